@@ -1,0 +1,232 @@
+import type { RenderOptions } from "../modes.ts";
+import { BLOCK_TAGS, collapseSpace, type Element, find, HEADINGS, isText, type Node, textOf } from "../tree.ts";
+import { imageSource, linkTarget, resolveAddress } from "./addresses.ts";
+import {
+  backticksAround,
+  escapeLabel,
+  escapeLineStarts,
+  escapeText,
+  type Link,
+  type Span,
+  type Style,
+  writeSpans,
+} from "./inline.ts";
+import { isDataTable, writeTable } from "./table.ts";
+
+/** Lists and quotations nested deeper than this are not indented further, which keeps the output linear in size. */
+const MAX_NESTING = 10;
+
+const STYLE_OF_TAG = new Map<string, Style>([
+  ["b", { strong: true }],
+  ["strong", { strong: true }],
+  ["i", { emphasis: true }],
+  ["em", { emphasis: true }],
+  ["s", { struck: true }],
+  ["del", { struck: true }],
+  ["strike", { struck: true }],
+]);
+
+interface Page extends RenderOptions {
+  address: URL | undefined;
+  base: string | undefined;
+  /** A link around several paragraphs, such as a card, is written once. */
+  writtenLinks: Set<Link>;
+}
+
+/** The finished blocks of one container, and the paragraph in progress. */
+interface Writer {
+  page: Page;
+  nesting: number;
+  /** In a heading or a table cell, where Markdown allows no block structure. */
+  isFlat: boolean;
+  blocks: string[];
+  spans: Span[];
+}
+
+function endParagraph(writer: Writer): void {
+  if (writer.spans.length === 0) return;
+  const { spans, page } = writer;
+  writer.spans = [];
+  if (spans.every((span) => !span.text.trim())) return;
+  const text = writeSpans(spans);
+  for (const { kind, text, style } of spans) {
+    if (style.link && kind !== "markdown" && text.trim()) page.writtenLinks.add(style.link);
+  }
+  writer.blocks.push(writer.isFlat ? text : escapeLineStarts(text));
+}
+
+function addBlock(writer: Writer, block: string): void {
+  endParagraph(writer);
+  if (block) writer.blocks.push(block);
+}
+
+function addSpan(writer: Writer, kind: Span["kind"], text: string, style: Style): void {
+  const isRepeat = style.link && writer.page.writtenLinks.has(style.link);
+  writer.spans.push({ kind, text, style: isRepeat ? { ...style, link: undefined } : style });
+}
+
+function blocksOf(nodes: Node[], outer: Writer, style: Style, isFlat = outer.isFlat): string[] {
+  const writer: Writer = { page: outer.page, nesting: outer.nesting + 1, isFlat, blocks: [], spans: [] };
+  for (const node of nodes) write(node, writer, style);
+  endParagraph(writer);
+  return writer.blocks;
+}
+
+function indent(text: string, first: string, rest: string): string {
+  return first + text.replace(/\n(?=(.?))/g, (_, next: string) => `\n${next ? rest : rest.trimEnd()}`);
+}
+
+/** A nested list follows its item's text directly; other blocks need an empty line. */
+function joinItemBlocks(blocks: string[]): string {
+  return blocks.map((block, at) => (at === 0 ? "" : /^(?:-|1\.) /.test(block) ? "\n" : "\n\n") + block).join("");
+}
+
+function writeList(list: Element, writer: Writer, style: Style): string {
+  const items: { value: number; nodes: Node[] }[] = [];
+  let next = Number.parseInt(list.attrs.start ?? "", 10);
+  for (const child of list.children) {
+    if (isText(child) && !child.text.trim() && items.length === 0) continue;
+    const last = items.at(-1);
+    // Pages often put a nested list beside its item, not inside it.
+    if (last && child.tag !== "li" && (child.tag === "ul" || child.tag === "ol" || !BLOCK_TAGS.has(child.tag))) {
+      last.nodes.push(child);
+      continue;
+    }
+    const stated = isText(child) ? Number.NaN : Number.parseInt(child.attrs.value ?? "", 10);
+    const value = [stated, next].find((number) => number >= 0 && number < 1e9) ?? 1;
+    items.push({ value, nodes: [child] });
+    next = value + 1;
+  }
+  return items
+    .flatMap(({ value, nodes }) => {
+      const text = joinItemBlocks(blocksOf(nodes, writer, style));
+      const marker = list.tag === "ol" ? `${value}. ` : "- ";
+      return text ? [indent(text, marker, " ".repeat(marker.length))] : [];
+    })
+    .join("\n");
+}
+
+function writeCodeBlock(pre: Element): string {
+  const code = textOf(pre).trimEnd();
+  const fence = backticksAround(code, 3);
+  return code ? `${fence}${pre.attrs.language ?? ""}\n${code}\n${fence}` : "";
+}
+
+function writeImage(image: Element, page: Page): string {
+  if (page.images === "none") return "";
+  const alt = escapeLabel(escapeText(collapseSpace(image.attrs.alt ?? "")));
+  if (page.images === "alt") return alt && ` [Image: ${alt}] `;
+  const url = resolveAddress(imageSource(image), page.base);
+  return url ? `![${alt}](${linkTarget(url)})` : "";
+}
+
+function linkOf(anchor: Element, page: Page): Link | undefined {
+  const { href } = anchor.attrs;
+  if (page.links === "none" || href?.startsWith("#")) return undefined;
+  const url = resolveAddress(href, page.base);
+  if (!url || (page.links === "external" && url.host === page.address?.host)) return undefined;
+  return { href: linkTarget(url) };
+}
+
+/** The Markdown of an element that has a block syntax of its own, or nothing for any other. */
+function structureOf(node: Element, writer: Writer, style: Style): string | undefined {
+  const { tag, children } = node;
+  if (HEADINGS.has(tag)) {
+    if (find(node, (inner) => inner.tag === "p" || inner.tag === "pre") && textOf(node).length > 300) return undefined;
+    const text = collapseSpace(blocksOf(children, writer, { link: style.link }, true).join(" "));
+    return text && `${"#".repeat(Number(tag[1]))} ${text}`;
+  }
+  switch (tag) {
+    case "pre":
+      return writeCodeBlock(node);
+    case "hr":
+      return writer.blocks.length === 0 || writer.blocks.at(-1) === "---" ? "" : "---";
+    case "table": {
+      if (!isDataTable(node)) return undefined;
+      const flatten = (cell: Element): string => blocksOf(cell.children, writer, {}, true).join("\n");
+      const caption = find(node, (inner) => inner.tag === "caption");
+      return [caption && escapeLineStarts(flatten(caption)), writeTable(node, flatten)].filter(Boolean).join("\n\n");
+    }
+    case "ul":
+    case "ol":
+      return writer.nesting < MAX_NESTING ? writeList(node, writer, style) : undefined;
+    case "blockquote": {
+      if (writer.nesting >= MAX_NESTING) return undefined;
+      const text = blocksOf(children, writer, style).join("\n\n");
+      return text && indent(text, "> ", "> ");
+    }
+    case "#footnote": {
+      const text = blocksOf(children, writer, style).join("\n\n");
+      return text && indent(text, `[^${node.attrs.label}]: `, "    ");
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Writes an element that is one unit of a paragraph. Returns false for any other. */
+function writeAtom(node: Element, writer: Writer, style: Style): boolean {
+  switch (node.tag) {
+    case "br":
+      addSpan(writer, "markdown", "\n", style);
+      return true;
+    case "img":
+      addSpan(writer, "markdown", writeImage(node, writer.page), { link: style.link });
+      return true;
+    case "pre":
+    case "code":
+    case "kbd":
+    case "samp":
+    case "tt":
+      if (find(node, (inner) => inner.tag === "pre" || inner.tag === "a")) return false;
+      addSpan(writer, "code", textOf(node), style);
+      return true;
+    case "#math":
+      if (node.attrs.display && !writer.isFlat) addBlock(writer, `$$\n${escapeLineStarts(textOf(node))}\n$$`);
+      else addSpan(writer, "markdown", `$${textOf(node)}$`, {});
+      return true;
+    case "#footnote-reference":
+      addSpan(writer, "markdown", `[^${node.attrs.label}]`, {});
+      return true;
+    case "input":
+      addSpan(writer, "markdown", node.attrs.checked === undefined ? "[ ] " : "[x] ", {});
+      return true;
+    default:
+      return false;
+  }
+}
+
+function write(node: Node, writer: Writer, style: Style): void {
+  if (isText(node)) {
+    if (writer.spans.length > 0 || node.text.trim()) addSpan(writer, "text", node.text, style);
+    return;
+  }
+  const { tag } = node;
+  const isBlock = BLOCK_TAGS.has(tag) || tag === "#footnote";
+  if (isBlock) endParagraph(writer);
+  const structure = isBlock && !writer.isFlat ? structureOf(node, writer, style) : undefined;
+  if (structure !== undefined) {
+    addBlock(writer, structure);
+    return;
+  }
+  if (writeAtom(node, writer, style)) return;
+
+  const added = tag === "a" ? { link: linkOf(node, writer.page) } : STYLE_OF_TAG.get(tag);
+  const inner = added ? { ...style, ...added } : style;
+  // Without their tags, 10<sup>6</sup> would read as 106.
+  const isScript = (tag === "sup" || tag === "sub") && node.children.every(isText) && textOf(node).trim() !== "";
+  if (isScript) addSpan(writer, "markdown", `<${tag}>`, style);
+  for (const child of node.children) write(child, writer, inner);
+  if (isScript) addSpan(writer, "markdown", `</${tag}>`, style);
+  if (isBlock) endParagraph(writer);
+}
+
+/** Renders a cleaned tree. `baseHref` is the page's `<base>`, if it has one. */
+export function renderMarkdown(root: Element, options: RenderOptions, baseHref?: string): string {
+  const address = URL.canParse(options.url) ? new URL(options.url) : undefined;
+  const base = (resolveAddress(baseHref, address?.href) ?? address)?.href;
+  const page: Page = { ...options, address, base, writtenLinks: new Set() };
+  const blocks = blocksOf([root], { page, nesting: -1, isFlat: false, blocks: [], spans: [] }, {});
+  if (blocks.at(-1) === "---") blocks.pop();
+  return blocks.join("\n\n");
+}

@@ -1,0 +1,156 @@
+import { Tokenizer } from "htmlparser2";
+import { BLOCK_TAGS, type Element, element, HEADINGS, isText, textNode, wordSet } from "./tree.ts";
+
+// htmlparser2's own tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
+// nested pages. This one uses its tokenizer and, like a browser, puts elements past a depth limit side by side.
+const MAX_DEPTH = 200;
+
+const VOID = wordSet("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
+const HEAD_CONTENT = wordSet("base link meta noscript script style template title");
+const FOREIGN = wordSet("svg math");
+const TABLE_PARTS = wordSet("table caption thead tbody tfoot tr td th");
+
+/** An opening tag ends the nearest open element in `ends`, unless one in `within` is nearer. */
+interface ImpliedEnd {
+  ends: ReadonlySet<string>;
+  within: ReadonlySet<string>;
+}
+
+const IMPLIED_ENDS = new Map<string, ImpliedEnd>(
+  [
+    ["li", "li", "ul ol menu table blockquote section article"],
+    ["dd dt", "dd dt", "dl table"],
+    ["td th", "td th caption", "table"],
+    ["tr", "tr caption", "table"],
+    ["thead tbody tfoot", "thead tbody tfoot caption", "table"],
+    ["option", "option", "select"],
+    ["rt rp", "rt rp", "ruby"],
+    ["a", "a", [...BLOCK_TAGS].join(" ")],
+    ["button", "button", "table"],
+  ].flatMap(([tags = "", ends = "", within = ""]) =>
+    tags.split(" ").map((tag): [string, ImpliedEnd] => [tag, { ends: wordSet(ends), within: wordSet(within) }]),
+  ),
+);
+const PARAGRAPH_END: ImpliedEnd = { ends: wordSet("p"), within: wordSet("table button object template noscript") };
+
+/** The elements that are open, outermost first, and how many there are of each tag. */
+interface OpenElements {
+  stack: Element[];
+  counts: Map<string, number>;
+}
+
+function isOpen(open: OpenElements, tag: string): boolean {
+  return (open.counts.get(tag) ?? 0) > 0;
+}
+
+function closeFrom(open: OpenElements, depth: number): void {
+  while (open.stack.length > depth) {
+    const tag = open.stack.pop()?.tag ?? "";
+    open.counts.set(tag, (open.counts.get(tag) ?? 1) - 1);
+  }
+}
+
+function closeImplied(open: OpenElements, { ends, within }: ImpliedEnd): void {
+  for (let depth = open.stack.length - 1; depth > 0; depth--) {
+    const tag = open.stack[depth]?.tag ?? "";
+    if (ends.has(tag)) closeFrom(open, depth);
+    if (ends.has(tag) || within.has(tag)) return;
+  }
+}
+
+function openElement(open: OpenElements, node: Element, selfClosing: boolean): void {
+  const { tag } = node;
+  const parentTag = open.stack.at(-1)?.tag ?? "";
+  if ((tag === "html" || tag === "body" || tag === "head") && isOpen(open, "body")) return;
+  if (parentTag === "head" && !HEAD_CONTENT.has(tag)) closeElement(open, "head");
+  if (HEADINGS.has(tag) && HEADINGS.has(parentTag)) closeElement(open, parentTag);
+  if (BLOCK_TAGS.has(tag)) {
+    if (isOpen(open, "svg") && !isOpen(open, "foreignobject")) closeElement(open, "svg");
+    if (isOpen(open, "p")) closeImplied(open, PARAGRAPH_END);
+  }
+  const implied = IMPLIED_ENDS.get(tag);
+  if (implied) closeImplied(open, implied);
+
+  const isEmpty = VOID.has(tag) || (selfClosing && (FOREIGN.has(tag) || isForeign(open)));
+  if (!isEmpty) closeFrom(open, MAX_DEPTH);
+  open.stack.at(-1)?.children.push(node);
+  if (isEmpty) return;
+  open.stack.push(node);
+  open.counts.set(tag, (open.counts.get(tag) ?? 0) + 1);
+}
+
+function closeElement(open: OpenElements, tag: string): void {
+  // Browsers keep whatever follows </body> inside the body.
+  if (tag === "body" || tag === "html") return;
+  const innermost = open.stack.at(-1)?.tag ?? "";
+  if (tag === innermost || (HEADINGS.has(tag) && HEADINGS.has(innermost))) {
+    closeFrom(open, Math.max(1, open.stack.length - 1));
+  } else if (isOpen(open, tag)) {
+    for (let depth = open.stack.length - 1; depth > 0; depth--) {
+      const other = open.stack[depth]?.tag ?? "";
+      if (other === tag) closeFrom(open, depth);
+      // A stray end tag inside a cell does not end the table around it.
+      if (other === tag || (other === "table" && tag !== "template") || (other === "td" && !TABLE_PARTS.has(tag)))
+        return;
+    }
+  } else if (tag === "br" || tag === "p") {
+    open.stack.at(-1)?.children.push(element(tag));
+  }
+}
+
+function isForeign(open: OpenElements): boolean {
+  return isOpen(open, "svg") || isOpen(open, "math");
+}
+
+function appendText(open: OpenElements, text: string): void {
+  if (open.stack.at(-1)?.tag === "head" && text.trim()) closeElement(open, "head");
+  const siblings = open.stack.at(-1)?.children ?? [];
+  const last = siblings.at(-1);
+  if (last && isText(last)) last.text += text;
+  else siblings.push(textNode(text));
+}
+
+/** Parses a page or a fragment, however malformed, in time linear in its size. */
+export function parseHtml(html: string): Element {
+  const root = element("#root");
+  const open: OpenElements = { stack: [root], counts: new Map() };
+  let pending = root;
+  let name = "";
+  let value = "";
+  const ignore = (): void => {};
+  const tokenizer = new Tokenizer(
+    { decodeEntities: true },
+    {
+      onopentagname: (start, end) => {
+        pending = element(html.slice(start, end).toLowerCase());
+      },
+      onattribname: (start, end) => {
+        name = html.slice(start, end).toLowerCase();
+        value = "";
+      },
+      onattribdata: (start, end) => {
+        value += html.slice(start, end);
+      },
+      onattribentity: (codePoint) => {
+        value += String.fromCodePoint(codePoint);
+      },
+      onattribend: () => {
+        pending.attrs[name] ??= value;
+      },
+      onopentagend: () => openElement(open, pending, false),
+      onselfclosingtag: () => openElement(open, pending, true),
+      onclosetag: (start, end) => closeElement(open, html.slice(start, end).toLowerCase()),
+      ontext: (start, end) => appendText(open, html.slice(start, end)),
+      ontextentity: (codePoint) => appendText(open, String.fromCodePoint(codePoint)),
+      isInForeignContext: () => isForeign(open),
+      oncdata: ignore,
+      oncomment: ignore,
+      ondeclaration: ignore,
+      onprocessinginstruction: ignore,
+      onend: ignore,
+    },
+  );
+  tokenizer.write(html);
+  tokenizer.end();
+  return root;
+}
