@@ -1,0 +1,162 @@
+import { hostOf } from "../../../shared/text/canonical-url.ts";
+import { classifyIntent, type Intent } from "../query/intent.ts";
+import { createAuthority, createBlockList, domainMatcher, type RankingTables } from "./authority.ts";
+import { isGarbled } from "./garbled.ts";
+import type { DropReason, Flag, Hit, HitList, Result, SinkReason } from "./hit.ts";
+import { orderPages, type RankedPage, type Ranker } from "./order.ts";
+import { mergeSightings, type Page, readSightings } from "./pages.ts";
+import { groupReposts } from "./reposts.ts";
+
+export { AuthorityTable, BlockList, RankingTables } from "./authority.ts";
+export { RANKERS, type Ranker } from "./order.ts";
+
+export interface RankOptions extends RankingTables {
+  /** Classified from the first query when absent. With "none", results have no scores. */
+  intent?: Intent | "none";
+  /** "fusion" when absent. */
+  ranker?: Ranker;
+  domainBoost?: readonly string[];
+  includeDomains?: readonly string[];
+  excludeDomains?: readonly string[];
+  /** Milliseconds since the epoch, both inclusive. Dated hits outside are dropped, undated ones flagged. */
+  since?: number;
+  until?: number;
+  /** Milliseconds since the epoch; the clock's when absent. */
+  now?: number;
+  explain?: boolean;
+  /** "science" puts papers first and "official" first-party sites. Other categories rank as usual. */
+  category?: string;
+}
+
+export interface RankCounts {
+  /** Hits that were another hit's page. */
+  duplicates: number;
+  /** Pages listed under another result as its reposts. */
+  reposts: number;
+  dropped: Partial<Record<DropReason, number>>;
+  /** Each sunk result counts once, under its first flag. */
+  sunk: Partial<Record<SinkReason, number>>;
+}
+
+export interface Ranking {
+  results: Result[];
+  /** Links that a model named and no search found, unranked. */
+  unverified: Result[];
+  counts: RankCounts;
+}
+
+function countByReason<Reason extends string>(
+  reasons: readonly (Reason | undefined)[],
+): Partial<Record<Reason, number>> {
+  const counts: Partial<Record<Reason, number>> = {};
+  for (const reason of reasons.toSorted()) if (reason) counts[reason] = (counts[reason] ?? 0) + 1;
+  return counts;
+}
+
+function createFilter(options: RankOptions): (page: Page) => DropReason | undefined {
+  const { includeDomains = [], since = -Infinity, until = Infinity } = options;
+  const isIncluded = domainMatcher(includeDomains);
+  const isExcluded = domainMatcher(options.excludeDomains);
+  const isBlocked = createBlockList(options.blockList);
+  return ({ url, host, title, snippet, published_at }) => {
+    const hosts = [host, hostOf(url)];
+    const isAskedFor = hosts.some(isIncluded);
+    if (hosts.some(isExcluded) || (includeDomains.length > 0 && !isAskedFor)) return "excluded_domain";
+    if (hosts.some(isBlocked) && !isAskedFor) return "blocked";
+    if (published_at && (Date.parse(published_at) < since || Date.parse(published_at) > until)) return "outside_window";
+    return isGarbled(`${title}${snippet}`) ? "garbled" : undefined;
+  };
+}
+
+const round = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+/** The fields that need no ranking. `copies` are its reposts, whose sources found the story too. */
+function describe(page: Page, copies: readonly Page[], severalQueries: boolean): Result {
+  const sightings = [page, ...copies].flatMap((copy) => copy.sightings);
+  const sources = [...new Set(sightings.map(({ source }) => source))].sort();
+  const { title, url, snippet, published_date, published_at, provenance, meta, paper } = page;
+  return {
+    title,
+    url,
+    snippet,
+    published_date,
+    source: sources.join(", "),
+    sources,
+    published_at,
+    provenance,
+    ...(severalQueries && { query_indexes: [...new Set(sightings.map((s) => s.queryIndex))].sort((a, b) => a - b) }),
+    ...(meta && { meta }),
+    ...(paper && { paper }),
+    ...(copies.length > 0 && { reposts: copies.map((copy) => ({ url: copy.url, title: copy.title })) }),
+  };
+}
+
+function verdictOn(
+  { page, score, sunk }: RankedPage,
+  options: RankOptions,
+): Pick<Result, "score" | "explain" | "flags"> {
+  const hasWindow = options.since !== undefined || options.until !== undefined;
+  const flags: Flag[] = hasWindow && !page.published_at ? [...sunk, "undated"] : sunk;
+  const isScored = options.intent !== "none";
+  const explain = Object.fromEntries(Object.entries(score.parts).map(([name, value]) => [name, round(value)]));
+  return {
+    ...(isScored && { score: round(score.total) }),
+    ...(isScored && options.explain && { explain }),
+    ...(flags.length > 0 && { flags }),
+  };
+}
+
+/** Merges and ranks what several sources answered to several queries. The order of `lists` does not matter. */
+export function rankLists(queries: readonly string[], lists: readonly HitList[], options: RankOptions = {}): Ranking {
+  const { now: nowMs = Date.now(), ranker = "fusion", category } = options;
+  const { sightings, malformed } = readSightings(lists, nowMs);
+  const found = sightings.filter(({ provenance }) => provenance !== "claimed");
+  const foundKeys = new Set(found.map(({ key }) => key));
+  const claimed = sightings.filter(({ key }) => !foundKeys.has(key));
+
+  const pages = mergeSightings(found, nowMs, category === "science");
+  const dropReasonOf = createFilter(options);
+  const dropReasons = pages.map(dropReasonOf);
+  const kept = pages.filter((_, index) => !dropReasons[index]);
+  const stories = groupReposts(
+    orderPages(kept, ranker, {
+      queries,
+      intent: options.intent ?? classifyIntent(queries[0] ?? "").intent,
+      category,
+      nowMs,
+      authorityOf: createAuthority(options.authority),
+      isBoosted: domainMatcher(options.domainBoost),
+    }),
+  );
+
+  const severalQueries = queries.length > 1;
+  return {
+    results: stories.map(([first, ...copies]) => ({
+      ...describe(
+        first.page,
+        copies.map(({ page }) => page),
+        severalQueries,
+      ),
+      ...verdictOn(first, options),
+    })),
+    unverified: mergeSightings(claimed, nowMs, false)
+      .filter((page) => !dropReasonOf(page))
+      .map((page) => describe(page, [], severalQueries)),
+    counts: {
+      duplicates: found.length - pages.length,
+      reposts: kept.length - stories.length,
+      dropped: { ...(malformed > 0 && { malformed }), ...countByReason(dropReasons) },
+      sunk: countByReason(stories.map(([first]) => first.sunk[0])),
+    },
+  };
+}
+
+/** Merges named lists of hits for one query into one list, best first. */
+export function mergeResults(
+  query: string,
+  lists: Readonly<Record<string, readonly Hit[]>>,
+  options: RankOptions = {},
+): Result[] {
+  const tagged = Object.entries(lists).map(([source, hits]) => ({ source, queryIndex: 0, hits }));
+  return rankLists([query], tagged, options).results;
+}

@@ -1,0 +1,68 @@
+import { termsOf } from "../../../shared/text/terms.ts";
+import type { Page } from "./pages.ts";
+
+interface Fingerprint {
+  site: string;
+  headline: Set<string>;
+  numbers: string;
+  /** Runs of three terms of the snippet. */
+  phrases: Set<string>;
+}
+
+const LEAST_HEADLINE = 5;
+const LEAST_PHRASES = 8;
+/** With this much text in common, a page is a copy whatever it was retitled. */
+const AMPLE_PHRASES = 30;
+
+/** The title without the site's name, which reposts put after a separator, or a 【tag】 before it. */
+function headlineOf(title: string): string {
+  const [first = "", ...rest] = title.replace(/^[【[][^】\]]{1,8}[】\]]/, "").split(/ [-–—|] |[_｜|]|(?<![ -~])-/);
+  return first.length >= rest.join("").length ? first : title;
+}
+
+function fingerprintOf({ key, title, snippet }: Page): Fingerprint {
+  const headline = new Set(termsOf(headlineOf(title)));
+  const terms = termsOf(snippet);
+  return {
+    site: key.split("/")[2] ?? "",
+    headline,
+    numbers: [...headline]
+      .filter((term) => /\d/.test(term))
+      .sort()
+      .join(" "),
+    phrases: new Set(terms.slice(2).map((term, index) => `${terms[index]} ${terms[index + 1]} ${term}`)),
+  };
+}
+
+function countShared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let count = 0;
+  for (const item of a) if (b.has(item)) count++;
+  return count;
+}
+
+function isSameStory(a: Fingerprint, b: Fingerprint): boolean {
+  // Pages of one site share its boilerplate, and notices of two versions differ in little but the number.
+  if (a.site === b.site || (a.numbers && b.numbers && a.numbers !== b.numbers)) return false;
+  const headlineSize = Math.max(a.headline.size, b.headline.size);
+  const sameHeadline = countShared(a.headline, b.headline) / (headlineSize || 1);
+  const fewest = Math.min(a.phrases.size, b.phrases.size);
+  if (sameHeadline < 0.5 && fewest < AMPLE_PHRASES) return false;
+  // Snippets are cut at different lengths, so the shorter one is the measure.
+  const sameText = countShared(a.phrases, b.phrases) / (fewest || 1);
+  if (sameHeadline === 1 && headlineSize >= LEAST_HEADLINE) {
+    return sameText >= 0.4 || (fewest === 0 && headlineSize >= 2 * LEAST_HEADLINE);
+  }
+  return fewest >= LEAST_PHRASES && sameText >= 0.8;
+}
+
+/** Groups the items that tell one story on different sites. The first of each group is its first in `items`. */
+export function groupReposts<T extends { page: Page }>(items: readonly T[]): [T, ...T[]][] {
+  const groups: { print: Fingerprint; members: [T, ...T[]] }[] = [];
+  for (const item of items) {
+    const print = fingerprintOf(item.page);
+    const group = groups.find((other) => isSameStory(other.print, print));
+    if (group) group.members.push(item);
+    else groups.push({ print, members: [item] });
+  }
+  return groups.map(({ members }) => members);
+}

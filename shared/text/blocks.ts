@@ -1,0 +1,104 @@
+import { endWithin } from "./weight.ts";
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Block extends Span {
+  kind: "heading" | "prose" | "code" | "table";
+  /** The indexes of the heading blocks that it stands under, outermost first. */
+  headings: readonly number[];
+}
+
+const PAGE_MARKER = /^<!-- page \d+ -->$/;
+const HEADING = /^(#{1,6})\s/;
+const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
+
+function* linesOf(markdown: string, { start, end }: Span): Generator<Span & { text: string }> {
+  const lines = markdown.slice(start, end).split("\n");
+  let offset = start;
+  for (const line of lines) {
+    const text = line.trim();
+    yield { start: offset, end: offset + line.trimEnd().length, text };
+    offset += line.length + 1;
+  }
+}
+
+/** The headings, paragraphs, code fences and tables of a document. Page markers belong to none. */
+export function splitBlocks(markdown: string): Block[] {
+  const blocks: Block[] = [];
+  let trail: { level: number; index: number }[] = [];
+  let headings: number[] = [];
+  let open: Block | undefined;
+  let fence: string | undefined;
+  for (const { start, end, text } of linesOf(markdown, { start: 0, end: markdown.length })) {
+    if (fence && open) {
+      if (text !== "") open.end = end;
+      if (text.startsWith(fence) && /^[`~]+$/.test(text)) fence = open = undefined;
+      continue;
+    }
+    if (text === "" || PAGE_MARKER.test(text)) {
+      open = undefined;
+      continue;
+    }
+    const level = HEADING.exec(text)?.[1]?.length;
+    if (level) {
+      trail = trail.filter((heading) => heading.level < level);
+      blocks.push({ start, end, kind: "heading", headings: trail.map((heading) => heading.index) });
+      trail.push({ level, index: blocks.length - 1 });
+      headings = trail.map((heading) => heading.index);
+      open = undefined;
+      continue;
+    }
+    fence = FENCE.exec(text)?.[0];
+    const kind = fence ? "code" : text.startsWith("|") ? "table" : "prose";
+    if (open?.kind === kind) open.end = end;
+    else {
+      open = { start, end, kind, headings };
+      blocks.push(open);
+    }
+  }
+  return blocks;
+}
+
+// A full stop after an initial ("J. Smith") or before a small letter ("e.g. this") ends no sentence; a list item starts one.
+const SENTENCE_END =
+  /(?<!\b[A-Z])[.!?]["'”’)\]]{0,2}\s(?![a-z])|[。！？；।؟۔]["”’）」』]{0,2}|\n(?=[ \t]{0,12}(?:[-*+>]|\d{1,3}[.)]) )/g;
+
+function sentencesOf(markdown: string, { start, end }: Span): Span[] {
+  const spans: Span[] = [];
+  let from = start;
+  for (const match of markdown.slice(start, end).matchAll(SENTENCE_END)) {
+    const to = start + match.index + match[0].length;
+    spans.push({ start: from, end: to });
+    from = to;
+  }
+  return from < end ? [...spans, { start: from, end }] : spans;
+}
+
+/** Cuts a span into parts that weigh at most `most`, at a space or comma where there is one. */
+function cutToWeight(markdown: string, span: Span, most: number, into: Span[]): void {
+  const text = markdown.slice(span.start, span.end);
+  let from = 0;
+  while (from < text.length) {
+    let to = endWithin(text, most, from);
+    // Not even one character fits.
+    if (to === from) return;
+    if (to < text.length) {
+      const part = text.slice(from, to);
+      const pause = Math.max(...[" ", "\n", "，", "、"].map((mark) => part.lastIndexOf(mark)));
+      if (pause > part.length / 2) to = from + pause + 1;
+    }
+    if (text.slice(from, to).trim() !== "") into.push({ start: span.start + from, end: span.start + to });
+    from = to;
+  }
+}
+
+/** The places where a block may be cut: sentences of prose, lines of code and tables. None weighs over `most`. */
+export function splitPieces(markdown: string, block: Block, most: number): Span[] {
+  const pieces: Span[] = [];
+  const spans = block.kind === "prose" ? sentencesOf(markdown, block) : linesOf(markdown, block);
+  for (const span of spans) cutToWeight(markdown, span, most, pieces);
+  return pieces;
+}
