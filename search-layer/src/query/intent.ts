@@ -1,20 +1,47 @@
+import { CHINESE } from "./chinese-cues.ts";
+import type { Cues } from "./cues.ts";
+import { ENGLISH } from "./english-cues.ts";
+
 export const INTENTS = ["factual", "status", "comparison", "tutorial", "exploratory", "news", "resource"] as const;
 export type Intent = (typeof INTENTS)[number];
 
-const RULES: readonly (readonly [Intent, RegExp])[] = [
-  ["tutorial", /^how to|如何|教程|tutorial/i],
-  ["resource", /official|docs|download|官网|文档/i],
-  ["news", /news|this week|新闻|本周/i],
-  ["status", /latest|最新|进展/i],
-  ["comparison", /\bvs\b|区别|对比/i],
-  ["factual", /^what is|是什么|什么是/i],
+/** The first rule that fits decides. */
+const RULES: readonly (readonly [Intent, (cues: Cues) => RegExp])[] = [
+  ["tutorial", (cues) => cues.howTo],
+  ["factual", (cues) => cues.definition],
+  ["resource", (cues) => cues.resource],
+  ["news", (cues) => cues.news],
+  // "Bun vs Deno latest benchmarks" wants the comparison, and recent pages only as a preference.
+  ["comparison", (cues) => cues.comparison],
+  ["status", (cues) => cues.status],
+  ["tutorial", (cues) => cues.tutorial],
+  ["exploratory", (cues) => cues.survey],
+  ["factual", (cues) => cues.factual],
+  ["comparison", (cues) => cues.faint.comparison],
+  ["tutorial", (cues) => cues.faint.tutorial],
+  ["resource", (cues) => cues.faint.resource],
+  ["factual", (cues) => cues.faint.factual],
 ];
+/** Intent shows in a query's first sentence or so, and the bound keeps every pattern's cost constant. */
+const LONGEST_READ = 300;
 
+/** Returns a test of whether the query holds a cue, in English or, where it has Chinese, in either language. */
+function readQuery(query: string): (cueOf: (cues: Cues) => RegExp) => boolean {
+  const plain = query.slice(0, LONGEST_READ).normalize("NFKC").toLowerCase().replaceAll("’", "'");
+  const languages = /[\u4e00-\u9fff]/.test(plain) ? [CHINESE, ENGLISH] : [ENGLISH];
+  const words = plain.replace(/[\s"“”?!。]+/g, " ").trim();
+  const text = languages.reduce((rest, { terms }) => rest.replace(terms, "_"), words);
+  return (cueOf) => languages.some((cues) => text.search(cueOf(cues)) >= 0);
+}
+
+/** What kind of answer a query wants; "exploratory" when nothing in it says. */
 export function classifyIntent(query: string): { intent: Intent } {
-  return { intent: RULES.find(([, cue]) => cue.test(query))?.[0] ?? "exploratory" };
+  const holds = readQuery(query);
+  return { intent: RULES.find(([, cueOf]) => holds(cueOf))?.[0] ?? "exploratory" };
 }
 
 /** Whether the right answer depends on today's date. */
 export function isTimeSensitive(query: string): boolean {
-  return ["news", "status"].includes(classifyIntent(query).intent);
+  const holds = readQuery(query);
+  return holds((cues) => cues.news) || holds((cues) => cues.status) || holds((cues) => cues.present);
 }
