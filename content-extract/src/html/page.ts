@@ -1,4 +1,4 @@
-import { cleanTree } from "./clean.ts";
+import { cleanTree } from "./clean/clean.ts";
 import { renderMarkdown } from "./markdown/render.ts";
 import type { Engine, RenderOptions } from "./modes.ts";
 import { parseHtml } from "./parse.ts";
@@ -25,9 +25,9 @@ export interface HtmlPage {
 
 /** The main content of a page as Markdown, with its metadata. */
 export async function extractHtml(html: string, options: HtmlOptions): Promise<HtmlPage> {
-  const root = parseHtml(html);
-  const title = find(root, (node) => node.tag === "title");
-  const hiddenChars = cleanTree(root);
+  const parsed = parseHtml(html);
+  const title = find(parsed, (node) => node.tag === "title");
+  const { root, hiddenChars } = cleanTree(parsed);
   const main = find(root, (node) => node.tag === "main") ?? find(root, (node) => node.tag === "article") ?? root;
   const markdown = renderMarkdown(main, options) || renderMarkdown(root, options);
   return { markdown, title: title && collapseSpace(textOf(title)), hiddenChars, confidence: 0.5 };

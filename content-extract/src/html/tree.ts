@@ -22,7 +22,7 @@ export const HEADINGS = wordSet("h1 h2 h3 h4 h5 h6");
 export const BLOCK_TAGS = wordSet(`
   address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure
   footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre section summary table tbody td
-  tfoot th thead tr ul`);
+  tfoot th thead tr ul #footnote`);
 
 export function isText(node: Node): node is Text {
   return node.tag === "#text";

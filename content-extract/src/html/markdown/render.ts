@@ -202,7 +202,7 @@ function write(node: Node, writer: Writer, style: Style): void {
     return;
   }
   const { tag } = node;
-  const isBlock = BLOCK_TAGS.has(tag) || tag === "#footnote";
+  const isBlock = BLOCK_TAGS.has(tag);
   if (isBlock) endParagraph(writer);
   const structure = isBlock && !writer.isFlat ? structureOf(node, writer, style) : undefined;
   if (structure !== undefined) {
