@@ -1,0 +1,71 @@
+import * as z from "zod/mini";
+
+export interface FlagOptions {
+  /** How a list is typed: `--queries a b`, `--source a,b`, or by repeating the flag alone. Any list may be repeated. */
+  list?: "spaced" | "comma" | "repeated";
+  /** The word for its value in help, such as URL. */
+  value?: string;
+  /** Other spellings, without dashes. */
+  aliases?: readonly string[];
+  /** The Python script had it, so its abbreviations win over newer flags with the same start. */
+  legacy?: boolean;
+  /** A boolean that may be followed by true or false. */
+  takesBoolean?: boolean;
+}
+
+const OPTIONS = z.registry<FlagOptions>();
+
+/** Makes a schema a field of an operation's input. The help text is also the MCP description, so keep it short. */
+export function flag<Schema extends z.ZodMiniType>(schema: Schema, help: string, options: FlagOptions = {}): Schema {
+  const own = schema.clone();
+  z.globalRegistry.add(own, { description: help });
+  OPTIONS.add(own, options);
+  return own;
+}
+
+/** A whole number within limits. */
+export function integer(min: number, max: number): z.ZodMiniType<number, number> {
+  return z.int().check(z.gte(min), z.lte(max));
+}
+
+export interface Flag extends FlagOptions {
+  field: string;
+  /** Without dashes in front. */
+  name: string;
+  help: string;
+  type: "boolean" | "number" | "string";
+  choices?: string[];
+  fallback?: unknown;
+  required: boolean;
+}
+
+export function flagName(field: string): string {
+  return field.replaceAll("_", "-");
+}
+
+export function flagsOf(input: z.ZodMiniObject): Flag[] {
+  return Object.entries(input.shape).map(([field, schema]) => ({
+    field,
+    name: flagName(field),
+    help: z.globalRegistry.get(schema)?.description ?? "",
+    ...shapeOf(schema),
+    ...OPTIONS.get(schema),
+  }));
+}
+
+type Shape = Pick<Flag, "type" | "choices" | "fallback" | "required" | "list">;
+
+function shapeOf(schema: z.core.$ZodType): Shape {
+  if (schema instanceof z.core.$ZodOptional) return { ...shapeOf(schema._zod.def.innerType), required: false };
+  if (schema instanceof z.core.$ZodDefault) {
+    return { ...shapeOf(schema._zod.def.innerType), required: false, fallback: schema._zod.def.defaultValue };
+  }
+  if (schema instanceof z.core.$ZodPipe) return shapeOf(schema._zod.def.in);
+  if (schema instanceof z.core.$ZodArray)
+    return { ...shapeOf(schema._zod.def.element), required: true, list: "repeated" };
+  if (schema instanceof z.core.$ZodEnum) {
+    return { type: "string", required: true, choices: Object.values(schema._zod.def.entries).map(String) };
+  }
+  const { type } = schema._zod.def;
+  return { type: type === "boolean" || type === "number" ? type : "string", required: true };
+}

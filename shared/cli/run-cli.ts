@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { type ContextOptions, createContext } from "../context.ts";
+import { asFailure, Failure } from "../failure.ts";
+import { INSTALL_ROOT } from "../install-root.ts";
+import { type Answer, type Operation, type Performance, perform, presentFailure } from "../operation.ts";
+import { inline, renderFailure, shellWords } from "../output/markdown.ts";
+import { DEFAULT_MARKDOWN_BUDGET, FORMATS, MIN_BUDGET, type ViewOptions } from "../output/view.ts";
+import { parseArguments } from "./arguments.ts";
+import { flag, flagsOf } from "./flags.ts";
+import { parseInput } from "./input.ts";
+
+/** The flags that every command takes. */
+export const CommonInput = z.object({
+  format: flag(z.optional(z.enum(FORMATS)), "Default: markdown on a terminal, json in a pipe"),
+  budget: flag(
+    z.optional(z.int().check(z.gte(MIN_BUDGET))),
+    `Most output, in characters; CJK ones count 4 (default ${DEFAULT_MARKDOWN_BUDGET} for markdown, none for json)`,
+  ),
+  verbose: flag(z.optional(z.boolean()), "Trace requests on stderr"),
+  help: flag(z.optional(z.boolean()), "Show this help", { aliases: ["h"] }),
+});
+
+export interface Terminal extends Omit<ContextOptions, "log"> {
+  argv: readonly string[];
+  stdout: { write(text: string): unknown; isTTY?: boolean };
+  stderr: { write(text: string): unknown };
+}
+
+export function spellCommand(args: readonly string[]): string {
+  return shellWords(["node", join(INSTALL_ROOT, "run.mjs"), ...args]);
+}
+
+/** Runs one command from its arguments to its exit code. */
+export async function runCli<Input extends z.ZodMiniObject, Output extends Answer>(
+  operation: Operation<Input, Output>,
+  terminal: Terminal,
+): Promise<number> {
+  const { argv, stdout, stderr } = terminal;
+  const flags = [...flagsOf(operation.input), ...flagsOf(CommonInput)];
+  const view: ViewOptions = { format: stdout.isTTY ? "markdown" : "json", spell: spellCommand };
+  let redact = (text: string): string => text;
+  const finish = ({ output, text, exitCode }: Performance<Output>): number => {
+    // A usage error goes where argparse put it. A program that reads JSON gets it there too.
+    const misuse = output.failure?.kind === "usage" ? output.failure : undefined;
+    if (!misuse || view.format === "json") stdout.write(text);
+    if (misuse) stderr.write(`${redact(renderFailure(misuse))}\n`);
+    return exitCode;
+  };
+
+  let input: Record<string, unknown>;
+  let common: z.output<typeof CommonInput>;
+  try {
+    const { format, budget, verbose, help, ...own } = parseArguments(argv, flags, operation.positionals);
+    input = own;
+    common = parseInput(
+      { name: operation.name, input: CommonInput, positionals: [] },
+      { format, budget, verbose, help },
+    );
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (/(?:^| )--format[ =]markdown\b/.test(argv.join(" "))) view.format = "markdown";
+    return finish(presentFailure(operation, error, {}, view, redact));
+  }
+  if (common.help) {
+    stdout.write((await import("./help.ts")).renderHelp(operation, flags));
+    return 0;
+  }
+
+  view.format = common.format ?? view.format;
+  view.budget = common.budget;
+  const say = (message: string): unknown => stderr.write(`${inline(message)}\n`);
+  const ctx = await createContext({ ...terminal, log: { progress: say, trace: common.verbose ? say : undefined } });
+  redact = ctx.config.redact;
+  try {
+    if (!operation.mendsConfig) for (const warning of new Set(ctx.config.warnings)) say(`Warning: ${warning}`);
+    return finish(await perform(operation, input, ctx, view));
+  } catch (bug) {
+    stderr.write(`${redact(bug instanceof Error ? (bug.stack ?? bug.message) : String(bug))}\n`);
+    return finish(presentFailure(operation, asFailure(bug), input, view, redact));
+  } finally {
+    await ctx.network.close();
+  }
+}

@@ -1,0 +1,18 @@
+import type { SettingSpec } from "./services.ts";
+
+/** Settings that belong to no service. A key here is the top-level name in search.json. */
+export const SETTINGS = {
+  proxy: { env: ["SEARCH_SKILLS_PROXY"], help: "An http, https, socks5 or socks5h URL, or `direct`" },
+  allowHosts: { env: ["SEARCH_SKILLS_ALLOW_HOSTS"], help: "Private hosts or ranges that pages may be read from" },
+  offline: { env: ["SEARCH_SKILLS_OFFLINE"], help: "`1` refuses whatever is not loopback" },
+  contact: { env: ["SEARCH_SKILLS_CONTACT"], help: "An address or URL for the User-Agent; raises Wikipedia's rate" },
+  browser: { env: ["SEARCH_SKILLS_BROWSER"], help: "The path of Chrome, Edge or Chromium, or `off`" },
+  authorityFile: { env: ["SEARCH_SKILLS_AUTHORITY_FILE"], help: "A JSON file that extends the authority table" },
+  blockDomains: { env: ["SEARCH_SKILLS_BLOCK_DOMAINS"], help: "Domains whose hits are always dropped" },
+  workspace: {
+    env: ["OPENCLAW_WORKSPACE"],
+    help: "Where MinerU's results are unpacked; default ~/.openclaw/workspace",
+  },
+} satisfies Record<string, SettingSpec>;
+
+export type SettingName = keyof typeof SETTINGS;

@@ -1,0 +1,62 @@
+import { type Config, type Env, loadConfig } from "./config/config.ts";
+import { createNetwork, type Network, type NetworkOptions } from "./net/network.ts";
+import { openStore, type Store } from "./state/store.ts";
+
+export interface Log {
+  /** A step of long work. */
+  progress(message: string): void;
+  /** A request or a decision, shown by --verbose. */
+  trace(message: string): void;
+}
+
+/** Everything an operation may touch. Only an entry point builds one. */
+export interface Context {
+  config: Config;
+  network: Network;
+  store: Store;
+  /** Aborts with a `timeout` or `cancelled` Failure as its reason. */
+  signal: AbortSignal;
+  /** When `signal` will time out, in epoch milliseconds. See deadline.ts. */
+  deadline: number;
+  now(): number;
+  log: Log;
+  /** For finding and starting other programs. Settings come from `config`. */
+  env: Env;
+  /** Resolves paths that the user typed. No setting is ever read from it. */
+  cwd: string;
+  /** False when the caller is remote and has no leave to name files on this machine. */
+  localFiles: boolean;
+  stdin: AsyncIterable<Uint8Array | string> | undefined;
+}
+
+export interface ContextOptions extends NetworkOptions {
+  env: Env;
+  cwd: string;
+  signal?: AbortSignal;
+  now?: () => number;
+  log?: Partial<Log>;
+  localFiles?: boolean;
+  stdin?: AsyncIterable<Uint8Array | string>;
+}
+
+/** The caller closes `network` when it is done. */
+export async function createContext(options: ContextOptions): Promise<Context> {
+  const config = await loadConfig(options.env);
+  const now = options.now ?? Date.now;
+  return {
+    config,
+    network: createNetwork(config, options),
+    store: openStore({ folder: config.stateFolder, now, redact: config.redact }),
+    signal: options.signal ?? new AbortController().signal,
+    deadline: Number.POSITIVE_INFINITY,
+    now,
+    log: {
+      progress: (message) => options.log?.progress?.(config.redact(message)),
+      trace: (message) => options.log?.trace?.(config.redact(message)),
+    },
+    env: options.env,
+    cwd: options.cwd,
+    localFiles: options.localFiles ?? true,
+    stdin: options.stdin,
+  };
+}

@@ -1,0 +1,65 @@
+import { setMaxListeners } from "node:events";
+import type { Context } from "./context.ts";
+import { Failure } from "./failure.ts";
+
+export function remainingMs(ctx: Context): number {
+  return Math.max(0, ctx.deadline - Date.now());
+}
+
+/** Why the signal aborted, as a Failure, whoever aborted it. */
+export function abortFailure(signal: AbortSignal): Failure {
+  return signal.reason instanceof Failure ? signal.reason : new Failure("cancelled", "The call was cancelled");
+}
+
+/** Calls `listener` once on abort, at once if that has happened. Returns a function that stops listening. */
+export function onAbort(signal: AbortSignal, listener: (failure: Failure) => void): () => void {
+  const notify = (): void => listener(abortFailure(signal));
+  if (signal.aborted) notify();
+  else signal.addEventListener("abort", notify, { once: true });
+  return () => signal.removeEventListener("abort", notify);
+}
+
+/**
+ * Runs `work` with a context that aborts after `ms`, when its parent does, or when `work` calls `stop`.
+ * Whatever `work` left running is aborted when it returns, so nothing holds the process.
+ */
+export async function within<T>(
+  ctx: Context,
+  ms: number,
+  work: (ctx: Context, stop: (reason: Failure) => void) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  const stop = (reason: Failure): void => controller.abort(reason);
+  // A fan-out puts one listener a request on this signal; that is no leak.
+  setMaxListeners(0, controller.signal);
+  const unlink = onAbort(ctx.signal, stop);
+  const timer = setTimeout(() => stop(new Failure("timeout", `No complete answer within ${formatSpan(ms)}`)), ms);
+  try {
+    return await work({ ...ctx, signal: controller.signal, deadline: Math.min(ctx.deadline, Date.now() + ms) }, stop);
+  } finally {
+    clearTimeout(timer);
+    unlink();
+    stop(new Failure("cancelled", "The answer was not needed any more"));
+  }
+}
+
+/** Rejects when the signal aborts, for work that cannot be cancelled itself. */
+export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    work.then(resolve, reject).finally(onAbort(signal, reject));
+  });
+}
+
+export async function sleep(ctx: Context, ms: number): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const elapsed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  await untilAborted(ctx.signal, elapsed).finally(() => clearTimeout(timer));
+}
+
+/** "0.5 s", "45 s", "15 min", "6 h". */
+export function formatSpan(ms: number): string {
+  if (ms < 120_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0))} s`;
+  return ms < 7_200_000 ? `${Math.round(ms / 60_000)} min` : `${Math.round(ms / 3_600_000)} h`;
+}

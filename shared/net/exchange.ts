@@ -1,0 +1,127 @@
+import type { Context } from "../context.ts";
+import { within } from "../deadline.ts";
+import { codeOf, Failure } from "../failure.ts";
+import { VERSION } from "../version.ts";
+import type { Trust } from "./guard.ts";
+import type { Hop, Method, RawReply } from "./network.ts";
+import { basicAuthOf } from "./proxy-rules.ts";
+import { type Reply, tooLarge } from "./reply.ts";
+
+export const DEFAULT_MAX_BYTES = 20_000_000;
+const DEFAULT_TIMEOUT_MS = 60_000;
+const MAX_REDIRECTS = 10;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+export interface Exchange {
+  url: URL;
+  trust: Trust;
+  method: Method;
+  headers?: Record<string, string>;
+  /** Sent to the first URL's origin and nowhere else. */
+  credentials?: Record<string, string>;
+  body?: string | Uint8Array;
+  /** The cap on the body, both as sent and as decoded. */
+  maxBytes?: number;
+  /** Return a redirect instead of following it. */
+  manualRedirects?: boolean;
+}
+
+/** An honest name fares better with bot walls than a browser's. Wikipedia allows more to one that has a contact. */
+export function userAgent(ctx: Context): string {
+  const contact = ctx.config.setting("contact")?.value.replace(/[^ -~]|[()]/g, "");
+  return `search-skills/${VERSION} (${contact || "a research tool run by its user"})`;
+}
+
+/** One request and its redirects, each hop checked, the whole under the context's deadline. */
+export function exchange(ctx: Context, request: Exchange): Promise<Reply> {
+  if (Number.isFinite(ctx.deadline)) return follow(ctx, request);
+  return within(ctx, DEFAULT_TIMEOUT_MS, (bounded) => follow(bounded, request));
+}
+
+async function follow(ctx: Context, request: Exchange): Promise<Reply> {
+  const { checkUrl } = await import("./guard.ts");
+  const login = basicAuthOf(request.url);
+  const credentials = { ...(login && { authorization: login }), ...request.credentials };
+  const headers: Record<string, string> = { "user-agent": userAgent(ctx), "accept-encoding": "gzip, deflate, br" };
+  for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = value;
+  let { url, trust, method, body } = request;
+  let atHome = true;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    checkUrl(ctx.config, url, trust);
+    const hop: Hop = {
+      url,
+      trust,
+      method,
+      body,
+      headers: atHome ? { ...headers, ...credentials } : headers,
+      maxBytes: request.maxBytes ?? DEFAULT_MAX_BYTES,
+      signal: ctx.signal,
+    };
+    const raw = await traced(ctx, hop);
+    const { location } = raw.headers;
+    if (!REDIRECTS.has(raw.status) || !location || request.manualRedirects) {
+      return { status: raw.status, headers: raw.headers, url: withoutLogin(url), bytes: await decode(raw, hop) };
+    }
+    url = redirectTarget(location, url);
+    if (url.origin !== request.url.origin) {
+      atHome = false;
+      trust = "page";
+    }
+    if (raw.status === 303 || (raw.status <= 302 && method === "POST")) {
+      [method, body] = ["GET", undefined];
+      delete headers["content-type"];
+    }
+  }
+  throw new Failure("bad_reply", `${request.url.host} redirects more than ${MAX_REDIRECTS} times`, {
+    hint: "The site may need cookies. Read it with a browser.",
+  });
+}
+
+async function traced(ctx: Context, hop: Hop): Promise<RawReply> {
+  const transport = await ctx.network.transport();
+  const started = Date.now();
+  const trace = (end: unknown): void =>
+    ctx.log.trace(`${hop.method} ${withoutLogin(hop.url)} → ${end} (${Date.now() - started} ms)`);
+  try {
+    const raw = await transport.send(hop);
+    trace(raw.status);
+    return raw;
+  } catch (error) {
+    trace(error);
+    throw error;
+  }
+}
+
+function withoutLogin(url: URL): string {
+  return url.origin + url.pathname + url.search;
+}
+
+function redirectTarget(location: string, from: URL): URL {
+  // Header bytes arrive as Latin-1, but servers write unescaped paths in UTF-8.
+  const text = /[\u0100-\uffff]/.test(location) ? location : Buffer.from(location, "latin1").toString();
+  if (URL.canParse(text, from.href)) return new URL(text, from);
+  throw new Failure("bad_reply", `${from.host} redirects to something that is not a URL`, {
+    hint: "Check the address.",
+  });
+}
+
+async function decode({ headers, chunks }: RawReply, { url, maxBytes }: Hop): Promise<Buffer> {
+  let bytes: Buffer = Buffer.concat(chunks);
+  const encodings = headers["content-encoding"]?.toLowerCase().match(/gzip|deflate|br/g) ?? [];
+  if (bytes.length === 0 || encodings.length === 0) return bytes;
+  const [zlib, { promisify }] = await Promise.all([import("node:zlib"), import("node:util")]);
+  try {
+    for (const encoding of encodings.slice(-3).reverse()) {
+      // Some servers send "deflate" without zlib's header.
+      const raw = encoding === "deflate" && (bytes.readUInt8(0) & 0x0f) !== 8;
+      const inflate = encoding === "br" ? zlib.brotliDecompress : raw ? zlib.inflateRaw : zlib.unzip;
+      bytes = await promisify<Buffer, { maxOutputLength: number }, Buffer>(inflate)(bytes, {
+        maxOutputLength: maxBytes,
+      });
+    }
+    return bytes;
+  } catch (cause) {
+    if (codeOf(cause) === "ERR_BUFFER_TOO_LARGE") throw tooLarge(url, maxBytes);
+    throw new Failure("bad_reply", `The compressed reply from ${url.host} is damaged`, { hint: "Try again.", cause });
+  }
+}

@@ -1,0 +1,129 @@
+import type { Socket } from "node:net";
+import type { Dispatcher } from "undici";
+// All of undici takes a third longer to start than this part. It is an internal path, so the version is pinned.
+import Agent from "undici/lib/dispatcher/agent.js";
+import { onAbort } from "../deadline.ts";
+import { codeOf, Failure, messageOf } from "../failure.ts";
+import { hostOf } from "./address.ts";
+import { type Dialer, dial, dialProxy, isSocks, proxyFailure, secure } from "./dial.ts";
+import { checkAddresses, knownAddresses, proxyFor, type Trust } from "./guard.ts";
+import type { Hop, RawReply, Transport } from "./network.ts";
+import { basicAuthOf } from "./proxy-rules.ts";
+import { tooLarge } from "./reply.ts";
+
+export function createTransport(options: Omit<Dialer, "track">): Transport {
+  const sockets = new Set<Socket>();
+  let closed = false;
+  const dialer: Dialer = {
+    ...options,
+    track(socket) {
+      sockets.add(socket.once("close", () => sockets.delete(socket)));
+      if (closed) socket.destroy();
+    },
+  };
+  const { config } = dialer;
+  const toOrigin = (trust: Trust) => async (origin: URL) => {
+    const socket = await dial(dialer, origin, trust);
+    return origin.protocol === "https:" ? secure(dialer, socket, hostOf(origin)) : socket;
+  };
+  // Pages have their own pool, or they could reuse a connection that only an endpoint was allowed to make.
+  const agents = { endpoint: agentOver(toOrigin("endpoint")), page: agentOver(toOrigin("page")) };
+  const { http: plainProxy } = config.proxy;
+  const forwarder = plainProxy && !isSocks(plainProxy) ? agentOver(() => dialProxy(dialer, plainProxy)) : undefined;
+
+  return {
+    dial: (url, trust) => dial(dialer, url, trust),
+    async send(hop) {
+      const { url, trust } = hop;
+      const path = url.pathname + url.search;
+      const proxy = url.protocol === "http:" ? proxyFor(config, url) : undefined;
+      if (!proxy || !forwarder) return dispatch(agents[trust], { origin: url.origin, path }, hop);
+      // Many proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
+      if (trust === "page") checkAddresses(config, url, await knownAddresses(config, url, dialer.resolve));
+      const login = basicAuthOf(proxy.url);
+      const headers = { ...hop.headers, host: url.host, ...(login && { "proxy-authorization": login }) };
+      const reply = await dispatch(
+        forwarder,
+        { origin: proxy.url.origin, path: url.origin + path },
+        { ...hop, headers },
+      );
+      if (reply.status === 407) throw proxyFailure(proxy, "wants a valid user name and password");
+      return reply;
+    },
+    async close() {
+      closed = true;
+      const destroyed = [agents.endpoint, agents.page, forwarder].map((agent) => agent?.destroy());
+      for (const socket of sockets) socket.destroy();
+      await Promise.all(destroyed);
+    },
+  };
+}
+
+function agentOver(open: (origin: URL) => Promise<Socket>): Dispatcher {
+  return new Agent({
+    // The caller's deadline is the only clock.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    maxHeaderSize: 128 * 1024,
+    connect({ protocol, host }, done) {
+      open(new URL(`${protocol}//${host}`)).then(
+        (socket) => done(null, socket),
+        (error: unknown) => done(networkFailure(error, `Cannot connect to ${host}`, true), null),
+      );
+    },
+  });
+}
+
+function dispatch(agent: Dispatcher, target: { origin: string; path: string }, hop: Hop): Promise<RawReply> {
+  let stopListening = (): void => {};
+  return new Promise<RawReply>((resolve, reject) => {
+    const reply: RawReply = { status: 0, headers: {}, chunks: [] };
+    let received = 0;
+    let request: Dispatcher.DispatchController | undefined;
+    // undici cannot abort a request that is still connecting, so the promise does not wait for it.
+    stopListening = onAbort(hop.signal, (failure) => {
+      reject(failure);
+      request?.abort(failure);
+    });
+    if (hop.signal.aborted) return;
+    agent.dispatch(
+      { ...target, method: hop.method, headers: hop.headers, body: hop.body },
+      {
+        onRequestStart(controller) {
+          request = controller;
+          if (hop.signal.aborted) controller.abort(new Error("aborted"));
+        },
+        onResponseStart(controller, status, headers) {
+          reply.status = status;
+          reply.headers = Object.fromEntries(
+            Object.entries(headers).map(([name, value]) => [name, joined(name, value)]),
+          );
+          const declared = hop.method === "HEAD" || status >= 300 ? 0 : Number(reply.headers["content-length"]);
+          if (declared > hop.maxBytes) controller.abort(tooLarge(hop.url, hop.maxBytes));
+        },
+        onResponseData(controller, chunk) {
+          received += chunk.length;
+          if (received > hop.maxBytes) controller.abort(tooLarge(hop.url, hop.maxBytes));
+          else reply.chunks.push(chunk);
+        },
+        onResponseEnd: () => resolve(reply),
+        onResponseError: (_controller, error) =>
+          reject(networkFailure(error, `The connection to ${hop.url.host} broke`, false)),
+      },
+    );
+  }).finally(() => stopListening());
+}
+
+function joined(name: string, value: string | string[] | undefined): string {
+  return Array.isArray(value) ? value.join(name === "set-cookie" ? "\n" : ", ") : (value ?? "");
+}
+
+function networkFailure(error: unknown, what: string, unsent: boolean): Failure {
+  if (error instanceof Failure) return error;
+  const code = codeOf(error) ?? "";
+  const cause = code === "ENOTFOUND" || code === "EAI_AGAIN" ? "the name does not resolve" : messageOf(error) || code;
+  const hint = /CERT|SELF_SIGNED|UNABLE_TO/.test(code)
+    ? "Its certificate is not trusted. If a proxy signs your traffic, set NODE_EXTRA_CA_CERTS."
+    : undefined;
+  return new Failure("network", `${what}: ${cause}`, { hint, unsent, cause: error });
+}

@@ -1,0 +1,54 @@
+import { isRecord } from "../text/saved-json.ts";
+import { clip, endWithin, weigh } from "../text/weight.ts";
+import { type Format, largestFitting, toJson } from "./view.ts";
+
+const HINT = "Raise --budget to see it.";
+/** Cut, these would mislead or stop working. */
+const WHOLE_FIELDS = new Set(["next", "status", "kind", "document_id", "session_id"]);
+
+/** Keeps the budget's promise for output that an operation did not fit by itself. It stays well-formed, and says so. */
+export function cutToBudget(text: string, format: Format, budget: number): string {
+  const weight = weigh(text);
+  if (weight <= budget) return text;
+  return format === "json" ? cutJson(JSON.parse(text), weight, budget) : cutMarkdown(text, weight, budget);
+}
+
+function cutMarkdown(text: string, weight: number, budget: number): string {
+  const note = `\n[Cut at the budget: the whole weighs ${weight}. ${HINT}]\n`;
+  const build = (room: number): string => {
+    const end = endWithin(text, room);
+    const lineEnd = text.lastIndexOf("\n", end);
+    const kept = text.slice(0, lineEnd > end / 2 ? lineEnd : end);
+    return `${kept}${closingFence(kept)}\n${note}`;
+  };
+  return build(largestFitting(0, budget, (room) => weigh(build(room)) <= budget));
+}
+
+function closingFence(markdown: string): string {
+  let open = "";
+  for (const [fence] of markdown.matchAll(/^`{3,}/gm)) open = open ? (fence.length >= open.length ? "" : open) : fence;
+  return open && `\n${open}`;
+}
+
+function cutJson(value: unknown, weight: number, budget: number): string {
+  const build = (level: number): string => {
+    const shrunk = shrink(value, level);
+    return `${toJson({ ...(isRecord(shrunk) ? shrunk : { value: shrunk }), cut_to_budget: { whole_weight: weight, hint: HINT } })}\n`;
+  };
+  const text = build(largestFitting(0, budget, (level) => weigh(build(level)) <= budget));
+  if (weigh(text) <= budget) return text;
+  const failure = isRecord(value) ? shrink(value.failure, 100) : undefined;
+  return `${toJson({ failure, cut_to_budget: { whole_weight: weight, hint: HINT } })}\n`;
+}
+
+/** Texts weigh at most `level` beyond a short start, and lists keep one item for every 40 of it. */
+function shrink(value: unknown, level: number): unknown {
+  if (typeof value === "string") return /^https?:\/\/\S{1,300}$/.test(value) ? value : clip(value, 60 + level);
+  if (Array.isArray(value)) return value.slice(0, Math.ceil(level / 40)).map((item) => shrink(item, level));
+  if (!isRecord(value)) return value;
+  const fields = Object.entries(value).map(([name, field]) => [
+    name,
+    WHOLE_FIELDS.has(name) ? field : shrink(field, level),
+  ]);
+  return Object.fromEntries(fields);
+}

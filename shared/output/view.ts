@@ -1,0 +1,73 @@
+import { weigh } from "../text/weight.ts";
+import { printable } from "./markdown.ts";
+
+export const FORMATS = ["json", "markdown"] as const;
+export type Format = (typeof FORMATS)[number];
+
+export const MIN_BUDGET = 1000;
+/** The smallest cap that a host puts on a tool's output. */
+export const DEFAULT_MARKDOWN_BUDGET = 16_000;
+
+/** How the caller spells a call: a shell command, or a tool call. */
+export type SpellCall = (args: readonly string[]) => string;
+
+/** How a result will be shown, so that an operation can choose what to keep. */
+export interface View<Output> {
+  format: Format;
+  /** Infinity when there is none. */
+  budget: number;
+  /** Whether this candidate result, as it would be printed, is within the budget. */
+  fits(candidate: Output): boolean;
+  /** The `next` field for these arguments: they, and the format and budget that the caller chose. */
+  next(args: readonly string[]): string[];
+  /** The text of stdout. */
+  print(output: Output): string;
+}
+
+export interface ViewOptions {
+  format: Format;
+  budget?: number;
+  spell: SpellCall;
+}
+
+export function createView<Output>(
+  presenter: { render(output: Output, spell: SpellCall): string; oneLine?: boolean },
+  { format, budget: asked, spell }: ViewOptions,
+): View<Output> {
+  const budget = asked ?? (format === "markdown" ? DEFAULT_MARKDOWN_BUDGET : Number.POSITIVE_INFINITY);
+  // Indentation is not worth any of a budget.
+  const indent = presenter.oneLine || asked ? undefined : 2;
+  const print = (output: Output): string =>
+    `${format === "json" ? toJson(output, indent) : printable(presenter.render(output, spell)).trimEnd()}\n`;
+  return {
+    format,
+    budget,
+    print,
+    fits: (candidate) => !Number.isFinite(budget) || weigh(print(candidate)) <= budget,
+    next: (args) => [
+      ...args,
+      ...(format === "markdown" ? ["--format", format] : []),
+      ...(asked ? ["--budget", `${asked}`] : []),
+    ],
+  };
+}
+
+/** JSON.stringify leaves the C1 controls raw, and some terminals obey them. */
+export function toJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}
+
+/** The greatest n in [min, max] that passes, or min if none does. What passes for n must pass for every smaller n. */
+export function largestFitting(min: number, max: number, passes: (n: number) => boolean): number {
+  if (max <= min || passes(max)) return Math.max(min, max);
+  let [low, high] = [min, max - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

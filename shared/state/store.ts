@@ -1,0 +1,89 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { writeAtomically } from "./atomic-write.ts";
+import { type Release, takeClaim } from "./claim.ts";
+import { digest } from "./digest.ts";
+import { makeWritable, privateTempFolder } from "./folders.cjs";
+import { prune } from "./prune.ts";
+
+/** One kind of stored thing: a folder with one file a key. */
+export interface Shelf<T> {
+  name: string;
+  /** Raise it when `schema` stops reading what a release has written, and add a migration. */
+  version: number;
+  schema: z.ZodMiniType<T>;
+  /** The longest that an entry lives. */
+  ttlMs: number;
+  maxBytes: number;
+}
+
+export interface Store {
+  /** A missing, expired or corrupt entry is a miss. */
+  get<T>(shelf: Shelf<T>, key: string): T | undefined;
+  /** False when it could not be written: do not then promise that a later call will find it. */
+  set<T>(shelf: Shelf<T>, key: string, value: T, ttlMs?: number): boolean;
+  delete<T>(shelf: Shelf<T>, key: string): void;
+  /** Undefined while another live process holds the key. Where nothing can be written, everyone gets it. */
+  claim(key: string, ttlMs: number): Release | undefined;
+  /** The state folder in use, or a folder inside it, created. Undefined when nothing can be written. */
+  folder(name?: string): string | undefined;
+}
+
+const Entry = z.object({ version: z.number(), expires: z.number(), value: z.unknown() });
+
+export function openStore(options: { folder: string; now: () => number; redact: (text: string) => string }): Store {
+  let root: { path: string | undefined } | undefined;
+  const rootPath = (): string | undefined => {
+    root ??= { path: makeWritable(options.folder) ? options.folder : privateTempFolder() };
+    return root.path;
+  };
+  const folder = (name = ""): string | undefined => {
+    const base = rootPath();
+    return base && makeWritable(join(base, name)) ? join(base, name) : undefined;
+  };
+  const fileOf = (shelf: { name: string }, key: string): string | undefined => {
+    const base = rootPath();
+    return base && join(base, shelf.name, `${digest(key)}.json`);
+  };
+  return {
+    folder,
+    get(shelf, key) {
+      const file = fileOf(shelf, key);
+      if (!file || !existsSync(file)) return undefined;
+      const entry = orElse(() => Entry.parse(JSON.parse(readFileSync(file, "utf8"))), undefined);
+      if (entry?.version !== shelf.version || entry.expires <= options.now()) return undefined;
+      return shelf.schema.safeParse(entry.value).data;
+    },
+    set(shelf, key, value, ttlMs = shelf.ttlMs) {
+      const parent = folder(shelf.name);
+      const file = fileOf(shelf, key);
+      if (!parent || !file) return false;
+      const expires = options.now() + Math.min(ttlMs, shelf.ttlMs);
+      const text = options.redact(JSON.stringify({ version: shelf.version, expires, value }));
+      return orElse(() => {
+        writeAtomically(file, text);
+        orElse(() => prune(parent, shelf, text.length), undefined);
+        return true;
+      }, false);
+    },
+    delete(shelf, key) {
+      const file = fileOf(shelf, key);
+      if (file && existsSync(file)) orElse(() => rmSync(file), undefined);
+    },
+    claim(key, ttlMs) {
+      const parent = folder("claims");
+      const unguarded = (): void => {};
+      return parent ? orElse(() => takeClaim(join(parent, digest(key)), ttlMs), unguarded) : unguarded;
+    },
+  };
+}
+
+/** State only saves work. A full disk or a damaged file must not cost the answer. */
+function orElse<T>(work: () => T, fallback: T): T {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
+}
