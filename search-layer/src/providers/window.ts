@@ -1,0 +1,24 @@
+import { DAY_MS } from "../../../shared/text/dates.ts";
+import { FRESHNESS_CODES, type Freshness, type SourceQuery } from "./provider.ts";
+
+export const PERIODS = {
+  pd: { days: 1, unit: "day" },
+  pw: { days: 7, unit: "week" },
+  pm: { days: 30, unit: "month" },
+  py: { days: 365, unit: "year" },
+} as const satisfies Record<Freshness, { days: number; unit: string }>;
+
+/** YYYY-MM-DD, in UTC. */
+export function dayOf(ms: number): string {
+  return new Date(ms).toISOString().slice(0, 10);
+}
+
+/** For a service that knows only "the past day, week, month or year": the shortest of them that holds the window. */
+export function periodCovering(
+  { freshness, since }: SourceQuery,
+  nowMs: number,
+): (typeof PERIODS)[Freshness]["unit"] | undefined {
+  const holdsWindow = (code: Freshness): boolean => since !== undefined && nowMs - PERIODS[code].days * DAY_MS <= since;
+  const code = freshness ?? FRESHNESS_CODES.find(holdsWindow);
+  return code && PERIODS[code].unit;
+}
