@@ -1,0 +1,39 @@
+import * as z from "zod/mini";
+import type { Engine, ImageMode, LinkMode } from "./html/modes.ts";
+
+export const Heading = z.object({
+  level: z.number(),
+  title: z.string(),
+  /** Where it starts in the Markdown, in UTF-16 units. */
+  offset: z.number(),
+});
+export type Heading = z.infer<typeof Heading>;
+
+/** What is known of a document beside its text. */
+export const contentFields = {
+  title: z.optional(z.string()),
+  author: z.optional(z.string()),
+  published: z.optional(z.string()),
+  language: z.optional(z.string()),
+  canonical_url: z.optional(z.string()),
+  /** Characters that no reader of the page would see, and that were dropped. */
+  hidden_chars: z.optional(z.number()),
+  page_count: z.optional(z.number()),
+};
+
+/** A document as Markdown, whatever format it came in. */
+export const Content = z.object({
+  markdown: z.string(),
+  ...contentFields,
+  /** A PDF's bookmarks. Other documents have their headings. */
+  outline: z.optional(z.array(Heading)),
+  /** What a reader must know to trust the text: pages without a text layer, a cut made by the site. */
+  notes: z.optional(z.array(z.string())),
+});
+export type Content = z.infer<typeof Content>;
+
+export interface ConvertOptions {
+  links?: LinkMode;
+  images?: ImageMode;
+  htmlEngine?: Engine;
+}

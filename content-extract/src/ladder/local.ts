@@ -1,0 +1,17 @@
+import { fetchPage } from "../../../shared/net/page.ts";
+import type { Reply } from "../../../shared/net/reply.ts";
+import type { Rung } from "./rung.ts";
+
+const MARKDOWN_FIRST = "text/markdown, text/html;q=0.9, */*;q=0.8";
+const HTML_FIRST = "text/html, */*;q=0.8";
+
+/** A plain request from this machine. */
+export const local: Rung = {
+  timeoutMs: 60_000,
+  async fetch(ctx, { url, maxBytes, conditions }) {
+    const get = (accept: string): Promise<Reply> =>
+      fetchPage(ctx, url, { headers: { accept, ...conditions }, maxBytes });
+    const reply = await get(MARKDOWN_FIRST);
+    return reply.status === 406 ? get(HTML_FIRST) : reply;
+  },
+};
