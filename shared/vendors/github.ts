@@ -1,0 +1,89 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import type { Config } from "../config/config.ts";
+import type { Context } from "../context.ts";
+import { Failure } from "../failure.ts";
+import { type Api, api, type Dialect } from "../net/api.ts";
+import { type ApiReply, errorText, replyFailure } from "../net/api-reply.ts";
+import { retryAfterMs } from "../net/reply.ts";
+
+const PUBLIC_HOST = "github.com";
+const PUBLIC_API = "https://api.github.com";
+/** Later versions drop `merge_commit_sha`. */
+const HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
+const SECONDARY_LIMIT_MS = 60_000;
+
+const SpentGraphql = z.object({ errors: z.tuple([z.object({ type: z.literal("RATE_LIMITED") })], z.unknown()) });
+
+export interface GithubEndpoint {
+  url: string;
+  keys: string[];
+}
+
+/** The host whose pages the configured API serves: github.com, or an Enterprise server's. */
+export function githubWebHost(config: Config): string {
+  return new URL(config.service("github").url).host.replace(/^api\./, "");
+}
+
+/**
+ * Where to ask about pages on `webHost`, and with which tokens. A relay serves github.com. An Enterprise server does
+ * not: github.com is then asked directly, and never gets the Enterprise token.
+ */
+export function githubEndpoint(config: Config, webHost?: string): GithubEndpoint {
+  const { url, keys } = config.service("github");
+  const { hostname, pathname } = new URL(url);
+  const local = /^(?:127\.[\d.]+|localhost|\[::1\])$/.test(hostname);
+  const enterprise = !local && (pathname.endsWith("/api/v3") || hostname.endsWith(".ghe.com"));
+  if (enterprise && webHost === PUBLIC_HOST) return { url: PUBLIC_API, keys: gitTokens(config, PUBLIC_HOST) };
+  if (keys.length > 0) return { url, keys };
+  // Git's token was saved for one host, so somebody else's relay does not get it.
+  return { url, keys: gitTokens(config, local ? (webHost ?? PUBLIC_HOST) : githubWebHost(config)) };
+}
+
+/** The token that git's `store` helper keeps for the host, if there is one. */
+function gitTokens(config: Config, host: string): string[] {
+  const logins = readGitCredentials(join(config.home, ".git-credentials")).filter((login) => login.host === host);
+  const tokens = logins.map(({ username, password }) =>
+    password && password !== "x-oauth-basic" ? password : username,
+  );
+  return tokens.filter((token) => /^[\w.-]+$/.test(token)).slice(0, 1);
+}
+
+function readGitCredentials(path: string): URL[] {
+  try {
+    const lines = existsSync(path) ? readFileSync(path, "utf8").split(/\s+/) : [];
+    return lines.filter((line) => URL.canParse(line)).map((line) => new URL(line));
+  } catch {
+    // Sandboxes often deny this file, and public threads need no token.
+    return [];
+  }
+}
+
+function diagnose(ctx: Context, reply: ApiReply, hasToken: boolean): Failure | undefined {
+  const refused = reply.status === 403 || reply.status === 429;
+  if ((refused && reply.headers["x-ratelimit-remaining"] === "0") || SpentGraphql.safeParse(reply.json).success) {
+    const reset = new Date(Number(reply.headers["x-ratelimit-reset"]) * 1000);
+    const known = !Number.isNaN(reset.getTime());
+    const until = known ? `; it resets at ${reset.toISOString().replace(".000", "")}` : "";
+    return new Failure("quota", `GitHub's quota is spent${until}`, {
+      hint: hasToken ? "Try again after the reset." : "Set GITHUB_TOKEN for a far larger quota, or wait for the reset.",
+      httpStatus: reply.status,
+      retryAfterMs: known ? Math.max(1000, reset.getTime() - ctx.now()) : SECONDARY_LIMIT_MS,
+    });
+  }
+  if (refused && /rate limit/i.test(errorText(reply.json) ?? "")) {
+    return replyFailure("rate_limited", reply, { retryAfterMs: retryAfterMs(reply) ?? SECONDARY_LIMIT_MS });
+  }
+  return undefined;
+}
+
+/** GitHub's API. Search and GraphQL are limited apart from the rest: name them in `dialect.quota`. */
+export function githubApi(ctx: Context, dialect: Dialect = {}): Api {
+  const endpoint = { ...githubEndpoint(ctx.config), ...dialect };
+  return api(ctx, "github", {
+    headers: HEADERS,
+    diagnose: (reply) => diagnose(ctx, reply, endpoint.keys.length > 0),
+    ...endpoint,
+  });
+}
