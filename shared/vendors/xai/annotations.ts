@@ -1,0 +1,84 @@
+import * as z from "zod/mini";
+import { maybe } from "../../net/api-reply.ts";
+import { parseWebUrl } from "../../text/canonical-url.ts";
+import { isRecord } from "../../text/saved-json.ts";
+import type { Citation } from "./model-reply.ts";
+import { withoutMarkup } from "./model-text.ts";
+
+const Annotation = z.object({
+  type: z.optional(z.literal("url_citation")),
+  url: z.string().check(z.refine((url) => parseWebUrl(url) !== undefined)),
+  title: maybe(z.string()),
+  start_index: maybe(z.int()),
+  end_index: maybe(z.int()),
+});
+type Annotation = z.infer<typeof Annotation>;
+
+/** One run of a model's text, with the annotations whose offsets count from its start. */
+export interface TextBlock {
+  text: string;
+  annotations: readonly unknown[];
+}
+
+const MOST_ANNOTATIONS = 1000;
+const BLOCK_GAP = "\n\n";
+const MARKER = /\[(?:\[\d{1,4}\]|[^[\]\n]{0,200})\]\(((?:[^\s()]|\([^\s()]{0,200}\)){1,2000})\)/g;
+
+/** Responses has flat annotations, chat nests them, and a list of `citations` holds bare URLs. */
+function readAnnotations(items: readonly unknown[]): Annotation[] {
+  return items.slice(0, MOST_ANNOTATIONS).flatMap((item) => {
+    const flat = typeof item === "string" ? { url: item } : isRecord(item) ? (item.url_citation ?? item) : item;
+    return Annotation.safeParse(flat).data ?? [];
+  });
+}
+
+/** The blocks as one clean text, with each citation's marker located in that text. */
+export function joinBlocks(blocks: readonly TextBlock[]): { text: string; citations: Citation[] } {
+  let text = "";
+  const citations: Citation[] = [];
+  for (const block of blocks) {
+    const clean = withoutMarkup(block.text);
+    if (text && clean) text += BLOCK_GAP;
+    citations.push(...locate(block, clean, text.length));
+    text += clean;
+  }
+  return { text, citations };
+}
+
+/**
+ * The API counts code points, in text that we then clean. So its offsets only choose among the markers that really
+ * link to the URL, and a citation with no such marker gets no span.
+ */
+function locate(block: TextBlock, clean: string, shift: number): Citation[] {
+  const annotations = readAnnotations(block.annotations);
+  if (annotations.length === 0) return [];
+  const markers = new Set(clean.matchAll(MARKER));
+  const units = [0];
+  for (const character of block.text) units.push((units.at(-1) ?? 0) + character.length);
+  const dropped = Math.max(0, block.text.indexOf(clean));
+
+  return annotations.map(({ url, title, start_index: start = -1, end_index: end = -1 }) => {
+    // The title is usually just the citation's number.
+    const citation = { url, title: title && !/^\d+$/.test(title) && title !== url ? title : undefined };
+    if (start < 0 || end <= start || end > block.text.length) return citation;
+    const expected = (units[start] ?? start) - dropped;
+    const [marker] = [...markers]
+      .filter((candidate) => candidate[1] === url)
+      .sort((a, b) => Math.abs(a.index - expected) - Math.abs(b.index - expected));
+    if (!marker) return citation;
+    markers.delete(marker);
+    return { ...citation, span: { start: shift + marker.index, end: shift + marker.index + marker[0].length } };
+  });
+}
+
+/** The words that lead up to a citation's marker: what the model says that source shows. */
+export function claimBefore(text: string, { span }: Citation): string {
+  if (!span) return "";
+  const line =
+    text
+      .slice(Math.max(0, span.start - 2000), span.start)
+      .split("\n")
+      .at(-1) ?? "";
+  const claim = line.split(MARKER).findLast((part, index) => index % 2 === 0 && /[^\s.,;。，；]/.test(part)) ?? "";
+  return claim.replace(/^[\s.,;。，；*-]+/, "").trim();
+}

@@ -1,0 +1,73 @@
+import type * as z from "zod/mini";
+import { parseJson } from "../../net/api-reply.ts";
+
+const MARKUP_TAG = /<(\/?)(think|thinking|grok:render|xai:tool_usage_card)(?=[\s/>])[^<>]{0,500}>/gi;
+
+/**
+ * The text without the reasoning and tool markup that relays leave in it. What follows a tag that is never closed
+ * is not an answer. A tag right after a backtick is the answer talking about that tag.
+ */
+export function withoutMarkup(text: string): string {
+  let kept = "";
+  let from = 0;
+  let open: string | undefined;
+  for (const { 0: tag, 1: slash, 2: spelled = "", index } of text.matchAll(MARKUP_TAG)) {
+    const name = spelled.toLowerCase();
+    if (open ? !slash || name !== open : text[index - 1] === "`") continue;
+    if (!open) kept += text.slice(from, index);
+    // Some chat templates open the reasoning themselves, so that only its end is sent.
+    if (!open && slash && name.startsWith("think")) kept = "";
+    open = slash || tag.endsWith("/>") ? undefined : name;
+    from = index + tag.length;
+  }
+  return (open ? kept : kept + text.slice(from)).trim();
+}
+
+const LONGEST_REFUSAL = 400;
+const REFUSALS = [
+  /^(?:(?:i'm |i am )?sorry|i apologi[sz]e|unfortunately)?[,.]? ?(?:but )?i(?: can(?:'t|not)| won't| will not|(?:'m| am) (?:unable|not able) to) (?:help(?! but)|assist|comply|answer|provide|fulfil|do that|search|browse|access)/,
+  /^i (?:must|have to) (?:decline|refuse)/,
+  /^(?:很|非常)?(?:抱歉|对不起)?[，,。]?但?我(?:无法|不能)(?:为你|为您)?(?:提供|回答|协助|帮助|满足|处理|搜索|访问)/,
+];
+
+/** Whether a short text only declines. "I could not find anything" is a finding, not a refusal. */
+export function isRefusal(text: string): boolean {
+  if (text.length > LONGEST_REFUSAL || /https?:\/\//.test(text)) return false;
+  const plain = text.toLowerCase().replaceAll("’", "'");
+  return REFUSALS.some((pattern) => pattern.test(plain));
+}
+
+/** Each try may read to the end of the text, so their number is what keeps the cost linear. */
+const MOST_JSON_TRIES = 200;
+const JSON_START = /\{\s{0,200}"|\[\s{0,200}[{\]]/g;
+
+/** The first balanced JSON value in the text that fits the schema, whatever prose or fences surround it. */
+export function firstJson<T>(text: string, schema: z.ZodMiniType<T>): T | undefined {
+  let tries = 0;
+  let from = 0;
+  for (const { index } of text.matchAll(JSON_START)) {
+    if (index < from) continue;
+    if (++tries > MOST_JSON_TRIES) break;
+    const end = balancedEnd(text, index);
+    const value = parseJson(text.slice(index, end));
+    if (value === undefined) continue;
+    const parsed = schema.safeParse(value);
+    if (parsed.success) return parsed.data;
+    from = end;
+  }
+  return undefined;
+}
+
+/** Where the bracket at `start` is closed; `start` when it never is. */
+function balancedEnd(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let index = start; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') inString = !inString;
+    else if (inString) index += character === "\\" ? 1 : 0;
+    else if (character === "{" || character === "[") depth++;
+    else if ((character === "}" || character === "]") && --depth === 0) return index + 1;
+  }
+  return start;
+}
