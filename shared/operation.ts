@@ -33,6 +33,8 @@ export interface Operation<Input extends z.ZodMiniObject = z.ZodMiniObject, Outp
   oneLine?: boolean;
   /** Runs even when the configuration is broken, since it shows or mends it. */
   mendsConfig?: boolean;
+  /** It speaks a protocol on stdout, so no result is printed there. */
+  ownsStdout?: boolean;
 }
 
 export function defineOperation<Input extends z.ZodMiniObject, Output extends Answer>(

@@ -43,7 +43,7 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   const finish = ({ output, text, exitCode }: Performance<Output>): number => {
     // A usage error goes where argparse put it. A program that reads JSON gets it there too.
     const misuse = output.failure?.kind === "usage" ? output.failure : undefined;
-    if (!misuse || view.format === "json") stdout.write(text);
+    if (!operation.ownsStdout && (!misuse || view.format === "json")) stdout.write(text);
     if (misuse) stderr.write(`${redact(renderFailure(misuse))}\n`);
     return exitCode;
   };

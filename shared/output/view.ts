@@ -28,11 +28,13 @@ export interface ViewOptions {
   format: Format;
   budget?: number;
   spell: SpellCall;
+  /** The result also travels in this form, as MCP's structured content does, and that must fit the budget too. */
+  alsoAs?: (output: unknown) => string;
 }
 
 export function createView<Output>(
   presenter: { render(output: Output, spell: SpellCall): string; oneLine?: boolean },
-  { format, budget: asked, spell }: ViewOptions,
+  { format, budget: asked, spell, alsoAs }: ViewOptions,
 ): View<Output> {
   const budget = asked ?? (format === "markdown" ? DEFAULT_MARKDOWN_BUDGET : Number.POSITIVE_INFINITY);
   // Indentation is not worth any of a budget.
@@ -43,7 +45,8 @@ export function createView<Output>(
     format,
     budget,
     print,
-    fits: (candidate) => !Number.isFinite(budget) || weigh(print(candidate)) <= budget,
+    fits: (candidate) =>
+      !Number.isFinite(budget) || (weigh(print(candidate)) <= budget && weigh(alsoAs?.(candidate) ?? "") <= budget),
     next: (args) => [
       ...args,
       ...(format === "markdown" ? ["--format", format] : []),

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { writeAtomically } from "./atomic-write.ts";
@@ -16,6 +16,8 @@ export interface Shelf<T> {
   /** The longest that an entry lives. */
   ttlMs: number;
   maxBytes: number;
+  /** It records something that cannot be fetched again, such as a paid job, so clearing the caches spares it. */
+  lasting?: boolean;
 }
 
 export interface Store {
@@ -26,11 +28,21 @@ export interface Store {
   delete<T>(shelf: Shelf<T>, key: string): void;
   /** Undefined while another live process holds the key. Where nothing can be written, everyone gets it. */
   claim(key: string, ttlMs: number): Release | undefined;
+  /** Empties every shelf that is not `lasting`, and returns their names. */
+  clearCaches(): string[];
   /** The state folder in use, or a folder inside it, created. Undefined when nothing can be written. */
   folder(name?: string): string | undefined;
 }
 
 const Entry = z.object({ version: z.number(), expires: z.number(), value: z.unknown() });
+
+const CACHES = "caches";
+
+type ShelfPlace = Pick<Shelf<unknown>, "name" | "lasting">;
+
+function folderOf({ name, lasting }: ShelfPlace): string {
+  return join(lasting ? "records" : CACHES, name);
+}
 
 export function openStore(options: { folder: string; now: () => number; redact: (text: string) => string }): Store {
   let root: { path: string | undefined } | undefined;
@@ -42,9 +54,9 @@ export function openStore(options: { folder: string; now: () => number; redact: 
     const base = rootPath();
     return base && makeWritable(join(base, name)) ? join(base, name) : undefined;
   };
-  const fileOf = (shelf: { name: string }, key: string): string | undefined => {
+  const fileOf = (shelf: ShelfPlace, key: string): string | undefined => {
     const base = rootPath();
-    return base && join(base, shelf.name, `${digest(key)}.json`);
+    return base && join(base, folderOf(shelf), `${digest(key)}.json`);
   };
   return {
     folder,
@@ -56,7 +68,7 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       return shelf.schema.safeParse(entry.value).data;
     },
     set(shelf, key, value, ttlMs = shelf.ttlMs) {
-      const parent = folder(shelf.name);
+      const parent = folder(folderOf(shelf));
       const file = fileOf(shelf, key);
       if (!parent || !file) return false;
       const expires = options.now() + Math.min(ttlMs, shelf.ttlMs);
@@ -70,6 +82,13 @@ export function openStore(options: { folder: string; now: () => number; redact: 
     delete(shelf, key) {
       const file = fileOf(shelf, key);
       if (file && existsSync(file)) orElse(() => rmSync(file), undefined);
+    },
+    clearCaches() {
+      const parent = folder(CACHES);
+      if (!parent) return [];
+      const names = readdirSync(parent).sort();
+      for (const name of names) rmSync(join(parent, name), { recursive: true, force: true, maxRetries: 3 });
+      return names;
     },
     claim(key, ttlMs) {
       const parent = folder("claims");

@@ -8,7 +8,7 @@ import { scratchFolder } from "./harness.ts";
 
 const NOTES = { name: "notes", version: 1, schema: z.string(), ttlMs: 60_000, maxBytes: 1000 };
 const storeIn = (folder, later = 0) => openStore({ folder, now: () => Date.now() + later, redact: (text) => text });
-const fileOf = (folder, key) => join(folder, "notes", `${digest(key)}.json`);
+const fileOf = (folder, key) => join(folder, "caches", "notes", `${digest(key)}.json`);
 
 test("an entry is private, outlives its process, and expires", () => {
   const folder = scratchFolder();
@@ -58,4 +58,13 @@ test("a claim has one holder until it is released or expires", () => {
   expect(store.claim("job", 60_000)).toBeTypeOf("function");
   expired();
   expect(store.claim("job", 60_000)).toBeUndefined();
+});
+
+test("clearing the caches spares lasting records", () => {
+  const store = storeIn(scratchFolder());
+  const jobs = { ...NOTES, name: "jobs", lasting: true };
+  store.set(NOTES, "k", "cached");
+  store.set(jobs, "k", "paid for");
+  expect(store.clearCaches()).toEqual(["notes"]);
+  expect([store.get(NOTES, "k"), store.get(jobs, "k")]).toEqual([undefined, "paid for"]);
 });

@@ -1,0 +1,66 @@
+import { CREDENTIALS_VERSION, foldName } from "../../shared/config/layers.ts";
+import { SERVICES } from "../../shared/config/services.ts";
+import { baseUrlOf, booleanOf, keysOf, listOf } from "../../shared/config/values.ts";
+import { Failure } from "../../shared/failure.ts";
+import { readProxyRules } from "../../shared/net/proxy-rules.ts";
+import { isRecord } from "../../shared/text/saved-json.ts";
+import type { Settings } from "../settings-document.ts";
+import type { Entry } from "./names.ts";
+
+/** What to store for the typed text. It passes the checks that reading it back will make. */
+export function storedValue({ name, kind }: Entry, text: string): unknown {
+  const found = { value: text.trim(), origin: `The value for ${name}` };
+  if (!found.value)
+    throw new Failure("usage", `${found.origin} is empty`, { hint: `To remove it, run \`config unset ${name}\`.` });
+  if (name === "proxy") readProxyRules(found, []);
+  if (kind === "url") return baseUrlOf(found);
+  if (kind === "boolean") return booleanOf(found);
+  if (kind === "list") return listOf(found.value);
+  if (kind === "text") return found.value;
+  const problems: string[] = [];
+  const keys = keysOf(found, problems);
+  if (problems.length > 0 || keys.length === 0) {
+    throw new Failure("usage", problems[0] ?? `${found.origin} is not a key`, { hint: "Paste the key itself." });
+  }
+  return keys.length === 1 ? keys[0] : keys;
+}
+
+function namesIn(node: Settings, spellings: readonly string[]): string[] {
+  return Object.keys(node).filter((name) => spellings.some((spelling) => foldName(spelling) === foldName(name)));
+}
+
+/** Sets the first spelling that the file already uses, and drops the others, which could win over it. */
+function put(node: Settings, spellings: readonly string[], preferred: string, value: unknown): void {
+  const [name = preferred, ...others] = namesIn(node, spellings);
+  for (const other of others) delete node[other];
+  if (value === undefined) delete node[name];
+  else node[name] = value;
+}
+
+/** Sets an entry in search.json's content, or with `undefined` removes it. */
+export function setEntry(file: Settings, entry: Entry, value: unknown): void {
+  const { service, field, spellings, kind, env } = entry;
+  if (value !== undefined && Object.keys(file).length === 0) file.version = CREDENTIALS_VERSION;
+  if (!service) {
+    put(file, [...spellings, ...env], field, value);
+    return;
+  }
+  put(file, env, field, undefined);
+  const [name = service] = namesIn(file, [service]);
+  const present = file[name];
+  if (kind === "keys" && !isRecord(present) && typeof present !== "boolean") {
+    put(file, [service], service, value);
+    return;
+  }
+  // A bare value moves into the object that the new field needs.
+  const bareField = typeof present === "boolean" ? "enabled" : SERVICES[service].key === "none" ? "apiUrl" : "apiKey";
+  if (value === undefined && !isRecord(present) && bareField !== field) return;
+  const fields: Settings = isRecord(present)
+    ? present
+    : present
+      ? { [Array.isArray(present) ? "apiKeys" : bareField]: present }
+      : {};
+  if (present === false) fields.enabled = false;
+  put(fields, spellings, Array.isArray(value) && kind === "keys" ? "apiKeys" : field, value);
+  put(file, [service], service, Object.keys(fields).length > 0 ? fields : undefined);
+}

@@ -1,0 +1,122 @@
+import * as z from "zod/mini";
+import { flag } from "../../shared/cli/flags.ts";
+import { readUserFile } from "../../shared/cli/user-file.ts";
+import { loadConfig } from "../../shared/config/config.ts";
+import type { Context } from "../../shared/context.ts";
+import { Failure } from "../../shared/failure.ts";
+import { defineOperation } from "../../shared/operation.ts";
+import { inline, lines } from "../../shared/output/markdown.ts";
+import { decodeSavedText } from "../../shared/text/saved-text.ts";
+import { editSettings } from "../settings-file.ts";
+import { switchBuiltinTools } from "./builtin-tools.ts";
+import { currentValue } from "./current.ts";
+import { setEntry, storedValue } from "./edit.ts";
+import { ENTRIES, type Entry, entryNamed } from "./names.ts";
+
+const MAX_VALUE_BYTES = 100_000;
+
+const Input = z.strictObject({
+  action: flag(z.enum(["get", "set", "unset", "path", "model", "clear-cache", "builtin-tools"]), "What to do"),
+  name: flag(z.optional(z.string()), "A setting (exa, grok.apiUrl, proxy), a model, or on, off or status"),
+  value: flag(z.optional(z.string()), "For set. With - or none it is read from stdin, and stays out of shell history"),
+});
+
+const Report = z.object({
+  /** The file or folder that was read or changed. */
+  path: z.string(),
+  message: z.optional(z.string()),
+  settings: z.optional(z.array(z.object({ name: z.string(), value: z.nullable(z.string()), origin: z.string() }))),
+  denied: z.optional(z.array(z.string())),
+});
+type Report = z.infer<typeof Report> & { failure?: undefined };
+
+function show(ctx: Context, name: string | undefined): Report {
+  const { config } = ctx;
+  if (config.faults[0]) throw config.faults[0];
+  const named = name === undefined ? undefined : entryNamed(name);
+  const wholeService = named?.service !== undefined && !/[._]/.test(name?.slice(named.service.length) ?? "");
+  const entries = ENTRIES.filter(
+    (entry) => !named || entry === named || (wholeService && entry.service === named.service),
+  );
+  const settings = entries.flatMap((entry) => {
+    const found = currentValue(config, entry);
+    return found || entry === named
+      ? [{ name: entry.name, value: found?.value ?? null, origin: found?.origin ?? "default" }]
+      : [];
+  });
+  return { path: config.credentialsPath, settings, message: settings.length === 0 ? "Nothing is set." : undefined };
+}
+
+async function change(ctx: Context, entry: Entry, text: string | undefined): Promise<Report> {
+  const path = ctx.config.credentialsPath;
+  const value = text === undefined ? undefined : storedValue(entry, text);
+  await editSettings(ctx, path, (file) => setEntry(file, entry, value), { secret: true });
+  const { settings } = show({ ...ctx, config: await loadConfig(ctx.env) }, entry.name);
+  const origin = settings?.[0]?.origin ?? "default";
+  const overridden = origin !== "default" && !origin.endsWith(path) ? ` The value in force comes from ${origin}.` : "";
+  return { path, settings, message: `${text === undefined ? "Removed" : "Saved"} ${entry.name}.${overridden}` };
+}
+
+function required(name: string | undefined, action: string): string {
+  if (name !== undefined) return name;
+  throw new Failure("usage", `config ${action} needs a setting's name`, { hint: `For example: config ${action} exa` });
+}
+
+async function builtinTools(ctx: Context, word = "status"): Promise<Report> {
+  if (!["on", "off", "status"].includes(word))
+    throw new Failure("usage", "config builtin-tools takes on, off or status");
+  const { path, denied } = await switchBuiltinTools(ctx, word === "status" ? undefined : word === "on");
+  const state =
+    denied.length > 0 ? `Denied in this project: ${denied.join(", ")}.` : "WebSearch and WebFetch are allowed.";
+  return { path, denied, message: state };
+}
+
+async function run({ action, name, value }: z.output<typeof Input>, ctx: Context): Promise<Report> {
+  switch (action) {
+    case "get":
+      return show(ctx, name);
+    case "set": {
+      const entry = entryNamed(required(name, action));
+      const piped = value === undefined || value === "-";
+      return change(ctx, entry, piped ? decodeSavedText(await readUserFile(ctx, "-", MAX_VALUE_BYTES)) : value);
+    }
+    case "unset":
+      return change(ctx, entryNamed(required(name, action)), undefined);
+    case "model":
+      return name === undefined ? show(ctx, "grok.model") : change(ctx, entryNamed("grok.model"), name);
+    case "path":
+      return { path: ctx.config.credentialsPath };
+    case "clear-cache": {
+      const cleared = ctx.store.clearCaches();
+      const message = cleared.length > 0 ? `Cleared: ${cleared.join(", ")}.` : "There was nothing to clear.";
+      return { path: ctx.store.folder() ?? ctx.config.stateFolder, message };
+    }
+    case "builtin-tools":
+      return builtinTools(ctx, name);
+  }
+}
+
+export const config = defineOperation<typeof Input, Report>({
+  name: "config",
+  summary: "Show or change settings and keys",
+  effect: "write",
+  mendsConfig: true,
+  positionals: ["action", "name", "value"],
+  examples: [
+    "set exa < key.txt",
+    "set proxy http://127.0.0.1:7890",
+    "get",
+    "model grok-4.7",
+    "builtin-tools off",
+    "clear-cache",
+  ],
+  input: Input,
+  output: Report,
+  run,
+  render: ({ path, message, settings = [] }) =>
+    lines(
+      message,
+      ...settings.map(({ name, value, origin }) => `- ${name}: ${inline(value ?? "not set")} (${origin})`),
+      settings.length === 0 && path,
+    ),
+});

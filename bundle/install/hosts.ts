@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Context } from "../../shared/context.ts";
+import { expandHome } from "../../shared/state/folders.cjs";
+
+export const SKILLS = ["search-layer", "content-extract", "mineru-extract", "x-search"] as const;
+export const HOST_IDS = ["openclaw", "claude-code", "codex"] as const;
+export type HostId = (typeof HOST_IDS)[number];
+
+export interface Host {
+  id: HostId;
+  /** Whether it seems to be on this machine. */
+  present: boolean;
+  /** Where `install` links the skills. */
+  skillsFolder: string;
+  /** Other folders from which it loads linked skills. */
+  alsoLoads: string[];
+}
+
+function folderFrom({ env, config }: Context, variable: string, fallback: string): string {
+  const named = env[variable];
+  return named ? expandHome(named, env) : join(config.home, fallback);
+}
+
+function isOnPath({ env }: Context, program: string): boolean {
+  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
+  return folders.some((folder) => ["", ".cmd", ".exe"].some((suffix) => existsSync(join(folder, program + suffix))));
+}
+
+function openClawFolder(ctx: Context): string {
+  return folderFrom(ctx, "OPENCLAW_STATE_DIR", ".openclaw");
+}
+
+export function openClawSettingsPath(ctx: Context): string {
+  const named = ctx.env.OPENCLAW_CONFIG_PATH;
+  return named ? expandHome(named, ctx.env) : join(openClawFolder(ctx), "openclaw.json");
+}
+
+/** OpenClaw refuses links in a workspace's skills folder unless their target is in this list. */
+export const ALLOWED_TARGETS = ["skills", "load", "allowSymlinkTargets"];
+
+export function defaultWorkspace(ctx: Context): string {
+  const named = ctx.config.setting("workspace")?.value;
+  return named ? expandHome(named, ctx.env) : join(openClawFolder(ctx), "workspace");
+}
+
+export function hostsOf(ctx: Context): Host[] {
+  const agents = join(ctx.config.home, ".agents", "skills");
+  const host = (id: HostId, program: string, folder: string, skillsFolder = join(folder, "skills")): Host => ({
+    id,
+    present: existsSync(folder) || isOnPath(ctx, program),
+    skillsFolder,
+    alsoLoads: id === "openclaw" ? [agents] : [],
+  });
+  return [
+    host("openclaw", "openclaw", openClawFolder(ctx)),
+    host("claude-code", "claude", folderFrom(ctx, "CLAUDE_CONFIG_DIR", ".claude")),
+    host("codex", "codex", folderFrom(ctx, "CODEX_HOME", ".codex"), agents),
+  ];
+}

@@ -1,0 +1,4 @@
+import { main } from "../../shared/cli/main.ts";
+import { config } from "../config/operation.ts";
+
+main(config);

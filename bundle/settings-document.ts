@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import { Failure } from "../shared/failure.ts";
+import { isRecord, parseSavedJson } from "../shared/text/saved-json.ts";
+
+export type Settings = Record<string, unknown>;
+
+export interface SettingsDocument {
+  settings: Settings;
+  /** The same text with only the changed entries rewritten. */
+  rewrite(changed: Settings): Promise<string>;
+}
+
+/** Reads JSON with comments, or the JSON5 that OpenClaw allows. Empty text reads as an empty object. */
+export async function parseDocument(text: string, path: string): Promise<SettingsDocument> {
+  if (!text.trim()) return { settings: {}, rewrite: async (changed) => `${JSON.stringify(changed, null, 2)}\n` };
+  let settings: unknown;
+  try {
+    settings = await parseSavedJson(text, path, "config");
+  } catch (fault) {
+    // The JSON5 parser's errors may quote a key; the first fault names only the place.
+    return parseJson5(text, path).catch(() => Promise.reject(fault));
+  }
+  const before = asSettings(settings, path);
+  return { settings: before, rewrite: (changed) => rewriteJson(text, before, changed) };
+}
+
+function asSettings(value: unknown, path: string): Settings {
+  if (isRecord(value)) return value;
+  throw new Failure("config", `${path} must hold one JSON object`);
+}
+
+function differences(before: unknown, after: unknown, path: string[]): [path: string[], value: unknown][] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if (!isRecord(before) || !isRecord(after)) return [[path, after]];
+  const names = new Set([...Object.keys(after), ...Object.keys(before)]);
+  return [...names].flatMap((name) => differences(before[name], after[name], [...path, name]));
+}
+
+async function rewriteJson(text: string, before: Settings, after: Settings): Promise<string> {
+  const { applyEdits, modify } = await import("jsonc-parser");
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
+  return differences(before, after, []).reduce(
+    (edited, [path, value]) => applyEdits(edited, modify(edited, path, value, { formattingOptions })),
+    text,
+  );
+}
+
+async function parseJson5(text: string, path: string): Promise<SettingsDocument> {
+  const { JsonParser } = await import("@croct/json5-parser");
+  const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
+  return {
+    settings: asSettings(plain(JsonParser.parse(text).toJSON()), path),
+    rewrite: async (changed) => JsonParser.parse(text).update(plain(changed)).toString(),
+  };
+}

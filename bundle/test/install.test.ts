@@ -1,0 +1,63 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cli, sandbox } from "../../shared/test/harness.ts";
+import { SKILLS } from "../install/hosts.ts";
+import { realRoot } from "../install/links.ts";
+import { install } from "../install/operation.ts";
+
+function user(...folders: string[]) {
+  const env = sandbox();
+  const at = (path) => join(env.HOME, path);
+  for (const folder of folders) mkdirSync(at(folder), { recursive: true });
+  return { at, install: (...argv) => cli(install, argv, env) };
+}
+
+const statuses = ({ json }) => [...new Set(json.links.map((link) => link.status))];
+
+test("it links into the hosts that it finds, once, and takes the links out again", async () => {
+  const me = user(".claude", ".codex");
+  expect(statuses(await me.install("--dry-run"))).toEqual(["linked"]);
+  expect(existsSync(me.at(".claude/skills"))).toBe(false);
+  expect(statuses(await me.install())).toEqual(["linked"]);
+  for (const folder of [".claude/skills", ".agents/skills"]) {
+    for (const skill of SKILLS) expect(realpathSync(me.at(`${folder}/${skill}`))).toBe(join(realRoot(), skill));
+  }
+  expect(existsSync(me.at(".openclaw"))).toBe(false);
+  expect(statuses(await me.install())).toEqual(["already_linked"]);
+  await me.install("--uninstall");
+  expect([...readdirSync(me.at(".claude/skills")), ...readdirSync(me.at(".agents/skills"))]).toEqual([]);
+}, 180_000);
+
+test("it never replaces or removes what it did not make", async () => {
+  const me = user(".claude/skills/search-layer");
+  const { code, json } = await me.install();
+  expect([code, json.links[0].status, json.links[1].status]).toEqual([1, "left_alone", "linked"]);
+  await me.install("--uninstall");
+  expect(readdirSync(me.at(".claude/skills"))).toEqual(["search-layer"]);
+}, 180_000);
+
+test("a workspace is allowed in OpenClaw's JSON5 settings until the last one is uninstalled", async () => {
+  const me = user(".openclaw", "one", "two");
+  const settings = me.at(".openclaw/openclaw.json");
+  const original = "{\n  // mine\n  telemetry: { enabled: false },\n}\n";
+  writeFileSync(settings, original);
+  for (const workspace of ["one", "two"]) await me.install("--workspace", workspace);
+  expect(readdirSync(me.at("one/skills"))).toHaveLength(4);
+  await me.install("--uninstall", "--workspace", "one");
+  expect(readFileSync(settings, "utf8")).toMatch(/\/\/ mine[\s\S]*allowSymlinkTargets/);
+  await me.install("--uninstall");
+  expect([readFileSync(settings, "utf8"), readdirSync(me.at("two/skills"))]).toEqual([original, []]);
+}, 180_000);
+
+test("with no host it says how to name one", async () => {
+  const { code, json } = await user().install();
+  expect([code, json.failure.hint]).toEqual([2, expect.stringContaining("--host")]);
+});
+
+test("--mcp prints the registration and links nothing", async () => {
+  const me = user(".claude");
+  const { json } = await me.install("--mcp");
+  expect(json.mcp.json.mcpServers["search-skills"].args).toEqual([join(realRoot(), "run.mjs"), "mcp"]);
+  expect(existsSync(me.at(".claude/skills"))).toBe(false);
+});
