@@ -18,6 +18,8 @@ export interface Context {
   signal: AbortSignal;
   /** When `signal` will time out, in epoch milliseconds. See deadline.ts. */
   deadline: number;
+  /** Told of each wait for a service's rate, which is not the service being slow. */
+  onPaced?: (waitMs: number) => void;
   now(): number;
   log: Log;
   /** For finding and starting other programs. Settings come from `config`. */

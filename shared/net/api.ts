@@ -41,8 +41,6 @@ export interface Dialect {
   keys?: string[];
   /** Names a part of the service that is limited apart, so that its rests do not stop the others. */
   quota?: string;
-  /** Told of each wait for the service's rate, which is not the service being slow. */
-  onPaced?: (waitMs: number) => void;
 }
 
 export interface Api {
@@ -59,6 +57,9 @@ const RATES: Shelf<Rate> = {
   ttlMs: 7 * 24 * 3_600_000,
   maxBytes: 100_000,
 };
+
+/** A 429 that asks for a longer wait than this is the service turning us away, not spacing us. */
+const LONGEST_PACING_MS = 5000;
 
 /** The client for an endpoint that the user configured. It owns keys, rests, pacing and retries. */
 export function api(ctx: Context, id: ServiceId, dialect: Dialect = {}): Api {
@@ -110,7 +111,7 @@ async function sendWithPool(call: Call): Promise<ApiReply> {
       const spare: Caller | undefined = restMs === undefined ? undefined : spares.shift();
       const waitMs = spare ? undefined : retryDelayMs(ctx, failure, retries++, request.repeat ?? "freely");
       if (waitMs !== undefined) {
-        if (failure.kind === "rate_limited") dialect.onPaced?.(waitMs);
+        if (failure.kind === "rate_limited" && waitMs <= LONGEST_PACING_MS) ctx.onPaced?.(waitMs);
         await waitToRetry(ctx, failure, waitMs);
         continue;
       }
@@ -131,7 +132,7 @@ function rateFor({ ctx, service, dialect }: Call, caller: Caller): Rate | undefi
 }
 
 async function awaitTurn(call: Call, caller: Caller): Promise<void> {
-  const { ctx, service, dialect } = call;
+  const { ctx, service } = call;
   const rate = rateFor(call, caller);
   const timeLeft = remainingMs(ctx);
   const waitMs = rate ? ctx.network.pacer.reserve(caller.name, rate, timeLeft) : 0;
@@ -141,7 +142,7 @@ async function awaitTurn(call: Call, caller: Caller): Promise<void> {
       hint: "Send fewer queries at once, or allow a longer --timeout.",
     });
   }
-  dialect.onPaced?.(waitMs);
+  ctx.onPaced?.(waitMs);
   await sleep(ctx, waitMs);
 }
 

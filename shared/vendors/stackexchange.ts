@@ -50,7 +50,7 @@ export function stackexchangeApi(ctx: Context, dialect: Dialect = {}): Pick<Api,
       throw new Failure("rate_limited", message, { retryAfterMs: waitMs, unsent: true });
     }
     if (waitMs > 0) {
-      dialect.onPaced?.(waitMs);
+      ctx.onPaced?.(waitMs);
       await sleep(ctx, waitMs);
     }
     const reply = await client.send(request);
