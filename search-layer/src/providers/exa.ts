@@ -5,7 +5,7 @@ import { maybe, rows } from "../../../shared/net/api-reply.ts";
 import type { Hit } from "../rank/hit.ts";
 import { type Category, defineProvider, type SourceQuery } from "./provider.ts";
 
-const HIGHLIGHT_CHARACTERS = 1200;
+export const HIGHLIGHT_CHARACTERS = 1200;
 const EXA_CATEGORIES: Partial<Record<Category, string>> = { news: "news", science: "publication" };
 
 const Row = z.object({

@@ -1,0 +1,94 @@
+import { Parser } from "htmlparser2";
+import { Failure } from "../../../shared/failure.ts";
+import { api } from "../../../shared/net/api.ts";
+import { type ApiReply, replyFailure } from "../../../shared/net/api-reply.ts";
+import { onDomain, parseWebUrl } from "../../../shared/text/canonical-url.ts";
+import type { Hit } from "../rank/hit.ts";
+import { defineProvider, type SourceQuery } from "./provider.ts";
+import { withinLimit } from "./query-limit.ts";
+import { periodCovering } from "./window.ts";
+
+const HOME = "https://duckduckgo.com";
+/** Regions whose code is not the country's and the language's. */
+const ODD_REGIONS: Record<string, string> = { JP: "jp-jp", KR: "kr-kr", GB: "uk-en", TW: "tw-tzh", HK: "hk-tzh" };
+
+function regionOf({ country, language }: SourceQuery): string {
+  if (!country) return "wt-wt";
+  return ODD_REGIONS[country] ?? `${country.toLowerCase()}-${country === "CN" ? "zh" : language}`;
+}
+
+/** A challenge usually comes with status 202. A snippet that mentions one has its brackets escaped. */
+function diagnose(reply: ApiReply): Failure | undefined {
+  const isChallenge = /<form\b[^<>]{0,500}\bid=["']?challenge-form/.test(reply.text);
+  if (!isChallenge && ![202, 403, 429].includes(reply.status)) return undefined;
+  return replyFailure("blocked", reply, {
+    says: "a bot check",
+    hint: "It usually clears within an hour. A key for Exa, Tavily or Brave avoids it.",
+  });
+}
+
+/** The page behind a result's link; undefined for an advertisement. */
+function targetOf(href: string | undefined): string | undefined {
+  if (!href || !URL.canParse(href, HOME)) return undefined;
+  const link = new URL(href, HOME);
+  const address = (onDomain(link.href, "duckduckgo.com") && link.searchParams.get("uddg")) || link.href;
+  const target = parseWebUrl(address);
+  return target && !(onDomain(address, "duckduckgo.com") && target.pathname === "/y.js") ? address : undefined;
+}
+
+interface Entry {
+  url: string | undefined;
+  title: string;
+  snippet: string;
+}
+
+/** Reads the HTML and the lite edition alike: a snippet belongs to the link before it. */
+function readPage(markup: string): { entries: Entry[]; saysNone: boolean } {
+  const entries: Entry[] = [];
+  const open: { isAd: boolean; field?: "title" | "snippet" }[] = [];
+  let saysNone = false;
+  const parser = new Parser({
+    onopentag(_name, attributes) {
+      const classes = attributes.class?.split(/\s+/) ?? [];
+      const is = (...names: string[]): boolean => names.some((name) => classes.includes(name));
+      const isAd = open.at(-1)?.isAd || is("result--ad", "result-sponsored");
+      const isLink = is("result__a", "result-link");
+      if (isLink) entries.push({ url: isAd ? undefined : targetOf(attributes.href), title: "", snippet: "" });
+      saysNone ||= is("no-results");
+      open.push({
+        isAd,
+        field: isLink ? "title" : is("result__snippet", "result-snippet") ? "snippet" : open.at(-1)?.field,
+      });
+    },
+    ontext(text) {
+      const [entry, field] = [entries.at(-1), open.at(-1)?.field];
+      if (entry && field) entry[field] += text;
+    },
+    onclosetag: () => open.pop(),
+  });
+  parser.end(markup);
+  return { entries, saysNone };
+}
+
+function toHits({ url, title, snippet }: Entry): Hit[] {
+  return url ? [{ url, title: title.replace(/\s+/g, " "), snippet: snippet.replace(/\s+/g, " ") }] : [];
+}
+
+export const duckduckgo = defineProvider({
+  supports: ["dates", "site_operator"],
+  async search(query, ctx) {
+    // A word like !w is a "bang", which redirects to another site.
+    const { text, notices } = withinLimit(query.text.replace(/(?<=^|\s)!\S+/g, '"$&"'), 499);
+    const period = periodCovering(query, ctx.now());
+    const url = ctx.config.service("duckduckgo").url;
+    const edition = url.endsWith("/lite") ? "lite" : "html";
+    const reply = await api(ctx, "duckduckgo", { url: url.replace(/\/(?:html|lite)$/, ""), diagnose }).send({
+      path: `/${edition}/`,
+      headers: { accept: "text/html", "accept-language": query.language, referer: "https://html.duckduckgo.com/" },
+      form: { q: text, b: "", kl: regionOf(query), ...(period && { df: period.charAt(0) }) },
+    });
+    const { entries, saysNone } = readPage(reply.text);
+    if (entries.length === 0 && !saysNone) throw new Failure("bad_reply", "DuckDuckGo sent a page of unknown markup");
+    return { hits: entries.flatMap(toHits), notices };
+  },
+});

@@ -1,0 +1,69 @@
+import * as z from "zod/mini";
+import type { Dialect } from "../../../shared/net/api.ts";
+import { maybe, rows } from "../../../shared/net/api-reply.ts";
+import { tavilyApi } from "../../../shared/vendors/tavily.ts";
+import { defineProvider, type Provider, type SourceQuery } from "./provider.ts";
+import { withinLimit } from "./query-limit.ts";
+import { dayOf, PERIODS } from "./window.ts";
+
+const Reply = z.object({
+  results: rows(
+    z.object({
+      url: z.string(),
+      title: maybe(z.string()),
+      content: maybe(z.string()),
+      published_date: maybe(z.string()),
+    }),
+  ),
+  answer: maybe(z.string()),
+  usage: maybe(z.object({ credits: z.number() })),
+});
+
+/** Tavily takes a country's English name from a closed list. For these, Intl gives that name. */
+const COUNTRIES = "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SE SG TW US";
+
+function countryName({ regionChosen, country, category }: SourceQuery): string | undefined {
+  if (!regionChosen || !country || category === "news" || !COUNTRIES.includes(country)) return undefined;
+  return new Intl.DisplayNames("en", { type: "region" }).of(country)?.toLowerCase();
+}
+
+/** A range and dates together are an error. */
+function windowOf({ freshness, since, until }: SourceQuery): Record<string, string | undefined> {
+  if (freshness) return { time_range: PERIODS[freshness].unit };
+  return {
+    start_date: since === undefined ? undefined : dayOf(since),
+    end_date: until === undefined ? undefined : dayOf(until),
+  };
+}
+
+function tavilyWith(dialect: Dialect): Provider {
+  return defineProvider({
+    supports: ["dates", "domains"],
+    async search(query, ctx) {
+      const { text, notices } = withinLimit(query.text, 400);
+      const body = {
+        query: text,
+        max_results: Math.min(query.num, 20),
+        // The news topic is another, smaller index, so a date filter alone does not choose it.
+        topic: query.category === "news" ? "news" : undefined,
+        ...windowOf(query),
+        include_domains: query.includeDomains.length > 0 ? query.includeDomains : undefined,
+        exclude_domains: query.excludeDomains.length > 0 ? query.excludeDomains : undefined,
+        country: countryName(query),
+        include_answer: query.mode === "answer",
+        include_published_date: true,
+        include_usage: true,
+      };
+      const reply = await tavilyApi(ctx, dialect).post("/search", body, Reply);
+      return {
+        hits: reply.results.map(({ content, ...row }) => ({ ...row, snippet: content })),
+        answer: query.mode === "answer" ? reply.answer : undefined,
+        cost: reply.usage,
+        notices,
+      };
+    },
+  });
+}
+
+export const tavily = tavilyWith({});
+export const tavilyKeyless = tavilyWith({ keys: [] });
