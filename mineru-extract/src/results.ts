@@ -1,0 +1,129 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Context } from "../../shared/context.ts";
+import { Failure, messageOf } from "../../shared/failure.ts";
+import { writeAtomically } from "../../shared/state/atomic-write.ts";
+import { digest } from "../../shared/state/digest.ts";
+import { expandHome, makeWritable } from "../../shared/state/folders.cjs";
+import { checkWall } from "../../shared/walls/check.ts";
+import { type Files, MAX_ARCHIVE_BYTES, markdownNameIn, readArchive } from "./archive.ts";
+import { download } from "./client.ts";
+import { isUrl } from "./document.ts";
+import { DeadEnd } from "./error-codes.ts";
+import { HTML_MODEL, type ParseOptions } from "./options.ts";
+import { CACHE, type Job, type Parsed, RESULTS, type Result, URL_CACHE_MS } from "./records.ts";
+
+const ZIP_NAME = "result.zip";
+
+/** The result of a task, if its Markdown is still on disk as it was written. */
+export function savedResult(ctx: Context, taskId: string): Parsed | undefined {
+  const saved = ctx.store.get(RESULTS, taskId);
+  if (!saved || !existsSync(saved.result.markdown_path)) return undefined;
+  const bytes = readFileSync(saved.result.markdown_path);
+  return digest(bytes) === saved.markdownDigest
+    ? { ...saved.result, markdown: textOf(bytes), cached: true }
+    : undefined;
+}
+
+export function cachedResult(ctx: Context, key: string, options: ParseOptions): Parsed | undefined {
+  const taskId = options.force || options.cache === false ? undefined : ctx.store.get(CACHE, key);
+  return taskId ? savedResult(ctx, taskId) : undefined;
+}
+
+/** A saved result, unpacked again if it is wanted in another folder. */
+export async function placeResult(parsed: Parsed, { outDir }: ParseOptions): Promise<Parsed> {
+  if (!outDir || outDir === parsed.out_dir) return parsed;
+  const zip = parsed.zip_path && existsSync(parsed.zip_path) ? readFileSync(parsed.zip_path) : undefined;
+  const files = zip ? await readArchive(zip) : loneMarkdown(Buffer.from(parsed.markdown));
+  return { ...parsed, ...unpack(outDir, files, zip) };
+}
+
+/** Downloads a finished job. A wall is a failure, and is neither written nor cached. */
+export async function collectResult(ctx: Context, job: Job, link: string, options: ParseOptions): Promise<Parsed> {
+  const bytes = await download(ctx, job, link, MAX_ARCHIVE_BYTES);
+  const zip = job.route === "agent" ? undefined : bytes;
+  const files = zip ? await readArchive(zip) : loneMarkdown(bytes);
+  const markdownBytes = files.get(markdownNameIn(files) ?? "");
+  if (!markdownBytes) throw nothingParsed("MinerU's zip holds no Markdown");
+  const markdown = textOf(markdownBytes);
+  if (!markdown.trim()) throw nothingParsed("MinerU found no text");
+  const fromWeb = isUrl(job.source);
+  const wall = fromWeb || job.model === HTML_MODEL ? checkWall({ url: job.source, text: markdown }) : undefined;
+  if (wall && wall.kind !== "paywall") throw new DeadEnd(wall.kind, `Through MinerU, ${wall.message}`);
+
+  const result: Result = {
+    source: job.source,
+    task_id: job.taskId,
+    model_version: job.model,
+    full_zip_url: zip ? link : null,
+    ...unpack(options.outDir ?? workspaceFolder(ctx, job, options), files, zip),
+    cache_key: job.key,
+    fetched_at: Math.floor(ctx.now() / 1000),
+    notes: [
+      ...(wall ? [`Partial: ${wall.message}`] : []),
+      ...(fromWeb && job.sent === "file" ? ["Downloaded here and uploaded to MinerU"] : []),
+      ...(options.model && options.model !== job.model ? [`${options.model} does not read this type of file`] : []),
+    ],
+  };
+  if (!options.outDir) writeFiles(result.out_dir, new Map([["meta.json", metaOf(ctx, result)]]));
+  ctx.store.set(RESULTS, job.taskId, { result, markdownDigest: digest(markdownBytes) });
+  if (!wall && options.cache !== false) ctx.store.set(CACHE, job.key, job.taskId, fromWeb ? URL_CACHE_MS : undefined);
+  return { ...result, markdown, cached: false };
+}
+
+function metaOf(ctx: Context, result: Result): Buffer {
+  return Buffer.from(ctx.config.redact(JSON.stringify({ version: 1, ...result }, null, 2)));
+}
+
+function loneMarkdown(bytes: Buffer): Files {
+  return new Map([["full.md", bytes]]);
+}
+
+function textOf(bytes: Buffer): string {
+  return new TextDecoder().decode(bytes);
+}
+
+function nothingParsed(message: string): Failure {
+  return new DeadEnd("no_answer", message, { hint: "For a scan, turn OCR on. Otherwise try the vlm model." });
+}
+
+/** Where the Python scripts put results, or the state folder where that cannot be written. */
+function workspaceFolder(ctx: Context, job: Job, { folderByTask }: ParseOptions): string {
+  const setting = ctx.config.setting("workspace")?.value;
+  const workspace = setting ? resolve(expandHome(setting, ctx.env)) : join(ctx.config.home, ".openclaw", "workspace");
+  const name = folderByTask ? join("mineru", job.taskId) : join("mineru-cache", job.key);
+  const folder = makeWritable(join(workspace, name))
+    ? join(workspace, name)
+    : ctx.store.folder(join("workspace", name));
+  if (folder) return folder;
+  throw new Failure("config", `Neither ${workspace} nor the state folder can be written`, {
+    hint: "Set OPENCLAW_WORKSPACE to a folder that can.",
+  });
+}
+
+type Placement = Pick<Result, "out_dir" | "zip_path" | "markdown_path" | "extracted_files">;
+
+function unpack(folder: string, files: Files, zip: Buffer | undefined): Placement {
+  writeFiles(folder, zip ? new Map([...files, [ZIP_NAME, zip]]) : files);
+  return {
+    out_dir: folder,
+    zip_path: zip ? join(folder, ZIP_NAME) : null,
+    markdown_path: join(folder, markdownNameIn(files) ?? ""),
+    extracted_files: files.size,
+  };
+}
+
+/** Each file is renamed into place, since two runs may unpack one job at once. */
+function writeFiles(folder: string, files: Files): void {
+  try {
+    for (const [name, bytes] of files) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeAtomically(join(folder, name), bytes, 0o666);
+    }
+  } catch (cause) {
+    throw new Failure("unavailable", `Cannot unpack in ${folder}: ${messageOf(cause)}`, {
+      hint: "Free some space, or choose another folder.",
+      cause,
+    });
+  }
+}
