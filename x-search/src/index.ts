@@ -1,0 +1,4 @@
+export { listModels } from "../../shared/vendors/xai/endpoint.ts";
+export { askX, type XQuestion } from "./ask.ts";
+export { type Post, postsOf } from "./posts.ts";
+export { xSearch } from "./x-search.ts";

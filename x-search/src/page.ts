@@ -1,0 +1,79 @@
+import * as z from "zod/mini";
+import { largestFitting, type View } from "../../shared/output/view.ts";
+import { endWithin, weigh } from "../../shared/text/weight.ts";
+import { postKey } from "./posts.ts";
+import { Report } from "./report.ts";
+
+/** As much of a report as one budget holds. */
+export const Page = z.extend(Report, {
+  /** What comes after this page. The raw response is never paged. */
+  omitted: z.optional(z.object({ chars: z.number(), citations: z.number(), raw_response: z.optional(z.boolean()) })),
+  next: z.optional(z.array(z.string())),
+});
+export type Page = z.infer<typeof Page>;
+
+/** A place in a report's answer, and in its list of citations. */
+export interface Position {
+  offset: number;
+  citation: number;
+}
+
+function pageOf(report: Report, from: Position, to: Position, next: (to: Position) => string[] | undefined): Page {
+  const answer = report.answer.slice(from.offset, to.offset);
+  const citations = report.citations.slice(from.citation, to.citation);
+  const shown = new Set(citations.map(postKey));
+  const chars = report.answer.length - to.offset;
+  const left = report.citations.length - to.citation;
+  const rawLeft = report.raw_response !== undefined || undefined;
+  const inlineOf = (cited: Report["inline_citations"][number]): Report["inline_citations"] => {
+    const { url, start_index: start, end_index: end } = cited;
+    if (start === null || end === null) return shown.has(postKey(url)) ? [cited] : [];
+    const isHere = start >= from.offset && end <= to.offset;
+    return isHere ? [{ url, start_index: start - from.offset, end_index: end - from.offset }] : [];
+  };
+  return {
+    ...report,
+    answer,
+    citations,
+    inline_citations: report.inline_citations.flatMap(inlineOf),
+    posts: report.posts.filter(({ id }) => shown.has(id)),
+    unverified: report.unverified.filter((url) => answer.includes(url)),
+    raw_response: undefined,
+    omitted: chars + left > 0 || rawLeft ? { chars, citations: left, raw_response: rawLeft } : undefined,
+    next: chars + left > 0 ? next(to) : undefined,
+  };
+}
+
+/** The longest page from a position that fits the view. It always holds something, so that paging ends. */
+export function fitPage(
+  report: Report,
+  from: Position,
+  view: View<Page>,
+  next: (to: Position) => string[] | undefined,
+): Page {
+  const { answer, citations } = report;
+  const page = (weight: number, citation: number): Page =>
+    pageOf(report, from, { offset: cutOf(report, from.offset, weight), citation }, next);
+  const textLeft = weigh(answer.slice(from.offset));
+  const rest = page(textLeft, citations.length);
+  if (view.fits(rest)) return rest;
+
+  // The citations get what a third of the budget in text leaves, and the text gets all that they leave.
+  const textShare = Math.min(textLeft, view.budget / 3);
+  const fewest = Math.min(citations.length, from.citation + (textLeft > 0 ? 0 : 1));
+  const citation = largestFitting(fewest, citations.length, (end) => view.fits(page(textShare, end)));
+  const oneCharacter = 4;
+  return page(
+    largestFitting(oneCharacter, textLeft, (weight) => view.fits(page(weight, citation))),
+    citation,
+  );
+}
+
+/** Where a run of text of this weight ends, short of splitting a citation's marker. */
+function cutOf({ answer, inline_citations }: Report, offset: number, weight: number): number {
+  const end = endWithin(answer, weight, offset);
+  const split = inline_citations.find(
+    ({ start_index: start, end_index: stop }) => start && stop && start > offset && start < end && stop > end,
+  );
+  return split?.start_index ?? end;
+}
