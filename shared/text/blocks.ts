@@ -64,13 +64,17 @@ export function splitBlocks(markdown: string): Block[] {
 
 // A full stop after an initial ("J. Smith") or before a small letter ("e.g. this") ends no sentence; a list item starts one.
 const SENTENCE_END =
-  /(?<!\b[A-Z])[.!?]["'”’)\]]{0,2}\s(?![a-z])|[。！？；।؟۔]["”’）」』]{0,2}|\n(?=[ \t]{0,12}(?:[-*+>]|\d{1,3}[.)]) )/g;
+  /(?<!\b[A-Z])[.!?]["'”’)\]]{0,2}\s(?![a-z])|[。！？।؟۔]["”’）」』]{0,2}|\n(?=[ \t]{0,12}(?:[-*+>]|\d{1,3}[.)]) )/g;
+
+/** Anything shorter, such as "Fig. 2." or a footnote mark, says nothing alone and stays with its neighbour. */
+const SHORTEST_SENTENCE = 14;
 
 function sentencesOf(markdown: string, { start, end }: Span): Span[] {
   const spans: Span[] = [];
   let from = start;
   for (const match of markdown.slice(start, end).matchAll(SENTENCE_END)) {
     const to = start + match.index + match[0].length;
+    if (to - from < SHORTEST_SENTENCE || end - to < SHORTEST_SENTENCE) continue;
     spans.push({ start: from, end: to });
     from = to;
   }

@@ -1,107 +1,38 @@
-import { queryWords, stem } from "./terms.ts";
-import { forEachWord, gramsOf, type Spacing } from "./words.ts";
+import type { Block } from "./blocks.ts";
+import { createMatcher, type Matcher, sumTallies, type Tally } from "./query-matcher.ts";
 
-/** How often each of the query's features occurs in a stretch of text, and how long that is. */
-export interface Tally {
-  counts: Map<number, number>;
-  length: number;
-}
+const SATURATION = 0.7;
+const LENGTH_PENALTY = 0.7;
 
-export interface Matcher {
-  /** What each feature is worth, by its number. */
-  weights: readonly number[];
-  tally(text: string): Tally;
-  /** Whether these features amount to a term of the query, and not just a few of its letters. */
-  holdsTerm(tally: Tally): boolean;
-}
-
-const FRAGMENT_SIZE = 4;
-/** A longer "word" is encoded data, whose fragments match anything by chance. */
-const LONGEST_WORD = 64;
-const SATURATION = 1.2;
-const LENGTH_PENALTY = 0.6;
-
-type FeatureGroup = readonly [features: string[], worth: number];
+// A sentence scores what its block does, plus these shares of other scores.
+const OWN_SHARE = 0.4;
+/** The sentence beside a match often holds the answer itself. */
+const NEXT_SENTENCE_SHARE = 0.2;
+/** A document stays on a subject for several paragraphs. */
+const NEARBY_BLOCKS_SHARE = 0.3;
+const NEARBY_BLOCKS = [-2, -1, 1, 2];
+/** A block's first sentence says what the rest is about; a table's first row names its columns. */
+const OPENING_BONUS = 1.05;
 
 /**
- * A word matches by its stem and by its fragments. Fragments need no grammar: they find inflected forms, attached
- * articles and parts of compounds in any language.
+ * Lowers the weight of character runs that this document always has together. They are one long word, such as a
+ * transliterated name, which would otherwise outvote the rest of the query.
  */
-function featuresOf(word: string, spacing: Spacing): FeatureGroup[] {
-  if (spacing !== "spaced") {
-    const size = spacing === "ideographic" ? 1 : 2;
-    return [
-      [gramsOf(word, size + 1), spacing === "ideographic" ? 0.6 : 0.35],
-      [gramsOf(word, size), spacing === "ideographic" ? 0.5 : 0.15],
-    ];
+function discountOverlaps({ weights, neighbours }: Matcher, tallies: readonly Tally[]): number[] {
+  const overlaps = weights.map(() => 0);
+  for (const pair of neighbours) {
+    const withEither = tallies.filter(({ counts }) => counts.has(pair[0]) || counts.has(pair[1]));
+    const withBoth = withEither.filter(({ counts }) => counts.has(pair[0]) && counts.has(pair[1]));
+    for (const number of pair) overlaps[number] = (overlaps[number] ?? 0) + withBoth.length / (withEither.length || 1);
   }
-  const whole: FeatureGroup = [[`=${stem(word)}`], 0.5];
-  if (word.length > LONGEST_WORD) return [whole];
-  const fragments = gramsOf(`<${word}>`, FRAGMENT_SIZE);
-  return [whole, [fragments, 1 / fragments.length ** 0.7]];
+  return weights.map((weight, number) => weight / (1 + (overlaps[number] ?? 0)));
 }
 
-export function createMatcher(query: string): Matcher {
-  const numbers = new Map<string, number>();
-  const weights: number[] = [];
-  const numberOf = (feature: string, worth: number): number => {
-    const number = numbers.get(feature) ?? numbers.size;
-    numbers.set(feature, number);
-    weights[number] = Math.max(worth, weights[number] ?? 0);
-    return number;
-  };
-  const terms = queryWords(query).map(({ word, spacing }) => {
-    const [whole = [], fragments = []] = featuresOf(word, spacing).map(([features, worth]) =>
-      features.map((feature) => numberOf(feature, worth)),
-    );
-    return { whole, fragments: spacing === "spaced" && !/\d/.test(word) ? fragments : [] };
-  });
-
-  const known = new Map<string, number[]>();
-  const matchesOf = (word: string, spacing: Spacing): number[] => {
-    let matches = known.get(word);
-    if (matches) return matches;
-    matches = [];
-    for (const [features] of featuresOf(word, spacing)) {
-      for (const feature of features) {
-        const number = numbers.get(feature);
-        if (number !== undefined) matches.push(number);
-      }
-    }
-    if (spacing === "spaced") known.set(word, matches);
-    return matches;
-  };
-
-  return {
-    weights,
-    tally(text) {
-      const tally: Tally = { counts: new Map(), length: 0 };
-      forEachWord(text, (word, spacing) => {
-        tally.length += spacing === "spaced" ? 1 : word.length / 2;
-        for (const number of matchesOf(word, spacing)) tally.counts.set(number, (tally.counts.get(number) ?? 0) + 1);
-      });
-      return tally;
-    },
-    holdsTerm({ counts }) {
-      return terms.some(({ whole, fragments }) => {
-        const found = fragments.filter((number) => counts.has(number)).length;
-        return whole.some((number) => counts.has(number)) || (found >= 2 && found >= fragments.length * 0.6);
-      });
-    },
-  };
-}
-
-export function sumTallies(tallies: readonly Tally[]): Tally {
-  const sum: Tally = { counts: new Map(), length: 0 };
-  for (const { counts, length } of tallies) {
-    sum.length += length;
-    for (const [number, count] of counts) sum.counts.set(number, (sum.counts.get(number) ?? 0) + count);
-  }
-  return sum;
-}
-
-/** The BM25 score of each tally, with rarity and usual length taken from all of them. */
-export function scoreTallies(tallies: readonly Tally[], weights: readonly number[]): number[] {
+/**
+ * BM25, with rarity and usual length taken from `tallies`. Given the `whole` that a tally is part of, a feature that
+ * runs through all of it counts less: it cannot tell one part from another.
+ */
+function createBm25(tallies: readonly Tally[], weights: readonly number[]): (tally: Tally, whole?: Tally) => number {
   const holders = weights.map(() => 0);
   let totalLength = 0;
   for (const { counts, length } of tallies) {
@@ -112,10 +43,40 @@ export function scoreTallies(tallies: readonly Tally[], weights: readonly number
     (count, number) => (weights[number] ?? 0) * Math.log(1 + (tallies.length - count + 0.5) / (count + 0.5)),
   );
   const usualLength = totalLength / tallies.length || 1;
-  return tallies.map(({ counts, length }) => {
+  return ({ counts, length }, whole) => {
     const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / usualLength);
     let score = 0;
-    for (const [number, count] of counts) score += ((worth[number] ?? 0) * count) / (count + damping);
+    for (const [number, count] of counts) {
+      score += ((worth[number] ?? 0) * count) / (count + damping) / Math.sqrt(whole?.counts.get(number) ?? 1);
+    }
     return score;
+  };
+}
+
+/** The score of each piece of each block; 0 where neither the block nor its headings hold a term of the query. */
+export function scoreBlocks(blocks: readonly { block: Block; texts: readonly string[] }[], query: string): number[][] {
+  const matcher = createMatcher(query);
+  const pieces = blocks.map(({ texts }) => texts.map(matcher.tally));
+  const wholes = pieces.map(sumTallies);
+  const underHeadings = blocks.map(({ block }, index) =>
+    sumTallies([index, ...block.headings].flatMap((source) => wholes[source] ?? [])),
+  );
+  // Headings are too short to say what a block's usual length is.
+  const bodies = underHeadings.filter((_, index) => blocks[index]?.block.kind !== "heading");
+  const weights = discountOverlaps(matcher, wholes);
+  const scoreBlock = createBm25(bodies, weights);
+  const scorePiece = createBm25(pieces.flat(), weights);
+  const blockScores = underHeadings.map((tally) => scoreBlock(tally));
+
+  return underHeadings.map((tally, index) => {
+    const own = (pieces[index] ?? []).map((piece) => scorePiece(piece, wholes[index]));
+    if (!matcher.holdsTerm(tally)) return own.fill(0);
+    const nearby =
+      NEARBY_BLOCKS.reduce((sum, step) => sum + (blockScores[index + step] ?? 0), 0) / NEARBY_BLOCKS.length;
+    const shared = (blockScores[index] ?? 0) + NEARBY_BLOCKS_SHARE * nearby;
+    return own.map((score, place) => {
+      const beside = Math.max(own[place - 1] ?? 0, own[place + 1] ?? 0);
+      return (shared + OWN_SHARE * score + NEXT_SENTENCE_SHARE * beside) * (place === 0 ? OPENING_BONUS : 1);
+    });
   });
 }

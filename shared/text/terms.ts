@@ -6,10 +6,11 @@ const STOP_WORDS: ReadonlySet<string> = new Set(
   which who whom whose why will with would you your`.split(/\s+/),
 );
 const CHINESE_STOP_WORDS =
-  /为什么|是什么|什么是|怎么样|怎么办|有哪些|什么|怎么|怎样|如何|哪些|哪个|是否|请问|[的吗呢]/g;
+  /为什么|是什么|什么是|怎么样|怎么办|有哪些|什么|怎么|怎样|如何|哪一?[些个位种里]|多少|是否|请问|[的吗呢谁]/g;
 const LONGEST_STEM = 6;
 
 function englishStem(word: string): string {
+  if (!"sgdey".includes(word.slice(-1))) return word;
   const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^su])s$/, "");
   const base = singular.replace(/(?<=...)(?:ing|ed)$/, "");
   const undoubled = base === singular ? base : base.replace(/(?<=..)([bgmnprt])\1$/, "$1");

@@ -99,13 +99,12 @@ export function forEachWord(original: string, visit: (word: string, spacing: Spa
 
 /** Every run of `size` characters in a word; the word itself when it is shorter. */
 export function gramsOf(word: string, size: number): string[] {
-  const characters = [...word];
+  const characters = /[\ud800-\udbff]/.test(word) ? [...word] : word;
   if (characters.length <= size) return [word];
   const grams: string[] = [];
   for (let start = 0; start + size <= characters.length; start++) {
-    let gram = "";
-    for (let index = start; index < start + size; index++) gram += characters[index];
-    grams.push(gram);
+    const gram = characters.slice(start, start + size);
+    grams.push(typeof gram === "string" ? gram : gram.join(""));
   }
   return grams;
 }

@@ -6,6 +6,8 @@ export interface Cues {
   howTo: RegExp;
   /** Asks what a word means, whatever the word is: "what is a changelog". */
   definition: RegExp;
+  /** Gives a task, whatever its object: "clone a private repository". */
+  task: RegExp;
   resource: RegExp;
   news: RegExp;
   status: RegExp;

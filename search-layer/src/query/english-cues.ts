@@ -4,10 +4,10 @@ export const ENGLISH: Cues = {
   terms: anyOf(
     /\bvs ?(?:code|codium|20[12]\d|studio|community)\b|\b(?:in|for|with|using) vs\b|^vs\b|\bvs$/,
     /\b(?:plants|aliens?|marvel|freddy|godzilla|batman|kramer|spy|man|ford|pilgrim|monsters|tucker and dale) vs?\.? (?:zombies|predator|capcom|jason|kong|superman|kramer|spy|wild|food|ferrari|the world|aliens|evil)\b/,
-    /\b(?:hacker|fake|google|apple|fox|bbc|abc|nbc|cbs|sky|yahoo|good|bad|u\.?s\.?) news\b|\busa today\b|\btoday show\b/,
+    /\b(?:hacker|fake|google|apple|fox|bbc|abc|nbc|cbs|sky|yahoo|good|bad|u\.?s\.?) news\b|\busa today\b|\btoday's date\b|\bversus mode\b|\btoday show\b/,
     /\bnews ?(?:aggregat|feed|reader|literacy|bias|api|app|classif|recommend|media|industry|anchor|corp|dataset|summari|writing)\w*/,
-    /\b(?:http|git|exit|response|marital|social|socioeconomic|immigration|legal|systemctl|filing|visa) status\b/,
-    /\bstatus (?:codes?|bars?|line|quo|effects?|symbols?|epilepticus|register|\d{3})\b/,
+    /\b(?:git|marital|social|socioeconomic|immigration|legal|systemctl|filing|visa) status\b/,
+    /(?<=\b(?:http|exit|response|\d{3}) )status\b|\bstatus(?= (?:codes?|bars?|line|quo|effects?|symbols?|epilepticus|register|\d{3})\b)/,
     /[:@]latest\b|\blatest tag\b|\b(?:least|most) recently used\b|\b(?:ubuntu|windows|macos)-latest\b/,
     /\b(?:alternating|direct|electric|ocean|eddy|leakage) currents?\b|\bcurrent (?:director|account|ratio|density|user|thread|branch|limit|sens|mirror|time|date)\w*/,
     /\bprogress (?:bars?|indicators?|ring|dialog)\b|\bpilgrim's progress\b|\bstate of (?:matter|mind|nature|the union)\b/,
@@ -15,7 +15,7 @@ export const ENGLISH: Cues = {
     /\bcompare[- ]and[- ](?:swap|set|exchange)\b|\b(?:string|date|social|pairwise|multiple) comparisons?\b|\bcomparison (?:operators?|sort|function|test)s?\b/,
     /\b(?:finite|temporal|potential|time|set|symmetric|phase) difference\b|\bdifference (?:equation|engine|quotient|in differences)s?\b/,
     /\bgoogle docs\b|\bgithub (?:actions?|pages|copilot|codespaces|flow|workflows?)\b|\bgitlab ci\b|\brepository pattern\b|\brepo (?:rate|market)s?\b/,
-    /\bofficial (?:language|currency|religion|name)s?\b|\bdownload (?:speed|manager)s?\b|\bmanual (?:transmission|testing|labou?r|focus|memory)\b/,
+    /\bofficial(?= (?:language|currency|religion|name))|\bdownload (?:speed|manager)s?\b|\bmanual (?:transmission|testing|labou?r|focus|memory)\b/,
     /\bbreaking (?:changes?|bad)\b|\bguide (?:dogs?|rna)\b|\bhitchhiker's guide\b|\bhow to train your dragon\b|\bhow i met your mother\b/,
     /\b(?:true|false|trick|truth|this|bitwise|logical|exclusive) or\b|\bor (?:operator|gate|not)\b|\berror (?:correct\w+|bars?|function|rates?)\b/,
   ),
@@ -23,7 +23,12 @@ export const ENGLISH: Cues = {
     /\bhow (?:to|(?:do|can|should|would) (?:i|you|we|one))\b(?! (?:choose|decide|pick) between)|\b(?:steps|ways?) to\b|\bstep[- ]by[- ]step\b/,
   definition: anyOf(
     /^(?:define|definition of|meaning of)\b|\b(?:meaning|definition)(?:$| (?:of|in)\b)|^what (?:does|do) .+ (?:mean|stand for)\b/,
-    /^what(?: is|'s) an? (?!good|better|recent|current)/,
+    /^what(?: is|'s) an? (?!good|better|recent|current)|^what is (?!new|next|changing|happening|going|better|the|.* (?:vs|or|latest|now|today)\b)\S+(?: \S+)?$/,
+  ),
+  task: anyOf(
+    /^(?:add|build|change|check|clone|compile|configure|connect|convert|create|debug|delete|deploy|disable|enable|export|fix|generate|implement|import|install|integrate|learn|make|merge|migrate|mount|parse|publish|pull|push|remove|rename|replace|reset|resize|restore|run|set ?up|solve|undo|uninstall|update|upgrade|upload|use|write) (?!(?:systems?|management|tools?|cases?|of|on|sort|or|and)\b|.*\b(?:vs|versus|official)\b|.*\b(?:docs|documentation)$)/,
+    // A verb we do not list still shows by the article after it: "tie a bow tie".
+    /^(?!(?:is|was|are|has|does|did|can|will|should|what's|why|when|in|on|of|for|to|as|at|with|about|not|once|vitamin|hepatitis|type|class|series)\b)[a-z]+ (?:an?|my|your) (?!.*\b(?:vs|or)\b)/,
   ),
   resource: anyOf(
     /\bofficial\b(?! (?:statement|announce|response))|\bhome ?page\b|\b(?:web ?site|portal)$|^https?:\/\/\S+$/,
@@ -35,25 +40,24 @@ export const ENGLISH: Cues = {
     /\b(?:log ?in|sign ?in|sign ?up)(?: page)?$|\b(?:pricing|status|download|careers?) page\b|^where (?:to|can i) (?:download|get|find)\b|\b(?:paper|book) pdf\b/,
   ),
   news: anyOf(
-    /\bnews\b|\bheadlines?$|\bbreaking\b|\b(?:yesterday|tonight|overnight)\b|\btoday's\b|\btoday$|\bthis (?:morning|afternoon|evening|week(?:end)?|month)\b/,
+    /\bnews(?:$| (?:today|now|about|on|from|in|for|of|this|last|update|roundup|digest|recap|headline|stories|20\d\d))|^news\b|\b(?:latest|recent|top|world|local) (?:\w+ )?news\b|\btop stories\b|\b(?:weekly|daily|monthly) (?:\w+ ){0,2}(?:roundup|digest|recap|briefing)\b|\b(?:acquires|unveils|resigns|sues|lays off)\b|\bheadlines?$|\bbreaking\b|\b(?:yesterday|tonight|overnight)\b|\btoday's\b|\btoday$|\bthis (?:morning|afternoon|evening|week(?:end)?|month)\b/,
     /\b(?:last|past) (?:night|week(?:end)?|month|(?:few|\d+) (?:hours|days|weeks))\b|\bjust (?:announced|released|launched|happened|in)\b/,
     /\bannounce(?:s|d|ments?)\b|\bwhat(?:'s| is)? (?:happened|happening|going on)\b(?!.*\b1\d{3}\b)|\b(?:recent|current|latest) (?:events|incidents?|outages?)\b|\bpress release\b/,
   ),
   status: anyOf(
-    /\b(?:latest|newest|most recent|upcoming)\b|\b(?:current|present) (?:state|status|version|release|stable|lts|situation)\b|\bstatus(?:$| (?:of|update|in|20\d\d)\b)|\bstate of\b/,
-    /\b(?:roadmap|changelog|release (?:notes|date|schedule)|end[- ]of[- ](?:life|support)|eol)\b|\bprogress(?:$| (?:on|of|in|towards?|report|update|so far|20\d\d)\b)|\bupdates?(?:$| on\b| 20\d\d)/,
-    /\bwhat(?:'s| is|s)? (?:new|changed|next)\b|\bnew (?:features|in)\b|\brecent(?:ly)?\b|\bwhere .+ stands?\b|\bhow (?:far along|close (?:is|are))\b|\b(?:yet|so far|anymore)$/,
-    /^(?:is|are|does|do|has|have) .+\b(?:still|now|dead|deprecated|maintained|abandoned|discontinued|stable|released|shipped|landed|launched|merged|passed|approved|out|down|ready)\b|\bwhen will\b/,
+    /\b(?:latest|newest|most recent|upcoming)\b|\b(?:current|present) (?:\S+ ){0,2}(?:state|status|version|release|stable|lts|situation)\b|\bstatus(?:$| (?:of|update|in|20\d\d)\b)|\bstate of\b/,
+    /\b(?:where are we (?:with|on)|roadmap|changelog|release (?:notes|date|schedule)|end[- ]of[- ](?:life|support)|eol)\b|\bprogress(?:$| (?:on|of|in|towards?|report|update|so far|20\d\d)\b)|\bupdates?(?:$| on\b| 20\d\d)/,
+    /\bwhat(?:'s| is|s)? (?:new|changed|next)\b|\bnew (?:features|in)\b|\brecent(?:ly)?\b|\bwhere .+ stands?\b|\bhow (?:far along|close (?:is|are))\b|\b(?:yet|so far|anymore|now|currently)$/,
+    /^(?:is|are|does|do|has|have) .+\b(?:reached|finished|added|adopted|still|now|dead|deprecated|maintained|abandoned|discontinued|gone|available|supported|fixed|stable|released|shipped|landed|launched|merged|passed|approved|out|down|ready)\b|\bwhen will\b/,
   ),
   comparison: anyOf(
-    /\S (?:vs\.?|versus) \S|\bcompar(?:ed|isons?|es)\b|^compar(?:e|ing) (?!two|2).*(?: and | with | to |,)|\bcompare (?:to|with)\b|\bdifferences? (?:between|of|from)\b|\bdifferences?$/,
+    /\S (?:vs\.?|versus) \S|\bcompare[ds]\b|\bcomparisons?(?:$| (?:of|between|with|chart|table|for|20\d\d)\b|:)|^compar(?:e|ing) (?!two|2).*(?: and | with | to |,)|\bcompare (?:to|with)\b|\bdifferences? (?:between|of|from)\b|\bdifferences?$/,
     /\bdiffer(?:s|ent)? from\b|\bdiffer$|\b(?:better|worse|faster|slower|cheaper|safer|easier|healthier|(?:more|less) \w+) than\b|\bpros (?:and|&) cons\b|\btrade-?offs?\b/,
     /\bwhich (?:\w+ ){0,2}(?:is|are|has) (?:the )?(?:\w+er|best|more|less|worse)\b|\b(?:choose|choosing|decide|pick) between\b|\balternatives?(?:$| (?:to|for)\b)|\bhead[- ]to[- ]head\b/,
-    /^(?:should|which)\b.* or |\bor\b.*\b(?:which|better|best)\b|\badvantages? .*\bover\b|\bstack up\b/,
+    /^(?:should|which)\b.* or |\bor\b.*\b(?:which|better|best)\b|\badvantages? .*\bover\b|\binstead of\b|\b(?:choose|pick|prefer|use) .+ over\b|\bstack up\b|\bagainst\b.*\b(?:benchmarks?|performance|speed)\b/,
   ),
   tutorial: anyOf(
     /\b(?:tutorials?|walkthrough|quick ?start|get(?:ting)? started|for beginners|from scratch|crash course|how-to|recipes?|troubleshoot\w*|instructions)\b|\bguide(?:$| (?:to|for|on)\b)|\bexamples?$/,
-    /^(?:add|build|change|check|compile|configure|connect|convert|create|debug|delete|deploy|disable|enable|export|fix|generate|implement|import|install|integrate|learn|make|merge|migrate|mount|parse|remove|rename|replace|reset|resize|restore|run|set ?up|solve|undo|uninstall|update|upgrade|use|write) (?!systems?\b|management|tools?\b|cases?\b|of\b|sort\b)/,
     /^(?:building|configuring|creating|debugging|deploying|fixing|implementing|installing|migrating|setting up|upgrading|using|writing) /,
     /\b(?:not (?:working|found|loading|starting|responding)|(?:won't|doesn't|can't|cannot|unable to|fails? to|failed to) \w+|permission denied|workaround)\b|\b(?:fix|setup)$/,
   ),
@@ -63,17 +67,17 @@ export const ENGLISH: Cues = {
   ),
   factual: anyOf(
     /^(?:what|what's|who|whom|whose|when|where|why|which|how|is|are|was|were|does|do|did|can|explain)\b/,
-    /\b(?:default|maximum|minimum|max|average|syntax|formula|population|capital|distance|(?:boiling|melting|freezing) point|half-life|stands for|explained|calories|acronym|lifespan)\b/,
-    /\b(?:height|length|size|speed|age|weight|mass|density|cost|price|author|founder|inventor|number|date|symbol|value|area|depth) (?:of|for|in)\b|\b(?:limit|height|age|size|port|code|weight)$/,
+    /\b(?:default|maximum|minimum|max|average|syntax|formula|population|capital|distance|(?:boiling|melting|freezing) point|half-life|stands for|explained|calories|acronym|lifespan|time zone|largest|tallest|longest|highest|oldest|smallest|deepest)\b/,
+    /\b(?:height|length|size|speed|age|weight|mass|density|cost|price|author|founder|inventor|number|date|symbol|code|value|area|depth|language|currency) (?:of|for|in)\b|\b(?:limit|height|age|size|port|code|weight|number|format|inventor|founder|author|date)$/,
   ),
   faint: {
     // "v." is how lawyers write it, and "Roe v Wade" weighs nothing either.
     comparison: /^(?!.*\b(?:case|ruling|court|decision|verdict|opinion|wade|madison|states)\b)(?:\S+ ){1,3}(?:v|or) \S/,
     tutorial:
-      /\b(?:\w*error|\w+exception|install(?:ation)?|configur\w+|setup|set up|fix|failed|migrate|convert|disable|enable|delete|remove|example)\b|^(?:get|find|list|read|send|sort|compare|download|copy|center|kill) /,
+      /\b(?:\w*error|\w+exception|install(?:ation)?|configur\w+|setup|set up|fix|failed|migrate|convert|disable|enable|delete|remove|example)\b|^(?:get|find|list|read|send|sort|compare|download|copy|center|kill|cook|bake|clean|repair|edit|open|print|split|join|extract|calculate|diff|revert|backup|sync) /,
     resource:
-      /\b(?:api|sdk|npm|github|docs|documentation|download|jobs|careers|pricing|dashboard|console|edition|pdf|dataset|paper|extension|rfc ?\d+)\b|^[\w-]+\.(?:com|org|net|io|dev)$/,
-    factual: /\b(?:http|code|signal|port)\b.* \d{1,5}$|\d \w+ (?:to|in) \w+$/,
+      /\b(?:api|sdk|npm|github|docs|mdn|jobs|careers|pricing|dashboard|console|edition|pdf|dataset|paper|extension|rfc ?\d+|form \d+|link to)\b|\b(?:online|site|playground|app|wiki|forum|blog)$|^[\w-]+\.(?:com|org|net|io|dev)$/,
+    factual: /\b(?:http|code|exit|signal|port)\b.* \d{1,5}\b|^_ \d{3}$|\d \w+ (?:to|in) \w+$/,
   },
   present:
     /\b(?:now|today|tomorrow|currently|current|this (?:year|quarter|season)|next (?:week|month|year)|live|weather|stock price|exchange rate)\b/,

@@ -9,6 +9,7 @@ export type Intent = (typeof INTENTS)[number];
 const RULES: readonly (readonly [Intent, (cues: Cues) => RegExp])[] = [
   ["tutorial", (cues) => cues.howTo],
   ["factual", (cues) => cues.definition],
+  ["tutorial", (cues) => cues.task],
   ["resource", (cues) => cues.resource],
   ["news", (cues) => cues.news],
   // "Bun vs Deno latest benchmarks" wants the comparison, and recent pages only as a preference.

@@ -33,7 +33,7 @@ const WEIGHTS: Record<Intent | "none", { freshness: number; authority: number; h
 };
 /** Lists are about ten long; the usual 60 would make their first and last places nearly equal. */
 const FUSION_K = 10;
-const COVERAGE_SHARE = 0.25;
+const COVERAGE_SHARE = 0.15;
 const UNDATED_FRESHNESS = 0.35;
 const BOOST = 1.3;
 
@@ -67,7 +67,8 @@ function preferenceOf(page: Page, { category, intent, queries }: Scoring): [name
  */
 export function scoreFusion(page: Page, fusion: number, coverage: number, scoring: Scoring): Score {
   const weights = WEIGHTS[scoring.intent];
-  const relevance = (1 - COVERAGE_SHARE) * fusion + COVERAGE_SHARE * coverage;
+  // Missing a term or two says little, since the source read the whole page; missing most of them says much.
+  const relevance = (1 - COVERAGE_SHARE) * fusion + COVERAGE_SHARE * (1 - (1 - coverage) ** 2);
   const freshness = freshnessOf(page, scoring.nowMs, weights.halfLifeDays);
   const authority = scoring.authorityOf(page.host);
   const boost = scoring.isBoosted(page.host) ? BOOST : 1;

@@ -1,0 +1,29 @@
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { gunzipSync } from "node:zlib";
+import type * as z from "zod/mini";
+
+/** The evaluation data has licences of its own, so it lives beside the checkout and not in it. */
+const CORPUS = "../shared/corpus";
+
+/** The records of a JSON or JSON Lines file of the corpus, gzipped or not. */
+export function readCorpus<Schema extends z.ZodMiniType>(name: string, schema: Schema): z.output<Schema>[] {
+  const path = resolve(CORPUS, name);
+  if (!existsSync(path)) throw new Error(`${path} is missing. docs/ranking.md describes the data that belongs there.`);
+  const bytes = readFileSync(path);
+  const text = (name.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString("utf8");
+  const records = name.includes(".jsonl") ? text.split("\n").filter((line) => line.trim() !== "") : [text];
+  return records.map((record) => schema.parse(JSON.parse(record)));
+}
+
+export const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** A figure beside its target. A miss makes the benchmark exit 1. */
+export function against(figure: number, target: number): { target: number; met: boolean } {
+  const met = figure >= target;
+  if (!met) process.exitCode = 1;
+  return { target, met };
+}
+
+export const rounded = (figure: number): number => Number(figure.toFixed(3));
