@@ -1,0 +1,55 @@
+import { formatSpan } from "../../../shared/deadline.ts";
+import { Failure } from "../../../shared/failure.ts";
+
+const GRACE_MS = 3000;
+
+export interface Watch {
+  /** The request waits this long for its service's rate, and its grace starts only afterwards. */
+  excuse(waitMs: number): void;
+  end(): void;
+}
+
+/** Cuts off a source that is still busy some seconds after another one brought results. */
+export interface Grace {
+  watch(source: string, stop: (reason: Failure) => void): Watch;
+  noteResults(source: string): void;
+}
+
+export function createGrace(): Grace {
+  const firstResultsAt = new Map<string, number>();
+  const watchers = new Set<() => void>();
+  return {
+    noteResults(source) {
+      if (firstResultsAt.has(source)) return;
+      firstResultsAt.set(source, Date.now());
+      for (const reschedule of watchers) reschedule();
+    },
+    watch(source, stop) {
+      let sentAt = Date.now();
+      let timer: NodeJS.Timeout | undefined;
+      const cutOff = (): void =>
+        stop(
+          new Failure("timeout", `No answer within ${formatSpan(GRACE_MS)} of another source's results`, {
+            hint: `To wait for it, search with --source ${source} alone.`,
+          }),
+        );
+      const reschedule = (): void => {
+        clearTimeout(timer);
+        const [, rivalAt] = [...firstResultsAt].find(([other]) => other !== source) ?? [];
+        if (rivalAt !== undefined) timer = setTimeout(cutOff, Math.max(rivalAt, sentAt) + GRACE_MS - Date.now());
+      };
+      watchers.add(reschedule);
+      reschedule();
+      return {
+        excuse(waitMs) {
+          sentAt = Date.now() + waitMs;
+          if (watchers.has(reschedule)) reschedule();
+        },
+        end() {
+          clearTimeout(timer);
+          watchers.delete(reschedule);
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import { attempt } from "../../../shared/attempt.ts";
+import type { Context } from "../../../shared/context.ts";
+import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
+import { SOURCES } from "../providers/registry.ts";
+import type { HitList } from "../rank/hit.ts";
+import type { SearchInput } from "./input.ts";
+import type { SearchRequest } from "./request.ts";
+import type { Findings } from "./research.ts";
+import { callsForResearch } from "./research-triggers.ts";
+import { isSetUp } from "./route.ts";
+
+function isWanted(ctx: Context, input: SearchInput, { typed, intent, searches }: SearchRequest): boolean {
+  if (input.research !== undefined) return input.research;
+  // A guess at the intent is no reason to make a fast search slow.
+  if (input.mode === "answer" || (input.mode === "fast" && !input.intent)) return false;
+  const mayAskExa = searches[0]?.named?.includes("exa") ?? true;
+  return mayAskExa && callsForResearch(typed, intent) && SOURCES.some((exa) => exa.id === "exa" && isSetUp(ctx, exa));
+}
+
+/** The research block, when the search calls for one. Its failure is a warning: the results stand without it. */
+export async function runResearch(
+  ctx: Context,
+  input: SearchInput,
+  request: SearchRequest,
+): Promise<{ findings?: Findings; warning?: string }> {
+  const query = request.searches[0]?.query;
+  if (!query || !isWanted(ctx, input, request)) return {};
+  const { research } = await import("./research.ts");
+  const { value, failure } = await attempt(() => research(ctx, query, input.cache));
+  return failure ? { warning: `No research block (${failure.kind}): ${failure.message}` } : { findings: value };
+}
+
+/** The lists, with the pages that only the research call found put after Exa's own hits. */
+export function withResearchHits(lists: readonly HitList[], findings: Findings | undefined): readonly HitList[] {
+  if (!findings) return lists;
+  const known = new Set(lists.flatMap(({ hits }) => hits.map(({ url }) => canonicalUrl(url))));
+  const added = findings.hits.filter(({ url }) => !known.has(canonicalUrl(url)));
+  const own = lists.find(({ source, queryIndex }) => source === "exa" && queryIndex === 0);
+  const hits = [...(own?.hits ?? []), ...added];
+  return [...lists.filter((list) => list !== own), { source: "exa", queryIndex: 0, hits }];
+}

@@ -1,0 +1,69 @@
+import { envNamesOf, SERVICES } from "../../../shared/config/services.ts";
+import type { Context } from "../../../shared/context.ts";
+import { Failure } from "../../../shared/failure.ts";
+import { notConfigured } from "../../../shared/net/api.ts";
+import type { Source, SourceQuery } from "../providers/provider.ts";
+import { SOURCES } from "../providers/registry.ts";
+import type { SubSearch } from "./request.ts";
+
+/** Which sources one query goes to. */
+export interface Route {
+  /** The first tier runs. Each further one runs if no source before it answered. */
+  tiers: Source[][];
+  /** These run whatever the tiers do. */
+  specialists: Source[];
+}
+
+/** Why a source cannot run even when it is named. */
+export function obstacleOf(ctx: Context, { service: id }: Pick<Source, "service">): Failure | undefined {
+  if (!id) return undefined;
+  const { enabled, url, keys } = ctx.config.service(id);
+  if (!enabled) {
+    return new Failure("not_configured", `${SERVICES[id].label} is turned off`, {
+      hint: `Set ${envNamesOf(id).enabled[0]}=true, or "${id}": {"enabled": true} in search.json.`,
+    });
+  }
+  return !url || (SERVICES[id].key === "required" && keys.length === 0) ? notConfigured(id) : undefined;
+}
+
+/** Whether a source may run unasked. One with malformed settings does, so that its fault is reported. */
+export function isSetUp(ctx: Context, source: Source): boolean {
+  const { service: id, role } = source;
+  try {
+    if (obstacleOf(ctx, source)) return false;
+    return role !== "main" || !id || SERVICES[id].key === "none" || ctx.config.service(id).keys.length > 0;
+  } catch (error) {
+    if (error instanceof Failure) return true;
+    throw error;
+  }
+}
+
+function suits({ categories, intents }: Source, { category, intent }: SourceQuery): boolean {
+  const asked = category === "general" && intent === "news" ? [category, intent] : [category];
+  return (
+    (categories?.some((served) => asked.includes(served)) ?? true) &&
+    (intents?.some((served) => served === intent) ?? true)
+  );
+}
+
+function usualRoute(ctx: Context, query: SourceQuery): Route {
+  const inRole = (role: Source["role"]): Source[] =>
+    SOURCES.filter((source) => source.role === role && suits(source, query) && isSetUp(ctx, source));
+  const main = inRole("main");
+  const first = { deep: main, fast: main.slice(0, 1), answer: main.filter(({ answers }) => answers) }[query.mode];
+  return {
+    tiers: [first, main.filter((source) => !first.includes(source)), inRole("fallback")],
+    specialists: inRole("specialist"),
+  };
+}
+
+export function routeOf(ctx: Context, { query, named, planned = [] }: SubSearch): Route {
+  if (named) return { tiers: [SOURCES.filter(({ id }) => named.includes(id))], specialists: [] };
+  const { tiers, specialists } = usualRoute(ctx, query);
+  const chosen = SOURCES.filter(({ id }) => planned.includes(id));
+  const others = (tier: Source[]): Source[] => tier.filter((source) => !chosen.includes(source));
+  return {
+    tiers: [chosen, ...tiers.map(others)].filter((tier) => tier.length > 0),
+    specialists: chosen.length > 0 && query.category === "general" ? [] : others(specialists),
+  };
+}

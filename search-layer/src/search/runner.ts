@@ -1,0 +1,68 @@
+import pMap from "p-map";
+import type { Context } from "../../../shared/context.ts";
+import { remainingMs, sleep, within } from "../../../shared/deadline.ts";
+import type { Source } from "../providers/provider.ts";
+import { type Asked, ask, countFound } from "./ask.ts";
+import { identityOf } from "./cache.ts";
+import { createGrace, type Grace } from "./grace.ts";
+import { recordHealth } from "./health.ts";
+import type { SubSearch } from "./request.ts";
+import { routeOf } from "./route.ts";
+
+/** With this share of the time gone and no answer, the next tier starts, or it would have no time left. */
+const HEDGE_SHARE = 0.7;
+
+type AskAll = (ctx: Context, sources: readonly Source[], grace: Grace) => Promise<Asked[]>;
+
+const isAnswered = (tier: readonly Asked[]): boolean => tier.some(({ failure }) => !failure);
+
+/** Asks the first tier, and the next only in its stead. */
+async function askTiers(
+  ctx: Context,
+  [tier = [], ...later]: Source[][],
+  askAll: AskAll,
+  grace: Grace,
+): Promise<Asked[]> {
+  if (later.length === 0) return askAll(ctx, tier, grace);
+  const timeLeft = remainingMs(ctx);
+  return within(ctx, timeLeft * 2, async (scope) => {
+    let hasAnswer = false;
+    const asking = pMap(tier, async (source) => {
+      const asked = await askAll(scope, [source], grace);
+      hasAnswer ||= isAnswered(asked);
+      return asked;
+    });
+    await Promise.race([asking, sleep(scope, timeLeft * HEDGE_SHARE).catch(() => undefined)]);
+    // A grace of its own, so that a stand-in does not cut off a source that is slow but may still answer.
+    const standIns = hasAnswer || scope.signal.aborted ? [] : askTiers(scope, later, askAll, createGrace());
+    const asked = (await asking).flat();
+    return isAnswered(asked) ? asked : [...asked, ...(await standIns)];
+  });
+}
+
+function recordAll(ctx: Context, asked: readonly Asked[]): void {
+  const requests = asked.filter(({ via }) => via === "request");
+  for (const source of new Set(requests.map((request) => request.source))) {
+    const outcomes = requests.filter((request) => request.source === source).map(({ failure }) => failure);
+    recordHealth(ctx, identityOf(ctx, source), outcomes);
+  }
+}
+
+/** Runs every query on its sources at once, until `ctx`'s deadline. The order does not depend on who answered first. */
+export async function runSearches(ctx: Context, searches: readonly SubSearch[], useCache: boolean): Promise<Asked[]> {
+  const shared = createGrace();
+  const perQuery = await pMap(searches, async (search, queryIndex) => {
+    const askAll: AskAll = (scope, sources, grace) =>
+      pMap(sources, async (source) => {
+        const question = { source, queryIndex, query: search.query, isNamed: Boolean(search.named), useCache };
+        const asked = await ask(scope, question, grace);
+        if (countFound(asked.value) > 0) grace.noteResults(source.id);
+        return asked;
+      });
+    const { tiers, specialists } = routeOf(ctx, search);
+    return Promise.all([askTiers(ctx, tiers, askAll, shared), askAll(ctx, specialists, shared)]);
+  });
+  const asked = perQuery.flat(2);
+  recordAll(ctx, asked);
+  return asked;
+}

@@ -1,0 +1,47 @@
+import { abortFailure } from "../../../shared/deadline.ts";
+import { Failure } from "../../../shared/failure.ts";
+import { defineOperation } from "../../../shared/operation.ts";
+import { fitSearch, resumeSearch } from "./fit.ts";
+import { gather } from "./gather.ts";
+import { SearchInput } from "./input.ts";
+import { SearchOutput } from "./output.ts";
+import { renderSearch } from "./render.ts";
+
+export const search = defineOperation({
+  name: "search",
+  summary: "Search many sources at once and get one ranked list, with an account of who answered",
+  effect: "read",
+  input: SearchInput,
+  positionals: ["query"],
+  examples: [
+    '"Bun vs Deno" --expand',
+    '"postgres advisory locks" --read 3',
+    '"本周 Rust 发生了什么" --freshness pw --read 6 --sort date',
+    '--queries "vite 7 migration" "vite 7 breaking changes" --group-by query',
+    '"speculative decoding" --category science --since 2025',
+    '"asyncio timeout" --include-domains docs.python.org --mode fast',
+  ],
+  output: SearchOutput,
+  async run(input, ctx, view) {
+    if (input.search_id !== undefined) return resumeSearch(ctx, input.search_id.trim(), input.offset ?? 0, view);
+    if (input.offset !== undefined)
+      throw new Failure("usage", "--offset needs --search-id", { hint: "Run `next` as it was printed." });
+    const [first, ...others] = input.queries?.length
+      ? input.queries
+      : [input.query].filter((query) => query !== undefined);
+    const urls = input.extract_refs_urls ?? [];
+    if (first === undefined && urls.length === 0) {
+      throw new Failure("usage", "Give a QUERY, --queries or --extract-refs-urls", {
+        hint: 'For example: search "Bun vs Deno"',
+      });
+    }
+    const whole =
+      first === undefined
+        ? await (await import("./refs.ts")).refsOnly(ctx, urls, input.timeout * 1000)
+        : await gather(ctx, input, [first, ...others], view.budget);
+    if (ctx.signal.aborted) throw abortFailure(ctx.signal);
+    return fitSearch(ctx, whole, view);
+  },
+  render: renderSearch,
+  failureFields: () => ({ status: "unavailable", count: 0, results: [] }),
+});
