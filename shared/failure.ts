@@ -28,6 +28,7 @@ const DEFAULT_HINTS = {
   too_large: "Ask for less.",
   unsupported: "Convert it to a supported format.",
   needs_ocr: "Set MINERU_TOKEN so that MinerU can read the scan.",
+  needs_conversion: "Set MINERU_TOKEN so that MinerU can convert the file.",
   encrypted: "Remove the password, then pass the file.",
   unavailable: "See each attempt's cause, or run doctor.",
   internal: "This is a bug in search-skills. Please report it, with the output of --verbose.",

@@ -27,6 +27,8 @@ export const Content = z.object({
   ...contentFields,
   /** A PDF's bookmarks. Other documents have their headings. */
   outline: z.optional(z.array(Heading)),
+  /** Part of the text is missing. The notes say which. */
+  partial: z.optional(z.boolean()),
   /** What a reader must know to trust the text: pages without a text layer, a cut made by the site. */
   notes: z.optional(z.array(z.string())),
 });

@@ -48,6 +48,7 @@ export const firecrawl: Rung = {
       url: finalUrl ?? url.href,
       status: statusOf(page),
       title: [title].flat()[0],
+      partial: totalPages > numPages,
       notes: totalPages > numPages ? [`Firecrawl read only the first ${numPages} of ${totalPages} pages.`] : [],
     });
   },

@@ -7,7 +7,7 @@ const HTML_FIRST = "text/html, */*;q=0.8";
 
 /** A plain request from this machine. */
 export const local: Rung = {
-  timeoutMs: 60_000,
+  timeoutMs: 30_000,
   async fetch(ctx, { url, maxBytes, conditions }) {
     const get = (accept: string): Promise<Reply> =>
       fetchPage(ctx, url, { headers: { accept, ...conditions }, maxBytes });

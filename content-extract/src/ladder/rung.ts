@@ -35,6 +35,8 @@ export interface RungRequest {
 export interface Fetched extends Reply {
   title?: string;
   notes?: string[];
+  /** Only part of the document was read. The notes say which. */
+  partial?: boolean;
   /** ISO 8601: when an archive made this copy. */
   archivedAt?: string;
   artifacts?: Artifacts;
@@ -44,7 +46,7 @@ export interface Fetched extends Reply {
 
 /** One way to read a URL. It only fetches: deadlines, conversion, the wall check and attempts are the ladder's. */
 export interface Rung {
-  /** The longest that it may take. */
+  /** The longest that it may take, unless --timeout says otherwise. */
   timeoutMs: number;
   /** Why it is not to be tried on this request, if so. Listed as a skipped attempt. */
   whyNot?(ctx: Context, request: RungRequest): Promise<Failure | undefined>;

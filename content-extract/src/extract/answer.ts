@@ -1,0 +1,76 @@
+import { Failure } from "../../../shared/failure.ts";
+import type { View } from "../../../shared/output/view.ts";
+import { weigh } from "../../../shared/text/weight.ts";
+import type { Read, Reading } from "../read-url.ts";
+import { framesOf } from "./frame.ts";
+import { argumentsOf, type ExtractInput } from "./input.ts";
+import type { Extraction, ExtractOutput } from "./output.ts";
+import { scopeOf } from "./places.ts";
+import { selectText } from "./select-text.ts";
+import type { Selection } from "./selection.ts";
+
+/** The flags that say what is wanted of a document, which a continuing call repeats. */
+export const SELECTING = ["query", "find", "outline", "section", "pages", "max_chars"] as const;
+const READING = ["engine", "links", "images", "archive", "max_bytes", "model", "language"] as const;
+
+/** The share of the room that may go on what is said about a document, before a shorter telling is used. */
+const FRAME_SHARE = 0.45;
+
+async function select(selection: Selection): Promise<Extraction> {
+  const { query, find, outline } = selection.input;
+  if (query) return (await import("./select-passages.ts")).selectBestPassages(selection, query);
+  if (find) return (await import("./select-matches.ts")).selectMatches(selection, find);
+  return outline ? (await import("./select-outline.ts")).selectOutline(selection) : selectText(selection);
+}
+
+/** Where nothing can be stored, the only way on is to read the source again. */
+function sourceArguments({ snapshot, stored }: Read, input: ExtractInput): string[] {
+  if (stored) return ["--document-id", snapshot.document_id];
+  return [
+    input.file ? "--file" : "--url",
+    input.file === "-" ? "-" : snapshot.source_url,
+    ...argumentsOf(input, READING),
+  ];
+}
+
+/** What was asked of one document, weighing at most `room` when printed. */
+export async function answer(
+  reading: Reading,
+  input: ExtractInput,
+  view: View<ExtractOutput>,
+  room: number,
+): Promise<Extraction> {
+  const within = (candidate: Extraction, most: number): boolean =>
+    most === Number.POSITIVE_INFINITY || weigh(view.print(candidate)) <= most;
+  const fits = (candidate: Extraction): boolean => within(candidate, room);
+  const frames = framesOf(reading);
+  const frameWithin = (most: number): Extraction =>
+    frames.find((frame) => within(frame, most)) ?? frames.at(-1) ?? frames[0];
+  if (reading.failure) return frameWithin(room);
+
+  try {
+    const scope = scopeOf(reading.snapshot, input);
+    const frame = frameWithin(Math.max(room * FRAME_SHARE, room - 1500));
+    const again = ["extract", ...sourceArguments(reading, input), ...argumentsOf(input, SELECTING)];
+    return await select({
+      snapshot: reading.snapshot,
+      input,
+      scope,
+      frame: { ...frame, notes: [...frame.notes, ...scope.notes] },
+      room,
+      fits,
+      continueAt: (offset) => ({ next_offset: offset, next: view.next([...again, "--offset", `${offset}`]) }),
+    });
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    // The document was read, so its id is still worth having.
+    const { source_url: source, document_id } = reading.snapshot;
+    const failed = await answer(
+      { source, attempts: reading.attempts, failure: error.toJSON() },
+      input,
+      view,
+      room - 40,
+    );
+    return { ...failed, document_id: reading.stored ? document_id : undefined };
+  }
+}

@@ -1,0 +1,83 @@
+import type { FailureInfo } from "../../../shared/failure.ts";
+import { looksLikeThread } from "../../../shared/text/thread-url.ts";
+import { clip } from "../../../shared/text/weight.ts";
+import type { Read, Reading, Unread } from "../read-url.ts";
+import type { Extraction } from "./output.ts";
+
+function threadNotes(source: string): string[] {
+  return looksLikeThread(source)
+    ? ["This is a discussion: the `thread` command reads it better, with its replies."]
+    : [];
+}
+
+export function failedFrame({ source, attempts, failure }: Unread): Extraction {
+  return {
+    ok: false,
+    status: "failed",
+    source_url: source,
+    engine: attempts.findLast(({ status }) => status === "failed")?.engine ?? null,
+    next_offset: null,
+    notes: [failure.message, ...threadNotes(source)],
+    failure,
+    attempts,
+    artifacts: {},
+    sources: [source],
+    markdown: null,
+  };
+}
+
+function readFrame({ snapshot, attempts, cached, stored }: Read): Extraction {
+  const { markdown, outline: _outline, partial, notes = [], artifacts = {}, sources, document_id, ...about } = snapshot;
+  return {
+    ok: true,
+    status: partial ? "partial" : "ok",
+    ...about,
+    cached,
+    document_id: stored ? document_id : undefined,
+    total_chars: markdown.length,
+    next_offset: null,
+    notes: [...notes, ...threadNotes(about.source_url)],
+    attempts,
+    artifacts,
+    sources: [about.source_url, ...sources],
+    markdown: "",
+  };
+}
+
+function brief(failure: FailureInfo, weight: number): FailureInfo {
+  return { ...failure, message: clip(failure.message, weight), hint: clip(failure.hint, weight) };
+}
+
+/** What is said about a document beside its text, from the fullest telling to the one that any budget can hold. */
+export function framesOf(reading: Reading): [Extraction, ...Extraction[]] {
+  const full = reading.failure ? failedFrame(reading) : readFrame(reading);
+  const { ok, status, engine, page_count, document_id, total_chars, archived_at, markdown, failure } = full;
+  const notes = failure ? full.notes.slice(1) : full.notes;
+  const shorten = (weight: number): Extraction => ({
+    ok,
+    status,
+    source_url: clip(full.source_url, weight),
+    engine,
+    title: full.title && clip(full.title, weight / 2),
+    page_count,
+    archived_at,
+    document_id,
+    total_chars,
+    next_offset: null,
+    notes: notes.slice(0, Math.ceil(weight / 100)).map((note) => clip(note, weight)),
+    failure: failure && brief(failure, weight + 60),
+    attempts: full.attempts
+      .filter(({ status }) => status !== "skipped" || weight > 100)
+      .slice(0, weight / 25)
+      .map(({ engine, status, ms, failure }) => ({
+        engine,
+        status,
+        ms,
+        failure: failure && { kind: failure.kind, message: "", hint: "" },
+      })),
+    artifacts: {},
+    sources: [],
+    markdown,
+  });
+  return [full, shorten(240), shorten(100), { ...shorten(60), attempts: [] }];
+}

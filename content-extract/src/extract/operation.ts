@@ -1,0 +1,56 @@
+import type { Context } from "../../../shared/context.ts";
+import { defineOperation } from "../../../shared/operation.ts";
+import { type Reading, readUrl, withoutLogin } from "../read-url.ts";
+import { loadSnapshot } from "../snapshots.ts";
+import { answer } from "./answer.ts";
+import { answerAll, expiredSnapshot, loadBatch } from "./batch.ts";
+import { failedFrame } from "./frame.ts";
+import { checkInput, ExtractInput, readOptionsOf } from "./input.ts";
+import { ExtractOutput } from "./output.ts";
+import { parsePages } from "./places.ts";
+import { renderExtract } from "./render.ts";
+
+const URLS_AT_ONCE = 6;
+
+async function read(ctx: Context, input: ExtractInput): Promise<Reading | Reading[]> {
+  const { document_id: id, file, url: urls = [] } = input;
+  const options = readOptionsOf(input);
+  if (id) {
+    const snapshot = loadSnapshot(ctx, id);
+    const found = snapshot ? { snapshot, attempts: [], stored: true, cached: true } : loadBatch(ctx, id);
+    if (!found) throw expiredSnapshot();
+    return found;
+  }
+  if (file) return (await import("../read-file.ts")).readFile(ctx, file, options);
+  if (urls.length === 1 && urls[0] !== undefined) return readUrl(ctx, urls[0], options);
+  const { default: pMap } = await import("p-map");
+  return pMap(new Set(urls), (url) => readUrl(ctx, url, options), { concurrency: URLS_AT_ONCE });
+}
+
+export const extract = defineOperation({
+  name: "extract",
+  summary: "Read web pages, PDFs and files as Markdown, whole or only the parts that answer a question",
+  effect: "read",
+  input: ExtractInput,
+  positionals: ["url"],
+  examples: [
+    "https://example.org/article",
+    'https://example.org/report.pdf --query "warranty period"',
+    "--file report.pdf --outline",
+    "--file report.pdf --pages 143-145",
+    'https://example.org/article --find "the exact words"',
+  ],
+  output: ExtractOutput,
+  oneLine: true,
+  async run(input, ctx, view) {
+    checkInput(input);
+    if (input.pages) parsePages(input.pages);
+    const readings = await read(ctx, input);
+    return Array.isArray(readings) ? answerAll(ctx, readings, input, view) : answer(readings, input, view, view.budget);
+  },
+  render: renderExtract,
+  failureFields(failure, { url, file }) {
+    const [named = ""] = [url ?? file].flat();
+    return failedFrame({ source: withoutLogin(String(named)).slice(0, 200), attempts: [], failure });
+  },
+});

@@ -1,0 +1,55 @@
+import type { Span } from "../../../shared/text/blocks.ts";
+
+/**
+ * What a quotation must get right: words, numbers with their points and signs, and symbols.
+ * Link targets, page markers and line breaks in cells are matched first so as to be passed over.
+ */
+const TOKENS =
+  /(\]\([^()\s]{0,2000}\)|<!-- page \d+ -->|<br>)|[\u3040-\u9fff]|(?:(?<![\p{L}\p{N}])[-−](?=\d))?(?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d)){1,200}|[%％<=≤≥≠±+\p{Sc}]|(?<!^|>)>/gmu;
+
+interface Token extends Span {
+  word: string;
+}
+
+function* tokensOf(text: string): Generator<Token> {
+  for (const { 0: token, 1: passedOver, index } of text.matchAll(TOKENS)) {
+    const word = token.normalize("NFKC").toLowerCase().replace("−", "-");
+    if (!passedOver) yield { word, start: index, end: index + token.length };
+  }
+}
+
+/** For each prefix of the words, the length of its longest proper prefix that is also its suffix. */
+function fallbacksOf(words: readonly string[]): number[] {
+  const fallbacks = [0];
+  for (let index = 1, matched = 0; index < words.length; index++) {
+    while (matched > 0 && words[index] !== words[matched]) matched = fallbacks[matched - 1] ?? 0;
+    if (words[index] === words[matched]) matched++;
+    fallbacks.push(matched);
+  }
+  return fallbacks;
+}
+
+/**
+ * Every place that holds the quote's words in order, whatever its case, spacing, punctuation and markup.
+ * Whole words only: "safe" is not in "unsafe", nor "5" in "3.5". Knuth-Morris-Pratt keeps it linear.
+ */
+export function findQuote(text: string, quote: string): Span[] {
+  const words = Array.from(tokensOf(quote), ({ word }) => word);
+  if (words.length === 0) {
+    const start = text.indexOf(quote);
+    return start < 0 ? [] : [{ start, end: start + quote.length }];
+  }
+  const fallbacks = fallbacksOf(words);
+  const spans: Span[] = [];
+  const starts: number[] = [];
+  let [matched, seen] = [0, 0];
+  for (const { word, start, end } of tokensOf(text)) {
+    starts[seen++ % words.length] = start;
+    while (matched > 0 && word !== words[matched]) matched = fallbacks[matched - 1] ?? 0;
+    if (word === words[matched]) matched++;
+    if (matched < words.length) continue;
+    spans.push({ start: starts[seen % words.length] ?? start, end });
+    matched = 0;
+  }
+  return spans;
+}

@@ -1,0 +1,90 @@
+import { escapeText } from "entities";
+import { Parser } from "htmlparser2";
+import { Failure } from "../../../shared/failure.ts";
+import { inline, paragraphs } from "../../../shared/output/markdown.ts";
+import { parseDate } from "../../../shared/text/dates.ts";
+import type { Content } from "../content.ts";
+import { htmlToMarkdown } from "../html/fragment.ts";
+import type { RenderOptions } from "../html/modes.ts";
+
+/** The direct children of a channel or an entry, by name. The first of each name counts. */
+type Fields = Map<string, string>;
+
+const DEEPEST = 500;
+const HOLDERS = /^(?:channel|feed|item|entry)$/;
+const BODIES = ["content:encoded", "content", "description", "summary", "subtitle"];
+
+/** The library's own feed reader drops full texts and authors, and takes an entry's first link whatever its `rel`. */
+function parseFeed(xml: string): { channel: Fields; entries: Fields[]; complete: boolean } {
+  const channel: Fields = new Map();
+  const entries: Fields[] = [];
+  const open: { name: string; fields?: Fields; type?: string; text: string; start: number }[] = [];
+  let complete = false;
+  const keep = (fields: Fields | undefined, name: string, value: string): void => {
+    if (value.trim() && !fields?.has(name)) fields?.set(name, value.trim());
+  };
+  const parser: Parser = new Parser(
+    {
+      onopentag(tag, { href, rel = "alternate", type }) {
+        if (open.length > DEEPEST) throw new Failure("too_large", `The feed is nested over ${DEEPEST} levels deep`);
+        const name = tag.toLowerCase().replace(/^atom:/, "");
+        if (name === "link" && href && rel === "alternate") keep(open.at(-1)?.fields, name, href);
+        const fields = /^(?:item|entry)$/.test(name) ? new Map() : HOLDERS.test(name) ? channel : undefined;
+        if (fields && fields !== channel) entries.push(fields);
+        open.push({ name, fields, type, text: "", start: parser.endIndex + 1 });
+      },
+      ontext(text) {
+        const element = open.at(-1);
+        if (element) element.text += text;
+      },
+      onclosetag(_tag, implied) {
+        const element = open.pop();
+        if (!element) return;
+        const { name, type, text, start } = element;
+        const parent = open.at(-1);
+        if (!parent) complete = !implied;
+        if (name === "name" && parent?.name === "author") keep(open.at(-2)?.fields, "author", text);
+        if (!BODIES.includes(name)) return keep(parent?.fields, name, text);
+        const inner = xml.slice(start, parser.startIndex);
+        const hasElements = type === "xhtml" || (/<[a-z]/i.test(inner) && !inner.includes("<![CDATA["));
+        keep(parent?.fields, name, hasElements ? inner : type === "text" ? escapeText(text) : text);
+      },
+    },
+    { xmlMode: true },
+  );
+  parser.end(xml);
+  return { channel, entries, complete };
+}
+
+function firstOf(fields: Fields, names: readonly string[]): string | undefined {
+  return names.map((name) => fields.get(name)).find(Boolean);
+}
+
+function renderEntry(entry: Fields, options: RenderOptions): string {
+  const link = entry.get("link") ?? entry.get("guid")?.match(/^https?:.*/)?.[0];
+  const url = link && URL.canParse(link, options.url) ? new URL(link, options.url).href : undefined;
+  const date = firstOf(entry, ["pubdate", "published", "dc:date", "updated"]);
+  const day = date && (parseDate(date, Date.now())?.slice(0, 10) ?? date);
+  const body = htmlToMarkdown(firstOf(entry, BODIES) ?? "", { ...options, url: url ?? options.url });
+  return paragraphs(
+    `## ${inline(entry.get("title") ?? "Untitled")}`,
+    inline([url, day, firstOf(entry, ["dc:creator", "author"])].filter(Boolean).join(" · ")),
+    // An entry's own headings stand under its title.
+    body.includes("```") ? body : body.replace(/^#{1,2} /gm, "### "),
+  );
+}
+
+/** An RSS or Atom feed, with a section for each entry. */
+export function readFeed(xml: string, options: RenderOptions): Content {
+  const { channel, entries, complete } = parseFeed(xml);
+  const title = channel.get("title");
+  const about = htmlToMarkdown(firstOf(channel, BODIES) ?? "", options);
+  const body = entries.map((entry) => renderEntry(entry, options)).join("\n\n");
+  return {
+    markdown: paragraphs(title && `# ${inline(title)}`, about, body || "The feed has no entries."),
+    title,
+    language: channel.get("language"),
+    partial: !complete,
+    notes: complete ? [] : ["The feed is cut short, so entries may be missing."],
+  };
+}

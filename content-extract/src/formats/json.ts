@@ -1,0 +1,39 @@
+import { parseJson } from "../../../shared/net/api-reply.ts";
+import { fenced } from "../../../shared/output/markdown.ts";
+import type { Format } from "./format.ts";
+
+const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|[{[]\s*[}\]]|[{}[\],:]|[^\s"{}[\],:]+/g;
+/** Deeper values stay on their line: indentation costs the reader and tells little. */
+const DEEPEST_BROKEN = 3;
+
+/** Lays valid JSON out token by token, since parsing would round long ids. Escaped Chinese becomes readable. */
+function layOut(text: string): string {
+  let depth = 0;
+  const newLine = (level: number): string => (depth > DEEPEST_BROKEN ? "" : `\n${"  ".repeat(level)}`);
+  const pieces: string[] = [];
+  for (const [token] of text.matchAll(TOKENS)) {
+    if (token === "{" || token === "[") pieces.push(token, newLine(++depth));
+    else if (token === "}" || token === "]") {
+      pieces.push(newLine(depth - 1), token);
+      depth--;
+    } else if (token === ",") pieces.push(",", newLine(depth) || " ");
+    else if (token === ":") pieces.push(": ");
+    else pieces.push(token.includes("\\") ? JSON.stringify(JSON.parse(token)) : token);
+  }
+  return pieces.join("");
+}
+
+export const json: Format = {
+  name: "json",
+  signature: ({ text, mediaType }) =>
+    mediaType !== "text/markdown" && /^\s*[{[]/.test(text) && parseJson(text) !== undefined,
+  mediaType: /json$/,
+  extensions: ["json", "jsonc", "jsonl", "ndjson"],
+  async convert({ text }) {
+    if (text.trim() === "") return { markdown: "" };
+    if (parseJson(text) !== undefined) return { markdown: fenced(layOut(text), "json") };
+    const isJsonLines = text.split("\n").every((line) => line.trim() === "" || parseJson(line) !== undefined);
+    const notes = isJsonLines ? [] : ["This is not strict JSON, and may be cut short. It is shown as written."];
+    return { markdown: fenced(text, "json"), notes };
+  },
+};

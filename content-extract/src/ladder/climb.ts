@@ -1,0 +1,99 @@
+import { attempt } from "../../../shared/attempt.ts";
+import type { Context } from "../../../shared/context.ts";
+import { abortFailure, within } from "../../../shared/deadline.ts";
+import { Failure, type FailureInfo } from "../../../shared/failure.ts";
+import { DEFAULT_MAX_BYTES } from "../../../shared/net/exchange.ts";
+import type { ConvertOptions } from "../content.ts";
+import { type Judged, judge } from "./judge.ts";
+import { LADDER } from "./ladder.ts";
+import { mayHelp, type RouteOptions, routeTo, type Step } from "./route.ts";
+import type { Attempt, Fetched, RungRequest } from "./rung.ts";
+import { verdictOf } from "./verdict.ts";
+
+export interface ReadOptions extends ConvertOptions, RouteOptions {
+  maxBytes?: number;
+  /** Use no snapshot, and no service's cached copy. */
+  force?: boolean;
+  /** For each rung. */
+  timeoutMs?: number;
+  mineru?: RungRequest["mineru"];
+}
+
+/** A document, word that the stale snapshot is still good, or why there is neither. */
+export type Climb = { attempts: Attempt[] } & (
+  | ({ outcome: "read"; engine: string; fetched: Fetched } & Judged)
+  | { outcome: "unchanged"; fetched: Fetched }
+  | { outcome: "failed"; failure: FailureInfo }
+);
+
+/** ar5iv answers 200 for a paper that it could not convert, and both mirrors may redirect to the abstract. */
+function checkHtmlVersion({ url }: Fetched, { content }: Judged): void {
+  if (url.includes("/abs/") || content.markdown.includes("Conversion to HTML had a Fatal error")) {
+    throw new Failure("gone", "The paper has no HTML version");
+  }
+  content.notes = [`The PDF could not be read. This is the paper's HTML version: ${url}`, ...(content.notes ?? [])];
+}
+
+/** Tries each rung in turn until one gives the document. `conditions` revalidate a snapshot on the first step. */
+export async function climb(
+  ctx: Context,
+  url: URL,
+  options: ReadOptions,
+  conditions?: Record<string, string>,
+): Promise<Climb> {
+  const attempts: Attempt[] = [];
+  const { maxBytes = DEFAULT_MAX_BYTES, force = false, mineru = {} } = options;
+  let steps = routeTo(url, options);
+  for (let step: Step | undefined = steps.shift(); step; step = steps.shift()) {
+    const { rung: engine, url: address, htmlVersion } = step;
+    const record = (rest: Omit<Attempt, "engine">): void => {
+      attempts.push({ engine, ...(address.href !== url.href && { url: address.href }), ...rest });
+    };
+    const request: RungRequest = {
+      url: address,
+      asked: options.rung === engine,
+      earlier: attempts.filter(({ status }) => status === "failed"),
+      conditions: attempts.length === 0 ? conditions : undefined,
+      maxBytes,
+      force,
+      mineru,
+    };
+    const rung = await LADDER[engine]();
+    const reason = await rung.whyNot?.(ctx, request);
+    if (reason) {
+      if (!htmlVersion) record({ status: "skipped", ms: 0, failure: reason.toJSON() });
+      continue;
+    }
+
+    // A larger download is given longer.
+    const timeoutMs = options.timeoutMs ?? rung.timeoutMs * Math.max(1, maxBytes / DEFAULT_MAX_BYTES);
+    // A hosted service's own 404 or 413 says nothing about the page.
+    let speaksOfPage = engine === "local";
+    const { value, failure, ms } = await attempt(async (): Promise<Climb> => {
+      const fetched = await within(ctx, timeoutMs, (bounded) => rung.fetch(bounded, request));
+      if (fetched.status === 304 && request.conditions) return { outcome: "unchanged", fetched, attempts };
+      speaksOfPage = true;
+      const judged = await judge(ctx, address.href, fetched, options);
+      if (htmlVersion) checkHtmlVersion(fetched, judged);
+      return { outcome: "read", engine, fetched, attempts, ...judged };
+    });
+    if (value) {
+      record({
+        status: "ok",
+        ms,
+        ...(value.outcome === "read" && value.paywall && { failure: value.paywall.toJSON() }),
+      });
+      return value;
+    }
+    const isServiceFault = !speaksOfPage && failure.kind === "gone";
+    record({
+      status: "failed",
+      ms,
+      failure: (isServiceFault ? new Failure("bad_reply", failure.message) : failure).toJSON(),
+    });
+    if (ctx.signal.aborted) return { outcome: "failed", failure: abortFailure(ctx.signal).toJSON(), attempts };
+    if (speaksOfPage)
+      steps = steps.filter((next) => next.url.href !== address.href || mayHelp(next.rung, failure.kind));
+  }
+  return { outcome: "failed", failure: verdictOf(attempts, options), attempts };
+}

@@ -1,0 +1,39 @@
+import type { Context } from "../../../shared/context.ts";
+import { within } from "../../../shared/deadline.ts";
+import type { Failure } from "../../../shared/failure.ts";
+import { checkWall } from "../../../shared/walls/check.ts";
+import type { Content, ConvertOptions } from "../content.ts";
+import { convert, openSource } from "../formats/convert.ts";
+import { formatOf } from "../formats/registry.ts";
+import type { Fetched } from "./rung.ts";
+
+const CONVERSION_MS = 300_000;
+
+export interface Judged {
+  content: Content;
+  /** The text is real, but this ends it early. */
+  paywall?: Failure;
+}
+
+/** Converts what a rung got, and throws a Failure if it is a wall or an error page rather than the document. */
+export async function judge(ctx: Context, asked: string, fetched: Fetched, options: ConvertOptions): Promise<Judged> {
+  const { bytes, url, status, headers } = fetched;
+  const source = await openSource({ bytes, url, contentType: headers["content-type"] });
+  const content = await within(ctx, CONVERSION_MS, ({ signal }) => convert(source, options, signal)).catch(
+    (error: unknown): Content => {
+      // An error page says what it has to say with its status, whatever its body is.
+      if (status >= 400) return { markdown: "" };
+      throw error;
+    },
+  );
+  const title = fetched.title?.trim() || content.title;
+  const html = formatOf(source)?.name === "html" ? source.text : undefined;
+  const wall = checkWall({ url: asked, finalUrl: url, status, headers, html, title, text: content.markdown });
+  if (wall && (wall.kind !== "paywall" || wall.httpStatus || content.markdown.trim() === "")) throw wall;
+  const notes = [...(fetched.notes ?? []), ...(content.notes ?? [])];
+  if (wall) notes.unshift(`Cut by a paywall: ${wall.message}.`);
+  return {
+    content: { ...content, title, notes, partial: content.partial || fetched.partial || wall !== undefined },
+    paywall: wall,
+  };
+}

@@ -1,0 +1,30 @@
+import type { Context } from "../../shared/context.ts";
+import { Failure } from "../../shared/failure.ts";
+import type { Content, ConvertOptions } from "./content.ts";
+import type { DocumentInput } from "./formats/convert.ts";
+import type { htmlToMarkdown } from "./html/fragment.ts";
+import type { ReadOptions } from "./ladder/climb.ts";
+import type { Attempt } from "./ladder/rung.ts";
+import { readUrl } from "./read-url.ts";
+import type { Snapshot } from "./snapshots.ts";
+
+export type { ReadOptions };
+export type Document = Snapshot & { attempts: Attempt[] };
+
+/** The Markdown and metadata of a document in any supported format and encoding. It makes no request. */
+export async function extractDocument(input: DocumentInput, options: ConvertOptions = {}): Promise<Content> {
+  const { convert, openSource } = await import("./formats/convert.ts");
+  return convert(await openSource(input), options);
+}
+
+/** Reads a URL as `extract` does, from its snapshot or by the ladder. Throws a Failure if no rung can. */
+export async function readDocument(ctx: Context, url: string | URL, options: ReadOptions = {}): Promise<Document> {
+  const reading = await readUrl(ctx, String(url), options);
+  if (!reading.failure) return { ...reading.snapshot, attempts: reading.attempts };
+  const { kind, message, hint } = reading.failure;
+  throw new Failure(kind, message, { hint });
+}
+
+export async function loadHtmlToMarkdown(): Promise<typeof htmlToMarkdown> {
+  return (await import("./html/fragment.ts")).htmlToMarkdown;
+}

@@ -1,0 +1,19 @@
+export function pageMarker(page: number): string {
+  return `<!-- page ${page} -->`;
+}
+
+/** Where each page of a PDF's Markdown starts. The first entry is page 1. */
+export function pageStarts(markdown: string): number[] {
+  return Array.from(markdown.matchAll(/^<!-- page \d+ -->$/gm), ({ index }) => index);
+}
+
+/** "2, 5-9". */
+export function formatPages(pages: readonly number[]): string {
+  const runs: [number, number][] = [];
+  for (const page of pages) {
+    const run = runs.at(-1);
+    if (run?.[1] === page - 1) run[1] = page;
+    else runs.push([page, page]);
+  }
+  return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(", ");
+}

@@ -1,0 +1,93 @@
+import { type Fragment, type Page, rowsOf, textOfRow } from "./fragments.ts";
+
+/** The share of a page's height, at the top and at the bottom, where running headers and footers stand. */
+const MARGIN = 0.15;
+const MOST_ROWS = 3;
+/** In font sizes: the distance between baselines that sets a row apart from the body. */
+const APART = 1.9;
+const PAGE_NUMBER =
+  /^[-–—\s]*(?:(?:page|p\.|第)\s?)?(?:\d{1,4}|[ivx]{1,6})(?:\s?页)?(?:\s?(?:\/|of|[,，/]?\s?共)\s?\d{1,4}(?:\s?页)?)?[-–—\s]*$/i;
+
+interface EdgeRow {
+  fragments: Fragment[];
+  text: string;
+  size: number;
+  /** What it has in common with itself on other pages. The first is its exact text. */
+  keys: string[];
+  inMargin: boolean;
+  /** A gap parts it from the next row inwards. */
+  apart: boolean;
+}
+
+/** A row repeats if its text does, or does but for a number that rises with the page's. */
+function keysOf(text: string, pageIndex: number): string[] {
+  const numbers = [...text.matchAll(/\d{1,4}/g)];
+  const counted = [...numbers.slice(0, 1), ...numbers.slice(1).slice(-2)].map(
+    ({ 0: digits, index }) =>
+      `${text.slice(0, index)}\n${Number(digits) - pageIndex}\n${text.slice(index + digits.length)}`,
+  );
+  return [text, ...counted];
+}
+
+/** The rows at one edge of a page, outermost first, and one more to compare them with. */
+function edgeOf(rows: readonly Fragment[][], { height }: Page, pageIndex: number): EdgeRow[] {
+  return rows.slice(0, MOST_ROWS + 1).map((fragments, index) => {
+    const { baseline = 0, size = 0 } = fragments[0] ?? {};
+    const text = textOfRow(fragments);
+    const inner = rows[index + 1]?.[0];
+    return {
+      fragments,
+      text,
+      size,
+      keys: keysOf(text, pageIndex),
+      inMargin: Math.min(baseline, height - baseline) < height * MARGIN,
+      apart: !inner || Math.abs(inner.baseline - baseline) > size * APART,
+    };
+  });
+}
+
+function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] {
+  const pagesWith = new Map<string, Set<number>>();
+  for (const [page, edge] of edges.entries()) {
+    for (const key of edge.flatMap(({ keys }) => keys)) pagesWith.set(key, (pagesWith.get(key) ?? new Set()).add(page));
+  }
+  return edges.flatMap((edge, page) => {
+    // Facing pages take turns, and a header may last for one chapter only.
+    const recurs = (key: string): boolean => {
+      const pages = pagesWith.get(key) ?? new Set();
+      return pages.size >= Math.min(3, edges.length) && [-2, -1, 1, 2].some((step) => pages.has(page + step));
+    };
+    // Large type with a rising number is a heading: "Chapter 7".
+    const repeats = ({ keys, size }: EdgeRow): boolean =>
+      keys.slice(0, size > bodySize * 1.1 ? 1 : undefined).some(recurs);
+    const isRunning = (row: EdgeRow): boolean =>
+      row.inMargin && (repeats(row) || (row.apart && PAGE_NUMBER.test(row.text)));
+    const firstOwn = edge.findIndex((row) => !isRunning(row));
+    const running = edge.slice(0, Math.min(MOST_ROWS, firstOwn < 0 ? edge.length : firstOwn));
+    // A page whose only lines differ from its neighbours' by a number has no other text to head.
+    if (running.length === edge.length && running.some(({ text }) => !recurs(text) && !PAGE_NUMBER.test(text)))
+      return [];
+
+    const body = edge[running.length];
+    const everywhere = running.every(({ keys }) =>
+      keys.some((key) => (pagesWith.get(key)?.size ?? 0) > edges.length * 0.8),
+    );
+    // Without a gap, a row that repeats may be a table's header or a form's first line.
+    const tight = everywhere && edges.length > 3 && body && !repeats(body) && running.at(-1)?.fragments.length === 1;
+    const count = tight ? running.length : running.findLastIndex(({ apart }) => apart) + 1;
+    return running.slice(0, count).flatMap(({ fragments }) => fragments);
+  });
+}
+
+/** The pages without their running headers, footers, page numbers and repeated watermarks. */
+export function withoutFurniture(pages: readonly Page[], bodySize: number): Page[] {
+  const rows = pages.map((page) => rowsOf(page.fragments));
+  const tops = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index));
+  const bottoms = pages.map((page, index) => edgeOf(rows[index]?.toReversed() ?? [], page, index));
+  const furniture = new Set([...furnitureAt(tops, bodySize), ...furnitureAt(bottoms, bodySize)]);
+  return pages.map((page, index) => ({
+    ...page,
+    fragments: page.fragments.filter((fragment) => !furniture.has(fragment)),
+    turned: page.turned === pages[index - 1]?.turned ? "" : page.turned,
+  }));
+}

@@ -1,0 +1,29 @@
+import type { Fragment } from "./fragments.ts";
+
+/** Makes one paragraph of lines that wrapped. */
+export type JoinLines = (lines: readonly string[]) => string;
+
+const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
+const BROKEN_WORD = /\p{L}{1,40}(?=[-‐\u00ad]$)/u;
+
+/**
+ * A hyphen at the end of a line may be the typesetter's ("infor-mation") or the author's ("well-known").
+ * The document's other words tell which.
+ */
+export function lineJoiner(fragments: readonly Fragment[]): JoinLines {
+  let words: Set<string> | undefined;
+  const isWord = (word: string): boolean => {
+    words ??= new Set(fragments.flatMap(({ text }) => text.toLowerCase().match(/[\p{L}-]+/gu) ?? []));
+    return words.has(word.toLowerCase());
+  };
+  const endFor = (line: string, next: string): string => {
+    const head = /[-‐\u00ad]$/.test(line) ? BROKEN_WORD.exec(line.slice(-41))?.[0] : undefined;
+    if (!head) return UNSPACED.test(line.slice(-1)) && UNSPACED.test(next.charAt(0)) ? line : `${line} `;
+    const tail = /^\p{Ll}+/u.exec(next)?.[0];
+    if (!tail) return line;
+    const isCompound = !isWord(head + tail) && (isWord(`${head}-${tail}`) || (head.length > 3 && isWord(head)));
+    return isCompound && !line.endsWith("\u00ad") ? line : line.slice(0, -1);
+  };
+  return (lines) =>
+    lines.map((line, index) => (index + 1 < lines.length ? endFor(line, lines[index + 1] ?? "") : line)).join("");
+}

@@ -1,0 +1,113 @@
+import type { Context } from "../../shared/context.ts";
+import { Failure, type FailureInfo } from "../../shared/failure.ts";
+import { inline } from "../../shared/output/markdown.ts";
+import type { Climb, ReadOptions } from "./ladder/climb.ts";
+import type { Attempt } from "./ladder/rung.ts";
+import { conditionsOf, freshMs, LATEST, loadSnapshot, type Snapshot, saveSnapshot } from "./snapshots.ts";
+
+export interface Read {
+  snapshot: Snapshot;
+  attempts: Attempt[];
+  /** Whether a later call can find the snapshot. */
+  stored: boolean;
+  /** No download or parsing was needed. */
+  cached: boolean;
+  failure?: undefined;
+}
+
+export interface Unread {
+  source: string;
+  attempts: Attempt[];
+  failure: FailureInfo;
+}
+
+export type Reading = Read | Unread;
+
+/** A URL as people paste it: perhaps in angle brackets, or without its scheme. */
+function parseAddress(typed: string): URL | undefined {
+  const bare = typed.trim().replace(/^<(.*)>$/, "$1");
+  const isHostFirst = /^(?:[\w-]+\.)+(?!(?:pdf|html?|md|txt|csv|json|xml|docx?)$)[a-z]{2,}(?::\d+)?(?:[/?#]|$)/i.test(
+    bare,
+  );
+  const address = isHostFirst ? `https://${bare}` : bare;
+  return /^[a-z][\w+.-]+:/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
+}
+
+export function withoutLogin(address: string): string {
+  return address.replace(/^(https?:\/\/)[^/?#]*@/i, "$1");
+}
+
+/** Everything that changes the text, or whether it may be read at all. */
+function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
+  const { rung, htmlEngine, links = "all", images = "all", archive = false, htmlFallback = true, mineru } = options;
+  // A fragment names a place in the page, unless a script routes by it.
+  const address = url.href.replace(/#(?![!/]).*/, "");
+  const allowed = ctx.config.setting("allowHosts")?.value;
+  return JSON.stringify([
+    address,
+    rung,
+    htmlEngine,
+    links,
+    images,
+    archive,
+    htmlFallback,
+    mineru?.model,
+    mineru?.language,
+    allowed,
+  ]);
+}
+
+export function snapshotOf(ctx: Context, source: string, climbed: Climb & { outcome: "read" }): Read {
+  const { engine, content, fetched, attempts } = climbed;
+  const landed = withoutLogin(fetched.url);
+  const saved = saveSnapshot(ctx, {
+    ...content,
+    source_url: source,
+    final_url: landed === source.replace(/#.*/, "") || landed === source ? undefined : landed,
+    engine,
+    archived_at: fetched.archivedAt,
+    artifacts: fetched.artifacts,
+    sources: fetched.sources ?? [],
+  });
+  return { ...saved, attempts, cached: false };
+}
+
+/** The document at a URL: its snapshot while that is good, else whatever the ladder can get. */
+export async function readUrl(ctx: Context, typed: string, options: ReadOptions): Promise<Reading> {
+  const url = parseAddress(typed);
+  if (!url) {
+    const hint = "Give a full http or https URL, or --file PATH for a file on this machine.";
+    const failure = new Failure("usage", `Not a URL: ${inline(typed, 200)}`, { hint }).toJSON();
+    return { source: typed, attempts: [], failure };
+  }
+  const source = withoutLogin(url.href);
+  const key = keyOf(ctx, url, options);
+  const latest = options.force ? undefined : ctx.store.get(LATEST, key);
+  const snapshot = latest && loadSnapshot(ctx, latest.id);
+  if (snapshot && latest.freshUntil > ctx.now()) {
+    return { snapshot, attempts: [{ engine: "snapshot", status: "ok", ms: 0 }], stored: true, cached: true };
+  }
+
+  const { climb } = await import("./ladder/climb.ts");
+  const climbed = await climb(ctx, url, options, snapshot && latest.conditions);
+  const { attempts } = climbed;
+  if (climbed.outcome === "failed") {
+    ctx.store.delete(LATEST, key);
+    return { source, attempts, failure: climbed.failure };
+  }
+  const { headers } = climbed.fetched;
+  const remember = (id: string, conditions: Record<string, string> | undefined): void => {
+    const freshUntil = ctx.now() + freshMs(headers["cache-control"], conditions !== undefined);
+    ctx.store.set(LATEST, key, { id, conditions, freshUntil });
+  };
+  if (climbed.outcome === "unchanged") {
+    if (!snapshot) throw new Error("A conditional request was made with no snapshot");
+    remember(snapshot.document_id, latest?.conditions);
+    return { snapshot, attempts, stored: true, cached: true };
+  }
+  const read = snapshotOf(ctx, source, climbed);
+  // Only the first step is ever asked again, and a paywall's teaser is never served for the page.
+  const isDirect = attempts.length === 1 && climbed.engine === "local";
+  if (!climbed.paywall) remember(read.snapshot.document_id, isDirect ? conditionsOf(headers) : undefined);
+  return read;
+}
