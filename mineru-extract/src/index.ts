@@ -3,6 +3,8 @@ import type { Source } from "./document.ts";
 import type { ParseOptions } from "./options.ts";
 import type { Parsed } from "./records.ts";
 
+export { mineru } from "./commands/mineru.ts";
+export { parseDocuments } from "./commands/parse-documents.ts";
 export type { Parsed, ParseOptions };
 
 /**

@@ -74,7 +74,11 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   redact = ctx.config.redact;
   try {
     if (!operation.mendsConfig) for (const warning of new Set(ctx.config.warnings)) say(`Warning: ${warning}`);
-    return finish(await perform(operation, input, ctx, view));
+    const performance = await perform(operation, input, ctx, view);
+    const legacy = common.format === "markdown" ? undefined : operation.legacyStreams?.(performance.output);
+    if (legacy?.stderr) stderr.write(redact(legacy.stderr));
+    const text = common.format ? undefined : legacy?.stdout;
+    return finish(text === undefined ? performance : { ...performance, text: redact(text) });
   } catch (bug) {
     stderr.write(`${redact(bug instanceof Error ? (bug.stack ?? bug.message) : String(bug))}\n`);
     return finish(presentFailure(operation, asFailure(bug), input, view, redact));
