@@ -2,12 +2,12 @@
 const { join } = require("node:path");
 const { ROOT, bundlePath, readFreshBundle } = require("./bundle-cache.cjs");
 const { runBundle } = require("./run-bundle.cjs");
-const { OVERVIEW_SCRIPT, SCRIPTS } = require("./scripts.cjs");
+const { HELPER_SCRIPTS, OVERVIEW_SCRIPT, SCRIPTS } = require("./scripts.cjs");
 
 /** Runs the command that process.argv names. @returns {void} */
 function launch() {
   const command = process.argv[2] ?? "";
-  const script = Object.hasOwn(SCRIPTS, command) ? SCRIPTS[command] : undefined;
+  const script = [SCRIPTS, HELPER_SCRIPTS].find((scripts) => Object.hasOwn(scripts, command))?.[command];
   if (script) process.argv.splice(2, 1);
   launchScript(script ?? OVERVIEW_SCRIPT);
 }

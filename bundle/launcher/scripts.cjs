@@ -17,7 +17,10 @@ const SCRIPTS = {
   mcp: "bundle/scripts/mcp.ts",
 };
 
+/** Entry points that a command starts as a process of its own. @type {Readonly<Record<string, string>>} */
+const HELPER_SCRIPTS = { "browser-session": "content-extract/scripts/browser_session.ts" };
+
 /** Answers --help, --version and a command that does not exist. */
 const OVERVIEW_SCRIPT = "bundle/scripts/overview.ts";
 
-module.exports = { SCRIPTS, OVERVIEW_SCRIPT };
+module.exports = { SCRIPTS, HELPER_SCRIPTS, OVERVIEW_SCRIPT };

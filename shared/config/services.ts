@@ -126,6 +126,7 @@ const TABLE = {
     keyEnv: ["MINIMAX_CODE_PLAN_KEY", "MINIMAX_CODING_API_KEY"],
   },
   bing: { label: "Bing's feeds", url: "https://www.bing.com", key: "none", optIn: true },
+  google: { label: "Google's result pages, in a browser", url: "https://www.google.com", key: "none" },
   google_news: { label: "Google News", url: "https://news.google.com", key: "none", optIn: true },
   arxiv: { label: "arXiv", url: "https://export.arxiv.org", key: "none", rate: { requests: 1, perMs: 3000 } },
   crossref: {

@@ -7,6 +7,10 @@ export const SETTINGS = {
   offline: { env: ["SEARCH_SKILLS_OFFLINE"], help: "`1` refuses whatever is not loopback" },
   contact: { env: ["SEARCH_SKILLS_CONTACT"], help: "An address or URL for the User-Agent; raises Wikipedia's rate" },
   browser: { env: ["SEARCH_SKILLS_BROWSER"], help: "The path of Chrome, Edge or Chromium, or `off`" },
+  browserIdle: {
+    env: ["SEARCH_SKILLS_BROWSER_IDLE"],
+    help: "Seconds until an idle browser session closes; default 600",
+  },
   authorityFile: { env: ["SEARCH_SKILLS_AUTHORITY_FILE"], help: "A JSON file that extends the authority table" },
   blockDomains: { env: ["SEARCH_SKILLS_BLOCK_DOMAINS"], help: "Domains whose hits are always dropped" },
   workspace: {

@@ -26,6 +26,8 @@ export interface Transport {
   send(hop: Hop): Promise<RawReply>;
   /** A TCP stream under the same proxy, offline and address rules, for traffic that we relay but do not make. */
   dial(url: URL, trust: Trust): Promise<Socket>;
+  /** The same for one plain HTTP request, with the path and added headers that the other end expects. */
+  dialPlain(url: URL, trust: Trust): Promise<{ socket: Socket; path: string; headers: Record<string, string> }>;
   close(): Promise<void>;
 }
 

@@ -6,10 +6,12 @@ import { onAbort } from "../deadline.ts";
 import { codeOf, Failure, messageOf } from "../failure.ts";
 import { hostOf } from "./address.ts";
 import { type Dialer, dial, dialProxy, isSocks, proxyFailure, secure } from "./dial.ts";
-import { checkAddresses, knownAddresses, proxyFor, type Trust } from "./guard.ts";
+import { checkAddresses, checkUrl, knownAddresses, proxyFor, type Trust } from "./guard.ts";
 import type { Hop, RawReply, Transport } from "./network.ts";
-import { basicAuthOf } from "./proxy-rules.ts";
+import { basicAuthOf, type ProxyServer } from "./proxy-rules.ts";
 import { tooLarge } from "./reply.ts";
+
+type Forwarding = { path: string; headers: Record<string, string> };
 
 export function createTransport(options: Omit<Dialer, "track">): Transport {
   const sockets = new Set<Socket>();
@@ -31,21 +33,33 @@ export function createTransport(options: Omit<Dialer, "track">): Transport {
   const { http: plainProxy } = config.proxy;
   const forwarder = plainProxy && !isSocks(plainProxy) ? agentOver(() => dialProxy(dialer, plainProxy)) : undefined;
 
+  /** Many proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead. */
+  const forwarding = async (proxy: ProxyServer, url: URL, trust: Trust): Promise<Forwarding> => {
+    if (trust === "page") checkAddresses(config, url, await knownAddresses(config, url, dialer.resolve));
+    const login = basicAuthOf(proxy.url);
+    const headers = { host: url.host, ...(login && { "proxy-authorization": login }) };
+    return { path: url.origin + url.pathname + url.search, headers };
+  };
+
   return {
     dial: (url, trust) => dial(dialer, url, trust),
+    async dialPlain(url, trust) {
+      const proxy = proxyFor(config, url);
+      if (!proxy || isSocks(proxy))
+        return { socket: await dial(dialer, url, trust), path: url.pathname + url.search, headers: {} };
+      checkUrl(config, url, trust);
+      return { ...(await forwarding(proxy, url, trust)), socket: await dialProxy(dialer, proxy) };
+    },
     async send(hop) {
       const { url, trust } = hop;
       const path = url.pathname + url.search;
       const proxy = url.protocol === "http:" ? proxyFor(config, url) : undefined;
       if (!proxy || !forwarder) return dispatch(agents[trust], { origin: url.origin, path }, hop);
-      // Many proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
-      if (trust === "page") checkAddresses(config, url, await knownAddresses(config, url, dialer.resolve));
-      const login = basicAuthOf(proxy.url);
-      const headers = { ...hop.headers, host: url.host, ...(login && { "proxy-authorization": login }) };
+      const forwarded = await forwarding(proxy, url, trust);
       const reply = await dispatch(
         forwarder,
-        { origin: proxy.url.origin, path: url.origin + path },
-        { ...hop, headers },
+        { origin: proxy.url.origin, path: forwarded.path },
+        { ...hop, headers: { ...hop.headers, ...forwarded.headers } },
       );
       if (reply.status === 407) throw proxyFailure(proxy, "wants a valid user name and password");
       return reply;
@@ -118,7 +132,7 @@ function joined(name: string, value: string | string[] | undefined): string {
   return Array.isArray(value) ? value.join(name === "set-cookie" ? "\n" : ", ") : (value ?? "");
 }
 
-function networkFailure(error: unknown, what: string, unsent: boolean): Failure {
+export function networkFailure(error: unknown, what: string, unsent: boolean): Failure {
   if (error instanceof Failure) return error;
   const code = codeOf(error) ?? "";
   const cause = code === "ENOTFOUND" || code === "EAI_AGAIN" ? "the name does not resolve" : messageOf(error) || code;
