@@ -12,4 +12,5 @@ export const SOURCES: readonly Source[] = [
   { id: "duckduckgo", service: "duckduckgo", role: "fallback", load: async () => (await import("./duckduckgo.ts")).duckduckgo },
   { id: "wikipedia", service: "wikipedia", role: "fallback", intents: ["factual"], load: async () => (await import("./wikipedia.ts")).wikipedia },
   { id: "x", service: "xai", role: "named", load: async () => (await import("./x.ts")).x },
+  { id: "browser", role: "named", load: async () => (await import("./browser.ts")).browser },
 ];

@@ -1,0 +1,18 @@
+// The process behind `browser --session NAME`. Only that command starts it.
+import { ignoreClosedPipes } from "../../shared/cli/main.ts";
+import { createContext } from "../../shared/context.ts";
+import { messageOf } from "../../shared/failure.ts";
+import { serveSession } from "../src/browser/session/server.ts";
+
+async function hold(name: string): Promise<void> {
+  const interrupt = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => interrupt.abort());
+  const ctx = await createContext({ env: process.env, cwd: process.cwd(), signal: interrupt.signal });
+  await serveSession(ctx, name).finally(ctx.network.close);
+}
+
+ignoreClosedPipes();
+hold(process.argv[2] ?? "").catch((error: unknown) => {
+  process.stderr.write(`${messageOf(error)}\n`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,66 @@
+import type { Context } from "../../../shared/context.ts";
+import { Failure } from "../../../shared/failure.ts";
+import { largestFitting, type View } from "../../../shared/output/view.ts";
+import { selectPassages } from "../../../shared/text/passages.ts";
+import { cutBefore } from "../extract/cut.ts";
+import { DEFAULT_MAX_CHARS } from "../extract/input.ts";
+import { judge } from "../ladder/judge.ts";
+import { withoutLogin } from "../read-url.ts";
+import { saveSnapshot } from "../snapshots.ts";
+import { headOf, mostOf, withHandOver } from "./fit.ts";
+import type { BrowserInput } from "./input.ts";
+import type { BrowserOutput } from "./output.ts";
+import { asFetched, STILL_EMPTY_HINT } from "./rung.ts";
+import type { Seen } from "./step.ts";
+
+const PASSAGES_WEIGHT = 6000;
+
+/**
+ * The page through the ladder's extractor and wall check, kept as a snapshot that `extract --document-id` continues.
+ * It is not filed under its URL: what a logged-in browser saw must not answer a plain `extract`.
+ */
+export async function withDocument(
+  ctx: Context,
+  input: BrowserInput,
+  asked: string | undefined,
+  seen: Seen,
+  view: View<BrowserOutput>,
+): Promise<BrowserOutput> {
+  const judged = await judge(ctx, asked ?? seen.url, asFetched(seen), {}).catch((error: unknown) => {
+    if (error instanceof Failure) return error;
+    throw error;
+  });
+  if (judged instanceof Failure) {
+    const failure =
+      judged.kind === "empty_shell" ? { ...judged.toJSON(), hint: STILL_EMPTY_HINT } : withHandOver(judged.toJSON());
+    return { ...headOf(input, seen, view), ok: false, failure };
+  }
+  const { content } = judged;
+  const source = { source_url: withoutLogin(seen.url), engine: "browser", sources: [] };
+  const { snapshot, stored } = saveSnapshot(ctx, { ...content, ...source });
+  const { markdown, document_id } = snapshot;
+  const head: BrowserOutput = {
+    ...headOf(input, { ...seen, title: content.title ?? seen.title, notes: content.notes ?? [] }, view),
+    document_id: stored ? document_id : undefined,
+    total_chars: markdown.length,
+  };
+  if (input.query) {
+    const passages = selectPassages(markdown, input.query, { budget: Math.min(PASSAGES_WEIGHT, view.budget * 0.4) });
+    return mostOf(view, 0, passages.length, (count) => ({
+      ...head,
+      omitted: passages.length - count || undefined,
+      passages: passages.slice(0, count).map(({ text, offset }) => ({ text, offset })),
+    }));
+  }
+  const upTo = (end: number): BrowserOutput => {
+    const next = stored ? view.next(["extract", "--document-id", document_id, "--offset", `${end}`]) : undefined;
+    return { ...head, ...(end < markdown.length && { next_offset: end, next }), markdown: markdown.slice(0, end) };
+  };
+  const most = Math.min(markdown.length, Number.isFinite(view.budget) ? view.budget : DEFAULT_MAX_CHARS);
+  return upTo(
+    cutBefore(
+      markdown,
+      largestFitting(1, most, (end) => view.fits(upTo(end))),
+    ),
+  );
+}
