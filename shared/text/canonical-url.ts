@@ -1,4 +1,4 @@
-const TRACKING_PREFIX = /^(?:utm_|pk_|mtm_|hsa_|mc_|_hs|__hs|share_|sharer_|oly_|vero_)/;
+const TRACKING_PREFIX = /^(?:utm_|pk_|mtm_|hsa_|mc_|_hs|__hs|share_(?:source|medium|plat|from|tag)|sharer_|oly_|vero_)/;
 const TRACKING: ReadonlySet<string> = new Set(
   `_ga _gl cmpid dclid fbclid gad_source gbraid gclid gclsrc guccounter igsh igshid mkt_tok msclkid ncid ocid ref_src ref_url
   scm smid spm spm_id_from srsltid trk ttclid twclid vd_source wbraid wt.mc_id xsec_source xsec_token yclid`.split(
@@ -21,6 +21,7 @@ const SAME_SITE: Readonly<Record<string, string>> = {
   "export.arxiv.org": "arxiv.org",
   "dx.doi.org": "doi.org",
 };
+const ESCAPE = /%[\da-f]{2}/gi;
 const EDITION_LABEL = /^(?:www\d?|m|mobile|wap|amp)$/;
 
 /** The URL if it is an http or https one. */
@@ -51,10 +52,7 @@ function normalizeEscape(sequence: string): string {
 }
 
 function canonicalPath(host: string, pathname: string): string {
-  const segments = pathname
-    .replace(/%[\da-f]{2}/gi, normalizeEscape)
-    .split("/")
-    .filter(Boolean);
+  const segments = pathname.replace(ESCAPE, normalizeEscape).split("/").filter(Boolean);
   const isRepository = host === "github.com" || host === "gitlab.com";
   if (isRepository) return segments.map((segment, index) => `/${index < 2 ? segment.toLowerCase() : segment}`).join("");
   if (/^index\.(?:html?|php)$/.test(segments.at(-1) ?? "")) segments.pop();
@@ -73,6 +71,19 @@ function isNoise(host: string, name: string, value: string): boolean {
   return REFERRER.test(name) && REFERRER_VALUE.test(value);
 }
 
+/** The parameters stay encoded: decoding as UTF-8 would make all GBK values of one length alike. */
+function canonicalQuery(host: string, path: string, search: string): string {
+  if (host === "mp.weixin.qq.com" && path.startsWith("/s/")) return "";
+  const identifying = IDENTIFYING[`${host}${path || "/"}`];
+  const pairs = search.slice(1).replaceAll("+", "%20").replace(ESCAPE, normalizeEscape).split("&").filter(Boolean);
+  return pairs
+    .map((pair) => ({ name: pair.split("=", 1).join(""), value: pair.split("=").slice(1).join("%3D") }))
+    .filter(({ name, value }) => (identifying ? identifying.includes(name) : !isNoise(host, name.toLowerCase(), value)))
+    .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
+    .map(({ name, value }) => `${name}=${value}`)
+    .join("&");
+}
+
 /**
  * A key that is equal for the spellings of one page. It is for comparing, not for fetching.
  * Text that is no web URL is its own key.
@@ -83,17 +94,10 @@ export function canonicalUrl(text: string): string {
   const url = unwrap(parsed);
   const host = canonicalHost(url);
   const path = canonicalPath(host, url.pathname);
-  const identifying = IDENTIFYING[`${host}${path || "/"}`];
-  const isArticle = host === "mp.weixin.qq.com" && path.startsWith("/s/");
-  const query = new URLSearchParams(
-    [...url.searchParams].filter(([name, value]) =>
-      identifying ? identifying.includes(name) : !isArticle && !isNoise(host, name.toLowerCase(), value),
-    ),
-  );
-  query.sort();
+  const query = canonicalQuery(host, path, url.search);
   // In a single-page application the fragment is the path.
   const route = /^#!?\/./.test(url.hash) ? url.hash : "";
-  return `https://${host}${path}${query.size > 0 ? `?${query}` : ""}${route}`;
+  return `https://${host}${path}${query && `?${query}`}${route}`;
 }
 
 /** The lower-case ASCII host of a URL or of a bare host name; "" when there is none. */

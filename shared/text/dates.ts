@@ -1,6 +1,8 @@
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
+/** Services send the year 1 for a date that they do not know. */
+const EARLIEST_MS = Date.UTC(1000, 0);
 const LONGEST_DATE = 100;
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -42,7 +44,7 @@ const CHINESE_DIGITS = "零一二三四五六七八九";
 
 const LABEL =
   /^(?:(?:last )?(?:published|updated|posted|modified)(?: on| at)?|(?:发布|发表|更新|编辑)(?:于|时间|日期)?):? ?/;
-const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=[日号]) ?(?:星期|周)[一二三四五六日天]/;
 const CLOCK =
   /^(?:t|,? at |,? ?)(上午|下午|晚上)? ?(\d{1,2})[:时](\d\d)分?(?::?(\d\d)秒?(?:[.,](\d+))?)? ?([ap]m)?,? ?(?:gmt|utc?|z)? ?(?:([+-])(\d{1,2}?):?(\d\d)?(?![\d:]))? ?(?:\(.*\)|([a-z]{3,4}))?$/;
 const CALENDAR_FORMS: readonly RegExp[] = [
@@ -146,5 +148,11 @@ export function parseDate(text: string, nowMs: number): string | null {
     .replace(LABEL, "")
     .replace(WEEKDAY, "");
   const ms = epochMs(plain) ?? relativeMs(plain, nowMs) ?? calendarMs(plain, nowMs);
-  return ms === undefined || Number.isNaN(ms) ? null : new Date(ms).toISOString();
+  return ms !== undefined && ms >= EARLIEST_MS ? new Date(ms).toISOString() : null;
+}
+
+/** How many days after its parsed moment a date may still mean: "2026" and "March 2026" name a whole period. */
+export function daysCovered(text: string): number {
+  if (/^\d{4}年?$/.test(text)) return 365;
+  return /^(?:\d{4} ?[-/年 ] ?(?:\d{1,2} ?月?|[a-z]{3,9})|[a-z]{3,9}\.?,? \d{4})$/i.test(text) ? 30 : 0;
 }

@@ -60,7 +60,16 @@ function choosePieces(pieces: readonly Piece[], budget: number): Piece[] {
   for (const piece of pieces) {
     if (!byBlock.get(piece.block)?.push(piece)) byBlock.set(piece.block, [piece]);
   }
-  const candidates = pieces.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  // A heading is a promise of an answer and not one, so it comes only with the text under it.
+  const isIntroduction = ({ block, index }: Piece): boolean =>
+    block.kind === "heading" && (pieces[index + 1]?.block.kind ?? "heading") !== "heading";
+  const withHeading = (way: readonly Piece[]): (readonly Piece[])[] => {
+    const above = pieces[(way[0]?.index ?? 0) - 1];
+    return above && above.score > 0 && isIntroduction(above) ? [[above, ...way], way] : [way];
+  };
+  const candidates = pieces
+    .filter((piece) => piece.score > 0 && !isIntroduction(piece))
+    .sort((a, b) => b.score - a.score);
   const least = (candidates[0]?.score ?? 0) * LEAST_SHARE;
   const chosen = new Set<Piece>();
   let left = budget;
@@ -69,6 +78,7 @@ function choosePieces(pieces: readonly Piece[], budget: number): Piece[] {
     if (piece.score < least || misfits === MOST_MISFITS) break;
     if (chosen.has(piece)) continue;
     const fresh = waysToTake(piece, byBlock.get(piece.block) ?? [], chosen.size === 0, budget)
+      .flatMap(withHeading)
       .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
       .find((way) => weightOf(way) <= left);
     if (!fresh) misfits++;

@@ -10,11 +10,11 @@ const CHINESE_STOP_WORDS =
 const LONGEST_STEM = 6;
 
 function englishStem(word: string): string {
-  if (!"sgdey".includes(word.slice(-1))) return word;
+  if (!"sgdeynr".includes(word.slice(-1))) return word;
   const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^su])s$/, "");
   const base = singular.replace(/(?<=...)(?:ing|ed)$/, "");
   const undoubled = base === singular ? base : base.replace(/(?<=..)([bgmnprt])\1$/, "$1");
-  return undoubled.replace(/(?<=...)e$/, "").replace(/(?<=...)y$/, "i");
+  return undoubled.replace(/(?<=.....)at(?:ion|or|e)?$|(?<=...)e$/, "").replace(/(?<=...)y$/, "i");
 }
 
 /** What the inflected forms of a word share. Crude, but the same for a query and a text. */
@@ -73,6 +73,7 @@ export function termSet(text: string): Set<string> {
     // A query may be one character, or a name without its version: "Vue" for "Vue3", "猫" for "猫粮".
     if (spacing === "ideographic") for (const character of word) terms.add(character);
     else if (/\d/.test(word)) for (const part of word.match(/[a-z]{2,}|\d+(?:\.\d+)?/g) ?? []) terms.add(stem(part));
+    if (/^v?\d+\./.test(word)) terms.add(word.replace(/^v/, "").split(".", 1).join(""));
   });
   return terms;
 }

@@ -74,7 +74,7 @@ export const ENGLISH: Cues = {
     // "v." is how lawyers write it, and "Roe v Wade" weighs nothing either.
     comparison: /^(?!.*\b(?:case|ruling|court|decision|verdict|opinion|wade|madison|states)\b)(?:\S+ ){1,3}(?:v|or) \S/,
     tutorial:
-      /\b(?:\w*error|\w+exception|install(?:ation)?|configur\w+|setup|set up|fix|failed|migrate|convert|disable|enable|delete|remove|example)\b|^(?:get|find|list|read|send|sort|compare|download|copy|center|kill|cook|bake|clean|repair|edit|open|print|split|join|extract|calculate|diff|revert|backup|sync) /,
+      /\b(?:\w*error|\w+exception|install(?:ation)?|configur\w+|setup|set up|fix|failed|migrate|convert|disable|enable|delete|remove|example)\b|^(?:get|find|list|read|send|sort|compare|download|copy|center|kill|cook|bake|clean|repair|edit|print|split|join|extract|calculate|diff|revert|backup|sync) /,
     resource:
       /\b(?:api|sdk|npm|github|docs|mdn|jobs|careers|pricing|dashboard|console|edition|pdf|dataset|paper|extension|rfc ?\d+|form \d+|link to)\b|\b(?:online|site|playground|app|wiki|forum|blog)$|^[\w-]+\.(?:com|org|net|io|dev)$/,
     factual: /\b(?:http|code|exit|signal|port)\b.* \d{1,5}\b|^_ \d{3}$|\d \w+ (?:to|in) \w+$/,

@@ -38,6 +38,13 @@ function isLinkFarm({ title, snippet }: Page, query: string): boolean {
   return new Set(`${title} ${snippet}`.toLowerCase().match(SPAM_TRADE)).size >= 3;
 }
 
+/** A query of one word may well want that word's entry, though not the entry for its first character. */
+function wantsDictionary(query: string, title: string): boolean {
+  return (
+    WANTS_DICTIONARY.test(query) || (/^\S{4,}$/.test(query) && title.toLowerCase().startsWith(query.toLowerCase()))
+  );
+}
+
 /** What the judge of junk knows about a page beyond its text. */
 export interface Evidence {
   /** All the queries, joined. */
@@ -73,7 +80,7 @@ export function sinkReasons(page: Page, evidence: Evidence): SinkReason[] {
     topicFault(page, evidence),
     isStuffed(page) && "keyword_stuffing",
     isLinkFarm(page, query) && "link_farm",
-    isDictionary && !WANTS_DICTIONARY.test(query) && "dictionary",
+    isDictionary && !wantsDictionary(query, title) && "dictionary",
     isWeather && !WANTS_WEATHER.test(query) && "weather",
   ];
   return reasons.filter((reason) => typeof reason === "string");

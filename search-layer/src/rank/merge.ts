@@ -1,4 +1,5 @@
 import { hostOf } from "../../../shared/text/canonical-url.ts";
+import { DAY_MS, daysCovered } from "../../../shared/text/dates.ts";
 import { classifyIntent, type Intent } from "../query/intent.ts";
 import { createAuthority, createBlockList, domainMatcher, type RankingTables } from "./authority.ts";
 import { isGarbled } from "./garbled.ts";
@@ -58,12 +59,15 @@ function createFilter(options: RankOptions): (page: Page) => DropReason | undefi
   const isIncluded = domainMatcher(includeDomains);
   const isExcluded = domainMatcher(options.excludeDomains);
   const isBlocked = createBlockList(options.blockList);
-  return ({ url, host, title, snippet, published_at }) => {
+  return ({ url, host, title, snippet, published_at, published_date }) => {
     const hosts = [host, hostOf(url)];
     const isAskedFor = hosts.some(isIncluded);
     if (hosts.some(isExcluded) || (includeDomains.length > 0 && !isAskedFor)) return "excluded_domain";
     if (hosts.some(isBlocked) && !isAskedFor) return "blocked";
-    if (published_at && (Date.parse(published_at) < since || Date.parse(published_at) > until)) return "outside_window";
+    if (published_at) {
+      const earliest = Date.parse(published_at);
+      if (earliest > until || earliest + daysCovered(published_date) * DAY_MS < since) return "outside_window";
+    }
     return isGarbled(`${title}${snippet}`) ? "garbled" : undefined;
   };
 }

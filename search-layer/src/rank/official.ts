@@ -53,6 +53,8 @@ export function officialness({ host, key, title }: Page, query: string): number 
   const position = names.findIndex((name) => isNamed(label, name));
   // The first name is usually the owner, and later ones its product or a platform.
   if (position >= 0) return forge || position >= 3 ? 0.7 : 1;
+  // Anyone can name a subdomain after a project, but projects do live there: fastapi.tiangolo.com.
+  if (host.split(".", 1).some((subdomain) => subdomain === names[0])) return 0.7;
   if (/\.(?:gov|edu)(?:\.[a-z]{2})?$/.test(host)) return 0.4;
   // Anyone can call a page official, so that counts only for a front page, and for less.
   if (!key.includes("/", "https://".length) && /official (?:web ?)?site|官网|官方网站/i.test(title)) return 0.4;

@@ -15,14 +15,29 @@ export interface RankedPage {
   sunk: SinkReason[];
 }
 
-function comparePages(a: RankedPage, b: RankedPage): number {
+function compareFusion(a: RankedPage, b: RankedPage): number {
   return (
     Number(a.sunk.length > 0) - Number(b.sunk.length > 0) ||
     b.score.total - a.score.total ||
-    fusionOf(b.page) - fusionOf(a.page) ||
     compareText(a.page.key, b.page.key)
   );
 }
+
+/** The first list that holds a page, as text that sorts by query, source and rank. */
+function firstPlaceOf({ sightings }: Page): string {
+  const padded = (number: number): string => String(number).padStart(6, "0");
+  return (
+    sightings.map(({ queryIndex, source, rank }) => `${padded(queryIndex)} ${source} ${padded(rank)}`).sort()[0] ?? ""
+  );
+}
+
+/** The classic formula often ties, and then leaves the lists one after another. */
+function compareClassic(a: RankedPage, b: RankedPage): number {
+  return b.score.total - a.score.total || compareText(firstPlaceOf(a.page), firstPlaceOf(b.page));
+}
+
+/** Words that begin alike are enough to acquit a page of being off topic: a query may be misspelt, or inflected. */
+const beginningOf = (term: string): string => term.slice(0, 5);
 
 /** Scales the scores of sunk pages under all others, so that sorting by score gives the same order. */
 function lowerSunk(ranked: readonly RankedPage[]): RankedPage[] {
@@ -35,25 +50,24 @@ function lowerSunk(ranked: readonly RankedPage[]): RankedPage[] {
 
 /** Scores the pages and sorts them, best first and junk last. */
 export function orderPages(pages: readonly Page[], ranker: Ranker, scoring: Scoring): RankedPage[] {
+  if (ranker === "classic") {
+    return pages.map((page) => ({ page, score: scoreClassic(page, scoring), sunk: [] })).sort(compareClassic);
+  }
   const termLists = scoring.queries.flatMap((query) => [query, withAliases(query)]).map(queryTerms);
+  const beginnings = new Set(termLists.flat().map(beginningOf));
+  const holdsAny = (terms: ReadonlySet<string>): boolean =>
+    [...terms].some((term) => beginnings.has(beginningOf(term)));
   const query = scoring.queries.join(" ");
   const bestFusion = pages.reduce((most, page) => Math.max(most, fusionOf(page)), 0);
   const ranked = pages.map((page): RankedPage => {
-    const bestCoverage = (text: string): number => {
-      const found = termSet(text);
-      return Math.max(0, ...termLists.map((terms) => coverage(terms, found)));
-    };
-    const covered = bestCoverage(`${page.title} ${page.snippet}`);
-    const sharesTerm = covered > 0 || bestCoverage(page.key.slice("https://".length)) > 0;
+    const found = termSet(`${page.title} ${page.snippet}`);
+    const covered = Math.max(0, ...termLists.map((terms) => coverage(terms, found)));
+    const sharesTerm = covered > 0 || holdsAny(found) || holdsAny(termSet(page.key.slice("https://".length)));
     return {
       page,
-      score:
-        ranker === "classic"
-          ? scoreClassic(page, scoring)
-          : scoreFusion(page, fusionOf(page) / bestFusion, covered, scoring),
-      sunk:
-        ranker === "classic" ? [] : sinkReasons(page, { query, sharesTerm, authority: scoring.authorityOf(page.host) }),
+      score: scoreFusion(page, fusionOf(page) / bestFusion, covered, scoring),
+      sunk: sinkReasons(page, { query, sharesTerm, authority: scoring.authorityOf(page.host) }),
     };
   });
-  return lowerSunk(ranked.sort(comparePages));
+  return lowerSunk(ranked.sort(compareFusion));
 }

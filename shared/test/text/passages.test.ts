@@ -1,0 +1,112 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { selectPassages } from "../../text/passages.ts";
+import { weigh } from "../../text/weight.ts";
+
+const select = (markdown, query, budget = 400) => selectPassages(markdown, query, { budget }).map(({ text }) => text);
+const filler = (count) =>
+  Array.from({ length: count }, (_, index) => `Routine entry ${index} records nothing of note.`).join("\n\n");
+
+test("finds the answer on one page of a thousand, without the page marker", () => {
+  const pages = Array.from({ length: 1000 }, (_, index) => {
+    const text = index === 142 ? "The coolant valve opens at 73 degrees." : filler(5);
+    return `<!-- page ${index + 1} -->\n${text}`;
+  });
+  expect(select(pages.join("\n"), "When does the coolant valve open?")).toEqual([
+    "The coolant valve opens at 73 degrees.",
+  ]);
+  expect(select(pages.join("\n"), "page")).toEqual([]);
+});
+
+test.each([
+  ["no term occurs", "zebra migration", 400],
+  ["only function words occur", "what is the colour of zebras", 400],
+  ["the query is empty", " ", 400],
+  ["the budget is nothing", "routine", 0],
+])("gives nothing when %s", (_, query, budget) => {
+  expect(select(filler(20), query, budget)).toEqual([]);
+});
+
+test("a heading speaks for the text under it", () => {
+  const markdown = `# Guide\n\n## Linux\n\nRun the installer with sudo.\n\n${filler(9)}\n\n## Windows\n\nRun the installer as administrator.`;
+  expect(select(markdown, "Windows installer", 60)[0]).toContain("as administrator");
+});
+
+test("a matching heading brings its text, and does not stand alone", () => {
+  const sections = Array.from(
+    { length: 30 },
+    (_, index) => `## Refunds in region ${index}\n\nMoney comes back within ${index} days.`,
+  );
+  const passages = select(sections.join("\n\n"), "refunds", 200);
+  expect(passages.length).toBeGreaterThan(0);
+  for (const text of passages) expect(text).toContain("Money comes back");
+});
+
+test("a short code fence comes whole, and a comment in it is no heading", () => {
+  const code = "```sh\n# prepare\nmake clean\n\nmake frobnicate\n```";
+  expect(select(`${filler(9)}\n\n${code}\n\n${filler(9)}`, "frobnicate")).toEqual([code]);
+});
+
+test("a row of a long table comes whole, with the header", () => {
+  const rows = Array.from({ length: 300 }, (_, index) => `| part${index} | ${index * 3} |`);
+  const lines = select(`| Name | Grams |\n| --- | --- |\n${rows.join("\n")}`, "part217", 200)
+    .join("\n")
+    .split("\n");
+  expect(lines).toEqual(expect.arrayContaining(["| part217 | 651 |", "| Name | Grams |"]));
+  for (const line of lines) expect(line).toMatch(/^\|.*\|$/);
+});
+
+test("finds the place within one endless paragraph", () => {
+  const run = "and so on ".repeat(5000);
+  expect(select(`${run}the tapir sleeps ${run}`, "tapir")[0]).toContain("tapir");
+});
+
+test.each([
+  ["German", "Kosten der Versicherung", "Die Krankenversicherungen kosten viel.", "Der Zug der Bahn fährt um acht."],
+  ["Spanish", "¿Cuándo se fundo la organizacion?", "Las organizaciones fueron fundadas en 1901.", "La casa se vende."],
+  ["Turkish", "kitap kütüphane", "Kitaplarımızı kütüphanelerden aldık.", "Hava bugün çok güzel."],
+  ["Vietnamese", "thu do Viet Nam", "Thủ đô của Việt Nam là Hà Nội.", "Hôm nay trời mưa rất lớn."],
+  ["Russian", "столица Франции", "Столицей Франция выбрала Париж.", "Поезд уходит в восемь."],
+  ["Greek", "πρωτεύουσα Ελλάδα", "Η ιστορία της πρωτευούσης της Ελλάδας.", "Το τρένο φεύγει νωρίς."],
+  ["Arabic", "مكتبة جامعة", "افتتحت المكتبةُ بالجامعة أمس.", "يغادر القطار صباحا."],
+  ["Hindi", "भारत की नदी", "भारतीय नदियों में गंगा सबसे लंबी है।", "रेल की यात्रा आठ बजे है।"],
+  ["Thai", "เมืองหลวงของไทย", "กรุงเทพเป็นเมืองหลวงของประเทศไทย", "รถไฟออกเวลาแปดโมงเช้า"],
+  ["Japanese", "日本の首都はどこ", "東京は日本の首都です。", "電車は八時に出ます。"],
+  ["Korean", "한국의 수도는", "서울은 한국에서 수도로 쓰인다.", "기차는 여덟 시에 떠난다."],
+  ["Chinese", "冷却阀多少度打开", "冷却阀在七十三度时打开。", "火车八点出发。"],
+])("matches other forms of the words in %s", (_, query, answer, other) => {
+  const others = `${other}\n\n`.repeat(30);
+  expect(select(`${others}${answer}\n\n${others}`, query, weigh(answer) + 4)).toEqual([answer]);
+});
+
+test("passages are exact, whole-character slices that neither overlap nor pass the budget", () => {
+  const part = fc.constantFrom(
+    "cat ",
+    "dog. ",
+    "猫粮",
+    "。",
+    "😀",
+    "𠮷",
+    "é",
+    "\n",
+    "\r\n\r\n",
+    "\n# ",
+    "\n```\n",
+    "\n| ",
+    "\n<!-- page 2 -->\n",
+    "   ",
+  );
+  const document = fc.array(part, { maxLength: 200, size: "max" }).map((parts) => parts.join(""));
+  const property = fc.property(document, fc.integer({ min: 1, max: 300 }), (markdown, budget) => {
+    const passages = selectPassages(markdown, "cat 猫粮", { budget }).sort((a, b) => a.offset - b.offset);
+    expect(weigh(passages.map(({ text }) => text).join(""))).toBeLessThanOrEqual(budget);
+    let end = 0;
+    for (const { text, offset } of passages) {
+      expect(offset).toBeGreaterThanOrEqual(end);
+      end = offset + text.length;
+      expect(markdown.slice(offset, end)).toBe(text);
+      expect(text !== "" && text.isWellFormed()).toBe(true);
+    }
+  });
+  fc.assert(property, { seed: 4, numRuns: 400 });
+});
