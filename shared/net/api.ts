@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { createRedactor } from "../config/redact.ts";
 import type { ServiceConfig } from "../config/service-config.ts";
 import { envNamesOf, type Rate, SERVICES, type ServiceId } from "../config/services.ts";
 import { positiveNumberOf } from "../config/values.ts";
@@ -169,7 +170,9 @@ async function sendOnce(call: Call, caller: Caller): Promise<ApiReply> {
     body,
     maxBytes: request.maxBytes,
   });
-  const text = ctx.config.redact(bytes.toString().replace(/^\ufeff/, ""));
+  // A key from the dialect (git's token, an OAuth token) is not among the configured secrets.
+  const redactOwn = createRedactor(dialect.keys ?? []);
+  const text = redactOwn(ctx.config.redact(bytes.toString().replace(/^\ufeff/, "")));
   const reply: ApiReply = { ...head, label, text, json: parseJson(text) };
 
   const announced = dialect.rateOf?.(reply);

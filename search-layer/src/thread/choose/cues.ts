@@ -1,0 +1,68 @@
+import type { Comment } from "../model.ts";
+import { proseOf, unquoted } from "../refs/prose.ts";
+
+export type Noise = "bots" | "me_too" | "hidden" | "quotes";
+
+/** A sentence that offers a fix or a way around. */
+export interface Remedy {
+  kind: "fix" | "workaround";
+  /** Where it is in the comment. */
+  offset: number;
+}
+
+const LONGEST_ME_TOO = 120;
+const SENTENCE_REACH = 160;
+const ME_TOO =
+  /\+ ?\d+|:[\w+-]+:|@[\w-]+|\[(?:deleted|removed)\]|\b(?:me too|same|here|bump(?:ing)?|ditto|following|subscribed?|subscribing|watching|thanks?|thank you|thx|any|updates?|news|progress|eta|on|this|that|the|an?|exact(?:ly)?|issue|problem|error|bug|thing|also|too|still|again|as well|i|we|me|us|am|are|is|it|['’]?m|for|has|have|having|got|getting|see|seeing|hit|hitting|facing|experiencing|happens|happening|please|pls|fix|can confirm|ping|up|mark|to|there)\b|同[问求上]|我?也?遇到了?|同样的?|一样的?|问题|顶|插眼|蹲一?个?|关注|[感谢]谢|楼主|分享|支持|学习了|[^\p{L}\p{N}]/giu;
+
+const FIX =
+  /\b(?:(?:fixed|resolved|solved|patched|addressed|released|shipped|landed) (?:\w+ ){0,2}(?:in|by|with|via)\b|(?:the|a|real|actual) (?:fix|solution)(?: (?:is|was|has|landed)\b|:)|(?:fix|solution|solved):|root cause|(?:fix(?:e[sd])|solve[sd]|resolve[sd]) (?:it|this|that|the \w+)\b|(?:has been|is now|should be|is|was) (?:fixed|resolved|solved)\b|(?:found|here['’]s|here is) (?:the|a|my) (?:fix|solution|cause|culprit))|已经?(?:修复|解决)|(?:修复|解决)了|解决(?:方法|办法|方案)|根本原因|原因是/gi;
+const WORKAROUND =
+  /\b(?:work(?:ed|ing)?[- ]?arounds?|(?:temporary|temp|quick) (?:fix|solution)|in the meantime|as a stopgap|did the trick|worked for (?:me|us)|(?:downgrad|pinn?|revert)(?:e|ed|ing)? (?:\S{1,40} ){0,2}to\b|(?:goes|went) away (?:if|when|after|with))|临时(?:解决|方案|办法)|绕过|规避|降级到|回退到|就好了|就可以了|亲测/gi;
+const WISH =
+  /\b(?:not|no|any|nor|none|never|without|need|needs|waiting|hope|hoping|wish|please|looking|tried|until|when will|if there)\b|n['’]t\b|[没未求请]|[还也]不/i;
+const FAILED = /\b(?:not|never|fails?|failed|nothing|no (?:luck|longer|effect))\b|n['’]t\b|[?？吗]|[没无不][用效行]/i;
+const CLAUSE_END = /[.!;,](?:\s|$)|[\n。；，！]/;
+
+/** Why a comment adds nothing, if it does not. */
+export function noiseOf({ body, role, hidden, accepted, linked }: Comment): Noise | undefined {
+  if (accepted || linked) return undefined;
+  if (role === "bot") return "bots";
+  if (hidden) return "hidden";
+  const own = unquoted(body).trim();
+  if (own === "" && body.trim() !== "") return "quotes";
+  return own.length <= LONGEST_ME_TOO && own.replace(ME_TOO, "") === "" ? "me_too" : undefined;
+}
+
+/** "Is there a workaround?" and "the workaround does not work" offer nothing. */
+function isOffered(text: string, start: number, end: number): boolean {
+  const before =
+    text
+      .slice(Math.max(0, start - SENTENCE_REACH), start)
+      .split(CLAUSE_END)
+      .at(-1) ?? "";
+  const [after = ""] = text.slice(end, end + SENTENCE_REACH).split(CLAUSE_END);
+  // What follows a colon or "is" is the remedy itself, which may well say "do not".
+  const [verdict = ""] = text[end - 1] === ":" ? [] : after.split(/[:：]|\b(?:is|was) to\b/);
+  return !WISH.test(before) && !FAILED.test(verdict);
+}
+
+/** The first offer of a fix or workaround in the writer's own words. A workaround is never taken for a fix. */
+export function remedyIn(body: string): Remedy | undefined {
+  const own = unquoted(proseOf(body));
+  for (const [kind, cue] of [
+    ["workaround", WORKAROUND],
+    ["fix", FIX],
+  ] as const) {
+    for (const { index, 0: words } of own.matchAll(cue)) {
+      if (isOffered(own, index, index + words.length)) return { kind, offset: index };
+    }
+  }
+  return undefined;
+}
+
+/** Votes, or approving reactions less disapproving ones. */
+export function endorsementOf({ score, reactions = {} }: Comment): number {
+  const sum = (...names: string[]): number => names.reduce((total, name) => total + (reactions[name] ?? 0), 0);
+  return score ?? sum("+1", "heart", "hooray", "rocket") - sum("-1", "confused");
+}

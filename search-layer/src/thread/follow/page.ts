@@ -1,0 +1,99 @@
+import type { Context } from "../../../../shared/context.ts";
+import { clip } from "../../../../shared/text/weight.ts";
+import { excerpt } from "../choose/excerpt.ts";
+import { KEY_WORTH, rateComments } from "../choose/rank.ts";
+import {
+  type Candidate,
+  candidatesOf,
+  firstWithin,
+  pick,
+  shownComments,
+  unshownComments,
+} from "../choose/selection.ts";
+import type { Thread } from "../model.ts";
+import { type Node, nonZero, type ThreadOutput } from "../output.ts";
+import { headOf } from "../pages/first.ts";
+import { fitFirstPage, hasContent, type Layout, type Pager } from "../pages/snapshot.ts";
+import type { Trail, Visit } from "./walk.ts";
+
+/** A trail is a digest whatever the budget: `next` has the rest. These are the most of each part. */
+const MOST = { comments: 5, sideComments: 2, comment: 700, body: 500, sideBody: 200, leads: 1500 };
+/** Each part's share of the room, for one node. */
+const SHARES = { comments: 0.2, comment: 0.08, body: 0.04, leads: 0.08 };
+const ROOM_A_NODE = 100;
+
+interface Stop extends Visit {
+  candidates: Candidate[];
+  /** It is the start, or was reached as an original or a fix. */
+  onChain: boolean;
+}
+
+function toStop(visit: Visit, trail: Trail, maxComments: number, query: string | undefined): Stop {
+  const { thread, url, depth } = visit;
+  const { url: answer = "", workaround_url: workaround } = trail.resolution;
+  const decisive = trail.edges.some(
+    ({ from, to, type }) => (to === url || from === url) && (type === "duplicate" || type === "fixed_by"),
+  );
+  const onChain = depth === 0 || decisive || answer.startsWith(url);
+  if (!thread) return { ...visit, onChain, candidates: [] };
+  const rated = rateComments(thread.comments, query).filter(({ worth }) => worth >= KEY_WORTH);
+  const isCited = ({ comment }: (typeof rated)[number]): number =>
+    Number(comment.url === answer || comment.url === workaround);
+  const best = rated
+    .sort((a, b) => isCited(b) - isCited(a))
+    .slice(0, Math.min(maxComments, onChain ? MOST.comments : MOST.sideComments));
+  return { ...visit, onChain, candidates: candidatesOf(thread, best, query) };
+}
+
+function layOutNode(stop: Stop, room: number): { node: Node; rest(): Thread[] } {
+  const { url, depth, thread, candidates, onChain } = stop;
+  const failure = stop.failure && { ...stop.failure, message: clip(stop.failure.message, 90 + room / 20) };
+  if (!thread) return { node: { url, depth, failure }, rest: () => [] };
+  const { type, state, unread_comments } = thread;
+  const { title, notes } = headOf(thread, room);
+  const bodyRoom = Math.min(onChain ? MOST.body : MOST.sideBody, room * SHARES.body);
+  const { text: body } = excerpt(thread.body, bodyRoom < 40 ? 0 : bodyRoom);
+  const picks = pick(candidates, room * SHARES.comments, Math.min(MOST.comment, Math.max(200, room * SHARES.comment)));
+  const comments = shownComments(picks);
+  const omitted_comments = thread.comments.length - picks.length;
+  return {
+    node: { url, depth, type, title, state, body, comments, omitted_comments, unread_comments, notes, failure },
+    rest: () => [
+      {
+        ...thread,
+        body: thread.body.slice(body.length),
+        links: undefined,
+        comments: unshownComments(thread.comments, picks),
+      },
+    ],
+  };
+}
+
+function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: boolean): Layout {
+  const { root, resolution } = trail;
+  const kept = Math.floor(room / ROOM_A_NODE);
+  const laid = stops.map((stop, index) => layOutNode(stop, index < kept ? room : 0));
+  const nodes = laid.slice(0, kept).map(({ node }) => node);
+  const urls = new Set(nodes.map(({ url }) => url));
+  const leads = firstWithin(trail.leads, Math.min(MOST.leads, room * SHARES.leads));
+  const rest = (): Thread[] => laid.flatMap((one) => one.rest()).filter(hasContent);
+  const omittedComments = laid.reduce((sum, { node }) => sum + (node.omitted_comments ?? 0), 0);
+  const page: ThreadOutput = {
+    resolution: { ...resolution, reason: clip(resolution.reason, 40 + room) },
+    ...headOf({ ...root, notes: undefined, unread_comments: undefined }, room),
+    // Callers of the Python script find the first thread's own fields here, where no budget is counting.
+    ...(withCopy && { body: nodes[0]?.body, comments: nodes[0]?.comments, refs: root.refs }),
+    omitted_comments: omittedComments,
+    omitted: nonZero({ nodes: stops.length - nodes.length, leads: trail.leads.length - leads.length }),
+    nodes,
+    edges: trail.edges.filter(({ from, to }) => urls.has(from) && urls.has(to)),
+    leads,
+  };
+  return { page, rest, hasMore: omittedComments > 0 || rest().length > 0 };
+}
+
+/** The resolution, the chain, each node's key comments and the leads, within the budget. */
+export function trailPage(ctx: Context, trail: Trail, pager: Pager, query: string | undefined): ThreadOutput {
+  const stops = trail.visits.map((visit) => toStop(visit, trail, pager.maxComments, query));
+  return fitFirstPage(ctx, pager, (room) => layOut(trail, stops, room, !Number.isFinite(pager.budget)));
+}

@@ -1,0 +1,169 @@
+import type { Context } from "../../../../shared/context.ts";
+import { abortFailure } from "../../../../shared/deadline.ts";
+import { asFailure, type FailureInfo } from "../../../../shared/failure.ts";
+import type { Ref, Thread } from "../model.ts";
+import type { Edge, Resolution } from "../output.ts";
+import { readThread, threadUrl } from "../read.ts";
+import { refKey } from "../refs/collect.ts";
+import { ownAddress } from "../sites/github/address.ts";
+import { firstRelease, type Shipment } from "../sites/github/release.ts";
+import { locate } from "../sites/registry.ts";
+import { claimsFix, DECISIVE, promiseOf } from "./leads.ts";
+import { type Graph, resolve, type Verdict } from "./resolution.ts";
+
+/** Once the fix is known, side leads only add colour, and each costs requests of a small quota. */
+const NODES_ONCE_FIXED = 5;
+const MAX_REFS_A_NODE = 500;
+const COST_OF_DEPTH = 2;
+
+export interface Visit {
+  url: string;
+  depth: number;
+  thread?: Thread;
+  failure?: FailureInfo;
+}
+
+export interface Trail {
+  root: Thread;
+  /** In the order of reading, the root first. */
+  visits: Visit[];
+  edges: Edge[];
+  /** Not followed, most promising first. */
+  leads: Ref[];
+  resolution: Resolution;
+}
+
+export interface WalkOptions {
+  query?: string;
+  depth: number;
+  maxNodes: number;
+}
+
+interface Lead {
+  ref: Ref;
+  key: string;
+  from: Visit;
+  promise: number;
+}
+
+/** The state of one walk. */
+interface Walk {
+  ctx: Context;
+  options: WalkOptions;
+  visits: Visit[];
+  /** By each key under which a thread is known: a transferred issue has two. */
+  byKey: Map<string, Visit>;
+  keyOfUrl: Map<string, string>;
+  leads: Lead[];
+  taken: Lead[];
+}
+
+async function identify({ ctx, keyOfUrl }: Walk, url: string): Promise<{ key: string; isThread: boolean }> {
+  const found = URL.canParse(url) ? await locate(new URL(url), ctx.config) : undefined;
+  const key = found?.target.key ?? refKey(url);
+  keyOfUrl.set(url, key);
+  return { key, isThread: found !== undefined };
+}
+
+function graphOf({ visits, byKey, keyOfUrl }: Walk): Graph {
+  return {
+    threads: visits.flatMap(({ thread }) => thread ?? []),
+    at: (url) => byKey.get(keyOfUrl.get(url) ?? refKey(url))?.thread,
+  };
+}
+
+/** Adds a thread that was read, and its references as leads. A weak lead's own leads stay weak. */
+async function record(walk: Walk, askedKey: string, thread: Thread, depth: number, ceiling: number): Promise<void> {
+  const { key } = await identify(walk, thread.url);
+  const earlier = walk.byKey.get(key);
+  const visit = earlier ?? { url: thread.url, depth, thread, failure: thread.incomplete };
+  walk.byKey.set(askedKey, visit).set(key, visit);
+  if (earlier) return;
+  walk.visits.push(visit);
+  const rate = promiseOf(thread, walk.options.query);
+  for (const ref of thread.refs.slice(0, MAX_REFS_A_NODE)) {
+    const { key, isThread } = await identify(walk, ref.url);
+    const own = rate(ref, isThread);
+    const promise = own > 0 ? Math.max(1, Math.min(own, ceiling + own / 10) - depth * COST_OF_DEPTH) : 0;
+    walk.leads.push({ ref, key, from: visit, promise });
+  }
+}
+
+async function take(walk: Walk, lead: Lead): Promise<void> {
+  const { url } = lead.ref;
+  const depth = lead.from.depth + 1;
+  walk.ctx.log.trace(`Following ${url}`);
+  walk.taken.push(lead);
+  try {
+    const thread = await readThread(walk.ctx, url, { brief: true, known: graphOf(walk).at });
+    await record(walk, lead.key, thread, depth, lead.promise >= DECISIVE ? Number.POSITIVE_INFINITY : lead.promise);
+  } catch (error) {
+    const visit = { url, depth, failure: asFailure(error).toJSON() };
+    walk.visits.push(visit);
+    walk.byKey.set(lead.key, visit);
+  }
+}
+
+/** Each place not yet visited, once, most promising first. */
+function openLeads({ leads, byKey }: Walk, usable: (lead: Lead) => boolean): Lead[] {
+  const open = leads.filter((lead) => !byKey.has(lead.key) && usable(lead)).sort((a, b) => b.promise - a.promise);
+  const seen = new Set<string>();
+  return open.filter(({ key }) => !seen.has(key) && seen.add(key));
+}
+
+/** One edge for each ordered pair of nodes, those that the walk took first. */
+function edgesOf({ taken, leads, byKey }: Walk): Edge[] {
+  const edges = new Map<string, Edge>();
+  for (const { ref, key, from } of [...taken, ...leads]) {
+    const to = byKey.get(key);
+    const pair = `${from.url} ${to?.url}`;
+    const type = claimsFix(ref) && ref.state !== "closed" ? "fixed_by" : ref.type;
+    if (to && to !== from && !edges.has(pair)) edges.set(pair, { from: from.url, to: to.url, type });
+  }
+  return [...edges.values()];
+}
+
+/** Looks up each commit's release once. */
+function releaseFinder(ctx: Context): (verdict: Verdict) => Promise<Shipment> {
+  const found = new Map<string, Shipment>();
+  return async ({ url = "", commit, landedAt }) => {
+    const address = ownAddress(url);
+    if (!address) return {};
+    if (!commit || !landedAt) return { release_note: "Not looked up, since the fixing commit was not read." };
+    const shipment = found.get(commit) ?? (await firstRelease(ctx, address, commit, landedAt));
+    found.set(commit, shipment);
+    return shipment;
+  };
+}
+
+/** Walks the references from a URL, best first. Throws only if that first thread cannot be read. */
+export async function follow(ctx: Context, url: string, options: WalkOptions): Promise<Trail> {
+  const root = await readThread(ctx, url);
+  const walk: Walk = { ctx, options, visits: [], byKey: new Map(), keyOfUrl: new Map(), leads: [], taken: [] };
+  await record(walk, (await identify(walk, threadUrl(url).href)).key, root, 0, Number.POSITIVE_INFINITY);
+  const releaseOf = releaseFinder(ctx);
+
+  let verdict = resolve(root, graphOf(walk));
+  while (walk.visits.length < options.maxNodes && !ctx.signal.aborted) {
+    const [lead] = openLeads(walk, ({ promise, from }) => promise > 0 && from.depth < options.depth);
+    if (!lead) break;
+    if (verdict.commit && lead.promise < DECISIVE) {
+      if (walk.visits.length >= NODES_ONCE_FIXED) break;
+      // Before side leads can use up the quota.
+      await releaseOf(verdict);
+    }
+    await take(walk, lead);
+    verdict = resolve(root, graphOf(walk));
+  }
+  if (ctx.signal.aborted && abortFailure(ctx.signal).kind === "cancelled") throw abortFailure(ctx.signal);
+
+  const { status, url: link, commit, landedAt: _landedAt, ...grounds } = verdict;
+  const { release, ...shipment } = status === "fixed" ? await releaseOf(verdict) : {};
+  return {
+    root,
+    visits: walk.visits,
+    edges: edgesOf(walk),
+    leads: openLeads(walk, ({ ref }) => !commit || !ref.url.endsWith(commit)).map(({ ref }) => ref),
+    resolution: { status, url: link, commit, release, ...grounds, ...shipment },
+  };
+}

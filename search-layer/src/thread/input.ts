@@ -1,0 +1,20 @@
+import * as z from "zod/mini";
+import { flag, integer } from "../../../shared/cli/flags.ts";
+
+export const ThreadInput = z.strictObject({
+  url: flag(z.optional(z.string().check(z.maxLength(4000))), "A thread, one comment in it, or any page"),
+  max_comments: flag(z._default(integer(0, 100_000), 100), "Most comments to show; the best are chosen", {
+    legacy: true,
+  }),
+  extract_refs_only: flag(z.optional(z.boolean()), "Print only the references, as JSON", { legacy: true }),
+  query: flag(z.optional(z.string().check(z.maxLength(2048))), "Prefer comments and leads that match this"),
+  follow: flag(z.optional(z.boolean()), "Follow references to the fix and its first release"),
+  depth: flag(z._default(integer(0, 10), 5), "With --follow: most steps from the URL"),
+  max_nodes: flag(z._default(integer(1, 50), 8), "With --follow: most threads to read"),
+  timeout: flag(z._default(z.number().check(z.positive(), z.lte(3600)), 90), "Seconds to spend; what was read is kept"),
+  snapshot: flag(z.optional(z.string().check(z.regex(/^[\da-f]{24}$/))), "From `next`: the stored rest of a thread", {
+    value: "ID",
+  }),
+  cursor: flag(z.optional(z.string().check(z.regex(/^\d{1,9}\.\d{1,9}\.\d{1,9}$/))), "From `next`: the place in it"),
+});
+export type ThreadInput = z.output<typeof ThreadInput>;

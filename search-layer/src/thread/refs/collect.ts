@@ -1,0 +1,107 @@
+import { inline } from "../../../../shared/output/markdown.ts";
+import { canonicalUrl } from "../../../../shared/text/canonical-url.ts";
+import { type Comment, type Link, REF_SOURCES, REF_TYPES, type Ref, type RefSource, type RefType } from "../model.ts";
+import { type GithubAddress, githubAddress, githubKey, ownAddress, pageUrl } from "../sites/github/address.ts";
+import { findMentions, type Mention } from "./mentions.ts";
+import { proseOf, unquoted } from "./prose.ts";
+import { relationOf } from "./relation.ts";
+
+const CONTEXT_EACH_SIDE = 40;
+const LINK_CONTEXT_EACH_SIDE = 70;
+const MAX_CONTEXT = 200;
+const TYPE_OF_KIND = { issues: "issue", pull: "pr", discussions: "discussion", commit: "commit" } as const;
+/** Most texts point nowhere, and this is far quicker than finding that out properly. */
+const MAY_POINT = /:\/\/|#\d|GH-\d|[\da-f]{7}/i;
+const ATTACHMENT =
+  /^https:\/\/(?:github\.com\/user-attachments\/assets|(?:private-)?user-images\.githubusercontent\.com)\//;
+
+/** The words around a mention, within its paragraph and without broken words at the ends. */
+function contextOf(text: string, { start, end, anchor }: Mention, reach: number): string {
+  const before = text.slice(Math.max(0, start - reach), start);
+  const after = text.slice(end, end + reach);
+  const lead = (start > reach ? before.replace(/^[\w\udc00-\udfff]{1,15}/, "") : before).split("\n\n").at(-1);
+  const tail = (end + reach < text.length ? after.replace(/[\w\ud800-\udbff]{1,15}$/, "") : after).split("\n\n")[0];
+  return inline(`${lead}${anchor ?? text.slice(start, end)}${tail}`, MAX_CONTEXT);
+}
+
+/** The references in one text. `home` is the GitHub thread that it belongs to, if any. */
+export function refsIn(text: string, home?: GithubAddress, source?: RefSource): Ref[] {
+  if (!MAY_POINT.test(text)) return [];
+  const prose = proseOf(text);
+  const ownWords = unquoted(prose);
+  const ownHost = home && new URL(home.origin).host;
+  return findMentions(prose, home)
+    .filter(({ url }) => !ATTACHMENT.test(url))
+    .map((mention) => {
+      const address = githubAddress(new URL(mention.url), ownHost);
+      const relation = relationOf(ownWords, mention);
+      // "See https://docs…" is how any link is given.
+      const type: RefType = address
+        ? (relation ?? TYPE_OF_KIND[address.kind])
+        : relation === "duplicate" || relation === "fixed_by"
+          ? relation
+          : "url";
+      const url = address ? pageUrl(address) + (address.anchor ? `#${address.anchor}` : "") : mention.url;
+      return { type, url, context: contextOf(text, mention, CONTEXT_EACH_SIDE), source };
+    });
+}
+
+/** The links of a text with the words around them, each address once. */
+export function linksIn(text: string): Link[] {
+  const links = new Map<string, Link>();
+  for (const mention of findMentions(proseOf(text))) {
+    const { url, anchor = "" } = mention;
+    if (links.has(url)) continue;
+    links.set(url, { url, anchor: inline(anchor), context: contextOf(text, mention, LINK_CONTEXT_EACH_SIDE) });
+  }
+  return [...links.values()];
+}
+
+/** Equal for the spellings of one thread or page. */
+export function refKey(url: string): string {
+  const address = ownAddress(url);
+  return address ? githubKey(address) : canonicalUrl(url);
+}
+
+function sourceOf(comment: Comment): RefSource {
+  if (comment.role === "maintainer") return "maintainer";
+  return comment.accepted ? "accepted" : "participant";
+}
+
+function byWeight(a: Ref, b: Ref): number {
+  const trust = (ref: Ref): number => REF_SOURCES.indexOf(ref.source ?? "participant");
+  return REF_TYPES.indexOf(a.type) - REF_TYPES.indexOf(b.type) || trust(a) - trust(b);
+}
+
+/** One reference for two to the same place: the more telling one, with what only the site could say. */
+function merged(one: Ref, other: Ref): Ref {
+  const [best, rest] = byWeight(one, other) <= 0 ? [one, other] : [other, one];
+  const knowsKind = best.url.includes("/issues/") && rest.url.includes("/pull/");
+  return {
+    ...best,
+    url: knowsKind ? rest.url : best.url,
+    state: best.state ?? rest.state,
+    closes: best.closes ?? rest.closes,
+  };
+}
+
+/** Every reference of a thread, each place once, the most telling first. */
+export function collectRefs(
+  thread: { url: string; title: string; body: string; comments: readonly Comment[]; refs?: readonly Ref[] },
+  home: GithubAddress | undefined,
+): Ref[] {
+  const all = [
+    ...(thread.refs ?? []),
+    ...refsIn(thread.body, home, "opening"),
+    ...refsIn(thread.title, home, "opening"),
+    ...thread.comments.flatMap((comment) => refsIn(comment.body, home, sourceOf(comment))),
+  ];
+  const refs = new Map<string, Ref>();
+  for (const ref of all) {
+    const key = refKey(ref.url);
+    const known = refs.get(key);
+    refs.set(key, known ? merged(known, ref) : ref);
+  }
+  refs.delete(refKey(thread.url));
+  return [...refs.values()].sort((a, b) => Number(b.closes ?? false) - Number(a.closes ?? false) || byWeight(a, b));
+}

@@ -1,0 +1,122 @@
+import { type GithubAddress, PUBLIC_ORIGIN, repoUrl } from "../sites/github/address.ts";
+
+/** A place in a text that points somewhere. */
+export interface Mention {
+  url: string;
+  start: number;
+  end: number;
+  /** The text of a Markdown link. */
+  anchor?: string;
+}
+
+const MAX_URL_LENGTH = 2000;
+const MAX_ANCHOR_LENGTH = 300;
+
+// Chinese runs straight on from a URL, so a bare one ends at any CJK character. A link's target may hold them.
+const BARE_URL =
+  /[^\s<>"`\\\u2014\u2018-\u201f\u2026\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]{1,2001}/y;
+const LINK_TARGET = /[^\s<>"]{1,2001}/y;
+const CLOSERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
+const CJK_PAGE_NAME = /[\u4e00-\u9fff][\w%()\u4e00-\u9fff-]{0,200}/y;
+
+const SHORTHAND =
+  /(?<![\w/&#@.=-])(?:([\w-]{1,39})\/([\w.-]{1,100})(?:#([1-9]\d{0,9})|@([\da-f]{7,40}))|(?:#|GH-)([1-9]\d{0,9})|([\da-f]{7,40}))(?![\w/]|[.-]\w)/gi;
+const COLOUR_CUE = /(?:colou?r|background|border|fill|stroke|shadow|outline|\bhex|颜色|色值)[^\n.]{0,24}$/i;
+const COMMIT_CUE = /(?:\b(?:commit|in|by|via|with|since|as|see|reverts?|sha)|提交)[:：]?\s{0,3}$/i;
+
+/** How much of the text is the URL: up to a bracket that it did not open, and without the sentence's punctuation. */
+function urlLength(text: string, inLink: boolean): number {
+  const open: string[] = [];
+  let end = 0;
+  for (; end < text.length; end++) {
+    const character = text.charAt(end);
+    if ("([{".includes(character)) open.push(character);
+    else if (CLOSERS[character] && open.pop() !== CLOSERS[character]) break;
+  }
+  if (!inLink) while (end > 0 && ".,;:!?'*~|([{".includes(text.charAt(end - 1))) end--;
+  return end;
+}
+
+function matchAt(pattern: RegExp, text: string, index: number): string {
+  const sticky = new RegExp(pattern);
+  sticky.lastIndex = index;
+  return sticky.exec(text)?.[0] ?? "";
+}
+
+/** Where the `[` of the link whose text ends at `close` is; -1 if there is none. */
+function linkStart(prose: string, close: number): number {
+  let depth = 0;
+  for (let index = close - 1; index >= Math.max(0, close - MAX_ANCHOR_LENGTH); index--) {
+    if (prose[index] === "]") depth++;
+    else if (prose[index] === "[" && depth-- === 0) return index;
+  }
+  return -1;
+}
+
+/** The links and bare URLs in prose. Images are returned with an empty `url`: they take up text but lead nowhere. */
+function urlSpans(prose: string): Mention[] {
+  const spans: Mention[] = [];
+  const scheme = /https?:\/\//gi;
+  for (let found = scheme.exec(prose); found; found = scheme.exec(prose)) {
+    const at = found.index;
+    const open = at >= 2 && prose.startsWith("](", at - 2) ? linkStart(prose, at - 2) : -1;
+    let run = matchAt(open >= 0 ? LINK_TARGET : BARE_URL, prose, at);
+    if (open < 0 && /\/(?:wiki|item)\/$/.test(run)) run += matchAt(CJK_PAGE_NAME, prose, at + run.length);
+    const url = run.slice(0, urlLength(run, open >= 0));
+    scheme.lastIndex = at + Math.max(url.length, found[0].length);
+    const image = (open > 0 && prose[open - 1] === "!") || prose.endsWith('src="', at);
+    const usable = !image && url.length <= MAX_URL_LENGTH && URL.canParse(url);
+    const span = { url: usable ? url : "", start: at, end: at + url.length };
+    if (open < 0) spans.push(span);
+    else {
+      // A URL in a link's text is often cut short; the target is the real one.
+      while ((spans.at(-1)?.start ?? -1) >= open) spans.pop();
+      spans.push({ ...span, start: open, end: span.end + 1, anchor: prose.slice(open + 1, at - 2) });
+    }
+  }
+  return spans;
+}
+
+/** `#123456` after `color:`, and `#3` in a stack trace, only look like issues. */
+function isLookalike(prose: string, start: number, digits: string, home: GithubAddress): boolean {
+  const before = prose.slice(Math.max(0, start - 40), start);
+  const after = prose.slice(start + digits.length + 1, start + digits.length + 30);
+  if (/(?:^|\n) *$/.test(before) && /^ +(?:0x[\da-f]|\/\w|\{main\}|\[internal)/.test(after)) return true;
+  if (![3, 6, 8].includes(digits.length)) return false;
+  if (/[\w-]: ?$/.test(before) && /^ ?[;}]/.test(after)) return true;
+  if (digits.length === 3) return /(?:colou?r|background|fill|stroke): ?$/i.test(before);
+  const farAhead = home.kind !== "commit" && Number(digits) > Number(home.id) * 100;
+  return (
+    COLOUR_CUE.test(before) || (farAhead && !/\b(?:fix\w*|clos\w+|resolv\w+|of|by|in|see|issue|pr):? $/i.test(before))
+  );
+}
+
+function shorthandUrl(prose: string, match: RegExpExecArray, home: GithubAddress | undefined): string | undefined {
+  const [, owner, repo, number, hash, bareNumber, bareHash = ""] = match;
+  if (owner && repo) {
+    const base = repoUrl({ origin: home?.origin ?? PUBLIC_ORIGIN, owner, repo });
+    return number ? `${base}/issues/${number}` : `${base}/commit/${hash}`;
+  }
+  // Anywhere else, #12 is a floor or a rank.
+  if (!home) return undefined;
+  if (bareNumber) {
+    return isLookalike(prose, match.index, bareNumber, home) ? undefined : `${repoUrl(home)}/issues/${bareNumber}`;
+  }
+  const mixed = /\d/.test(bareHash) && /[a-f]/.test(bareHash);
+  const cued = bareHash.length <= 12 && COMMIT_CUE.test(prose.slice(Math.max(0, match.index - 12), match.index));
+  return bareHash.length === 40 || (mixed && cued) ? `${repoUrl(home)}/commit/${bareHash}` : undefined;
+}
+
+/** Everything that prose points at, in order. `home` is the GitHub thread that it is in, if any. */
+export function findMentions(prose: string, home?: GithubAddress): Mention[] {
+  const spans = urlSpans(prose);
+  const mentions = spans.filter(({ url }) => url);
+  let next = 0;
+  for (const match of prose.matchAll(SHORTHAND)) {
+    while ((spans[next]?.end ?? Number.POSITIVE_INFINITY) <= match.index) next++;
+    if ((spans[next]?.start ?? Number.POSITIVE_INFINITY) <= match.index) continue;
+    const url = prose.endsWith("](", match.index) ? undefined : shorthandUrl(prose, match, home);
+    if (url) mentions.push({ url, start: match.index, end: match.index + match[0].length });
+  }
+  return mentions.sort((a, b) => a.start - b.start);
+}

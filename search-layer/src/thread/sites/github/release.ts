@@ -1,0 +1,95 @@
+import * as z from "zod/mini";
+import type { Context } from "../../../../../shared/context.ts";
+import { maybe, rows } from "../../../../../shared/net/api-reply.ts";
+import { createSalvage, unlessGone } from "../site.ts";
+import { type GithubAddress, repoUrl } from "./address.ts";
+import { type Client, connect, repoPath } from "./client.ts";
+import { PER_PAGE } from "./paging.ts";
+import { text } from "./posts.ts";
+
+const MAX_RELEASE_PAGES = 5;
+/** Releases of older branches come between, so they are tried one by one, not by halves. */
+const MAX_COMPARED_IN_TURN = 8;
+
+const Release = z.object({
+  tag_name: z.string(),
+  html_url: text,
+  draft: maybe(z.boolean()),
+  prerelease: maybe(z.boolean()),
+  published_at: text,
+});
+type Release = z.infer<typeof Release>;
+const Comparison = z.object({ status: z.string() });
+
+export interface Shipment {
+  release?: string;
+  release_url?: string;
+  /** Set when `release` is a pre-release and a later full release is known to contain the commit too. */
+  stable_release?: string;
+  /** Why no release is named, or what is unsure about the one that is. */
+  release_note?: string;
+}
+
+const publishedAt = (release: Release): number => Date.parse(release.published_at ?? "");
+
+/** Oldest first. `all` is false if there are earlier ones that we did not reach. */
+async function releasesSince(client: Client, path: string, since: number): Promise<{ later: Release[]; all: boolean }> {
+  const later: Release[] = [];
+  let all = false;
+  for (let page = 1; page <= MAX_RELEASE_PAGES && !all; page++) {
+    const query = { per_page: PER_PAGE, page: page > 1 ? page : undefined };
+    const { value, link } = await client.get(`${path}/releases`, rows(Release), query);
+    const published = value.filter((release) => !release.draft && release.published_at);
+    later.push(...published.filter((release) => publishedAt(release) >= since));
+    const oldest = published.at(-1);
+    all = !link?.includes('rel="next"') || (oldest !== undefined && publishedAt(oldest) < since);
+  }
+  return { later: later.sort((a, b) => publishedAt(a) - publishedAt(b)), all };
+}
+
+async function search(client: Client, address: GithubAddress, commit: string, since: number): Promise<Shipment> {
+  const path = repoPath(address);
+  const { later, all } = await releasesSince(client, path, since);
+  const contains = async ({ tag_name: tag }: Release): Promise<boolean> => {
+    const range = `${encodeURIComponent(commit)}...${tag.split("/").map(encodeURIComponent).join("/")}`;
+    // A deleted tag, or one with no history in common, is a 404.
+    const reply = await unlessGone(client.get(`${path}/compare/${range}`, Comparison, { per_page: 1 }));
+    return reply?.value.status === "ahead" || reply?.value.status === "identical";
+  };
+  const firstContaining = async (releases: readonly Release[]): Promise<Release | undefined> => {
+    for (const release of releases) if (await contains(release)) return release;
+    return undefined;
+  };
+
+  const inTurn = later.slice(0, MAX_COMPARED_IN_TURN);
+  const first = await firstContaining(inTurn);
+  const found = first ?? (await firstContaining(later.slice(inTurn.length).slice(-2)));
+  if (!found) {
+    if (later.length === 0) return { release_note: "No release has been published since." };
+    const checked = Math.min(later.length, MAX_COMPARED_IN_TURN + 2);
+    return { release_note: `Not in any of the ${checked} releases checked, of ${later.length} published since.` };
+  }
+  const fullReleases = found.prerelease ? later.slice(later.indexOf(found)).filter((one) => !one.prerelease) : [];
+  const stable = await createSalvage().try(() => firstContaining(fullReleases.slice(0, 3)));
+  const sure = all && (first || later.indexOf(found) === inTurn.length);
+  const doubts = [found.prerelease && "It is a pre-release.", !sure && "An earlier release may contain it too."];
+  return {
+    release: found.tag_name,
+    release_url: found.html_url ?? `${repoUrl(address)}/releases/tag/${encodeURIComponent(found.tag_name)}`,
+    stable_release: stable?.tag_name,
+    release_note: doubts.filter(Boolean).join(" ") || undefined,
+  };
+}
+
+/** The first release, of those published after `landedAt`, that the compare API says contains the commit. */
+export async function firstRelease(
+  ctx: Context,
+  address: GithubAddress,
+  commit: string,
+  landedAt: string,
+): Promise<Shipment> {
+  const salvage = createSalvage();
+  const client = connect(ctx, address.origin);
+  const shipment = await salvage.try(() => search(client, address, commit, Date.parse(landedAt) || 0));
+  return shipment ?? { release_note: `Releases could not be checked: ${salvage.failure?.message}.` };
+}
