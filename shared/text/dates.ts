@@ -140,6 +140,7 @@ function epochMs(text: string): number | undefined {
  */
 export function parseDate(text: string, nowMs: number): string | null {
   if (text.length > LONGEST_DATE) return null;
+  if (text === "") return null;
   const plain = text
     .normalize("NFKC")
     .toLowerCase()
@@ -147,7 +148,10 @@ export function parseDate(text: string, nowMs: number): string | null {
     .trim()
     .replace(LABEL, "")
     .replace(WEEKDAY, "");
-  const ms = epochMs(plain) ?? relativeMs(plain, nowMs) ?? calendarMs(plain, nowMs);
+  // Most sources send ISO dates, which so skip the cost of compiling every other pattern.
+  const ms = /^\d{4}-/.test(plain)
+    ? calendarMs(plain, nowMs)
+    : (epochMs(plain) ?? relativeMs(plain, nowMs) ?? calendarMs(plain, nowMs));
   return ms !== undefined && ms >= EARLIEST_MS ? new Date(ms).toISOString() : null;
 }
 

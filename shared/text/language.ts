@@ -50,6 +50,7 @@ const LEAST_KANA_SHARE = 0.15;
 
 /** What a text is written in; undefined when it has no letters. */
 export function languageOf(text: string): Language | undefined {
+  if (!/[^\t-~]/.test(text)) return /[a-z]/i.test(text) ? "latin" : undefined;
   const counts = new Map<Script, number>();
   let total = 0;
   for (const character of text) {

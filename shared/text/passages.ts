@@ -30,6 +30,9 @@ const MOST_MISFITS = 8;
 /** A query is a question, not a document. The bound keeps the cost linear in the document alone. */
 const LONGEST_QUERY = 1000;
 
+/** Of two pieces that score about alike, the lighter one leaves room for another. */
+const thrift = (weight: number): number => (weight + 50) ** -0.1;
+
 function readPieces(markdown: string, query: string, budget: number): Piece[] {
   const blocks = splitBlocks(markdown).map((block) => {
     const spans = splitPieces(markdown, block, Math.min(budget, HEAVIEST_PIECE));
@@ -41,7 +44,7 @@ function readPieces(markdown: string, query: string, budget: number): Piece[] {
     const next = spans[index + 1]?.start ?? end;
     const joinsNext = next - end <= WIDEST_GAP && markdown.slice(end, next).trim() === "";
     const weight = weigh(markdown.slice(start, joinsNext ? next : end));
-    return { start, end, index, block, weight, joinsNext, score: scores[index] ?? 0 };
+    return { start, end, index, block, weight, joinsNext, score: (scores[index] ?? 0) * thrift(weight) };
   });
 }
 

@@ -8,13 +8,24 @@ const STOP_WORDS: ReadonlySet<string> = new Set(
 const CHINESE_STOP_WORDS =
   /为什么|是什么|什么是|怎么样|怎么办|有哪些|什么|怎么|怎样|如何|哪一?[些个位种里]|多少|是否|请问|[的吗呢谁]/g;
 const LONGEST_STEM = 6;
+const FIRST_IDEOGRAPH = 0x3005;
+
+/** The word without the first of `endings` that leaves `least` letters. */
+function without(word: string, least: number, ...endings: string[]): string {
+  for (const ending of endings) {
+    if (word.length - ending.length >= least && word.endsWith(ending)) return word.slice(0, -ending.length);
+  }
+  return word;
+}
 
 function englishStem(word: string): string {
-  if (!"sgdeynr".includes(word.slice(-1))) return word;
-  const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^su])s$/, "");
-  const base = singular.replace(/(?<=...)(?:ing|ed)$/, "");
-  const undoubled = base === singular ? base : base.replace(/(?<=..)([bgmnprt])\1$/, "$1");
-  return undoubled.replace(/(?<=.....)at(?:ion|or|e)?$|(?<=...)e$/, "").replace(/(?<=...)y$/, "i");
+  if (!"sgdeynrt".includes(word.slice(-1))) return word;
+  const singular = word.endsWith("ss") || word.endsWith("us") ? word : without(word, 3, "s");
+  let base = without(singular, 3, "ing", "ed");
+  const last = base.slice(-1);
+  if (base !== singular && "bgmnprt".includes(last) && base.endsWith(last + last)) base = without(base, 3, last);
+  base = without(without(base, 5, "ation", "ator", "ate", "at"), 3, "e");
+  return base.length > 3 && base.endsWith("y") ? `${base.slice(0, -1)}i` : base;
 }
 
 /** What the inflected forms of a word share. Crude, but the same for a query and a text. */
@@ -65,18 +76,21 @@ export function queryTerms(query: string): string[] {
   return [...new Set(queryWords(query).flatMap(({ word, spacing }) => termsOfWord(word, spacing)))];
 }
 
-/** Everything in a text that a query term can match. */
-export function termSet(text: string): Set<string> {
-  const terms = new Set<string>();
-  forEachWord(text, (word, spacing) => {
-    for (const term of termsOfWord(word, spacing)) terms.add(term);
-    // A query may be one character, or a name without its version: "Vue" for "Vue3", "猫" for "猫粮".
-    if (spacing === "ideographic") for (const character of word) terms.add(character);
-    else if (/\d/.test(word)) for (const part of word.match(/[a-z]{2,}|\d+(?:\.\d+)?/g) ?? []) terms.add(stem(part));
-    if (/^v?\d+\./.test(word)) terms.add(word.replace(/^v/, "").split(".", 1).join(""));
-  });
-  return terms;
+/** Everything among a text's terms that a query term can match. */
+export function matchable(terms: readonly string[]): Set<string> {
+  const found = new Set(terms);
+  // A query may be one character, or a name without its version: "猫" for "猫粮", "Vue" for "Vue3", "3" for "3.13".
+  for (const term of [...found]) {
+    if ((term.codePointAt(0) ?? 0) >= FIRST_IDEOGRAPH) for (const character of term) found.add(character);
+    else if (/\d/.test(term)) {
+      for (const part of term.match(/[a-z]{2,}|\d+(?:\.\d+)?/g) ?? [])
+        found.add(stem(part)).add(part.split(".", 1).join(""));
+    }
+  }
+  return found;
 }
+
+export const termSet = (text: string): Set<string> => matchable(termsOf(text));
 
 /** The share of `terms` that are in `found`, from 0 to 1. */
 export function coverage(terms: readonly string[], found: ReadonlySet<string>): number {

@@ -58,6 +58,10 @@ function endOfRun(text: string, start: number, spacing: Spacing): number {
   let index = start;
   while (index < text.length) {
     const code = text.codePointAt(index) ?? 0;
+    if (spacing === "spaced" && code >= 0x61 && code <= 0x7a) {
+      index++;
+      continue;
+    }
     const inNumber = code === 0x2e && isDigit(text.charCodeAt(index - 1)) && isDigit(text.charCodeAt(index + 1));
     if (!inNumber && spacingOf(code) !== spacing) break;
     index += code > 0xffff ? 2 : 1;

@@ -24,5 +24,5 @@ export interface Cues {
 
 /** One pattern from several, so that each can have a line and a comment of its own. */
 export function anyOf(...patterns: readonly RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"), "g");
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
 }

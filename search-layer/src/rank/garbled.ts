@@ -7,6 +7,7 @@ const LEAST_SHARE = 0.25;
 
 /** Whether a text was decoded in the wrong charset. A stray broken quotation mark does not make it so. */
 export function isGarbled(text: string): boolean {
+  if (!/[^\t-~]/.test(text)) return false;
   const debris = text.length - text.replace(DEBRIS, "").length;
   return debris >= LEAST_DEBRIS && debris >= text.length * LEAST_SHARE;
 }

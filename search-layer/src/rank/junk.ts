@@ -1,5 +1,4 @@
 import { languageOf } from "../../../shared/text/language.ts";
-import { termsOf } from "../../../shared/text/terms.ts";
 import type { SinkReason } from "./hit.ts";
 import type { Page } from "./pages.ts";
 
@@ -19,15 +18,15 @@ const SPAM_TRADE =
 const MOST_LINKS = 5;
 
 /** One term over and over with little else, or a title that is a list of search phrases. */
-function isStuffed({ title, snippet }: Page): boolean {
-  const repeats = (text: string, least: number, share: number, variety: number): boolean => {
-    const terms = termsOf(text).filter((term) => term.length > 1 && !/^[\d.]+$/.test(term));
+function isStuffed({ titleTerms, snippetTerms }: Page): boolean {
+  const repeats = (all: readonly string[], least: number, share: number, variety: number): boolean => {
+    const terms = all.filter((term) => term.length > 1 && Number.isNaN(Number(term)));
     const counts = new Map<string, number>();
     for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
     const most = Math.max(0, ...counts.values());
     return most >= least && most >= terms.length * share && counts.size <= terms.length * variety;
   };
-  return repeats(title, 5, 0.15, 0.65) || repeats(snippet, 8, 0.2, 0.35);
+  return repeats(titleTerms, 5, 0.15, 0.65) || repeats(snippetTerms, 8, 0.2, 0.35);
 }
 
 function isLinkFarm({ title, snippet }: Page, query: string): boolean {

@@ -1,4 +1,4 @@
-import { coverage, queryTerms, termSet } from "../../../shared/text/terms.ts";
+import { coverage, matchable, queryTerms, termSet } from "../../../shared/text/terms.ts";
 import { withAliases } from "../query/aliases.ts";
 import { scoreClassic } from "./classic.ts";
 import type { SinkReason } from "./hit.ts";
@@ -60,7 +60,7 @@ export function orderPages(pages: readonly Page[], ranker: Ranker, scoring: Scor
   const query = scoring.queries.join(" ");
   const bestFusion = pages.reduce((most, page) => Math.max(most, fusionOf(page)), 0);
   const ranked = pages.map((page): RankedPage => {
-    const found = termSet(`${page.title} ${page.snippet}`);
+    const found = matchable([...page.titleTerms, ...page.snippetTerms]);
     const covered = Math.max(0, ...termLists.map((terms) => coverage(terms, found)));
     const sharesTerm = covered > 0 || holdsAny(found) || holdsAny(termSet(page.key.slice("https://".length)));
     return {

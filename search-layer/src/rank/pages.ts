@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { canonicalUrl, hostOf, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { DAY_MS, parseDate } from "../../../shared/text/dates.ts";
+import { termsOf } from "../../../shared/text/terms.ts";
 import { isGarbled } from "./garbled.ts";
 import { type HitList, Meta, Paper, Provenance } from "./hit.ts";
 import { paperKeys, paperOf } from "./papers.ts";
@@ -25,6 +26,8 @@ export interface Sighting {
 /** One page, with the best of what its sightings said. */
 export interface Page extends Omit<Sighting, "source" | "queryIndex" | "rank"> {
   host: string;
+  titleTerms: readonly string[];
+  snippetTerms: readonly string[];
   sightings: readonly Sighting[];
 }
 
@@ -124,13 +127,17 @@ function mergeRecords<T extends object>(records: readonly (T | undefined)[]): T 
 function toPage(sightings: readonly [Sighting, ...Sighting[]], nowMs: number, isScience: boolean): Page {
   const { url, key } = best(sightings, urlMerit);
   const { published_date, published_at } = best(sightings, (sighting) => dateMerit(sighting, nowMs));
+  const { title } = best(sightings, (sighting) => textMerit(sighting.title, USEFUL_TITLE, sighting));
+  const { snippet } = best(sightings, (sighting) => textMerit(sighting.snippet, USEFUL_SNIPPET, sighting));
   const papers = sightings.map((sighting) => sighting.paper);
   return {
     url,
     key,
     host: hostOf(key),
-    title: best(sightings, (sighting) => textMerit(sighting.title, USEFUL_TITLE, sighting)).title,
-    snippet: best(sightings, (sighting) => textMerit(sighting.snippet, USEFUL_SNIPPET, sighting)).snippet,
+    title,
+    snippet,
+    titleTerms: termsOf(title),
+    snippetTerms: termsOf(snippet),
     published_date,
     published_at,
     provenance: best(sightings, ({ provenance }) => Number(provenance === "retrieved")).provenance,

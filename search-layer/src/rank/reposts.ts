@@ -20,9 +20,8 @@ function headlineOf(title: string): string {
   return first.length >= rest.join("").length ? first : title;
 }
 
-function fingerprintOf({ key, title, snippet }: Page): Fingerprint {
+function fingerprintOf({ key, title, snippetTerms: terms }: Page): Fingerprint {
   const headline = new Set(termsOf(headlineOf(title)));
-  const terms = termsOf(snippet);
   return {
     site: key.split("/")[2] ?? "",
     headline,
@@ -57,12 +56,22 @@ function isSameStory(a: Fingerprint, b: Fingerprint): boolean {
 
 /** Groups the items that tell one story on different sites. The first of each group is its first in `items`. */
 export function groupReposts<T extends { page: Page }>(items: readonly T[]): [T, ...T[]][] {
-  const groups: { print: Fingerprint; members: [T, ...T[]] }[] = [];
+  type Group = { print: Fingerprint; members: [T, ...T[]] };
+  const groups: Group[] = [];
+  // Copies share a phrase or the whole headline, so a page is compared only with the groups found by those.
+  const byClue = new Map<string, Group[]>();
   for (const item of items) {
     const print = fingerprintOf(item.page);
-    const group = groups.find((other) => isSameStory(other.print, print));
-    if (group) group.members.push(item);
-    else groups.push({ print, members: [item] });
+    const clues = [[...print.headline].sort().join("|"), ...print.phrases];
+    const candidates = new Set(clues.flatMap((clue) => byClue.get(clue) ?? []));
+    const known = [...candidates].find((other) => isSameStory(other.print, print));
+    if (known) {
+      known.members.push(item);
+      continue;
+    }
+    const group: Group = { print, members: [item] };
+    groups.push(group);
+    for (const clue of clues) if (!byClue.get(clue)?.push(group)) byClue.set(clue, [group]);
   }
   return groups.map(({ members }) => members);
 }
