@@ -10,19 +10,24 @@ export interface SamplePage {
 /** The same pages for every query, or pages by query. */
 export type SamplePages = readonly SamplePage[] | ((query: string) => readonly SamplePage[]);
 
-const ANGLES = [
-  ["overview", "An overview that starts from first principles and names the main ideas"],
-  ["measurements", "Benchmarks on three machines, with the scripts needed to repeat them"],
-  ["field-report", "What one team learned after running it in production for a year"],
-] as const;
+type Service = "exa" | "tavily" | "brave" | "duckduckgo" | "wikipedia";
+
+/** Unlike each other, or the ranker would take them for one story reposted. */
+const TOPICS: Record<Service, readonly string[]> = {
+  exa: ["first principles", "benchmarks on three machines", "a year in production"],
+  tavily: ["common mistakes", "questions and answers", "what the maintainers plan"],
+  brave: ["reference manual", "notes from a migration", "costs and limits"],
+  duckduckgo: ["a beginner's walk-through", "forum opinions", "cheat sheet"],
+  wikipedia: ["history", "terminology", "reception"],
+};
 
 /** Without pages of the caller's, each service finds three of its own that mention the query. */
-export function pagesFor(pages: SamplePages | undefined, service: string, query: string): readonly SamplePage[] {
+export function pagesFor(pages: SamplePages | undefined, service: Service, query: string): readonly SamplePage[] {
   if (pages) return typeof pages === "function" ? pages(query) : pages;
-  return ANGLES.map(([angle, text]) => ({
-    url: `https://${service}.example.org/${encodeURIComponent(query)}/${angle}`,
-    title: `${query}: ${angle} (${service} sample)`,
-    snippet: `${text}: ${query}.`,
+  return TOPICS[service].map((topic, index) => ({
+    url: `https://${service}.example.org/${encodeURIComponent(query)}/${index + 1}`,
+    title: `${query}: ${topic}`,
+    snippet: `Sample text about ${topic}.`,
   }));
 }
 

@@ -23,7 +23,7 @@ export const ProviderReport = z.object({
 export type ProviderReport = z.infer<typeof ProviderReport>;
 
 export const Reading = z.object({
-  status: z.enum(["ok", "failed"]),
+  status: z.enum(["ok", "partial", "failed"]),
   /** For `extract --document-id`, which reads on with no request. */
   document_id: z.optional(z.string()),
   /** `published_at` is the page's own date. */

@@ -1,15 +1,37 @@
 import type { Context } from "../../../shared/context.ts";
 import { selectPassages } from "../../../shared/text/passages.ts";
+import { clip, weigh } from "../../../shared/text/weight.ts";
+import { KEY_WORTH, rateComments } from "../thread/choose/rank.ts";
+import { candidatesOf, pick } from "../thread/choose/selection.ts";
 import { readThread } from "../thread/read.ts";
 import type { PageRead } from "./read-page.ts";
 
+/** The opening post says what the thread is about; the comments hold the answer, and get the most room. */
+const OPENING_SHARE = 0.25;
+const COMMENT_SHARE = 0.3;
+
+/** A thread's opening, then its key comments: a fix rarely repeats the words of the query, so passages would miss it. */
 export async function quoteThread(ctx: Context, url: string, query: string, budget: number): Promise<PageRead> {
   const thread = await readThread(ctx, url, { brief: true });
-  const text = [thread.body, ...thread.comments.map(({ body }) => body)].join("\n\n");
+  const { title, body, comments, metadata, incomplete } = thread;
+  const key = rateComments(comments, query).filter(({ worth }) => worth >= KEY_WORTH);
+  const openingBudget = key.length > 0 ? budget * OPENING_SHARE : budget;
+  const passages = selectPassages(body, query, { budget: openingBudget });
+  const opening = passages.length > 0 || !body ? passages : [{ text: clip(body, openingBudget), offset: 0 }];
+  const room = budget - weigh(opening.map(({ text }) => text).join(""));
+  const picks = pick(candidatesOf(thread, key, query), room, budget * COMMENT_SHARE);
   return {
-    title: thread.title,
-    text,
-    published: String(thread.metadata.created ?? ""),
-    quotes: selectPassages(text, query, { budget }),
+    title,
+    text: [body, ...comments.map((comment) => comment.body)].join("\n\n"),
+    published: metadata.created ? String(metadata.created) : undefined,
+    incomplete,
+    quotes: [
+      ...opening,
+      ...picks.map(({ comment, part }) => ({
+        text: part.omittedChars > 0 ? `${part.text.trimEnd()}…` : part.text,
+        url: comment.url,
+        author: comment.author,
+      })),
+    ],
   };
 }

@@ -69,7 +69,8 @@ function annotated(result: SearchResult, seen: Visit | undefined): SearchResult 
     ...result,
     passages: page.quotes,
     read: {
-      status: "ok",
+      status: page.incomplete ? "partial" : "ok",
+      failure: page.incomplete,
       document_id: page.documentId,
       dated: dated || undefined,
       verified: seen.verified || undefined,

@@ -18,7 +18,8 @@ function paperLine({ authors = [], year, venue, citations, doi, open_access_url 
 }
 
 function readingLine({ read, passages }: SearchResult): string | undefined {
-  if (read?.failure) return `Not read (${read.failure.kind}): ${inline(read.failure.message, 200)}`;
+  const label = read?.status === "partial" ? "Read in part" : "Not read";
+  if (read?.failure) return `${label} (${read.failure.kind}): ${inline(read.failure.message, 200)}`;
   if (read?.verified === false) return "Read: the page exists but is off topic.";
   return passages?.length === 0 ? "Read: no passage matches the query." : undefined;
 }

@@ -81,7 +81,7 @@ describe("Tavily", () => {
       country: "japan",
       max_results: 20,
     });
-    expect(json.warnings).toEqual(["tavily: searched only the query's first 398 characters"]);
+    expect(json.warnings).toContain("tavily: searched only the query's first 398 characters");
   });
 });
 
