@@ -24,7 +24,7 @@ export interface Unread {
 export type Reading = Read | Unread;
 
 /** A URL as people paste it: perhaps in angle brackets, or without its scheme. */
-function parseAddress(typed: string): URL | undefined {
+export function parseAddress(typed: string): URL | undefined {
   const bare = typed.trim().replace(/^<(.*)>$/, "$1");
   const isHostFirst = /^(?:[\w-]+\.)+(?!(?:pdf|html?|md|txt|csv|json|xml|docx?)$)[a-z]{2,}(?::\d+)?(?:[/?#]|$)/i.test(
     bare,

@@ -1,0 +1,34 @@
+import { inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
+import type { SpellCall } from "../../../shared/output/view.ts";
+import { type MappedPage, type SiteMap, STOPS, type Step } from "./shapes.ts";
+
+function renderStep({ source, status, count, failure }: Step): string {
+  if (!failure) return `${source} ${count}`;
+  return `${source} ${count > 0 ? `${count}, partly ` : ""}${status} (${inline(failure.message, 120)})`;
+}
+
+function renderPage({ url, title, lastmod, document_id, passages, failure }: MappedPage): string {
+  return lines(
+    `- ${inline(url)}${title ? ` · ${inline(title)}` : ""}${lastmod ? ` (${inline(lastmod).slice(0, 10)})` : ""}`,
+    failure && `  Not read (${failure.kind}): ${inline(failure.message, 200)}`,
+    document_id &&
+      `  --document-id ${document_id}${passages?.length ? "" : ": no passage has a word of the instructions"}`,
+    ...(passages ?? []).map(({ text, offset }) => `  At ${offset}:\n${quoted(text, "  ")}`),
+  );
+}
+
+export function renderSiteMap(siteMap: SiteMap, spell: SpellCall): string {
+  const { status, base_url, count, stop_reason, omitted, next, notes, attempts, results, failure } = siteMap;
+  const sources = attempts.length > 0 && `Sources: ${attempts.map(renderStep).join("; ")}`;
+  if (failure) return lines(renderFailure(failure), sources);
+  return paragraphs(
+    lines(
+      `Map of ${inline(base_url, 200)}: ${status}, ${count} ${count === 1 ? "page" : "pages"}. Stopped: ${STOPS[stop_reason]}.`,
+      omitted !== undefined && `${omitted} more not shown.${next ? ` Continue: ${spell(next)}` : ""}`,
+      sources,
+      notes.length > 0 && `${notes.join(". ")}.`,
+      results.some(({ document_id }) => document_id) && "For more of a page, give extract its --document-id.",
+    ),
+    lines(...results.map(renderPage)),
+  );
+}

@@ -1,0 +1,76 @@
+import { Parser } from "htmlparser2";
+
+const UNSEEN = new Set(["script", "style", "noscript", "template", "svg"]);
+const FURNITURE = new Set(["nav", "footer", "aside"]);
+const BLOCKS = /^(?:p|div|li|td|th|dt|dd|br|pre|h[1-6]|section|article)$/;
+const LONGEST_LABEL = 300;
+const MAX_LINKS = 50_000;
+
+export interface Link {
+  href: string;
+  text: string;
+  /** What an index says about it. */
+  notes?: string;
+}
+
+/** What a crawl needs of a page. It is far cheaper than extracting the article. */
+export interface Scan {
+  title: string;
+  headings: string[];
+  /** The page's own words: no link texts, menus or footers. */
+  prose: string;
+  links: Link[];
+  base?: string | undefined;
+}
+
+export function scanHtml(html: string): Scan {
+  const scan: Scan = { title: "", headings: [], prose: "", links: [] };
+  let [unseen, furniture, follows] = [0, 0, true];
+  let link: Link | undefined;
+  let label: string | undefined;
+  const parser = new Parser({
+    onopentag(name, { href, rel = "", title = "", src, ...attributes }) {
+      if (UNSEEN.has(name)) unseen++;
+      else if (FURNITURE.has(name)) furniture++;
+      else if (unseen === 0 && /^(?:title|h[1-4])$/.test(name)) label = "";
+      else if (name === "base") scan.base ??= href;
+      else if (name === "meta" && attributes.name?.toLowerCase() === "robots") {
+        follows &&= !/nofollow|\bnone\b/i.test(attributes.content ?? "");
+      }
+      const target = name === "a" || name === "area" ? href : name === "frame" ? src : undefined;
+      if (target && !/nofollow/i.test(rel) && scan.links.length < MAX_LINKS) {
+        link = { href: target.trim(), text: "", notes: title.slice(0, LONGEST_LABEL) };
+        scan.links.push(link);
+      }
+      if (BLOCKS.test(name)) scan.prose += "\n";
+    },
+    ontext(text) {
+      if (unseen > 0) return;
+      if (label !== undefined && label.length < LONGEST_LABEL) label += text;
+      if (link) link.text += link.text.length < LONGEST_LABEL ? text : "";
+      else if (furniture === 0) scan.prose += text;
+    },
+    onclosetag(name) {
+      if (UNSEEN.has(name)) unseen--;
+      else if (FURNITURE.has(name)) furniture--;
+      else if (name === "a" || name === "area" || name === "frame") link = undefined;
+      else if (label !== undefined && /^(?:title|h[1-4])$/.test(name)) {
+        if (name === "title") scan.title ||= label;
+        else if (furniture === 0) scan.headings.push(label);
+        label = undefined;
+      }
+    },
+  });
+  parser.end(html);
+  return follows ? scan : { ...scan, links: [] };
+}
+
+/** The links of Markdown such as llms.txt, where a list item reads `- [name](url): notes`. */
+export function scanMarkdown(markdown: string): Scan {
+  const headings = [...markdown.matchAll(/^#{1,4} (.{1,300})/gm)].map(([, text = ""]) => text);
+  const found = markdown.matchAll(
+    /(?<!!)\[([^[\]\n]{1,300})\]\(<?((?:[^\s()<>]|\([^\s()]*\)){1,2000})[^()\n]{0,200}\)(?::([^\n[]{1,300}))?/g,
+  );
+  const links = [...found].slice(0, MAX_LINKS).map(([, text = "", href = "", notes]) => ({ href, text, notes }));
+  return { title: headings[0] ?? "", headings, prose: markdown, links };
+}

@@ -1,0 +1,31 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { body, html, respond } from "../../../shared/fakes/server.ts";
+import { fake, run, sandbox } from "../../../shared/test/harness.ts";
+
+test("a 50,000-URL sitemap is ranked to its end in under 200 MB", { timeout: 240_000 }, async () => {
+  const entry = (origin, index) =>
+    `<url><loc>${origin}/catalog/product-${index}-${index === 49_990 ? "copper-kettle" : "steel-pan"}</loc><lastmod>2026-03-04</lastmod><priority>0.5</priority></url>`;
+  const sitemap = (origin) =>
+    `<urlset>${Array.from({ length: 50_000 }, (_, index) => entry(origin, index)).join("\n")}</urlset>`;
+  const site = await fake({
+    "GET /sitemap.xml": respond(({ origin }) => body(gzipSync(sitemap(origin)), "application/gzip")),
+    "GET /": html("<p>A shop.</p>"),
+    "GET /catalog/*": html("<p>In stock.</p>"),
+  });
+  const env = sandbox();
+  const probe = join(env.HOME, "peak.cjs");
+  writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
+  // The first run builds the command, which is not what is measured.
+  await run(["map", "--help"], env);
+  const { json, stderr } = await run(["map", site.url, "--instructions", "copper kettle product", "--timeout", "150"], {
+    ...env,
+    NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
+  });
+  expect(json.results[0].url).toContain("product-49990");
+  const peakMegabytes = (Number(/peak (\d+)/.exec(stderr)[1]) * 1024) / 1e6;
+  console.info(`Peak memory: ${Math.round(peakMegabytes)} MB`);
+  expect(peakMegabytes).toBeLessThan(200);
+});
