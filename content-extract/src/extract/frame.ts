@@ -35,7 +35,10 @@ function readFrame({ snapshot, attempts, cached, stored }: Read): Extraction {
     cached,
     document_id: stored ? document_id : undefined,
     total_chars: markdown.length,
+    // Named here so that they are printed before the text.
+    offset: undefined,
     next_offset: null,
+    next: undefined,
     notes: [...notes, ...threadNotes(about.source_url)],
     attempts,
     artifacts,
@@ -63,7 +66,9 @@ export function framesOf(reading: Reading): [Extraction, ...Extraction[]] {
     archived_at,
     document_id,
     total_chars,
+    offset: undefined,
     next_offset: null,
+    next: undefined,
     notes: notes.slice(0, Math.ceil(weight / 100)).map((note) => clip(note, weight)),
     failure: failure && brief(failure, weight + 60),
     attempts: full.attempts

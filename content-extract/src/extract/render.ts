@@ -28,7 +28,8 @@ function summaryOf(result: Extraction): string {
   const { found, match_count, passages, outline, markdown, offset = 0, total_chars: total } = result;
   if (found !== undefined)
     return found ? `Quote found ${match_count === 1 ? "once" : `${match_count} times`}` : "Quote NOT found";
-  if (passages) return `${passages.length} passages, best first, from ${total} characters`;
+  if (passages)
+    return `${passages.length} ${passages.length === 1 ? "passage" : "passages, best first,"} from ${total} characters`;
   if (outline) return `Outline of ${total} characters`;
   const shown = markdown?.length ?? 0;
   return shown === total ? `All ${total} characters` : `${shown} of ${total} characters, from offset ${offset}`;

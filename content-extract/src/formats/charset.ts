@@ -108,6 +108,9 @@ function likelyDoubleByte(sample: Buffer, againstDeclaration: boolean): string[]
     encoding,
     share: pairs.filter((pair) => everyday.test(pair)).length / pairs.length,
   }));
+  // Korean's pairs are a part of Chinese's, and a Chinese text does not keep to that part for long.
+  if (pairs.length >= 25 && shares.some(({ encoding, share }) => encoding === "euc-kr" && share === 1))
+    return ["euc-kr"];
   const least = Math.max(LEAST_EVERYDAY_SHARE, ...shares.map(({ share }) => share - 0.05));
   return shares.filter(({ share }) => share >= least).map(({ encoding }) => encoding);
 }

@@ -1,4 +1,5 @@
 import { Failure, type FailureInfo, type FailureKind } from "../../../shared/failure.ts";
+import { STILL_EMPTY_HINT } from "../browser/rung.ts";
 import type { RouteOptions } from "./route.ts";
 import type { Attempt } from "./rung.ts";
 
@@ -22,7 +23,15 @@ const KEYS: Readonly<Record<string, string>> = {
 export const UPLOAD_HINT = "With MINERU_TOKEN set, `extract --file PATH --engine mineru` uploads it to MinerU.";
 export const SIZE_HINT = "Raise --max-bytes, up to 200MB.";
 
-function hintFor({ kind, message, hint }: FailureInfo, attempts: readonly Attempt[], options: RouteOptions): string {
+/** "Read it with a browser" is no advice when the browser is missing, or has been tried. */
+function ownHint({ kind, hint }: FailureInfo, attempts: readonly Attempt[]): string {
+  const browser = kind === "empty_shell" ? attempts.find(({ engine }) => engine === "browser")?.failure : undefined;
+  return browser?.kind === "empty_shell" ? STILL_EMPTY_HINT : (browser?.hint ?? hint);
+}
+
+function hintFor(verdict: FailureInfo, attempts: readonly Attempt[], options: RouteOptions): string {
+  const { kind, message } = verdict;
+  const hint = ownHint(verdict, attempts);
   const skippedFor = (cause: FailureKind): string[] =>
     attempts.flatMap(({ engine, status, failure }) =>
       status === "skipped" && failure?.kind === cause ? [engine] : [],

@@ -33,18 +33,22 @@ const HEADING_SCALE = 1.14;
 const LONGEST_HEADING = 150;
 const BULLET = /^[•◦▪●○■‣\uf0b7\uf0a7]\s?/;
 const LIST_MARK = /^(?:[•◦▪●○■‣\uf0b7\uf0a7]|(?:[-–*]|\d{1,2}[.)]|\[\d{1,3}\])(?: |$))/;
+/** The dots that lead to a page number in a table of contents. */
+const LEADER = /(?:\. ?){5,}/g;
+const FORMULA_OR_LEADER = /[∑∏∫]|… \d{1,4}$/;
 const NUMBERED_TITLE = /^(?:\d{1,2}(?:\.\d{1,2}){0,3}\.? \p{Lu}|第.{1,4}[章节]|[一二三四五六七八九十]{1,3}、)/u;
 
 export const roundSize = ({ size }: Fragment): number => Math.round(size * 2) / 2;
 
 function lineOf(cells: Fragment[], body: BodyStyle, isTitle: (text: string) => boolean): Line {
-  const text = textOfRow(cells);
+  const text = textOfRow(cells).replace(LEADER, "… ");
   const { left = 0, baseline = 0, text: first = "" } = cells[0] ?? {};
   const size = commonest(cells, roundSize) ?? body.size;
   const ownFont = cells.every(({ font }) => font !== body.font) && size >= body.size;
   const standsOut =
     size >= body.size * HEADING_SCALE || (ownFont && NUMBERED_TITLE.test(text) && !/[.。,;:]$/.test(text));
-  let kind: Line["kind"] = cells.length > (LIST_MARK.test(first) ? 2 : 1) ? "cells" : "prose";
+  const isRow = cells.length > (LIST_MARK.test(first) ? 2 : 1) && !FORMULA_OR_LEADER.test(text);
+  let kind: Line["kind"] = isRow ? "cells" : "prose";
   if (!body.monospace && cells.every(({ monospace }) => monospace) && !/[\u3000-\u9fff]{8}/.test(text)) kind = "code";
   const mayHead = cells.length <= 2 && text.length <= LONGEST_HEADING && /\p{L}/u.test(text);
   if (mayHead && (standsOut || isTitle(text))) kind = "heading";
@@ -95,9 +99,12 @@ function proseOf(lines: readonly Line[], edge: number, join: JoinLines): string[
   for (const [index, line] of lines.entries()) {
     const last = lines[index - 1];
     const wordLength = /^[!-~]*/.exec(line.text)?.[0].length ?? 0;
-    const wrapped = last && edge - last.right < line.size * (2 + wordLength * 0.6) && !LIST_MARK.test(line.text);
+    const room = last ? edge - last.right : 0;
+    // Some producers wrap by counting characters, which leaves a more ragged edge.
+    const runsOn = last && /^\p{Ll}/u.test(line.text) && room < (edge - last.left) * 0.25;
+    const wrapped = last && (runsOn || room < line.size * (2 + wordLength * 0.6)) && !LIST_MARK.test(line.text);
     const indented = last && line.left > last.left + line.size * 0.8 && /[.。!！?？:：]$/.test(last.text);
-    if (wrapped && !indented) paragraphs.at(-1)?.push(line.text);
+    if (wrapped && !indented && !FORMULA_OR_LEADER.test(last.text)) paragraphs.at(-1)?.push(line.text);
     else paragraphs.push([line.text.replace(BULLET, "- ")]);
   }
   return paragraphs.map(join);

@@ -69,8 +69,12 @@ function splitAt(rows: readonly Fragment[][], gutter: number): Fragment[][] {
     else for (const fragment of band) parts.at(-1)?.push(fragment);
     band = [];
   };
-  for (const row of rows) {
-    const crosses = row.some(({ left, right }) => left < gutter && right > gutter);
+  for (const [index, row] of rows.entries()) {
+    const { baseline = 0, size = 0 } = row[0] ?? {};
+    const above = band.length === 0 ? rows[index - 1]?.[0] : undefined;
+    const isLastLine =
+      above && above.right > gutter && baseline - above.baseline < size * 1.6 && row.every(({ left }) => left < gutter);
+    const crosses = isLastLine || row.some(({ left, right }) => left < gutter && right > gutter);
     if (crosses) closeBand();
     for (const fragment of row) (crosses ? parts.at(-1) : band)?.push(fragment);
   }

@@ -26,6 +26,7 @@ export interface Page {
 // In font sizes.
 const WORD_GAP = 0.15;
 const WIDEST_GAP = 0.9;
+const WIDEST_STRETCH = 6;
 const SAME_LINE = 0.55;
 
 /** Some producers map common Chinese characters to the radicals that look like them, which no query would match. */
@@ -51,6 +52,26 @@ function extend(run: Fragment, next: Fragment, rightToLeft: boolean): boolean {
   run.right = next.right;
   run.monospace &&= next.monospace;
   return true;
+}
+
+/** Justified type can be spaced as widely as a table, but its gaps are all alike and stand between single words. */
+function joinStretched(fragments: readonly Fragment[]): Fragment[] {
+  const gaps = fragments.map(({ left, baseline, size, text }, index) => {
+    const last = fragments[index - 1];
+    const gap = last && Math.abs(last.baseline - baseline) < size * SAME_LINE ? (left - last.right) / size : 0;
+    return gap > 0 && gap < WIDEST_STRETCH && /\p{Ll}/u.test(text + last?.text) ? gap : Number.NaN;
+  });
+  const isStretchAround = (index: number): boolean =>
+    Math.abs((gaps[index] ?? Number.NaN) - (gaps[index + 1] ?? Number.NaN)) < 0.1 &&
+    !fragments[index]?.text.trim().includes(" ");
+  const joined: Fragment[] = [];
+  for (const [index, fragment] of fragments.entries()) {
+    const run = joined.at(-1);
+    if (run && (isStretchAround(index) || isStretchAround(index - 1))) {
+      joined[joined.length - 1] = { ...run, text: `${run.text.trimEnd()} ${fragment.text}`, right: fragment.right };
+    } else joined.push(fragment);
+  }
+  return joined;
 }
 
 export async function readPage(pdf: Pdf, number: number): Promise<Page> {
@@ -83,7 +104,7 @@ export async function readPage(pdf: Pdf, number: number): Promise<Page> {
     if (!run || !extend(run, fragment, item.dir === "rtl")) fragments.push(fragment);
   }
   page.cleanup();
-  return { height, fragments, turned: turned.trim() };
+  return { height, fragments: joinStretched(fragments), turned: turned.trim() };
 }
 
 /** Fragments that share a baseline: rows from the top, each from the left. */

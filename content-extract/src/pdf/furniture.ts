@@ -15,22 +15,33 @@ interface EdgeRow {
   /** What it has in common with itself on other pages. The first is its exact text. */
   keys: string[];
   inMargin: boolean;
-  /** A gap parts it from the next row inwards. */
+  /** A gap, or its smaller type, parts it from the next row inwards. */
   apart: boolean;
 }
 
 /** A row repeats if its text does, or does but for a number that rises with the page's. */
-function keysOf(text: string, pageIndex: number): string[] {
+function keysOf(row: readonly Fragment[], pageIndex: number): string[] {
+  const text = textOfRow(row);
+  // A sentence that mentions its own page is still a sentence.
+  if (/\p{L}[.。]$/u.test(text)) return [text];
   const numbers = [...text.matchAll(/\d{1,4}/g)];
   const counted = [...numbers.slice(0, 1), ...numbers.slice(1).slice(-2)].map(
     ({ 0: digits, index }) =>
       `${text.slice(0, index)}\n${Number(digits) - pageIndex}\n${text.slice(index + digits.length)}`,
   );
-  return [text, ...counted];
+  // A short chapter's header never repeats, but the page number at its far end goes on rising.
+  const ends = row.length === 2 ? row.filter((cell) => /^\d{1,4}$/.test(cell.text.trim())) : [];
+  return [text, ...counted, ...ends.map((cell) => `\n${Number(cell.text) - pageIndex}\n`)];
 }
 
 /** The rows at one edge of a page, outermost first, and one more to compare them with. */
-function edgeOf(rows: readonly Fragment[][], { height }: Page, pageIndex: number): EdgeRow[] {
+function edgeOf(
+  fromTop: readonly Fragment[][],
+  { height }: Page,
+  pageIndex: number,
+  side: "top" | "bottom",
+): EdgeRow[] {
+  const rows = side === "top" ? fromTop : fromTop.toReversed();
   return rows.slice(0, MOST_ROWS + 1).map((fragments, index) => {
     const { baseline = 0, size = 0 } = fragments[0] ?? {};
     const text = textOfRow(fragments);
@@ -39,9 +50,9 @@ function edgeOf(rows: readonly Fragment[][], { height }: Page, pageIndex: number
       fragments,
       text,
       size,
-      keys: keysOf(text, pageIndex),
-      inMargin: Math.min(baseline, height - baseline) < height * MARGIN,
-      apart: !inner || Math.abs(inner.baseline - baseline) > size * APART,
+      keys: keysOf(fragments, pageIndex),
+      inMargin: (side === "top" ? baseline : height - baseline) < height * MARGIN,
+      apart: !inner || Math.abs(inner.baseline - baseline) > size * APART || size < inner.size * 0.9,
     };
   });
 }
@@ -82,8 +93,8 @@ function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] 
 /** The pages without their running headers, footers, page numbers and repeated watermarks. */
 export function withoutFurniture(pages: readonly Page[], bodySize: number): Page[] {
   const rows = pages.map((page) => rowsOf(page.fragments));
-  const tops = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index));
-  const bottoms = pages.map((page, index) => edgeOf(rows[index]?.toReversed() ?? [], page, index));
+  const tops = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index, "top"));
+  const bottoms = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index, "bottom"));
   const furniture = new Set([...furnitureAt(tops, bodySize), ...furnitureAt(bottoms, bodySize)]);
   return pages.map((page, index) => ({
     ...page,

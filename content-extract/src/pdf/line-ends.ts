@@ -21,7 +21,9 @@ export function lineJoiner(fragments: readonly Fragment[]): JoinLines {
     if (!head) return UNSPACED.test(line.slice(-1)) && UNSPACED.test(next.charAt(0)) ? line : `${line} `;
     const tail = /^\p{Ll}+/u.exec(next)?.[0];
     if (!tail) return line;
-    const isCompound = !isWord(head + tail) && (isWord(`${head}-${tail}`) || (head.length > 3 && isWord(head)));
+    const isInChain = line.endsWith(`-${head}-`) || next.startsWith(`${tail}-`);
+    const isCompound =
+      isInChain || (!isWord(head + tail) && (isWord(`${head}-${tail}`) || (head.length > 3 && isWord(head))));
     return isCompound && !line.endsWith("\u00ad") ? line : line.slice(0, -1);
   };
   return (lines) =>

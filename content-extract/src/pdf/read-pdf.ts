@@ -17,6 +17,8 @@ import { layOut } from "./layout.ts";
 const MOST_PAGES = 10_000;
 /** A scan may have a typed cover. Past this share of pages without text, the rest is not the document. */
 const SCAN_SHARE = 0.9;
+/** Books leave a few pages blank. More than this share suggests scans. */
+const BLANK_SHARE = 0.05;
 const GARBLED_SHARE = 0.3;
 
 const Info = z.object({ Title: maybe(z.string()), Author: maybe(z.string()), Language: maybe(z.string()) });
@@ -104,7 +106,7 @@ export async function readPdf(bytes: Uint8Array, signal?: AbortSignal): Promise<
       language: info?.Language,
       page_count: pages.length,
       outline: outline.length > 0 ? outline : undefined,
-      partial: textlessPages.length > 0,
+      partial: broken.length > 0 || blank.length > pages.length * BLANK_SHARE,
       notes: [
         ...(blank.length > 0
           ? [`Pages without text (blank, or scans that need OCR): ${inline(formatPages(blank), 100)}.`]

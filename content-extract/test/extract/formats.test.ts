@@ -1,0 +1,143 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { Failure } from "../../../shared/failure.ts";
+import { article, convert, PROSE } from "./samples.ts";
+
+/** Node can only decode these, so the table is made by decoding every pair. */
+function encode(text: string, encoding: string) {
+  const decoder = new TextDecoder(encoding);
+  const table = new Map();
+  for (let lead = 0x81; lead < 0xff; lead++) {
+    for (let trail = 0x40; trail < 0xff; trail++) table.set(decoder.decode(Uint8Array.of(lead, trail)), [lead, trail]);
+  }
+  for (let byte = 0; byte < 0x100; byte++) table.set(decoder.decode(Uint8Array.of(byte)), [byte]);
+  return Uint8Array.from([...text].flatMap((character) => table.get(character)));
+}
+
+describe.each([
+  ["gbk", "港务局周一启用了新的渡轮码头，工程历时四年，其间两次更换承建商。"],
+  ["big5", "港務局週一啟用了新的渡輪碼頭，工程歷時四年，其間兩次更換承建商。"],
+  ["shift_jis", "港湾局は月曜日、四年の工事を経て新しいフェリーターミナルを開業した。"],
+  ["euc-kr", "항만청은 월요일에 새로운 여객선 터미널을 열었다고 밝혔다. 공사는 사 년이 걸렸다."],
+  ["windows-1251", "В понедельник управление порта открыло новый паромный терминал после четырех лет работы."],
+])("%s", (encoding, text) => {
+  const page = (meta: string) =>
+    encode(`<html><head>${meta}</head><body><article><p>${text}</p></article></body></html>`, encoding);
+  test.each([
+    ["only in meta", `<meta http-equiv="Content-Type" content="text/html; charset=${encoding}">`, "text/html"],
+    ["only in the header", "", `text/html; charset=${encoding}`],
+    ["wrongly as UTF-8", "", "text/html; charset=utf-8"],
+    ["wrongly as Latin-1", "", "text/html; charset=ISO-8859-1"],
+    ["wrongly as another", "", `text/html; charset=${encoding === "gbk" ? "big5" : "gb2312"}`],
+    ["not at all", "", undefined],
+  ])("declared %s", async (_, meta, type) => {
+    expect((await convert(page(meta), undefined, type)).markdown).toBe(text);
+  });
+});
+
+test("valid UTF-8 wins over a declaration, and a stray byte does not undo that", async () => {
+  const page = Buffer.from(`<html><meta charset="gb2312"><p>新的渡轮码头周一启用，工程历时四年。</p></html>`);
+  expect((await convert(page)).markdown).toContain("新的渡轮码头");
+  expect((await convert(Buffer.concat([page, Buffer.of(0xff, 0x20)]))).markdown).toContain("新的渡轮码头");
+});
+
+test("reads Windows' Western encoding and UTF-16", async () => {
+  expect((await convert(Buffer.from("\x93Caf\xe9\x94 costs \x805", "latin1"))).markdown).toBe("“Café” costs €5");
+  expect((await convert(Buffer.from("\ufeff渡轮 ferry", "utf16le"))).markdown).toBe("渡轮 ferry");
+});
+
+test("bytes outrank labels", async () => {
+  expect((await convert(article(), "https://example.org/a.pdf", "application/pdf")).markdown).toContain(PROSE);
+  expect((await convert('{"a":1}', undefined, "text/html")).markdown).toContain('````json\n{\n  "a": 1\n}');
+});
+
+test("JSON keeps long ids whole, shows escaped Chinese, and says when it is broken", async () => {
+  const { markdown } = await convert('{"id":12345678901234567890,"name":"\\u6e21\\u8f6e","none":[]}');
+  expect(markdown).toContain('"id": 12345678901234567890,\n  "name": "渡轮",\n  "none": []');
+  expect((await convert('{"a": [1, 2', undefined, "application/json")).notes?.[0]).toMatch(/cut short/);
+});
+
+test.each([
+  'name,price\n"Tea, green","1,5"\n',
+  "\ufeffname;price\r\nTea, green;1,5\r\n\r\n",
+  "sep=;\nname;price\nTea, green;1,5",
+  "Price list\n\nname\tprice\nTea, green\t1,5",
+])("CSV becomes a table: %j", async (text) => {
+  const { markdown } = await convert(text, "file:///prices.csv");
+  expect(markdown.replace("Price list\n\n", "")).toBe("| name | price |\n| --- | --- |\n| Tea, green | 1,5 |");
+});
+
+test("a CSV cell cannot break its row, and an unclosed quote is reported", async () => {
+  expect((await convert('a,b\n"x|y","1\n2"', "file:///a.csv")).markdown).toContain("| x\\|y | 1<br>2 |");
+  expect((await convert('a,b\n"x,1\ny,2', "file:///a.csv")).notes?.[0]).toMatch(/Row 2 .* quote/);
+});
+
+test("RSS gives each entry's link, date and full text", async () => {
+  const rss = `<?xml version="1.0"?><rss><channel><title>Port news</title><item><title>A &amp; B</title><link>/a</link>
+    <pubDate>Tue, 01 Dec 2026 12:00:00 GMT</pubDate><description>Teaser</description>
+    <content:encoded><![CDATA[<p>Full <b>text</b></p>]]></content:encoded></item></channel></rss>`;
+  expect(await convert(rss, undefined, "text/xml")).toMatchObject({
+    title: "Port news",
+    markdown: "# Port news\n\n## A & B\n\nhttps://example.org/a · 2026-12-01\n\nFull **text**",
+    partial: false,
+  });
+  expect((await convert(rss.slice(0, -20))).partial).toBe(true);
+});
+
+test("Atom takes the alternate link, the author and XHTML content", async () => {
+  const { markdown } =
+    await convert(`<feed xmlns="http://www.w3.org/2005/Atom"><title>Log</title><entry><title>One</title>
+    <link rel="replies" href="/c"/><link href="/one"/><author><name>Port office</name></author>
+    <content type="xhtml"><div><p>Body <em>here</em></p></div></content></entry></feed>`);
+  expect(markdown).toMatch(/## One\n\nhttps:\/\/example.org\/one · Port office\n\nBody [*_]here[*_]/);
+});
+
+test("Markdown gives up its front matter and gets absolute links, outside code", async () => {
+  const page = '---\ntitle: "Guide"\n---\n\nSee [setup](../setup) and `[a](b)`.\n\n```\n[c](d)\n```\n';
+  expect(await convert(page, "https://example.org/docs/a/", "text/markdown")).toMatchObject({
+    title: "Guide",
+    markdown: "See [setup](https://example.org/docs/setup) and `[a](b)`.\n\n```\n[c](d)\n```\n",
+  });
+});
+
+test("source code is fenced, and so is HTML from a repository", async () => {
+  expect((await convert("# note\nx = 1\n", "https://example.org/a.py", "text/plain")).markdown).toBe(
+    "````py\n# note\nx = 1\n````",
+  );
+  expect((await convert(article(), "https://raw.githubusercontent.com/o/r/main/a.html")).markdown).toContain(
+    "<article>",
+  );
+});
+
+test("tag characters and terminal escapes are dropped from plain text, and counted", async () => {
+  expect(await convert("Plain\u{e0041}\u{e0042} \x1b[31mtext")).toMatchObject({
+    markdown: "Plain text",
+    hidden_chars: 2,
+  });
+});
+
+test.each([
+  ["\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "needs_ocr"],
+  ["PK\x03\x04\0\0\0\0word/document.xml", "needs_conversion"],
+  ["PK\x03\x04\0\0\0\0src/main.c", "unsupported"],
+  ["%PDF-1.4\n1 0 obj", "bad_reply"],
+])("binary data is named, never shown: %j", async (bytes, kind) => {
+  await expect(convert(Buffer.from(bytes, "latin1"))).rejects.toMatchObject({ kind });
+});
+
+test("any bytes under any label give text or a clear failure", async () => {
+  const start = fc.constantFrom("", "<html>", "<rss>", "{", '"a,', "---\n", "\xff\xfe");
+  const type = fc.constantFrom(undefined, "text/html; charset=big5", "text/csv", "application/json", "text/markdown");
+  const rest = fc.oneof(fc.uint8Array(), fc.string({ unit: "grapheme" }));
+  await fc.assert(
+    fc.asyncProperty(start, rest, type, async (head, tail, contentType) => {
+      const result = await convert(
+        Buffer.concat([Buffer.from(head, "latin1"), Buffer.from(tail)]),
+        undefined,
+        contentType,
+      ).catch((error) => error);
+      expect(result instanceof Failure || typeof result.markdown === "string").toBe(true);
+    }),
+    { seed: 3, numRuns: 300 },
+  );
+});
