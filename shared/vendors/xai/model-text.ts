@@ -39,21 +39,15 @@ export function isRefusal(text: string): boolean {
 
 /** Each try may read to the end of the text, so their number is what keeps the cost linear. */
 const MOST_JSON_TRIES = 200;
-const JSON_START = /\{\s{0,200}"|\[\s{0,200}[{\]]/g;
+const JSON_START = /\{(?=\s{0,200}")|\[(?=\s{0,200}\{)/g;
 
 /** The first balanced JSON value in the text that fits the schema, whatever prose or fences surround it. */
 export function firstJson<T>(text: string, schema: z.ZodMiniType<T>): T | undefined {
   let tries = 0;
-  let from = 0;
   for (const { index } of text.matchAll(JSON_START)) {
-    if (index < from) continue;
     if (++tries > MOST_JSON_TRIES) break;
-    const end = balancedEnd(text, index);
-    const value = parseJson(text.slice(index, end));
-    if (value === undefined) continue;
-    const parsed = schema.safeParse(value);
+    const parsed = schema.safeParse(parseJson(text.slice(index, balancedEnd(text, index))));
     if (parsed.success) return parsed.data;
-    from = end;
   }
   return undefined;
 }

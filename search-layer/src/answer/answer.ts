@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { attempt } from "../../../shared/attempt.ts";
+import type { Context } from "../../../shared/context.ts";
+import { within } from "../../../shared/deadline.ts";
+import { Failure } from "../../../shared/failure.ts";
+import { notConfigured } from "../../../shared/net/api.ts";
+import { defineOperation } from "../../../shared/operation.ts";
+import type { View } from "../../../shared/output/view.ts";
+import { askGrok } from "../../../shared/vendors/xai/grok.ts";
+import { applyPlan } from "../plan/apply.ts";
+import { composeSession } from "./compose.ts";
+import { Input } from "./input.ts";
+import { AnswerPage, fitAnswer, renderAnswer } from "./page.ts";
+import { requestOf } from "./prompt.ts";
+import { loadSession, SESSIONS } from "./session.ts";
+
+function resume(ctx: Context, cursor: string, view: View<AnswerPage>): AnswerPage {
+  const [, id = cursor, offset = "0"] = /^(\w+)\.(\d{1,9})$/.exec(cursor) ?? [];
+  const session = loadSession(ctx, id);
+  return fitAnswer(session, id, Math.min(Number(offset), session.content.length), view);
+}
+
+async function run(input: Input, ctx: Context, view: View<AnswerPage>): Promise<AnswerPage> {
+  const { query, extra_sources: wanted } = input;
+  if (input.resume) return resume(ctx, input.resume, view);
+  if (!query) throw new Failure("usage", "QUERY is required", { hint: 'Write answer "your question".' });
+  const planning = await applyPlan(ctx, input, query);
+  if (ctx.config.service("grok").keys.length === 0) {
+    const { message, hint } = notConfigured("grok");
+    throw new Failure("not_configured", message, { hint: `${hint} \`search\` works without a key.` });
+  }
+
+  const request = { ...requestOf({ ...input, query }, planning.plan, ctx.now()), model: input.model || undefined };
+  ctx.log.progress("Asking Grok; this can take two minutes");
+  const [outcome, extras] = await within(ctx, input.timeout * 1000, async (timed) =>
+    Promise.all([
+      attempt(() => askGrok(timed, request)),
+      wanted > 0
+        ? import("./extra-sources.ts").then(({ findExtraSources }) => findExtraSources(timed, query, wanted))
+        : { found: [], warnings: [] },
+    ]),
+  );
+  const session = composeSession(outcome, { ...extras, wanted }, planning);
+
+  const id = randomUUID().replace("-", "").slice(0, 12);
+  if (ctx.store.set(SESSIONS, id, session)) return fitAnswer(session, id, 0, view);
+  const warnings = [...session.warnings, "Nothing could be saved, so there is no paging. Set SEARCH_SKILLS_HOME."];
+  return fitAnswer({ ...session, warnings }, null, 0, view);
+}
+
+export const answer = defineOperation({
+  name: "answer",
+  summary: "Get Grok's searched answer to a question, with its sources kept apart",
+  effect: "read",
+  input: Input,
+  positionals: ["query"],
+  examples: [
+    '"What changed in the latest Node.js LTS?" --source-preference official --answer-style concise',
+    '"Is Bun ready for production?" --platform Reddit --search-depth deep --extra-sources 5',
+  ],
+  output: AnswerPage,
+  run,
+  render: renderAnswer,
+  failureFields: () => ({ status: "failed", answer_ready: false, content: "", sources_count: 0, sources_preview: [] }),
+});

@@ -1,0 +1,47 @@
+import type { Context } from "../../../shared/context.ts";
+import { remainingMs, within } from "../../../shared/deadline.ts";
+import { plainQuery } from "../plan/plain-query.ts";
+import { SOURCES } from "../providers/registry.ts";
+import { ask } from "../search/ask.ts";
+import { createGrace } from "../search/grace.ts";
+import { isSetUp } from "../search/route.ts";
+import type { Found } from "./session.ts";
+
+const KEYED = ["tavily", "firecrawl"];
+const KEYLESS = "tavily_keyless";
+const TIMEOUT_MS = 30_000;
+
+/** Hits from search indexes, taken in turns. Each source is asked for all `count`, so that one can make up for the other. */
+export async function findExtraSources(
+  ctx: Context,
+  text: string,
+  count: number,
+): Promise<{ found: Found[]; warnings: string[] }> {
+  const keyed = SOURCES.filter((source) => KEYED.includes(source.id) && isSetUp(ctx, source));
+  const sources = keyed.length > 0 ? keyed : SOURCES.filter(({ id }) => id === KEYLESS);
+  const query = { ...plainQuery(text), num: count };
+  const replies = await within(ctx, Math.min(TIMEOUT_MS, remainingMs(ctx)), (timed) =>
+    Promise.all(
+      sources.map((source) =>
+        ask(timed, { source, query, queryIndex: 0, isNamed: false, useCache: true }, createGrace()),
+      ),
+    ),
+  );
+  const ranked = replies.flatMap(({ source, value }) =>
+    (value?.hits ?? []).map((hit, rank) => ({ hit, rank, source })),
+  );
+  return {
+    found: ranked
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ hit: { url, title, snippet }, source }) => ({
+        url,
+        title,
+        snippet,
+        provider: source.id,
+        provenance: "retrieved",
+      })),
+    warnings: replies.flatMap(({ source, failure }) =>
+      failure ? [`No extra sources from ${source.id}: ${failure.message}`] : [],
+    ),
+  };
+}

@@ -1,0 +1,61 @@
+import * as z from "zod/mini";
+import type { Context } from "../../../shared/context.ts";
+import { Failure, FailureInfo } from "../../../shared/failure.ts";
+import { inline } from "../../../shared/output/markdown.ts";
+import type { Shelf } from "../../../shared/state/store.ts";
+import { DAY_MS } from "../../../shared/text/dates.ts";
+import { planOutput } from "../plan/apply.ts";
+import { Provenance } from "../rank/hit.ts";
+
+export const AnswerSource = z.object({
+  /** The number by which the content refers to it, as in `[2]`. */
+  number: z.number(),
+  url: z.string(),
+  title: z.optional(z.string()),
+  snippet: z.optional(z.string()),
+  provider: z.string(),
+  provenance: Provenance,
+});
+export type AnswerSource = z.infer<typeof AnswerSource>;
+
+/** A source that has no number yet. */
+export type Found = Omit<AnswerSource, "number">;
+
+export const summaryFields = {
+  /** `unverified` is a whole answer with no evidence of a search. */
+  status: z.enum(["ok", "unverified", "incomplete", "failed"]),
+  answer_ready: z.boolean(),
+  search_performed: z.nullable(z.boolean()),
+  warnings: z.array(z.string()),
+  content: z.string(),
+  model: z.optional(z.string()),
+  cost_usd: z.optional(z.number()),
+  ...planOutput,
+  failure: z.optional(FailureInfo),
+};
+
+/** One answer and all its sources, kept so that a later process can page them. */
+export const Session = z.object({ ...summaryFields, sources: z.array(AnswerSource) });
+export type Session = z.infer<typeof Session>;
+
+export const SESSIONS: Shelf<Session> = {
+  name: "answers",
+  version: 1,
+  schema: Session,
+  ttlMs: 7 * DAY_MS,
+  maxBytes: 20_000_000,
+};
+
+export function loadSession(ctx: Context, id: string): Session {
+  const session = ctx.store.get(SESSIONS, id.trim());
+  if (session) return session;
+  throw new Failure("gone", `There is no saved answer with the id "${inline(id, 40)}"`, {
+    hint: "Give the session_id that `answer` printed. Answers are kept for a week.",
+  });
+}
+
+const PROVENANCE_NOTES = { cited: "", retrieved: " (extra; the answer did not use it)", claimed: " (UNVERIFIED)" };
+
+export function sourceLine({ number, url, title, provenance }: AnswerSource): string {
+  return `[${number}] ${title ? `${inline(title)} · ` : ""}${inline(url)}${PROVENANCE_NOTES[provenance]}`;
+}

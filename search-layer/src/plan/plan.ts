@@ -1,0 +1,99 @@
+import * as z from "zod/mini";
+import { flag } from "../../../shared/cli/flags.ts";
+import type { Context } from "../../../shared/context.ts";
+import { Failure, FailureInfo } from "../../../shared/failure.ts";
+import { defineOperation } from "../../../shared/operation.ts";
+import { fenced, lines } from "../../../shared/output/markdown.ts";
+import { largestFitting, toJson, type View } from "../../../shared/output/view.ts";
+import { expandQuery } from "../query/expand.ts";
+import { classifyIntent, INTENTS, type Intent } from "../query/intent.ts";
+import { routeOf } from "../search/route.ts";
+import { LONGEST_QUERY, PLAN_VERSION, Plan } from "./format.ts";
+import { plainQuery } from "./plain-query.ts";
+
+const Input = z.strictObject({
+  query: flag(z.string().check(z.trim(), z.minLength(1), z.maxLength(LONGEST_QUERY)), "What the search is to find out"),
+  intent: flag(z.optional(z.enum(INTENTS)), "The kind of answer wanted; classified when absent"),
+});
+
+const Printed = z.extend(Plan, { omitted_sub_queries: z.optional(z.number()), failure: z.optional(FailureInfo) });
+type Printed = z.infer<typeof Printed>;
+
+/** 1 is a look-up, 2 needs a few angles, 3 is research. */
+const COMPLEXITY: Record<Intent, number> = {
+  factual: 1,
+  resource: 1,
+  status: 2,
+  news: 2,
+  tutorial: 2,
+  comparison: 2,
+  exploratory: 3,
+};
+const MOST_PLANNED = 6;
+
+/** The questions of a query that asks several. */
+function questionsIn(query: string): string[] {
+  return query
+    .split(/(?<=\?)\s|(?<=？)|[；\n]/)
+    .map((part) => part.trim())
+    .filter((part) => part.length > 1);
+}
+
+/** The sources that a search would ask first, as this user has set them up. */
+function sourcesFor(ctx: Context, text: string, intent: Intent): string[] {
+  const { tiers, specialists } = routeOf(ctx, { query: { ...plainQuery(text), intent } });
+  return [...(tiers.find((tier) => tier.length > 0) ?? []), ...specialists].map(({ id }) => id);
+}
+
+async function run(input: z.output<typeof Input>, ctx: Context, view: View<Printed>): Promise<Printed> {
+  const { query } = input;
+  const intent = input.intent ?? classifyIntent(query).intent;
+  const questions = questionsIn(query);
+  const angles = questions.length > 1 ? questions : expandQuery(query, intent);
+  const manySided = questions.length > 1 || (intent === "comparison" && angles.length > 3);
+  const complexity = Math.min(3, COMPLEXITY[intent] + Number(manySided));
+  const texts = complexity === 1 ? [query] : angles;
+  const planOf = (count: number): Printed => {
+    const sub_queries = texts.slice(0, count).map((text, index) => ({
+      id: `q${index + 1}`,
+      query: text,
+      sources: sourcesFor(ctx, text, intent),
+    }));
+    return {
+      version: PLAN_VERSION,
+      query,
+      intent,
+      core_question: (questions[0] ?? query).replace(/\s+/g, " "),
+      complexity,
+      sub_queries,
+      order: sub_queries.map(({ id }) => id),
+      omitted_sub_queries: texts.length - count || undefined,
+    };
+  };
+  const fitted = planOf(largestFitting(1, Math.min(texts.length, MOST_PLANNED), (count) => view.fits(planOf(count))));
+  if (view.fits(fitted)) return fitted;
+  throw new Failure("usage", "The plan for so long a query does not fit the budget, and a cut plan is of no use", {
+    hint: "Raise --budget, or shorten the query.",
+  });
+}
+
+function render(printed: Printed): string {
+  const { omitted_sub_queries: omitted, ...plan } = printed;
+  return lines(
+    "Plan (nothing was searched). Edit it, then pass it to search or answer with --plan and the same query.",
+    omitted !== undefined && `Left out: ${omitted} sub-queries.`,
+    fenced(toJson(plan), "json"),
+  );
+}
+
+export const plan = defineOperation({
+  name: "plan",
+  summary: "Print a search plan to edit and pass to search or answer; free, and needs no network",
+  effect: "read",
+  input: Input,
+  positionals: ["query"],
+  examples: ['"Bun vs Deno for a production API"', '"向量数据库选型" --intent exploratory'],
+  output: Printed,
+  run,
+  render,
+});
