@@ -22,3 +22,16 @@ export function periodCovering(
   const code = freshness ?? FRESHNESS_CODES.find(holdsWindow);
   return code && PERIODS[code].unit;
 }
+
+/** The window's ends as days, each after its prefix, such as `from:2026-03-04`. */
+export function dayFilters({ since, until }: SourceQuery, sincePrefix: string, untilPrefix: string): string[] {
+  return [
+    ...(since === undefined ? [] : [sincePrefix + dayOf(since)]),
+    ...(until === undefined ? [] : [untilPrefix + dayOf(until)]),
+  ];
+}
+
+/** Unix time. */
+export function secondsOf(ms: number | undefined): number | undefined {
+  return ms === undefined ? undefined : Math.floor(ms / 1000);
+}

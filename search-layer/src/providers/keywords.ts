@@ -1,0 +1,14 @@
+import { queryTerms, termsOf } from "../../../shared/text/terms.ts";
+
+const MOST_KEYWORDS = 10;
+
+/** The query's telling words, as typed. Where every word must match, a whole question finds nothing. */
+export function keywordsOf(query: string): string[] {
+  const telling = new Set(queryTerms(query));
+  const words = query
+    .split(/[\s"“”，。？！、]+/)
+    .map((word) => word.slice(0, 100).replace(/^[(']+|[)',.;:?!]+$/g, ""))
+    .filter(Boolean);
+  const kept = words.filter((word) => termsOf(word).some((term) => telling.has(term)));
+  return (kept.length > 0 ? kept : words).slice(0, MOST_KEYWORDS);
+}
