@@ -178,7 +178,7 @@ export const CONTAINERS: readonly Container[] = [
   {
     hosts: XIAOHONGSHU,
     path: /^\/(?:explore|discovery\/item)\/\w/,
-    markup: /id=["']?detail-(?:desc|title)\b|"note"\s?:\s?\{\s?"/,
+    markup: /id=["']?detail-(?:desc|title)\b|noteDetailMap.{0,1000}?"note"\s?:\s?\{\s?"/s,
     otherwise: { kind: "login_required", says: "sent the page without its note" },
   },
   {
