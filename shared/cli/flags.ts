@@ -56,14 +56,14 @@ export function flagsOf(input: z.ZodMiniObject): Flag[] {
 type Shape = Pick<Flag, "type" | "choices" | "fallback" | "required" | "list">;
 
 function shapeOf(schema: z.core.$ZodType): Shape {
-  if (schema instanceof z.core.$ZodOptional) return { ...shapeOf(schema._zod.def.innerType), required: false };
-  if (schema instanceof z.core.$ZodDefault) {
+  if (schema instanceof z.ZodMiniOptional) return { ...shapeOf(schema._zod.def.innerType), required: false };
+  if (schema instanceof z.ZodMiniDefault) {
     return { ...shapeOf(schema._zod.def.innerType), required: false, fallback: schema._zod.def.defaultValue };
   }
-  if (schema instanceof z.core.$ZodPipe) return shapeOf(schema._zod.def.in);
-  if (schema instanceof z.core.$ZodArray)
+  if (schema instanceof z.ZodMiniPipe) return shapeOf(schema._zod.def.in);
+  if (schema instanceof z.ZodMiniArray)
     return { ...shapeOf(schema._zod.def.element), required: true, list: "repeated" };
-  if (schema instanceof z.core.$ZodEnum) {
+  if (schema instanceof z.ZodMiniEnum) {
     return { type: "string", required: true, choices: Object.values(schema._zod.def.entries).map(String) };
   }
   const { type } = schema._zod.def;
