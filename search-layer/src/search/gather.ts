@@ -95,7 +95,7 @@ export async function gather(
   const { queries } = head;
 
   const [asked, lane] = await within(ctx, timeoutMs, (scope) =>
-    Promise.all([runSearches(scope, request.searches, input.cache), runResearch(scope, input, request)]),
+    Promise.all([runSearches(scope, request.searches, !input.no_cache), runResearch(scope, input, request)]),
   );
   const answered = asked.flatMap(({ source, queryIndex, value }) =>
     value ? [{ source: source.id, queryIndex, hits: value.hits }] : [],

@@ -23,7 +23,9 @@ const STREAKS: Shelf<number> = {
 export function restOf(ctx: Context, identity: string): Failure | undefined {
   const rest = currentRest(ctx, identity);
   if (!rest) return undefined;
-  return new Failure("resting", restFailure(ctx, rest).message, { hint: "Name it in --source to try it at once." });
+  return new Failure("resting", restFailure(ctx, rest).message, {
+    hint: "Wait, or name a resting source in --source to try it now.",
+  });
 }
 
 /** Records one search: for each request to the source, its failure, or undefined if it was answered. */

@@ -58,7 +58,7 @@ export const SearchInput = z.strictObject({
     'Hits you already have, as {"name": [{url, title, snippet}]}: JSON, a file, or - for stdin',
     { value: "FILE" },
   ),
-  research: flag(Switch, "Force or forbid the synthesis from a second, deep Exa call"),
+  research: flag(Switch, "Force the synthesis from a deep Exa call; --no-research forbids it"),
   extract_refs: flag(Switch, "List what the results link to", { legacy }),
   extract_refs_urls: flag(z.optional(z.array(WebUrl)), "List what these URLs link to; needs no query", {
     list: "spaced",
@@ -73,7 +73,7 @@ export const SearchInput = z.strictObject({
     z._default(z.number().check(z.gt(0), z.lte(600)), 30),
     "Seconds for the search, and as many again for reading",
   ),
-  cache: flag(z._default(z.boolean(), true), "Reuse replies of the last 5 minutes"),
+  no_cache: flag(Switch, "Ask again, although a reply of the last 5 minutes is at hand"),
   search_id: flag(Text, "Show an earlier search again, with no request", { value: "ID" }),
   offset: flag(z.optional(integer(0, 1_000_000)), "With search_id: how many items to skip"),
 });

@@ -26,7 +26,7 @@ export async function runResearch(
   const query = request.searches[0]?.query;
   if (!query || !isWanted(ctx, input, request)) return {};
   const { research } = await import("./research.ts");
-  const { value, failure } = await attempt(() => research(ctx, query, input.cache));
+  const { value, failure } = await attempt(() => research(ctx, query, !input.no_cache));
   return failure ? { warning: `No research block (${failure.kind}): ${failure.message}` } : { findings: value };
 }
 

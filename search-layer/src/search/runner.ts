@@ -42,7 +42,10 @@ async function askTiers(
 
 function recordAll(ctx: Context, asked: readonly Asked[]): void {
   const requests = asked.filter(({ via }) => via === "request");
-  for (const source of new Set(requests.map((request) => request.source))) {
+  const sources = new Set(requests.map(({ source }) => source));
+  // When nothing can be reached the fault is on this side, and a rest would outlast its mending.
+  if (sources.size > 1 && requests.every(({ failure }) => failure?.kind === "network")) return;
+  for (const source of sources) {
     const outcomes = requests.filter((request) => request.source === source).map(({ failure }) => failure);
     recordHealth(ctx, identityOf(ctx, source), outcomes);
   }

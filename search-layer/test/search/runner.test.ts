@@ -146,6 +146,12 @@ describe("failures", () => {
   });
 });
 
+test("no source is rested for a connection that reaches none of them", async () => {
+  const { search } = await stage({ exa: reset, brave: reset });
+  await Promise.all(["one", "two", "three"].map((query) => search(query, "--source", "exa,brave")));
+  expect(faresOf((await search("four")).json).slice(0, 2)).toEqual(["exa network", "brave network"]);
+});
+
 describe("waiting", { timeout: 40_000 }, () => {
   test("a straggler is cut off soon after another source's results", async () => {
     const { search } = await stage({ exa: true, tavily: hang });
