@@ -77,8 +77,6 @@ export function entryNamed(typed: string): Entry {
   const meant = closest(typed, [...SERVICE_IDS, ...ENTRIES.map(({ name }) => name)]);
   // What was typed is not repeated: it may be a key in the wrong place.
   throw new Failure("usage", "There is no setting of that name", {
-    hint: meant
-      ? `Did you mean ${meant}?`
-      : "Names look like exa, grok.apiUrl or proxy; docs/configuration.md lists them.",
+    hint: meant ? `Did you mean ${meant}?` : "Names look like exa, grok.apiUrl or proxy; docs/settings.md lists them.",
   });
 }

@@ -23,8 +23,8 @@ function runBundle(path, { id, code }) {
     .join(" ");
   if (!uses.includes(use) && uses.length < MAX_CACHED_USES) {
     process.once("exit", (exitCode) => {
-      // The cache records V8's flags, and the next run reads it before any is set.
-      require("node:v8").setFlagsFromString("--no-liftoff-only");
+      // The cache records V8's flags, and the next run reads it before any is set. --liftoff-only cleared the other two.
+      require("node:v8").setFlagsFromString("--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering");
       if (exitCode === 0 || uses.length === 0) {
         writeWithHeader(cachePath, [id, ...uses, exitCode === 0 ? use : "failed"], script.createCachedData());
       }

@@ -8,7 +8,9 @@ const COLUMN = 34;
 /** `--mode fast|deep|answer`, `--no-cache`, `--queries Q...` */
 export function flagSyntax(flag: Flag): string {
   if (flag.type === "boolean") {
-    return flag.takesBoolean ? `--${flag.name} true|false` : `--${flag.fallback === true ? "no-" : ""}${flag.name}`;
+    return flag.takesBoolean
+      ? `--${flag.name} true|false`
+      : `--${flag.name}${flag.fallback === true ? `, --no-${flag.name}` : ""}`;
   }
   const value = flag.value ?? flag.choices?.join("|") ?? (flag.type === "number" ? "N" : "TEXT");
   return `--${flag.name} ${value}${{ spaced: "...", comma: ",...", repeated: "", single: "" }[flag.list ?? "single"]}`;
@@ -16,7 +18,7 @@ export function flagSyntax(flag: Flag): string {
 
 export function flagHelp(flag: Flag): string {
   const choices = flag.value && flag.choices ? `: ${flag.choices.join(", ")}` : "";
-  const fallback = flag.type === "boolean" ? "" : String(flag.fallback ?? "");
+  const fallback = flag.fallback === true ? "on" : flag.fallback === false ? "" : String(flag.fallback ?? "");
   return `${flag.help}${choices}${fallback && ` (default ${fallback})`}`;
 }
 

@@ -1,0 +1,109 @@
+import { statSync } from "node:fs";
+import * as z from "zod/mini";
+import { flag, integer } from "../../shared/cli/flags.ts";
+import type { Context } from "../../shared/context.ts";
+import { Failure } from "../../shared/failure.ts";
+import { defineOperation } from "../../shared/operation.ts";
+import { shellWords } from "../../shared/output/markdown.ts";
+import { VERSION } from "../../shared/version.ts";
+import { currentValue, maskLogin } from "../config/current.ts";
+import { ENTRIES } from "../config/names.ts";
+import { reportOnHosts } from "./hosts.ts";
+import { Report, renderReport } from "./report.ts";
+import { reportOnServices } from "./services.ts";
+
+/** Clash and its forks, v2rayN, v2rayA, Shadowsocks, Surge, sing-box and Privoxy. */
+const USUAL_PROXY_PORTS = [7890, 7897, 7891, 10808, 10809, 20171, 1080, 1087, 6152, 2080, 8118];
+
+const Input = z.strictObject({
+  live: flag(z._default(z.boolean(), false), "Call each configured service once; about 0.01 USD each, 0.25 for X"),
+  find_proxy: flag(z._default(z.boolean(), false), "Look for a proxy on this machine, and suggest it"),
+  proxy_ports: flag(
+    z._default(z.array(integer(1, 65_535)).check(z.maxLength(20)), USUAL_PROXY_PORTS),
+    "Where --find-proxy looks",
+    {
+      list: "comma",
+    },
+  ),
+});
+
+function machineProblems({ config, store }: Context): Report["problems"] {
+  const mode = statSync(config.credentialsPath, { throwIfNoEntry: false })?.mode ?? 0;
+  const exposed = process.platform !== "win32" && (mode & 0o077) !== 0;
+  return [
+    ...config.faults.map(({ message, hint }) => ({ message, fix: hint })),
+    ...[...new Set(config.warnings)].map((message) => ({ message, fix: "Correct it, or remove it." })),
+    ...(exposed
+      ? [
+          {
+            message: "Other users can read your keys",
+            fix: `Run \`${shellWords(["chmod", "600", config.credentialsPath])}\`.`,
+          },
+        ]
+      : []),
+    ...(store.folder() === config.stateFolder
+      ? []
+      : [{ message: `${config.stateFolder} cannot be written`, fix: "Set SEARCH_SKILLS_HOME to a folder that can." }]),
+  ];
+}
+
+async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report> {
+  const { config } = ctx;
+  const services = reportOnServices(ctx);
+  const broken = services.filter(({ status }) => status === "broken");
+  const { findBrowser } = await import("../../content-extract/src/index.ts");
+  const [hosts, browser, live, found_proxies] = await Promise.all([
+    reportOnHosts(ctx),
+    findBrowser(ctx),
+    input.live ? import("./live.ts").then(({ checkLive }) => checkLive(ctx, services)) : undefined,
+    input.find_proxy
+      ? import("./find-proxy.ts").then(({ findProxies }) => findProxies(ctx, input.proxy_ports))
+      : undefined,
+  ]);
+  const failedLive = (live ?? []).flatMap(({ service, failure }) =>
+    failure ? [{ message: `${service}: ${failure.message}`, fix: failure.hint }] : [],
+  );
+  const noted = [...services, ...hosts].flatMap((report) =>
+    report.note && report.fix
+      ? [{ message: `${"id" in report ? report.id : report.host}: ${report.note}`, fix: report.fix }]
+      : [],
+  );
+  const settings = ENTRIES.filter(({ service }) => !broken.some(({ id }) => id === service)).flatMap((entry) => {
+    const found = currentValue(config, entry);
+    return found ? [{ name: entry.name, ...found }] : [];
+  });
+  const proxy = config.proxy.https;
+  const hint = "See the fixes listed under problems.";
+  const unreadable =
+    config.faults.length + broken.length > 0 && new Failure("config", "Some settings cannot be read", { hint });
+  const unreachable =
+    failedLive.length > 0 &&
+    new Failure("unavailable", `${failedLive.length} of ${live?.length} live checks failed`, { hint });
+  return {
+    version: VERSION,
+    problems: [...machineProblems(ctx), ...failedLive, ...noted],
+    live,
+    found_proxies,
+    services,
+    settings,
+    proxy: proxy ? { url: maskLogin(proxy.url.href), origin: proxy.origin } : null,
+    browser: browser.failure ? { path: null, fix: browser.failure.hint } : { path: browser.path },
+    state_folder: ctx.store.folder() ?? null,
+    credentials_file: config.credentialsPath,
+    hosts,
+    failure: (unreadable || unreachable || undefined)?.toJSON(),
+  };
+}
+
+export const doctor = defineOperation({
+  name: "doctor",
+  summary: "Show what is set up, what is not, and how to mend it",
+  effect: "read",
+  mendsConfig: true,
+  positionals: [],
+  examples: ["", "--live", "--find-proxy"],
+  input: Input,
+  output: Report,
+  run,
+  render: renderReport,
+});

@@ -1,0 +1,92 @@
+import * as z from "zod/mini";
+import { attemptFields } from "../../shared/attempt.ts";
+import { FailureInfo } from "../../shared/failure.ts";
+import { inline, lines, paragraphs, renderFailure } from "../../shared/output/markdown.ts";
+import { HostReport } from "./hosts.ts";
+import { ServiceReport } from "./services.ts";
+
+export const LiveCheck = z.object({
+  service: z.string(),
+  key: z.optional(z.string()),
+  ...attemptFields,
+  note: z.optional(z.string()),
+});
+export type LiveCheck = z.infer<typeof LiveCheck>;
+
+export const Report = z.object({
+  version: z.string(),
+  problems: z.array(z.object({ message: z.string(), fix: z.string() })),
+  live: z.optional(z.array(LiveCheck)),
+  /** Local proxies that --find-proxy saw working. None is switched on. */
+  found_proxies: z.optional(z.array(z.string())),
+  services: z.array(ServiceReport),
+  /** Everything that is not at its default, with keys masked. */
+  settings: z.array(z.object({ name: z.string(), value: z.string(), origin: z.string() })),
+  proxy: z.nullable(z.object({ url: z.string(), origin: z.string() })),
+  browser: z.object({ path: z.nullable(z.string()), fix: z.optional(z.string()) }),
+  state_folder: z.nullable(z.string()),
+  credentials_file: z.string(),
+  hosts: z.array(HostReport),
+  failure: z.optional(FailureInfo),
+});
+export type Report = z.infer<typeof Report>;
+
+const HOST_WORDS: Partial<Record<HostReport["status"], string>> = {
+  loads: "will load the skills",
+  absent: "not on this machine",
+};
+
+function section(title: string, rows: readonly string[]): string | undefined {
+  return rows.length > 0 ? lines(`## ${title}`, ...rows.map((row) => `- ${inline(row)}`)) : undefined;
+}
+
+function serviceRows(services: readonly ServiceReport[]): string[] {
+  return ServiceReport.shape.status.options.flatMap((status) => {
+    const names = services
+      .filter((service) => service.status === status)
+      .map(({ id, key_count }) => (key_count > 0 ? `${id} (${key_count} ${key_count === 1 ? "key" : "keys"})` : id));
+    const advice = {
+      missing: "; add one with `config set NAME`",
+      off: "; turn on with `config set NAME.enabled true`",
+    };
+    return names.length > 0
+      ? [`${status}: ${names.join(", ")}${status === "missing" || status === "off" ? advice[status] : ""}`]
+      : [];
+  });
+}
+
+export function renderReport(report: Report): string {
+  const { problems, live = [], found_proxies, proxy } = report;
+  const [suggestion] = found_proxies ?? [];
+  return paragraphs(
+    report.failure && renderFailure(report.failure),
+    `search-skills ${report.version}: ${problems.length === 0 ? "no faults" : `${problems.length} to mend`}${report.live ? "" : " (no service was called; --live does that)"}`,
+    section(
+      "To mend",
+      problems.map(({ message, fix }) => `${message}. ${fix}`),
+    ),
+    section(
+      "Live",
+      live.map(
+        ({ service, key, status, note, ms }) =>
+          `${service}${key ? ` ${key}` : ""}: ${status}${note ? `, ${note}` : ""} (${ms} ms)`,
+      ),
+    ),
+    found_proxies &&
+      (suggestion
+        ? `A proxy answers at ${found_proxies.join(" and ")}. To use it: \`config set proxy ${suggestion}\``
+        : "No proxy answers on those local ports."),
+    section("Services", serviceRows(report.services)),
+    section(
+      "Settings",
+      report.settings.map(({ name, value, origin }) => `${name}: ${value} (${origin})`),
+    ),
+    section("This machine", [
+      `proxy: ${proxy ? `${proxy.url} (${proxy.origin})` : "none; behind one, try --find-proxy"}`,
+      `browser: ${report.browser.path ?? `none. ${report.browser.fix}`}`,
+      `state folder: ${report.state_folder ?? "none can be written"}`,
+      `keys: ${report.credentials_file}`,
+      ...report.hosts.map(({ host, status }) => `${host}: ${HOST_WORDS[status] ?? "will not load the skills"}`),
+    ]),
+  );
+}

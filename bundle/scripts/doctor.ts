@@ -1,0 +1,4 @@
+import { main } from "../../shared/cli/main.ts";
+import { doctor } from "../doctor/operation.ts";
+
+main(doctor);

@@ -1,0 +1,106 @@
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { exaRoutes } from "../../shared/fakes/exa.ts";
+import { html, json } from "../../shared/fakes/server.ts";
+import { xaiRoutes } from "../../shared/fakes/xai.ts";
+import { cli, fake, sandbox } from "../../shared/test/harness.ts";
+import { OPERATIONS } from "../catalog.ts";
+import { SKILLS } from "../install/hosts.ts";
+import { realRoot } from "../install/links.ts";
+import { world } from "./world.ts";
+
+const { doctor, search } = OPERATIONS;
+const statusOf = (report, id) => report.services.find((service) => service.id === id).status;
+
+test("it shows each service's state and each setting's origin, with no request and no key", async () => {
+  const { env, servers } = await world();
+  await cli(search, ["widget", "--source", "brave"], env);
+  const requests = () => Object.values(servers).flatMap((server) => server.calls).length;
+  const before = requests();
+  const {
+    code,
+    stdout,
+    json: report,
+  } = await cli(doctor, [], { ...env, HTTPS_PROXY: "http://me:hunter22@127.0.0.1:9" });
+  expect([code, requests()]).toEqual([0, before]);
+  expect(["exa", "duckduckgo", "brave", "serper", "bing"].map((id) => statusOf(report, id))).toEqual([
+    "ready",
+    "keyless",
+    "resting",
+    "missing",
+    "off",
+  ]);
+  expect(report.settings).toContainEqual({ name: "exa.apiKey", value: "…", origin: "EXA_API_KEY" });
+  expect(report.proxy).toEqual({ url: "http://***@127.0.0.1:9/", origin: "HTTPS_PROXY" });
+  expect(stdout).not.toMatch(/sample-\w+-key|hunter22/);
+});
+
+test("a broken search.json is reported with the rest", async () => {
+  const env = sandbox();
+  const path = join(env.HOME, "search.json");
+  writeFileSync(path, '{"exa": }');
+  const { code, json: report } = await cli(doctor, [], { ...env, SEARCH_SKILLS_CREDENTIALS: path });
+  expect([code, report.problems[0].message, statusOf(report, "exa")]).toEqual([
+    2,
+    expect.stringContaining("line 1"),
+    "missing",
+  ]);
+});
+
+test("it sees the workspace links that OpenClaw would silently ignore", async () => {
+  const env = sandbox();
+  const folder = join(env.HOME, ".openclaw", "workspace", "skills");
+  mkdirSync(folder, { recursive: true });
+  for (const skill of SKILLS) symlinkSync(join(realRoot(), skill), join(folder, skill), "junction");
+  const openClaw = async () => (await cli(doctor, [], env)).json.hosts[0];
+  expect(await openClaw()).toMatchObject({ status: "refused", fix: expect.stringContaining("install --workspace") });
+  const settings = { skills: { load: { allowSymlinkTargets: [realRoot()] } } };
+  writeFileSync(join(env.HOME, ".openclaw", "openclaw.json"), JSON.stringify(settings));
+  expect((await openClaw()).status).toBe("loads");
+});
+
+test("--live says the cost first, tries each key, and notices a changed API and an X search that is none", async () => {
+  const [exa, tavily, xai] = await Promise.all([
+    fake(exaRoutes({ keys: ["good-key"] })),
+    fake({ "*": json({ hits: [] }) }),
+    fake(xaiRoutes({ reply: { text: "From memory.", search: "none" } })),
+  ]);
+  const {
+    code,
+    stderr,
+    json: report,
+  } = await cli(doctor, ["--live"], {
+    EXA_API_URL: exa.url,
+    EXA_API_KEYS: "good-key,bad-key",
+    TAVILY_API_URL: tavily.url,
+    TAVILY_API_KEY: "tavily-key",
+    GROK_API_URL: xai.url,
+    GROK_API_KEY: "grok-key",
+  });
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/may cost about 0\.\d+ USD/)]);
+  expect(report.live.map(({ service, failure }) => `${service} ${failure?.kind ?? "ok"}`)).toEqual([
+    "exa ok",
+    "exa auth",
+    "tavily bad_reply",
+    "grok ok",
+    "xai no_answer",
+  ]);
+  expect(report.live[3].note).toContain("grok-4.7");
+});
+
+test("--live passes services that work", async () => {
+  const { env } = await world();
+  const { json: report } = await cli(doctor, ["--live"], env);
+  expect(report.live.filter(({ failure }) => failure).map(({ service }) => service)).toEqual(["brave"]);
+});
+
+test("--find-proxy suggests a port that relays, not one that merely answers", async () => {
+  const proxy = await fake({
+    "*": async ({ headers }, response) => void response.end(await (await fetch(`http://${headers.host}/`)).text()),
+  });
+  const site = await fake({ "*": html("no proxy") });
+  const ports = [site, proxy].map(({ url }) => new URL(url).port).join(",");
+  const { json: report } = await cli(doctor, ["--find-proxy", "--proxy-ports", ports]);
+  expect([report.found_proxies, report.proxy]).toEqual([[proxy.url], null]);
+});

@@ -1,0 +1,113 @@
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, join } from "node:path";
+import { expect, test } from "vitest";
+import { exaRoutes } from "../../shared/fakes/exa.ts";
+import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
+import { SCRIPTS } from "../launcher/scripts.cjs";
+import { COMMANDS } from "../overview.ts";
+
+function copyOf(names: string[], { modules = false } = {}) {
+  const root = join(scratchFolder(), "我的 skills");
+  for (const name of names) {
+    cpSync(join(INSTALL_ROOT, name), join(root, name), {
+      recursive: true,
+      filter: (path) => basename(path) !== "test",
+    });
+  }
+  if (modules) symlinkSync(join(INSTALL_ROOT, "node_modules"), join(root, "node_modules"), "junction");
+  return root;
+}
+
+const ENOUGH_FOR_CONFIG = ["run.mjs", "package.json", "bundle", "shared"];
+
+test("each command has a script", () => {
+  expect(Object.keys(SCRIPTS)).toEqual(COMMANDS.map(({ name }) => name));
+});
+
+test("a mistyped command gets a suggestion", async () => {
+  expect(await run(["serach", "x"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Did you mean search?"),
+  });
+});
+
+test("it rebuilds when a source changes or its bundle is damaged", async () => {
+  const root = copyOf(ENOUGH_FOR_CONFIG, { modules: true });
+  const env = sandbox();
+  const path = () => run(["config", "path"], env, { entry: join(root, "run.mjs") });
+  expect(await path()).toMatchObject({ code: 0, stderr: "" });
+  appendFileSync(join(root, "bundle/config/names.ts"), 'console.error("edited");\n');
+  expect(await path()).toMatchObject({ code: 0, stderr: "edited\n" });
+  const cache = join(
+    env.SEARCH_SKILLS_HOME,
+    readdirSync(env.SEARCH_SKILLS_HOME).find((name) => name.startsWith("launcher")),
+  );
+  for (const file of readdirSync(cache)) truncateSync(join(cache, file), 20_000);
+  expect(await path()).toMatchObject({ code: 0, stderr: "edited\n" });
+});
+
+test("with nowhere to keep a bundle it runs the source, whatever the caller's tsconfig says", async () => {
+  const root = copyOf(ENOUGH_FOR_CONFIG, { modules: true });
+  const env = sandbox();
+  writeFileSync(join(env.HOME, "tsconfig.json"), '{"extends":"./missing.json"}');
+  const blocked = join(env.HOME, "tsconfig.json", "state");
+  const { code, json } = await run(
+    ["config", "path"],
+    { ...env, SEARCH_SKILLS_HOME: blocked, TMPDIR: blocked, TSX_DISABLE_CACHE: "1" },
+    { entry: join(root, "run.mjs") },
+  );
+  expect([code, json.path]).toEqual([0, expect.stringContaining("search.json")]);
+});
+
+test.each([
+  ["without its packages", ENOUGH_FOR_CONFIG, "run.mjs"],
+  ["copied out alone", ["x-search"], "x-search/run.mjs"],
+])("%s, it says in one line how to mend that", async (_name, names, entry) => {
+  const { code, stderr } = await run(["config", "path"], {}, { entry: join(copyOf(names), entry) });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^[^\n]*npm ci[^\n]*\n$/)]);
+});
+
+test("twenty runs at once, through a link and from a home with spaces and Chinese, all answer", async () => {
+  const exa = await fake(exaRoutes());
+  const home = join(scratchFolder(), "张 三");
+  mkdirSync(home);
+  symlinkSync(join(INSTALL_ROOT, "x-search"), join(home, "skill"), "junction");
+  const env = sandbox({ HOME: home, EXA_API_URL: exa.url, EXA_API_KEYS: "key-one,key-two" });
+  const search = (n) => run(["search", `query ${n % 4}`], env, { entry: join(home, "skill", "run.mjs") });
+  await search(0);
+  const runs = await Promise.all(Array.from({ length: 20 }, (_, n) => search(n)));
+  expect(runs.map(({ json }) => json.status)).toEqual(Array(20).fill("ok"));
+  const stored = readdirSync(env.SEARCH_SKILLS_HOME, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".json"),
+  );
+  expect(stored.length).toBeGreaterThan(3);
+  for (const name of stored)
+    expect(JSON.parse(readFileSync(join(env.SEARCH_SKILLS_HOME, name), "utf8")).version).toBe(1);
+}, 120_000);
+
+test("a closed stdout is a quiet exit", async () => {
+  const { child, done } = start(["search", "--help"]);
+  child.stdout.destroy();
+  expect(await done).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("tsx runs a script as the launcher runs its command", async () => {
+  const exa = await fake(exaRoutes());
+  const tsx = join(INSTALL_ROOT, "node_modules", "tsx", "dist", "cli.mjs");
+  const { json } = await run(
+    [join(INSTALL_ROOT, SCRIPTS.search), "bun"],
+    { EXA_API_URL: exa.url, EXA_API_KEY: "key" },
+    { entry: tsx },
+  );
+  expect([json.status, json.count]).toEqual(["ok", 3]);
+});

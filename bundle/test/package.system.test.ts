@@ -1,0 +1,70 @@
+import { execFile } from "node:child_process";
+import { readdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { REPORT_FACT } from "../../shared/fakes/pdf.ts";
+import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { scratchFolder } from "../../shared/test/harness.ts";
+import { world } from "./world.ts";
+
+const { NODE24 } = process.env;
+if (!NODE24) throw new Error("Run `source .ci/install-programs` first");
+
+const shell = async (program, args, options) =>
+  (await promisify(execFile)(program, args, { maxBuffer: 1e8, ...options })).stdout;
+
+const PROGRAM = `
+import { classifyIntent, extract, extractDocument, mergeResults, search, selectPassages } from "search-skills";
+const found = await search({ query: "Widget vs Gadget", source: ["exa"] });
+const manual = await extract({ url: [process.argv[2] ?? ""], query: process.argv[3] });
+const page = await extractDocument({ bytes: new TextEncoder().encode("<p>Hello there, world.</p>"), url: "https://example.org/" });
+console.log(JSON.stringify([
+  found.status,
+  JSON.stringify(manual).includes("87 months"),
+  classifyIntent("Bun vs Deno").intent,
+  mergeResults("a", { mine: [{ url: "https://example.org/a" }] })[0]?.url,
+  selectPassages(page.markdown, "world", { budget: 100 })[0]?.text,
+]));
+// @ts-expect-error The types are real, not any.
+export const wrong = () => search({ query: 5 });
+`;
+
+async function packed() {
+  const folder = scratchFolder();
+  await shell("npm", ["pack", "--pack-destination", folder], { cwd: INSTALL_ROOT });
+  return join(folder, readdirSync(folder)[0]);
+}
+
+test.each([
+  ["npm pack", packed],
+  ["a git URL", async () => `git+${pathToFileURL(INSTALL_ROOT).href.replace(/\/$/, "")}`],
+])(
+  "installed from %s, the command and the typed library work on Node 20 and 24",
+  async (_name, source) => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "package.json"), '{"type":"module","private":true}');
+    await shell("npm", ["install", "--prefer-offline", await source(), "@types/node@20"], { cwd });
+    for (const name of ["program.mjs", "program.ts"]) writeFileSync(join(cwd, name), PROGRAM);
+    const compilerFlags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023", "--types", "node"];
+    await shell(join(INSTALL_ROOT, "node_modules", ".bin", "tsc"), [...compilerFlags, "program.ts"], { cwd });
+
+    for (const node of [process.execPath, NODE24]) {
+      const { env, urls } = await world();
+      const options = { cwd, env: { ...env, PATH: dirname(node) + delimiter + process.env.PATH } };
+      const command = (...args) => shell(join(cwd, "node_modules", ".bin", "search-skills"), args, options);
+      expect(JSON.parse(await shell(node, ["program.mjs", urls.manual, REPORT_FACT.question], options))).toEqual([
+        "ok",
+        true,
+        "comparison",
+        "https://example.org/a",
+        "Hello there, world.",
+      ]);
+      expect(await command("search", "Widget proxy")).toContain("Using a proxy");
+      expect(await command("extract", urls.article)).toContain("maxRetries");
+      expect(await command("extract", urls.manual, "--force", "--query", REPORT_FACT.question)).toContain("87 months");
+    }
+  },
+  600_000,
+);
