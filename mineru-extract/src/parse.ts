@@ -95,7 +95,7 @@ async function start({ ctx, options }: Run, documents: readonly Document[]): Pro
     // A run that finishes caches its result and then forgets its job, so the job is looked for first.
     const job = openJob(ctx, document.key, options);
     const cached = cachedResult(ctx, document.key, options);
-    if (cached) return { document, parsed: await placeResult(cached, options) };
+    if (cached) return { document, parsed: await placeResult({ ...cached, source: document.label }, options) };
     return job ? { document, job, resumed: true } : { document: await chooseRoute(ctx, document, options) };
   };
   const keys = documents.map(({ key }) => key);

@@ -7,6 +7,7 @@ import { fetchStatuses, type Status } from "./client.ts";
 import { Refusal } from "./error-codes.ts";
 import type { Job } from "./records.ts";
 
+const FASTEST_POLL_MS = 10;
 const SLOWEST_POLL_MS = 30_000;
 const MOST_FAULTS_IN_A_ROW = 4;
 const PASSING_FAULTS: readonly FailureKind[] = ["server_error", "network", "bad_reply", "rate_limited", "timeout"];
@@ -47,7 +48,7 @@ export function createWatch(ctx: Context, pollMs: number): Watch {
         if (status.state === "failed") throw new Refusal(codeOf(status), status.err_msg);
       }
       // A long job is asked about less often, at the cost of a tenth of its time at most.
-      await sleep(ctx, Math.max(pollMs, Math.min(SLOWEST_POLL_MS, (Date.now() - started) / 10)));
+      await sleep(ctx, Math.max(FASTEST_POLL_MS, pollMs, Math.min(SLOWEST_POLL_MS, (Date.now() - started) / 10)));
     }
   };
 }

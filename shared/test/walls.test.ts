@@ -35,6 +35,7 @@ test.each([
   ["paywall", { text: `${prose(20)}\n\n**Subscribe to continue reading.**` }],
   ["paywall", { html: '<script>{"isAccessibleForFree": false}</script>', text: prose(6) }],
   ["gone", { status: 404, text: "Please log in to continue." }],
+  ["gone", { url: NOTE, text: `当前笔记暂时无法浏览\n\n${prose(40)}` }],
   ["gone", { text: "该内容已被发布者删除" }],
   ["gone", { url: WECHAT, html: '<p class="weui-msg__title">参数错误</p>', text: "参数错误" }],
   ["gone", { html: "<title>Page not found | Example</title>", text: prose(3) }],

@@ -74,7 +74,8 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
   const { status = 200, html } = page;
   if (status === 404 || status === 410 || status === 429) return undefined;
   const landed = page.finalUrl && URL.canParse(page.finalUrl) ? new URL(page.finalUrl) : url;
-  const container = html === undefined ? undefined : containerOf(landed);
+  const site = containerOf(landed);
+  const container = html === undefined ? undefined : site;
   const lacksContainer = container !== undefined && !container.markup.test(html ?? "");
   const head = html?.slice(0, HTML_READ) ?? "";
   const wording = readWording(page.text.slice(0, TEXT_READ), page.title ?? titleOf(head));
@@ -82,9 +83,10 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
 
   const bodyless = status >= 400 || lacksContainer;
   const markup = bodyless || wording.weight <= SCRIPTED_WALL_WEIGHT ? tagsOf(head) : "";
+  const isShort = wording.weight <= WALL_WEIGHT + (site?.footerWeight ?? 0);
   const wall =
     WALLS.find((candidate) => candidate.markup?.some((piece) => markup.includes(piece))) ??
-    (bodyless || wording.weight <= WALL_WEIGHT ? fromWording(wording, landed) : undefined);
+    (bodyless || isShort ? fromWording(wording, landed, lacksContainer) : undefined);
   if (status >= 400) return wall?.kind === "empty_shell" ? undefined : wall;
   return (
     paywallIn(page, wording) ??
@@ -114,11 +116,12 @@ function tagsOf(html: string): string {
   return decodePunctuation(kept.join(""));
 }
 
-function fromWording(wording: Wording, url: URL | undefined): Verdict | undefined {
+function fromWording(wording: Wording, url: URL | undefined, lacksContainer: boolean): Verdict | undefined {
   const nearlyEmpty = wording.weight <= NEARLY_EMPTY_WEIGHT;
+  const hasNoBody = lacksContainer || wording.weight <= WALL_WEIGHT;
   const hasLabel = (wall: Wall, label: string): boolean =>
     ((nearlyEmpty || wall.kind !== "empty_shell") && wording.labels.includes(label)) ||
-    ((nearlyEmpty || isOn(url, wall.hosts)) && wording.sentences.includes(label));
+    ((nearlyEmpty || (hasNoBody && isOn(url, wall.hosts))) && wording.sentences.includes(label));
   return (
     WALLS.find((wall) => opensWith(wording, wall.openings)) ??
     WALLS.find((wall) => wall.labels?.some((label) => hasLabel(wall, label)))

@@ -169,6 +169,8 @@ export interface Container {
   hosts: readonly string[];
   path: RegExp;
   markup: RegExp;
+  /** How much text stands under every page of the site, walls included, where a hosted reader may keep it. */
+  footerWeight?: number;
   /** What a missing container means when nothing else explains it. */
   otherwise?: Pick<Wall, "kind" | "says">;
 }
@@ -179,6 +181,7 @@ export const CONTAINERS: readonly Container[] = [
     hosts: XIAOHONGSHU,
     path: /^\/(?:explore|discovery\/item)\/\w/,
     markup: /id=["']?detail-(?:desc|title)\b|noteDetailMap.{0,1000}?"note"\s?:\s?\{\s?"/s,
+    footerWeight: 3000,
     otherwise: { kind: "login_required", says: "sent the page without its note" },
   },
   {

@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
 import { EXTRA_FORMATS, type ParseOptions } from "../options.ts";
 
-function seconds(most: number, fallback: number): z.ZodMiniDefault<z.ZodMiniNumber<number>> {
-  return z._default(z.number().check(z.gt(0), z.lte(most)), fallback);
+function seconds(least: number, most: number, fallback: number): z.ZodMiniDefault<z.ZodMiniNumber<number>> {
+  return z._default(z.number().check(z.gte(least), z.lte(most)), fallback);
 }
 
 export const COUNT = integer(0, Number.MAX_SAFE_INTEGER);
@@ -17,8 +17,8 @@ export function commonFlags(defaults: { pollInterval: number; maxChars: number }
       legacy: true,
       list: "comma",
     }),
-    timeout: flag(seconds(86_400, 600), "Seconds to wait; the job outlives them", { legacy: true }),
-    poll_interval: flag(seconds(600, defaults.pollInterval), "Seconds between polls", { legacy: true }),
+    timeout: flag(seconds(0.1, 86_400, 600), "Seconds to wait; the job outlives them", { legacy: true }),
+    poll_interval: flag(seconds(0, 600, defaults.pollInterval), "Seconds between polls", { legacy: true }),
     max_chars: flag(z._default(COUNT, defaults.maxChars), "Most Markdown a document; 0 for all", { legacy: true }),
     cache: flag(z._default(z.boolean(), true), "Use and fill the cache", { legacy: true }),
     force: flag(z.optional(z.boolean()), "Parse again, past our cache and MinerU's", { legacy: true }),
