@@ -1,11 +1,17 @@
 import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
 
+export const DEFAULT_MAX_COMMENTS = 100;
+
 export const ThreadInput = z.strictObject({
   url: flag(z.optional(z.string().check(z.maxLength(4000))), "A thread, one comment in it, or any page"),
-  max_comments: flag(z._default(integer(0, 100_000), 100), "Most comments to show; the best are chosen", {
-    legacy: true,
-  }),
+  max_comments: flag(
+    z._default(integer(0, 100_000), DEFAULT_MAX_COMMENTS),
+    "Most comments to show; the best are chosen",
+    {
+      legacy: true,
+    },
+  ),
   extract_refs_only: flag(z.optional(z.boolean()), "Print only the references, as JSON", { legacy: true }),
   query: flag(z.optional(z.string().check(z.maxLength(2048))), "Prefer comments and leads that match this"),
   follow: flag(z.optional(z.boolean()), "Follow references to the fix and its first release"),

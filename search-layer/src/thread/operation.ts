@@ -20,7 +20,7 @@ export const thread = defineOperation({
   run: async (input, ctx, view) => (await import("./run.ts")).runThread(input, ctx, view),
   render: renderThread,
   failureFields: (_failure, { url, extract_refs_only: refsOnly }) => ({
-    url: typeof url === "string" ? url.slice(0, 300) : "",
+    url: typeof url === "string" ? url.slice(0, 300).replace(/\/\/[^/]*@/, "//") : "",
     type: "unknown",
     refs: [],
     ...(refsOnly ? { ref_count: 0 } : { title: "", body: "", state: null, labels: [], comments: [], metadata: {} }),

@@ -20,6 +20,7 @@ export const Resolution = z.object({
   workaround_url: text,
   /** A fix for a thread that this one only mentions. */
   linked_fix_url: text,
+  linked_fix_release: text,
 });
 export type Resolution = z.infer<typeof Resolution>;
 

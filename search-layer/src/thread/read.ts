@@ -7,10 +7,18 @@ import type { Comment, Thread } from "./model.ts";
 import { collectRefs, linksIn } from "./refs/collect.ts";
 import { ownAddress } from "./sites/github/address.ts";
 import { locate } from "./sites/registry.ts";
-import { createSalvage, type Draft, type DraftComment, type ReadOptions, type Site } from "./sites/site.ts";
+import {
+  createSalvage,
+  type Draft,
+  type DraftComment,
+  type ReadOptions,
+  type Site,
+  type Target,
+} from "./sites/site.ts";
 
 /** Failures that reading the web page instead would only repeat. */
 const FINAL_KINDS = new Set(["gone", "cancelled", "config", "refused_address"]);
+const PAGE_NOTE = "This is the text of the web page, which may not hold every comment.";
 
 /** A URL as people paste it: in angle brackets, or without its scheme. */
 export function threadUrl(typed: string): URL {
@@ -26,24 +34,27 @@ export function threadUrl(typed: string): URL {
 export async function readThread(ctx: Context, address: string, options: ReadOptions = {}): Promise<Thread> {
   const url = threadUrl(address);
   const found = await locate(url, ctx.config);
-  if (!found) return finish(await readPage(ctx, url));
-  const { site, target } = found;
+  const draft = found && (await readOnSite(ctx, url, found, options));
+  return finish(draft ?? (await readPage(ctx, url)));
+}
+
+async function readOnSite(
+  ctx: Context,
+  url: URL,
+  { site, target }: { site: Site; target: Target },
+  options: ReadOptions,
+): Promise<Draft | undefined> {
   requireEnabled(ctx, site);
   try {
-    return finish(await target.read(ctx, options));
+    return await target.read(ctx, options);
   } catch (failure) {
-    if (!(failure instanceof Failure) || failure.kind === "cancelled") throw failure;
+    if (!(failure instanceof Failure)) throw failure;
     const pageHelps = site.pageHelps?.(failure) ?? !FINAL_KINDS.has(failure.kind);
     const page = pageHelps ? await createSalvage().try(() => readPage(ctx, url)) : undefined;
     if (!page) throw failure;
-    const type = site.id === "github" ? "github_discussion" : page.type;
-    // Any site may have a path like a forum's, so a page that turns out to be none has lost nothing.
-    const noForum = failure.kind === "unsupported";
-    return finish(noForum ? page : { ...page, type, notes: [PAGE_NOTE], incomplete: failure.toJSON() });
+    return { ...page, type: site.pageType ?? page.type, notes: [PAGE_NOTE], incomplete: failure.toJSON() };
   }
 }
-
-const PAGE_NOTE = "This is the text of the web page, which may not hold every comment.";
 
 async function readPage(ctx: Context, url: URL): Promise<Draft> {
   return (await import("./sites/page.ts")).readPage(ctx, url);

@@ -125,7 +125,10 @@ function renderResolution(resolution: Resolution): string {
     line("First full release", resolution.stable_release),
     line("Why", resolution.reason),
     line("Workaround", resolution.workaround_url),
-    line("A mentioned thread has a fix, which may not apply", resolution.linked_fix_url),
+    line(
+      "A mentioned thread has a fix, which may not apply",
+      joined(" in ", resolution.linked_fix_url, resolution.linked_fix_release),
+    ),
   );
 }
 

@@ -2,7 +2,7 @@ import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import type { View } from "../../../shared/output/view.ts";
-import type { ThreadInput } from "./input.ts";
+import { DEFAULT_MAX_COMMENTS, type ThreadInput } from "./input.ts";
 import type { ThreadOutput } from "./output.ts";
 import { firstPage } from "./pages/first.ts";
 import { laterPage } from "./pages/later.ts";
@@ -35,7 +35,10 @@ async function pageFor(input: ThreadInput, ctx: Context, pager: Pager): Promise<
 
 export async function runThread(input: ThreadInput, ctx: Context, view: View<ThreadOutput>): Promise<ThreadOutput> {
   const project = input.extract_refs_only ? refsOnly : (page: ThreadOutput): ThreadOutput => page;
-  const carried = input.extract_refs_only ? ["--extract-refs-only"] : ["--max-comments", `${input.max_comments}`];
+  const carried = [
+    ...(input.extract_refs_only ? ["--extract-refs-only"] : []),
+    ...(input.max_comments === DEFAULT_MAX_COMMENTS ? [] : ["--max-comments", `${input.max_comments}`]),
+  ];
   const pager: Pager = {
     budget: view.budget,
     format: view.format,

@@ -15,10 +15,25 @@ const SENTENCE_REACH = 160;
 const ME_TOO =
   /\+ ?\d+|:[\w+-]+:|@[\w-]+|\[(?:deleted|removed)\]|\b(?:me too|same|here|bump(?:ing)?|ditto|following|subscribed?|subscribing|watching|thanks?|thank you|thx|any|updates?|news|progress|eta|on|this|that|the|an?|exact(?:ly)?|issue|problem|error|bug|thing|also|too|still|again|as well|i|we|me|us|am|are|is|it|['’]?m|for|has|have|having|got|getting|see|seeing|hit|hitting|facing|experiencing|happens|happening|please|pls|fix|can confirm|ping|up|mark|to|there)\b|同[问求上]|我?也?遇到了?|同样的?|一样的?|问题|顶|插眼|蹲一?个?|关注|[感谢]谢|楼主|分享|支持|学习了|[^\p{L}\p{N}]/giu;
 
-const FIX =
-  /\b(?:(?:fixed|resolved|solved|patched|addressed|released|shipped|landed) (?:\w+ ){0,2}(?:in|by|with|via)\b|(?:the|a|real|actual) (?:fix|solution)(?: (?:is|was|has|landed)\b|:)|(?:fix|solution|solved):|root cause|(?:fix(?:e[sd])|solve[sd]|resolve[sd]) (?:it|this|that|the \w+)\b|(?:has been|is now|should be|is|was) (?:fixed|resolved|solved)\b|(?:found|here['’]s|here is) (?:the|a|my) (?:fix|solution|cause|culprit))|已经?(?:修复|解决)|(?:修复|解决)了|解决(?:方法|办法|方案)|根本原因|原因是/gi;
-const WORKAROUND =
-  /\b(?:work(?:ed|ing)?[- ]?arounds?|(?:temporary|temp|quick) (?:fix|solution)|in the meantime|as a stopgap|did the trick|worked for (?:me|us)|(?:downgrad|pinn?|revert)(?:e|ed|ing)? (?:\S{1,40} ){0,2}to\b|(?:goes|went) away (?:if|when|after|with))|临时(?:解决|方案|办法)|绕过|规避|降级到|回退到|就好了|就可以了|亲测/gi;
+const anyOf = (...cues: RegExp[]): RegExp => new RegExp(cues.map(({ source }) => source).join("|"), "gi");
+
+/** A fix is a change to the project. A workaround is anything that the reader can do without one. */
+const REMEDY_CUES: Readonly<Record<Remedy["kind"], RegExp>> = {
+  fix: anyOf(
+    /\b(?:fixed|resolved|solved|patched|addressed|released|shipped|landed) (?:\w+ ){0,2}(?:in|by|with|via)\b/,
+    /\b(?:the|a|real|actual) (?:fix|solution) (?:is|was|has|landed)\b|\broot cause/,
+    /\b(?:fixe[sd]|solve[sd]|resolve[sd]) (?:it|this|that|the \w+)\b/,
+    /\b(?:has been|is now|should be|is|was) (?:fixed|resolved|solved)\b/,
+    /\bfound (?:the|a) (?:fix|cause|culprit)|已经?(?:修复|解决)|修复了|根本原因|原因是/,
+  ),
+  workaround: anyOf(
+    /\bwork(?:ed|ing)?[- ]?arounds?\b|\b(?:temporary|temp|quick) (?:fix|solution)|\bin the meantime|\bas a stopgap/,
+    /\b(?:fix|solution)(?::| (?:is|was) to\b)|\b(?:found|here['’]s|here is) (?:the|a|my) solution/,
+    /\b(?:fixed|solved|resolved) (?:it|this|the \w+) (?:by|for (?:me|us))\b|\bdid the trick|\bworked for (?:me|us)\b/,
+    /\b(?:downgrad|pinn?|revert)(?:e|ed|ing)? (?:\S{1,40} ){0,2}to\b|\b(?:goes|went) away (?:if|when|after|with)\b/,
+    /临时(?:解决|方案|办法)|解决(?:方法|办法|方案|了)|绕过|规避|降级到|回退到|就好了|就可以了|亲测/,
+  ),
+};
 const WISH =
   /\b(?:not|no|any|nor|none|never|without|need|needs|waiting|hope|hoping|wish|please|looking|tried|until|when will|if there)\b|n['’]t\b|[没未求请]|[还也]不/i;
 const FAILED = /\b(?:not|never|fails?|failed|nothing|no (?:luck|longer|effect))\b|n['’]t\b|[?？吗]|[没无不][用效行]/i;
@@ -47,14 +62,11 @@ function isOffered(text: string, start: number, end: number): boolean {
   return !WISH.test(before) && !FAILED.test(verdict);
 }
 
-/** The first offer of a fix or workaround in the writer's own words. A workaround is never taken for a fix. */
-export function remedyIn(body: string): Remedy | undefined {
+/** The first offer, in the writer's own words, of the first of these kinds that they make. */
+export function remedyIn(body: string, kinds: readonly Remedy["kind"][] = ["workaround", "fix"]): Remedy | undefined {
   const own = unquoted(proseOf(body));
-  for (const [kind, cue] of [
-    ["workaround", WORKAROUND],
-    ["fix", FIX],
-  ] as const) {
-    for (const { index, 0: words } of own.matchAll(cue)) {
+  for (const kind of kinds) {
+    for (const { index, 0: words } of own.matchAll(REMEDY_CUES[kind])) {
       if (isOffered(own, index, index + words.length)) return { kind, offset: index };
     }
   }

@@ -1,7 +1,8 @@
 import type { Context } from "../../../../shared/context.ts";
 import { clip } from "../../../../shared/text/weight.ts";
+import { endorsementOf } from "../choose/cues.ts";
 import { excerpt } from "../choose/excerpt.ts";
-import { KEY_WORTH, rateComments } from "../choose/rank.ts";
+import { type Rated, rateComments } from "../choose/rank.ts";
 import {
   type Candidate,
   candidatesOf,
@@ -21,11 +22,28 @@ const MOST = { comments: 5, sideComments: 2, comment: 700, body: 500, sideBody: 
 /** Each part's share of the room, for one node. */
 const SHARES = { comments: 0.2, comment: 0.08, body: 0.04, leads: 0.08 };
 const ROOM_A_NODE = 100;
+const WELL_ENDORSED = 3;
+const FEW_COMMENTS = 5;
 
 interface Stop extends Visit {
   candidates: Candidate[];
   /** It is the start, or was reached as an original or a fix. */
   onChain: boolean;
+}
+
+/** A digest has no room for a comment whose only merit is a vote or two, or being near the end. */
+function isKey({ comment, noise, remedy, match }: Rated, { comments }: Thread): boolean {
+  const standing = comment.linked || comment.accepted || comment.role === "maintainer" || comment.kind === "answer";
+  const endorsed = endorsementOf(comment) >= WELL_ENDORSED;
+  return (
+    !noise &&
+    (standing ||
+      endorsed ||
+      remedy !== undefined ||
+      match > 0 ||
+      comment === comments.at(-1) ||
+      comments.length <= FEW_COMMENTS)
+  );
 }
 
 function toStop(visit: Visit, trail: Trail, maxComments: number, query: string | undefined): Stop {
@@ -36,10 +54,9 @@ function toStop(visit: Visit, trail: Trail, maxComments: number, query: string |
   );
   const onChain = depth === 0 || decisive || answer.startsWith(url);
   if (!thread) return { ...visit, onChain, candidates: [] };
-  const rated = rateComments(thread.comments, query).filter(({ worth }) => worth >= KEY_WORTH);
-  const isCited = ({ comment }: (typeof rated)[number]): number =>
-    Number(comment.url === answer || comment.url === workaround);
-  const best = rated
+  const isCited = ({ comment }: Rated): number => Number(comment.url === answer || comment.url === workaround);
+  const best = rateComments(thread.comments, query)
+    .filter((rated) => isKey(rated, thread))
     .sort((a, b) => isCited(b) - isCited(a))
     .slice(0, Math.min(maxComments, onChain ? MOST.comments : MOST.sideComments));
   return { ...visit, onChain, candidates: candidatesOf(thread, best, query) };

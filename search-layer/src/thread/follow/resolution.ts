@@ -1,5 +1,6 @@
 import { inline } from "../../../../shared/output/markdown.ts";
 import { coverage, queryTerms, termSet } from "../../../../shared/text/terms.ts";
+import { remedyIn } from "../choose/cues.ts";
 import { excerpt } from "../choose/excerpt.ts";
 import { type Rated, rateComments } from "../choose/rank.ts";
 import { type Comment, fact, type Ref, type Thread } from "../model.ts";
@@ -16,10 +17,13 @@ export interface Graph {
 export interface Verdict extends Resolution {
   /** When the commit reached the repository: no earlier release can contain it. */
   landedAt?: string;
+  /** The fix of a thread that this one only mentions. */
+  linkedFix?: Verdict;
 }
 
 const WONT_FIX_LABEL = /^(?:\w+[:/] ?)?won['’]?t[ -]?(?:fix|do)$/i;
 const NOT_PLANNED = "not_planned";
+const NAMES_VERSION = /\b(?:in|with|of) (?:version |release )?`?v?\d{1,9}\.\d|\d\.\d{1,9} ?版?本?中?已?修复/;
 const SAME_TOPIC = 0.3;
 /** A merge closes its issues within seconds. */
 const CLOSING_LAG_MS = 10 * 60_000;
@@ -32,6 +36,11 @@ const timeOf = (thread: Thread, name: string): number => Date.parse(fact(thread,
 function ofChange(change: Thread): Verdict | undefined {
   const { url, type, state } = change;
   if (type === "github_commit") {
+    const carriers = change.refs.filter((ref) => ref.type === "pr" && ref.source === "site").map((ref) => ref.state);
+    if (carriers.length > 0 && !carriers.includes("merged")) {
+      const reason = "Its pull request is open.";
+      return carriers.includes("open") ? { status: "fix_pending", url, basis: "stated", reason } : undefined;
+    }
     const landedAt = fact(change, "committed_at") ?? fact(change, "created");
     return {
       status: "fixed",
@@ -78,7 +87,10 @@ function isCredible(claim: Ref, change: Verdict, thread: Thread): boolean {
     return false;
   if (claim.source === "site") return true;
   if (fact(thread, "state_reason") === NOT_PLANNED && claim.source !== "maintainer") return false;
-  if (sameRepo(claim.url, thread.url) || claim.type === "fixed_by") return true;
+  if (sameRepo(claim.url, thread.url) && change.url?.includes("/pull/")) return true;
+  if (claim.type === "fixed_by")
+    return thread.state === "closed" || isTrusted(claim) || change.status === "fix_pending";
+  if (sameRepo(claim.url, thread.url)) return thread.state === "closed";
   // Forks and dependants write "fixes upstream#7" of their own patches.
   return Math.abs(timeOf(thread, "closed_at") - landed) < CLOSING_LAG_MS;
 }
@@ -112,24 +124,20 @@ function quote({ comment, remedy }: Rated): string {
   return `@${comment.author} wrote: "${inline(excerpt(comment.body, 160, () => remedy?.offset ?? 0).text)}"`;
 }
 
+/** The project's own word that a named version has the fix. */
+function announcesFix({ role, body }: Comment): boolean {
+  return (role === "maintainer" || role === "bot") && NAMES_VERSION.test(body) && remedyIn(body, ["fix"]) !== undefined;
+}
+
 /** What the thread itself comes to, when no change and no original settles it. */
-function ofOwn(thread: Thread): Verdict {
+function ofOwn(thread: Thread, isDuplicate: boolean): Verdict {
   const { url, state, type } = thread;
-  const offers = rateComments(thread.comments).filter(
-    ({ noise, remedy, comment }) => !noise && (remedy || comment.accepted),
-  );
-  const speaksForProject = ({ role }: Comment): boolean => role === "maintainer" || role === "bot";
-  const announces = ({ comment, remedy }: Rated): boolean =>
-    remedy?.kind === "fix" &&
-    speaksForProject(comment) &&
-    /\b(?:in|with|of) (?:version )?v?\d+\.\d|\d\.\d+ ?版?本?中?已?修复/.test(comment.body);
-  const announcement = offers.find(announces);
-  const workaround = offers.find(
-    ({ comment, remedy }) => comment.accepted || remedy?.kind === "workaround" || !speaksForProject(comment),
-  );
+  const voices = rateComments(thread.comments).filter(({ noise }) => !noise);
+  const announcement = voices.find(({ comment }) => announcesFix(comment));
+  const workaround = voices.find(({ comment, remedy }) => comment.accepted || remedy?.kind === "workaround");
   const workaround_url = workaround?.comment.url;
-  const isDuplicate = fact(thread, "state_reason") === "duplicate" || thread.labels.includes("duplicate");
   const label = thread.labels.find((name) => WONT_FIX_LABEL.test(name));
+  // Duplicates are often closed as not planned, which says nothing of the original.
   if (label || (state === "closed" && fact(thread, "state_reason") === NOT_PLANNED && !isDuplicate)) {
     const reason = label ? `It is labelled ${label}.` : "It was closed as not planned.";
     return { status: "wont_fix", url, basis: "stated", reason, workaround_url };
@@ -161,9 +169,14 @@ function ofOwn(thread: Thread): Verdict {
   return { status: "unknown", url, basis: "inferred", reason };
 }
 
+function isKnownDuplicate({ metadata, labels, refs }: Thread): boolean {
+  const marked = metadata.state_reason === "duplicate" || metadata.marked_duplicate === true;
+  return marked || labels.includes("duplicate") || refs.some((ref) => ref.type === "duplicate" && isTrusted(ref));
+}
+
 /** Whether what settles the linked thread can be taken to settle this one. */
 function standsFor(ref: Ref, thread: Thread, linked: Thread): boolean {
-  if (ref.type === "duplicate") return thread.state !== "open" || isTrusted(ref);
+  if (ref.type === "duplicate") return thread.state !== "open" || isKnownDuplicate(thread);
   if (isChange(linked)) return false;
   if (ref.type === "fixed_by") return thread.state !== "open" || isTrusted(ref);
   if (ref.type.startsWith("cross_ref")) return false;
@@ -171,9 +184,10 @@ function standsFor(ref: Ref, thread: Thread, linked: Thread): boolean {
     return thread.state === "closed" && ref.type === "related" && ref.source === "maintainer";
   if (isChange(thread)) return false;
   // A forum has no states, and people there point at the tracker's issue instead.
-  return (
-    isTrusted(ref) || ref.type === "related" || coverage(queryTerms(thread.title), termSet(linked.title)) >= SAME_TOPIC
-  );
+  const onlyIssue = thread.refs.filter(({ url }) => ownAddress(url)).length === 1 && linked.type === "github_issue";
+  const vouched = thread.type !== "web_page" && isTrusted(ref);
+  const sameTopic = coverage(queryTerms(thread.title), termSet(linked.title)) >= SAME_TOPIC;
+  return onlyIssue || vouched || sameTopic || ref.type === "related";
 }
 
 const STATUS_ORDER: readonly Verdict["status"][] = [
@@ -189,30 +203,20 @@ function resolveFrom(thread: Thread, graph: Graph, seen: Set<Thread>): Verdict {
   seen.add(thread);
   const change = isChange(thread) ? ofChange(thread) : undefined;
   const [fix] = change ? [change] : fixesOf(thread, graph);
-  if (fix?.status === "fixed" || change) return fix ?? ofOwn(thread);
+  if (fix && (change || fix.status === "fixed")) return fix;
 
-  const own = ofOwn(thread);
   const verdicts = fix ? [fix] : [];
-  let settledElsewhere = false;
+  let isDuplicate = isKnownDuplicate(thread);
   for (const ref of thread.refs) {
     const linked = graph.at(ref.url);
     if (!linked || seen.has(linked) || !standsFor(ref, thread, linked)) continue;
     const theirs = resolveFrom(linked, graph, seen);
-    const isOriginal = ref.type === "duplicate";
-    settledElsewhere ||= isOriginal;
-    verdicts.push(isOriginal ? theirs : { ...theirs, basis: "inferred" });
+    isDuplicate ||= ref.type === "duplicate";
+    verdicts.push(ref.type === "duplicate" ? theirs : { ...theirs, basis: "inferred" });
   }
-  // Duplicates are often closed as not planned, which says nothing of the original.
-  const namesOriginal = thread.refs.some((ref) => ref.type === "duplicate" && isTrusted(ref));
-  if (own.status !== "wont_fix" || !(settledElsewhere || namesOriginal)) verdicts.push(own);
-  const [best] = verdicts.sort((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
-  if (!best)
-    return {
-      ...own,
-      status: "unknown",
-      basis: "inferred",
-      reason: "It is a duplicate, and its original was not read.",
-    };
+  verdicts.push(ofOwn(thread, isDuplicate));
+  const rank = ({ status }: Verdict): number => STATUS_ORDER.indexOf(status);
+  const best = verdicts.reduce((one, other) => (rank(other) < rank(one) ? other : one));
   const fallback = verdicts.find((one) => one !== best && one.status === "workaround")?.url;
   return best.status === "fixed" ? best : { ...best, workaround_url: best.workaround_url ?? fallback };
 }
@@ -223,5 +227,5 @@ export function resolve(root: Thread, graph: Graph): Verdict {
   if (verdict.status === "fixed") return verdict;
   const others = graph.threads.filter((thread) => thread !== root && !isChange(thread));
   const linkedFix = others.flatMap((thread) => fixesOf(thread, graph)).find(({ status }) => status === "fixed");
-  return { ...verdict, linked_fix_url: linkedFix?.url };
+  return { ...verdict, linkedFix };
 }

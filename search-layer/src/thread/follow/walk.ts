@@ -157,13 +157,17 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
   }
   if (ctx.signal.aborted && abortFailure(ctx.signal).kind === "cancelled") throw abortFailure(ctx.signal);
 
-  const { status, url: link, commit, landedAt: _landedAt, ...grounds } = verdict;
+  const { status, url: link, commit, landedAt: _landedAt, linkedFix, ...grounds } = verdict;
   const { release, ...shipment } = status === "fixed" ? await releaseOf(verdict) : {};
+  const linked = linkedFix && {
+    linked_fix_url: linkedFix.url,
+    linked_fix_release: (await releaseOf(linkedFix)).release,
+  };
   return {
     root,
     visits: walk.visits,
     edges: edgesOf(walk),
     leads: openLeads(walk, ({ ref }) => !commit || !ref.url.endsWith(commit)).map(({ ref }) => ref),
-    resolution: { status, url: link, commit, release, ...grounds, ...shipment },
+    resolution: { status, url: link, commit, release, ...grounds, ...shipment, ...linked },
   };
 }

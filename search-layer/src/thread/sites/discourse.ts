@@ -12,7 +12,6 @@ import {
   type Draft,
   type DraftComment,
   type ReadOptions,
-  type Salvage,
   type Site,
   unlessGone,
 } from "./site.ts";
@@ -104,12 +103,13 @@ function incomingLinks(posts: readonly Post[], base: string): Ref[] {
     .map(({ url, title = "" }) => ({ type: "cross_ref_issue", url: new URL(url, base).href, context: title }));
 }
 
-async function read(ctx: Context, address: Address, { brief }: ReadOptions): Promise<Draft> {
+async function read(ctx: Context, address: Address, { brief }: ReadOptions): Promise<Draft | undefined> {
   const topic = await get(ctx, address, ".json").catch((failure: unknown) => {
-    const noForum = failure instanceof Failure && ["gone", "bad_reply", "bad_request"].includes(failure.kind);
-    throw noForum ? new Failure("unsupported", failure.message) : failure;
+    if (failure instanceof Failure && ["gone", "bad_reply", "bad_request"].includes(failure.kind)) return undefined;
+    throw failure;
   });
-  const salvage: Salvage = createSalvage();
+  if (!topic) return undefined;
+  const salvage = createSalvage();
   const byId = new Map(topic.post_stream.posts.map((post) => [post.id, post]));
   const fetchTail = async (tail: string): Promise<Topic | undefined> =>
     salvage.failure ? undefined : salvage.try(() => unlessGone(get(ctx, address, tail)));

@@ -182,6 +182,7 @@ async function read(ctx: Context, id: number, linked: number, options: ReadOptio
 export const site: Site = {
   id: "hackernews",
   service: "hackernews",
+  pageType: "hn_item",
   examples: ["https://news.ycombinator.com/item?id=8863", "https://news.ycombinator.com/item?id=8863&p=2#9224"],
   locate(url) {
     const id = url.searchParams.get("id") ?? "";

@@ -29,7 +29,8 @@ type DraftExtras = Omit<Thread, "url" | "type" | "title" | "body" | "metadata" |
 export interface Target {
   /** Equal for every spelling of the thread's address. */
   key: string;
-  read(ctx: Context, options: ReadOptions): Promise<Draft>;
+  /** Undefined when the host turns out not to run this forum: any site may have a path like a forum's. */
+  read(ctx: Context, options: ReadOptions): Promise<Draft | undefined>;
 }
 
 export interface Site {
@@ -39,6 +40,8 @@ export interface Site {
   examples: readonly string[];
   /** Whether its web page is worth reading when this failure stops its API. Default: unless the thread is gone. */
   pageHelps?(failure: Failure): boolean;
+  /** The thread's `type` when its page is read instead. Default: `web_page`. */
+  pageType?: string;
   /** Undefined when the URL is not one of its threads. */
   locate(url: URL, config: Config): Target | undefined;
 }

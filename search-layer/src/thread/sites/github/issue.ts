@@ -16,7 +16,7 @@ import { type Client, repoPath } from "./client.ts";
 import { closerRefs } from "./closers.ts";
 import { type Listing, listAll } from "./paging.ts";
 import { count, FileChange, type Place, Post, Reactions, reactionsOf, text, toComment, User } from "./posts.ts";
-import { Event, postsIn, reopenedAt, timelineRefs } from "./timeline.ts";
+import { Event, markedDuplicate, postsIn, reopenedAt, timelineRefs } from "./timeline.ts";
 
 /** The fields of an issue, and those that a pull request adds. */
 const Head = z.object({
@@ -108,6 +108,7 @@ export async function read(client: Client, asked: GithubAddress, options: ReadOp
       reactions: reactionsOf(head.reactions),
       state_reason: head.state_reason,
       closed_at: merged ? undefined : head.closed_at,
+      marked_duplicate: markedDuplicate(events) || undefined,
       reopened_at: reopenedAt(events),
       merged_at: mergedAt,
       // Before a merge, this is a throw-away test commit.

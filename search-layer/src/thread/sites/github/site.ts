@@ -16,6 +16,7 @@ export const site: Site = {
   ],
   // Only a discussion needs a token, and without one its page is all there is.
   pageHelps: (failure) => failure.kind === "login_required",
+  pageType: "github_discussion",
   locate(url, config) {
     const address = githubAddress(url, githubWebHost(config));
     if (!address) return undefined;

@@ -66,3 +66,8 @@ export function reopenedAt(events: readonly Event[]): string | undefined {
   const event = events.findLast(({ event }) => event === "reopened");
   return event && "created_at" in event ? event.created_at : undefined;
 }
+
+/** REST says that it was marked, but not as a duplicate of what. */
+export function markedDuplicate(events: readonly Event[]): boolean {
+  return events.findLast(({ event }) => event.endsWith("marked_as_duplicate"))?.event === "marked_as_duplicate";
+}

@@ -124,6 +124,7 @@ export function toDraft(post: Post, { replies, stubs }: Harvest, how: Presentati
     },
     refs: target ? [{ type: "url", url: target, context: "the post's link", source: "opening" }] : [],
     comments,
+    notes: how.linked && !replies.has(how.linked) ? ["The linked comment is not there; it may have been deleted."] : [],
     unread_comments: stubs.reduce((sum, stub) => sum + Math.max(stub.count ?? 0, stub.children.length, 1), 0),
   };
 }

@@ -61,6 +61,7 @@ async function readArchive(ctx: Context, { id, linked }: Address): Promise<Draft
     ...draft,
     unread_comments: tree ? draft.unread_comments : post.num_comments,
     notes: [
+      ...(draft.notes ?? []),
       "Read from the Arctic Shift archive, not from Reddit: text may since have been edited or removed.",
       ...(scoresUnknown ? ["The post is too new for the archive to know its scores."] : []),
     ],
