@@ -143,11 +143,20 @@ describe("plans", () => {
     expect((await cli(plan, ["What is a monad?"])).json).toMatchObject({ complexity: 1, order: ["q1"] });
   });
 
+  test("each of several questions is asked apart, with its subject", async () => {
+    const { json } = await cli(plan, ["What did Mozilla announce? How did users react?"]);
+    expect(json.sub_queries.slice(1).map(({ query }) => query)).toEqual([
+      "What did Mozilla announce?",
+      "Mozilla How did users react?",
+    ]);
+  });
+
   test("an edited plan applies inline, from a file, from stdin and as Markdown", async () => {
     const { grok, user } = await setUp();
     const printed = (await cli(plan, [QUERY], user)).json;
     const edited = JSON.stringify({
       ...printed,
+      version: "1",
       order: ["q3", "q1"],
       sub_queries: [...printed.sub_queries, "Bun FFI"],
     });

@@ -160,3 +160,8 @@ export function daysCovered(text: string): number {
   if (/^\d{4}年?$/.test(text)) return 365;
   return /^(?:\d{4} ?[-/年 ] ?(?:\d{1,2} ?月?|[a-z]{3,9})|[a-z]{3,9}\.?,? \d{4})$/i.test(text) ? 30 : 0;
 }
+
+/** YYYY-MM-DD, in UTC. */
+export function dayOf(ms: number): string {
+  return new Date(ms).toISOString().slice(0, 10);
+}

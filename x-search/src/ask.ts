@@ -1,10 +1,10 @@
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { lines } from "../../shared/output/markdown.ts";
-import { DAY_MS } from "../../shared/text/dates.ts";
+import { DAY_MS, dayOf } from "../../shared/text/dates.ts";
 import { DEFAULT_MODEL, lacksRoute, xaiApi } from "../../shared/vendors/xai/endpoint.ts";
 import type { ModelReply } from "../../shared/vendors/xai/model-reply.ts";
-import { fenceQuery, QUERY_IS_DATA, todayLine, utcDay } from "../../shared/vendors/xai/prompt.ts";
+import { fenceQuery, QUERY_IS_DATA, todayLine } from "../../shared/vendors/xai/prompt.ts";
 import { askResponses, type XSearchTool } from "../../shared/vendors/xai/responses.ts";
 import type { Filters } from "./filters.ts";
 
@@ -30,7 +30,7 @@ function toolOf({ allowed, excluded, from, to, images, videos }: XQuestion): XSe
     excluded_x_handles: excluded,
     from_date: from,
     // The API's end is exclusive, and ours is not.
-    to_date: to && utcDay(Date.parse(to) + DAY_MS),
+    to_date: to && dayOf(Date.parse(to) + DAY_MS),
     enable_image_understanding: images || undefined,
     enable_video_understanding: videos || undefined,
   };

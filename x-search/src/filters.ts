@@ -1,7 +1,7 @@
 import { Failure } from "../../shared/failure.ts";
 import { inline } from "../../shared/output/markdown.ts";
 import { onDomain, parseWebUrl } from "../../shared/text/canonical-url.ts";
-import { utcDay } from "../../shared/vendors/xai/prompt.ts";
+import { dayOf } from "../../shared/text/dates.ts";
 
 const MOST_HANDLES = 20;
 /** Paths on x.com that look like a profile and are none. */
@@ -69,7 +69,7 @@ function realDay(typed: string | undefined, flag: string): string | undefined {
   const day = typed.trim();
   const ms = /^[12]\d{3}-\d\d-\d\d$/.test(day) ? Date.parse(day) : Number.NaN;
   // Date.parse rolls 30 February over into March.
-  if (!Number.isNaN(ms) && utcDay(ms) === day) return day;
+  if (!Number.isNaN(ms) && dayOf(ms) === day) return day;
   throw new Failure("usage", `${flag} must be a real date, as YYYY-MM-DD (got "${inline(typed, 40)}")`, {
     hint: "Write it like 2026-03-04. Both dates are inclusive, in UTC.",
   });

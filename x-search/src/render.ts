@@ -23,7 +23,7 @@ function omissions({ omitted, next }: Page, spell: SpellCall): string | undefine
 export function renderPage(page: Page, spell: SpellCall): string {
   const status = [
     `X search: ${page.status}`,
-    page.search_performed && page.citations.length + (page.omitted?.citations ?? 0) === 0 && "no post cited here",
+    page.citations_count === 0 ? "no post cited" : `${page.citations_count} cited`,
     page.model && inline(page.model, 40),
     page.cost_usd !== null && `$${page.cost_usd.toFixed(4)}`,
   ];

@@ -15,6 +15,8 @@ export const Report = z.object({
   error: z.optional(z.string()),
   answer: z.string(),
   citations: z.array(z.string()),
+  /** In the whole answer, however it is paged. */
+  citations_count: z.number(),
   /** Offsets are UTF-16 positions of the marker in `answer`; the end is exclusive. */
   inline_citations: z.array(
     z.object({ url: z.string(), start_index: z.nullable(z.number()), end_index: z.nullable(z.number()) }),
@@ -49,6 +51,7 @@ export function reportOf(reply: ModelReply, window: DayWindow, nowMs: number): R
     error: status === "failed" ? (reply.reason ?? failure?.message) : undefined,
     answer: reply.text,
     citations,
+    citations_count: citations.length,
     inline_citations: reply.citations.map(({ url, span }) => ({
       url,
       start_index: span?.start ?? null,

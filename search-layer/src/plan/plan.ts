@@ -31,12 +31,19 @@ const COMPLEXITY: Record<Intent, number> = {
 };
 const MOST_PLANNED = 6;
 
-/** The questions of a query that asks several. */
+/** Capitalised words, apart from one that merely starts the sentence. */
+function namesIn(question: string): string[] {
+  return question.match(/(?<!^|\w)[A-Z][\w+#-]+/g) ?? [];
+}
+
+/** The questions of a query that asks several. A later one that names nothing is about what the first named. */
 function questionsIn(query: string): string[] {
-  return query
+  const questions = query
     .split(/(?<=\?)\s|(?<=？)|[；\n]/)
     .map((part) => part.trim())
     .filter((part) => part.length > 1);
+  const subject = namesIn(questions[0] ?? "");
+  return questions.map((question) => (namesIn(question).length > 0 ? question : [...subject, question].join(" ")));
 }
 
 /** The sources that a search would ask first, as this user has set them up. */
@@ -49,7 +56,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Print
   const { query } = input;
   const intent = input.intent ?? classifyIntent(query).intent;
   const questions = questionsIn(query);
-  const angles = questions.length > 1 ? questions : expandQuery(query, intent);
+  const angles = questions.length > 1 ? [query, ...questions] : expandQuery(query, intent);
   const manySided = questions.length > 1 || (intent === "comparison" && angles.length > 3);
   const complexity = Math.min(3, COMPLEXITY[intent] + Number(manySided));
   const texts = complexity === 1 ? [query] : angles;

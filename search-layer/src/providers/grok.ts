@@ -8,11 +8,12 @@ import { claimBefore } from "../../../shared/vendors/xai/annotations.ts";
 import { askGrok, type GrokReply } from "../../../shared/vendors/xai/grok.ts";
 import { shortfallOf } from "../../../shared/vendors/xai/model-reply.ts";
 import { firstJson } from "../../../shared/vendors/xai/model-text.ts";
-import { fenceQuery, QUERY_IS_DATA, todayLine, utcDay } from "../../../shared/vendors/xai/prompt.ts";
+import { fenceQuery, QUERY_IS_DATA, todayLine } from "../../../shared/vendors/xai/prompt.ts";
 import type { WebSearchTool } from "../../../shared/vendors/xai/responses.ts";
 import { isTimeSensitive } from "../query/intent.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
+import { dayOf } from "./window.ts";
 
 const MOST_DOMAINS = 5;
 
@@ -41,8 +42,8 @@ function question(query: SourceQuery, nowMs: number): string {
   const timely = since !== undefined || intent === "news" || intent === "status" || isTimeSensitive(text);
   return [
     timely && todayLine(nowMs),
-    since !== undefined && `Only pages published on or after ${utcDay(since)}.`,
-    until !== undefined && `Only pages published on or before ${utcDay(until)}.`,
+    since !== undefined && `Only pages published on or after ${dayOf(since)}.`,
+    until !== undefined && `Only pages published on or before ${dayOf(until)}.`,
     includeDomains.length > 0 && `Only pages on ${includeDomains.join(", ")}.`,
     excludeDomains.length > 0 && `No pages on ${excludeDomains.join(", ")}.`,
     query.regionChosen && query.country && `Prefer pages for readers in ${query.country}.`,

@@ -1,4 +1,4 @@
-import { DAY_MS } from "../../../shared/text/dates.ts";
+import { DAY_MS, dayOf } from "../../../shared/text/dates.ts";
 import { FRESHNESS_CODES, type Freshness, type SourceQuery } from "./provider.ts";
 
 export const PERIODS = {
@@ -8,10 +8,7 @@ export const PERIODS = {
   py: { days: 365, unit: "year" },
 } as const satisfies Record<Freshness, { days: number; unit: string }>;
 
-/** YYYY-MM-DD, in UTC. */
-export function dayOf(ms: number): string {
-  return new Date(ms).toISOString().slice(0, 10);
-}
+export { dayOf };
 
 /** For a service that knows only "the past day, week, month or year": the shortest of them that holds the window. */
 export function periodCovering(

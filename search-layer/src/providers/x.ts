@@ -1,5 +1,4 @@
 import { Failure } from "../../../shared/failure.ts";
-import { clip } from "../../../shared/text/weight.ts";
 import { claimBefore } from "../../../shared/vendors/xai/annotations.ts";
 import { shortfallOf } from "../../../shared/vendors/xai/model-reply.ts";
 import { askX, postsOf } from "../../../x-search/src/index.ts";
@@ -25,7 +24,7 @@ export const x = defineProvider({
       const claim = citation ? claimBefore(reply.text, citation) : "";
       return {
         url: post.url,
-        title: citation?.title ?? (claim ? `Post on X: ${clip(claim, 80)}` : "Post on X"),
+        title: citation?.title ?? `X post ${post.id}`,
         snippet: claim,
         published_date: post.posted_at ?? undefined,
         provenance: reply.searchedX && !post.in_future ? "cited" : "claimed",

@@ -84,6 +84,13 @@ describe("X", () => {
     expect(xai.calls[0].json.tools).toEqual([{ type: "x_search", to_date: "2026-12-02" }]);
   });
 
+  test("each post stays a result of its own, in a Chinese answer too", async () => {
+    const claims = ["小部件发布了新版本", "有人说小部件太慢", "小部件的文档更新了"];
+    const text = claims.map((claim, n) => `${claim}[[${n}]](${SAMPLE_POST.slice(0, -1)}${n})`).join("。");
+    const { results } = await askSource("x", xaiRoutes({ reply: { text, search: "x" } }), ["小部件"]);
+    expect(results.map(({ snippet, flags }) => [snippet, flags])).toEqual(claims.map((claim) => [claim, undefined]));
+  });
+
   test("an answer from memory is no evidence", async () => {
     const { failure } = await askSource("x", xaiRoutes({ reply: { text: `See ${SAMPLE_POST}`, search: "none" } }));
     expect(failure.kind).toBe("no_answer");
