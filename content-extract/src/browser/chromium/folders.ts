@@ -11,6 +11,7 @@ const ABANDONED_AFTER_MS = 3_600_000;
 /** What Chromium would otherwise send to Google about the pages it shows, or fetch before it is asked to. */
 const PREFERENCES = {
   autofill: { profile_enabled: false, credit_card_enabled: false },
+  signin: { allowed: false, allowed_on_next_startup: false },
   credentials_enable_service: false,
   translate: { enabled: false },
   search: { suggest_enabled: false },

@@ -8,7 +8,7 @@ import { inline } from "../../../../shared/output/markdown.ts";
 import { findBrowser } from "../find.ts";
 import { claimProfile } from "./claims.ts";
 import { makeScratchFolder, profileFolder, removeFolder } from "./folders.ts";
-import { type Relay, startRelay } from "./relay.ts";
+import { DEAD_END, type Relay, startRelay } from "./relay.ts";
 
 export interface LaunchOptions {
   headed?: boolean;
@@ -37,6 +37,8 @@ const SWITCHES = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
   "--disable-auto-reload",
   "--disable-domain-reliability",
+  // No switch stops Chromium from asking Google who is signed in, so the question is sent nowhere.
+  `--gaia-url=https://${DEAD_END}`,
   "--no-pings",
   "--mute-audio",
 ];

@@ -20,6 +20,9 @@ export interface Relay {
   close(): void;
 }
 
+/** A host that the relay never dials. */
+export const DEAD_END = "dead-end.invalid";
+
 const MAX_REMEMBERED_FAILURES = 1000;
 const CHALLENGE = 'Basic realm="search-skills"';
 const HOP_HEADERS = /^(?:connection|keep-alive|proxy-[a-z]+|te|trailer|upgrade)$/i;
@@ -78,6 +81,7 @@ export async function startRelay(ctx: Context, endpoint?: string): Promise<Relay
     if (!isOurs(asked)) return refuse(`407 Proxy Authentication Required\r\nProxy-Authenticate: ${CHALLENGE}`);
     if (!URL.canParse(`https://${asked.url}`)) return refuse("400 Bad Request");
     const url = new URL(`https://${asked.url}`);
+    if (url.hostname === DEAD_END) return refuse("403 Forbidden");
     try {
       const socket = await transport.dial(url, trustIn(url));
       if (client.destroyed) return void socket.destroy();

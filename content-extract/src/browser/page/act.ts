@@ -6,6 +6,7 @@ import { tooLarge } from "../../../../shared/net/reply.ts";
 import { checkWall } from "../../../../shared/walls/check.ts";
 import { VIEWPORT } from "../chromium/launch.ts";
 import type { SavedFile, Seen, Step } from "../step.ts";
+import { showsErrorPage } from "./arrivals.ts";
 import { type Browsing, note } from "./browsing.ts";
 import { download } from "./download.ts";
 import { evidence, serialise } from "./in-page.ts";
@@ -64,9 +65,7 @@ async function perform(ctx: Context, browsing: Browsing, step: Step): Promise<Si
       if (step.url) await navigate(ctx, browsing, step.url, "reading");
       return steadily(ctx, browsing, async () => {
         const sight = await look(browsing);
-        const html = browsing.tab.url().startsWith("chrome-error:")
-          ? ""
-          : await browsing.tab.evaluate(serialise, step.maxBytes);
+        const html = showsErrorPage(browsing.tab) ? "" : await browsing.tab.evaluate(serialise, step.maxBytes);
         if (html === null) throw tooLarge(new URL(sight.url), step.maxBytes);
         return { ...sight, html };
       });
@@ -114,7 +113,7 @@ async function look(browsing: Browsing): Promise<Sight> {
   const reply = arrivalOf(browsing);
   const [status, headers] = [reply?.status(), reply?.headers() ?? {}];
   const shown = await tab.evaluate(evidence, WALL_EVIDENCE_LENGTH);
-  const url = tab.url().startsWith("chrome-error:") && reply ? reply.url() : tab.url();
+  const url = showsErrorPage(tab) && reply ? reply.url() : tab.url();
   const wall = checkWall({ url, finalUrl: url, status, headers, ...shown });
   // A page with little text may be a canvas or a form. Only the extractor's caller can call that a failure.
   return { url, title: shown.title, status, headers, wall: wall?.kind === "empty_shell" ? undefined : wall?.toJSON() };

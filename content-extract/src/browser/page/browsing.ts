@@ -1,7 +1,8 @@
-import type { Download, Page, Response } from "playwright-core";
+import type { Download, Page } from "playwright-core";
 import type { Context } from "../../../../shared/context.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { type Chromium, type LaunchOptions, launchChromium } from "../chromium/launch.ts";
+import { type Arrivals, watchArrivals } from "./arrivals.ts";
 import { type Traffic, watchTraffic } from "./traffic.ts";
 
 /** A running browser, and what its steps share. */
@@ -10,8 +11,7 @@ export interface Browsing {
   traffic: Traffic;
   /** The tab that steps act on. */
   tab: Page;
-  /** The reply that brought each tab's document, or the URL that failed to. */
-  arrivals: WeakMap<Page, Response | { failedUrl: string }>;
+  arrivals: Arrivals;
   /** What the step under way wants. Anything else that a page starts is turned down. */
   wants: { tabs?: boolean; confirmation?: boolean; download?: (download: Download) => void };
   /** What happened since the last step reported. */
@@ -30,7 +30,7 @@ export async function startBrowsing(ctx: Context, options: LaunchOptions & { las
     chromium,
     traffic: watchTraffic(context, relay, options.lasting ?? false),
     tab: context.pages()[0] ?? (await context.newPage()),
-    arrivals: new WeakMap(),
+    arrivals: watchArrivals(context),
     wants: {},
     notes: new Set(),
   };
@@ -59,23 +59,6 @@ export function note(browsing: Browsing, text: string): void {
 }
 
 function watchTab(browsing: Browsing, tab: Page): void {
-  let answered: Response | undefined;
-  let failedUrl: string | undefined;
-  tab.on("response", (response) => {
-    if (response.request().isNavigationRequest() && response.frame() === tab.mainFrame()) answered = response;
-  });
-  tab.on("requestfailed", (request) => {
-    if (!request.isNavigationRequest() || request.frame() !== tab.mainFrame()) return;
-    failedUrl = request.url();
-    answered = undefined;
-  });
-  // A reply is not yet a document: it may be a redirect, or a download.
-  tab.on("framenavigated", (frame) => {
-    if (frame !== tab.mainFrame()) return;
-    const arrival = frame.url().startsWith("chrome-error:") && failedUrl ? { failedUrl } : answered;
-    if (arrival) browsing.arrivals.set(tab, arrival);
-    answered = undefined;
-  });
   tab.on("download", (download) => {
     if (browsing.wants.download) return browsing.wants.download(download);
     note(browsing, `A download of "${inline(download.suggestedFilename(), 80)}" was not saved; \`download\` saves it.`);

@@ -99,7 +99,8 @@ async function save(ctx: Context, browsing: Browsing, transfer: Download, folder
   } finally {
     clearInterval(poll);
     await transfer.cancel();
-    await transfer.delete();
+    // A cancelled download has no file left to delete.
+    await transfer.delete().catch(() => {});
   }
 }
 

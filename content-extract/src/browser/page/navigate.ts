@@ -3,6 +3,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { untilAborted, within } from "../../../../shared/deadline.ts";
 import { Failure, messageOf } from "../../../../shared/failure.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
+import { showsErrorPage } from "./arrivals.ts";
 import type { Browsing } from "./browsing.ts";
 import { type Patience, settle } from "./settle.ts";
 
@@ -57,5 +58,6 @@ export function loadFailure(browsing: Browsing, url: string, error?: unknown): F
 export function arrivalOf(browsing: Browsing): Response | undefined {
   const arrival = browsing.arrivals.get(browsing.tab);
   if (arrival && "failedUrl" in arrival) throw loadFailure(browsing, arrival.failedUrl);
+  if (!arrival && showsErrorPage(browsing.tab)) throw new Failure("network", "The browser could not load the page");
   return arrival;
 }

@@ -44,7 +44,13 @@ export async function settle(ctx: Context, browsing: Browsing, patience: Patienc
     const pulse = await browsing.tab.evaluate(takePulse).catch(() => undefined);
     if (browsing.tab.isClosed()) return;
     if (!pulse || pulse.signature !== last.signature) last = { signature: pulse?.signature ?? "", since: Date.now() };
-    const stillness = pulse && { ...pulse, stillMs: Date.now() - last.since, quietMs: browsing.traffic.quietMs() };
+    const busy = pulse?.busy || browsing.traffic.isNavigating();
+    const stillness = pulse && {
+      ...pulse,
+      busy,
+      stillMs: Date.now() - last.since,
+      quietMs: browsing.traffic.quietMs(),
+    };
     if (stillness && isSettled(stillness, patience)) return;
     await sleep(ctx, POLL_MS);
   }

@@ -8,6 +8,8 @@ import type { PageResponse, Refusal } from "../step.ts";
 export interface Traffic {
   /** How long no request that could bring content has been under way. */
   quietMs(): number;
+  /** Whether a tab is waiting for its next document. */
+  isNavigating(): boolean;
   /** Oldest first. */
   responses: PageResponse[];
   /** Those since the last call. */
@@ -22,6 +24,16 @@ const MAX_KEPT_CHARACTERS = 20_000_000;
 const MAX_REFUSALS = 100;
 const MAX_URL_LENGTH = 2000;
 const CONTENT_TYPES = new Set(["document", "script", "xhr", "fetch"]);
+
+/** The tab whose document a request brings, if it brings one. A new tab is announced only after its first request. */
+export function tabLoadedBy(request: Request): Page | "new" | undefined {
+  if (!request.isNavigationRequest()) return undefined;
+  try {
+    return request.frame().parentFrame() ? undefined : request.frame().page();
+  } catch {
+    return "new";
+  }
+}
 
 /** With `keepBodies`, JSON is read as it arrives: Chromium drops a page's bodies when it navigates. */
 export function watchTraffic(context: BrowserContext, relay: Relay, keepBodies: boolean): Traffic {
@@ -86,6 +98,7 @@ export function watchTraffic(context: BrowserContext, relay: Relay, keepBodies: 
   return {
     responses,
     quietMs: () => (pending.size > 0 ? 0 : Date.now() - lastEnded),
+    isNavigating: () => [...pending].some((request) => tabLoadedBy(request) !== undefined),
     takeRefusals() {
       const taken = [...refusals.values()];
       refusals.clear();

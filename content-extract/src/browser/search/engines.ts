@@ -72,7 +72,7 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
     label: "Google",
     page: (base) => `${base}/search`,
     parameters: ({ text, language, period }) => ({ q: text, hl: language, tbs: period && `qdr:${period.charAt(0)}` }),
-    result: "#rso div[data-hveid]:has(h3):not(:has(div[data-hveid] h3))",
+    result: "#rso div[data-hveid]",
     link: "a:has(h3)",
     title: "h3",
     snippet: ".VwiC3b, [data-sncf]",

@@ -24,13 +24,17 @@ export function readResultPage(name: EngineName, page: Pick<Seen, "url" | "html"
   const engine = ENGINES[name];
   const $ = load(page.html ?? "");
   $(`${engine.noise}, script, style`).remove();
-  const listings = $(engine.result)
+  // Google nests its blocks. A link's result is the outermost block that holds no other link, or else the nearest.
+  const listings = $(engine.link)
     .toArray()
     .flatMap((element): Listing[] => {
-      const link = $(element).find(engine.link).first();
+      const link = $(element);
+      const blocks = link.parents(engine.result);
+      const own = blocks.filter((index, block) => index === 0 || $(block).find(engine.link).length === 1).last();
+      if (own.find(engine.link).get(0) !== element) return [];
       const target = targetOf(name, engine, link.attr("href"), page.url);
       const title = inline((engine.title ? link.find(engine.title) : link).text(), MAX_TITLE_WEIGHT);
-      const snippet = inline($(element).find(engine.snippet).first().text(), MAX_SNIPPET_WEIGHT);
+      const snippet = inline(own.find(engine.snippet).first().text(), MAX_SNIPPET_WEIGHT);
       return target && title ? [{ ...target, title, snippet }] : [];
     });
   if (listings.length > 0) return listings;
