@@ -4,6 +4,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  statSync,
   symlinkSync,
   truncateSync,
   writeFileSync,
@@ -54,6 +55,18 @@ test("it rebuilds when a source changes or its bundle is damaged", async () => {
   );
   for (const file of readdirSync(cache)) truncateSync(join(cache, file), 20_000);
   expect(await path()).toMatchObject({ code: 0, stderr: "edited\n" });
+});
+
+test("the code cache written after a request is accepted by the next run", async () => {
+  const skills = ["search-layer", "content-extract", "mineru-extract", "x-search"];
+  const root = copyOf([...ENOUGH_FOR_CONFIG, ...skills], { modules: true });
+  const env = sandbox({ EXA_API_URL: (await fake(exaRoutes())).url, EXA_API_KEY: "key" });
+  const cacheWrittenAt = async (query) => {
+    expect((await run(["search", query], env, { entry: join(root, "run.mjs") })).code).toBe(0);
+    const names = readdirSync(env.SEARCH_SKILLS_HOME, { recursive: true, encoding: "utf8" });
+    return statSync(join(env.SEARCH_SKILLS_HOME, names.filter((name) => name.endsWith(".v8")).join())).mtimeMs;
+  };
+  expect(await cacheWrittenAt("one")).toBe(await cacheWrittenAt("two"));
 });
 
 test("with nowhere to keep a bundle it runs the source, whatever the caller's tsconfig says", async () => {
