@@ -30,7 +30,12 @@ async function loadJson(ctx: Context, given: string): Promise<unknown> {
   if (/^\s*[{[]\s*["{}\]]/.test(given)) return parseSavedJson(given, "--merge", "usage");
   const text = decodeSavedText(await readUserFile(ctx, given, MOST_BYTES));
   if (!text.trim()) throw refuse("got nothing to read");
-  return parseSavedJson(text, given === "-" ? "Standard input" : given, "usage");
+  // A Markdown fence is blanked, not cut, so that a fault's line number stays right.
+  return parseSavedJson(
+    text.replace(/^```(?:json)?(?=\r?$)/gim, ""),
+    given === "-" ? "Standard input" : given,
+    "usage",
+  );
 }
 
 /** A row without a URL becomes a hit that the ranker counts as malformed. */
@@ -57,11 +62,13 @@ function namedRows(value: unknown): [name: string, rows: unknown[]][] {
   const single = rowsIn(value);
   if (Array.isArray(single)) return [["host", single]];
   if (!isRecord(value)) throw refuse("needs a JSON object of named lists");
-  return Object.entries(value).map(([name, list]) => {
-    const rows = rowsIn(list ?? []);
-    if (!Array.isArray(rows)) throw refuse(`needs a list of hits under "${inline(name, 40)}"`);
-    return [inline(name.replaceAll(",", " "), 40) || "host", rows];
-  });
+  return Object.keys(value)
+    .sort()
+    .map((name) => {
+      const rows = rowsIn(value[name] ?? []);
+      if (!Array.isArray(rows)) throw refuse(`needs a list of hits under "${inline(name, 40)}"`);
+      return [inline(name.replaceAll(",", " "), 40) || "host", rows];
+    });
 }
 
 /** The hits that the caller already has, as answers to the first query. */

@@ -208,9 +208,13 @@ describe("--merge", () => {
     expect([json.count, json.counts.dropped]).toEqual([3, { malformed: 1 }]);
   });
 
-  test("reads a UTF-16 file, and stands when our sources fail", async () => {
+  test("reads a fenced UTF-16 file, and stands when our sources fail", async () => {
     const { env, search } = await stage({});
-    writeFileSync(join(env.HOME, "hits.json"), `\ufeff${JSON.stringify([page("a")])}`, "utf16le");
+    writeFileSync(
+      join(env.HOME, "hits.json"),
+      ["\ufeff```json", JSON.stringify([page("a")]), "```"].join("\r\n"),
+      "utf16le",
+    );
     expect((await search("widget", "--merge", "hits.json")).json).toMatchObject({ status: "partial", count: 1 });
     expect(faresOf((await search("widget", "--merge", "hits.json", "--source", "host")).json)).toEqual(["host ok"]);
   });

@@ -32,6 +32,28 @@ describe("which sources run", () => {
     expect(tavily.calls[0]?.bearer).toBeUndefined();
   });
 
+  test.each([
+    [
+      ["--category", "science"],
+      ["arxiv", "crossref", "openalex", "pubmed"],
+    ],
+    [
+      ["--category", "code"],
+      ["github", "github_repos", "stackexchange"],
+    ],
+    [["--category", "community"], ["hackernews"]],
+    [["--category", "official"], []],
+    [["--intent", "news"], ["google_news"]],
+    [["--category", "science", "--source", "exa"], []],
+  ])("%j adds the specialists that are set up: %j", async (argv, specialists) => {
+    const { search } = await stage(
+      { exa: true },
+      { GOOGLE_NEWS_ENABLED: "true", XAI_API_KEY: "xai-0123456789", GROK_ENABLED: "false" },
+    );
+    const { providers } = (await search("widget", ...argv)).json;
+    expect(providers.map(({ source }: any) => source)).toEqual(["exa", ...specialists]);
+  });
+
   test("another key stands in for a failed one before any keyless source", async () => {
     const { search } = await stage({ exa: status(401), brave: true, ...KEYLESS });
     const { json } = await search("widget", "--mode", "fast");
