@@ -22,7 +22,9 @@ export const csv: Format = {
     const { default: Papa } = await import("papaparse");
     // Excel names the delimiter on a line of its own.
     const [hint = "", named] = /^"?sep=(.)"?[\r\n]+/i.exec(text) ?? [];
-    const body = text.slice(hint.length).replace(/\r\n?/g, "\n");
+    const lines = text.slice(hint.length).replace(/\r\n?/g, "\n");
+    // Data copied out of a chat comes in its code fence.
+    const body = lines.startsWith("```") ? lines.replace(/^```\w*$/gm, "") : lines;
     const parse = (delimiter: string, preview = 0) =>
       Papa.parse<string[]>(body, { delimiter, preview, newline: "\n", skipEmptyLines: "greedy" });
     // The parser's own guess is misled by title lines and decimal commas.
@@ -33,9 +35,10 @@ export const csv: Format = {
     const firstWide = data.slice(0, ROWS_SAMPLED).findIndex((row) => row.slice(1).some(isFilled));
     const headerAt = Math.max(0, firstWide);
     const titles = data.slice(0, headerAt).map((row) => row.filter(isFilled).join(" "));
+    const width = data.reduce((widest, row) => Math.max(widest, row.findLastIndex(isFilled) + 1), 0);
     const fault = errors.find(({ type }) => type === "Quotes");
     return {
-      markdown: paragraphs(...titles, markdownTable(data.slice(headerAt))),
+      markdown: paragraphs(...titles, markdownTable(data.slice(headerAt).map((row) => row.slice(0, width)))),
       notes: fault
         ? [`Row ${(fault.row ?? 0) + 1} has a stray or unclosed quote, so cells may have run together.`]
         : [],

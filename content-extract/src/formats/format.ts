@@ -22,6 +22,8 @@ export interface Format {
   extensions?: readonly string[];
   /** A guess, for text that no label explains. */
   resembles?(source: Source): boolean;
+  /** Sites send their refusals in this format, so its wording is checked for walls. */
+  carriesWalls?: boolean;
   /** Load a heavy parser in here, with `await import()`. */
   convert(source: Source, options: ConvertOptions, signal?: AbortSignal): Promise<Content>;
 }

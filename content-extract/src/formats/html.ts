@@ -3,6 +3,7 @@ import { type Format, rootElementOf } from "./format.ts";
 
 export const html: Format = {
   name: "html",
+  carriesWalls: true,
   signature: (source) => /^\s*<!doctype html/i.test(source.text) || rootElementOf(source) === "html",
   mediaType: /html/,
   extensions: ["html", "htm", "xhtml"],

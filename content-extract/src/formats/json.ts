@@ -26,7 +26,10 @@ function layOut(text: string): string {
 export const json: Format = {
   name: "json",
   signature: ({ text, mediaType }) =>
-    mediaType !== "text/markdown" && /^\s*[{[]/.test(text) && parseJson(text) !== undefined,
+    mediaType !== "text/markdown" &&
+    /^\s*[{[]/.test(text) &&
+    /[}\]]/.test(text.trimEnd().slice(-1)) &&
+    parseJson(text) !== undefined,
   mediaType: /json$/,
   extensions: ["json", "jsonc", "jsonl", "ndjson"],
   async convert({ text }) {

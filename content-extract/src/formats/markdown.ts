@@ -26,6 +26,7 @@ function restyleLinks(line: string, url: string, options: ConvertOptions): strin
 
 export const markdown: Format = {
   name: "markdown",
+  carriesWalls: true,
   mediaType: /markdown$/,
   extensions: ["md", "markdown", "mdx"],
   async convert({ text: saved, url }, options) {

@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
 import type { Failure } from "../../../shared/failure.ts";
@@ -18,7 +19,13 @@ export interface Judged {
 /** Converts what a rung got, and throws a Failure if it is a wall or an error page rather than the document. */
 export async function judge(ctx: Context, asked: string, fetched: Fetched, options: ConvertOptions): Promise<Judged> {
   const { bytes, url, status, headers } = fetched;
-  const source = await openSource({ bytes, url, contentType: headers["content-type"] });
+  // The pictures that MinerU's Markdown names lie beside that file, not on the site.
+  const saved = fetched.artifacts?.markdown_path;
+  const source = await openSource({
+    bytes,
+    url: saved ? pathToFileURL(saved).href : url,
+    contentType: headers["content-type"],
+  });
   const content = await within(ctx, CONVERSION_MS, ({ signal }) => convert(source, options, signal)).catch(
     (error: unknown): Content => {
       // An error page says what it has to say with its status, whatever its body is.
@@ -27,8 +34,13 @@ export async function judge(ctx: Context, asked: string, fetched: Fetched, optio
     },
   );
   const title = fetched.title?.trim() || content.title;
-  const html = formatOf(source)?.name === "html" ? source.text : undefined;
-  const wall = checkWall({ url: asked, finalUrl: url, status, headers, html, title, text: content.markdown });
+  const format = formatOf(source);
+  const html = format?.name === "html" ? source.text : undefined;
+  // A saved page may be a wall. The user's own notes are not, whatever they say.
+  const mayBeWall = url.startsWith("file:") ? html !== undefined : format?.carriesWalls;
+  const isSuspect = mayBeWall || status >= 300 || content.markdown.trim() === "";
+  const evidence = { url: asked, finalUrl: url, status, headers, html, title, text: content.markdown };
+  const wall = isSuspect ? checkWall(evidence) : undefined;
   if (wall && (wall.kind !== "paywall" || wall.httpStatus || content.markdown.trim() === "")) throw wall;
   const notes = [...(fetched.notes ?? []), ...(content.notes ?? [])];
   if (wall) notes.unshift(`Cut by a paywall: ${wall.message}.`);

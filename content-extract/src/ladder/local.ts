@@ -1,16 +1,22 @@
 import { fetchPage } from "../../../shared/net/page.ts";
 import type { Reply } from "../../../shared/net/reply.ts";
+import { checkWall } from "../../../shared/walls/check.ts";
 import type { Rung } from "./rung.ts";
 
 const MARKDOWN_FIRST = "text/markdown, text/html;q=0.9, */*;q=0.8";
 const HTML_FIRST = "text/html, */*;q=0.8";
+
+/** Some challenges answer 503, and asking again only draws more suspicion. */
+function isWall({ url, status, headers, bytes }: Reply): boolean {
+  return checkWall({ url, status, headers, html: bytes.toString("latin1", 0, 100_000), text: "" })?.kind === "blocked";
+}
 
 /** A plain request from this machine. */
 export const local: Rung = {
   timeoutMs: 30_000,
   async fetch(ctx, { url, maxBytes, conditions }) {
     const get = (accept: string): Promise<Reply> =>
-      fetchPage(ctx, url, { headers: { accept, ...conditions }, maxBytes });
+      fetchPage(ctx, url, { headers: { accept, ...conditions }, maxBytes, isFinal: isWall });
     const reply = await get(MARKDOWN_FIRST);
     return reply.status === 406 ? get(HTML_FIRST) : reply;
   },

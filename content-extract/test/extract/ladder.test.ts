@@ -84,6 +84,7 @@ test("asks for Markdown, and for HTML after a 406", async () => {
 
 test.each([
   ["a verification page with status 200", html(WALL), "blocked"],
+  ["a challenge with status 503, asked only once,", html(WALL, 503), "blocked"],
   ["a login page", html("<html><p>Please log in to continue.</p></html>"), "login_required"],
   ["an empty script shell", html('<html><div id="root"></div><script src="/app.js"></script></html>'), "empty_shell"],
   ["a page that is gone", html(article(), 410), "gone"],
@@ -173,6 +174,7 @@ test("MinerU is the last rung, and gives its artifacts", async () => {
   const { json } = await run(PUBLIC, "--language", "en");
   expect(tried(json)).toEqual(["local offline", "tavily unavailable", "firecrawl blocked", "mineru ok"]);
   expect(jobs[0].request).toMatchObject({ url: PUBLIC, model_version: "MinerU-HTML", language: "en" });
+  expect(json.markdown).toContain("![](images/chart.jpg)");
   expect(json.artifacts.task_id).toEqual(expect.any(String));
   expect(json.sources).toEqual([PUBLIC, expect.stringContaining("/zip/"), json.artifacts.markdown_path]);
 });
@@ -232,4 +234,13 @@ test("a thread's URL is told of the better command, and a failure fits the small
   const { stdout, json } = await run(`${PUBLIC}/${"x".repeat(900)}`, "--budget", "1000");
   expect(weigh(stdout)).toBeLessThanOrEqual(1000);
   expect(tried(json)).toContain("firecrawl gone");
+});
+
+test("a saved wall is refused, but a note or a PDF that words one is read", async () => {
+  const words = "Please log in to continue.";
+  const site = await fake({ "*": body(makePdf({ pages: [[{ text: words, y: 200 }]] }), "application/pdf") });
+  const { run, save } = user();
+  expect((await run("--file", save("page.html", WALL))).json.failure.kind).toBe("blocked");
+  expect((await run("--file", save("note.txt", words))).json.markdown).toBe(words);
+  expect((await run(site.url)).json.markdown).toContain(words);
 });

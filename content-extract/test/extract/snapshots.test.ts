@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { body, html, respond, status } from "../../../shared/fakes/server.ts";
@@ -219,4 +221,14 @@ test("readDocument gives other commands the snapshot, without a URL's password",
   });
   expect(JSON.stringify(read)).not.toContain("hunter2");
   await expect(readDocument(ctx, `${site.url}/b`)).rejects.toMatchObject({ kind: "gone" });
+});
+
+test("where no snapshot can be written, no id is promised and `next` reads the source again", async () => {
+  const { env, follow, save } = user();
+  mkdirSync(env.SEARCH_SKILLS_HOME);
+  writeFileSync(join(env.SEARCH_SKILLS_HOME, "caches"), "a file where the folder should be");
+  const whole = `${PROSE}\n\n`.repeat(5);
+  const calls = await follow("--file", save("a.txt", whole), "--max-chars", "300");
+  expect(calls[0].json.document_id).toBeUndefined();
+  expect(calls.map(({ json }) => json.markdown).join("")).toBe(whole);
 });
