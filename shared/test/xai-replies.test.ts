@@ -102,11 +102,11 @@ test.each([
 
 test("links end where their sentence or bracket does", () => {
   const text =
-    "See https://example.org/a_(b). 见https://example.org/c，[[1]](https://a.example/1)[[2]](https://a.example/2)";
+    "See https://example.org/a_(b). 见https://example.org/c了解，[[1]](https://a.example/1)[[2]](https://a.example/二)";
   expect(linksIn(text).map(({ url }) => url)).toEqual([
     "https://example.org/a_(b)",
     "https://example.org/c",
     "https://a.example/1",
-    "https://a.example/2",
+    "https://a.example/二",
   ]);
 });

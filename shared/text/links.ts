@@ -6,8 +6,9 @@ export interface Link {
   index: number;
 }
 
-/** CJK punctuation ends a URL; CJK letters can be part of one. */
 const URL_RUN = /https?:\/\/[^\s<>"`\u2018-\u201d\u2026\u3000-\u303f\uff00-\uffef]{1,2000}/gi;
+/** Chinese runs straight on from a bare URL. Only the target of a Markdown link may hold it. */
+const FROM_CJK = /[\u3040-\u9fff\uac00-\ud7ff].*/;
 const SENTENCE_MARKS = ".,;:!?'*_~";
 
 /** Ends the URL at a bracket that it did not open, and before the sentence's own punctuation. */
@@ -28,7 +29,7 @@ export function linksIn(text: string): Link[] {
   const links: Link[] = [];
   const runs = new RegExp(URL_RUN);
   for (let run = runs.exec(text); run; run = runs.exec(text)) {
-    const url = trimUrl(run[0]);
+    const url = trimUrl(text.endsWith("](", run.index) ? run[0] : run[0].replace(FROM_CJK, ""));
     if (parseWebUrl(url)) links.push({ url, index: run.index });
     // Links can touch, as in `[[1]](a)[[2]](b)`.
     runs.lastIndex = run.index + url.length;

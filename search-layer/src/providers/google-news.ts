@@ -44,6 +44,12 @@ export const googleNews = defineProvider({
         ceid: `${gl}:${edition}`,
       },
     });
-    return { hits: items.flatMap(toHits) };
+    const hidden = items.length > 0 && query.includeDomains.length > 0;
+    return {
+      hits: items.flatMap(toHits),
+      notices: hidden
+        ? ["its links are Google's own, so --include-domains drops them; put site: in the query"]
+        : undefined,
+    };
   },
 });
