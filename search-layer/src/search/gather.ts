@@ -7,8 +7,9 @@ import { arrange, isSunk, withinLimit } from "./arrange.ts";
 import type { Asked } from "./ask.ts";
 import type { SearchInput } from "./input.ts";
 import type { SearchOutput } from "./output.ts";
+import type { ReadRanking } from "./read.ts";
 import { resolveRequest, type SearchRequest } from "./request.ts";
-import { runResearch, withResearchHits } from "./research-lane.ts";
+import { exaStall, runResearch, withResearchHits } from "./research-lane.ts";
 import { runSearches } from "./runner.ts";
 import { startOfDay } from "./time-window.ts";
 import { userTables } from "./user-tables.ts";
@@ -46,12 +47,15 @@ function quoteBudgetOf({ intent }: SearchRequest, budget: number, pages: number)
   return Math.max(LEAST_QUOTE_WEIGHT, Math.min(most, Math.floor((budget * QUOTED_SHARE) / pages)));
 }
 
-function warningsOn(input: SearchInput, asked: readonly Asked[], { results, unverified }: Ranking): string[] {
+function warningsOn(input: SearchInput, asked: readonly Asked[], { results, unverified }: ReadRanking): string[] {
+  const readings = results.flatMap(({ read }) => read ?? []);
+  const unread = readings.filter(({ status }) => status === "failed").length;
   const lacksAnswer = input.mode === "answer" && results.length > 0 && !asked.some(({ value }) => value?.answer);
   return [
     ...(lacksAnswer
       ? ["No source gave an answer, only results. It comes from Tavily; see also the answer command"]
       : []),
+    ...(unread > 0 ? [`${unread} of ${readings.length} pages could not be read; their snippets stand in`] : []),
     ...(results.length > 0 && results.every(isSunk) ? ["Every result looks off topic or like junk"] : []),
     ...(results.length === 0 && unverified.length > 0 ? ["No search confirmed any link; --read checks them"] : []),
   ];
@@ -94,15 +98,19 @@ export async function gather(
   const head = describeRequest(input, request);
   const { queries } = head;
 
-  const [asked, lane] = await within(ctx, timeoutMs, (scope) =>
-    Promise.all([runSearches(scope, request.searches, !input.no_cache), runResearch(scope, input, request)]),
-  );
+  const [asked, lane] = await within(ctx, timeoutMs, async (scope, stop) => {
+    const researching = runResearch(scope, input, request);
+    const replies = await runSearches(scope, request.searches, !input.no_cache);
+    const stall = exaStall(replies);
+    if (stall) stop(stall);
+    return [replies, await researching] as const;
+  });
   const answered = asked.flatMap(({ source, queryIndex, value }) =>
     value ? [{ source: source.id, queryIndex, hits: value.hits }] : [],
   );
   const lists = [...withResearchHits(answered, lane.findings), ...given];
   const rank = (some: readonly HitList[]): Ranking => rankLists(queries, some, options);
-  let ranking = rank(lists);
+  let ranking: ReadRanking = rank(lists);
 
   if (input.read && ranking.results.length + ranking.unverified.length > 0) {
     const { readResults } = await import("./read.ts");

@@ -25,6 +25,11 @@ export interface ReadJob {
   quoteBudget: number;
 }
 
+export interface ReadRanking extends Ranking {
+  results: SearchResult[];
+  unverified: SearchResult[];
+}
+
 interface Visit {
   outcome: Outcome<PageRead>;
   /** The page's own date, if it has a believable one. */
@@ -82,10 +87,7 @@ function annotated(result: SearchResult, seen: Visit | undefined): SearchResult 
  * Reads the job's results and claimed links, then ranks again: a page's own date can move it or put it outside
  * the window, and a verified link joins the results. Those that were read stay in front.
  */
-export async function readResults(
-  ctx: Context,
-  job: ReadJob,
-): Promise<Omit<Ranking, "results"> & { results: SearchResult[] }> {
+export async function readResults(ctx: Context, job: ReadJob): Promise<ReadRanking> {
   const entries = await pMap(
     [...job.results, ...job.unverified],
     async (result): Promise<[string, Visit]> => [canonicalUrl(result.url), await visit(ctx, result, job)],

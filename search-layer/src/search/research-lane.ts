@@ -1,8 +1,10 @@
 import { attempt } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
+import type { Failure } from "../../../shared/failure.ts";
 import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
 import { SOURCES } from "../providers/registry.ts";
 import type { HitList } from "../rank/hit.ts";
+import type { Asked } from "./ask.ts";
 import type { SearchInput } from "./input.ts";
 import type { SearchRequest } from "./request.ts";
 import type { Findings } from "./research.ts";
@@ -28,6 +30,14 @@ export async function runResearch(
   const { research } = await import("./research.ts");
   const { value, failure } = await attempt(() => research(ctx, query, !input.no_cache));
   return failure ? { warning: `No research block (${failure.kind}): ${failure.message}` } : { findings: value };
+}
+
+/** Set when Exa was too slow even for the ordinary search, so that its research is not worth waiting for. */
+export function exaStall(asked: readonly Asked[]): Failure | undefined {
+  const failures = asked.filter(({ source }) => source.id === "exa").map(({ failure }) => failure);
+  return failures.every((failure) => failure?.kind === "timeout" || failure?.kind === "resting")
+    ? failures[0]
+    : undefined;
 }
 
 /** The lists, with the pages that only the research call found put after Exa's own hits. */

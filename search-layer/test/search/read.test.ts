@@ -37,6 +37,7 @@ describe("--read", () => {
       read: { status: "failed", failure: { kind: "gone" } },
     });
     expect([at("c").read.failure.kind, at("d").read, json.status]).toEqual(["timeout", undefined, "ok"]);
+    expect(json.warnings).toEqual([expect.stringContaining("2 of 3 pages could not be read")]);
   });
 
   test("drops a page whose own date is outside the window", async () => {

@@ -181,6 +181,12 @@ describe("waiting", { timeout: 40_000 }, () => {
     expect([json.status, ...faresOf(json)]).toEqual(["partial", "exa ok", "tavily timeout"]);
   });
 
+  test("research is not awaited from an Exa that hangs", async () => {
+    const { search } = await stage({ exa: hang, tavily: true });
+    const { json } = await search("Bun vs Deno", "--timeout", "600");
+    expect([json.count, json.warnings]).toEqual([3, [expect.stringContaining("No research block")]]);
+  });
+
   test("a source that is slow by design is awaited", async () => {
     const { search } = await stage({ exa: delayed(3600, exaSearch()), tavily: true });
     expect(faresOf((await search("widget", "--intent", "exploratory")).json)).toEqual(["exa ok", "tavily ok"]);
