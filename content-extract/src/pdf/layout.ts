@@ -37,12 +37,20 @@ function escaped({ text, formatted }: Block): string {
   return text.replace(formatted ? /^(?= *<!-- page)/gm : /^(?=#|```|~~~|<!-- page)/gm, "\\");
 }
 
+/** Where most pages hold only repeated lines, those are a scanner's stamp if there are pictures, and else the text itself. */
+function ownText(rawPages: readonly Page[], bodySize: number, hasPictures: boolean): Page[] {
+  const pages = withoutFurniture(rawPages, bodySize);
+  const isBare = (index: number): boolean => pages[index]?.fragments.length === 0;
+  if (hasPictures || pages.filter((_, index) => isBare(index)).length < pages.length / 2) return pages;
+  return pages.map((page, index) => (isBare(index) ? (rawPages[index] ?? page) : page));
+}
+
 /** The pages as one Markdown text, each after its marker. */
-export function layOut(rawPages: readonly Page[], bookmarks: readonly Bookmark[]): Layout {
+export function layOut(rawPages: readonly Page[], bookmarks: readonly Bookmark[], hasPictures: boolean): Layout {
   const body = bodyStyleOf(rawPages);
   const marksOn = rawPages.map((): Bookmark[] => []);
   for (const bookmark of bookmarks) marksOn[bookmark.pageIndex]?.push(bookmark);
-  const pages = withoutFurniture(rawPages, body.size).map(({ fragments, turned }, index): Block[] => {
+  const pages = ownText(rawPages, body.size, hasPictures).map(({ fragments, turned }, index): Block[] => {
     const titles = new Set(marksOn[index]?.map(({ title }) => titleKey(title)));
     const isTitle = (text: string): boolean => titles.size > 0 && titles.has(titleKey(text));
     const blocks = regionsOf(fragments).flatMap((region) => blocksOf(region, body, isTitle));

@@ -77,7 +77,7 @@ function isRealTitle(title: string | undefined): boolean {
   );
 }
 
-export async function readPdf(bytes: Uint8Array, signal?: AbortSignal): Promise<Content> {
+export async function readPdf(bytes: Buffer, signal?: AbortSignal): Promise<Content> {
   const pdf = await open(bytes);
   try {
     if (pdf.numPages > MOST_PAGES) {
@@ -86,7 +86,9 @@ export async function readPdf(bytes: Uint8Array, signal?: AbortSignal): Promise<
       });
     }
     const { pages, broken } = await readPages(pdf, signal);
-    const { markdown, outline, firstHeading, textlessPages } = layOut(pages, await readBookmarks(pdf));
+    // A picture's dictionary is never compressed, and asking pdf.js would decode every one.
+    const hasPictures = bytes.includes("/BitsPerComponent");
+    const { markdown, outline, firstHeading, textlessPages } = layOut(pages, await readBookmarks(pdf), hasPictures);
     if (textlessPages.length >= pages.length * SCAN_SHARE) {
       throw new Failure(
         "needs_ocr",

@@ -140,3 +140,8 @@ test("a scan needs OCR, a partly scanned file says which pages, and a locked one
   expect((await outcome({ pages: [text], password: "secret" })).json.failure.kind).toBe("encrypted");
   expect((await outcome({ pages: [text], password: "" })).json.markdown).toContain("The only typed page.");
 });
+
+test("pages that all say the same are text, not a scan with a header", async () => {
+  const pages = Array.from({ length: 12 }, () => [{ text: "Keep this ticket", y: 72 }]);
+  expect((await read({ pages })).match(/Keep this ticket/g)).toHaveLength(12);
+});
