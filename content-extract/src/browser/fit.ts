@@ -1,6 +1,7 @@
 import type { FailureInfo } from "../../../shared/failure.ts";
 import { largestFitting, type View } from "../../../shared/output/view.ts";
 import { clip } from "../../../shared/text/weight.ts";
+import { withoutLogin } from "../read-url.ts";
 import type { BrowserInput } from "./input.ts";
 import type { BrowserOutput, ListedResponse } from "./output.ts";
 import type { BrowserSearch } from "./search/search.ts";
@@ -22,7 +23,7 @@ export function headOf({ action, session }: BrowserInput, seen: Seen, { budget }
     ok: true,
     action,
     session,
-    url: clip(seen.url, Math.min(MAX_URL_WEIGHT, budget / 10)),
+    url: clip(withoutLogin(seen.url), Math.min(MAX_URL_WEIGHT, budget / 10)),
     title: clip(seen.title, Math.min(MAX_TITLE_WEIGHT, budget / 16)) || undefined,
     http_status: seen.status,
     notes: notes.length > 0 ? notes : undefined,

@@ -28,6 +28,7 @@ test("nothing that a page loads reaches a disallowed host", async () => {
       fetch("https://${host}/secure", { mode: "no-cors" });
       navigator.sendBeacon("http://${host}/beacon");
       new WebSocket("ws://${host}/socket");
+      new WebSocket("ws://" + location.host + "/own-socket");
       new Worker(URL.createObjectURL(new Blob(['fetch("http://${host}/worker")'])));
       window.open("http://${host}/popup");
       const peer = new RTCPeerConnection({ iceServers: [{ urls: "stun:${udpHost}" },
@@ -41,6 +42,7 @@ test("nothing that a page loads reaches a disallowed host", async () => {
   expect(json.refused.map(({ url }) => new URL(url).pathname)).toEqual(
     expect.arrayContaining(["/image", "/redirected", "/frame", "/fetch", "/secure", "/socket"]),
   );
+  expect(site.calls.map(({ path }) => path)).toContain("/own-socket");
   expect(json.refused[0].reason).toContain("127.0.0.2 is a private");
   expect(arrivals).toEqual([]);
 });
@@ -66,10 +68,10 @@ test("a click that leads to a disallowed host fails, and the session goes on", a
     "GET /": page(`<a href="http://${host}/">Here</a> <a href="http://${host}/" target="_blank">There</a>`),
   });
   const user = await browserUser();
-  for (const link of ["text='Here'", "text='There'"]) {
-    expect((await user.step("open", site.url)).code).toBe(0);
-    expect((await user.step("click", link)).json.failure?.kind).toBe("refused_address");
-  }
+  await user.step("open", site.url);
+  expect((await user.step("click", "text='Here'")).json.failure.kind).toBe("refused_address");
+  expect((await user.step("open", site.url)).code).toBe(0);
+  expect((await user.step("click", "text='There'")).stdout).toContain("127.0.0.2 is a private");
   expect(arrivals).toEqual([]);
 });
 

@@ -25,11 +25,11 @@ export interface Engine {
   /** Advertisements and decorations. */
   noise: string;
   /** Says that nothing was found, which an unknown page does not. */
-  none: string;
+  none?: string;
   challenge: string;
   /** Matches the host and path of a verification or consent page. */
   challengeUrl?: RegExp;
-  /** What one of the engine's own links leads to. `ask` when only following it tells; undefined when it is no result. */
+  /** What one of the engine's own links leads to. "ask" when only following it tells; nothing when it is no result. */
   unwrap(link: URL): string | null | undefined;
 }
 
@@ -77,7 +77,6 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
     title: "h3",
     snippet: ".VwiC3b, [data-sncf]",
     noise: "[data-text-ad]",
-    none: "#topstuff .card-section",
     challenge: 'form#captcha-form, form[action*="consent.google"]',
     challengeUrl: /^(?:sorry|consent)\.|^[^/]*\/sorry\//,
     unwrap(link) {

@@ -44,7 +44,7 @@ export function readResultPage(name: EngineName, page: Pick<Seen, "url" | "html"
   if ($(engine.challenge).length > 0 || engine.challengeUrl?.test(host + pathname)) {
     throw new Failure("blocked", `${engine.label} shows a verification or consent page`, { hint });
   }
-  if ($(engine.none).length > 0) return [];
+  if (engine.none && $(engine.none).length > 0) return [];
   if (page.wall) throw new Failure(page.wall.kind, page.wall.message, { hint });
   if (SAYS_NONE.test($.root().text())) return [];
   throw new Failure("bad_reply", `${engine.label} sent a page of unknown markup`, { hint: "Try another engine." });

@@ -65,9 +65,9 @@ export async function serveSession(parent: Context, name: string): Promise<void>
     const taken = within(ctx, request.timeoutMs, async (bounded, stop) => {
       onAbort(hungUp, stop);
       await untilAborted(bounded.signal, earlier);
-      checkMatch(ctx, name, request, opened);
       const isFirst = !opened;
       try {
+        checkMatch(ctx, name, request, opened);
         opened ??= await open(bounded, request);
         return await act(bounded, opened.browsing, request.step);
       } catch (error) {
