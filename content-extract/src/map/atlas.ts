@@ -47,8 +47,8 @@ function siteOf({ host }: URL): string {
   return host.replace(/^www\./, "");
 }
 
-function addressOf({ origin, pathname, search }: URL): string {
-  return origin + pathname + search;
+function addressOf({ href }: URL): string {
+  return href.includes("#") ? href.slice(0, href.indexOf("#")) : href;
 }
 
 export function folderOf({ pathname }: URL): string {

@@ -41,10 +41,15 @@ function isAbsent(reply: Reply): boolean {
   return (reply.status >= 300 && reply.status < 500 && reply.status !== 429) || (reply.status < 300 && isShell);
 }
 
-/** Reads the sitemaps that robots.txt names, or else the usual ones, and those that their indexes name. */
-export async function readSitemaps(ctx: Context, survey: Survey): Promise<Step> {
+/** A slice of a string keeps all of it alive: here, the whole sitemap. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** Reads the sitemap that was given, or those that robots.txt names, or the usual ones; and any that they name. */
+export async function readSitemaps(ctx: Context, survey: Survey, given?: URL): Promise<Step> {
   const { atlas, robots, home, visitor, stops } = survey;
-  const named = robots.sitemaps.flatMap((address) => linkFrom(home.href, address) ?? []);
+  const named = given ? [given] : robots.sitemaps.flatMap((address) => linkFrom(home.href, address) ?? []);
   const guessed = named.length > 0 ? [] : usualPlaces(survey, "sitemap.xml");
   const queue = new Set([...named, ...guessed].map(({ href }) => href));
   let count = 0;
@@ -60,7 +65,7 @@ export async function readSitemaps(ctx: Context, survey: Survey): Promise<Step> 
           if (queue.size < MAX_SITEMAPS) queue.add(url.href);
           else stops.add("max_pages");
         } else if (url && atlas.admits(url)) {
-          atlas.add(url, "sitemap", lastmod && inline(lastmod, 35));
+          atlas.add(url, "sitemap", lastmod && detached(inline(lastmod, 35)));
           count++;
         }
         if (atlas.isFull()) return;

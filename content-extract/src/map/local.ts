@@ -49,7 +49,9 @@ export async function mapLocally(ctx: Context, request: MapRequest, visitor: Vis
 
   const steps = [
     ...(robots.failure ? [stepOf("robots.txt", 0, 0, robots.failure)] : []),
-    await within(ctx, Math.ceil(remainingMs(ctx) * SITEMAP_TIME_SHARE), (bounded) => readSitemaps(bounded, survey)),
+    await within(ctx, Math.ceil(remainingMs(ctx) * SITEMAP_TIME_SHARE), (bounded) =>
+      readSitemaps(bounded, survey, request.sitemap),
+    ),
     await readLlmsTxt(ctx, survey),
   ];
   const crawlBegan = Date.now();

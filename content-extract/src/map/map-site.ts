@@ -26,8 +26,10 @@ async function requestOf(input: Input): Promise<MapRequest> {
     throw new Failure("usage", message, { hint: "Give a full http or https URL." });
   }
   const instructions = input.instructions?.trim() || undefined;
+  const isSitemap = /sitemap[^/]{0,100}\.(?:xml|txt)(?:\.gz)?$/i.test(start.pathname);
   return {
-    start,
+    start: isSitemap ? new URL(".", start) : start,
+    sitemap: isSitemap ? start : undefined,
     instructions,
     limit: input.limit,
     // A front page names sections. The page that answers a question is a step further.

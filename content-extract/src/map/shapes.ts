@@ -30,6 +30,8 @@ export type Input = z.output<typeof Input>;
 /** The input, checked, with its defaults filled in. */
 export interface MapRequest {
   start: URL;
+  /** The URL given was a sitemap's, and `start` is its folder. */
+  sitemap: URL | undefined;
   instructions: string | undefined;
   limit: number;
   maxDepth: number;

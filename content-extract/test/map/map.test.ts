@@ -47,6 +47,12 @@ test("sitemaps, their indexes, gzip, plain text, llms.txt and links all count, e
   expect(results[4]).toMatchObject({ title: "Guide", source: "llms.txt" });
 });
 
+test("a sitemap's own URL may be the start", async () => {
+  const site = await fake({ "GET /": links(), "GET /sitemap-posts.xml": text((origin) => urlset(origin, ["/post"])) });
+  const { json } = await cli(map, [`${site.url}/sitemap-posts.xml`]);
+  expect(json.results.map(({ url }) => url)).toEqual([`${site.url}/`, `${site.url}/post`]);
+});
+
 test("a cycle is walked once, and a broken link is dropped", async () => {
   const routes = { "GET /": links("/a"), "GET /a": links("/b", "/", "/missing"), "GET /b": links("/a", "/index.html") };
   const { paths, requested, stop_reason } = await mapOf(routes, "--max-depth", "5");
