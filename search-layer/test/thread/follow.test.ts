@@ -95,6 +95,21 @@ test("a closing commit is stated, and drafts and pre-releases are told apart", a
   expect(resolution).toMatchObject({ basis: "stated", commit: SHA, release: "app/v2-rc1", stable_release: "app/v2" });
 });
 
+test("among many releases, the first that contains the fix is found by halves", async () => {
+  const releases = Array.from({ length: 150 }, (_, n) => ({
+    repo: "acme/app",
+    tag: `v1.${n}`,
+    publishedAt: new Date(Date.parse(CLOSED) + (n + 1) * 3_600_000).toISOString(),
+    contains: n >= 37 ? [SHA] : [],
+  }));
+  const { read, server } = await onGithub({ issues: [closed(), merged()], releases });
+  expect((await read(ISSUE, "--follow")).json.resolution).toMatchObject({
+    release: "v1.37",
+    release_note: expect.stringContaining("earlier"),
+  });
+  expect(server.calls.length).toBeLessThanOrEqual(25);
+});
+
 test("a fix that no release contains names none", async () => {
   const releases = [{ repo: "acme/app", tag: "v1.9", publishedAt: "2026-04-01T00:00:00Z" }];
   const { resolution } = await follow({ issues: [closed(), merged()], releases });

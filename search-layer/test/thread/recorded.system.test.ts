@@ -8,6 +8,7 @@ import { seReply, stackexchangeQuestion } from "../../../shared/fakes/stackexcha
 import { INSTALL_ROOT } from "../../../shared/install-root.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { thread } from "../../src/thread/operation.ts";
+import { refKey } from "../../src/thread/refs/collect.ts";
 
 function recorded(name) {
   const bytes = readFileSync(join(INSTALL_ROOT, "../shared/recorded", name));
@@ -137,8 +138,7 @@ test("1,079 Hacker News comments", async () => {
   const text = comments.map(({ body }) => body).join("\n");
   expect([...links].filter((link) => !text.includes(link))).toEqual([]);
   expect(refs.filter(({ url }) => url.endsWith("..."))).toEqual([]);
-  const listed = refs.map(({ url }) => url);
-  expect([...links].filter((link) => !listed.includes(link))).toEqual([]);
+  expect(new Set(refs.map(({ url }) => refKey(url)))).toEqual(new Set([...links].map(refKey)));
 });
 
 test("V2EX topic 560297", async () => {

@@ -19,6 +19,7 @@ test.each([
   ["已在 #5 中修复", "fixed_by /issues/5"],
   [`Fixed by [the patch](${REPO}/pull/5/files)`, "fixed_by /pull/5"],
   ["Fixed in 5f3a9c1", "fixed_by /commit/5f3a9c1"],
+  ["No longer crashes: fixed in #5", "fixed_by /issues/5"],
   ["See also #5", "related /issues/5"],
   ["This is not fixed by #5", "issue /issues/5"],
   ["It isn't a duplicate of #5", "issue /issues/5"],

@@ -39,7 +39,7 @@ const AFTER: readonly (readonly [Relation, RegExp])[] = [
   ],
 ];
 const DENIAL =
-  /(?:\b(?:not|never|no longer|unlike|supposedly|partially|partly)\b|n['’]t\b|[不没未非])[^.!?,;，。；\n]{0,40}$/i;
+  /(?:\b(?:not|never|no longer|unlike|supposedly|partially|partly)\b|n['’]t\b|[不没未非])[^.!?,;:—，。；：\n-]{0,32}(?:[:：] ?)?$/i;
 const QUESTION = /^[^.!。\n]{0,30}[?？]/;
 
 /** What a text says of the thing it mentions. A denial or a question says nothing. */

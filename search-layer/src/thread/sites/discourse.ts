@@ -5,6 +5,7 @@ import { Failure } from "../../../../shared/failure.ts";
 import { maybe, parseJson, rows } from "../../../../shared/net/api-reply.ts";
 import { fetchPage, pageFailure } from "../../../../shared/net/page.ts";
 import type { Ref } from "../model.ts";
+import { count, flag, text } from "./fields.ts";
 import {
   chunks,
   createSalvage,
@@ -23,9 +24,6 @@ const LIKE = 2;
 /** A line such as "closed this topic", not a post. */
 const SMALL_ACTION = 3;
 
-const text = maybe(z.string());
-const count = maybe(z.number());
-const flag = maybe(z.boolean());
 const Post = z.object({
   id: z.number(),
   post_number: z.number(),

@@ -6,6 +6,7 @@ import { within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { api } from "../../../../shared/net/api.ts";
 import { maybe } from "../../../../shared/net/api-reply.ts";
+import { count, text } from "./fields.ts";
 import {
   createSalvage,
   DELETED_AUTHOR,
@@ -26,8 +27,6 @@ const WALKED_AT_ONCE = 8;
 const MAX_CLIMB = 50;
 const PLACEHOLDER = /^\[(?:deleted|flagged|delayed|dead)\]$/;
 
-const text = maybe(z.string());
-const count = maybe(z.number());
 const shared = { id: z.number(), type: text, title: text, url: text, text };
 const AlgoliaItem = z.object({
   ...shared,

@@ -6,6 +6,7 @@ import { Failure } from "../../../../shared/failure.ts";
 import { maybe, rows } from "../../../../shared/net/api-reply.ts";
 import { stackexchangeApi } from "../../../../shared/vendors/stackexchange.ts";
 import type { Ref } from "../model.ts";
+import { count, text } from "./fields.ts";
 import {
   chunks,
   createSalvage,
@@ -23,8 +24,6 @@ const PAGE_SIZE = 100;
 const MAX_PAGES = 25;
 const MAX_BRIEF_PAGES = 2;
 
-const text = maybe(z.string());
-const count = maybe(z.number());
 const Post = z.object({
   body: text,
   score: count,

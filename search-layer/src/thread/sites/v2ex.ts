@@ -3,6 +3,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { type Api, api } from "../../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../../shared/net/api-reply.ts";
+import { text } from "./fields.ts";
 import {
   createSalvage,
   DELETED_AUTHOR,
@@ -16,7 +17,6 @@ import {
 const MAX_PAGES = 100;
 const MAX_BRIEF_PAGES = 10;
 
-const text = maybe(z.string());
 const Post = z.object({
   id: z.number(),
   content: text,
@@ -90,9 +90,11 @@ function floorAnswered(
   earlier: readonly DraftComment[],
   latest: Map<string, number>,
 ): number | undefined {
-  const [, name, floor] = /(?<![\w.])@(\w{1,40})(?: {0,3}#(\d{1,5}))?/.exec(body) ?? [];
-  if (!name) return undefined;
-  return earlier[Number(floor) - 1]?.author === name ? Number(floor) : latest.get(name);
+  for (const [, name = "", floor] of body.matchAll(/(?<![\w.])@(\w{1,40})(?: {0,3}#(\d{1,5}))?/g)) {
+    if (earlier[Number(floor) - 1]?.author === name) return Number(floor);
+    if (latest.has(name)) return latest.get(name);
+  }
+  return undefined;
 }
 
 function toFloors(posts: readonly Post[], url: string, opener: string, anchor: string): DraftComment[] {

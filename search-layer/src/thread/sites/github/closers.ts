@@ -2,9 +2,9 @@ import * as z from "zod/mini";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
 import { inline } from "../../../../../shared/output/markdown.ts";
 import type { Ref, RefType } from "../../model.ts";
+import { text } from "../fields.ts";
 import type { GithubAddress } from "./address.ts";
 import type { Client } from "./client.ts";
-import { text } from "./posts.ts";
 
 const QUERY = `query($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) {

@@ -3,11 +3,12 @@ import { Failure } from "../../../../../shared/failure.ts";
 import { maybe, rows } from "../../../../../shared/net/api-reply.ts";
 import { inline } from "../../../../../shared/output/markdown.ts";
 import type { Ref } from "../../model.ts";
+import { count, text } from "../fields.ts";
 import { createSalvage, DELETED_AUTHOR, type Draft, type ReadOptions, unlessGone } from "../site.ts";
 import { type GithubAddress, ownAddress, pageUrl } from "./address.ts";
 import { type Client, repoPath } from "./client.ts";
 import { listAll } from "./paging.ts";
-import { count, FileChange, Post, text, toComment, User } from "./posts.ts";
+import { FileChange, Post, toComment, User } from "./posts.ts";
 
 const FILES_A_PAGE = 300;
 

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { Failure } from "../../../../../shared/failure.ts";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
+import { count, flag, text } from "../fields.ts";
 import { createSalvage, DELETED_AUTHOR, type Draft, type DraftComment, type ReadOptions } from "../site.ts";
 import { type GithubAddress, pageUrl } from "./address.ts";
 import type { Client } from "./client.ts";
-import { count, roleOf, text, User } from "./posts.ts";
+import { roleOf, User } from "./posts.ts";
 
 const MAX_REQUESTS = 100;
 const MAX_BRIEF_REQUESTS = 10;
@@ -30,7 +31,6 @@ const REPLIES_QUERY = `query($id: ID!, $after: String) {
   }
 }`;
 
-const flag = maybe(z.boolean());
 const Post = z.object({
   id: z.string(),
   url: z.string(),

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { Failure } from "../../../../../shared/failure.ts";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
 import type { Ref } from "../../model.ts";
+import { count, text } from "../fields.ts";
 import {
   createSalvage,
   DELETED_AUTHOR,
@@ -15,7 +16,7 @@ import { type GithubAddress, githubKey, ownAddress, pageUrl } from "./address.ts
 import { type Client, repoPath } from "./client.ts";
 import { closerRefs } from "./closers.ts";
 import { type Listing, listAll } from "./paging.ts";
-import { count, FileChange, type Place, Post, Reactions, reactionsOf, text, toComment, User } from "./posts.ts";
+import { FileChange, type Place, Post, Reactions, reactionsOf, toComment, User } from "./posts.ts";
 import { Event, markedDuplicate, postsIn, reopenedAt, timelineRefs } from "./timeline.ts";
 
 /** The fields of an issue, and those that a pull request adds. */

@@ -1,13 +1,12 @@
 import * as z from "zod/mini";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
 import type { ChangedFile, Comment } from "../../model.ts";
+import { count, text } from "../fields.ts";
 import { DELETED_AUTHOR, type DraftComment } from "../site.ts";
 
 const REACTIONS = ["+1", "-1", "laugh", "hooray", "confused", "heart", "rocket", "eyes"];
 const MAINTAINERS = new Set(["OWNER", "MEMBER", "COLLABORATOR"]);
 
-export const text = maybe(z.string());
-export const count = maybe(z.number());
 export const User = maybe(z.object({ login: z.string(), type: text }));
 export const Reactions = maybe(z.object(Object.fromEntries(REACTIONS.map((name) => [name, count]))));
 

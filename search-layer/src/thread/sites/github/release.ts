@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
 import type { Context } from "../../../../../shared/context.ts";
 import { maybe, rows } from "../../../../../shared/net/api-reply.ts";
+import { text } from "../fields.ts";
 import { createSalvage, unlessGone } from "../site.ts";
 import { type GithubAddress, repoUrl } from "./address.ts";
 import { type Client, connect, repoPath } from "./client.ts";
 import { PER_PAGE } from "./paging.ts";
-import { text } from "./posts.ts";
 
 const MAX_RELEASE_PAGES = 5;
-/** Releases of older branches come between, so they are tried one by one, not by halves. */
-const MAX_COMPARED_IN_TURN = 8;
+/** Releases of older branches come between, so the first few are tried one by one, and only the rest by halves. */
+const MAX_COMPARED_IN_TURN = 6;
 
 const Release = z.object({
   tag_name: z.string(),
@@ -47,6 +47,23 @@ async function releasesSince(client: Client, path: string, since: number): Promi
   return { later: later.sort((a, b) => publishedAt(a) - publishedAt(b)), all };
 }
 
+/** The earliest that contains the commit, supposing that every release after it does too. */
+async function bisect(
+  releases: readonly Release[],
+  contains: (release: Release) => Promise<boolean>,
+): Promise<Release | undefined> {
+  let found: Release | undefined;
+  let open = releases;
+  while (open.length > 0) {
+    const middle = Math.floor(open.length / 2);
+    const release = open[middle];
+    const holds = release !== undefined && (await contains(release));
+    if (holds) found = release;
+    open = holds ? open.slice(0, middle) : open.slice(middle + 1);
+  }
+  return found;
+}
+
 async function search(client: Client, address: GithubAddress, commit: string, since: number): Promise<Shipment> {
   const path = repoPath(address);
   const { later, all } = await releasesSince(client, path, since);
@@ -63,11 +80,11 @@ async function search(client: Client, address: GithubAddress, commit: string, si
 
   const inTurn = later.slice(0, MAX_COMPARED_IN_TURN);
   const first = await firstContaining(inTurn);
-  const found = first ?? (await firstContaining(later.slice(inTurn.length).slice(-2)));
+  const found = first ?? (await bisect(later.slice(inTurn.length), contains));
   if (!found) {
     if (later.length === 0) return { release_note: "No release has been published since." };
-    const checked = Math.min(later.length, MAX_COMPARED_IN_TURN + 2);
-    return { release_note: `Not in any of the ${checked} releases checked, of ${later.length} published since.` };
+    const which = later.length > inTurn.length ? "that were checked, of the" : "of the";
+    return { release_note: `Not in any ${which} ${later.length} releases published since.` };
   }
   const fullReleases = found.prerelease ? later.slice(later.indexOf(found)).filter((one) => !one.prerelease) : [];
   const stable = await createSalvage().try(() => firstContaining(fullReleases.slice(0, 3)));

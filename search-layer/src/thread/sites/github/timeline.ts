@@ -3,8 +3,9 @@ import { maybe } from "../../../../../shared/net/api-reply.ts";
 import { inline } from "../../../../../shared/output/markdown.ts";
 import type { Ref } from "../../model.ts";
 import { refKey, refsIn } from "../../refs/collect.ts";
+import { text } from "../fields.ts";
 import { type GithubAddress, githubKey, ownAddress, repoUrl } from "./address.ts";
-import { Post, text } from "./posts.ts";
+import { Post } from "./posts.ts";
 
 const Source = z.object({
   html_url: z.string(),

@@ -1,11 +1,9 @@
 import * as z from "zod/mini";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
+import { count, text } from "../fields.ts";
 import { DELETED_AUTHOR, type Draft, type DraftComment, depthFirst } from "../site.ts";
 
 const ORIGIN = "https://www.reddit.com";
-
-const text = maybe(z.string());
-const count = maybe(z.number());
 
 export const Post = z.object({
   id: z.string(),
