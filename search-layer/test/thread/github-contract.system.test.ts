@@ -1,22 +1,20 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { CHAIN, chatter, fixChain } from "../../../shared/fakes/github-samples.ts";
 import { CLOSED, issue, onGithub, REPO, SHA } from "./setup.ts";
 
-const require = createRequire(import.meta.url);
+// The package unpacks to 400 MB, too much for every user's `npm ci`, so CI installs it apart.
+const { GITHUB_OPENAPI } = process.env;
+if (!GITHUB_OPENAPI) throw new Error("Run `source .ci/install-programs` first");
 const TOKEN = "ghp_0123456789abcdef";
 
 // OpenAPI 3.0 allows `nullable` beside no `type`, which JSON Schema spells differently.
-const description = JSON.parse(
-  readFileSync(require.resolve("@octokit/openapi/generated/api.github.com.json"), "utf8"),
-  (_key, value) => {
-    if (value?.nullable !== true) return value;
-    const { nullable: _nullable, ...schema } = value;
-    return { anyOf: [schema, { type: "null" }] };
-  },
-);
+const description = JSON.parse(readFileSync(GITHUB_OPENAPI, "utf8"), (_key, value) => {
+  if (value?.nullable !== true) return value;
+  const { nullable: _nullable, ...schema } = value;
+  return { anyOf: [schema, { type: "null" }] };
+});
 const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false });
 
 function operationFor(path) {
