@@ -47,10 +47,18 @@ async function rewriteJson(text: string, before: Settings, after: Settings): Pro
 }
 
 async function parseJson5(text: string, path: string): Promise<SettingsDocument> {
-  const { JsonParser } = await import("@croct/json5-parser");
+  const { JsonLexer, JsonParser } = await import("@croct/json5-parser");
+  // When it removes an entry, the library indents the last brace and loses what follows, so that part is kept aside.
+  const brace = JsonLexer.tokenize(text).findLast(({ value }) => value === "}")?.location.start.index ?? 0;
+  const tail = text.slice(text.slice(0, brace).trimEnd().length);
   const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
   return {
     settings: asSettings(plain(JsonParser.parse(text).toJSON()), path),
-    rewrite: async (changed) => JsonParser.parse(text).update(plain(changed)).toString(),
+    rewrite: async (changed) =>
+      JsonParser.parse(`${text.slice(0, brace)}}`)
+        .update(plain(changed))
+        .toString()
+        .slice(0, -1)
+        .trimEnd() + tail,
   };
 }

@@ -8,7 +8,7 @@ import { github } from "../../shared/fakes/github.ts";
 import { fixChain } from "../../shared/fakes/github-samples.ts";
 import { mineruFake } from "../../shared/fakes/mineru.ts";
 import type { SamplePage } from "../../shared/fakes/search-samples.ts";
-import { delayed, type Fake, startFake } from "../../shared/fakes/server.ts";
+import { delayed, type Fake, json, startFake } from "../../shared/fakes/server.ts";
 import { tavilySearch } from "../../shared/fakes/tavily.ts";
 import { wikipediaRoutes } from "../../shared/fakes/wikipedia.ts";
 import { xaiRoutes } from "../../shared/fakes/xai.ts";
@@ -42,7 +42,10 @@ export async function startWorld(): Promise<World> {
     tavily: await startFake({ "POST /search": delayed(SLOW_MS, tavilySearch({ pages: foundAgain })) }),
     brave: await startFake({ "*": braveError(402, "USAGE_LIMIT_EXCEEDED") }),
     grok: await startFake(xaiRoutes()),
-    github: await startFake(github(fixChain())),
+    github: await startFake({
+      ...github(fixChain()),
+      "GET /rate_limit": json({ resources: { core: { limit: 60, remaining: 60, used: 0, reset: 0 } } }),
+    }),
     mineru: await startFake(mineruFake({ tokens: ["sample-mineru-key"] }).routes),
     exa_mcp: await startFake(exaMcpRoutes({ pages: found })),
     duckduckgo: await startFake(duckduckgoRoutes({ pages: foundAgain })),

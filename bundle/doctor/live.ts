@@ -41,11 +41,7 @@ function searchProbe(source: string, usd: number): Probe {
   return {
     usd,
     async run(ctx) {
-      const { providers } = await call(
-        search,
-        { query: QUERY, source: [source], num: 1, intent: "none", cache: false },
-        ctx,
-      );
+      const { providers } = await call(search, { query: QUERY, source: [source], num: 1, intent: "none" }, ctx);
       const [outcome] = providers;
       if (outcome?.failure) rethrow(outcome.failure);
       if (!outcome?.count) throw new Failure("bad_reply", `Found nothing for "${QUERY}", so its API may have changed`);

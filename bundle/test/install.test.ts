@@ -40,7 +40,7 @@ test("it never replaces or removes what it did not make", async () => {
 test("a workspace is allowed in OpenClaw's JSON5 settings until the last one is uninstalled", async () => {
   const me = user(".openclaw", "one", "two");
   const settings = me.at(".openclaw/openclaw.json");
-  const original = "{\n  // mine\n  telemetry: { enabled: false },\n}\n";
+  const original = "{\n  // mine\n  telemetry: { enabled: false },\n}\n// 结束\n";
   writeFileSync(settings, original);
   for (const workspace of ["one", "two"]) await me.install("--workspace", workspace);
   expect(readdirSync(me.at("one/skills"))).toHaveLength(4);

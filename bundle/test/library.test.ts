@@ -7,7 +7,7 @@ import { world } from "./world.ts";
 
 test("it offers each command and the pure functions", () => {
   const names = [...Object.keys(OPERATIONS), "classifyIntent", "mergeResults", "extractDocument", "selectPassages"];
-  expect(names.filter((name) => typeof library[name] !== "function")).toEqual([]);
+  expect({ ...library }).toMatchObject(Object.fromEntries(names.map((name) => [name, expect.any(Function)])));
 });
 
 test("a command gives its JSON, within a budget", async () => {
