@@ -1,34 +1,21 @@
-import { cleanTree } from "./clean/clean.ts";
-import { renderMarkdown } from "./markdown/render.ts";
+import { extractWithModel, type HtmlPage } from "./engine.ts";
 import type { Engine, RenderOptions } from "./modes.ts";
-import { parseHtml } from "./parse.ts";
-import { collapseSpace, find, textOf } from "./tree.ts";
+import modelFile from "./select/model.json" with { type: "json" };
+import { unpackModel } from "./select/model-file.ts";
+
+export type { HtmlPage };
 
 export interface HtmlOptions extends RenderOptions {
   /** Default: `own`. */
   engine?: Engine;
 }
 
-export interface HtmlPage {
-  markdown: string;
-  title?: string;
-  author?: string;
-  /** ISO 8601. */
-  published?: string;
-  language?: string;
-  canonicalUrl?: string;
-  /** Characters of hidden text that were dropped. */
-  hiddenChars: number;
-  /** From 0 to 1: how sure the engine is of its choice of content. */
-  confidence: number;
-}
+const MODEL = unpackModel(modelFile);
 
-/** The main content of a page as Markdown, with its metadata. */
+/** The main content of a page as Markdown, with its metadata. Empty only if the page shows no text. */
 export async function extractHtml(html: string, options: HtmlOptions): Promise<HtmlPage> {
-  const parsed = parseHtml(html);
-  const title = find(parsed, (node) => node.tag === "title");
-  const { root, hiddenChars } = cleanTree(parsed);
-  const main = find(root, (node) => node.tag === "main") ?? find(root, (node) => node.tag === "article") ?? root;
-  const markdown = renderMarkdown(main, options) || renderMarkdown(root, options);
-  return { markdown, title: title && collapseSpace(textOf(title)), hiddenChars, confidence: 0.5 };
+  const page = extractWithModel(html, options, MODEL);
+  if (options.engine !== "article-extractor") return page;
+  const { askArticleExtractor } = await import("./article-extractor.ts");
+  return { ...page, markdown: (await askArticleExtractor(html, options)) || page.markdown };
 }

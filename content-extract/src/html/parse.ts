@@ -4,6 +4,9 @@ import { BLOCK_TAGS, type Element, element, HEADINGS, isText, textNode, wordSet 
 // htmlparser2's own tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
 // nested pages. This one uses its tokenizer and, like a browser, puts elements past a depth limit side by side.
 const MAX_DEPTH = 200;
+/** Plain wrappers stop nesting earlier, which leaves room for the lists and tables inside them. */
+const MAX_WRAPPER_DEPTH = 150;
+const WRAPPERS = wordSet("div span section font center b i em strong u blockquote");
 
 const VOID = wordSet("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
 const HEAD_CONTENT = wordSet("base link meta noscript script style template title");
@@ -58,6 +61,10 @@ function closeImplied(open: OpenElements, { ends, within }: ImpliedEnd): void {
   }
 }
 
+function isPlainWrapper(node: Element | undefined): boolean {
+  return node !== undefined && WRAPPERS.has(node.tag) && (node.attrs.hidden ?? node.attrs.style) === undefined;
+}
+
 function openElement(open: OpenElements, node: Element, selfClosing: boolean): void {
   const { tag } = node;
   const parentTag = open.stack.at(-1)?.tag ?? "";
@@ -72,6 +79,9 @@ function openElement(open: OpenElements, node: Element, selfClosing: boolean): v
   if (implied) closeImplied(open, implied);
 
   const isEmpty = VOID.has(tag) || (selfClosing && (FOREIGN.has(tag) || isForeign(open)));
+  if (WRAPPERS.has(tag) && open.stack.length > MAX_WRAPPER_DEPTH && isPlainWrapper(open.stack.at(-1))) {
+    closeFrom(open, open.stack.length - 1);
+  }
   if (!isEmpty) closeFrom(open, MAX_DEPTH);
   open.stack.at(-1)?.children.push(node);
   if (isEmpty) return;
@@ -111,7 +121,9 @@ function appendText(open: OpenElements, text: string): void {
 }
 
 /** Parses a page or a fragment, however malformed, in time linear in its size. */
-export function parseHtml(html: string): Element {
+export function parseHtml(source: string): Element {
+  // A browser ends this at the next ">", where the tokenizer would swallow everything up to "]]>".
+  const html = source.replaceAll("<![CDATA[", "<!CDATA[");
   const root = element("#root");
   const open: OpenElements = { stack: [root], counts: new Map() };
   let pending = root;

@@ -51,6 +51,10 @@ export function textOf(node: Node): string {
   return text;
 }
 
+export function countNodes(node: Node): number {
+  return isText(node) ? 1 : node.children.reduce((count, child) => count + countNodes(child), 1);
+}
+
 export function collapseSpace(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }

@@ -55,7 +55,7 @@ function codeCells(table: Element): Element[] | undefined {
   const cells: Element[] = [];
   for (const row of findAll(table, (node) => node.tag === "tr")) {
     const [numbers, code, extra] = childElements(row);
-    if (!numbers || !code || extra || !isOnlyNumbers(numbers)) return undefined;
+    if (numbers?.tag !== "td" || code?.tag !== "td" || extra || !isOnlyNumbers(numbers)) return undefined;
     const isPre = (node: Element): boolean => node.tag === "pre";
     if (!find(code, isPre) && !(classMatches(numbers, GUTTER) && classMatches(code, CODE_CELL))) return undefined;
     cells.push(code);

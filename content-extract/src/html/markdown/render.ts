@@ -11,7 +11,7 @@ import {
   type Style,
   writeSpans,
 } from "./inline.ts";
-import { isDataTable, writeTable } from "./table.ts";
+import { isDataTable, outsideCells, writeTable } from "./table.ts";
 
 /** Lists and quotations nested deeper than this are not indented further, which keeps the output linear in size. */
 const MAX_NESTING = 10;
@@ -144,8 +144,7 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
     case "table": {
       if (!isDataTable(node)) return undefined;
       const flatten = (cell: Element): string => blocksOf(cell.children, writer, {}, true).join("\n");
-      const caption = find(node, (inner) => inner.tag === "caption");
-      return [caption && escapeLineStarts(flatten(caption)), writeTable(node, flatten)].filter(Boolean).join("\n\n");
+      return [...blocksOf(outsideCells(node), writer, style), writeTable(node, flatten)].join("\n\n").trimEnd();
     }
     case "ul":
     case "ol":

@@ -1,4 +1,4 @@
-import { childElements, type Element, find, findAll, HEADINGS, textOf } from "../tree.ts";
+import { childElements, type Element, find, findAll, HEADINGS, isText, type Node, textOf } from "../tree.ts";
 
 const MAX_COLUMNS = 100;
 /** Longer text in a merged cell is written once, not in every cell that it covers. */
@@ -30,6 +30,15 @@ export function isDataTable(table: Element): boolean {
 
 function isTableHead(node: Element): boolean {
   return node.tag === "thead" || node.tag === "caption";
+}
+
+/** The caption and any stray content, which a browser shows above the table. */
+export function outsideCells(parent: Element, inRow = false): Node[] {
+  return parent.children.flatMap((child): Node[] => {
+    if (isText(child)) return [child];
+    if (inRow && (child.tag === "td" || child.tag === "th")) return [];
+    return [{ ...child, children: outsideCells(child, inRow || child.tag === "tr") }];
+  });
 }
 
 function span(value: string | undefined, most: number): number {

@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { extractWithModel, type HtmlPage } from "../../content-extract/src/html/engine.ts";
+import { packModel, unpackModel } from "../../content-extract/src/html/select/model-file.ts";
+import type { Model } from "../../content-extract/src/html/select/score.ts";
+import { type Corpus, type CorpusPage, foldsBySite } from "./corpus.ts";
+import { fitModel } from "./training/fit.ts";
+import { type Lesson, prepareLessons } from "./training/lessons.ts";
+
+const FOLDS = 5;
+
+function savedOrFitted(file: string, fit: () => Model): Model {
+  if (!existsSync(file)) writeFileSync(file, JSON.stringify(packModel(fit())));
+  return unpackModel(JSON.parse(readFileSync(file, "utf8")));
+}
+
+/**
+ * Extracts each page with a model that was trained, from the start, without any page of its site.
+ * With a `modelFolder` the models are kept for the next run, which suits work on the steps after scoring.
+ */
+export function crossValidate(corpus: Corpus, modelFolder?: string): Map<CorpusPage, HtmlPage> {
+  if (modelFolder) mkdirSync(modelFolder, { recursive: true });
+  const results = new Map<CorpusPage, HtmlPage>();
+  let lessons: Lesson[] | undefined;
+  for (const [at, fold] of foldsBySite(corpus.pages, FOLDS).entries()) {
+    const fit = (): Model => {
+      console.error(`Training without fold ${at + 1} of ${FOLDS}`);
+      const sites = new Set(fold.map((page) => page.site));
+      lessons ??= prepareLessons(corpus);
+      return fitModel(lessons.filter((lesson) => !sites.has(lesson.site)));
+    };
+    const model = modelFolder ? savedOrFitted(join(modelFolder, `fold-${at + 1}.json`), fit) : fit();
+    for (const page of fold) results.set(page, extractWithModel(page.html, { url: page.url }, model));
+  }
+  return results;
+}

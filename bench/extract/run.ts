@@ -1,0 +1,108 @@
+import { parseArgs } from "node:util";
+import { parseDocument } from "htmlparser2";
+import { askArticleExtractor } from "../../content-extract/src/html/article-extractor.ts";
+import type { HtmlPage } from "../../content-extract/src/html/engine.ts";
+import { extractHtml } from "../../content-extract/src/html/page.ts";
+import { type Corpus, type CorpusPage, loadCorpus, SET_NAMES } from "./corpus.ts";
+import { crossValidate } from "./cross-validate.ts";
+import { measureGrowth } from "./growth.ts";
+import { type Extractor, PEERS } from "./peers.ts";
+import { keptStructure, type Structure, structureOf } from "./structure.ts";
+
+const TIMED_EVERY = 6;
+const UNSURE_BELOW = [0.4, 0.5, 0.6];
+const OURS = "ours, cross-validated";
+
+type Outputs = Map<CorpusPage, string>;
+
+function printTable(title: string, header: string[], rows: (string | number)[][]): void {
+  const cell = (value: string | number): string => (typeof value === "number" ? value.toFixed(3) : value);
+  const lines = [header, header.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`);
+  console.log(`\n${title}\n\n${lines.join("\n")}`);
+}
+
+async function extractAll(pages: CorpusPage[], extract: Extractor): Promise<Outputs> {
+  const outputs: Outputs = new Map();
+  for (const page of pages) {
+    try {
+      outputs.set(page, await extract(page));
+    } catch (error) {
+      console.error(`Counted as empty: ${page.set}/${page.id} (${String(error).slice(0, 80)})`);
+    }
+  }
+  return outputs;
+}
+
+function printScores(corpus: Corpus, runs: Map<string, Outputs>): void {
+  const types = [...new Set(corpus.pages.filter((page) => page.set === "wcxb").map((page) => page.type))].sort();
+  const rows = [...runs].map(([name, outputs]) => {
+    const scores = SET_NAMES.map((set) => corpus.score(set, outputs));
+    const byType = scores[SET_NAMES.indexOf("wcxb")]?.byType;
+    return [name, ...scores.map(({ overall }) => overall.f1), ...types.map((type) => byType?.[type]?.f1 ?? 0)];
+  });
+  printTable("F1 by set, and by type within wcxb", ["extractor", ...SET_NAMES, ...types], rows);
+}
+
+function printStructure(corpus: Corpus, runs: Map<string, Outputs>): void {
+  const pages = corpus.pages.filter((page) => page.type === "documentation");
+  const wanted = new Map(pages.map((page) => [page, structureOf(page, corpus)]));
+  const rows = [...runs].map(([name, outputs]) => {
+    const kept = [...wanted].map(([page, structure]) => keptStructure(structure, outputs.get(page) ?? "", corpus));
+    const tally = (part: keyof Structure): string =>
+      [kept, [...wanted.values()]].map((all) => all.flatMap((structure) => structure[part]).length).join(" of ");
+    return [name, tally("codeBlocks"), tally("tableRows")];
+  });
+  printTable("Kept whole on documentation pages", ["extractor", "code blocks", "tables"], rows);
+}
+
+async function printSecondOpinion(corpus: Corpus, results: Map<CorpusPage, HtmlPage>, own: Outputs): Promise<void> {
+  const unsure = (limit: number): CorpusPage[] => corpus.pages.filter((p) => (results.get(p)?.confidence ?? 0) < limit);
+  const second = await extractAll(unsure(Math.max(...UNSURE_BELOW)), ({ html, url }) =>
+    askArticleExtractor(html, { url }),
+  );
+  const rows = UNSURE_BELOW.map((limit) => {
+    const pages = unsure(limit).filter((page) => second.get(page));
+    return [`${limit}`, `${pages.length}`, ...[own, second].map((outputs) => corpus.meanF1(pages, outputs))];
+  });
+  const header = ["confidence below", "pages", "ours", "article-extractor"];
+  printTable("Mean F1 where we are unsure and article-extractor has an answer", header, rows);
+}
+
+async function printSpeed(corpus: Corpus, peers: Record<string, Extractor>): Promise<void> {
+  const pages = corpus.pages.filter((_, at) => at % TIMED_EVERY === 0);
+  const timed: Record<string, Extractor> = {
+    "bare parsing (htmlparser2)": ({ html }) => parseDocument(html).type,
+    ours: async ({ html, url }) => (await extractHtml(html, { url })).markdown,
+    ...peers,
+  };
+  const times: [string, number][] = [];
+  for (const [name, extract] of Object.entries(timed)) {
+    await extractAll(pages.slice(0, 20), extract);
+    const start = process.cpuUsage();
+    await extractAll(pages, extract);
+    const { user, system } = process.cpuUsage(start);
+    times.push([name, (user + system) / 1000 / pages.length]);
+  }
+  const rows = times.map(([name, ms]) => [name, ms.toFixed(1), (ms / (times[0]?.[1] ?? ms)).toFixed(1)]);
+  printTable(`CPU time on ${pages.length} pages`, ["extractor", "ms a page", "times bare parsing"], rows);
+}
+
+const { values } = parseArgs({
+  options: { "skip-peers": { type: "boolean" }, "speed-only": { type: "boolean" }, models: { type: "string" } },
+});
+const peers = values["skip-peers"] ? {} : PEERS;
+const corpus = await loadCorpus();
+await printSpeed(corpus, peers);
+printTable("CPU ms on awkward pages", ["shape", "250 KB", "1 MB", "ratio"], await measureGrowth());
+if (!values["speed-only"]) {
+  const results = crossValidate(corpus, values.models);
+  const own: Outputs = new Map([...results].map(([page, { markdown }]) => [page, markdown]));
+  const runs = new Map([[OURS, own]]);
+  for (const [name, extract] of Object.entries(peers)) {
+    console.error(`Running ${name}`);
+    runs.set(name, await extractAll(corpus.pages, extract));
+  }
+  printScores(corpus, runs);
+  printStructure(corpus, runs);
+  await printSecondOpinion(corpus, results, own);
+}

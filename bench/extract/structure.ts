@@ -1,0 +1,71 @@
+import { load } from "cheerio/slim";
+import type { Corpus, CorpusPage } from "./corpus.ts";
+
+const MAX_CODE_BLOCKS = 10;
+const MAX_TABLES = 5;
+
+/** The code blocks and tables of a page's labelled text, read without any of our own code. */
+export interface Structure {
+  /** The outline of each multi-line `<pre>`. */
+  codeBlocks: string[];
+  /** The words of each table's second row. */
+  tableRows: string[];
+}
+
+/** The lines that have text, and which of them are indented. */
+function outline(lines: string[]): string {
+  const filled = lines.filter((line) => line.trim());
+  return filled.map((line) => (/^\s/.test(line) ? " " : "") + line.replace(/\s+/g, "")).join("\n");
+}
+
+function letters(text: string, corpus: Corpus): string {
+  return corpus.tokenize(text).join("").replaceAll("_", "");
+}
+
+export function structureOf(page: CorpusPage, corpus: Corpus): Structure {
+  const $ = load(page.html);
+  $("br").replaceWith("\n");
+  const truth = letters(page.text, corpus);
+  const isLabelled = (text: string): boolean => /\p{L}/u.test(text) && truth.includes(letters(text, corpus));
+  const codeBlocks = $("pre")
+    .toArray()
+    .map((pre) => $(pre).text())
+    .filter((code) => code.trim().includes("\n") && isLabelled(code))
+    .map((code) => outline(code.split("\n")));
+  const tableRows = $("table")
+    .toArray()
+    .map((table) => $(table).find("tr").eq(1))
+    .filter((row) => row.children().length > 1 && row.find("pre, table").length === 0 && isLabelled(row.text()))
+    .map((row) => letters(row.text(), corpus));
+  return { codeBlocks: codeBlocks.slice(0, MAX_CODE_BLOCKS), tableRows: tableRows.slice(0, MAX_TABLES) };
+}
+
+function fencedBlocks(markdown: string): Set<string> {
+  const blocks = new Set<string>();
+  let open: { margin: number; fence: string; lines: string[] } | undefined;
+  for (const line of markdown.split("\n")) {
+    if (!open) {
+      const [, margin = "", fence] = /^([\s>]*(?:[-*] +|\d+\. +)?)(`{3,})[^`]*$/.exec(line) ?? [];
+      if (fence) open = { margin: margin.length, fence, lines: [] };
+    } else if (line.replace(/^[\s>]*/, "") === open.fence) {
+      blocks.add(outline(open.lines));
+      open = undefined;
+    } else {
+      open.lines.push(line.slice(open.margin));
+    }
+  }
+  return blocks;
+}
+
+/** The part of a page's structure that came out whole: fenced with the same outline, or as one pipe-table row. */
+export function keptStructure(wanted: Structure, markdown: string, corpus: Corpus): Structure {
+  const blocks = fencedBlocks(markdown);
+  const rows = markdown
+    .split("\n")
+    .filter((line) => /^[\s>]*\|/.test(line))
+    .map((line) => letters(corpus.markdownToText(line), corpus));
+  return {
+    codeBlocks: wanted.codeBlocks.filter((code) => blocks.has(code)),
+    tableRows: wanted.tableRows.filter((row) => rows.some((line) => line.includes(row))),
+  };
+}

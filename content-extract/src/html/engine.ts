@@ -1,0 +1,59 @@
+import { cleanTree } from "./clean/clean.ts";
+import { embeddedArticle } from "./embedded.ts";
+import { renderMarkdown } from "./markdown/render.ts";
+import { type Head, type Metadata, readHead, readMetadata } from "./metadata.ts";
+import type { RenderOptions } from "./modes.ts";
+import { parseHtml } from "./parse.ts";
+import { chooseBlocks } from "./select/choose.ts";
+import { layOut } from "./select/layout.ts";
+import { prune } from "./select/prune.ts";
+import { type Model, scoreBlocks } from "./select/score.ts";
+import { surveyPage } from "./select/survey.ts";
+import { collapseSpace, countNodes, type Element, textOf } from "./tree.ts";
+
+export interface HtmlPage extends Metadata {
+  markdown: string;
+  /** Characters of hidden text that were dropped. */
+  hiddenChars: number;
+  /** From 0 to 1: how well the engine expects its choice of content to agree with a person's. */
+  confidence: number;
+}
+
+/** With less text than this the page may be a shell, whose article is only in its data. */
+const SHELL_CHARS = 200;
+/** The data must hold this many times more text than the page shows. */
+const EMBEDDED_ADVANTAGE = 3;
+
+/** Past this, judging each block would take gigabytes of memory, and the page is returned whole. */
+const MAX_JUDGED_NODES = 1_000_000;
+
+interface Content {
+  tree: Element;
+  confidence: number;
+  chars: number;
+}
+
+function selectContent(root: Element, head: Head, url: string, model: Model): Content {
+  if (countNodes(root) > MAX_JUDGED_NODES) return { tree: root, confidence: 0, chars: Number.POSITIVE_INFINITY };
+  const page = surveyPage(layOut(root), head, url);
+  const { kept, confidence } = chooseBlocks(page, scoreBlocks(page, model));
+  const chars = page.blocks.reduce((sum, { index, counts }) => sum + (kept[index] ? counts.chars : 0), 0);
+  return { tree: prune(page, kept), confidence, chars };
+}
+
+/** Our own engine. The model is a parameter so that the benchmark can test each page on one that has not seen it. */
+export function extractWithModel(html: string, options: RenderOptions, model: Model): HtmlPage {
+  const parsed = parseHtml(html);
+  const head = readHead(parsed);
+  const { root, hiddenChars } = cleanTree(parsed);
+  const { tree, confidence, chars } = selectContent(root, head, options.url, model);
+  const article = chars < SHELL_CHARS ? embeddedArticle(parsed, head.things) : undefined;
+  const embedded = article && cleanTree(article);
+  const isShell = embedded && collapseSpace(textOf(embedded.root)).length > EMBEDDED_ADVANTAGE * chars;
+  return {
+    markdown: renderMarkdown(isShell ? embedded.root : tree, options, head.base),
+    ...readMetadata(head, root, options.url),
+    hiddenChars: hiddenChars + (isShell ? embedded.hiddenChars : 0),
+    confidence,
+  };
+}

@@ -1,0 +1,96 @@
+import { HEADINGS } from "../tree.ts";
+import { findMainBox } from "./consensus.ts";
+import { share } from "./counts.ts";
+import { between } from "./features.ts";
+import { HINTS } from "./hints.ts";
+import { type Block, type Box, contains } from "./layout.ts";
+import { placeAt, runningTotals, type Survey } from "./survey.ts";
+
+export interface Choice {
+  /** By block index. */
+  kept: boolean[];
+  /** The F1 score that this choice can expect if the model's probabilities are right. */
+  confidence: number;
+}
+
+/** Blocks that the model is this sure about stay out, whatever their surroundings. */
+const HOPELESS = 0.03;
+const MAX_NAME_CHARS = 60;
+const AUTHOR = HINTS.indexOf("author");
+
+/** Keeps the likeliest blocks for as long as that raises the expected F1, so an unsure page gives more, not nothing. */
+function likeliest({ blocks }: Survey, scores: number[]): Choice {
+  const ranked = blocks.map(({ index, counts }) => ({ score: scores[index] ?? 0, chars: counts.chars }));
+  ranked.sort((a, b) => b.score - a.score);
+  const wanted = ranked.reduce((sum, { score, chars }) => sum + score * chars, 0);
+  let [right, given, confidence, threshold] = [0, 0, 0, 0];
+  for (const { score, chars } of ranked) {
+    right += score * chars;
+    given += chars;
+    const expected = (2 * right) / (given + wanted);
+    if (expected > confidence) [confidence, threshold] = [expected, score];
+  }
+  return { kept: scores.map((score) => score >= threshold), confidence };
+}
+
+function keptShare(page: Survey, keptBefore: number[], box: Box): number {
+  return share(between(keptBefore, box.first, box.end), between(page.charsBefore, box.first, box.end));
+}
+
+function keptTotals(page: Survey, kept: boolean[]): number[] {
+  return runningTotals(page.blocks, (block) => (kept[block.index] ? block.counts.chars : 0));
+}
+
+/** The list that a block is an item of, looking through one paragraph inside the item. */
+function listOf({ container }: Block): Box | undefined {
+  const item = container.node.tag === "p" ? container.parent : container;
+  return item && ["li", "dt", "dd"].includes(item.node.tag) ? item.parent : undefined;
+}
+
+/** Word overlap, which the model learns from, hardly notices a lost heading, list item or code block. A reader does. */
+function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
+  const keptBefore = keptTotals(page, kept);
+  const mainBox = findMainBox(page, keptBefore);
+  const isNear = (from: number, to: number): boolean => between(keptBefore, from, to) > 0;
+  for (const block of page.blocks.toReversed()) {
+    const { index, container, counts } = block;
+    if (kept[index]) continue;
+    const { tag } = container.node;
+    const isInside = contains(mainBox, block) && isNear(index - 4, index);
+    const isLinks = counts.linkChars > counts.chars / 2;
+    if (tag === "pre") kept[index] = isInside || isNear(index - 2, index + 3);
+    else if ((scores[index] ?? 0) < HOPELESS) continue;
+    else if (tag === "table") kept[index] = isInside && !isLinks;
+    else if (HEADINGS.has(tag)) kept[index] = isInside && kept[index + 1] === true;
+    else {
+      const list = listOf(block);
+      kept[index] = list !== undefined && keptShare(page, keptBefore, list) > 0.7;
+    }
+  }
+}
+
+function isName(page: Survey, block: Block): boolean {
+  const { chars, profileLinks, digits } = block.counts;
+  if (chars < 2 || chars > MAX_NAME_CHARS || digits === chars) return false;
+  return profileLinks > 0 || (placeAt(page, block.box).hinted[AUTHOR]?.counts.chars ?? Infinity) <= MAX_NAME_CHARS;
+}
+
+/** A post is no evidence without its author. */
+function keepAuthors(page: Survey, kept: boolean[]): void {
+  const keptBefore = keptTotals(page, kept);
+  const signed = new Set<Box>();
+  for (const block of page.blocks) {
+    const post = placeAt(page, block.box).post?.box;
+    if (!post || signed.has(post) || !isName(page, block)) continue;
+    signed.add(post);
+    kept[block.index] ||= between(keptBefore, post.first, post.end) > 0;
+  }
+}
+
+/** Turns the model's probabilities into a choice of blocks. A page with any text always keeps some. */
+export function chooseBlocks(page: Survey, scores: number[]): Choice {
+  const choice = likeliest(page, scores);
+  keepStructure(page, scores, choice.kept);
+  keepAuthors(page, choice.kept);
+  return choice;
+}

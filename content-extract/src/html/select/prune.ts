@@ -1,0 +1,51 @@
+import { classMatches, type Element, element, isElement, isText, type Node } from "../tree.ts";
+import { between } from "./features.ts";
+import type { Box, Figure } from "./layout.ts";
+import { runningTotals, type Survey } from "./survey.ts";
+
+const ORNAMENT = /avatar|icon|logo|badge|spinner/i;
+const MAX_ICON_PIXELS = 48;
+
+function isOrnament(node: Node): boolean {
+  if (isText(node) || node.tag !== "img") return false;
+  return classMatches(node, ORNAMENT) || Number(node.attrs.width || Number.NaN) <= MAX_ICON_PIXELS;
+}
+
+/** A figure stays if it stands next to kept text, in an element whose text is mostly kept. */
+function isFigureKept({ box, next }: Figure, kept: boolean[], keptBefore: number[]): boolean {
+  if (kept[next - 1] && kept[next]) return true;
+  let around: Box = box;
+  // An element with a single block is the figure with its caption.
+  while (around.counts.blocks < Math.min(2, kept.length) && around.parent) around = around.parent;
+  const keptChars = between(keptBefore, around.first, around.end);
+  const isChrome = ["body", "html", "#root"].includes(around.node.tag) && around !== box && around !== box.parent;
+  return !isChrome && between(keptBefore, next - 2, next + 2) > 0 && keptChars > 0.6 * around.counts.chars;
+}
+
+function without(parent: Element, dropped: ReadonlySet<Node>, notes: ReadonlySet<string | undefined>): Element {
+  const children: Node[] = [];
+  for (const child of parent.children) {
+    if (dropped.has(child)) continue;
+    const isWhole = isText(child) || (child.tag === "#footnote" && notes.has(child.attrs.label));
+    children.push(isWhole ? child : without(child, dropped, notes));
+  }
+  return element(parent.tag, parent.attrs, children);
+}
+
+/** The page's tree with only the kept blocks, the figures among them and the footnotes that they refer to. */
+export function prune(page: Survey, kept: boolean[]): Element {
+  const keptBefore = runningTotals(page.blocks, (block) => (kept[block.index] ? block.counts.chars : 0));
+  const dropped = new Set<Node>();
+  const notes = new Set<string | undefined>();
+  for (const { index, nodes } of page.blocks) {
+    for (const node of nodes) {
+      if (!kept[index]) dropped.add(node);
+      else if (isElement(node) && node.tag === "#footnote-reference") notes.add(node.attrs.label);
+    }
+  }
+  for (const figure of page.figures) {
+    const isKept = kept.length === 0 || isFigureKept(figure, kept, keptBefore);
+    for (const node of figure.nodes) if (!isKept || isOrnament(node)) dropped.add(node);
+  }
+  return without(page.root.node, dropped, notes);
+}
