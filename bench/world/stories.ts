@@ -1,3 +1,5 @@
+import type { HnItem } from "../../shared/fakes/hackernews.ts";
+
 /** Invented articles about Widget, an invented HTTP library. */
 export interface Story {
   /** The first label of its host. */
@@ -102,3 +104,18 @@ export const GUIDES: readonly Story[] = [
     ],
   },
 ];
+
+export const DISCUSSION: HnItem = {
+  id: 8863,
+  by: "user1",
+  title: "Show HN: Widget Sync",
+  text: "It keeps a folder the same on every machine.",
+  replies: [
+    {
+      id: 8864,
+      by: "user2",
+      text: "How does it handle sync conflicts?",
+      replies: [{ id: 8865, by: "user1", text: "It keeps both copies, and marks the later one." }],
+    },
+  ],
+};

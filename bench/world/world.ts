@@ -6,6 +6,7 @@ import { duckduckgoRoutes } from "../../shared/fakes/duckduckgo.ts";
 import { exaMcpRoutes, exaRoutes } from "../../shared/fakes/exa.ts";
 import { github } from "../../shared/fakes/github.ts";
 import { fixChain } from "../../shared/fakes/github-samples.ts";
+import { algoliaItems, firebaseItems } from "../../shared/fakes/hackernews.ts";
 import { mineruFake } from "../../shared/fakes/mineru.ts";
 import type { SamplePage } from "../../shared/fakes/search-samples.ts";
 import { delayed, type Fake, json, startFake } from "../../shared/fakes/server.ts";
@@ -13,7 +14,7 @@ import { tavilySearch } from "../../shared/fakes/tavily.ts";
 import { wikipediaRoutes } from "../../shared/fakes/wikipedia.ts";
 import { xaiRoutes } from "../../shared/fakes/xai.ts";
 import { dateOf, siteRoutes, urlOf } from "./pages.ts";
-import { GUIDES, NEWS } from "./stories.ts";
+import { DISCUSSION, GUIDES, NEWS } from "./stories.ts";
 
 /** A small internet on loopback: a quick source, a slow one and a failing one, sites, a long PDF and a GitHub. */
 export interface World {
@@ -49,6 +50,8 @@ export async function startWorld(): Promise<World> {
     mineru: await startFake(mineruFake({ tokens: ["sample-mineru-key"] }).routes),
     exa_mcp: await startFake(exaMcpRoutes({ pages: found })),
     duckduckgo: await startFake(duckduckgoRoutes({ pages: foundAgain })),
+    hackernews: await startFake(algoliaItems(DISCUSSION)),
+    hackernews_firebase: await startFake(firebaseItems(DISCUSSION)),
     wikipedia: await startFake(wikipediaRoutes()),
   };
   const home = mkdtempSync(join(tmpdir(), "search-skills-world-"));

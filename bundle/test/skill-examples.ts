@@ -1,0 +1,42 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { CHAIN } from "../../shared/fakes/github-samples.ts";
+import { longReport } from "../../shared/fakes/pdf.ts";
+import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { run } from "../../shared/test/harness.ts";
+import { world } from "./world.ts";
+
+export const skillText = (skill: string) => readFileSync(join(INSTALL_ROOT, skill, "SKILL.md"), "utf8");
+
+/** The arguments of each example, as a shell would split them. */
+export function examplesOf(skill: string): string[][] {
+  const commands = skillText(skill).matchAll(/^node \{baseDir\}\/run\.mjs (.*)$/gm);
+  return [...commands].map(([, line]) =>
+    [...line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map((word) => word[1] ?? word[2] ?? word[3]),
+  );
+}
+
+/** Runs examples as written, except that the addresses to fetch become those of the loopback world. */
+export async function expectExamplesToAnswer(skill: string, examples: string[][], extraEnv = {}) {
+  const { env, urls } = await world();
+  writeFileSync(join(env.HOME, "report.pdf"), longReport(20));
+  const places = {
+    "https://example.org": urls.docs,
+    "https://example.org/docs": urls.docs,
+    "https://example.org/article": urls.article,
+    "https://example.org/report.pdf": urls.manual,
+    "https://github.com/acme/app/issues/7": CHAIN.start,
+  };
+  expect(examples.length).toBeGreaterThan(0);
+  for (const example of examples) {
+    const args = skill === "mineru-extract" ? example : example.map((word) => places[word] ?? word);
+    const { code, stdout, stderr } = await run(
+      args,
+      { ...env, ...extraEnv },
+      { entry: join(INSTALL_ROOT, skill, "run.mjs") },
+    );
+    expect(code, `${example.join(" ")}\n${stdout}${stderr}`).toBe(0);
+    expect(stdout).not.toContain("Cut at the budget");
+  }
+}
