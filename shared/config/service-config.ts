@@ -9,6 +9,8 @@ export interface ServiceConfig {
   /** The user's base URL, else the vendor's, else empty. No trailing slash. */
   url: string;
   enabled: boolean;
+  /** The keys were set up for the service that this one `borrows` from. */
+  borrowed?: boolean;
   /** By the names in the service's `options`. Read them with the functions in values.ts. */
   options: Record<string, Found | undefined>;
   /** Absent for what is still at its default. */
@@ -78,6 +80,7 @@ export function withBorrowedKey(own: ServiceConfig, read: (id: ServiceId) => Ser
   return {
     ...own,
     keys: lender.keys,
+    borrowed: true,
     url: own.origins.url ? own.url : lender.url,
     options: { ...lender.options, ...Object.fromEntries(set) },
     origins: { ...own.origins, keys: lender.origins.keys, url: own.origins.url ?? lender.origins.url },

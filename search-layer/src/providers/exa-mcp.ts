@@ -23,7 +23,7 @@ function responseIn(reply: ApiReply): unknown {
 
 async function callTool(ctx: Context, name: string, args: Record<string, unknown>): Promise<string> {
   const reply = await api(ctx, "exa_mcp").send({
-    path: "",
+    path: new URL(ctx.config.service("exa_mcp").url).pathname === "/" ? "/mcp" : "",
     query: { tools: name === ADVANCED_TOOL ? name : undefined },
     headers: { accept: "application/json, text/event-stream" },
     json: { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } },

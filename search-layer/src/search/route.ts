@@ -31,7 +31,10 @@ export function isSetUp(ctx: Context, source: Source): boolean {
   const { service: id, role } = source;
   try {
     if (obstacleOf(ctx, source)) return false;
-    return role !== "main" || !id || SERVICES[id].key === "none" || ctx.config.service(id).keys.length > 0;
+    if (role !== "main" || !id || SERVICES[id].key === "none") return true;
+    // A key given for X search is no leave to spend it on every web search.
+    const { keys, borrowed } = ctx.config.service(id);
+    return keys.length > 0 && !borrowed;
   } catch (error) {
     if (error instanceof Failure) return true;
     throw error;

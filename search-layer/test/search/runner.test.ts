@@ -46,10 +46,7 @@ describe("which sources run", () => {
     [["--intent", "news"], ["google_news"]],
     [["--category", "science", "--source", "exa"], []],
   ])("%j adds the specialists that are set up: %j", async (argv, specialists) => {
-    const { search } = await stage(
-      { exa: true },
-      { GOOGLE_NEWS_ENABLED: "true", XAI_API_KEY: "xai-0123456789", GROK_ENABLED: "false" },
-    );
+    const { search } = await stage({ exa: true }, { GOOGLE_NEWS_ENABLED: "true", XAI_API_KEY: "xai-0123456789" });
     const { providers } = (await search("widget", ...argv)).json;
     expect(providers.map(({ source }: any) => source)).toEqual(["exa", ...specialists]);
   });
