@@ -7,8 +7,8 @@ import { joinBlocks } from "../vendors/xai/annotations.ts";
 import { readChat } from "../vendors/xai/chat.ts";
 import { firstJson, isRefusal, withoutMarkup } from "../vendors/xai/model-text.ts";
 import { fenceQuery } from "../vendors/xai/prompt.ts";
+import { seeded } from "./properties.ts";
 
-const seeded = { seed: 20261225, numRuns: 200 };
 const from = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 30 });
 const prose = from("a", " ", "中", "😀", "\n", "{", "}", "[", "]", '"', "\\", "data:");
 const streamed = (text) => readChat({ status: 200, headers: {}, url: "", label: "Grok", text, json: undefined });
@@ -26,7 +26,7 @@ test("a stream reads the same however it is cut, ended or broken into lines", ()
       const data = [...deltas.map((delta) => JSON.stringify(delta)), ...(done ? ["[DONE]"] : [])];
       expect(streamed(data.map((line) => `data: ${line}`).join(gap)).text).toBe(answer.trim());
     }),
-    seeded,
+    seeded(),
   );
 });
 
@@ -41,7 +41,7 @@ test("JSON is found whatever prose surrounds it", () => {
     fc.property(prose, fc.array(prose), prose, (before, results, after) => {
       expect(firstJson(`${before}\n${JSON.stringify({ results }, null, 1)}\n${after}`, schema)).toEqual({ results });
     }),
-    seeded,
+    seeded(),
   );
 });
 
@@ -58,7 +58,7 @@ test("every span is its own marker in the joined text, after emoji, blocks and r
       );
       expect(new Set(citations.map(({ span }) => span.start)).size).toBe(citations.length);
     }),
-    seeded,
+    seeded(),
   );
 });
 
@@ -73,7 +73,7 @@ test("wrong offsets give the right span or none", () => {
         citations[0].span && text.slice(citations[0].span.start, citations[0].span.end),
       );
     }),
-    seeded,
+    seeded(),
   );
 });
 
@@ -82,7 +82,7 @@ test("no query can close its fence", () => {
     fc.property(from("<", "/", " ", "query", "QUERY", ">", "</query>"), (query) => {
       expect(fenceQuery(query).match(/<\s*\/?\s*query/gi)).toHaveLength(2);
     }),
-    seeded,
+    seeded(),
   );
 });
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Failure } from "../../../shared/failure.ts";
+import { seeded } from "../../../shared/test/properties.ts";
 import { article, convert, PROSE } from "./samples.ts";
 
 /** Node can only decode these, so the table is made by decoding every pair. */
@@ -138,6 +139,6 @@ test("any bytes under any label give text or a clear failure", async () => {
       ).catch((error) => error);
       expect(result instanceof Failure || typeof result.markdown === "string").toBe(true);
     }),
-    { seed: 3, numRuns: 300 },
+    seeded(300),
   );
 });

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { body, html, respond, status } from "../../../shared/fakes/server.ts";
 import { cli, context, fake } from "../../../shared/test/harness.ts";
+import { seeded } from "../../../shared/test/properties.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { extract, readDocument } from "../../src/index.ts";
 import { article, PROSE, user } from "./samples.ts";
@@ -66,7 +67,7 @@ test("the parts put together equal the whole, each within its budget and none cu
         expect(json.markdown).not.toMatch(/^(?:[\udc00-\udfff]|\u0301|\u200d)|\u200d$/);
       }
     }),
-    { seed: 11, numRuns: 30 },
+    seeded(30),
   );
 });
 

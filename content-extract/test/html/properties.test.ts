@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../shared/test/properties.ts";
 import { htmlToMarkdown } from "../../src/html/fragment.ts";
 import { extractHtml } from "../../src/html/page.ts";
 import { parseHtml } from "../../src/html/parse.ts";
 
 const options = { url: "https://example.org/" };
-const runs = { seed: 4, numRuns: 200 };
 const VISIBLE = "div p span a b ul ol li table tr td th blockquote pre code h1 h2 nav footer form sup br hr".split(" ");
 const OTHER = "script style svg math mfrac template noscript select title head body img constructor".split(" ");
 const ATTRIBUTES = ["", " hidden", ' href="#a"', ' id="a"', " colspan=999 rowspan=0", ' class="katex"', " __proto__=x"];
@@ -25,7 +25,7 @@ test("any input gives a result of bounded size", async () => {
       expect(confidence).toBeGreaterThanOrEqual(0);
       expect(confidence).toBeLessThanOrEqual(1);
     }),
-    runs,
+    seeded(),
   );
 });
 
@@ -36,7 +36,7 @@ test("a page with visible text is never empty, and a fragment loses none", async
       expect((await extractHtml(html, options)).markdown).toContain("word");
       expect(htmlToMarkdown(html, options).split("word").length).toBe(html.split("word").length);
     }),
-    runs,
+    seeded(),
   );
 });
 
@@ -48,6 +48,6 @@ test("the depth of the tree is bounded, whatever is nested", async () => {
       expect(depthOf(parseHtml(`${html}x`))).toBeLessThanOrEqual(203);
       expect((await extractHtml(`x${html}`, options)).markdown.length).toBeLessThan(30 * html.length);
     }),
-    { ...runs, numRuns: 20 },
+    seeded(20),
   );
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../../shared/test/properties.ts";
 import { Result } from "../../src/rank/hit.ts";
 import { mergeResults, rankLists } from "../../src/rank/merge.ts";
 import { daysAgo, hit, listsOf, NOW, names } from "./hits.ts";
@@ -182,5 +183,5 @@ test("the same replies in another order give the same valid results, and are lef
     expect(scores).toEqual(scores.toSorted((a, b) => b - a));
     expect(scores.every((score) => score >= 0 && score <= 1)).toBe(true);
   });
-  fc.assert(property, { seed: 5, numRuns: 200 });
+  fc.assert(property, seeded());
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chatter, chatterWith, longThread } from "../../../shared/fakes/github-samples.ts";
+import { seeded } from "../../../shared/test/properties.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { noiseOf, remedyIn } from "../../src/thread/choose/cues.ts";
 import { issue, MARKDOWN, onGithub, REPO } from "./setup.ts";
@@ -140,7 +141,7 @@ test("next reaches all of every comment within the budget, with no request", asy
         expect([page.json.omitted_comments, server.calls.length]).toEqual([0, requests]);
       },
     ),
-    { seed: 5, numRuns: 25 },
+    seeded(25),
   );
 });
 

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../../shared/test/properties.ts";
 import { refsIn } from "../../src/thread/refs/collect.ts";
 import { ownAddress } from "../../src/thread/sites/github/address.ts";
 import { REPO, SHA } from "./setup.ts";
 
 const home = ownAddress(`${REPO}/issues/7`);
 const found = (text, at = home) => refsIn(text, at).map(({ type, url }) => `${type} ${url.replace(REPO, "")}`);
-const SEEDED = { seed: 5, numRuns: 300 };
 
 test.each([
   ["Fixes #5", "fixes /issues/5"],
@@ -112,7 +112,7 @@ describe("properties", () => {
       fc.property(words, url, wrap, (text, address, [open, close]) => {
         expect(refsIn(`${text} ${open}${address}${close} ${text}`).map((ref) => ref.url)).toEqual([address]);
       }),
-      SEEDED,
+      seeded(300),
     );
   });
 
@@ -122,7 +122,7 @@ describe("properties", () => {
         expect(found(`${text}\nFixes #${n}. ${text}`)).toEqual([`fixes /issues/${n}`]);
         expect(found(`${text}\n\`\`\`\nFixes #${n}\n\`\`\`\n${text} \`#${n}\``)).toEqual([]);
       }),
-      SEEDED,
+      seeded(300),
     );
   });
 
@@ -134,7 +134,7 @@ describe("properties", () => {
           expect(context).toMatch(/^.{0,200}$/u);
         }
       }),
-      SEEDED,
+      seeded(300),
     );
   });
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { canonicalUrl, onDomain } from "../../text/canonical-url.ts";
+import { seeded } from "../properties.ts";
 
 const PAGE = "https://example.com/news/story";
 
@@ -53,7 +54,7 @@ test("scheme, tracking and fragment never change a key, and a key is its own key
     expect(canonicalUrl(dressed.href)).toBe(canonicalUrl(url));
     expect(canonicalUrl(canonicalUrl(url))).toBe(canonicalUrl(url));
   });
-  fc.assert(property, { seed: 3, numRuns: 300 });
+  fc.assert(property, seeded(300));
 });
 
 test("text that is no web URL is its own key", () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { parseDate } from "../../text/dates.ts";
+import { seeded } from "../properties.ts";
 
 const NOW = Date.parse("2026-06-15T12:00:00Z");
 afterEach(() => vi.unstubAllEnvs());
@@ -77,7 +78,7 @@ test("reads back any moment written in a standard form", () => {
     for (const text of [iso, iso.slice(0, 19), date.toUTCString(), String(epoch)])
       expect(parseDate(text, NOW)).toBe(iso);
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, seeded());
 });
 
 test("gives a real moment or null for any jumble of date parts", () => {
@@ -105,5 +106,5 @@ test("gives a real moment or null for any jumble of date parts", () => {
     const iso = parseDate(parts.join(""), NOW);
     expect(iso === null || /^\d{4}-\d\d-\d\dT/.test(iso)).toBe(true);
   });
-  fc.assert(property, { seed: 2, numRuns: 3000 });
+  fc.assert(property, seeded(3000));
 });

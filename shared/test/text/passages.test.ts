@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { selectPassages } from "../../text/passages.ts";
 import { weigh } from "../../text/weight.ts";
+import { seeded } from "../properties.ts";
 
 const select = (markdown, query, budget = 400) => selectPassages(markdown, query, { budget }).map(({ text }) => text);
 const filler = (count) =>
@@ -108,5 +109,5 @@ test("passages are exact, whole-character slices that neither overlap nor pass t
       expect(text !== "" && text.isWellFormed()).toBe(true);
     }
   });
-  fc.assert(property, { seed: 4, numRuns: 400 });
+  fc.assert(property, seeded(400));
 });
