@@ -30,8 +30,8 @@ export async function within<T>(
 ): Promise<T> {
   const controller = new AbortController();
   const stop = (reason: Failure): void => controller.abort(reason);
-  // A fan-out puts one listener a request on this signal; that is no leak.
-  setMaxListeners(0, controller.signal);
+  // A fan-out puts one listener a request on these signals; that is no leak.
+  setMaxListeners(0, ctx.signal, controller.signal);
   const unlink = onAbort(ctx.signal, stop);
   const timer = setTimeout(() => stop(new Failure("timeout", `No complete answer within ${formatSpan(ms)}`)), ms);
   try {

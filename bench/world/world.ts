@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { braveError } from "../../shared/fakes/brave.ts";
 import { duckduckgoRoutes } from "../../shared/fakes/duckduckgo.ts";
 import { exaMcpRoutes, exaRoutes } from "../../shared/fakes/exa.ts";
+import { hackernewsSearchRoutes } from "../../shared/fakes/forum-search.ts";
 import { github } from "../../shared/fakes/github.ts";
 import { fixChain } from "../../shared/fakes/github-samples.ts";
 import { algoliaItems, firebaseItems } from "../../shared/fakes/hackernews.ts";
@@ -50,7 +51,7 @@ export async function startWorld(): Promise<World> {
     mineru: await startFake(mineruFake({ tokens: ["sample-mineru-key"] }).routes),
     exa_mcp: await startFake(exaMcpRoutes({ pages: found })),
     duckduckgo: await startFake(duckduckgoRoutes({ pages: foundAgain })),
-    hackernews: await startFake(algoliaItems(DISCUSSION)),
+    hackernews: await startFake({ ...algoliaItems(DISCUSSION), ...hackernewsSearchRoutes() }),
     hackernews_firebase: await startFake(firebaseItems(DISCUSSION)),
     wikipedia: await startFake(wikipediaRoutes()),
   };
