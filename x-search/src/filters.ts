@@ -41,7 +41,9 @@ export function checkFilters(typed: Filters): Filters {
 
 function handlesOf(typed: readonly string[] = [], flag: string): string[] | undefined {
   const handles = new Map<string, string>();
-  for (const word of typed.flatMap((item) => item.split(/[,，、]|\s(?=@)/)).map((item) => item.trim())) {
+  for (const word of typed
+    .flatMap((item) => item.trim().split(/[,，、]|(?<![,，、\s])\s{1,8}(?=@)/))
+    .map((item) => item.trim())) {
     const handle = profileOf(word) ?? word.replace(/^[@＠]/, "");
     if (!/^\w{1,15}$/.test(handle)) {
       throw new Failure("usage", `${flag}: "${inline(word, 60)}" is not an X handle`, {
