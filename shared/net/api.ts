@@ -11,6 +11,7 @@ import { type ApiReply, parseJson, parseReply, replyFailure } from "./api-reply.
 import { exchange } from "./exchange.ts";
 import { type Caller, callersOf, inTurn, wakeful } from "./key-pool.ts";
 import type { Method } from "./network.ts";
+import { loginSecrets } from "./proxy-rules.ts";
 import { kindOfStatus } from "./reply.ts";
 import { restFailure, restMsFor, startRest } from "./rest.ts";
 import { type Repeat, retryDelayMs, waitToRetry } from "./retry.ts";
@@ -170,8 +171,8 @@ async function sendOnce(call: Call, caller: Caller): Promise<ApiReply> {
     body,
     maxBytes: request.maxBytes,
   });
-  // A key from the dialect (git's token, an OAuth token) is not among the configured secrets.
-  const redactOwn = createRedactor(dialect.keys ?? []);
+  // A key from the dialect (git's token, an OAuth token) and the URL's login are not among the configured secrets.
+  const redactOwn = createRedactor([...(dialect.keys ?? []), ...loginSecrets(url)]);
   const text = redactOwn(ctx.config.redact(bytes.toString().replace(/^\ufeff/, "")));
   const reply: ApiReply = { ...head, label, text, json: parseJson(text) };
 

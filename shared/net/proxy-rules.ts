@@ -45,6 +45,11 @@ export function basicAuthOf(url: URL): string | undefined {
   return login && `Basic ${Buffer.from(`${login.user}:${login.password}`).toString("base64")}`;
 }
 
+/** A URL's password, as it is and as Basic authentication spells it. */
+export function loginSecrets(url: URL): string[] {
+  return url.password ? [unescapeUrl(url.password), basicAuthOf(url)?.slice("Basic ".length) ?? ""] : [];
+}
+
 export function proxyPasswords({ http, https }: ProxyRules): string[] {
-  return [http, https].flatMap((server) => (server?.url.password ? [unescapeUrl(server.url.password)] : []));
+  return [http, https].flatMap((server) => (server ? loginSecrets(server.url) : []));
 }
