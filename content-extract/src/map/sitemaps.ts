@@ -42,13 +42,14 @@ async function* textOf(bytes: Buffer): AsyncGenerator<string> {
 
 interface Reader {
   write(text: string): void;
-  end(): void;
+  /** Says whether the file ended where it should. */
+  end(): boolean;
 }
 
 function xmlReader(found: SitemapEntry[]): Reader {
   const path: string[] = [];
   let fields = { loc: "", lastmod: "" };
-  return new Parser(
+  const parser = new Parser(
     {
       onopentagname: (name) => path.push(name.slice(name.indexOf(":") + 1)),
       ontext(text) {
@@ -66,6 +67,14 @@ function xmlReader(found: SitemapEntry[]): Reader {
     },
     { xmlMode: true },
   );
+  return {
+    write: (text) => parser.write(text),
+    end() {
+      const isWhole = path[0] !== "urlset" && path[0] !== "sitemapindex";
+      parser.end();
+      return isWhole;
+    },
+  };
 }
 
 /** The protocol also allows plain text, one URL a line. */
@@ -76,7 +85,13 @@ function lineReader(found: SitemapEntry[]): Reader {
     rest = lines.pop()?.slice(0, LONGEST_FIELD) ?? "";
     for (const line of lines) if (/^\s?https?:\/\//.test(line)) found.push({ kind: "url", loc: line.trim() });
   };
-  return { write, end: () => write("\n") };
+  return {
+    write,
+    end() {
+      write("\n");
+      return true;
+    },
+  };
 }
 
 /** The entries of a sitemap, a few at a time, so that neither its text nor its tree is ever whole in memory. */
@@ -89,6 +104,7 @@ export async function* sitemapEntries(ctx: Context, { bytes }: Reply): AsyncGene
     reader.write(text);
     yield found.splice(0);
   }
-  reader?.end();
+  const isWhole = reader?.end() ?? true;
   yield found;
+  if (!isWhole) throw new Failure("bad_reply", "A sitemap is cut off", { hint: "Try again." });
 }

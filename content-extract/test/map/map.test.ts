@@ -47,6 +47,12 @@ test("sitemaps, their indexes, gzip, plain text, llms.txt and links all count, e
   expect(results[4]).toMatchObject({ title: "Guide", source: "llms.txt" });
 });
 
+test("a sitemap that is cut off gives what it has, and says so", async () => {
+  const cut = text((origin) => urlset(origin, ["/a", "/b"]).slice(0, -25));
+  const { paths, status, attempts } = await mapOf({ "GET /": links(), "GET /sitemap.xml": cut });
+  expect([paths, status, attempts[0].failure.message]).toEqual([["/", "/a"], "partial", "A sitemap is cut off"]);
+});
+
 test("a sitemap's own URL may be the start", async () => {
   const site = await fake({ "GET /": links(), "GET /sitemap-posts.xml": text((origin) => urlset(origin, ["/post"])) });
   const { json } = await cli(map, [`${site.url}/sitemap-posts.xml`]);

@@ -1,6 +1,8 @@
 import { attempt, type Outcome } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
 import { remainingMs, within } from "../../../shared/deadline.ts";
+import { Failure } from "../../../shared/failure.ts";
+import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import type { Provider, Source, SourceQuery, SourceReply } from "../providers/provider.ts";
 import { cacheKey, identityOf, REPLIES } from "./cache.ts";
 import type { Grace } from "./grace.ts";
@@ -60,6 +62,9 @@ async function request(ctx: Context, { source, query: asked }: Question, grace: 
       watch?.end();
     }
   });
+  if (reply.hits.length > 0 && !reply.hits.some(({ url }) => parseWebUrl(url.trim()))) {
+    throw new Failure("bad_reply", `None of the hits from ${source.id} has a web address`);
+  }
   const found = reply.hits.filter(({ provenance }) => provenance !== "claimed");
   const claimed = reply.hits.filter(({ provenance }) => provenance === "claimed");
   return { ...reply, hits: [...found.slice(0, query.num), ...claimed.slice(0, query.num)] };

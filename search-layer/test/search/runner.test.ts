@@ -243,3 +243,9 @@ describe("the cache", () => {
     expect(runs.map(({ json }) => json.count)).toEqual(Array(20).fill(3));
   });
 });
+
+test("hits that all lack a web address are a failure, not an empty result", async () => {
+  const { search } = await stage({ exa: json({ results: [{ url: "", title: "Widget" }] }) });
+  const { code, json: output } = await search("widget", "--source", "exa");
+  expect([code, faresOf(output)]).toEqual([1, ["exa bad_reply"]]);
+});
