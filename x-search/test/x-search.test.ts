@@ -119,6 +119,11 @@ describe("the reply", () => {
     expect(await ask("q")).toMatchObject({ code: 1, json: { status: end.status, answer: "Half an", ...fields } });
   });
 
+  test("a top-level list of citations stands in for missing annotations", async () => {
+    const { ask } = await setUp(json({ ...responseOf({ text: "Words.", search: "x" }), citations: [SAMPLE_POST] }));
+    expect((await ask("q")).json.citations).toEqual([SAMPLE_POST]);
+  });
+
   test("a forced stream is read, and the raw response comes only when asked for", async () => {
     const response = responseOf({ text: "Words.", search: "x" });
     const event = JSON.stringify({ type: "response.completed", response });

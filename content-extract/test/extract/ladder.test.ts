@@ -244,3 +244,11 @@ test("a saved wall is refused, but a note or a PDF that words one is read", asyn
   expect((await run("--file", save("note.txt", words))).json.markdown).toBe(words);
   expect((await run(site.url)).json.markdown).toContain(words);
 });
+
+test("a page that outlasts Firecrawl's time-out is tried once more, for longer", async () => {
+  const scrape = firecrawlScrape({ pages: { [PUBLIC]: { markdown: PROSE } } });
+  const { url, calls } = await fake({ "POST /v2/scrape": [status(408), scrape] });
+  const { json } = await user({ FIRECRAWL_API_URL: url }).run(PUBLIC, "--engine", "firecrawl");
+  expect(tried(json)).toEqual(["firecrawl ok"]);
+  expect(calls[1].json.timeout).toBeGreaterThan(calls[0].json.timeout);
+});

@@ -157,6 +157,13 @@ describe("Reddit", () => {
     expect([output.metadata.score, output.comments[0].score, output.comments.length]).toEqual([null, undefined, 152]);
   });
 
+  test("the archive is asked again after a query that timed out", async () => {
+    const routes = arcticShift(post);
+    const tree = [json({ data: null, error: "Query timed out" }, 422), routes["GET /api/comments/tree"]];
+    const { json: output } = await read({ ...routes, "GET /api/comments/tree": tree }, [URL, ...ALL]);
+    expect([output.comments.length, output.incomplete]).toEqual([152, undefined]);
+  });
+
   test("with no route left, it is blocked", async () => {
     const { code, json: output } = await read({ "*": redditBlock }, [URL]);
     expect([code, output.failure.kind, output.body]).toEqual([1, "blocked", ""]);

@@ -169,6 +169,15 @@ test("a failing timeline costs the events, not the comments", async () => {
   });
 });
 
+test("a list that is too heavy for GitHub is asked for in smaller pages", async () => {
+  const issues = [issue(7, { comments: chatter(40) })];
+  const [usual] = [github({ issues })["GET /repos*"]].flat();
+  const timeline = respond(({ query }) => (query.get("per_page") === "100" ? json({}, 502) : usual));
+  const { read, server } = await onGithub({ issues }, {}, { "GET /repos/acme/app/issues/7/timeline": timeline });
+  expect((await read(ISSUE)).json).not.toHaveProperty("incomplete");
+  expect(server.calls.map(({ query }) => query.get("per_page"))).toContain("30");
+});
+
 test("a transferred issue is followed, and its bare numbers belong to the new repository", async () => {
   const { read } = await onGithub({
     issues: [issue(3, { repo: "acme/core", body: "Like #2" })],

@@ -59,6 +59,7 @@ const Response = z
     incomplete_details: maybe(z.object({ reason: maybe(z.string()) })),
     error: z.optional(z.unknown()),
     output: maybe(z.array(z.catch(Item, {}))),
+    citations: maybe(z.array(z.unknown())),
     usage: maybe(
       z.object({
         cost_in_usd_ticks: maybe(z.number()),
@@ -108,6 +109,8 @@ export function readResponse(reply: ApiReply): ModelReply {
       .filter((block) => block.type === "output_text")
       .map((block) => ({ text: block.text ?? "", annotations: block.annotations ?? [] })),
   );
+  // Some replies list their sources at the top, beside the annotations or in their place.
+  const listed = joinBlocks([{ text: "", annotations: response.citations ?? [] }]).citations;
   const done = items.filter((item) => (item.status ?? "completed") === "completed");
   const webCalls = done.filter((item) => item.type === "web_search_call");
   const counts = response.usage?.server_side_tool_usage_details;
@@ -116,9 +119,9 @@ export function readResponse(reply: ApiReply): ModelReply {
     ...outcomeOf(response),
     text,
     refusal: blocks.find((block) => block.refusal)?.refusal ?? (isRefusal(text) ? text : undefined),
-    citations,
-    consulted: webCalls.flatMap(({ action }) =>
-      [action, ...(action?.sources ?? [])].flatMap((link) => link?.url ?? []),
+    citations: citations.length > 0 ? citations : listed,
+    consulted: [...webCalls.flatMap(({ action }) => [action, ...(action?.sources ?? [])]), ...listed].flatMap(
+      (link) => link?.url ?? [],
     ),
     searchedWeb: searched(counts?.web_search_calls, webCalls.length > 0),
     searchedX: searched(counts?.x_search_calls, done.some(isXSearch)),

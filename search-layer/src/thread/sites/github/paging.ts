@@ -1,10 +1,13 @@
 import pMap from "p-map";
 import type * as z from "zod/mini";
+import { Failure } from "../../../../../shared/failure.ts";
 import { rows } from "../../../../../shared/net/api-reply.ts";
 import type { ReadOptions, Salvage } from "../site.ts";
 import type { Client } from "./client.ts";
 
 export const PER_PAGE = 100;
+/** GitHub gives up on a heavy page after ten seconds, with a 5xx. */
+const SMALL_PAGE = 30;
 const MAX_PAGES = 200;
 const MAX_BRIEF_PAGES = 10;
 const PAGES_AT_ONCE = 4;
@@ -36,7 +39,10 @@ export async function listAll<T>(
   const maxPages = brief ? MAX_BRIEF_PAGES : MAX_PAGES;
   const fetchPage = (url: URL): Promise<{ value: T[]; link?: string } | undefined> =>
     salvage.try(() => client.get(client.serves(url) ? url.href : path + url.search, schema));
-  const first = await client.get(path, schema, { per_page: PER_PAGE });
+  const first = await client.get(path, schema, { per_page: PER_PAGE }).catch((failure: unknown) => {
+    if (!(failure instanceof Failure) || failure.kind !== "server_error") throw failure;
+    return client.get(path, schema, { per_page: SMALL_PAGE });
+  });
   const pages: (T[] | undefined)[] = [first.value];
 
   const last = linked(first.link, "last");

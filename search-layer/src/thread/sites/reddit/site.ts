@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Context } from "../../../../../shared/context.ts";
 import { Failure } from "../../../../../shared/failure.ts";
 import { api } from "../../../../../shared/net/api.ts";
-import { rows } from "../../../../../shared/net/api-reply.ts";
+import { type ApiReply, errorText, replyFailure, rows } from "../../../../../shared/net/api-reply.ts";
 import { fetchPage } from "../../../../../shared/net/page.ts";
 import { createSalvage, type Draft, type ReadOptions, type Site } from "../site.ts";
 import { gather, type Harvest, Post, toDraft } from "./listing.ts";
@@ -43,8 +43,13 @@ async function resolveShare(ctx: Context, path: string): Promise<Address> {
   });
 }
 
+/** A query that timed out is worth asking again, under whatever status it came. */
+function diagnoseArchive(reply: ApiReply): Failure | undefined {
+  return /timed out/i.test(errorText(reply.json) ?? "") ? replyFailure("server_error", reply) : undefined;
+}
+
 async function readArchive(ctx: Context, { id, linked }: Address): Promise<Draft> {
-  const archive = api(ctx, "arctic_shift");
+  const archive = api(ctx, "arctic_shift", { diagnose: diagnoseArchive });
   if (!archive.service.enabled) throw new Failure("config", "Arctic Shift is turned off");
   const [post] = (await archive.get("/api/posts/ids", z.object({ data: rows(Post) }), { query: { ids: id } })).data;
   if (!post) throw new Failure("gone", "Arctic Shift has not archived it");
