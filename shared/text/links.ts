@@ -6,33 +6,52 @@ export interface Link {
   index: number;
 }
 
-const URL_RUN = /https?:\/\/[^\s<>"`\u2018-\u201d\u2026\u3000-\u303f\uff00-\uffef]{1,2000}/gi;
-/** Chinese runs straight on from a bare URL. Only the target of a Markdown link may hold it. */
-const FROM_CJK = /[\u3040-\u9fff\uac00-\ud7ff].*/;
-const SENTENCE_MARKS = ".,;:!?'*_~";
+export const MAX_URL_LENGTH = 2000;
 
-/** Ends the URL at a bracket that it did not open, and before the sentence's own punctuation. */
-function trimUrl(run: string): string {
-  let depth = 0;
+// Chinese runs straight on from a URL, so a bare one ends at any CJK character. A link's target may hold them.
+const BARE_URL =
+  /[^\s<>"`\\\u2014\u2018-\u201f\u2026\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]{1,2001}/y;
+const LINK_TARGET = /[^\s<>"]{1,2001}/y;
+const CLOSERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
+const CJK_PAGE_NAME = /[\u4e00-\u9fff][\w%()\u4e00-\u9fff-]{0,200}/y;
+
+/** How much of the text is the URL: up to a bracket that it did not open, and without the sentence's punctuation. */
+function urlLength(text: string, inLink: boolean): number {
+  const open: string[] = [];
   let end = 0;
-  for (; end < run.length; end++) {
-    const character = run.charAt(end);
-    if (character === "(" || character === "[") depth++;
-    else if ((character === ")" || character === "]") && --depth < 0) break;
+  for (; end < text.length; end++) {
+    const character = text.charAt(end);
+    if ("([{".includes(character)) open.push(character);
+    else if (CLOSERS[character] && open.pop() !== CLOSERS[character]) break;
   }
-  while (SENTENCE_MARKS.includes(run.charAt(end - 1))) end--;
-  return run.slice(0, end);
+  if (!inLink) while (end > 0 && ".,;:!?'*~|([{".includes(text.charAt(end - 1))) end--;
+  return end;
+}
+
+function matchAt(pattern: RegExp, text: string, index: number): string {
+  const sticky = new RegExp(pattern);
+  sticky.lastIndex = index;
+  return sticky.exec(text)?.[0] ?? "";
+}
+
+/** The URL that starts at `index`. `inLink` says that it is the target of a Markdown link. */
+export function urlAt(text: string, index: number, inLink: boolean): string {
+  let run = matchAt(inLink ? LINK_TARGET : BARE_URL, text, index);
+  if (!inLink && /\/(?:wiki|item)\/$/.test(run)) run += matchAt(CJK_PAGE_NAME, text, index + run.length);
+  const url = run.slice(0, urlLength(run, inLink));
+  // Ids may end in an underscore, so only one that closes emphasis is dropped.
+  return text[index - 1] === "_" ? url.replace(/_{1,3}$/, "") : url;
 }
 
 /** The http and https URLs in prose or Markdown, in order. */
 export function linksIn(text: string): Link[] {
   const links: Link[] = [];
-  const runs = new RegExp(URL_RUN);
-  for (let run = runs.exec(text); run; run = runs.exec(text)) {
-    const url = trimUrl(text.endsWith("](", run.index) ? run[0] : run[0].replace(FROM_CJK, ""));
-    if (parseWebUrl(url)) links.push({ url, index: run.index });
+  const scheme = /https?:\/\//gi;
+  for (let found = scheme.exec(text); found; found = scheme.exec(text)) {
+    const url = urlAt(text, found.index, text.endsWith("](", found.index));
+    if (url.length <= MAX_URL_LENGTH && parseWebUrl(url)) links.push({ url, index: found.index });
     // Links can touch, as in `[[1]](a)[[2]](b)`.
-    runs.lastIndex = run.index + url.length;
+    scheme.lastIndex = found.index + Math.max(url.length, found[0].length);
   }
   return links;
 }

@@ -90,6 +90,7 @@ function renderRefs({ source_url, refs, ref_count, error }: PageRefs): string {
 
 export function renderSearch(output: SearchOutput, spell: SpellCall): string {
   const { answer, research, unverified = [], refs = [] } = output;
+  const bare = refs.filter(({ ref_count, error }) => ref_count === 0 && !error);
   const hasProse = Boolean(answer ?? research);
   return paragraphs(
     renderAccount(output, spell),
@@ -99,6 +100,7 @@ export function renderSearch(output: SearchOutput, spell: SpellCall): string {
     renderResults(output),
     unverified.length > 0 && "## Unverified: a model named these and no search found them; they may not exist",
     ...unverified.map((result) => renderResult(result, "?", true)),
-    ...refs.map(renderRefs),
+    ...refs.filter((page) => !bare.includes(page)).map(renderRefs),
+    bare.length > 0 && `No references in: ${bare.map(({ source_url }) => inline(source_url)).join(" ")}`,
   );
 }

@@ -59,6 +59,8 @@ export const Ref = z.object({
   state: z.optional(z.string()),
   /** The target's own text has a closing keyword for this thread. */
   closes: z.optional(z.boolean()),
+  /** The target is a merged pull request that undoes this one. */
+  reverts: z.optional(z.boolean()),
 });
 export type Ref = z.infer<typeof Ref>;
 

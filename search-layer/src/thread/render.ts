@@ -11,7 +11,7 @@ const FOLDED_AS: Readonly<Record<string, string>> = {
   quotes: "only a quote",
 };
 const OMITTED_AS: Readonly<Record<string, string>> = {
-  body_chars: "characters of the opening post",
+  body_chars: "characters of opening text",
   refs: "references",
   files: "changed files",
   nodes: "threads",
@@ -20,7 +20,7 @@ const OMITTED_AS: Readonly<Record<string, string>> = {
 const EDGE_AS: Readonly<Record<string, string>> = {
   duplicate: "original of",
   fixed_by: "fix for",
-  fixes: "fixed by",
+  fixes: "target of",
   cross_ref_pr: "mentions",
   cross_ref_issue: "mentions",
 };
@@ -62,8 +62,8 @@ export function renderComment(comment: Comment): string {
   );
 }
 
-function renderRef({ type, url, context, state, closes }: Ref): string {
-  const marks = joined(", ", state && inline(state, 20), closes && "says it fixes this");
+function renderRef({ type, url, context, state, closes, reverts }: Ref): string {
+  const marks = joined(", ", state && inline(state, 20), closes && "says it fixes this", reverts && "reverts this");
   return joined(" ", `- [${type}] ${inline(url)}`, marks && `(${marks})`, context && `— ${inline(context)}`);
 }
 
@@ -121,7 +121,7 @@ function renderResolution(resolution: Resolution): string {
     `# Resolution: ${status} (${basis})`,
     line(status === "fixed" || status === "fix_pending" ? "Fix" : "Link", url),
     line("Commit", commit),
-    line("First release", joined(" ", release, releaseUrl, note)),
+    line("First release", joined(" — ", joined(" ", release, releaseUrl), note)),
     line("First full release", resolution.stable_release),
     line("Why", resolution.reason),
     line("Workaround", resolution.workaround_url),

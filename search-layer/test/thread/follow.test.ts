@@ -59,6 +59,26 @@ test.each([
   ["an open pull request", [mentioned(), merged({ pull: {}, closedAt: undefined })], "fix_pending"],
   ["a fork's own patch", [mentioned(), merged({ repo: "eve/fork", body: "Fixes acme/app#7" })], "open"],
   ["a fix followed by a reopening", [mentioned({ reopenedAt: "2026-04-01T00:00:00Z" }), merged()], "open"],
+  [
+    "a fix in the owner's other repository",
+    [
+      closed({ closedAt: "2026-03-09T00:00:00Z", mentionedBy: ["acme/lib#9"] }),
+      merged({ repo: "acme/lib", body: "Fixes acme/app#7" }),
+    ],
+    "fixed",
+  ],
+  [
+    "a fix of the upstream bug",
+    [
+      issue(7, { closedAt: CLOSED, ...says("An upstream bug: eve/fork#5", true) }),
+      closed({ repo: "eve/fork", number: 5 }),
+      merged({ repo: "eve/fork", body: "Fixes #5" }),
+    ],
+    "fixed",
+  ],
+  ["a fix named in Chinese", [closed(says("已在 #9 中修复，请升级。", true)), merged({ body: "" })], "fixed"],
+  ["a maintainer's refusal", [closed(says("This is working as intended.", true))], "wont_fix"],
+  ["a bystander's guess at a refusal", [closed(says("So you won't fix it."))], "unknown"],
   ["closing as not planned", [closed({ reason: "not_planned" })], "wont_fix"],
   ["a wontfix label", [closed({ labels: ["wontfix"] })], "wont_fix"],
   ["a workaround", [mentioned(says("As a workaround, unset LANG."))], "workaround"],
@@ -108,6 +128,59 @@ test("among many releases, the first that contains the fix is found by halves", 
     release_note: expect.stringContaining("earlier"),
   });
   expect(server.calls.length).toBeLessThanOrEqual(25);
+});
+
+test("releases of an older branch hide neither the first release nor the first full one", async () => {
+  const tags = Array.from({ length: 30 }, (_, n) => ({ 8: "v2.1.0-rc.1", 20: "v2.1.0" })[n] ?? `v1.9.${n}`);
+  const releases = ["v2.0.0", ...tags].map((tag, n) => ({
+    repo: "acme/app",
+    tag,
+    prerelease: tag.includes("rc"),
+    publishedAt: new Date(Date.parse(CLOSED) + (n - 0.5) * 3_600_000).toISOString(),
+    contains: tag.startsWith("v2.1") ? [SHA] : [],
+  }));
+  const { resolution } = await follow({ issues: [closed(), merged()], releases });
+  expect(resolution).toMatchObject({ release: "v2.1.0-rc.1", stable_release: "v2.1.0" });
+});
+
+test("a reverted fix is no fix, until the revert is reverted", async () => {
+  const revert = (number, of, fields = {}) =>
+    merged({
+      number,
+      title: 'Revert "Guard, fixes #7"',
+      body: `Reverts acme/app#${of}`,
+      closedAt: `2026-03-${number}T00:00:00Z`,
+      ...fields,
+    });
+  const issues = [closed({ mentionedBy: ["acme/app#9", "acme/app#12"] }), merged({ mentionedBy: ["acme/app#12"] })];
+  expect((await follow({ issues: [...issues, revert(12, 9)] })).resolution).toMatchObject({
+    status: "unknown",
+    reason: expect.stringContaining(`${REPO}/pull/9 was reverted by ${REPO}/pull/12`),
+  });
+  const relanded = [...issues, revert(12, 9, { mentionedBy: ["acme/app#15"] }), revert(15, 12)];
+  expect((await follow({ issues: relanded })).resolution).toMatchObject({ status: "fixed", url: `${REPO}/pull/9` });
+});
+
+test.each([
+  ["a fork's patch", [mentioned(), merged({ repo: "eve/fork", body: "Fixes acme/app#7" })]],
+  ["an abandoned pull request", [issue(7, says("Fixed by #9")), merged({ pull: {} })]],
+])("the chain does not call %s a fix", async (_case, issues) => {
+  const { nodes, edges } = await follow({ issues });
+  expect(nodes).toHaveLength(2);
+  expect(edges.map(({ type }) => type)).not.toContain("fixed_by");
+});
+
+test("a verdict admits a claimed fix that could not be read, and a spent quota is met once", async () => {
+  const { resolution, nodes, leads } = await follow({
+    issues: [issue(7, says("Fixed in #9. See #1, #2", true))],
+    quota: 2,
+  });
+  expect(resolution.reason).toContain(`${REPO}/issues/9 may settle it`);
+  expect([nodes.length, leads.length]).toEqual([2, 2]);
+});
+
+test("a trail that is shown whole has no next", async () => {
+  expect(await follow({ issues: [closed(), merged()] })).not.toHaveProperty("next");
 });
 
 test("a fix that no release contains names none", async () => {

@@ -62,10 +62,10 @@ function toStop(visit: Visit, trail: Trail, maxComments: number, query: string |
   return { ...visit, onChain, candidates: candidatesOf(thread, best, query) };
 }
 
-function layOutNode(stop: Stop, room: number): { node: Node; rest(): Thread[] } {
+function layOutNode(stop: Stop, room: number): { node: Node; rest?: Thread } {
   const { url, depth, thread, candidates, onChain } = stop;
   const failure = stop.failure && { ...stop.failure, message: clip(stop.failure.message, 90 + room / 20) };
-  if (!thread) return { node: { url, depth, failure }, rest: () => [] };
+  if (!thread) return { node: { url, depth, failure } };
   const { type, state, unread_comments } = thread;
   const { title, notes } = headOf(thread, room);
   const bodyRoom = Math.min(onChain ? MOST.body : MOST.sideBody, room * SHARES.body);
@@ -75,14 +75,12 @@ function layOutNode(stop: Stop, room: number): { node: Node; rest(): Thread[] } 
   const omitted_comments = thread.comments.length - picks.length;
   return {
     node: { url, depth, type, title, state, body, comments, omitted_comments, unread_comments, notes, failure },
-    rest: () => [
-      {
-        ...thread,
-        body: thread.body.slice(body.length),
-        links: undefined,
-        comments: unshownComments(thread.comments, picks),
-      },
-    ],
+    rest: {
+      ...thread,
+      body: thread.body.slice(body.length),
+      links: undefined,
+      comments: unshownComments(thread.comments, picks),
+    },
   };
 }
 
@@ -93,7 +91,13 @@ function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: bo
   const nodes = laid.slice(0, kept).map(({ node }) => node);
   const urls = new Set(nodes.map(({ url }) => url));
   const leads = firstWithin(trail.leads, Math.min(MOST.leads, room * SHARES.leads));
-  const rest = (): Thread[] => laid.flatMap((one) => one.rest()).filter(hasContent);
+  // Every reference is a node or a lead, so they need repeating only if some of those do not fit.
+  const showsAllRefs = nodes.length === stops.length && leads.length === trail.leads.length;
+  const rest = laid
+    .flatMap((one) => one.rest ?? [])
+    .map((thread) => (showsAllRefs ? { ...thread, refs: [] } : thread))
+    .filter(hasContent);
+  const total = (count: (thread: Thread) => number): number => rest.reduce((sum, thread) => sum + count(thread), 0);
   const omittedComments = laid.reduce((sum, { node }) => sum + (node.omitted_comments ?? 0), 0);
   const page: ThreadOutput = {
     resolution: { ...resolution, reason: clip(resolution.reason, 40 + room) },
@@ -101,12 +105,17 @@ function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: bo
     // Callers of the Python script find the first thread's own fields here, where no budget is counting.
     ...(withCopy && { body: nodes[0]?.body, comments: nodes[0]?.comments, refs: root.refs }),
     omitted_comments: omittedComments,
-    omitted: nonZero({ nodes: stops.length - nodes.length, leads: trail.leads.length - leads.length }),
+    omitted: nonZero({
+      body_chars: total(({ body }) => body.length),
+      files: total(({ files = [] }) => files.length),
+      nodes: stops.length - nodes.length,
+      leads: trail.leads.length - leads.length,
+    }),
     nodes,
     edges: trail.edges.filter(({ from, to }) => urls.has(from) && urls.has(to)),
     leads,
   };
-  return { page, rest, hasMore: omittedComments > 0 || rest().length > 0 };
+  return { page, rest: () => rest, hasMore: rest.length > 0 };
 }
 
 /** The resolution, the chain, each node's key comments and the leads, within the budget. */

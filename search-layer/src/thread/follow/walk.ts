@@ -1,6 +1,7 @@
 import type { Context } from "../../../../shared/context.ts";
 import { abortFailure } from "../../../../shared/deadline.ts";
 import { asFailure, type FailureInfo } from "../../../../shared/failure.ts";
+import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import type { Ref, Thread } from "../model.ts";
 import type { Edge, Resolution } from "../output.ts";
 import { readThread, threadUrl } from "../read.ts";
@@ -8,8 +9,9 @@ import { refKey } from "../refs/collect.ts";
 import { ownAddress } from "../sites/github/address.ts";
 import { firstRelease, type Shipment } from "../sites/github/release.ts";
 import { locate } from "../sites/registry.ts";
+import { fixesOf, type Graph, isChange, type Verdict } from "./fixes.ts";
 import { claimsFix, DECISIVE, promiseOf } from "./leads.ts";
-import { type Graph, resolve, type Verdict } from "./resolution.ts";
+import { resolve } from "./resolution.ts";
 
 /** Once the fix is known, side leads only add colour, and each costs requests of a small quota. */
 const NODES_ONCE_FIXED = 5;
@@ -111,16 +113,41 @@ function openLeads({ leads, byKey }: Walk, usable: (lead: Lead) => boolean): Lea
   return open.filter(({ key }) => !seen.has(key) && seen.add(key));
 }
 
+/** A claim to be the fix that did not hold up, such as a fork's patch or an abandoned one, is only a mention. */
+function edgeType(ref: Ref, from: Visit, to: Visit, graph: Graph): Edge["type"] {
+  if (!claimsFix(ref)) return ref.type;
+  if (!from.thread || !to.thread || !isChange(to.thread)) return ref.state === "closed" ? ref.type : "fixed_by";
+  if (fixesOf(from.thread, graph).some(({ url }) => url === to.url)) return "fixed_by";
+  return ref.closes ? "cross_ref_pr" : to.thread.type === "github_commit" ? "commit" : "pr";
+}
+
 /** One edge for each ordered pair of nodes, those that the walk took first. */
-function edgesOf({ taken, leads, byKey }: Walk): Edge[] {
+function edgesOf(walk: Walk): Edge[] {
+  const { taken, leads, byKey } = walk;
   const edges = new Map<string, Edge>();
   for (const { ref, key, from } of [...taken, ...leads]) {
     const to = byKey.get(key);
     const pair = `${from.url} ${to?.url}`;
-    const type = claimsFix(ref) && ref.state !== "closed" ? "fixed_by" : ref.type;
-    if (to && to !== from && !edges.has(pair)) edges.set(pair, { from: from.url, to: to.url, type });
+    if (!to || to === from || edges.has(pair)) continue;
+    edges.set(pair, { from: from.url, to: to.url, type: edgeType(ref, from, to, graphOf(walk)) });
   }
   return [...edges.values()];
+}
+
+/** Whether the walk may still take a lead. A site whose quota is spent would only say so again. */
+function isWithinReach({ visits, options }: Walk, { ref, promise, from }: Lead): boolean {
+  const isSpent = visits.some(({ url, failure }) => failure?.kind === "quota" && sameSite(url, ref.url));
+  return promise > 0 && from.depth < options.depth && !isSpent;
+}
+
+const sameSite = (one: string, other: string): boolean => parseWebUrl(one)?.host === parseWebUrl(other)?.host;
+
+/** What a verdict short of a fix must admit: an original or a claimed fix that was not read, or not all of it. */
+function doubtOf({ leads, byKey, visits }: Walk): string {
+  const isUnread = (visit: Visit | undefined): boolean => !visit || visit.failure !== undefined;
+  const lead = leads.find(({ promise, key }) => promise >= DECISIVE && isUnread(byKey.get(key)));
+  const url = lead?.ref.url ?? (isUnread(visits[0]) ? visits[0]?.url : undefined);
+  return url ? ` ${url} may settle it, but was not read in full.` : "";
 }
 
 /** Looks up each commit's release once. */
@@ -128,7 +155,7 @@ function releaseFinder(ctx: Context): (verdict: Verdict) => Promise<Shipment> {
   const found = new Map<string, Shipment>();
   return async ({ url = "", commit, landedAt }) => {
     const address = ownAddress(url);
-    if (!address) return {};
+    if (!address || address.kind === "issues") return {};
     if (!commit || !landedAt) return { release_note: "Not looked up, since the fixing commit was not read." };
     const shipment = found.get(commit) ?? (await firstRelease(ctx, address, commit, landedAt));
     found.set(commit, shipment);
@@ -145,7 +172,7 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
 
   let verdict = resolve(root, graphOf(walk));
   while (walk.visits.length < options.maxNodes && !ctx.signal.aborted) {
-    const [lead] = openLeads(walk, ({ promise, from }) => promise > 0 && from.depth < options.depth);
+    const [lead] = openLeads(walk, (one) => isWithinReach(walk, one));
     if (!lead) break;
     if (verdict.commit && lead.promise < DECISIVE) {
       if (walk.visits.length >= NODES_ONCE_FIXED) break;
@@ -158,6 +185,7 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
   if (ctx.signal.aborted && abortFailure(ctx.signal).kind === "cancelled") throw abortFailure(ctx.signal);
 
   const { status, url: link, commit, landedAt: _landedAt, linkedFix, ...grounds } = verdict;
+  if (status !== "fixed") grounds.reason += doubtOf(walk);
   const { release, ...shipment } = status === "fixed" ? await releaseOf(verdict) : {};
   const linked = linkedFix && {
     linked_fix_url: linkedFix.url,

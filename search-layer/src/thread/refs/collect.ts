@@ -82,6 +82,7 @@ function merged(one: Ref, other: Ref): Ref {
     url: knowsKind ? rest.url : best.url,
     state: best.state ?? rest.state,
     closes: best.closes ?? rest.closes,
+    reverts: best.reverts ?? rest.reverts,
   };
 }
 

@@ -1,3 +1,4 @@
+import { MAX_URL_LENGTH, urlAt } from "../../../../shared/text/links.ts";
 import { type GithubAddress, PUBLIC_ORIGIN, repoUrl } from "../sites/github/address.ts";
 
 /** A place in a text that points somewhere. */
@@ -9,39 +10,12 @@ export interface Mention {
   anchor?: string;
 }
 
-const MAX_URL_LENGTH = 2000;
 const MAX_ANCHOR_LENGTH = 300;
-
-// Chinese runs straight on from a URL, so a bare one ends at any CJK character. A link's target may hold them.
-const BARE_URL =
-  /[^\s<>"`\\\u2014\u2018-\u201f\u2026\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]{1,2001}/y;
-const LINK_TARGET = /[^\s<>"]{1,2001}/y;
-const CLOSERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
-const CJK_PAGE_NAME = /[\u4e00-\u9fff][\w%()\u4e00-\u9fff-]{0,200}/y;
 
 const SHORTHAND =
   /(?<![\w/&#@.=-])(?:([\w-]{1,39})\/([\w.-]{1,100})(?:#([1-9]\d{0,9})|@([\da-f]{7,40}))|(?:#|GH-)([1-9]\d{0,9})|([\da-f]{7,40}))(?![\w/]|[.-]\w)/gi;
 const COLOUR_CUE = /(?:colou?r|background|border|fill|stroke|shadow|outline|\bhex|颜色|色值)[^\n.]{0,24}$/i;
 const COMMIT_CUE = /(?:\b(?:commit|in|by|via|with|since|as|see|reverts?|sha)|提交)[:：]?\s{0,3}$/i;
-
-/** How much of the text is the URL: up to a bracket that it did not open, and without the sentence's punctuation. */
-function urlLength(text: string, inLink: boolean): number {
-  const open: string[] = [];
-  let end = 0;
-  for (; end < text.length; end++) {
-    const character = text.charAt(end);
-    if ("([{".includes(character)) open.push(character);
-    else if (CLOSERS[character] && open.pop() !== CLOSERS[character]) break;
-  }
-  if (!inLink) while (end > 0 && ".,;:!?'*~|([{".includes(text.charAt(end - 1))) end--;
-  return end;
-}
-
-function matchAt(pattern: RegExp, text: string, index: number): string {
-  const sticky = new RegExp(pattern);
-  sticky.lastIndex = index;
-  return sticky.exec(text)?.[0] ?? "";
-}
 
 /** Where the `[` of the link whose text ends at `close` is; -1 if there is none. */
 function linkStart(prose: string, close: number): number {
@@ -60,9 +34,7 @@ function urlSpans(prose: string): Mention[] {
   for (let found = scheme.exec(prose); found; found = scheme.exec(prose)) {
     const at = found.index;
     const open = at >= 2 && prose.startsWith("](", at - 2) ? linkStart(prose, at - 2) : -1;
-    let run = matchAt(open >= 0 ? LINK_TARGET : BARE_URL, prose, at);
-    if (open < 0 && /\/(?:wiki|item)\/$/.test(run)) run += matchAt(CJK_PAGE_NAME, prose, at + run.length);
-    const url = run.slice(0, urlLength(run, open >= 0));
+    const url = urlAt(prose, at, open >= 0);
     scheme.lastIndex = at + Math.max(url.length, found[0].length);
     const image = (open > 0 && prose[open - 1] === "!") || prose.endsWith('src="', at);
     const usable = !image && url.length <= MAX_URL_LENGTH && URL.canParse(url);

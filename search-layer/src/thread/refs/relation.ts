@@ -3,7 +3,7 @@ import type { Mention } from "./mentions.ts";
 export type Relation = "duplicate" | "fixed_by" | "fixes" | "related";
 
 const WINDOW = 90;
-const FILLER = "(?:(?:the|this|upstream|pr|pull request|issue|commit|bug) ){0,2}";
+const FILLER = "(?:(?:the|this|upstream|pr|pull request|issue|commit|bug):? ){0,2}";
 const leadIn = (words: string): RegExp => new RegExp(`(?:${words})[:：]? ?${FILLER}[(<]?$`, "i");
 
 /** What the words just before a reference make of it. The first that fits wins. */
@@ -40,6 +40,8 @@ const AFTER: readonly (readonly [Relation, RegExp])[] = [
 ];
 const DENIAL =
   /(?:\b(?:not|never|no longer|unlike|supposedly|partially|partly)\b|n['’]t\b|[不没未非])[^.!?,;:—，。；：\n-]{0,32}(?:[:：] ?)?$/i;
+/** A revert's title quotes that of the change it undoes. */
+const REVERTED_TITLE = /\brevert:? ["“][^\n]*$/i;
 const QUESTION = /^[^.!。\n]{0,30}[?？]/;
 
 /** What a text says of the thing it mentions. A denial or a question says nothing. */
@@ -51,6 +53,6 @@ export function relationOf(prose: string, { start, end }: Mention): Relation | u
     .replace(/[:：]\s*\n[\s>-]{0,6}$/, ": ");
   const after = prose.slice(end, end + WINDOW);
   const [relation] = BEFORE.find(([, cue]) => cue.test(before)) ?? AFTER.find(([, cue]) => cue.test(after)) ?? [];
-  if (!relation || DENIAL.test(before)) return undefined;
+  if (!relation || DENIAL.test(before) || REVERTED_TITLE.test(before)) return undefined;
   return QUESTION.test(after) ? "related" : relation;
 }

@@ -46,6 +46,11 @@ export function githubKey(address: GithubAddress): string {
   return `${repoUrl(address)}${id}`.toLowerCase();
 }
 
+export function sameOwner(one: string, other: string): boolean {
+  const [a, b] = [ownAddress(one), ownAddress(other)];
+  return a !== undefined && a.origin === b?.origin && a.owner.toLowerCase() === b.owner.toLowerCase();
+}
+
 export function sameRepo(one: string, other: string): boolean {
   const [a, b] = [ownAddress(one), ownAddress(other)];
   return a !== undefined && b !== undefined && repoUrl(a).toLowerCase() === repoUrl(b).toLowerCase();

@@ -10,6 +10,7 @@ import { PER_PAGE } from "./paging.ts";
 const MAX_RELEASE_PAGES = 5;
 /** Releases of older branches come between, so the first few are tried one by one, and only the rest by halves. */
 const MAX_COMPARED_IN_TURN = 6;
+const VERSIONED = /(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?/;
 
 const Release = z.object({
   tag_name: z.string(),
@@ -32,19 +33,34 @@ export interface Shipment {
 
 const publishedAt = (release: Release): number => Date.parse(release.published_at ?? "");
 
-/** Oldest first. `all` is false if there are earlier ones that we did not reach. */
-async function releasesSince(client: Client, path: string, since: number): Promise<{ later: Release[]; all: boolean }> {
-  const later: Release[] = [];
+/** Oldest first, from some time before `since`. `all` is false if there are others since then that we did not reach. */
+async function listReleases(client: Client, path: string, since: number): Promise<{ listed: Release[]; all: boolean }> {
+  const listed: Release[] = [];
   let all = false;
   for (let page = 1; page <= MAX_RELEASE_PAGES && !all; page++) {
     const query = { per_page: PER_PAGE, page: page > 1 ? page : undefined };
     const { value, link } = await client.get(`${path}/releases`, rows(Release), query);
     const published = value.filter((release) => !release.draft && release.published_at);
-    later.push(...published.filter((release) => publishedAt(release) >= since));
+    listed.push(...published);
     const oldest = published.at(-1);
     all = !link?.includes('rel="next"') || (oldest !== undefined && publishedAt(oldest) < since);
   }
-  return { later: later.sort((a, b) => publishedAt(a) - publishedAt(b)), all };
+  return { listed: listed.sort((a, b) => publishedAt(a) - publishedAt(b)), all };
+}
+
+/** Whether a tag is a lower version than another of the same series: `v1.9.3` and `v2.0.0-rc.1`, but not `cli@1.0`. */
+function isBehind({ tag_name: tag }: Release, { tag_name: other }: Release): boolean {
+  const [one, two] = [VERSIONED.exec(tag), VERSIONED.exec(other)];
+  if (!one || !two || tag.slice(0, one.index) !== other.slice(0, two.index)) return false;
+  const gaps = [1, 2, 3].map((part) => Number(one[part] ?? 0) - Number(two[part] ?? 0));
+  return (gaps.find((gap) => gap !== 0) ?? 0) < 0;
+}
+
+/** Leaves out the releases of older branches, which come after a higher version and lack its commits. */
+function mainLine(releases: readonly Release[], listed: readonly Release[]): Release[] {
+  const overtakes = (other: Release, release: Release): boolean =>
+    !other.prerelease && publishedAt(other) <= publishedAt(release) && isBehind(release, other);
+  return releases.filter((release) => !listed.some((other) => overtakes(other, release)));
 }
 
 /** The earliest that contains the commit, supposing that every release after it does too. */
@@ -66,7 +82,8 @@ async function bisect(
 
 async function search(client: Client, address: GithubAddress, commit: string, since: number): Promise<Shipment> {
   const path = repoPath(address);
-  const { later, all } = await releasesSince(client, path, since);
+  const { listed, all } = await listReleases(client, path, since);
+  const later = listed.filter((release) => publishedAt(release) >= since);
   const contains = async ({ tag_name: tag }: Release): Promise<boolean> => {
     const range = `${encodeURIComponent(commit)}...${tag.split("/").map(encodeURIComponent).join("/")}`;
     // A deleted tag, or one with no history in common, is a 404.
@@ -80,13 +97,15 @@ async function search(client: Client, address: GithubAddress, commit: string, si
 
   const inTurn = later.slice(0, MAX_COMPARED_IN_TURN);
   const first = await firstContaining(inTurn);
-  const found = first ?? (await bisect(later.slice(inTurn.length), contains));
+  const found = first ?? (await bisect(mainLine(later.slice(inTurn.length), listed), contains));
   if (!found) {
     if (later.length === 0) return { release_note: "No release has been published since." };
     const which = later.length > inTurn.length ? "that were checked, of the" : "of the";
     return { release_note: `Not in any ${which} ${later.length} releases published since.` };
   }
-  const fullReleases = found.prerelease ? later.slice(later.indexOf(found)).filter((one) => !one.prerelease) : [];
+  const fullReleases = found.prerelease
+    ? later.slice(later.indexOf(found)).filter((one) => !one.prerelease && !isBehind(one, found))
+    : [];
   const stable = await createSalvage().try(() => firstContaining(fullReleases.slice(0, 3)));
   const sure = all && (first || later.indexOf(found) === inTurn.length);
   const doubts = [found.prerelease && "It is a pre-release.", !sure && "An earlier release may contain it too."];

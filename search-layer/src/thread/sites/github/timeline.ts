@@ -4,8 +4,10 @@ import { inline } from "../../../../../shared/output/markdown.ts";
 import type { Ref } from "../../model.ts";
 import { refKey, refsIn } from "../../refs/collect.ts";
 import { text } from "../fields.ts";
-import { type GithubAddress, githubKey, ownAddress, repoUrl } from "./address.ts";
+import { type GithubAddress, githubKey, ownAddress, pageUrl, repoUrl, sameRepo } from "./address.ts";
 import { Post } from "./posts.ts";
+
+const REVERTS = /(?<!(?:partially|partly|not) )\breverts? (?:pr |pull request )?\S{1,200}/gi;
 
 const Source = z.object({
   html_url: z.string(),
@@ -31,6 +33,14 @@ function closes(body: string, url: string, address: GithubAddress): boolean {
   return refsIn(body, ownAddress(url)).some((ref) => ref.type === "fixes" && refKey(ref.url) === githubKey(address));
 }
 
+/** Whether a pull request says that it undoes the one at `address`, as GitHub's Revert button or `git revert` words it. */
+function reverts({ html_url: url, title = "", body = "" }: z.infer<typeof Source>, address: GithubAddress): boolean {
+  const named = `${title}\n${body}`.match(REVERTS) ?? [];
+  const text = [...named, /^revert\b/i.test(title) ? title : ""].join("\n");
+  const namesIt = refsIn(text, ownAddress(url)).some((ref) => refKey(ref.url) === githubKey(address));
+  return namesIt && address.kind === "pull" && sameRepo(url, pageUrl(address));
+}
+
 function crossReference(source: z.infer<typeof Source>, address: GithubAddress): Ref {
   const { html_url: url, title = "", body = "", pull_request: pull } = source;
   return {
@@ -39,6 +49,7 @@ function crossReference(source: z.infer<typeof Source>, address: GithubAddress):
     context: inline(title, 200),
     state: pull?.merged_at ? "merged" : source.state,
     closes: (pull && closes(`${title}\n\n${body}`, url, address)) || undefined,
+    reverts: (pull?.merged_at && reverts(source, address)) || undefined,
   };
 }
 
