@@ -1,6 +1,7 @@
 import { languageOf } from "../../../shared/text/language.ts";
 import { withAliases } from "./aliases.ts";
 import type { Intent } from "./intent.ts";
+import { sidesOf } from "./sides.ts";
 
 /** Each sub-query is a paid request to every source. */
 const MOST_QUERIES = 5;
@@ -20,21 +21,6 @@ const ANGLES: Record<Intent, { en: readonly string[]; zh: readonly string[] }> =
 /** The words that carry a query's intent and not its subject. */
 const FRAMING =
   /^(?:how (?:to|do i|can i)|what(?: is|'s| are)(?: an?| the)?(?: new in)?|define:?) |\b(?:(?:latest|newest)(?: release| version| news)?|(?<!hacker )news$|official|(?:web)?site|docs|documentation|tutorial|overview)\b|^(?:什么是|如何|怎么|怎样)|是什么(?:意思)?|最新(?:版本|消息|进展)?|官网|官方文档|教程|[?？]/gi;
-const COMPARISON_LEAD =
-  /^(?:(?:what(?: is|'s| are) )?(?:the )?differences? between|compar(?:e|ing|ison of)|which is \w+[,:]?|should i (?:use|choose|learn|pick)|对比一?下?|比较一?下?|[选学用买](?= ))\s?/i;
-const COMPARISON_TAIL =
-  /(?: (?:for|in|on|which|comparison|performance|benchmarks?|latest|differences?|20\d\d)\b|[:：?？]|(?:之间)?[的有]?(?:什么|啥|何)?(?:性能|最新)?(?:区别|差[别异]|不同|异同|对比|比较|优劣|优缺点)|哪|怎么选|如何选|选哪|谁更).*$/i;
-const VERSUS = / (?:vs\.?|versus|v|compared (?:to|with)) (?!code\b)|(?<=[^ -~]) ?vs\.? ?|(?<![a-z])vs(?=[^ -~])/i;
-const CONJUNCTION = / (?:and|or|with|to) |还是|[和与跟]/i;
-
-/** The things that a comparison weighs: "Bun vs Deno performance" has Bun and Deno. */
-function sidesOf(query: string): string[] {
-  const text = query.replace(COMPARISON_LEAD, "");
-  const parts = text.split(VERSUS.test(text) ? VERSUS : CONJUNCTION);
-  if (parts.length < 2) return [];
-  const sides = parts.flatMap((part) => part.replace(COMPARISON_TAIL, "").split(/[,，、]/)).map((side) => side.trim());
-  return sides.filter(Boolean);
-}
 
 /** The query itself, then its spelling with aliases, then sub-queries that suit the intent; five at most. */
 export function expandQuery(query: string, intent: Intent | "none"): string[] {

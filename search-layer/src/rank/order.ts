@@ -1,5 +1,6 @@
 import { coverage, matchable, queryTerms, termSet } from "../../../shared/text/terms.ts";
 import { withAliases } from "../query/aliases.ts";
+import { sidesOf } from "../query/sides.ts";
 import { scoreClassic } from "./classic.ts";
 import type { SinkReason } from "./hit.ts";
 import { sinkReasons } from "./junk.ts";
@@ -39,6 +40,18 @@ function compareClassic(a: RankedPage, b: RankedPage): number {
 /** Words that begin alike are enough to acquit a page of being off topic: a query may be misspelt, or inflected. */
 const beginningOf = (term: string): string => term.slice(0, 5);
 
+/** Tells the share of a comparison's sides that a page names. A snippet that names none may be about both, and counts as naming one. */
+function createSideCounter({
+  intent,
+  queries: [query = ""],
+}: Scoring): (found: ReadonlySet<string>) => number | undefined {
+  const sides = intent === "comparison" ? sidesOf(query).map((side) => queryTerms(`${side} ${withAliases(side)}`)) : [];
+  return (found) => {
+    const named = sides.filter((terms) => coverage(terms, found) > 0).length;
+    return sides.length > 1 ? Math.max(1, named) / sides.length : undefined;
+  };
+}
+
 /** Scales the scores of sunk pages under all others, so that sorting by score gives the same order. */
 function lowerSunk(ranked: readonly RankedPage[]): RankedPage[] {
   const penalty = (ranked.findLast(({ sunk }) => sunk.length === 0)?.score.total ?? 1) / 2;
@@ -59,13 +72,19 @@ export function orderPages(pages: readonly Page[], ranker: Ranker, scoring: Scor
     [...terms].some((term) => beginnings.has(beginningOf(term)));
   const query = scoring.queries.join(" ");
   const bestFusion = pages.reduce((most, page) => Math.max(most, fusionOf(page)), 0);
+  const shareOfSides = createSideCounter(scoring);
   const ranked = pages.map((page): RankedPage => {
     const found = matchable([...page.titleTerms, ...page.snippetTerms]);
     const covered = Math.max(0, ...termLists.map((terms) => coverage(terms, found)));
     const sharesTerm = covered > 0 || holdsAny(found) || holdsAny(termSet(page.key.slice("https://".length)));
+    const sides = shareOfSides(found);
     return {
       page,
-      score: scoreFusion(page, fusionOf(page) / bestFusion, covered, scoring),
+      score: scoreFusion(
+        page,
+        { fusion: fusionOf(page) / bestFusion, coverage: covered, ...(sides && { sides }) },
+        scoring,
+      ),
       sunk: sinkReasons(page, { query, sharesTerm, authority: scoring.authorityOf(page.host) }),
     };
   });

@@ -14,6 +14,16 @@ export interface Scoring {
   isBoosted(host: string): boolean;
 }
 
+/** How well a page answers the queries, each from 0 to 1. */
+export interface Match {
+  /** Its share of the best fusion sum. */
+  fusion: number;
+  /** The share of a query's terms that it holds. */
+  coverage: number;
+  /** In a comparison, the share of the compared things that it names. */
+  sides?: number;
+}
+
 export interface Score {
   /** From 0 to 1. */
   total: number;
@@ -34,6 +44,8 @@ const WEIGHTS: Record<Intent | "none", { freshness: number; authority: number; h
 /** Lists are about ten long; the usual 60 would make their first and last places nearly equal. */
 const FUSION_K = 10;
 const COVERAGE_SHARE = 0.15;
+/** A page on one side of a comparison answers only part of it. */
+const SIDES_SHARE = 0.5;
 const UNDATED_FRESHNESS = 0.35;
 const BOOST = 1.3;
 
@@ -61,20 +73,22 @@ function preferenceOf(page: Page, { category, intent, queries }: Scoring): [name
   return undefined;
 }
 
-/**
- * Age and site scale a page's relevance and add nothing to it, so neither can carry an irrelevant page to the top.
- * `fusion` is the page's share of the best fusion sum, `coverage` the share of the query's terms that it holds.
- */
-export function scoreFusion(page: Page, fusion: number, coverage: number, scoring: Scoring): Score {
-  const weights = WEIGHTS[scoring.intent];
+function relevanceOf({ fusion, coverage, sides = 1 }: Match): number {
   // Missing a term or two says little, since the source read the whole page; missing most of them says much.
-  const relevance = (1 - COVERAGE_SHARE) * fusion + COVERAGE_SHARE * (1 - (1 - coverage) ** 2);
+  const matched = (1 - COVERAGE_SHARE) * fusion + COVERAGE_SHARE * (1 - (1 - coverage) ** 2);
+  return matched * (1 - SIDES_SHARE * (1 - sides));
+}
+
+/** Age and site scale a page's relevance and add nothing to it, so neither can carry an irrelevant page to the top. */
+export function scoreFusion(page: Page, match: Match, scoring: Scoring): Score {
+  const weights = WEIGHTS[scoring.intent];
+  const relevance = relevanceOf(match);
   const freshness = freshnessOf(page, scoring.nowMs, weights.halfLifeDays);
   const authority = scoring.authorityOf(page.host);
   const boost = scoring.isBoosted(page.host) ? BOOST : 1;
   const standing = 1 - weights.freshness * (1 - freshness) - weights.authority * (1 - authority);
   const total = (relevance * standing * boost) / BOOST;
-  const parts = { fusion, coverage, relevance, freshness, authority, boost };
+  const parts = { ...match, relevance, freshness, authority, boost };
   const preference = preferenceOf(page, scoring);
   if (!preference) return { total, parts };
   const [name, degree] = preference;

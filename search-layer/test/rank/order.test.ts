@@ -18,6 +18,15 @@ describe("order", () => {
     expect(names(mergeResults("postgres autovacuum thresholds tuning", { hits }))).toEqual(["all", "few"]);
   });
 
+  test("in a comparison, a page on both sides passes a better-known site's page on one", () => {
+    const hits = [
+      { url: "https://docs.one.example/proxy", title: "Using a proxy in Bun" },
+      hit("between", "Bun retries"),
+      hit("both", "Bun and Deno on three machines"),
+    ];
+    expect(names(mergeResults("Bun vs Deno", { a: hits, b: hits }))[0]).toBe("both");
+  });
+
   test("for news a fresh relevant hit beats a stale one; for a fact it does not", () => {
     const stale = hit("stale", "Mars rover lands", { published_date: daysAgo(700) });
     const fresh = hit("fresh", "Mars rover finds clay", { published_date: daysAgo(1) });
