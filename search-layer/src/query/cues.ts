@@ -17,7 +17,7 @@ export interface Cues {
   survey: RegExp;
   factual: RegExp;
   /** Hints that count only when nothing above fits. */
-  faint: { comparison: RegExp; tutorial: RegExp; resource: RegExp; factual: RegExp };
+  faint: Record<"comparison" | "tutorial" | "resource" | "news" | "status" | "factual", RegExp>;
   /** Points at the present without asking for news or status: "bitcoin price now". */
   present: RegExp;
 }

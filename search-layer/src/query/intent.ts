@@ -21,6 +21,8 @@ const RULES: readonly (readonly [Intent, (cues: Cues) => RegExp])[] = [
   ["comparison", (cues) => cues.faint.comparison],
   ["tutorial", (cues) => cues.faint.tutorial],
   ["resource", (cues) => cues.faint.resource],
+  ["news", (cues) => cues.faint.news],
+  ["status", (cues) => cues.faint.status],
   ["factual", (cues) => cues.faint.factual],
 ];
 /** Intent shows in a query's first sentence or so, and the bound keeps every pattern's cost constant. */
