@@ -1,8 +1,9 @@
 import { readDocument } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
 import type { FailureInfo } from "../../../shared/failure.ts";
-import { selectPassages } from "../../../shared/text/passages.ts";
-import { looksLikeThread } from "../../../shared/text/thread-url.ts";
+import { type Passage, selectPassages } from "../../../shared/text/passages.ts";
+import { locate } from "../thread/sites/registry.ts";
+import { fold } from "../../../shared/text/words.ts";
 import type { Quote } from "./output.ts";
 
 /** What reading a result gave, whether it is a page or a thread. */
@@ -16,15 +17,23 @@ export interface PageRead {
   quotes: Quote[];
 }
 
+/** The passage without the heading that the result's title already shows; nothing if that is all of it. */
+function withoutTitle({ text, offset }: Passage, title = ""): Passage[] {
+  const [line = "", heading] = /^#{1,6} (.+)\s*/.exec(text) ?? [];
+  if (!heading || !fold(title).startsWith(fold(heading))) return [{ text, offset }];
+  return line === text ? [] : [{ text: text.slice(line.length), offset: offset + line.length }];
+}
+
 /** The parts of the page that best answer the query, weighing at most `budget`. */
 export async function readPage(ctx: Context, url: string, query: string, budget: number): Promise<PageRead> {
-  if (looksLikeThread(url)) return (await import("./read-thread.ts")).quoteThread(ctx, url, query, budget);
+  const isThread = URL.canParse(url) && (await locate(new URL(url), ctx.config)) !== undefined;
+  if (isThread) return (await import("./read-thread.ts")).quoteThread(ctx, url, query, budget);
   const { title, markdown, published, document_id } = await readDocument(ctx, url);
   return {
     title,
     text: markdown,
     published,
     documentId: document_id,
-    quotes: selectPassages(markdown, query, { budget }),
+    quotes: selectPassages(markdown, query, { budget }).flatMap((passage) => withoutTitle(passage, title)),
   };
 }

@@ -40,6 +40,14 @@ describe("--read", () => {
     expect(json.warnings).toEqual([expect.stringContaining("2 of 3 pages could not be read")]);
   });
 
+  test("does not quote the title again", async () => {
+    const key = "The widget timeout is 45 seconds by default, and can be raised for slow uploads.";
+    const site = await fake({ "GET /a": article("Widget timeouts", key, undefined, "") });
+    const { search } = await stage({ exa: [page("a", { url: `${site.url}/a` })] });
+    const { json } = await search("widget timeout", "--read", "1");
+    expect(json.results[0].passages).toEqual([{ text: key, offset: "# Widget timeouts\n\n".length }]);
+  });
+
   test("drops a page whose own date is outside the window", async () => {
     const site = await fake({ "GET /a": article("Widget", "A widget story.", daysAgo(400)) });
     const { search } = await stage({ exa: [page("a", { url: `${site.url}/a`, date: daysAgo(1) }), page("b")] });
