@@ -12,7 +12,8 @@ jobs:
     # The system tests use Debian's packages.
     container:
       image: node:20-bookworm
-      options: --init
+      # One test runs OpenClaw in a network namespace of its own.
+      options: --init --privileged
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
