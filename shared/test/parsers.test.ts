@@ -34,13 +34,13 @@ test("a key is masked as it is and as a URL spells it, and the text gets no heav
   fc.assert(property, seeded());
 });
 
-test("saved JSON reads the same in any Unicode encoding, with a comment or without", async () => {
+test("saved JSON reads the same in any Unicode encoding, after a comment or a fence", async () => {
   const encodings = fc.constantFrom(
     (text) => Buffer.from(text),
     (text) => Buffer.from(text, "utf16le"),
     (text) => Buffer.from(text, "utf16le").swap16(),
   );
-  const start = fc.constantFrom("", "\ufeff", "// 设置\r\n", "\ufeff/* keys */");
+  const start = fc.constantFrom("", "\ufeff", "// 设置\r\n", "\ufeff/* keys */", "```json\r\n");
   const values = fc.dictionary(fc.stringMatching(/^[a-z]{1,8}$/), prose, { noNullPrototype: true });
   const property = fc.asyncProperty(values, encodings, start, async (value, encode, start) => {
     const text = decodeSavedText(encode(start + JSON.stringify(value, null, 2)));

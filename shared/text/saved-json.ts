@@ -1,16 +1,24 @@
 import { Failure, type FailureKind } from "../failure.ts";
 
-/** JSON as people write it, with comments and trailing commas. A fault names the file, line, column and cause. */
+/** Blanked, not cut, so that a fault's place stays right. */
+const FENCE = /^```(?:json[c5]?)?(?= {0,8}\r?$)/gim;
+
+/** JSON as people write it, with comments, trailing commas or a Markdown fence. A fault names its place and cause. */
 export async function parseSavedJson(text: string, name: string, kind: FailureKind): Promise<unknown> {
   try {
     return JSON.parse(text);
   } catch {
+    if (!text.trim()) throw new Failure(kind, `${name} is empty`, { hint: "Check that it is the right file." });
     // The lenient parser is loaded only for files that need it.
     const { parse, printParseErrorCode } = await import("jsonc-parser");
     const errors: Parameters<typeof parse>[1] = [];
     let value: unknown;
     try {
-      value = parse(text, errors, { allowTrailingComma: true });
+      value = parse(
+        text.replace(FENCE, (fence) => " ".repeat(fence.length)),
+        errors,
+        { allowTrailingComma: true },
+      );
     } catch (cause) {
       throw new Failure(kind, `${name} is nested too deeply to read`, {
         hint: "Check that it is the right file.",

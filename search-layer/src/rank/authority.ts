@@ -3,7 +3,8 @@ import { bareDomain } from "../../../shared/text/canonical-url.ts";
 import builtInAuthority from "../../references/authority-domains.json" with { type: "json" };
 import builtInBlocked from "../../references/blocked-domains.json" with { type: "json" };
 
-const Score = z.number().check(z.gte(0), z.lte(1));
+const Numeral = z.pipe(z.string().check(z.regex(/^[01](?:\.\d+)?$/)), z.transform(Number));
+const Score = z.pipe(z.union([z.number(), Numeral]), z.number().check(z.gte(0), z.lte(1)));
 const Domain = z
   .string()
   .check(z.refine((text) => bareDomain(text) !== "", "Expected a domain name such as example.com"));

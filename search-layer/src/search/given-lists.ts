@@ -30,12 +30,7 @@ async function loadJson(ctx: Context, given: string): Promise<unknown> {
   if (/^\s*[{[]\s*["{}\]]/.test(given)) return parseSavedJson(given, "--merge", "usage");
   const text = decodeSavedText(await readUserFile(ctx, given, MOST_BYTES));
   if (!text.trim()) throw refuse("got nothing to read");
-  // A Markdown fence is blanked, not cut, so that a fault's line number stays right.
-  return parseSavedJson(
-    text.replace(/^```(?:json)?(?=\r?$)/gim, ""),
-    given === "-" ? "Standard input" : given,
-    "usage",
-  );
+  return parseSavedJson(text, given === "-" ? "Standard input" : given, "usage");
 }
 
 /** A row without a URL becomes a hit that the ranker counts as malformed. */

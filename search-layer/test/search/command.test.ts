@@ -194,7 +194,7 @@ describe("sifting", () => {
       kind: "config",
       message: expect.stringContaining("mine.json"),
     });
-    writeFileSync(join(env.HOME, "mine.json"), '\ufeff{"tier1": {"domains": ["b.example",]}} // ours');
+    writeFileSync(join(env.HOME, "mine.json"), '\ufeff{"tier1": {"score": "1", "domains": ["b.example",]}} // ours');
     expect(urlsOf((await search("widget", "--intent", "factual")).json)).toEqual([page("b").url, page("a").url]);
   });
 });
