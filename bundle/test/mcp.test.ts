@@ -70,6 +70,9 @@ test("text and structured content keep the budget, and next_call continues", asy
   const { call } = await mcpClient(env);
   const first = await call("fetch", { url: urls.manual, budget: 3000 });
   expect(Math.max(weigh(first.text), weigh(JSON.stringify(first.data)))).toBeLessThanOrEqual(3000);
+  // A client that reads only the structured content must not lose the end of each page.
+  expect(first.data.cut_to_budget).toBeUndefined();
+  expect(first.text).toContain(first.data.markdown.trim());
   const { tool, arguments: input } = first.data.next_call;
   expect(first.text).toContain(`fetch ${JSON.stringify(input)}`);
   expect((await call(tool, input)).data.next_offset).toBeGreaterThan(first.data.next_offset);

@@ -4,7 +4,7 @@ import { type Format, largestFitting, toJson } from "./view.ts";
 
 const HINT = "Raise --budget to see it.";
 /** Cut, these would mislead or stop working. */
-const WHOLE_FIELDS = new Set(["next", "status", "kind", "document_id", "session_id"]);
+const WHOLE_FIELDS = new Set(["next", "next_call", "status", "kind", "document_id", "session_id"]);
 
 /** Keeps the budget's promise for output that an operation did not fit by itself. It stays well-formed, and says so. */
 export function cutToBudget(text: string, format: Format, budget: number): string {

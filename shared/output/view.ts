@@ -16,6 +16,8 @@ export interface View<Output> {
   format: Format;
   /** Infinity when there is none. */
   budget: number;
+  /** What a result costs of the budget: the weight of the heaviest form in which it is delivered. */
+  weigh(candidate: Output): number;
   /** Whether this candidate result, as it would be printed, is within the budget. */
   fits(candidate: Output): boolean;
   /** The `next` field for these arguments: they, and the format and budget that the caller chose. */
@@ -41,12 +43,13 @@ export function createView<Output>(
   const indent = presenter.oneLine || asked ? undefined : 2;
   const print = (output: Output): string =>
     `${format === "json" ? toJson(output, indent) : printable(presenter.render(output, spell)).trimEnd()}\n`;
+  const heaviest = (output: Output): number => Math.max(weigh(print(output)), weigh(alsoAs?.(output) ?? ""));
   return {
     format,
     budget,
     print,
-    fits: (candidate) =>
-      !Number.isFinite(budget) || (weigh(print(candidate)) <= budget && weigh(alsoAs?.(candidate) ?? "") <= budget),
+    weigh: heaviest,
+    fits: (candidate) => !Number.isFinite(budget) || heaviest(candidate) <= budget,
     next: (args) => [
       ...args,
       ...(format === "markdown" ? ["--format", format] : []),

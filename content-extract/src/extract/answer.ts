@@ -1,6 +1,5 @@
 import { Failure } from "../../../shared/failure.ts";
 import type { View } from "../../../shared/output/view.ts";
-import { weigh } from "../../../shared/text/weight.ts";
 import type { Read, Reading } from "../read-url.ts";
 import { framesOf } from "./frame.ts";
 import { argumentsOf, type ExtractInput } from "./input.ts";
@@ -41,7 +40,7 @@ export async function answer(
   room: number,
 ): Promise<Extraction> {
   const within = (candidate: Extraction, most: number): boolean =>
-    most === Number.POSITIVE_INFINITY || weigh(view.print(candidate)) <= most;
+    most === Number.POSITIVE_INFINITY || view.weigh(candidate) <= most;
   const fits = (candidate: Extraction): boolean => within(candidate, room);
   const frames = framesOf(reading);
   const frameWithin = (most: number): Extraction =>

@@ -4,7 +4,6 @@ import { Failure, FailureInfo } from "../../../shared/failure.ts";
 import { largestFitting, MIN_BUDGET, type View } from "../../../shared/output/view.ts";
 import { digest } from "../../../shared/state/digest.ts";
 import type { Shelf } from "../../../shared/state/store.ts";
-import { weigh } from "../../../shared/text/weight.ts";
 import { Attempt } from "../ladder/rung.ts";
 import type { Reading } from "../read-url.ts";
 import { loadSnapshot, SNAPSHOT_TTL_MS } from "../snapshots.ts";
@@ -89,8 +88,7 @@ export async function answerAll(
     };
   };
 
-  const roomFor = (shown: number): number =>
-    view.budget - weigh(view.print(batchOf([], shown))) - shown * SEPARATOR_WEIGHT;
+  const roomFor = (shown: number): number => view.budget - view.weigh(batchOf([], shown)) - shown * SEPARATOR_WEIGHT;
   const shown = Math.min(
     rest.length,
     largestFitting(1, rest.length, (count) => roomFor(count) / count >= MIN_BUDGET * 0.7),
@@ -102,7 +100,7 @@ export async function answerAll(
   for (const [done, [index, reading]] of shortestFirst.entries()) {
     const result = await answer(reading, asked, view, Math.floor(room / (shown - done)));
     results[index] = result;
-    room -= weigh(view.print(result));
+    room -= view.weigh(result);
   }
   return batchOf(results, shown, shown < rest.length && ctx.store.set(BATCHES, batchId, outcomes));
 }
