@@ -6,7 +6,7 @@ import { changeList, editSettings, listAt, readSettings } from "../settings-file
 const TOOLS = ["WebSearch", "WebFetch"];
 const DENY_LIST = ["permissions", "deny"];
 
-/** The nearest repository, else the working directory. Never the home folder, whose .claude is every project's. */
+/** The nearest repository, else the working directory. The search stops below the home folder, whose .claude is every project's. */
 function projectRoot({ cwd, config }: Context): string {
   for (let folder = cwd; folder !== dirname(folder) && folder !== config.home; folder = dirname(folder)) {
     if (existsSync(join(folder, ".git"))) return folder;

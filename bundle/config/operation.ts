@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { flag } from "../../shared/cli/flags.ts";
 import { readUserFile } from "../../shared/cli/user-file.ts";
@@ -66,8 +67,9 @@ async function builtinTools(ctx: Context, word = "status"): Promise<Report> {
   if (!["on", "off", "status"].includes(word))
     throw new Failure("usage", "config builtin-tools takes on, off or status");
   const { path, denied } = await switchBuiltinTools(ctx, word === "status" ? undefined : word === "on");
-  const state =
-    denied.length > 0 ? `Denied in this project: ${denied.join(", ")}.` : "WebSearch and WebFetch are allowed.";
+  const scope =
+    dirname(dirname(path)) === ctx.config.home ? "every project, since this is your home folder" : "this project";
+  const state = denied.length > 0 ? `Denied in ${scope}: ${denied.join(", ")}.` : "WebSearch and WebFetch are allowed.";
   return { path, denied, message: state };
 }
 

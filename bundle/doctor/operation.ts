@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import * as z from "zod/mini";
 import { flag, integer } from "../../shared/cli/flags.ts";
+import { statsOf } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
@@ -28,7 +28,7 @@ const Input = z.strictObject({
 });
 
 function machineProblems({ config, store }: Context): Report["problems"] {
-  const mode = statSync(config.credentialsPath, { throwIfNoEntry: false })?.mode ?? 0;
+  const mode = statsOf(config.credentialsPath)?.mode ?? 0;
   const exposed = process.platform !== "win32" && (mode & 0o077) !== 0;
   return [
     ...config.faults.map(({ message, hint }) => ({ message, fix: hint })),

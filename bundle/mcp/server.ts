@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { McpServer, type ServerContext, type StandardSchemaWithJSON } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { statsOf } from "../../shared/config/layers.ts";
 import { type Context, createContext } from "../../shared/context.ts";
 import { onAbort, within } from "../../shared/deadline.ts";
 import { isRunning } from "../../shared/state/claim.ts";
@@ -23,7 +23,7 @@ function advertised(schema: Record<string, unknown>): StandardSchemaWithJSON {
 
 /** One context serves all calls, so that they share connections and rates, until search.json changes. */
 function reloading(first: Context): { current(): Promise<Context>; close(): Promise<void> } {
-  const stamp = (): number | undefined => statSync(first.config.credentialsPath, { throwIfNoEntry: false })?.ctimeMs;
+  const stamp = (): number | undefined => statsOf(first.config.credentialsPath)?.ctimeMs;
   let latest = { stamp: stamp(), ctx: Promise.resolve(first) };
   return {
     current() {

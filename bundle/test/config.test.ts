@@ -98,6 +98,10 @@ test("a variable that overrides the saved value is pointed out", async () => {
   expect(json.message).toContain("comes from GROK_MODEL");
 });
 
+test("builtin-tools says so when it changes every project", async () => {
+  expect((await user().config(["builtin-tools", "off"])).json.message).toContain("every project");
+});
+
 test("builtin-tools denies and restores, touching nothing else", async () => {
   const me = user();
   const project = join(me.env.HOME, "project");

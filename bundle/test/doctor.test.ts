@@ -36,6 +36,14 @@ test("it shows each service's state and each setting's origin, with no request a
   expect(stdout).not.toMatch(/sample-\w+-key|hunter22/);
 });
 
+test("a search.json that cannot even be looked at is a fault, not a crash", async () => {
+  const env = sandbox();
+  const path = join(env.HOME, "loop.json");
+  symlinkSync(path, path);
+  const { json: report } = await cli(doctor, [], { ...env, SEARCH_SKILLS_CREDENTIALS: path });
+  expect(report.problems[0].message).toContain("Cannot read");
+});
+
 test("a broken search.json is reported with the rest", async () => {
   const env = sandbox();
   const path = join(env.HOME, "search.json");

@@ -4,7 +4,7 @@ import { Failure } from "../failure.ts";
 import { INSTALL_ROOT } from "../install-root.ts";
 import { type ProxyRules, proxyPasswords, readProxyRules } from "../net/proxy-rules.ts";
 import { expandHome, homeFolder, stateFolder } from "../state/folders.cjs";
-import { credentialsLayer, type Env, envFileLayer, envLayer, type Found, type Layer } from "./layers.ts";
+import { credentialsLayer, type Env, envFileLayer, envLayer, type Found, type Layer, type Lookup } from "./layers.ts";
 import { createRedactor } from "./redact.ts";
 import { firstOf, lookupsOf, readService, type ServiceConfig, withBorrowedKey } from "./service-config.ts";
 import { SERVICE_IDS, SERVICES, type ServiceId } from "./services.ts";
@@ -98,8 +98,16 @@ function secretsIn(layers: readonly Layer[], warnings: string[]): string[] {
       .filter(([, option]) => option.secret)
       .map(([name, { env }]) => ({ env, paths: [[id, name]] }));
     const all = key === "none" ? lookups : [lookupsOf(id).keys, ...lookups];
-    return all
-      .flatMap((lookup) => layers.flatMap((layer) => layer(lookup)))
-      .flatMap((found) => keysOf(found, warnings));
+    const valuesOf = (lookup: Lookup): Found[] => layers.flatMap((layer) => layer(lookup));
+    return [
+      ...all.flatMap(valuesOf).flatMap((found) => keysOf(found, warnings)),
+      ...valuesOf(lookupsOf(id).url).flatMap(({ value }) => secretsInUrl(value)),
+    ];
   });
+}
+
+/** Some endpoints take their key in the URL, as in `/mcp?exaApiKey=…`. */
+function secretsInUrl(text: string): string[] {
+  const parameters = text.includes("?") && URL.canParse(text) ? [...new URL(text).searchParams] : [];
+  return parameters.filter(([name]) => /key|token|secret/i.test(name)).map(([, value]) => value);
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, type Stats, statSync } from "node:fs";
 import { codeOf, Failure, messageOf } from "../failure.ts";
 import { isRecord, parseSavedJson } from "../text/saved-json.ts";
 import { decodeSavedText } from "../text/saved-text.ts";
@@ -38,6 +38,15 @@ export function envLayer(env: Env, file?: string): Layer {
       const value = env[name]?.trim();
       return value ? [{ value, origin: file ? `${name} in ${file}` : name }] : [];
     });
+}
+
+/** Undefined also for a file that may not be looked at; reading it reports why. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 /** The file's text, or undefined if there is no such file. */

@@ -93,12 +93,15 @@ async function connectHandshake(socket: Socket, proxy: ProxyServer, url: URL): P
   const target = `${url.hostname}:${portOf(url)}`;
   const login = basicAuthOf(proxy.url);
   const headers = { host: target, connection: "keep-alive", ...(login && { "proxy-authorization": login }) };
+  let timer: NodeJS.Timeout | undefined;
   await new Promise<void>((resolve, reject) => {
+    // The caller's deadline does not reach a socket that is still connecting, and a server would keep it for ever.
+    timer = setTimeout(() => reject(new Error("it did not answer")), CONNECT_TIMEOUT_MS);
     request({ method: "CONNECT", path: target, headers, createConnection: () => socket })
       .once("connect", ({ statusCode }) => (statusCode === 200 ? resolve() : reject(new Error(`HTTP ${statusCode}`))))
       .once("error", reject)
       .end();
-  });
+  }).finally(() => clearTimeout(timer));
 }
 
 function openTcp(dialer: Dialer, host: string, port: number, resolve: Resolver): Promise<Socket> {

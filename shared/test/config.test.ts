@@ -67,6 +67,19 @@ test("the environment wins over search.json, and that over env files; all keys a
   expect(config.redact("exa-file exa-two tavily-dotenv")).toBe("*** *** ***");
 });
 
+test("a key in a base URL is masked, and a password of digits leaves numbers whole", async () => {
+  const { redact } = await configOf(
+    {},
+    {
+      EXA_MCP_API_URL: "https://mcp.example/mcp?tools=search&exaApiKey=in-the-url",
+      HTTPS_PROXY: "http://me:123456@127.0.0.1:9",
+    },
+  );
+  expect(redact("tools=search&exaApiKey=in-the-url me:123456@")).toBe("tools=search&exaApiKey=*** me:***@");
+  const numbers = '{"id":91234567,"n":123456,"list":[0.123456]}';
+  expect(redact(numbers)).toBe(numbers);
+});
+
 test("xAI borrows Grok's key with its URL, and never sends a key to the other's host", async () => {
   const files = { [SEARCH_JSON]: '{"grok":{"apiUrl":"https://relay.example/v1","apiKey":"relay-key","model":"m"}}' };
   expect((await configOf(files)).service("xai")).toMatchObject({

@@ -1,5 +1,7 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import * as z from "zod/mini";
 import { within } from "../deadline.ts";
 import { compressionBomb, cutBody, drip, endless, hang, reset } from "../fakes/faults.ts";
@@ -221,6 +223,15 @@ describe("with a proxy", () => {
     await expect(fetchPage(ctx, "http://site.invalid/")).rejects.toMatchObject({ kind: "refused_address" });
     expect(proxy.calls).toEqual([]);
   });
+
+  test("a proxy that accepts a tunnel and says nothing is given up", async () => {
+    const proxy = createServer((socket) => socket.on("error", () => {}).resume()).listen(0, "127.0.0.1");
+    onTestFinished(() => void proxy.close());
+    await once(proxy, "listening");
+    const address = `127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const ctx = await context({ HTTPS_PROXY: `http://${address}` });
+    await expect(fetchPage(ctx, `https://${address}/`)).rejects.toMatchObject({ kind: "proxy" });
+  }, 60_000);
 
   test("NO_PROXY goes direct, and a dead proxy is named", async () => {
     const [site, proxy] = [await fake({ "*": html("direct") }), await fake({})];
