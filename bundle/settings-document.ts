@@ -29,19 +29,41 @@ function asSettings(value: unknown, path: string): Settings {
   throw new Failure("config", `${path} must hold one JSON object`);
 }
 
-function differences(before: unknown, after: unknown, path: string[]): [path: string[], value: unknown][] {
+interface Difference {
+  path: string[];
+  before: unknown;
+  after: unknown;
+}
+
+function differences(before: unknown, after: unknown, path: string[]): Difference[] {
   if (isDeepStrictEqual(before, after)) return [];
-  if (!isRecord(before) || !isRecord(after)) return [[path, after]];
+  if (!isRecord(before) || !isRecord(after)) return [{ path, before, after }];
   const names = new Set([...Object.keys(after), ...Object.keys(before)]);
   return [...names].flatMap((name) => differences(before[name], after[name], [...path, name]));
 }
 
+function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string");
+}
+
+/** Whether `after` is what is left of `before`, in its order, and then the new items. */
+function keepsOrder(before: readonly string[], after: readonly string[]): boolean {
+  const kept = before.filter((item) => after.includes(item));
+  return isDeepStrictEqual(after, [...kept, ...after.filter((item) => !before.includes(item))]);
+}
+
 async function rewriteJson(text: string, before: Settings, after: Settings): Promise<string> {
-  const { applyEdits, modify } = await import("jsonc-parser");
+  const [{ applyEdits, modify }, { editList }] = await Promise.all([
+    import("jsonc-parser"),
+    import("./settings-list.ts"),
+  ]);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
   return differences(before, after, []).reduce(
-    (edited, [path, value]) => applyEdits(edited, modify(edited, path, value, { formattingOptions })),
+    (edited, { path, before: old, after: value }) =>
+      isTextList(old) && isTextList(value) && keepsOrder(old, value)
+        ? editList(edited, path, old, value)
+        : applyEdits(edited, modify(edited, path, value, { formattingOptions })),
     text,
   );
 }

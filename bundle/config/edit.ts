@@ -34,7 +34,8 @@ function put(node: Settings, spellings: readonly string[], preferred: string, va
   const [name = preferred, ...others] = namesIn(node, spellings);
   for (const other of others) delete node[other];
   if (value === undefined) delete node[name];
-  else node[name] = value;
+  // Other tools share the file, and expect a list under this name.
+  else node[name] = foldName(name) === "apikeys" ? [value].flat() : value;
 }
 
 /** Sets an entry in search.json's content, or with `undefined` removes it. */

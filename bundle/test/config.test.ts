@@ -98,6 +98,31 @@ test("a variable that overrides the saved value is pointed out", async () => {
   expect(json.message).toContain("comes from GROK_MODEL");
 });
 
+test.each([
+  '[\n    // never\n    "Bash(rm *)" // why\n  ]',
+  '[\r\n\t"Bash(rm *)", // why\r\n]',
+  '[/* never */ "Bash(rm *)"]',
+])("comments inside the list %j are kept", async (list) => {
+  const me = user();
+  const path = join(me.env.HOME, ".claude", "settings.json");
+  mkdirSync(dirname(path));
+  const original = `{"permissions": {"deny": ${list}}}`;
+  writeFileSync(path, original);
+  expect((await me.config(["builtin-tools", "off"])).json.denied).toHaveLength(2);
+  await me.config(["builtin-tools", "on"]);
+  expect(readFileSync(path, "utf8").replace(/" +\]/, '"]')).toBe(original);
+});
+
+test.each([
+  ["c", ["c"]],
+  ["b,c", ["b", "c"]],
+  ["b,a", ["b", "a"]],
+])("a pool set to %s stays a list", async (keys, expected) => {
+  const me = user('{"exa":{"apiKeys":["a","b"]}}');
+  await me.config(["set", "exa", keys]);
+  expect(JSON.parse(me.text()).exa.apiKeys).toEqual(expected);
+});
+
 test("builtin-tools says so when it changes every project", async () => {
   expect((await user().config(["builtin-tools", "off"])).json.message).toContain("every project");
 });
