@@ -7,6 +7,7 @@ import { QUOTA_RESET } from "../../../shared/fakes/github-world.ts";
 import { html, json, respond } from "../../../shared/fakes/server.ts";
 import { cli, context, fake, run } from "../../../shared/test/harness.ts";
 import { githubEndpoint } from "../../../shared/vendors/github.ts";
+import { search } from "../../src/index.ts";
 import { thread } from "../../src/thread/operation.ts";
 import { ThreadOutput } from "../../src/thread/output.ts";
 import { CLOSED, issue, MARKDOWN, onGithub, REPO, SHA } from "./setup.ts";
@@ -217,4 +218,12 @@ test.each([
   [[ISSUE, "--follow", "--extract-refs-only"]],
 ])("%j is a usage error", async (args) => {
   expect((await cli(thread, args)).code).toBe(2);
+});
+
+test("search --extract-refs-urls names the threads with no references on one line", async () => {
+  const { user } = await onGithub({ issues: [issue(5), issue(6), issue(7, { body: "Duplicate of #5" })] });
+  const urls = [5, 6, 7].map((number) => `${REPO}/issues/${number}`);
+  const { stdout } = await cli(search, ["--extract-refs-urls", ...urls, ...MARKDOWN], user);
+  expect(stdout).toContain(`## References in ${urls[2]} (1)\n- [duplicate] ${urls[0]}`);
+  expect(stdout).toContain(`No references in: ${urls[0]} ${urls[1]}`);
 });
