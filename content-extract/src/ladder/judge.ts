@@ -17,7 +17,12 @@ export interface Judged {
 }
 
 /** Converts what a rung got, and throws a Failure if it is a wall or an error page rather than the document. */
-export async function judge(ctx: Context, asked: string, fetched: Fetched, options: ConvertOptions): Promise<Judged> {
+export async function judge(
+  ctx: Context,
+  asked: string,
+  fetched: Fetched,
+  options: ConvertOptions & { timeoutMs?: number },
+): Promise<Judged> {
   const { bytes, url, status, headers } = fetched;
   // The pictures that MinerU's Markdown names lie beside that file, not on the site.
   const saved = fetched.artifacts?.markdown_path;
@@ -26,13 +31,13 @@ export async function judge(ctx: Context, asked: string, fetched: Fetched, optio
     url: saved ? pathToFileURL(saved).href : url,
     contentType: headers["content-type"],
   });
-  const content = await within(ctx, CONVERSION_MS, ({ signal }) => convert(source, options, signal)).catch(
-    (error: unknown): Content => {
-      // An error page says what it has to say with its status, whatever its body is.
-      if (status >= 400) return { markdown: "" };
-      throw error;
-    },
-  );
+  const content = await within(ctx, options.timeoutMs ?? CONVERSION_MS, ({ signal }) =>
+    convert(source, options, signal),
+  ).catch((error: unknown): Content => {
+    // An error page says what it has to say with its status, whatever its body is.
+    if (status >= 400) return { markdown: "" };
+    throw error;
+  });
   const title = fetched.title?.trim() || content.title;
   const format = formatOf(source);
   const html = format?.name === "html" ? source.text : undefined;

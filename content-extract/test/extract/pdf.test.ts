@@ -145,3 +145,27 @@ test("pages that all say the same are text, not a scan with a header", async () 
   const pages = Array.from({ length: 12 }, () => [{ text: "Keep this ticket", y: 72 }]);
   expect((await read({ pages })).match(/Keep this ticket/g)).toHaveLength(12);
 });
+
+test("one page that would take hours ends at --timeout", async () => {
+  // Each form draws the next ten times, so the last is drawn a trillion times.
+  const stream = (dictionary, content) => `<<${dictionary}/Length ${content.length}>>\nstream\n${content}\nendstream`;
+  const drawing = (id) => `/Resources<</XObject<</Next ${id} 0 R>>/Font<</F<</Subtype/Type1/BaseFont/Courier>>>>>>`;
+  const form = (id, content) => stream(`/Subtype/Form/BBox[0 0 9 9]${drawing(id)}`, content);
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+    `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R${drawing(5)}>>`,
+    stream("", "/Next Do"),
+    ...Array.from({ length: 12 }, (_, level) => form(level + 6, "/Next Do ".repeat(10))),
+    form(4, "BT /F 9 Tf 9 9 Td (a) Tj ET"),
+  ];
+  const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join("");
+  const { run, save } = user();
+  const { code, json } = await run(
+    "--file",
+    save("a.pdf", `%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>`),
+    "--timeout",
+    "3",
+  );
+  expect([code, json.failure.kind]).toEqual([1, "timeout"]);
+});
