@@ -3,6 +3,7 @@ import { largestFitting, type View } from "../../../shared/output/view.ts";
 import { clip } from "../../../shared/text/weight.ts";
 import { withoutLogin } from "../read-url.ts";
 import type { BrowserInput } from "./input.ts";
+import { withShortMenus } from "./menus.ts";
 import type { BrowserOutput, ListedResponse } from "./output.ts";
 import type { BrowserSearch } from "./search/search.ts";
 import type { PageResponse, Seen } from "./step.ts";
@@ -45,9 +46,10 @@ export function mostOf(
 
 export function withOutline(head: BrowserOutput, seen: Seen, offset: number, view: BrowserView): BrowserOutput {
   const { outline = [], changed } = seen;
-  const indexes = changed ?? outline.map((_, index) => index).slice(offset);
+  const lines = head.action === "snapshot" || changed ? new Map(outline.entries()) : withShortMenus(outline);
+  const indexes = changed ?? [...lines.keys()].slice(offset);
   return mostOf(view, 1, indexes.length, (count) => {
-    const shown = indexes.slice(0, count).map((index) => clip(outline[index] ?? "", view.budget / 5));
+    const shown = indexes.slice(0, count).map((index) => clip(lines.get(index) ?? "", view.budget / 5));
     const resume = indexes[count];
     const next = ["browser", "snapshot", "--session", head.session ?? "", "--offset", `${resume}`];
     return {

@@ -3,7 +3,7 @@ import type { Fetched, Rung } from "../ladder/rung.ts";
 import { findBrowser } from "./find.ts";
 import type { Seen } from "./step.ts";
 
-export const STILL_EMPTY_HINT = "It stayed empty in a browser. `browser screenshot` shows what it does hold.";
+export const STILL_EMPTY_HINT = "A browser got no text either. `browser screenshot` shows what it does hold.";
 
 /** A rendered page in the shape of a fetched one. Its ETag is left out: that names the shell, not what filled it. */
 export function asFetched({ url, status = 200, headers, html = "", notes }: Seen): Fetched {

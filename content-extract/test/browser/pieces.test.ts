@@ -6,6 +6,7 @@ import { shellWords } from "../../../shared/output/markdown.ts";
 import { createView } from "../../../shared/output/view.ts";
 import { scratchFolder } from "../../../shared/test/harness.ts";
 import { headOf, withOutline, withResponses } from "../../src/browser/fit.ts";
+import { withShortMenus } from "../../src/browser/menus.ts";
 import { browser } from "../../src/browser/operation.ts";
 import { reserveFile, safeFileName } from "../../src/browser/page/file-name.ts";
 import { outlineLines } from "../../src/browser/page/outline.ts";
@@ -149,4 +150,15 @@ describe.each(["json", "markdown"])("within a budget of 1,000, as %s", (format) 
     expect(joined.map((parts) => parts.length > 0 && parts.join(""))).toEqual(bodies.map((body) => body ?? ""));
     expect(joined[0].every((part) => part.isWellFormed())).toBe(true);
   });
+});
+
+test("a long menu is shortened, but not its fields, a short menu or the page's own links", () => {
+  const links = (count) => Array.from({ length: count }, (_, index) => `  link "${index}"`);
+  const rest = ['  searchbox "Find"', "navigation", ...links(20), "main", ...links(100)];
+  expect([...withShortMenus(["navigation", ...links(100), ...rest]).values()]).toEqual([
+    "navigation",
+    ...links(15),
+    "  … 85 more links: browser snapshot --offset 16",
+    ...rest,
+  ]);
 });

@@ -115,3 +115,10 @@ test("search --source browser passes over an engine that challenges it, and rest
   expect((await user.once("search", "widget", "--engine", "bing")).json.failure.kind).toBe("blocked");
   expect(engines.calls.filter(({ path }) => path === "/bing/search")).toHaveLength(1);
 });
+
+test("UTF-8 that nothing declares is read as such", async () => {
+  const text = "港口管理局周一启用了新的渡轮码头，工程历时四年。".repeat(30);
+  const site = await fake({ "GET /": body(`<html><body><p>${text}</p></body></html>`, "text/html") });
+  const { env } = await browserUser();
+  expect((await cli(browser, ["read", site.url, "--timeout", "150"], env)).json.markdown).toContain(text);
+});

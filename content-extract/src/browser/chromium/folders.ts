@@ -18,6 +18,8 @@ const PREFERENCES = {
   alternate_error_pages: { enabled: false },
   net: { network_prediction_options: 2 },
   webrtc: { ip_handling_policy: "disable_non_proxied_udp" },
+  // Chromium detects other encodings, but never UTF-8.
+  intl: { charset_default: "UTF-8" },
   // The built-in viewer shows a PDF as a page with no text.
   plugins: { always_open_pdf_externally: true },
 };
