@@ -56,9 +56,9 @@ function shelf<T>(name: string, schema: z.ZodMiniType<T>, ttlMs: number): Shelf<
 }
 
 /** By cache key, while a job is under way. */
-export const OPEN_JOBS = shelf("mineru-open-jobs", Job, 7 * DAY_MS);
+export const OPEN_JOBS: Shelf<Job> = { ...shelf("mineru-open-jobs", Job, 7 * DAY_MS), lasting: true };
 /** By task id. */
-export const JOBS = shelf("mineru-jobs", Job, 30 * DAY_MS);
+export const JOBS: Shelf<Job> = { ...shelf("mineru-jobs", Job, 30 * DAY_MS), lasting: true };
 /** By task id. */
 export const RESULTS = shelf("mineru-results", SavedResult, 90 * DAY_MS);
 /** From cache key to task id. */

@@ -1,10 +1,7 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import type { Context } from "../../shared/context.ts";
-import { Failure, messageOf } from "../../shared/failure.ts";
-import { writeAtomically } from "../../shared/state/atomic-write.ts";
+import type { Failure } from "../../shared/failure.ts";
 import { digest } from "../../shared/state/digest.ts";
-import { expandHome, makeWritable } from "../../shared/state/folders.cjs";
 import { checkWall } from "../../shared/walls/check.ts";
 import { type Files, MAX_ARCHIVE_BYTES, markdownNameIn, readArchive } from "./archive.ts";
 import { download } from "./client.ts";
@@ -12,8 +9,7 @@ import { isUrl } from "./document.ts";
 import { DeadEnd } from "./error-codes.ts";
 import { HTML_MODEL, type ParseOptions } from "./options.ts";
 import { CACHE, type Job, type Parsed, RESULTS, type Result, URL_CACHE_MS } from "./records.ts";
-
-const ZIP_NAME = "result.zip";
+import { unpack, workspaceFolder, writeFiles } from "./workspace.ts";
 
 /** The result of a task, if its Markdown is still on disk as it was written. */
 export function savedResult(ctx: Context, taskId: string): Parsed | undefined {
@@ -85,45 +81,4 @@ function textOf(bytes: Buffer): string {
 
 function nothingParsed(message: string): Failure {
   return new DeadEnd("no_answer", message, { hint: "For a scan, turn OCR on. Otherwise try the vlm model." });
-}
-
-/** Where the Python scripts put results, or the state folder where that cannot be written. */
-function workspaceFolder(ctx: Context, job: Job, { folderByTask }: ParseOptions): string {
-  const setting = ctx.config.setting("workspace")?.value;
-  const workspace = setting ? resolve(expandHome(setting, ctx.env)) : join(ctx.config.home, ".openclaw", "workspace");
-  const name = folderByTask ? join("mineru", job.taskId) : join("mineru-cache", job.key);
-  const folder = makeWritable(join(workspace, name))
-    ? join(workspace, name)
-    : ctx.store.folder(join("workspace", name));
-  if (folder) return folder;
-  throw new Failure("config", `Neither ${workspace} nor the state folder can be written`, {
-    hint: "Set OPENCLAW_WORKSPACE to a folder that can.",
-  });
-}
-
-type Placement = Pick<Result, "out_dir" | "zip_path" | "markdown_path" | "extracted_files">;
-
-function unpack(folder: string, files: Files, zip: Buffer | undefined): Placement {
-  writeFiles(folder, zip ? new Map([...files, [ZIP_NAME, zip]]) : files);
-  return {
-    out_dir: folder,
-    zip_path: zip ? join(folder, ZIP_NAME) : null,
-    markdown_path: join(folder, markdownNameIn(files) ?? ""),
-    extracted_files: files.size,
-  };
-}
-
-/** Each file is renamed into place, since two runs may unpack one job at once. */
-function writeFiles(folder: string, files: Files): void {
-  try {
-    for (const [name, bytes] of files) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeAtomically(join(folder, name), bytes, 0o666);
-    }
-  } catch (cause) {
-    throw new Failure("unavailable", `Cannot unpack in ${folder}: ${messageOf(cause)}`, {
-      hint: "Free some space, or choose another folder.",
-      cause,
-    });
-  }
 }

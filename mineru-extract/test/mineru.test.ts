@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mineruError } from "../../shared/fakes/mineru.ts";
@@ -143,10 +143,14 @@ test.each([
   expect([readdirSync(join(env.HOME, "out")), existsSync(join(env.HOME, "escaped.md"))]).toEqual([[], false]);
 });
 
-test("results go to the state folder when the workspace cannot be written", async () => {
+test("results go to the state folder when the workspace cannot be written, and old ones leave it", async () => {
   const { one, env, save } = await setup();
   save(".openclaw", "a file in the way");
-  expect((await one(PDF_URL)).json.out_dir).toContain(env.SEARCH_SKILLS_HOME);
+  const parse = async (name) => (await one(`https://example.org/${name}.pdf`)).json.out_dir;
+  const [old, recent] = [await parse("old"), await parse("recent")];
+  expect(old).toContain(env.SEARCH_SKILLS_HOME);
+  utimesSync(old, new Date(0), new Date(0));
+  expect([await parse("new"), recent, old].map(existsSync)).toEqual([true, true, false]);
 });
 
 test.each(["json", "markdown"])("following next in %s keeps the budget and makes no request", async (format) => {

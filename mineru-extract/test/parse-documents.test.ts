@@ -67,3 +67,8 @@ test("60 sources make two batches, and a small budget lists them all with no mor
   expect([listed, server.calls.length]).toEqual([[...urls(60), ...urls(1)], requests]);
   expect([jobs.length, new Set(jobs.map((job) => job.batchId)).size]).toEqual([60, 2]);
 });
+
+test("a budget that cuts the list still shows what failed", async () => {
+  const { json } = await (await setup()).many(...urls(5), "missing.pdf", "--budget", "1000");
+  expect([json.errors[0].source, json.omitted > 0]).toEqual(["missing.pdf", true]);
+});

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { hang, reset } from "../../shared/fakes/faults.ts";
 import { mineruError } from "../../shared/fakes/mineru.ts";
 import { delayed, status } from "../../shared/fakes/server.ts";
-import { start } from "../../shared/test/harness.ts";
+import { context, start } from "../../shared/test/harness.ts";
 import { PDF, PDF_URL, QUICKLY, setup } from "./setup.ts";
 
 const SUBMIT = "POST /api/v4/extract/task";
@@ -77,4 +77,14 @@ test("processes that run at once pay for one job", PATIENTLY, async () => {
     ["mineru", "mineru", "parse-documents"].map((command) => start([command, PDF_URL, ...QUICKLY], env).done),
   );
   expect([runs.map(({ code }) => code), jobs.length]).toEqual([[0, 0, 0], 1]);
+});
+
+test("clearing the caches spares a job that was paid for", async () => {
+  const { one, jobs, env } = await setup();
+  const { task_id } = (await one(PDF_URL, "--no-wait")).json;
+  const { store } = await context(env);
+  store.clearCaches();
+  expect((await one(PDF_URL)).json.state).toBe("done");
+  store.clearCaches();
+  expect([(await one("--task-id", task_id)).json.source, jobs.length]).toEqual([PDF_URL, 1]);
 });

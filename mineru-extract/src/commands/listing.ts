@@ -63,7 +63,8 @@ export interface ListingRequest {
 /** As many rows as fit, and then an equal share of text for each. */
 export function fitListing(ctx: Context, { rows, skip, text }: ListingRequest, view: View<Listing>): Listing {
   const id = digest(JSON.stringify(rows));
-  const wanted = rows.slice(skip);
+  // Errors first: the budget must not hide why the run failed.
+  const wanted = rows.toSorted((a, b) => Number("error" in b) - Number("error" in a)).slice(skip);
   const texts = wanted.map((row) => ("state" in row && row.state === "done" ? text?.parsedOf(row.task_id) : undefined));
   const maxChars = text?.maxChars ?? 0;
   const textFlags = text ? ["--emit-markdown", "--max-chars", `${maxChars}`] : [];
