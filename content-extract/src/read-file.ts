@@ -61,7 +61,12 @@ export async function readFile(ctx: Context, path: string, options: ReadOptions)
     const info = withFileHint(failure);
     return { source, attempts: [{ engine, status: "failed", ms, failure: info }], failure: info };
   }
-  const read = snapshotOf(ctx, source, { outcome: "read", engine, attempts: [{ engine, status: "ok", ms }], ...value });
+  const read = snapshotOf(
+    ctx,
+    source,
+    { outcome: "read", engine, attempts: [{ engine, status: "ok", ms }], ...value },
+    options,
+  );
   ctx.store.set(LATEST, key, { id: read.snapshot.document_id, freshUntil: ctx.now() + SNAPSHOT_TTL_MS });
   return read;
 }

@@ -57,14 +57,19 @@ function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
   ]);
 }
 
-export function snapshotOf(ctx: Context, source: string, climbed: Climb & { outcome: "read" }): Read {
+export function snapshotOf(
+  ctx: Context,
+  source: string,
+  climbed: Climb & { outcome: "read" },
+  { htmlEngine }: ReadOptions,
+): Read {
   const { engine, content, fetched, attempts } = climbed;
   const landed = withoutLogin(fetched.url);
   const saved = saveSnapshot(ctx, {
     ...content,
     source_url: source,
     final_url: landed === source.replace(/#.*/, "") || landed === source ? undefined : landed,
-    engine,
+    engine: htmlEngine === "article-extractor" ? htmlEngine : engine,
     archived_at: fetched.archivedAt,
     artifacts: fetched.artifacts,
     sources: fetched.sources ?? [],
@@ -105,7 +110,7 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
     remember(snapshot.document_id, latest?.conditions);
     return { snapshot, attempts, stored: true, cached: true };
   }
-  const read = snapshotOf(ctx, source, climbed);
+  const read = snapshotOf(ctx, source, climbed, options);
   // Only the first step is ever asked again, and a paywall's teaser is never served for the page.
   const isDirect = attempts.length === 1 && climbed.engine === "local";
   if (!climbed.paywall) remember(read.snapshot.document_id, isDirect ? conditionsOf(headers) : undefined);

@@ -14,11 +14,15 @@ const toggle = z.optional(z.boolean());
 const count = z.optional(z.int().check(z.gte(0)));
 
 export const ExtractInput = z.strictObject({
-  url: flag(z.optional(z.array(z.string().check(z.maxLength(8000))).check(z.maxLength(MOST_URLS))), "URLs to read", {
-    value: "URL",
-    list: "spaced",
-    legacy: true,
-  }),
+  url: flag(
+    z.optional(z.array(z.string().check(z.maxLength(8000))).check(z.maxLength(MOST_URLS))),
+    "URLs to read, bare or after --url",
+    {
+      value: "URL",
+      list: "spaced",
+      legacy: true,
+    },
+  ),
   file: flag(text(4096), "A local file, or - for stdin", { value: "PATH" }),
   document_id: flag(text(64), "A snapshot from an earlier call; needs no network", { value: "ID" }),
   query: flag(text(2000), "Return only the passages that best answer this"),

@@ -1,22 +1,37 @@
+import type { FailureKind } from "../../../shared/failure.ts";
 import { fenced, inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
 import type { Attempt } from "../ladder/rung.ts";
 import type { Batch, Extraction, ExtractOutput, Passage } from "./output.ts";
 
+const NEEDLESS_PRECISION = /T00:00:00(?:\.0+)?Z$|(?<=T\d\d:\d\d):[\d.]+/;
+
 const dotted = (...parts: (string | number | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+/** A rung that does not suit the page is not worth the agent's reading. These it can do something about. */
+const WHY_SKIPPED: Partial<Record<FailureKind, string>> = {
+  not_configured: "not set up",
+  refused_address: "the URL is private",
+  forbidden: "the page is walled",
+};
+
+function renderSkipped(attempts: readonly Attempt[]): string | false {
+  const groups = Object.entries(WHY_SKIPPED).flatMap(([kind, why]) => {
+    const rungs = attempts.filter(({ status, failure }) => status === "skipped" && failure?.kind === kind);
+    return rungs.length > 0 ? `${rungs.map(({ engine }) => engine).join(", ")} (${why})` : [];
+  });
+  return groups.length > 0 && `Not tried: ${groups.join("; ")}`;
+}
 
 function renderAttempts(attempts: readonly Attempt[], verdict: string | undefined): string | false {
   const tried = attempts.filter(({ status }) => status === "failed");
-  const skipped = attempts.filter(({ status }) => status === "skipped");
   const told = ({ engine, url, failure }: Attempt): string => {
     const cause = failure?.message && failure.message !== verdict ? `: ${inline(failure.message, 200)}` : "";
     return `${engine}${url ? ` on ${inline(url, 100)}` : ""} (${failure?.kind}${cause})`;
   };
   return lines(
     tried.length > 0 && `Tried: ${tried.map(told).join("; ")}`,
-    verdict !== undefined &&
-      skipped.length > 0 &&
-      `Skipped: ${skipped.map(({ engine, failure }) => `${engine} (${failure?.kind})`).join(", ")}`,
+    verdict !== undefined && renderSkipped(attempts),
   );
 }
 
@@ -71,7 +86,7 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
       dotted(
         title && `Title: ${inline(title)}`,
         author && `Author: ${inline(author)}`,
-        published && `Date: ${inline(published)}`,
+        published && `Date: ${inline(published).replace(NEEDLESS_PRECISION, "")}`,
       ),
     source,
     attempts,

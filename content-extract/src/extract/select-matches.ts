@@ -1,4 +1,5 @@
 import { largestFitting } from "../../../shared/output/view.ts";
+import type { Span } from "../../../shared/text/blocks.ts";
 import { clip } from "../../../shared/text/weight.ts";
 import { characterStart } from "./cut.ts";
 import type { Extraction } from "./output.ts";
@@ -10,6 +11,14 @@ import type { Selection } from "./selection.ts";
 const MOST_MATCHES = 10;
 const CONTEXT_CHARS = 100;
 const NEAREST_WEIGHT = 500;
+
+/** A span with up to `reach` characters on each side, less any word that this would cut. */
+function surroundings(text: string, { start, end }: Span, reach: number): string {
+  const [from, to] = [characterStart(text, Math.max(0, start - reach)), characterStart(text, end + reach)];
+  const before = text.slice(from, start).replace(from > 0 ? /^\S{1,20}\s/ : /^/, "");
+  const after = text.slice(end, to).replace(to < text.length ? /\s\S{1,20}$/ : /$/, "");
+  return (before + text.slice(start, end) + after).trim();
+}
 
 function notFound(selection: Selection, quote: string): Extraction {
   const { frame, fits } = selection;
@@ -31,9 +40,9 @@ export function selectMatches(selection: Selection, quote: string): Extraction {
   const context = Math.floor(Math.min(CONTEXT_CHARS, room / 50));
   const rest = all.filter(({ start }) => offsetOf(start) >= (input.offset ?? 0));
   const matches = rest.slice(0, MOST_MATCHES + 1).map(({ start, end }) => {
-    const around = text.slice(characterStart(text, Math.max(0, start - context)), characterStart(text, end + context));
+    const around = surroundings(text, { start, end }, context);
     const offset = offsetOf(start);
-    return { text: clip(around.trim(), room / 5), offset, exact: around.includes(quote), ...locate(offset) };
+    return { text: clip(around, room / 5), offset, exact: around.includes(quote), ...locate(offset) };
   });
   const first = (count: number): Extraction => {
     const following = matches[count];

@@ -26,7 +26,8 @@ export const SIZE_HINT = "Raise --max-bytes, up to 200MB.";
 /** "Read it with a browser" is no advice when the browser is missing, or has been tried. */
 function ownHint({ kind, hint }: FailureInfo, attempts: readonly Attempt[]): string {
   const browser = kind === "empty_shell" ? attempts.find(({ engine }) => engine === "browser")?.failure : undefined;
-  return browser?.kind === "empty_shell" ? STILL_EMPTY_HINT : (browser?.hint ?? hint);
+  // The plain request got through, so the connection is not at fault.
+  return browser?.kind === "empty_shell" || browser?.kind === "network" ? STILL_EMPTY_HINT : (browser?.hint ?? hint);
 }
 
 function hintFor(verdict: FailureInfo, attempts: readonly Attempt[], options: RouteOptions): string {

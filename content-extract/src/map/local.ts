@@ -78,7 +78,7 @@ function notesOn({ atlas }: Survey, { failures }: Crawl, { instructions }: MapRe
     : "Check the patterns";
   return [
     seen > 0 && matches === 0 && `None of the ${seen} pages seen matches. ${advice}`,
-    instructions && matches > 0 && `${matches} of the ${seen} pages seen match`,
+    instructions && matches > 0 && `${matches} of the ${seen} pages seen ${matches === 1 ? "matches" : "match"}`,
     disallowed.size > 0 && `${disallowed.size} left out because robots.txt disallows them`,
     failures.length > 0 && `${failures.length} could not be opened`,
   ].flatMap((note) => note || []);

@@ -12,22 +12,22 @@ function renderPage({ url, title, lastmod, document_id, passages, failure }: Map
     `- ${inline(url)}${title ? ` · ${inline(title)}` : ""}${lastmod ? ` (${inline(lastmod).slice(0, 10)})` : ""}`,
     failure && `  Not read (${failure.kind}): ${inline(failure.message, 200)}`,
     document_id &&
-      `  --document-id ${document_id}${passages?.length ? "" : ": no passage has a word of the instructions"}`,
-    ...(passages ?? []).map(({ text, offset }) => `  At ${offset}:\n${quoted(text, "  ")}`),
+      `  ${passages?.length ? "Whole page" : "No passage has a word of the instructions. Whole page"}: extract --document-id ${document_id}`,
+    ...(passages ?? []).map(({ text, offset }) => `  Passage at offset ${offset}:\n${quoted(text, "  ")}`),
   );
 }
 
 export function renderSiteMap(siteMap: SiteMap, spell: SpellCall): string {
   const { status, base_url, count, stop_reason, omitted, next, notes, attempts, results, failure } = siteMap;
-  const sources = attempts.length > 0 && `Sources: ${attempts.map(renderStep).join("; ")}`;
+  const sources = attempts.length > 0 && `Pages by source: ${attempts.map(renderStep).join("; ")}`;
   if (failure) return lines(renderFailure(failure), sources);
   return paragraphs(
     lines(
-      `Map of ${inline(base_url, 200)}: ${status}, ${count} ${count === 1 ? "page" : "pages"}. Stopped: ${STOPS[stop_reason]}.`,
+      `Map of ${inline(base_url, 200)}: ${count} ${count === 1 ? "page" : "pages"}${status === "partial" ? ", partial" : ""}`,
       omitted !== undefined && `${omitted} more not shown.${next ? ` Continue: ${spell(next)}` : ""}`,
-      sources,
       notes.length > 0 && `${notes.join(". ")}.`,
-      results.some(({ document_id }) => document_id) && "For more of a page, give extract its --document-id.",
+      `Stopped: ${STOPS[stop_reason]}.`,
+      sources,
     ),
     lines(...results.map(renderPage)),
   );

@@ -66,9 +66,9 @@ export type Step = z.infer<typeof Step>;
 
 export const STOPS = {
   complete: "no more pages were found",
-  limit: "there are more pages than --limit",
-  max_depth: "the links of pages at --max-depth were not followed",
-  max_breadth: "some pages have more links than --max-breadth",
+  limit: "--limit was reached; raise it to list more",
+  max_depth: "--max-depth was reached; raise it to look deeper",
+  max_breadth: "--max-breadth left some links unfollowed; raise it to look wider",
   max_pages: "it read as much as one call may; narrow it with a deeper URL or --exclude",
   timeout: "--timeout ran out",
   rate_limited: "the site asked for fewer requests",

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { compressionBomb, endless, hang } from "../../../shared/fakes/faults.ts";
-import { mineruFake } from "../../../shared/fakes/mineru.ts";
+import { mineruFake, zipOf } from "../../../shared/fakes/mineru.ts";
 import { makePdf } from "../../../shared/fakes/pdf.ts";
 import { firecrawlScrape, tavilyExtract, waybackRoutes } from "../../../shared/fakes/readers.ts";
 import { body, html, redirect, respond, status } from "../../../shared/fakes/server.ts";
-import { fake } from "../../../shared/test/harness.ts";
+import { context, fake } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
-import { routeTo } from "../../src/ladder/route.ts";
+import { readDocument } from "../../src/index.ts";
 import { article, PROSE, user, WALL } from "./samples.ts";
 
 /** Offline mode refuses this before any look-up, which sends the ladder on to the hosted readers. */
@@ -221,11 +221,57 @@ test("an arXiv PDF that fails falls back on its HTML version, unless told not to
   expect((await run(pdf, "--no-html-fallback")).code).toBe(1);
 });
 
-test("a GitHub blob is read raw, and a walled Chinese site goes straight to MinerU", () => {
-  const [blob] = routeTo(new URL("https://github.com/o/r/blob/main/docs/a.md?plain=1#L3"), {});
-  expect(blob.url.href).toBe("https://raw.githubusercontent.com/o/r/main/docs/a.md");
-  const rungs = routeTo(new URL("https://mp.weixin.qq.com/s/a"), {}).map(({ rung }) => rung);
-  expect(rungs.slice(0, 2)).toEqual(["local", "mineru"]);
+test("a GitHub blob is asked for at its raw address", async () => {
+  const raw = "https://raw.githubusercontent.com/o/r/main/docs/a.md";
+  const blob = "https://github.com/o/r/blob/main/docs/a.md?plain=1#L3";
+  const { json } = await (await hosted({ tavily: { [raw]: { markdown: PROSE } } })).run(blob);
+  expect(json).toMatchObject({ source_url: blob, final_url: raw, markdown: PROSE });
+  expect(json.attempts[0]).toMatchObject({ engine: "local", url: raw });
+});
+
+test("a WeChat article that cannot be fetched goes straight to MinerU-HTML", async () => {
+  const { run, jobs } = await hosted();
+  const url = "https://mp.weixin.qq.com/s?__biz=MzA%3D&mid=1&idx=1&sn=ab";
+  expect(tried((await run(url)).json)).toEqual(["local offline", "mineru ok"]);
+  expect(jobs[0].request).toMatchObject({ url, model_version: "MinerU-HTML" });
+});
+
+test.each([
+  ["scan", makePdf({ pages: ["scan"] }), "needs_ocr", { model_version: "pipeline", is_ocr: true }],
+  ["Word file", zipOf({ "word/document.xml": "<w/>" }), "needs_conversion", { model_version: "pipeline" }],
+  [
+    "WeChat wall",
+    "<html><p>当前环境异常，完成验证后即可继续访问。</p></html>",
+    "blocked",
+    { model_version: "MinerU-HTML" },
+  ],
+])("a fetched %s whose URL has no suffix reaches MinerU with the right model", async (_, bytes, kind, request) => {
+  const site = await fake({ "*": body(bytes, "application/octet-stream") });
+  const { env, jobs } = await hosted({}, { TAVILY_API_KEY: undefined, FIRECRAWL_API_KEY: undefined });
+  const ctx = await context(env);
+  // Only loopback can be fetched here, so it stands in for a public host.
+  const network = { ...ctx.network, isPublic: async () => true };
+  const document = await readDocument({ ...ctx, network }, `${site.url}/file/7`);
+  expect(tried(document)).toEqual([`local ${kind}`, "mineru ok"]);
+  expect(jobs.map((job) => job.request)).toMatchObject([request]);
+});
+
+test("--engine article-extractor reads with that library, and says so", async () => {
+  const site = await fake({ "*": html(article("Ferry", PROSE.repeat(4))) });
+  const { run } = user();
+  const [own, other] = [(await run(site.url)).json, (await run(site.url, "--engine", "article-extractor")).json];
+  expect([own.engine, other.engine]).toEqual(["local", "article-extractor"]);
+  // The library demotes a page's first heading.
+  expect([own.markdown, other.markdown]).toEqual([
+    expect.stringMatching(/^# Ferry/),
+    expect.stringMatching(/^## Ferry/),
+  ]);
+});
+
+test("a failure names the rungs that were not tried only where something can be done", async () => {
+  const site = await fake({ "*": html(WALL) });
+  const { stdout } = await (await hosted({}, { MINERU_TOKEN: undefined })).run(site.url, "--format", "markdown");
+  expect(stdout).toContain("Not tried: mineru (not set up); tavily, firecrawl (the URL is private)\n");
 });
 
 test("a thread's URL is told of the better command, and a failure fits the smallest budget", async () => {

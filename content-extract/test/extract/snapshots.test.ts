@@ -233,3 +233,10 @@ test("where no snapshot can be written, no id is promised and `next` reads the s
   expect(calls[0].json.document_id).toBeUndefined();
   expect(calls.map(({ json }) => json.markdown).join("")).toBe(whole);
 });
+
+test("a match is shown among whole words", async () => {
+  const { run, save } = user();
+  const file = save("a.txt", `${"harbourmaster ".repeat(30)}lasts 87 months ${"harbourmaster ".repeat(30)}`);
+  const [{ text }] = (await run("--file", file, "--find", "lasts 87 months")).json.matches;
+  expect(text).toMatch(/^(?:harbourmaster )+lasts 87 months(?: harbourmaster)+$/);
+});
