@@ -33,7 +33,8 @@ function bundlePath(script) {
 
 /** The change time, unlike the modification time, cannot be set back by a copy or an unpack. @param {string} input @returns {number} */
 function changeTime(input) {
-  return statSync(join(ROOT, input), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  // Not join, which over hundreds of inputs costs as much as looking at them.
+  return statSync(`${ROOT}/${input}`, { throwIfNoEntry: false })?.ctimeMs ?? 0;
 }
 
 /** A file that starts with one line of JSON in a comment. @param {string} path @returns {{ header: unknown, body: Buffer } | undefined} */
@@ -69,7 +70,7 @@ function readFreshBundle(path) {
   if (!file || !Array.isArray(file.header)) return undefined;
   const [root, id, inputs] = file.header;
   const fresh = root === ROOT && Object.entries(inputs).every(([input, time]) => changeTime(input) === time);
-  return fresh ? { id, code: file.body.toString() } : undefined;
+  return fresh ? { id, code: file.body.toString("latin1") } : undefined;
 }
 
 /** @param {string} path @param {string} code @param {string[]} inputs From the root. @param {number} startedAt @returns {Bundle} */

@@ -36,6 +36,7 @@ async function buildAndRun(script, path) {
       .catch(() => undefined));
   if (bundle) return runBundle(path, bundle);
   (await import("tsx/esm/api")).register({ tsconfig: false });
+  require("./v8-flags.cjs").skipCostlyOptimisers();
   await import(require("node:url").pathToFileURL(join(ROOT, script)).href);
 }
 

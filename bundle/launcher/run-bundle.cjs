@@ -1,12 +1,18 @@
 const { Script } = require("node:vm");
 const { readWithHeader, writeWithHeader } = require("./bundle-cache.cjs");
+const { skipCostlyOptimisers, withDefaultFlags } = require("./v8-flags.cjs");
 
 /** V8 caches only the functions that have run, so the cache grows with each new set of flags, up to this many. */
 const MAX_CACHED_USES = 24;
 
+/** @param {string} name @returns {unknown} */
+function requireModule(name) {
+  return withDefaultFlags(() => require(name));
+}
+
 /** Built-in modules skip the ES module loader, which is slow to wrap them. @param {string} name @returns {Promise<unknown>} */
 async function importModule(name) {
-  return name.startsWith("node:") ? require(name) : import(name);
+  return name.startsWith("node:") ? requireModule(name) : import(name);
 }
 
 /** @param {string} path @param {import("./bundle-cache.cjs").Bundle} bundle @returns {void} */
@@ -23,15 +29,15 @@ function runBundle(path, { id, code }) {
     .join(" ");
   if (!uses.includes(use) && uses.length < MAX_CACHED_USES) {
     process.once("exit", (exitCode) => {
-      // The cache records V8's flags, and the next run reads it before any is set. --liftoff-only cleared the other two.
-      require("node:v8").setFlagsFromString("--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering");
       if (exitCode === 0 || uses.length === 0) {
-        writeWithHeader(cachePath, [id, ...uses, exitCode === 0 ? use : "failed"], script.createCachedData());
+        const compiled = withDefaultFlags(() => script.createCachedData());
+        writeWithHeader(cachePath, [id, ...uses, exitCode === 0 ? use : "failed"], compiled);
       }
     });
   }
   const bundled = { exports: {} };
-  script.runInThisContext()(require, importModule, bundled, bundled.exports);
+  skipCostlyOptimisers();
+  script.runInThisContext()(requireModule, importModule, bundled, bundled.exports);
 }
 
 module.exports = { runBundle };

@@ -1,5 +1,4 @@
-import { ignoreClosedPipes } from "../../shared/cli/main.ts";
+import { standardOutlets } from "../../shared/cli/outlet.ts";
 import { overview } from "../overview.ts";
 
-ignoreClosedPipes();
-process.exitCode = overview({ argv: process.argv.slice(2), stdout: process.stdout, stderr: process.stderr });
+process.exitCode = overview({ argv: process.argv.slice(2), ...standardOutlets() });

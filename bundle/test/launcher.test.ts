@@ -14,8 +14,8 @@ import { expect, test } from "vitest";
 import { exaRoutes } from "../../shared/fakes/exa.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
+import { COMMANDS } from "../docs/pages.ts";
 import { SCRIPTS } from "../launcher/scripts.cjs";
-import { COMMANDS } from "../overview.ts";
 
 function copyOf(names: string[], { modules = false } = {}) {
   const root = join(scratchFolder(), "我的 skills");

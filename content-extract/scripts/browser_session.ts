@@ -1,5 +1,5 @@
 // The process behind `browser --session NAME`. Only that command starts it.
-import { ignoreClosedPipes } from "../../shared/cli/main.ts";
+import { ignoreClosedPipe } from "../../shared/cli/outlet.ts";
 import { createContext } from "../../shared/context.ts";
 import { messageOf } from "../../shared/failure.ts";
 import { serveSession } from "../src/browser/session/server.ts";
@@ -11,7 +11,7 @@ async function hold(name: string): Promise<void> {
   await serveSession(ctx, name).finally(ctx.network.close);
 }
 
-ignoreClosedPipes();
+for (const stream of [process.stdout, process.stderr]) ignoreClosedPipe(stream);
 hold(process.argv[2] ?? "").catch((error: unknown) => {
   process.stderr.write(`${messageOf(error)}\n`);
   process.exitCode = 1;
