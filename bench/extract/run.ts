@@ -93,7 +93,6 @@ const { values } = parseArgs({
 const peers = values["skip-peers"] ? {} : PEERS;
 const corpus = await loadCorpus();
 await printSpeed(corpus, peers);
-printTable("CPU ms on awkward pages", ["shape", "250 KB", "1 MB", "ratio"], await measureGrowth());
 if (!values["speed-only"]) {
   const results = crossValidate(corpus, values.models);
   const own: Outputs = new Map([...results].map(([page, { markdown }]) => [page, markdown]));
@@ -106,3 +105,4 @@ if (!values["speed-only"]) {
   printStructure(corpus, runs);
   await printSecondOpinion(corpus, results, own);
 }
+printTable("CPU ms on awkward pages", ["shape", "250 KB", "1 MB", "ratio"], await measureGrowth());

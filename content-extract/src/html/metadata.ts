@@ -1,9 +1,9 @@
 import { stripInvisible } from "./clean/hidden.ts";
 import { isoDate } from "./dates.ts";
 import { isObject, type JsonObject, listOf, readLinkedData, typeOf } from "./linked-data.ts";
-import { resolveAddress } from "./markdown/addresses.ts";
+import { parseUrl, resolveAddress } from "./markdown/addresses.ts";
 import { parseHtml } from "./parse.ts";
-import { collapseSpace, type Element, find, findAll, textOf, wordSet } from "./tree.ts";
+import { collapseSpace, type Element, find, findAll, isText, textOf, wordSet } from "./tree.ts";
 
 export interface Metadata {
   title?: string;
@@ -96,7 +96,7 @@ function readTitle(head: Head, work: JsonObject | undefined, visible: Element): 
 /** The first value that `read` finds in the page, leaving aside comments and teasers for other pages. */
 function firstInPage(parent: Element, read: (node: Element, names: string) => string | undefined): string | undefined {
   for (const node of parent.children) {
-    if (!("attrs" in node) || node.tag === "nav" || node.tag === "aside") continue;
+    if (isText(node) || node.tag === "nav" || node.tag === "aside") continue;
     const names = `${node.attrs.class ?? ""} ${node.attrs.id ?? ""} ${node.attrs.itemprop ?? ""} ${node.attrs.rel ?? ""}`;
     if (ASIDE.test(names) && !find(node, (inner) => inner.tag === "h1")) continue;
     const value = read(node, names) ?? firstInPage(node, read);
@@ -153,7 +153,7 @@ function readLanguage(head: Head): string | undefined {
 
 export function readMetadata(head: Head, visible: Element, url: string): Metadata {
   const work = head.things.find((thing) => WORK.test(typeOf(thing)));
-  const canonical = resolveAddress(head.canonical ?? head.meta.get("og:url"), URL.canParse(url) ? url : undefined);
+  const canonical = resolveAddress(head.canonical ?? head.meta.get("og:url"), parseUrl(url)?.href);
   return {
     title: readTitle(head, work, visible),
     author: readAuthor(head, work, visible),

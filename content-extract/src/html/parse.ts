@@ -134,7 +134,8 @@ export function parseHtml(source: string): Element {
     { decodeEntities: true },
     {
       onopentagname: (start, end) => {
-        pending = element(html.slice(start, end).toLowerCase());
+        // Without a prototype, an attribute named "constructor" is like any other, and look-ups are faster.
+        pending = element(html.slice(start, end).toLowerCase(), Object.create(null));
       },
       onattribname: (start, end) => {
         name = html.slice(start, end).toLowerCase();

@@ -55,8 +55,13 @@ export function countNodes(node: Node): number {
   return isText(node) ? 1 : node.children.reduce((count, child) => count + countNodes(child), 1);
 }
 
+/** Each run of white space as one space. Single spaces are not matched, since replacing them is slow. */
+export function singleSpaced(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, " ");
+}
+
 export function collapseSpace(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return singleSpaced(text).trim();
 }
 
 /** The first descendant that passes the test, in document order. */

@@ -116,10 +116,10 @@ function needsSpace(previous: Node | undefined, next: Node): boolean {
 function cleanElement(node: Element, siblings: Node[], setting: Setting, pass: Pass): Node | undefined {
   const [parent, grandparent] = setting.ancestors;
   const formula = asFormula(node);
-  if (formula) return { ...formula, children: [textNode(visibleText(textOf(formula), pass))] };
-  if (isDecoration(node, parent)) return undefined;
+  if (!formula && isDecoration(node, parent)) return undefined;
   const style = styleOf(node);
   if (dropIfHidden(node, parent, pass, style)) return undefined;
+  if (formula) return element(formula.tag, formula.attrs, [textNode(visibleText(textOf(formula), pass))]);
   if (node.tag === "img") return cleanImage(node, pass);
   if (node.tag === "noscript" && countText(node) < MIN_NOSCRIPT_CHARS) {
     const image = fallbackImage(node, siblings);

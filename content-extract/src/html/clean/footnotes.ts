@@ -27,7 +27,7 @@ function survey(parent: Element, opened: Place | undefined, found: Survey): void
     const place = BLOCK_TAGS.has(node.tag) ? { node, parent } : opening;
     const id = node.attrs.id ?? node.attrs.name;
     if (id && place && !found.targets.has(id)) found.targets.set(id, place);
-    const target = node.tag === "a" ? node.attrs.href?.split("#")[1] : undefined;
+    const target = node.tag === "a" && node.attrs.href?.includes("#") && node.attrs.href.split("#")[1];
     // A mark follows some text. The same shape at the start of a block is a note's link back.
     if (target && !opening) {
       const isRaised = parent.tag === "sup" || node.children.some((child) => child.tag === "sup");
@@ -35,8 +35,9 @@ function survey(parent: Element, opened: Place | undefined, found: Survey): void
       const label = isRaised || isNamed ? LABEL.exec(textOf(node).trim())?.[1] : undefined;
       if (label) found.marks.push({ node, parent, label: label.replaceAll(" ", "-"), target });
     }
+    if (node.children.length === 0) continue;
     survey(node, place, found);
-    if (node.children.length > 0) opening = undefined;
+    opening = undefined;
   }
 }
 

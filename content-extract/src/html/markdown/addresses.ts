@@ -18,11 +18,19 @@ const SOURCE_ATTRIBUTES = [
 const SOURCE_SET_ATTRIBUTES = ["data-srcset", "data-lazy-srcset", "srcset"];
 const PLACEHOLDER = /^data:|\b(?:blank|spacer|pixel|placeholder|transparent|loading|lazy|none|1x1)\.(?:gif|png|svg)/i;
 
+export function parseUrl(address: string, base?: string): URL | undefined {
+  try {
+    return new URL(address, base);
+  } catch {
+    return undefined;
+  }
+}
+
 /** An absolute address that is safe to follow, or nothing: scripts and inline data are no use to a reader. */
 export function resolveAddress(address: string | undefined, base: string | undefined): URL | undefined {
-  if (!address?.trim() || address.length > MAX_ADDRESS_CHARS || !URL.canParse(address, base)) return undefined;
-  const url = new URL(address, base);
-  return LINK_PROTOCOLS.has(url.protocol) ? url : undefined;
+  if (!address?.trim() || address.length > MAX_ADDRESS_CHARS) return undefined;
+  const url = parseUrl(address, base);
+  return url && LINK_PROTOCOLS.has(url.protocol) ? url : undefined;
 }
 
 /** The address with the characters encoded that would end a Markdown link or a table cell. */

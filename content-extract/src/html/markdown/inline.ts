@@ -1,3 +1,5 @@
+import { singleSpaced } from "../tree.ts";
+
 /** Spans of one link share one record, so that they are written as one link. */
 export interface Link {
   href: string;
@@ -78,7 +80,7 @@ function writePlain(spans: Span[], inLink: boolean): string {
     (run, { kind }) => {
       const text = run.map((span) => span.text).join("");
       if (kind === "markdown") return text;
-      const line = text.replace(/\s+/g, " ");
+      const line = singleSpaced(text);
       if (kind === "text") return inLink ? escapeLabel(escapeText(line)) : escapeText(line);
       const ticks = backticksAround(line, 1);
       const pad = ticks.length > 1 ? " " : "";

@@ -1,6 +1,6 @@
 import type { RenderOptions } from "../modes.ts";
 import { BLOCK_TAGS, collapseSpace, type Element, find, HEADINGS, isText, type Node, textOf } from "../tree.ts";
-import { imageSource, linkTarget, resolveAddress } from "./addresses.ts";
+import { imageSource, linkTarget, parseUrl, resolveAddress } from "./addresses.ts";
 import {
   backticksAround,
   escapeLabel,
@@ -222,7 +222,7 @@ function write(node: Node, writer: Writer, style: Style): void {
 
 /** Renders a cleaned tree. `baseHref` is the page's `<base>`, if it has one. */
 export function renderMarkdown(root: Element, options: RenderOptions, baseHref?: string): string {
-  const address = URL.canParse(options.url) ? new URL(options.url) : undefined;
+  const address = parseUrl(options.url);
   const base = (resolveAddress(baseHref, address?.href) ?? address)?.href;
   const page: Page = { ...options, address, base, writtenLinks: new Set() };
   const blocks = blocksOf([root], { page, nesting: -1, isFlat: false, blocks: [], spans: [] }, {});

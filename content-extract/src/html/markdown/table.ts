@@ -1,4 +1,14 @@
-import { childElements, type Element, find, findAll, HEADINGS, isText, type Node, textOf } from "../tree.ts";
+import {
+  childElements,
+  type Element,
+  find,
+  findAll,
+  HEADINGS,
+  isText,
+  type Node,
+  singleSpaced,
+  textOf,
+} from "../tree.ts";
 
 const MAX_COLUMNS = 100;
 /** Longer text in a merged cell is written once, not in every cell that it covers. */
@@ -24,7 +34,7 @@ export function isDataTable(table: Element): boolean {
   if (rows.length < 2) return false;
   const isLayoutCell = (cell: Element): boolean =>
     findAll(cell, (node) => HEADINGS.has(node.tag) || node.tag === "div" || node.tag === "form").length > 2 ||
-    textOf(cell).replace(/\s+/g, " ").length > MAX_UNHEADED_CELL_CHARS;
+    singleSpaced(textOf(cell)).length > MAX_UNHEADED_CELL_CHARS;
   return !rows.some((cells) => cells.some(isLayoutCell));
 }
 

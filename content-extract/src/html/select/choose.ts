@@ -4,7 +4,7 @@ import { share } from "./counts.ts";
 import { between } from "./features.ts";
 import { HINTS } from "./hints.ts";
 import { type Block, type Box, contains } from "./layout.ts";
-import { placeAt, runningTotals, type Survey } from "./survey.ts";
+import { type Path, placeAt, runningTotals, type Survey } from "./survey.ts";
 
 export interface Choice {
   /** By block index. */
@@ -15,7 +15,10 @@ export interface Choice {
 
 /** Blocks that the model is this sure about stay out, whatever their surroundings. */
 const HOPELESS = 0.03;
+/** Above this, the company that a block keeps is enough to save it. */
+const DOUBTFUL = 0.1;
 const MAX_NAME_CHARS = 60;
+const FOLDED = HINTS.indexOf("folded");
 const AUTHOR = HINTS.indexOf("author");
 
 /** Keeps the likeliest blocks for as long as that raises the expected F1, so an unsure page gives more, not nothing. */
@@ -41,13 +44,40 @@ function keptTotals(page: Survey, kept: boolean[]): number[] {
   return runningTotals(page.blocks, (block) => (kept[block.index] ? block.counts.chars : 0));
 }
 
+/** A short line between two kept paragraphs of the same parent belongs to their text. */
+function fillGaps({ blocks }: Survey, scores: number[], kept: boolean[]): void {
+  const spans = new Map<Box | undefined, { first: number; last: number }>();
+  for (const { index, container, counts } of blocks) {
+    if (!kept[index] || counts.proseChars === 0) continue;
+    spans.set(container.parent, { first: spans.get(container.parent)?.first ?? index, last: index });
+  }
+  for (const { index, container } of blocks) {
+    const span = spans.get(container.parent);
+    if (span && index > span.first && index < span.last) kept[index] ||= (scores[index] ?? 0) > DOUBTFUL;
+  }
+}
+
+/** A brief reply such as "That worked" stays if the other posts' text in the same place does. */
+function keepBriefReplies(page: Survey, scores: number[], kept: boolean[]): void {
+  const inPosts = page.blocks.filter((block) => placeAt(page, block.box).post);
+  const keptChars = new Map<Path, number>();
+  for (const { index, box, counts } of inPosts) {
+    const { path } = placeAt(page, box);
+    if (kept[index]) keptChars.set(path, (keptChars.get(path) ?? 0) + counts.chars);
+  }
+  for (const { index, box } of inPosts) {
+    const { path } = placeAt(page, box);
+    kept[index] ||= (keptChars.get(path) ?? 0) > 0.4 * path.counts.chars && (scores[index] ?? 0) > DOUBTFUL;
+  }
+}
+
 /** The list that a block is an item of, looking through one paragraph inside the item. */
 function listOf({ container }: Block): Box | undefined {
   const item = container.node.tag === "p" ? container.parent : container;
   return item && ["li", "dt", "dd"].includes(item.node.tag) ? item.parent : undefined;
 }
 
-/** Word overlap, which the model learns from, hardly notices a lost heading, list item or code block. A reader does. */
+/** Word overlap, which the model learns from, hardly notices a lost heading, list item, tab or code block. A reader does. */
 function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
   const keptBefore = keptTotals(page, kept);
   const mainBox = findMainBox(page, keptBefore);
@@ -63,8 +93,9 @@ function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
     else if (tag === "table") kept[index] = isInside && !isLinks;
     else if (HEADINGS.has(tag)) kept[index] = isInside && kept[index + 1] === true;
     else {
-      const list = listOf(block);
-      kept[index] = list !== undefined && keptShare(page, keptBefore, list) > 0.7;
+      const fold = isLinks ? undefined : placeAt(page, block.box).hinted[FOLDED];
+      const group = listOf(block) ?? fold?.parent;
+      kept[index] = group !== undefined && keptShare(page, keptBefore, group) > 0.7;
     }
   }
 }
@@ -90,6 +121,8 @@ function keepAuthors(page: Survey, kept: boolean[]): void {
 /** Turns the model's probabilities into a choice of blocks. A page with any text always keeps some. */
 export function chooseBlocks(page: Survey, scores: number[]): Choice {
   const choice = likeliest(page, scores);
+  fillGaps(page, scores, choice.kept);
+  keepBriefReplies(page, scores, choice.kept);
   keepStructure(page, scores, choice.kept);
   keepAuthors(page, choice.kept);
   return choice;

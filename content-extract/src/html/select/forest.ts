@@ -11,16 +11,24 @@ export interface Forest {
   leaves: Float32Array;
 }
 
-/** The probability that the forest gives to one row of features. */
-export function predict({ depth, features, thresholds, leaves }: Forest, row: Float32Array): number {
-  const inner = 2 ** depth - 1;
-  let logOdds = 0;
-  for (let root = 0, firstLeaf = 0; root < features.length; root += inner, firstLeaf += inner + 1) {
-    let node = 0;
-    while (node < inner) {
-      node = 2 * node + 1 + Number((row[features[root + node] ?? 0] ?? 0) >= (thresholds[root + node] ?? 0));
+/** A function from one row of features to the probability that the forest gives it. */
+export function predictor({ depth, features, thresholds, leaves }: Forest): (row: Float32Array) => number {
+  const inner = (1 << depth) - 1;
+  const nodes = new Int32Array(features.length / inner);
+  return (row) => {
+    nodes.fill(0);
+    // All trees go down one level at a time: the steps do not wait for each other, so the processor overlaps them.
+    for (let level = 0; level < depth; level++) {
+      for (let tree = 0; tree < nodes.length; tree++) {
+        const node = nodes[tree] ?? 0;
+        const at = tree * inner + node;
+        nodes[tree] = 2 * node + 1 + +((row[features[at] ?? 0] ?? 0) >= (thresholds[at] ?? 0));
+      }
     }
-    logOdds += leaves[firstLeaf + node - inner] ?? 0;
-  }
-  return 1 / (1 + Math.exp(-logOdds));
+    let logOdds = 0;
+    for (let tree = 0; tree < nodes.length; tree++) {
+      logOdds += leaves[tree * (inner + 1) + (nodes[tree] ?? 0) - inner] ?? 0;
+    }
+    return 1 / (1 + Math.exp(-logOdds));
+  };
 }

@@ -1,10 +1,12 @@
-import { classMatches, type Element, element, isElement, isText, type Node } from "../tree.ts";
+import { BLOCK_TAGS, classMatches, type Element, element, isElement, isText, type Node, textNode } from "../tree.ts";
 import { between } from "./features.ts";
 import type { Box, Figure } from "./layout.ts";
 import { runningTotals, type Survey } from "./survey.ts";
 
 const ORNAMENT = /avatar|icon|logo|badge|spinner/i;
 const MAX_ICON_PIXELS = 48;
+const PARAGRAPH_GAP = element("div");
+const WORD_GAP = textNode(" ");
 
 function isOrnament(node: Node): boolean {
   if (isText(node) || node.tag !== "img") return false;
@@ -22,14 +24,23 @@ function isFigureKept({ box, next }: Figure, kept: boolean[], keptBefore: number
   return !isChrome && between(keptBefore, next - 2, next + 2) > 0 && keptChars > 0.6 * around.counts.chars;
 }
 
-function without(parent: Element, dropped: ReadonlySet<Node>, notes: ReadonlySet<string | undefined>): Element {
+/** Undefined if something was dropped and nothing is left, which spares the renderer the shells of whole menus. */
+function without(
+  parent: Element,
+  dropped: ReadonlySet<Node>,
+  notes: ReadonlySet<string | undefined>,
+): Element | undefined {
   const children: Node[] = [];
+  let hasLost = false;
+  let hasContent = false;
   for (const child of parent.children) {
-    if (dropped.has(child)) continue;
     const isWhole = isText(child) || (child.tag === "#footnote" && notes.has(child.attrs.label));
-    children.push(isWhole ? child : without(child, dropped, notes));
+    const rest = dropped.has(child) ? undefined : isWhole ? child : without(child, dropped, notes);
+    children.push(rest ?? (BLOCK_TAGS.has(child.tag) ? PARAGRAPH_GAP : WORD_GAP));
+    if (rest) hasContent ||= !isText(rest) || rest.text.trim() !== "";
+    else hasLost = true;
   }
-  return element(parent.tag, parent.attrs, children);
+  return hasContent || !hasLost ? element(parent.tag, parent.attrs, children) : undefined;
 }
 
 /** The page's tree with only the kept blocks, the figures among them and the footnotes that they refer to. */
@@ -37,9 +48,10 @@ export function prune(page: Survey, kept: boolean[]): Element {
   const keptBefore = runningTotals(page.blocks, (block) => (kept[block.index] ? block.counts.chars : 0));
   const dropped = new Set<Node>();
   const notes = new Set<string | undefined>();
-  for (const { index, nodes } of page.blocks) {
+  for (const { index, nodes, counts, container } of page.blocks) {
+    const isLabel = counts.proseChars === 0 && container.node.tag !== "table";
     for (const node of nodes) {
-      if (!kept[index]) dropped.add(node);
+      if (!kept[index] || (isLabel && isOrnament(node))) dropped.add(node);
       else if (isElement(node) && node.tag === "#footnote-reference") notes.add(node.attrs.label);
     }
   }
@@ -47,5 +59,5 @@ export function prune(page: Survey, kept: boolean[]): Element {
     const isKept = kept.length === 0 || isFigureKept(figure, kept, keptBefore);
     for (const node of figure.nodes) if (!isKept || isOrnament(node)) dropped.add(node);
   }
-  return without(page.root.node, dropped, notes);
+  return without(page.root.node, dropped, notes) ?? PARAGRAPH_GAP;
 }

@@ -1,6 +1,6 @@
 import { CONSENSUS_FEATURES, sumUp } from "./consensus.ts";
 import { BLOCK_FEATURES, type Feature, PAGE_FEATURES, type Subject, subjectOf } from "./features.ts";
-import { type Forest, predict } from "./forest.ts";
+import { type Forest, predictor } from "./forest.ts";
 import { type Path, placeAt, type Survey } from "./survey.ts";
 import { scoreWording, type Vocabulary, WORDING_FEATURES } from "./wording.ts";
 
@@ -20,6 +20,11 @@ export const CONSENSUS_COLUMN = WORDING_COLUMN + WORDING_FEATURES.length;
 
 /** On a huge page, only this many blocks of one template are judged, and the others follow the last of those. */
 const MAX_JUDGED_PER_PATH = 1000;
+
+/** Below this the first round's word is final, which spares the second most of a page's menus. */
+const SETTLED = 0.015;
+/** The two rounds err differently, so a blend is steadier than the second alone. */
+const FIRST_ROUND_SAY = 0.25;
 
 /** A page's features, a row for each block that is judged. The rounds fill in their columns as they go. */
 export interface Sheet {
@@ -59,21 +64,25 @@ export function addWording({ page, rows }: Sheet, vocabulary: Vocabulary): void 
   for (const { subject, values } of rows) fill(values, WORDING_COLUMN, WORDING_FEATURES, { subject, wording });
 }
 
-export function addConsensus(sheet: Sheet, firstRound: Forest): void {
-  const consensus = sumUp(sheet.page, judge(sheet, firstRound));
+/** Returns the first round's scores. */
+export function addConsensus(sheet: Sheet, firstRound: Forest): number[] {
+  const predict = predictor(firstRound);
+  const scores = judge(sheet, ({ values }) => predict(values));
+  const consensus = sumUp(sheet.page, scores);
   for (const { subject, values } of sheet.rows) {
     fill(values, CONSENSUS_COLUMN, CONSENSUS_FEATURES, { subject, consensus });
   }
+  return scores;
 }
 
-export function judge({ page, rows }: Sheet, forest: Forest): number[] {
+function judge({ page, rows }: Sheet, scoreOf: (row: Sheet["rows"][number]) => number): number[] {
   const latest = new Map<Path, number>();
   let next = 0;
   return page.blocks.map((block) => {
     const { path } = placeAt(page, block.box);
     const row = rows[next];
     if (row?.subject.block === block) {
-      latest.set(path, predict(forest, row.values));
+      latest.set(path, scoreOf(row));
       next++;
     }
     return latest.get(path) ?? 0;
@@ -84,6 +93,10 @@ export function judge({ page, rows }: Sheet, forest: Forest): number[] {
 export function scoreBlocks(page: Survey, model: Model): number[] {
   const sheet = measure(page);
   addWording(sheet, model.vocabulary);
-  addConsensus(sheet, model.firstRound);
-  return judge(sheet, model.secondRound);
+  const firstScores = addConsensus(sheet, model.firstRound);
+  const predict = predictor(model.secondRound);
+  return judge(sheet, ({ subject, values }) => {
+    const first = firstScores[subject.block.index] ?? 0;
+    return first < SETTLED ? first : (1 - FIRST_ROUND_SAY) * predict(values) + FIRST_ROUND_SAY * first;
+  });
 }

@@ -1,4 +1,5 @@
 import { typeOf } from "../linked-data.ts";
+import { parseUrl } from "../markdown/addresses.ts";
 import type { Head } from "../metadata.ts";
 import { HEADINGS } from "../tree.ts";
 import { addCounts, noCounts, share, type TextCounts } from "./counts.ts";
@@ -174,9 +175,9 @@ export function surveyPage(layout: Layout, head: Head, url: string): Survey {
   for (const block of blocks) {
     const { path, hinted } = placeAt(placed, block.box);
     addCounts(path.counts, block.counts);
-    hinted.forEach((box, hint) => {
-      if (box) hintShares[hint] = (hintShares[hint] ?? 0) + block.counts.chars / root.counts.chars;
-    });
+    for (let hint = 0; hint < hinted.length; hint++) {
+      if (hinted[hint]) hintShares[hint] = (hintShares[hint] ?? 0) + block.counts.chars / root.counts.chars;
+    }
     if (!copies.get(block.text)?.push(block)) copies.set(block.text, [block]);
     headings.push(HEADINGS.has(block.container.node.tag) ? block : headings.at(-1));
   }
@@ -189,10 +190,14 @@ export function surveyPage(layout: Layout, head: Head, url: string): Survey {
   const inPosts = blocks.filter((block) => placeAt(placed, block.box).post);
   const descriptionTerms = new Set(textTerms(head.meta.get("description") ?? head.meta.get("og:description") ?? ""));
   const topic = new Set([...titleTerms, ...descriptionTerms].filter((term) => term.length > 3 || term >= "\u3040"));
-  const address = URL.canParse(url) ? new URL(url) : undefined;
+  const address = parseUrl(url);
   return {
-    ...layout,
-    ...placed,
+    root,
+    blocks,
+    boxes: layout.boxes,
+    figures: layout.figures,
+    places: placed.places,
+    rootPlace: placed.rootPlace,
     charsBefore: runningTotals(blocks, (block) => block.counts.chars),
     proseBefore: runningTotals(blocks, (block) => block.counts.proseChars),
     onTopicBefore: runningTotals(blocks, (block) => block.counts.chars * overlap(terms[block.index], topic)),
