@@ -23,6 +23,9 @@ const RUNS = {
   unspaced: { long: 3, longWeight: 0.35, short: 2, shortWeight: 0.15 },
 };
 const STEM_WEIGHT = 0.5;
+/** Vietnamese puts spaces between syllables, so a word is mostly a pair of them, and one alone says little. */
+const VIETNAMESE = /[đơư\u1ea0-\u1ef9]/i;
+const SYLLABLE_PAIR_WEIGHT = 0.8;
 const FRAGMENT_SIZE = 4;
 /** A long word has many fragments, and should count for only a little more than a short one. */
 const FRAGMENT_DAMPING = 0.7;
@@ -49,6 +52,13 @@ function featuresOf(word: string, spacing: Spacing): Features {
   return { major: [word, ...parts].map((part) => `=${stem(part)}`), minor: gramsOf(`<${word}>`, FRAGMENT_SIZE) };
 }
 
+/** Each syllable of a Vietnamese query with the one after it; none for a query in another language. */
+function syllablePairsOf(query: string): string[] {
+  const syllables: string[] = [];
+  if (VIETNAMESE.test(query.normalize("NFC"))) forEachWord(query, (word) => syllables.push(word));
+  return syllables.slice(1).map((syllable, index) => `${syllables[index]} ${syllable}`);
+}
+
 export function createMatcher(query: string): Matcher {
   const numbers = new Map<string, number>();
   const weights: number[] = [];
@@ -73,6 +83,8 @@ export function createMatcher(query: string): Matcher {
     return { whole, fragments: [] };
   });
 
+  const hasPairs = register(syllablePairsOf(query), SYLLABLE_PAIR_WEIGHT).length > 0;
+
   const matchesByWord = new Map<string, number[]>();
   const matchesOf = (word: string, spacing: Spacing): number[] => {
     const known = matchesByWord.get(word);
@@ -93,9 +105,15 @@ export function createMatcher(query: string): Matcher {
     neighbours,
     tally(text) {
       const tally: Tally = { counts: new Map(), length: 0 };
+      const count = (number: number | undefined): void => {
+        if (number !== undefined) tally.counts.set(number, (tally.counts.get(number) ?? 0) + 1);
+      };
+      let previous = "";
       forEachWord(text, (word, spacing) => {
         tally.length += spacing === "spaced" ? 1 : word.length / RUNS[spacing].long;
-        for (const number of matchesOf(word, spacing)) tally.counts.set(number, (tally.counts.get(number) ?? 0) + 1);
+        for (const number of matchesOf(word, spacing)) count(number);
+        if (hasPairs) count(numbers.get(`${previous} ${word}`));
+        previous = word;
       });
       return tally;
     },

@@ -1,12 +1,11 @@
+import { STOP_WORDS, UNSPACED_STOP_WORDS } from "./stop-words.ts";
 import { forEachWord, gramsOf, type Spacing } from "./words.ts";
 
-const STOP_WORDS: ReadonlySet<string> = new Set(
-  `a about an and are as at be been but by can could did do does for from had has have how i if in into is it its me my
-  of on or s should so than that the their them there these they this those to v versus vs was we were what when where
-  which who whom whose why will with would you your`.split(/\s+/),
-);
-const CHINESE_STOP_WORDS =
-  /为什么|是什么|什么是|怎么样|怎么办|有哪些|什么|怎么|怎样|如何|哪一?[些个位种里]|多少|是否|请问|[的吗呢谁]/g;
+/** The article, with any conjunction or preposition that is written on to it, or "and" alone. */
+const ARABIC_PREFIX = /^(?:[وفبك]?ال|و?لل)(?=..)|^و(?=...)/;
+/** Of case, number and gender, in Russian, Greek, Arabic and Hindi. */
+const ENDING =
+  /(?<=...)(?:[аяыи]ми|[ое](?:го|му)|[оеаяыи][вмх]|[аеиоуыэюяь]{1,2}|[αεηιουω]{1,2}[σν]?|ي?(?:ات|ون|ين|ان|ها|هم|ه|ي|ا)|(?:\u093fय)?[\u093e\u0940\u0947\u094b][\u0901\u0902]?)$/;
 const LONGEST_STEM = 6;
 const FIRST_IDEOGRAPH = 0x3005;
 
@@ -33,10 +32,7 @@ export function stem(word: string): string {
   if (word.length <= 3) return word;
   if (/^[a-z]+$/.test(word)) return englishStem(word);
   if (/[\d+#]/.test(word)) return word;
-  const bare = word.replace(/^(?:[وفبك]?ال|لل)(?=..)/, "");
-  return bare
-    .replace(/(?<=...)(?:[аяыи]ми|[оеая][вмх]|[аеиоуыэюяь]{1,2}|[αεηιουω]{1,2}[σν]?)$/, "")
-    .slice(0, LONGEST_STEM);
+  return word.replace(ARABIC_PREFIX, "").replace(ENDING, "").slice(0, LONGEST_STEM);
 }
 
 function termsOfWord(word: string, spacing: Spacing): string[] {
@@ -64,7 +60,7 @@ export function queryWords(query: string): Word[] {
   forEachWord(query, (word, spacing) => all.push({ word, spacing }));
   const telling = all.flatMap(({ word, spacing }) =>
     word
-      .split(CHINESE_STOP_WORDS)
+      .split(UNSPACED_STOP_WORDS)
       .filter((part) => part !== "" && !STOP_WORDS.has(part))
       .map((part) => ({ word: part, spacing })),
   );

@@ -80,6 +80,31 @@ test.each([
   expect(select(`${others}${answer}\n\n${others}`, query, weigh(answer) + 4)).toEqual([answer]);
 });
 
+test.each([
+  ["German", "Welche Stadt?", "Die Stadt heißt Ulm.", "Welche Frage kam auf?"],
+  ["Spanish", "¿Cuántos puentes?", "Hay nueve puentes.", "Nadie sabe cuántos."],
+  ["Russian", "Какой мост?", "Мост зовут Литейным.", "Какой хороший день."],
+  ["Greek", "Ποιος ποταμός;", "Ο ποταμός Νέστος.", "Ποιος το ξέρει;"],
+  ["Arabic", "متى الحرب؟", "بدأت الحرب صيفا.", "لا ندري متى."],
+  ["Hindi", "कितने पुल?", "यहाँ नौ पुल हैं।", "कितने लोग आए।"],
+  ["Thai", "ใครชนะ", "สมชายชนะการแข่ง", "ไม่มีใครมา"],
+])("a question word is no match in %s", (_, query, answer, other) => {
+  expect(select(`${other}\n\n${answer}`, query)).toEqual([answer]);
+});
+
+test("Vietnamese syllables count most where they form the query's words", () => {
+  const answer = "Năm ấy trường có chín trăm học sinh theo học.";
+  const others = "Sinh vật học là môn khó.\n\n".repeat(5);
+  expect(select(`${others}${answer}\n\n${others}`, "học sinh", 50)).toEqual([answer]);
+});
+
+test.each([
+  ["Die alte Brücke entstand im 19. Jahrhundert aus Sandstein.", "Brücke"],
+  ["Этот роман написал А. Пушкин в своём имении.", "роман"],
+])("an ordinal or an initial ends no sentence: %s", (sentence, query) => {
+  expect(select(`${sentence} ${"Xx yy zz xx yy zz. ".repeat(20)}`, query, weigh(sentence) + 4)).toEqual([sentence]);
+});
+
 test("passages are exact, whole-character slices that neither overlap nor pass the budget", () => {
   const part = fc.constantFrom(
     "cat ",
