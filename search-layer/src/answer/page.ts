@@ -50,7 +50,7 @@ export function renderAnswer(page: AnswerPage, spell: SpellCall): string {
   const { session_id: id, sources_preview: preview, sources_count: count, omitted_chars: left } = page;
   const status = [
     `Answer: ${page.status}`,
-    `${count} sources`,
+    `${count} source${count === 1 ? "" : "s"}`,
     id && `session ${id}`,
     page.model && inline(page.model, 40),
     page.cost_usd !== undefined && `$${page.cost_usd.toFixed(4)}`,

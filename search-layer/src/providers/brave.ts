@@ -4,11 +4,11 @@ import type { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
 import { retryAfterMs } from "../../../shared/net/reply.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { plainText } from "./markup.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { withinLimit } from "./query-limit.ts";
-import { dayOf } from "./window.ts";
 
 const Row = z.object({
   url: z.string(),

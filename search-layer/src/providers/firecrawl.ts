@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
 import { inline } from "../../../shared/output/markdown.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import { firecrawlApi } from "../../../shared/vendors/firecrawl.ts";
 import { excerpt } from "./excerpt.ts";
 import { recentTbs } from "./organic.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { withinLimit } from "./query-limit.ts";
-import { dayOf } from "./window.ts";
 
 const Rows = z.nullish(
   rows(

@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import { Failure } from "../../../shared/failure.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import { githubApi } from "../../../shared/vendors/github.ts";
 import type { Hit } from "../rank/hit.ts";
 import { excerpt } from "./excerpt.ts";
 import { keywordsOf } from "./keywords.ts";
 import { defineProvider, type Provider, type SourceQuery } from "./provider.ts";
 import { withinLimit } from "./query-limit.ts";
-import { dayOf } from "./window.ts";
 
 /** Qualifiers that a user may mean. Any other word with a colon, such as `std::vector`, is text. */
 const QUALIFIER = /^-?(?:repo|org|user|language|is|label|state|author|topic|stars):\S+$/;

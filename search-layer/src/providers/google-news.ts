@@ -1,8 +1,8 @@
-import { DAY_MS } from "../../../shared/text/dates.ts";
+import { DAY_MS, dayOf } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { marketCountry, searchFeed } from "./rss.ts";
-import { dayOf, PERIODS } from "./window.ts";
+import { PERIODS } from "./window.ts";
 import { elementsOf, textOf, type XmlElement } from "./xml.ts";
 
 function windowWords({ freshness, since, until }: SourceQuery): string[] {

@@ -3,6 +3,7 @@ import { Failure } from "../../../shared/failure.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { canonicalUrl, parseWebUrl } from "../../../shared/text/canonical-url.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import { linksIn } from "../../../shared/text/links.ts";
 import { claimBefore } from "../../../shared/vendors/xai/annotations.ts";
 import { askGrok, type GrokReply } from "../../../shared/vendors/xai/grok.ts";
@@ -13,7 +14,6 @@ import type { WebSearchTool } from "../../../shared/vendors/xai/responses.ts";
 import { isTimeSensitive } from "../query/intent.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
-import { dayOf } from "./window.ts";
 
 const MOST_DOMAINS = 5;
 

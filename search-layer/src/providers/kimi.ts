@@ -3,9 +3,9 @@ import { remainingMs } from "../../../shared/deadline.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import { excerpt } from "./excerpt.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
-import { dayOf } from "./window.ts";
 
 const MOST_SITES = 5;
 

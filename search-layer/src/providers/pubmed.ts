@@ -3,11 +3,11 @@ import { attempt } from "../../../shared/attempt.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import { type Api, api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { excerpt, markupExcerpt } from "./excerpt.ts";
 import { keywordsOf } from "./keywords.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
-import { dayOf } from "./window.ts";
 import { ACCEPT_XML, textOf, textsOf, xmlItems } from "./xml.ts";
 
 const COMMON = { db: "pubmed", retmode: "json", tool: "search-skills" };

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { api } from "../../../shared/net/api.ts";
 import { maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { excerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
-import { dayOf } from "./window.ts";
 
 const FIELDS = {
   title: maybe(z.string()),

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import type { Dialect } from "../../../shared/net/api.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import { tavilyApi } from "../../../shared/vendors/tavily.ts";
 import { defineProvider, type Provider, type SourceQuery } from "./provider.ts";
 import { withinLimit } from "./query-limit.ts";
-import { dayOf, PERIODS } from "./window.ts";
+import { PERIODS } from "./window.ts";
 
 const Reply = z.object({
   results: rows(

@@ -8,8 +8,6 @@ export const PERIODS = {
   py: { days: 365, unit: "year" },
 } as const satisfies Record<Freshness, { days: number; unit: string }>;
 
-export { dayOf };
-
 /** For a service that knows only "the past day, week, month or year": the shortest of them that holds the window. */
 export function periodCovering(
   { freshness, since }: SourceQuery,

@@ -1,10 +1,10 @@
 import { Failure } from "../../../shared/failure.ts";
+import { dayOf } from "../../../shared/text/dates.ts";
 import { claimBefore } from "../../../shared/vendors/xai/annotations.ts";
 import { shortfallOf } from "../../../shared/vendors/xai/model-reply.ts";
 import { askX, postsOf } from "../../../x-search/src/index.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider } from "./provider.ts";
-import { dayOf } from "./window.ts";
 
 /** The API never returns a post's text, so a hit's words are what the model says of that post. */
 export const x = defineProvider({

@@ -32,24 +32,21 @@ function isKnown(type: "region" | "language", code: string): boolean {
   return /^[a-z]{2}$/.test(code) && names.of(type === "region" ? code.toUpperCase() : code) !== undefined;
 }
 
+function regionIf(language: string, country: string): { language: string; country: string } | undefined {
+  const isReal = isKnown("language", language) && isKnown("region", country);
+  return isReal ? { language, country: country.toUpperCase() } : undefined;
+}
+
 /** A country, a language, or both in either order. */
 function parseRegion(typed: string): { language?: string; country?: string } {
   const text = typed.trim().toLowerCase().replace("_", "-");
   if (["all", "wt-wt"].includes(text)) return {};
-  const [first = "", second, extra] = (Object.hasOwn(OTHER_SPELLINGS, text) ? `${OTHER_SPELLINGS[text]}` : text).split(
-    "-",
-  );
+  const usual = Object.hasOwn(OTHER_SPELLINGS, text) ? OTHER_SPELLINGS[text] : undefined;
+  const [first = "", second, extra] = (usual ?? text).split("-");
   if (second === undefined && isKnown("region", first)) return { country: first.toUpperCase() };
   if (second === undefined && isKnown("language", first)) return { language: first };
-  for (const [language = "", country = ""] of extra === undefined
-    ? [
-        [first, second],
-        [second, first],
-      ]
-    : []) {
-    if (isKnown("language", language) && isKnown("region", country))
-      return { language, country: country.toUpperCase() };
-  }
+  const pair = second === undefined || extra ? undefined : (regionIf(first, second) ?? regionIf(second, first));
+  if (pair) return pair;
   throw new Failure("usage", `--region is no known country or language (got "${inline(typed, 40)}")`, {
     hint: "Give a code such as cn, us, zh-CN or en-US, or all.",
   });

@@ -67,8 +67,9 @@ function sourceLines({ providers, queries, cached, failure: overall }: SearchOut
 
 function tally(counts: Readonly<Record<string, number | undefined>> = {}): string {
   return Object.entries(counts)
-    .flatMap(([what, count]) => (count ? [`${count} ${what.replaceAll("_", " ")}`] : []))
-    .join(", ");
+    .flatMap(([what, count]) => (count ? [`${count} ${count === 1 ? what.replace(/s$/, "") : what}`] : []))
+    .join(", ")
+    .replaceAll("_", " ");
 }
 
 function siftingLine({ counts }: SearchOutput): string {

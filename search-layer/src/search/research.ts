@@ -15,7 +15,6 @@ export interface Findings {
   research: Research;
   hits: Hit[];
   cost?: Cost;
-  cached?: boolean;
 }
 
 const FINDINGS: Shelf<Findings> = {
@@ -64,7 +63,7 @@ export async function research(ctx: Context, query: SourceQuery, useCache: boole
   if (obstacle) throw obstacle;
   const key = cacheKey(identityOf(ctx, EXA), query);
   const cached = useCache ? ctx.store.get(FINDINGS, key) : undefined;
-  if (cached) return { ...cached, cached: true };
+  if (cached) return cached;
   const findings = await askExa(ctx, query);
   ctx.store.set(FINDINGS, key, findings);
   return findings;
