@@ -63,7 +63,9 @@ async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report>
   const failedLive = (live ?? []).flatMap(({ service, failure }) =>
     failure ? [{ message: `${service}: ${failure.message}`, fix: failure.hint }] : [],
   );
-  const noted = [...services, ...hosts].flatMap((report) =>
+  // What a service says now replaces what was remembered of it.
+  const unchecked = services.filter(({ id }) => !live?.some(({ service, failure }) => service === id && failure));
+  const noted = [...unchecked, ...hosts].flatMap((report) =>
     report.note && report.fix
       ? [{ message: `${"id" in report ? report.id : report.host}: ${report.note}`, fix: report.fix }]
       : [],

@@ -36,6 +36,13 @@ test("it shows each service's state and each setting's origin, with no request a
   expect(stdout).not.toMatch(/sample-\w+-key|hunter22/);
 });
 
+test("a resting service that fails its live check is one problem", async () => {
+  const { env } = await world();
+  await cli(search, ["widget", "--source", "brave"], env);
+  const { problems } = (await cli(doctor, ["--live"], env)).json;
+  expect(problems.filter(({ message }) => message.startsWith("brave"))).toHaveLength(1);
+});
+
 test("a search.json that cannot even be looked at is a fault, not a crash", async () => {
   const env = sandbox();
   const path = join(env.HOME, "loop.json");
