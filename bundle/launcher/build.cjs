@@ -1,6 +1,9 @@
-const { join } = require("node:path");
+const { basename, join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { ROOT, saveBundle } = require("./bundle-cache.cjs");
+const { toScript } = require("./chunk-script.cjs");
+
+const BUILDER = ["bundle/launcher/build.cjs", "bundle/launcher/chunk-script.cjs"];
 
 /** Large, rarely needed, or reading their own files: these load from node_modules, and only when asked for. */
 const UNBUNDLED = ["unpdf", "playwright-core", "@extractus/article-extractor", "esbuild", "tsx"];
@@ -26,25 +29,20 @@ const withoutUnusedUndici = {
   },
 };
 
-/**
- * esbuild leaves the Chinese in regular expressions as it is, and one such character makes the whole bundle five times
- * as slow to decode. @param {string} code @returns {string}
- */
-function asAscii(code) {
-  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
 /** @param {string} script @param {string} path @returns {Promise<import("./bundle-cache.cjs").Bundle>} */
 async function buildBundle(script, path) {
   const startedAt = Date.now();
   const { metafile, outputFiles } = await require("esbuild").build({
     absWorkingDir: ROOT,
-    entryPoints: [script],
+    entryPoints: { main: script },
     bundle: true,
+    // What lies behind an import() becomes chunks of its own, which a run compiles only if it gets there.
+    splitting: true,
+    format: "esm",
+    outdir: ".",
     write: false,
     metafile: true,
     platform: "node",
-    format: "cjs",
     target: "node20",
     mainFields: ["module", "main"],
     // Names stay, so that a bug's stack can be read.
@@ -58,15 +56,16 @@ async function buildBundle(script, path) {
     plugins: [withoutUnusedUndici],
     logLevel: "silent",
   });
-  // A script compiled from a code cache cannot use import(), so run-bundle.cjs lends it a function that can.
-  const code = (outputFiles[0]?.text ?? "").replace(/(?<![\w$.])import\((?=\s*")/g, "importModule(");
-  const files = Object.keys(metafile.inputs).filter((input) => !input.startsWith("stand-in:"));
-  // One look at a package's manifest tells whether it was reinstalled.
-  const inputs = files.map((input) =>
-    input.replace(/ with \{.*/, "").replace(/^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\/.*/, "$1/package.json"),
+  const chunks = Object.fromEntries(
+    outputFiles.map((file) => [`./${basename(file.path)}`, Buffer.from(toScript(file.text))]),
   );
-  const wrapped = `(function(require,importModule,module,exports){${asAscii(code)}\n})`;
-  return saveBundle(path, wrapped, [...new Set([...inputs, "bundle/launcher/build.cjs"])], startedAt);
+  // One look at a package's manifest tells whether it was reinstalled.
+  const inputs = Object.keys(metafile.inputs)
+    .filter((input) => !input.startsWith("stand-in:"))
+    .map((input) =>
+      input.replace(/ with \{.*/, "").replace(/^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\/.*/, "$1/package.json"),
+    );
+  return saveBundle(path, chunks, [...new Set([...inputs, ...BUILDER])], startedAt);
 }
 
 module.exports = { buildBundle };

@@ -3,9 +3,10 @@ const { basename, join } = require("node:path");
 const { isPrivate, makeWritable, privateTempFolder, stateFolder } = require("../../shared/state/folders.cjs");
 
 const ROOT = join(__dirname, "..", "..");
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
-/** @typedef {{ id: string, code: string }} Bundle */
+/** @typedef {Record<string, Buffer>} Parts */
+/** @typedef {{ id: string, chunks: Parts }} Bundle */
 
 /** The first folder that only this user can write: whoever can write a bundle runs code as the user. @returns {string | undefined} */
 function cacheFolder() {
@@ -28,7 +29,7 @@ function cacheFolder() {
 /** @param {string} script @returns {string | undefined} */
 function bundlePath(script) {
   const folder = cacheFolder();
-  return folder && join(folder, `${basename(script, ".ts")}.cjs`);
+  return folder && join(folder, `${basename(script, ".ts")}.pack`);
 }
 
 /** The change time, unlike the modification time, cannot be set back by a copy or an unpack. @param {string} input @returns {number} */
@@ -37,26 +38,34 @@ function changeTime(input) {
   return statSync(`${ROOT}/${input}`, { throwIfNoEntry: false })?.ctimeMs ?? 0;
 }
 
-/** A file that starts with one line of JSON in a comment. @param {string} path @returns {{ header: unknown, body: Buffer } | undefined} */
-function readWithHeader(path) {
+/**
+ * A pack is one line of JSON, with a header and the size of each part, and then the parts.
+ * @param {string} path @returns {{ header: unknown, parts: Parts } | undefined}
+ */
+function readPack(path) {
   try {
     const bytes = readFileSync(path);
-    const end = bytes.indexOf(10);
-    const [version, size, header] = JSON.parse(bytes.toString("utf8", 2, end));
-    return version === FORMAT_VERSION && size === bytes.length - end - 1
-      ? { header, body: bytes.subarray(end + 1) }
-      : undefined;
+    let end = bytes.indexOf(10) + 1;
+    const [version, header, sizes] = JSON.parse(bytes.toString("utf8", 0, end));
+    /** @type {Parts} */
+    const parts = {};
+    for (const name in sizes) {
+      parts[name] = bytes.subarray(end, end + sizes[name]);
+      end += sizes[name];
+    }
+    return version === FORMAT_VERSION && end === bytes.length ? { header, parts } : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** One file, renamed into place, so that header and body always belong together. @param {string} path @param {unknown} header @param {Buffer} body @returns {void} */
-function writeWithHeader(path, header, body) {
+/** One file, renamed into place, so that header and parts always belong together. @param {string} path @param {unknown} header @param {Parts} parts @returns {void} */
+function writePack(path, header, parts) {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
-    const line = Buffer.from(`//${JSON.stringify([FORMAT_VERSION, body.length, header])}\n`);
-    writeFileSync(temporary, Buffer.concat([line, body]), { mode: 0o600 });
+    const sizes = Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, part.length]));
+    const line = Buffer.from(`${JSON.stringify([FORMAT_VERSION, header, sizes])}\n`);
+    writeFileSync(temporary, Buffer.concat([line, ...Object.values(parts)]), { mode: 0o600 });
     renameSync(temporary, path);
   } catch {
     // A full disk costs only the next run's speed.
@@ -66,21 +75,20 @@ function writeWithHeader(path, header, body) {
 
 /** The bundle, unless a file that went into it has changed. @param {string} path @returns {Bundle | undefined} */
 function readFreshBundle(path) {
-  const file = readWithHeader(path);
-  if (!file || !Array.isArray(file.header)) return undefined;
-  const [root, id, inputs] = file.header;
-  const fresh = root === ROOT && Object.entries(inputs).every(([input, time]) => changeTime(input) === time);
-  return fresh ? { id, code: file.body.toString("latin1") } : undefined;
+  const pack = readPack(path);
+  if (!pack || !Array.isArray(pack.header)) return undefined;
+  const [root, id, inputs] = pack.header;
+  const fresh = root === ROOT && Object.keys(inputs).every((input) => changeTime(input) === inputs[input]);
+  return fresh ? { id, chunks: pack.parts } : undefined;
 }
 
-/** @param {string} path @param {string} code @param {string[]} inputs From the root. @param {number} startedAt @returns {Bundle} */
-function saveBundle(path, code, inputs, startedAt) {
+/** @param {string} path @param {Parts} chunks @param {string[]} inputs From the root. @param {number} startedAt @returns {Bundle} */
+function saveBundle(path, chunks, inputs, startedAt) {
   const id = `${startedAt}-${process.pid}`;
   const times = Object.fromEntries(inputs.map((input) => [input, changeTime(input)]));
   // A file saved during the build may not be in it.
-  if (Object.values(times).every((time) => time < startedAt))
-    writeWithHeader(path, [ROOT, id, times], Buffer.from(code));
-  return { id, code };
+  if (Object.values(times).every((time) => time < startedAt)) writePack(path, [ROOT, id, times], chunks);
+  return { id, chunks };
 }
 
-module.exports = { ROOT, bundlePath, readFreshBundle, readWithHeader, saveBundle, writeWithHeader };
+module.exports = { ROOT, bundlePath, readFreshBundle, readPack, saveBundle, writePack };

@@ -20,7 +20,7 @@ function skipCostlyOptimisers() {
 }
 
 /**
- * V8 refuses a code cache made under other flags, ours and those of Node's built-in modules alike.
+ * Node's built-in modules come with a code cache, which V8 refuses under other flags.
  * @template T @param {() => T} work @returns {T}
  */
 function withDefaultFlags(work) {

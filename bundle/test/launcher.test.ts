@@ -10,12 +10,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, join } from "node:path";
+import { Script } from "node:vm";
 import { expect, test } from "vitest";
 import { exaRoutes } from "../../shared/fakes/exa.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
 import { COMMANDS } from "../docs/pages.ts";
-import { SCRIPTS } from "../launcher/scripts.cjs";
+import { buildBundle } from "../launcher/build.cjs";
+import { readPack } from "../launcher/bundle-cache.cjs";
+import { HELPER_SCRIPTS, SCRIPTS } from "../launcher/scripts.cjs";
 
 function copyOf(names: string[], { modules = false } = {}) {
   const root = join(scratchFolder(), "我的 skills");
@@ -30,6 +33,7 @@ function copyOf(names: string[], { modules = false } = {}) {
 }
 
 const ENOUGH_FOR_CONFIG = ["run.mjs", "package.json", "bundle", "shared"];
+const SKILLS = ["search-layer", "content-extract", "mineru-extract", "x-search"];
 
 test("each command has a script", () => {
   expect(Object.keys(SCRIPTS)).toEqual(COMMANDS.map(({ name }) => name));
@@ -58,8 +62,7 @@ test("it rebuilds when a source changes or its bundle is damaged", async () => {
 });
 
 test("the code cache written after a request is accepted by the next run", async () => {
-  const skills = ["search-layer", "content-extract", "mineru-extract", "x-search"];
-  const root = copyOf([...ENOUGH_FOR_CONFIG, ...skills], { modules: true });
+  const root = copyOf([...ENOUGH_FOR_CONFIG, ...SKILLS], { modules: true });
   const env = sandbox({ EXA_API_URL: (await fake(exaRoutes())).url, EXA_API_KEY: "key" });
   const cacheWrittenAt = async (query) => {
     expect((await run(["search", query], env, { entry: join(root, "run.mjs") })).code).toBe(0);
@@ -67,6 +70,29 @@ test("the code cache written after a request is accepted by the next run", async
     return statSync(join(env.SEARCH_SKILLS_HOME, names.filter((name) => name.endsWith(".v8")).join())).mtimeMs;
   };
   expect(await cacheWrittenAt("one")).toBe(await cacheWrittenAt("two"));
+});
+
+test("a plain search compiles no other source, reader or command", async () => {
+  const root = copyOf([...ENOUGH_FOR_CONFIG, ...SKILLS], { modules: true });
+  const env = sandbox({ EXA_API_URL: (await fake(exaRoutes())).url, EXA_API_KEY: "key" });
+  expect((await run(["search", "bun"], env, { entry: join(root, "run.mjs") })).code).toBe(0);
+  const cache = readdirSync(env.SEARCH_SKILLS_HOME, { recursive: true, encoding: "utf8" }).find((name) =>
+    name.endsWith(".v8"),
+  );
+  const compiled = Object.keys(readPack(join(env.SEARCH_SKILLS_HOME, cache)).parts);
+  const { parts } = readPack(join(env.SEARCH_SKILLS_HOME, cache.replace(/(?<=\.pack).*/, "")));
+  const [all, used] = [Object.keys(parts), compiled].map((names) => names.map((name) => parts[name]).join(""));
+  expect(used).toContain("llhttp_execute");
+  for (const sign of ["submittedDate", "onopentagname", "closed_at", "getDocumentProxy", "SocksClientError"]) {
+    expect([sign, all.includes(sign), used.includes(sign)]).toEqual([sign, true, false]);
+  }
+});
+
+// A build that fails falls back on tsx, which no other test would notice.
+test.each([SCRIPTS.mcp, ...Object.values(HELPER_SCRIPTS)])("every chunk of %s is a valid script", async (script) => {
+  const { chunks } = await buildBundle(script, join(scratchFolder(), "bundle.pack"));
+  expect(chunks).toHaveProperty(["./main.js"]);
+  for (const source of Object.values(chunks)) expect(() => new Script(String(source))).not.toThrow();
 });
 
 test("with nowhere to keep a bundle it runs the source, whatever the caller's tsconfig says", async () => {
