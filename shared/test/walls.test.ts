@@ -42,6 +42,14 @@ test.each([
   ["empty_shell", { html: '<div id="root"></div><script src="a.js"></script>', text: "Example app" }],
   ["empty_shell", { text: "Loading..." }],
   ["empty_shell", { text: " " }],
+  ["blocked", { html: '<iframe src="/_Incapsula_Resource?x=1"></iframe>' }],
+  ["blocked", { text: "# Security check\n\nPlease solve the CAPTCHA to continue." }],
+  ["login_required", { text: "You must be logged in to read this article." }],
+  ["login_required", { text: "请登录后继续访问" }],
+  ["login_required", { html: "<input name=p type=password>", text: "# Sign in\n\nEmail Password" }],
+  ["gone", { text: "# 404\n\nNot Found" }],
+  ["empty_shell", { html: "<script src=a.js></script>", text: "Loading, please wait..." }],
+  ["empty_shell", { html: `<nav>${prose(6)}</nav><div id="root"></div><script src=a.js></script>`, text: prose(6) }],
   ["server_error", { status: 500, text: prose(3) }],
 ])("is %s (case %#)", (kind, page) => {
   expect(checkWall({ url, text: "", ...page })?.kind).toBe(kind);
@@ -67,6 +75,15 @@ test.each([
   ],
   ["a WeChat article that is titled like a wall", { url: WECHAT, html: '<div id="js_content">', text: "# 环境异常" }],
   ["a short note", { url: NOTE, html: '<div id="detail-desc">', text: "请登录" }],
+  [
+    "an article beside an empty widget",
+    { html: `<p>${prose(6)}</p><div id="app"></div><script></script>`, text: prose(6) },
+  ],
+  ["a short page with a login box", { html: "<input type=password>", text: `${prose(4)}\n\n## Sign in` }],
+  [
+    "a login form that was asked for",
+    { url: "https://example.org/login", html: "<input type=password>", text: "# Sign in" },
+  ],
   ["a whole article that declares a paywall", { html: '{"isAccessibleForFree":false}', text: prose(60) }],
   [
     "a login page that was asked for",

@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import { kindOfStatus, retryAfterMs } from "../net/reply.ts";
+import { weigh } from "../text/weight.ts";
 import { CONTAINERS, type Container, LOGIN_PATH, PAYWALL_OPENINGS, WALLS, type Wall } from "./signs.ts";
 import { decodePunctuation, opensWith, readWording, type Wording } from "./wording.ts";
 
@@ -31,6 +32,7 @@ const PAYWALL_TAIL = 700;
 
 const EMPTY_MOUNT =
   /<(?:div|main)\s[^<>]{0,200}?\bid=["']?(?:root|app|__next|__nuxt|___gatsby|svelte)\b[^<>]{0,200}>\s{0,200}<\/|<app-root[\s>]/;
+const FURNITURE_TAG_OR_TEXT = /<(\/?)(?:nav|footer|title|script|style|noscript)(?=[\s>])|>[^<]+/gi;
 
 /**
  * Says why a page is not the content that was asked for, or nothing if it is.
@@ -93,6 +95,7 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
     wall ??
     loginIn(url, landed, wording) ??
     (lacksContainer ? container.otherwise : undefined) ??
+    fromWeakSigns(url, markup, wording) ??
     emptinessOf(page, markup, wording)
   );
 }
@@ -128,6 +131,16 @@ function fromWording(wording: Wording, url: URL | undefined, lacksContainer: boo
   );
 }
 
+function fromWeakSigns(url: URL | undefined, markup: string, wording: Wording): Verdict | undefined {
+  // Whoever asks for the login page has been given what they asked for.
+  if (wording.weight > NEARLY_EMPTY_WEIGHT || LOGIN_PATH.test(url?.pathname ?? "")) return undefined;
+  const said = [...wording.labels, ...wording.sentences];
+  return WALLS.find(
+    ({ ifNearlyEmpty: sign }) =>
+      sign && (sign.markup?.test(markup) ?? true) && said.some((words) => sign.sentence?.test(words) ?? true),
+  );
+}
+
 /** A sign-in path is also a fine name for an article, so it counts only after a redirect to a short page. */
 function loginIn(url: URL | undefined, landed: URL | undefined, wording: Wording): Verdict | undefined {
   if (!url || !landed || wording.weight > SCRIPTED_WALL_WEIGHT) return undefined;
@@ -143,10 +156,21 @@ function paywallIn({ text, html = "" }: PageEvidence, wording: Wording): Verdict
   return cut ? { kind: "paywall", says: "shows only the start of this page without a subscription" } : undefined;
 }
 
-function emptinessOf({ text }: PageEvidence, markup: string, wording: Wording): Verdict | undefined {
-  if (wording.weight > NEARLY_EMPTY_WEIGHT) return undefined;
+/** Whether all of a page's text stands in its menus and footer. */
+function isOnlyFurniture(html: string): boolean {
+  let [depth, rest] = [0, ""];
+  for (const [piece, closes] of html.matchAll(FURNITURE_TAG_OR_TEXT)) {
+    if (closes !== undefined) depth = Math.max(0, depth + (closes ? -1 : 1));
+    else if (depth === 0 && piece.startsWith(">")) rest += piece.slice(1).trim();
+  }
+  return weigh(rest) <= NEARLY_EMPTY_WEIGHT;
+}
+
+function emptinessOf({ text, html = "" }: PageEvidence, markup: string, wording: Wording): Verdict | undefined {
+  const nearlyEmpty = wording.weight <= NEARLY_EMPTY_WEIGHT;
   const onlyLabels = wording.sentences.every((sentence) => !sentence || wording.labels.includes(sentence));
-  if (markup.includes("<script") && (onlyLabels || EMPTY_MOUNT.test(markup))) {
+  const awaitsScripts = EMPTY_MOUNT.test(markup) ? nearlyEmpty || isOnlyFurniture(html) : nearlyEmpty && onlyLabels;
+  if (markup.includes("<script") && awaitsScripts) {
     return { kind: "empty_shell", says: "sent a page that its scripts have yet to fill" };
   }
   return wording.weight === 0 && !text.includes("![") ? { kind: "empty_shell", says: "gave no text" } : undefined;

@@ -17,6 +17,8 @@ export interface Wall {
   openings?: readonly string[];
   /** Everyday words, which count only as a whole title or heading, or as a sentence of a nearly empty page. */
   labels?: readonly string[];
+  /** Weaker signs, which count only on a nearly empty page. All that are given must hold. */
+  ifNearlyEmpty?: { sentence?: RegExp; markup?: RegExp };
 }
 
 const WECHAT = ["mp.weixin.qq.com"];
@@ -68,6 +70,7 @@ const BOT_WALLS: readonly Wall[] = [
     // Protected pages load _Incapsula_Resource too, with other parameters.
     markup: ["_incapsula_resource?swudnsai", "_incapsula_resource?cwudnsai", "incapsula incident id"],
     openings: ["pardon our interruption", "incapsula incident id"],
+    ifNearlyEmpty: { markup: /_incapsula_resource/ },
   },
   {
     kind: "blocked", says: "shows a Vercel checkpoint",
@@ -129,22 +132,30 @@ const ANY_SITE: readonly Wall[] = [
     kind: "blocked", says: "asks for proof that a person is reading",
     openings: ["verify you are human", "verifying you are human", "please verify you are a human", "please verify that you are", "please complete the security check", "our systems have detected unusual traffic", "sorry, we just need to make sure you're not a robot", "请完成下方验证", "请完成以下验证"],
     labels: ["are you a robot", "human verification", "robot check", "bot verification", "人机验证", "百度安全验证"],
+    ifNearlyEmpty: { sentence: /^(?:please )?(?:solve|complete|enter) (?:the|this) (?:re)?captcha|^(?:please )?(?:confirm|prove|verify) (?:that )?you(?:'re| are) (?:not a (?:ro)?bot|(?:a )?human)|^请?(?:拖动|按住)(?:下方)?滑块|^请输入验证码.{0,4}继续/ },
   },
   { kind: "blocked", says: "denies access", labels: ["access denied", "403 forbidden", "request blocked", "request rejected", "访问被拒绝"] },
   {
     kind: "gone", says: "says that the page does not exist",
     openings: ["the requested url was not found", "the page you are looking for does", "the page you're looking for does", "the page you requested could not be found", "您访问的页面不存在", "你访问的页面不存在"],
     labels: ["404 not found", "page not found", "404 page not found", "error 404", "this page could not be found", "页面不存在", "页面未找到", "文章不存在"],
+    ifNearlyEmpty: { sentence: /^(?:404 )?not found$/ },
   },
   {
     kind: "login_required", says: "asks for a login",
     openings: ["please log in to continue", "please sign in to continue", "log in to continue", "sign in to continue", "you must be logged in to view", "you must log in to", "you need to sign in", "please log in to view", "please sign in to view", "请先登录后", "请登录后查看", "登录后查看完整", "登录后即可查看"],
     labels: ["login required", "sign in required", "authentication required", "请先登录"],
+    ifNearlyEmpty: { sentence: /^(?:please |you (?:must|need to|have to) (?:be )?)?(?:log|sign)(?:ged|ed)? ?in to (?:read|view|see|access|continue)|^(?:请|需要?)?先?登录后(?:继续|查看|阅读|访问|才能)/ },
+  },
+  {
+    kind: "login_required", says: "shows its login form",
+    ifNearlyEmpty: { sentence: /^(?:(?:log|sign) ?in|登录)$/, markup: /<input[^<>]{0,300}type=["']?password/ },
   },
   {
     kind: "empty_shell", says: "sent a page that its scripts have yet to fill",
     openings: ["you need to enable javascript to run this app"],
     labels: ["loading", "加载中", "正在加载", "please enable javascript", "please enable javascript to continue", "javascript is required", "javascript is not available"],
+    ifNearlyEmpty: { sentence: /^(?:loading(?:, please wait| app| content)?|(?:页面|正在)?加载中)$/, markup: /<script/ },
   },
 ];
 

@@ -109,6 +109,22 @@ test("a redirect to a private host that is not allowed is refused", async () => 
   expect([json.failure.kind, json.attempts.length, inner.calls.length]).toEqual(["refused_address", 1, 0]);
 });
 
+test("a stub's refresh is followed like a redirect, under the same guard, and a wall's is not", async () => {
+  const stub = (to, more = "") =>
+    html(`<html><head><meta http-equiv="refresh" content="0; url=${to}">${more}</head><p>Redirecting…</p></html>`);
+  const inner = await fake({ "*": html(article()) });
+  const site = await fake({
+    "GET /old": stub("/new"),
+    "GET /new": html(article()),
+    "GET /inner": stub(inner.url),
+    "GET /wall": stub("/new", '<script id="anubis_challenge"></script>'),
+  });
+  const { run } = user({ SEARCH_SKILLS_ALLOW_HOSTS: new URL(site.url).host });
+  const { results } = (await run(...["old", "inner", "wall"].map((path) => `${site.url}/${path}`))).json;
+  expect(results[0]).toMatchObject({ final_url: `${site.url}/new`, markdown: expect.stringContaining(PROSE) });
+  expect([results[1].failure.kind, results[2].failure.kind, inner.calls]).toEqual(["refused_address", "blocked", []]);
+});
+
 test("a server that hangs meets the deadline", async () => {
   const site = await fake({ "*": hang });
   expect((await user().run(site.url, "--timeout", "0.2")).json.failure.kind).toBe("timeout");
