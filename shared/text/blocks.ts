@@ -100,10 +100,15 @@ function cutToWeight(markdown: string, span: Span, most: number, into: Span[]): 
   }
 }
 
+/** Thai marks no end of a sentence, so it is cut at about the length of one. */
+const THAI = /[\u0e01-\u0e2e]/;
+const THAI_SENTENCE = 220;
+
 /** The places where a block may be cut: sentences of prose, lines of code and tables. None weighs over `most`. */
 export function splitPieces(markdown: string, block: Block, most: number): Span[] {
   const pieces: Span[] = [];
   const spans = block.kind === "prose" ? sentencesOf(markdown, block) : linesOf(markdown, block);
-  for (const span of spans) cutToWeight(markdown, span, most, pieces);
+  const isThai = block.kind === "prose" && THAI.test(markdown.slice(block.start, block.end));
+  for (const span of spans) cutToWeight(markdown, span, isThai ? Math.min(most, THAI_SENTENCE) : most, pieces);
   return pieces;
 }

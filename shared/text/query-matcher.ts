@@ -1,4 +1,4 @@
-import { queryWords, stem } from "./terms.ts";
+import { LONGEST_STEM, queryWords, stem } from "./terms.ts";
 import { forEachWord, gramsOf, type Spacing } from "./words.ts";
 
 /** How often each of the query's features occurs in a stretch of text, and how many words long that is. */
@@ -19,8 +19,8 @@ export interface Matcher {
 
 /** The lengths and weights of the long and the short runs that stand in for words where there are no spaces. */
 const RUNS = {
-  ideographic: { long: 2, longWeight: 0.6, short: 1, shortWeight: 0.5 },
-  unspaced: { long: 3, longWeight: 0.35, short: 2, shortWeight: 0.15 },
+  ideographic: { long: 2, longWeight: 0.6, short: [1], shortWeight: 0.5 },
+  unspaced: { long: 4, longWeight: 0.3, short: [3, 2], shortWeight: 0.1 },
 };
 const STEM_WEIGHT = 0.5;
 /** Vietnamese puts spaces between syllables, so a word is mostly a pair of them, and one alone says little. */
@@ -39,17 +39,24 @@ interface Features {
   minor: string[];
 }
 
+/** The stem's first letters, which outlast the endings of any language written in Latin letters. */
+function beginningOf(word: string): string {
+  return /\d/.test(word) ? word : stem(word).slice(0, LONGEST_STEM);
+}
+
 /**
  * A word matches by its stem and by its fragments. Fragments need no grammar: they find inflected forms, attached
  * articles and parts of compounds in any language.
  */
 function featuresOf(word: string, spacing: Spacing): Features {
-  if (spacing !== "spaced")
-    return { major: gramsOf(word, RUNS[spacing].long), minor: gramsOf(word, RUNS[spacing].short) };
+  if (spacing !== "spaced") {
+    const { long, short } = RUNS[spacing];
+    return { major: gramsOf(word, long), minor: short.flatMap((size) => gramsOf(word, size)) };
+  }
   if (word.length > LONGEST_WORD) return { major: [`=${word}`], minor: [] };
   // "Vue3" and "16GB" also hold the words that they are joined from.
   const parts = /\d/.test(word) ? (word.match(/[a-z]{2,}|\d+(?:\.\d+)*/g) ?? []).filter((part) => part !== word) : [];
-  return { major: [word, ...parts].map((part) => `=${stem(part)}`), minor: gramsOf(`<${word}>`, FRAGMENT_SIZE) };
+  return { major: [word, ...parts].map((part) => `=${beginningOf(part)}`), minor: gramsOf(`<${word}>`, FRAGMENT_SIZE) };
 }
 
 /** Each syllable of a Vietnamese query with the one after it; none for a query in another language. */

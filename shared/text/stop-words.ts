@@ -4,13 +4,13 @@ const ENGLISH = `a about an and are as at be been but by can could did do does f
 
 /**
  * Documents seldom ask questions, so a question word is rare in them and would pass for a query's most telling term.
- * Articles and the like are common, and need no list. Spelled as `fold` leaves them; none is also an English word.
+ * Articles are common, and need no list. Spelled as `fold` leaves them, without those that English uses (WER, Kac).
  */
 const QUESTION_WORDS = [
-  "welche welcher welches welchem welchen wer wem wen wessen wie wann warum wieso weshalb wofur womit wodurch woher",
+  "welche welcher welches welchem welchen wem wessen wie wann warum wieso weshalb wofur womit wodurch woher",
   "cual cuales cuando cuanto cuanta cuantos cuantas donde que quien quienes qual quais quando quanto quantos quem onde",
   "quel quelle quels quelles quand quoi combien pourquoi cand cati unde",
-  "hangi hangisi hangisidir kac kimdir nedir neydi nelerdir nerede nereye neden nasil nhieu nao",
+  "hangi hangisi hangisidir kimdir nedir neydi nelerdir nerede nereye neden nasil nhieu",
   "кто кого кому кем что чего чем где куда откуда когда почему зачем сколько как какои какая какое какие какого каких",
   "каком каким какую какими каков какова каково каковы",
   "τι ποιοσ ποια ποιο ποιοι ποιεσ ποιον ποιου ποιων ποιουσ ποτε πωσ γιατι ποσο ποσα ποσοι ποσεσ ποσουσ",

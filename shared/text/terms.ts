@@ -6,7 +6,7 @@ const ARABIC_PREFIX = /^(?:[وفبك]?ال|و?لل)(?=..)|^و(?=...)/;
 /** Of case, number and gender, in Russian, Greek, Arabic and Hindi. */
 const ENDING =
   /(?<=...)(?:[аяыи]ми|[ое](?:го|му)|[оеаяыи][вмх]|[аеиоуыэюяь]{1,2}|[αεηιουω]{1,2}[σν]?|ي?(?:ات|ون|ين|ان|ها|هم|ه|ي|ا)|(?:\u093fय)?[\u093e\u0940\u0947\u094b][\u0901\u0902]?)$/;
-const LONGEST_STEM = 6;
+export const LONGEST_STEM = 6;
 const FIRST_IDEOGRAPH = 0x3005;
 
 /** The word without the first of `endings` that leaves `least` letters. */
