@@ -2,7 +2,7 @@ import { anyOf, type Cues } from "./cues.ts";
 
 export const ENGLISH: Cues = {
   terms: anyOf(
-    /\bvs ?(?:code|codium|20[12]\d|studio|community)\b|\b(?:in|for|with|using) vs\b|^vs\b|\bvs$/,
+    /\bvs ?(?:code|codium|20[12]\d|studio|community)\b|\b(?:in|for|with|using) vs\b(?! cod)|^vs\b|\bvs$/,
     /\b(?:plants|aliens?|marvel|freddy|godzilla|batman|kramer|spy|man|ford|pilgrim|monsters|tucker and dale) vs?\.? (?:zombies|predator|capcom|jason|kong|superman|kramer|spy|wild|food|ferrari|the world|aliens|evil)\b/,
     /\b(?:hacker|fake|google|apple|fox|bbc|abc|nbc|cbs|sky|yahoo|good|bad|u\.?s\.?) news\b|\busa today\b|\btoday's date\b|\bversus mode\b|\btoday show\b/,
     /\bnews ?(?:aggregat|feed|reader|literacy|bias|api|app|classif|recommend|media|industry|anchor|corp|dataset|summari|writing)\w*/,
@@ -46,10 +46,10 @@ export const ENGLISH: Cues = {
     /\bannounce(?:s|d|ments?)\b|\bwhat(?:'s| is)? (?:happened|happening|going on)\b(?!.*\b1\d{3}\b)|\b(?:recent|current|latest) (?:events|incidents?|outages?)\b|\bpress release\b/,
   ),
   status: anyOf(
-    /\b(?:latest|newest|most recent|upcoming)\b|\bnext (?:\S+ ){0,2}(?:release|version)\b|\bchanges in \S+ v?\d|\d (?:release|changes)$|\b(?:current|present) (?:\S+ ){0,2}(?:state|status|version|release|stable|lts|situation)\b|\bstatus(?:$| (?:of|update|in|20\d\d)\b)|\bstate of\b/,
+    /\b(?:latest|newest|most recent|upcoming)\b|\bnext (?:\S+ ){0,2}(?:release|version)\b|\bchanges in \S+ v?\d|\d (?:release|(?:_ )?changes)$|\b(?:current|present) (?:\S+ ){0,2}(?:state|status|version|release|stable|lts|situation)\b|\bstatus(?:$| (?:of|update|in|20\d\d)\b)|\bstate of\b/,
     /\b(?:where are we (?:with|on)|roadmap|changelog|release (?:notes|date|schedule)|end[- ]of[- ](?:life|support)|eol)\b|\bprogress(?:$| (?:on|of|in|towards?|report|update|so far|20\d\d)\b)|\bupdates?(?:$| on\b| 20\d\d)/,
     /\bwhat(?:'s| is|s)? (?:new|changed|next)\b|\bnew (?:features|in)\b|\brecent(?:ly)?\b|\bwhere .+ stands?\b|\bhow (?:far along|close (?:is|are))\b|\b(?:yet|so far|anymore|now|currently)$/,
-    /^(?:is|are|does|do|has|have) .+\b(?:reached|finished|added|adopted|still|now|dead|deprecated|maintained|abandoned|discontinued|gone|available|supported|fixed|stable|released|shipped|landed|launched|merged|passed|approved|out|down|ready)\b|\bwhen will\b/,
+    /^(?:is|are|does|do|has|have) .+\b(?:reached|finished|added|adopted|still|now|dead|deprecated|maintained|abandoned|discontinued|gone|available|supported|fixed|stable|released|shipped|landed|launched|merged|passed|approved|out|down|ready)\b|\bwhen will\b|^(?:has|have) \S+ .*\b(?:\w{3,}ed|been)\b/,
   ),
   comparison: anyOf(
     /\S (?:vs\.?|versus) \S|\bcompare[ds]\b|\bcomparisons?(?:$| (?:of|between|with|chart|table|for|20\d\d)\b|:)|^compar(?:e|ing) (?!two|2).*(?: and | with | to |,)|\bcompare (?:to|with)\b|\bdifferences? (?:between|of|from)\b|\bdifferences?$/,
@@ -76,8 +76,8 @@ export const ENGLISH: Cues = {
     comparison:
       /^(?!.*\b(?:case|ruling|court|decision|verdict|opinion|summary|lawsuit|holding|wade|madison|states)\b)(?:\S+ ){1,3}(?:v|or) \S|\S \S+ benchmarks?$|\w+er (?:\w+ )?than\b/,
     status:
-      /^current .*(?:rates?|prices?|levels?|rules|policy|records?)\b|\b(?:outlook|forecast|timeline for|adoption)\b/,
-    news: /\b(?:launches|releases|raises|bans|wins|dies|buys) \S|\b(?:outage|layoffs|earnings|results|rate decision)(?: 20\d\d)?$/,
+      /^current .*(?:rates?|prices?|levels?|rules|policy|records?)\b|\b(?:outlook|forecast|timeline for|adoption|support for|browser support)\b/,
+    news: /\b(?:launches|releases|raises|bans|wins|dies|buys) \S|\b(?:outage|layoffs|earnings|results|outcome|recap|rumou?rs|leaks|rate decision)(?: 20\d\d)?$/,
     tutorial:
       /\b(?:\w*error|when \w+ing|too (?:large|many|long)|refused|timed out|crash(?:es|ing)|\w+exception|install(?:ation)?|configur\w+|setup|set up|fix|failed|migrate|convert|disable|enable|delete|remove|example)\b|^(?:get|find|list|read|send|sort|compare|download|copy|center|kill|cook|bake|clean|repair|edit|print|split|join|extract|calculate|diff|revert|backup|sync|rebase|squash|compress|encrypt|rotate|schedule|automate|train|test|mock|validate|serve|host|secure|optimi[sz]e|speed up|reduce|increase|stop|prevent|recover|transfer|record|draw|plot|scrape|fetch|handle|cancel|renew|apply|grow|reverse|filter|loop|iterate|format|pin|show|hide|turn o(?:n|ff)) |\S in (?:python|java|javascript|typescript|go|rust|bash|css|excel|sql|react|vim)$/,
     resource:
