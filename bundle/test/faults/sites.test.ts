@@ -79,8 +79,7 @@ const THREADS: Record<string, Record<string, Setting>> = {
     topic: {
       routes: () => discourse(forumTopic),
       argv: ["ORIGIN/t/build/1"],
-      // A host whose JSON cannot be read is taken for no forum, and its page is read instead.
-      blindTo: "damaged gzip",
+      freeForm: /\/t\/build\//,
     },
   },
 };
@@ -90,7 +89,7 @@ function admissions({ incomplete, notes = [], unread_comments, nodes = [], resol
   const words = [
     ...failures.flatMap(({ kind, message }) => [kind, message]),
     resolution?.release_note,
-    /not read/.exec(resolution?.reason)?.[0],
+    /not read|may settle it/.exec(resolution?.reason)?.[0],
   ];
   return [...words, ...notes, ...(unread_comments ? ["unread_comments", "Not fetched"] : [])].filter(Boolean);
 }

@@ -147,7 +147,7 @@ function doubtOf({ leads, byKey, visits }: Walk): string {
   const isUnread = (visit: Visit | undefined): boolean => !visit || visit.failure !== undefined;
   const lead = leads.find(({ promise, key }) => promise >= DECISIVE && isUnread(byKey.get(key)));
   const url = lead?.ref.url ?? (isUnread(visits[0]) ? visits[0]?.url : undefined);
-  return url ? ` ${url} may settle it, but was not read in full.` : "";
+  return url ? `${url} may settle it, but was not read in full. ` : "";
 }
 
 /** Looks up each commit's release once. */
@@ -185,7 +185,8 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
   if (ctx.signal.aborted && abortFailure(ctx.signal).kind === "cancelled") throw abortFailure(ctx.signal);
 
   const { status, url: link, commit, landedAt: _landedAt, linkedFix, ...grounds } = verdict;
-  if (status !== "fixed") grounds.reason += doubtOf(walk);
+  // The doubt comes first, since a small budget cuts the reason's end.
+  if (status !== "fixed") grounds.reason = doubtOf(walk) + grounds.reason;
   const { release, ...shipment } = status === "fixed" ? await releaseOf(verdict) : {};
   const linked = linkedFix && {
     linked_fix_url: linkedFix.url,

@@ -65,7 +65,9 @@ async function get(ctx: Context, { base, id }: Address, tail: string): Promise<T
   if (reply.status >= 400) throw pageFailure(reply);
   const topic = Topic.safeParse(parseJson(reply.bytes.toString())).data;
   if (topic) return topic;
-  throw new Failure("bad_reply", `${new URL(base).host} did not answer with a Discourse topic`);
+  throw new Failure("bad_reply", `${new URL(base).host} did not answer with a Discourse topic`, {
+    httpStatus: reply.status,
+  });
 }
 
 /** Adds the posts after the first chunk, those at the end first, since the answer is more often there. */
@@ -103,7 +105,9 @@ function incomingLinks(posts: readonly Post[], base: string): Ref[] {
 
 async function read(ctx: Context, address: Address, { brief }: ReadOptions): Promise<Draft | undefined> {
   const topic = await get(ctx, address, ".json").catch((failure: unknown) => {
-    if (failure instanceof Failure && ["gone", "bad_reply", "bad_request"].includes(failure.kind)) return undefined;
+    // Only a reply that arrived whole shows that the host is no forum.
+    const isAnswer = failure instanceof Failure && failure.httpStatus !== undefined;
+    if (isAnswer && ["gone", "bad_reply", "bad_request"].includes(failure.kind)) return undefined;
     throw failure;
   });
   if (!topic) return undefined;
