@@ -9,6 +9,10 @@ import { type Figure, memory, ratio } from "./figure.ts";
 import { BARE_NODE, type Bench, type Command, LAUNCHER, measure, newUser, runOnce } from "./measure.ts";
 
 const PARAGRAPHS = GUIDES.flatMap(({ paragraphs }) => paragraphs);
+const READINGS = [
+  { label: "whole", flags: ["--max-chars", "0"], prints: ['"status":"ok"', '"next_offset":null'] },
+  { label: "with --query", flags: ["--query", REPORT_FACT.question], prints: ['"status":"ok"', '"passages":[{'] },
+];
 const Continued = z.object({ next: z.array(z.string()) });
 
 /** A news site's page of 130 kB around an article of this many paragraphs. The last one is the fact to find. */
@@ -56,21 +60,18 @@ export async function pdfFigures(bench: Bench): Promise<Figure[]> {
 
 export async function growthFigures(bench: Bench): Promise<Figure[]> {
   const site = await startFake({
-    "GET /PDF/1": body(longReport(150), "application/pdf"),
-    "GET /PDF/10": body(longReport(1500), "application/pdf"),
-    "GET /HTML/1": html(articleOf(3000)),
-    "GET /HTML/10": html(articleOf(30_000)),
+    "GET /PDF/1": body(longReport(50), "application/pdf"),
+    "GET /PDF/10": body(longReport(500), "application/pdf"),
+    "GET /HTML/1": html(articleOf(2000)),
+    "GET /HTML/10": html(articleOf(20_000)),
   });
   const figures: Figure[] = [];
   for (const format of ["PDF", "HTML"]) {
-    for (const flags of [
-      ["--max-chars", "0"],
-      ["--query", REPORT_FACT.question],
-    ]) {
-      const small = extract(bench, `${site.url}/${format}/1`, ...flags);
-      const large = extract(bench, `${site.url}/${format}/10`, ...flags);
+    for (const { label, flags, prints } of READINGS) {
+      const small = { ...extract(bench, `${site.url}/${format}/1`, ...flags), prints };
+      const large = { ...extract(bench, `${site.url}/${format}/10`, ...flags), prints };
       const cost = await measure(bench, [small, large], Math.ceil(bench.longRuns / 2));
-      const name = `ten times the ${format}, ${flags.includes("--query") ? "with --query" : "whole"}, CPU`;
+      const name = `ten times the ${format}, ${label}, CPU`;
       figures.push(ratio(name, cost(large), cost(small), 12, "cpuMs"));
     }
   }

@@ -7,6 +7,8 @@ const COSTLY = [
   "wasm-tier-up",
   // Otherwise a regular expression is compiled twice, and its first form, bytecode, is the slower to make.
   "regexp-tier-up",
+  // Reading a page or a PDF ends before inlined code has paid for its compiling.
+  "turbo-inlining",
 ];
 
 /** @param {"--" | "--no-"} prefix @returns {void} */

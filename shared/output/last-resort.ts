@@ -8,8 +8,8 @@ const WHOLE_FIELDS = new Set(["next", "next_call", "status", "kind", "document_i
 
 /** Keeps the budget's promise for output that an operation did not fit by itself. It stays well-formed, and says so. */
 export function cutToBudget(text: string, format: Format, budget: number): string {
+  if (endWithin(text, budget) === text.length) return text;
   const weight = weigh(text);
-  if (weight <= budget) return text;
   return format === "json" ? cutJson(JSON.parse(text), weight, budget) : cutMarkdown(text, weight, budget);
 }
 

@@ -34,6 +34,7 @@ export function weigh(text: string): number {
 
 /** The end of the longest run from `start` that weighs at most `budget`. Never inside a surrogate pair. */
 export function endWithin(text: string, budget: number, start = 0): number {
+  if (start <= text.length && (text.length - start) * CJK_WEIGHT <= budget) return text.length;
   let weight = 0;
   let index = start;
   while (index < text.length) {
