@@ -1,5 +1,5 @@
 import type { Context } from "../context.ts";
-import { within } from "../deadline.ts";
+import { untilAborted, within } from "../deadline.ts";
 import { codeOf, Failure } from "../failure.ts";
 import { VERSION } from "../version.ts";
 import type { Trust } from "./guard.ts";
@@ -10,6 +10,8 @@ import { type Reply, tooLarge } from "./reply.ts";
 export const DEFAULT_MAX_BYTES = 20_000_000;
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_REDIRECTS = 10;
+/** Each chunk waits for a turn of the event loop, which is slow in a busy server. */
+const INFLATE_CHUNK_BYTES = 256 * 1024;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export interface Exchange {
@@ -60,7 +62,8 @@ async function follow(ctx: Context, request: Exchange): Promise<Reply> {
     const raw = await traced(ctx, hop);
     const { location } = raw.headers;
     if (!REDIRECTS.has(raw.status) || !location || request.manualRedirects) {
-      return { status: raw.status, headers: raw.headers, url: withoutLogin(url), bytes: await decode(raw, hop) };
+      const bytes = await untilAborted(ctx.signal, decode(raw, hop));
+      return { status: raw.status, headers: raw.headers, url: withoutLogin(url), bytes };
     }
     url = redirectTarget(location, url);
     if (url.origin !== request.url.origin) {
@@ -105,8 +108,8 @@ function redirectTarget(location: string, from: URL): URL {
   });
 }
 
-async function decode({ headers, chunks }: RawReply, { url, maxBytes }: Hop): Promise<Buffer> {
-  let bytes: Buffer = Buffer.concat(chunks);
+async function decode({ headers, bytes: sent }: RawReply, { url, maxBytes }: Hop): Promise<Buffer> {
+  let bytes = sent;
   const encodings = headers["content-encoding"]?.toLowerCase().match(/gzip|deflate|br/g) ?? [];
   if (bytes.length === 0 || encodings.length === 0) return bytes;
   const [zlib, { promisify }] = await Promise.all([import("node:zlib"), import("node:util")]);
@@ -115,7 +118,8 @@ async function decode({ headers, chunks }: RawReply, { url, maxBytes }: Hop): Pr
       // Some servers send "deflate" without zlib's header.
       const raw = encoding === "deflate" && (bytes.readUInt8(0) & 0x0f) !== 8;
       const inflate = encoding === "br" ? zlib.brotliDecompress : raw ? zlib.inflateRaw : zlib.unzip;
-      bytes = await promisify<Buffer, { maxOutputLength: number }, Buffer>(inflate)(bytes, {
+      bytes = await promisify<Buffer, { maxOutputLength: number; chunkSize: number }, Buffer>(inflate)(bytes, {
+        chunkSize: INFLATE_CHUNK_BYTES,
         maxOutputLength: maxBytes,
       });
     }

@@ -19,7 +19,8 @@ export interface Hop {
 export interface RawReply {
   status: number;
   headers: Record<string, string | undefined>;
-  chunks: Buffer[];
+  /** As they were sent, perhaps compressed. */
+  bytes: Buffer;
 }
 
 export interface Transport {
@@ -42,8 +43,6 @@ export interface Network {
 
 export interface NetworkOptions {
   resolve?: Resolver;
-  /** Runs once undici is loaded and before it is first used. */
-  beforeFirstRequest?: () => Promise<void>;
 }
 
 /** Loads nothing until a request is made: a cached answer or --help needs no HTTP client. */
@@ -54,7 +53,6 @@ export function createNetwork(config: Config, options: NetworkOptions): Network 
       import("./transport.ts"),
       import("./guard.ts"),
     ]);
-    await options.beforeFirstRequest?.();
     return createTransport({ config, resolve: options.resolve ?? systemResolver });
   };
   return {

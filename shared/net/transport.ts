@@ -5,6 +5,7 @@ import Agent from "undici/lib/dispatcher/agent.js";
 import { onAbort } from "../deadline.ts";
 import { codeOf, Failure, messageOf } from "../failure.ts";
 import { hostOf } from "./address.ts";
+import { gatherBody } from "./body.ts";
 import { type Dialer, dial, dialProxy, isSocks, proxyFailure, secure } from "./dial.ts";
 import { checkAddresses, checkUrl, knownAddresses, proxyFor, type Trust } from "./guard.ts";
 import type { Hop, RawReply, Transport } from "./network.ts";
@@ -66,7 +67,9 @@ export function createTransport(options: Omit<Dialer, "track">): Transport {
     },
     async close() {
       closed = true;
-      const destroyed = [agents.endpoint, agents.page, forwarder].map((agent) => agent?.destroy());
+      // A socket reads the stack of the error that ends it, and V8 would index the whole bundle's lines to write one.
+      const reason = Object.assign(new Failure("cancelled", "The network was closed"), { stack: "" });
+      const destroyed = [agents.endpoint, agents.page, forwarder].map((agent) => agent?.destroy(reason));
       for (const socket of sockets) socket.destroy();
       await Promise.all(destroyed);
     },
@@ -91,8 +94,8 @@ function agentOver(open: (origin: URL) => Promise<Socket>): Dispatcher {
 function dispatch(agent: Dispatcher, target: { origin: string; path: string }, hop: Hop): Promise<RawReply> {
   let stopListening = (): void => {};
   return new Promise<RawReply>((resolve, reject) => {
-    const reply: RawReply = { status: 0, headers: {}, chunks: [] };
-    let received = 0;
+    const reply: Omit<RawReply, "bytes"> = { status: 0, headers: {} };
+    const body = gatherBody(hop.maxBytes);
     let request: Dispatcher.DispatchController | undefined;
     // undici cannot abort a request that is still connecting, so the promise does not wait for it.
     stopListening = onAbort(hop.signal, (failure) => {
@@ -116,11 +119,9 @@ function dispatch(agent: Dispatcher, target: { origin: string; path: string }, h
           if (declared > hop.maxBytes) controller.abort(tooLarge(hop.url, hop.maxBytes));
         },
         onResponseData(controller, chunk) {
-          received += chunk.length;
-          if (received > hop.maxBytes) controller.abort(tooLarge(hop.url, hop.maxBytes));
-          else reply.chunks.push(chunk);
+          if (!body.add(chunk)) controller.abort(tooLarge(hop.url, hop.maxBytes));
         },
-        onResponseEnd: () => resolve(reply),
+        onResponseEnd: () => resolve({ ...reply, bytes: body.bytes() }),
         onResponseError: (_controller, error) =>
           reject(networkFailure(error, `The connection to ${hop.url.host} broke`, false)),
       },
