@@ -2,8 +2,8 @@ import { readDocument } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
 import type { FailureInfo } from "../../../shared/failure.ts";
 import { type Passage, selectPassages } from "../../../shared/text/passages.ts";
-import { locate } from "../thread/sites/registry.ts";
 import { fold } from "../../../shared/text/words.ts";
+import { locate } from "../thread/sites/registry.ts";
 import type { Quote } from "./output.ts";
 
 /** What reading a result gave, whether it is a page or a thread. */
