@@ -3,6 +3,8 @@ import { parseDocument } from "htmlparser2";
 import { askArticleExtractor } from "../../content-extract/src/html/article-extractor.ts";
 import type { HtmlPage } from "../../content-extract/src/html/engine.ts";
 import { extractHtml } from "../../content-extract/src/html/page.ts";
+import { readSite } from "../../content-extract/src/sites/read-site.ts";
+import { siteOf } from "../../content-extract/src/sites/rules.ts";
 import { type Corpus, type CorpusPage, loadCorpus, SET_NAMES } from "./corpus.ts";
 import { crossValidate } from "./cross-validate.ts";
 import { measureGrowth } from "./growth.ts";
@@ -11,7 +13,6 @@ import { keptStructure, type Structure, structureOf } from "./structure.ts";
 
 const TIMED_EVERY = 6;
 const UNSURE_BELOW = [0.4, 0.5, 0.6];
-const OURS = "ours, cross-validated";
 
 type Outputs = Map<CorpusPage, string>;
 
@@ -50,9 +51,10 @@ function printStructure(corpus: Corpus, runs: Map<string, Outputs>): void {
     const kept = [...wanted].map(([page, structure]) => keptStructure(structure, outputs.get(page) ?? "", corpus));
     const tally = (part: keyof Structure): string =>
       [kept, [...wanted.values()]].map((all) => all.flatMap((structure) => structure[part]).length).join(" of ");
-    return [name, tally("codeBlocks"), tally("tableRows")];
+    return [name, tally("codeBlocks"), tally("bareCodeBlocks"), tally("tableRows")];
   });
-  printTable("Kept whole on documentation pages", ["extractor", "code blocks", "tables"], rows);
+  const header = ["extractor", "code blocks, as in the source", "without gutters, in ASCII", "tables"];
+  printTable("Kept whole on documentation pages", header, rows);
 }
 
 async function printSecondOpinion(corpus: Corpus, results: Map<CorpusPage, HtmlPage>, own: Outputs): Promise<void> {
@@ -68,6 +70,13 @@ async function printSecondOpinion(corpus: Corpus, results: Map<CorpusPage, HtmlP
   printTable("Mean F1 where we are unsure and article-extractor has an answer", header, rows);
 }
 
+async function cpuMsPerPage(pages: CorpusPage[], extract: Extractor): Promise<number> {
+  const start = process.cpuUsage();
+  await extractAll(pages, extract);
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000 / pages.length;
+}
+
 async function printSpeed(corpus: Corpus, peers: Record<string, Extractor>): Promise<void> {
   const pages = corpus.pages.filter((_, at) => at % TIMED_EVERY === 0);
   const timed: Record<string, Extractor> = {
@@ -75,16 +84,25 @@ async function printSpeed(corpus: Corpus, peers: Record<string, Extractor>): Pro
     ours: async ({ html, url }) => (await extractHtml(html, { url })).markdown,
     ...peers,
   };
-  const times: [string, number][] = [];
+  const rows: string[][] = [];
+  let floor: number[] | undefined;
   for (const [name, extract] of Object.entries(timed)) {
-    await extractAll(pages.slice(0, 20), extract);
-    const start = process.cpuUsage();
-    await extractAll(pages, extract);
-    const { user, system } = process.cpuUsage(start);
-    times.push([name, (user + system) / 1000 / pages.length]);
+    // The first pass includes the time that V8 takes to compile the extractor.
+    const passes = [await cpuMsPerPage(pages, extract), await cpuMsPerPage(pages, extract)];
+    floor ??= passes;
+    rows.push([name, ...passes.flatMap((ms, at) => [ms.toFixed(1), (ms / (floor?.[at] ?? ms)).toFixed(1)])]);
   }
-  const rows = times.map(([name, ms]) => [name, ms.toFixed(1), (ms / (times[0]?.[1] ?? ms)).toFixed(1)]);
-  printTable(`CPU time on ${pages.length} pages`, ["extractor", "ms a page", "times bare parsing"], rows);
+  const header = ["extractor", "first pass, ms a page", "times bare parsing", "second pass", "times bare parsing"];
+  printTable(`CPU time on ${pages.length} pages`, header, rows);
+}
+
+/** As in `extractDocument`, a site's own rule goes before the engine. */
+function withSiteRules(outputs: Outputs): Outputs {
+  const ruled = ({ html, url }: CorpusPage): string | undefined => {
+    const site = siteOf(url);
+    return site && readSite(site, html, { url })?.markdown;
+  };
+  return new Map([...outputs].map(([page, markdown]) => [page, ruled(page) ?? markdown]));
 }
 
 const { values } = parseArgs({
@@ -96,7 +114,10 @@ await printSpeed(corpus, peers);
 if (!values["speed-only"]) {
   const results = crossValidate(corpus, values.models);
   const own: Outputs = new Map([...results].map(([page, { markdown }]) => [page, markdown]));
-  const runs = new Map([[OURS, own]]);
+  const runs = new Map([
+    ["ours, cross-validated", own],
+    ["ours, with the site rules", withSiteRules(own)],
+  ]);
   for (const [name, extract] of Object.entries(peers)) {
     console.error(`Running ${name}`);
     runs.set(name, await extractAll(corpus.pages, extract));

@@ -8,6 +8,8 @@ const MAX_TABLES = 5;
 export interface Structure {
   /** The outline of each multi-line `<pre>`. */
   codeBlocks: string[];
+  /** The same blocks without a gutter of line numbers, and in ASCII alone, since some pages were saved mis-decoded. */
+  bareCodeBlocks: string[];
   /** The words of each table's second row. */
   tableRows: string[];
 }
@@ -16,6 +18,15 @@ export interface Structure {
 function outline(lines: string[]): string {
   const filled = lines.filter((line) => line.trim());
   return filled.map((line) => (/^\s/.test(line) ? " " : "") + line.replace(/\s+/g, "")).join("\n");
+}
+
+function withoutGutter(lines: string[]): string[] {
+  const isNumbered = lines.every((line, at) => line.startsWith(`${at + 1}`));
+  return isNumbered ? lines.map((line, at) => line.slice(`${at + 1}`.length)) : lines;
+}
+
+function asciiOnly(text: string): string {
+  return text.replace(/[^\n -~]/g, "");
 }
 
 function letters(text: string, corpus: Corpus): string {
@@ -27,17 +38,22 @@ export function structureOf(page: CorpusPage, corpus: Corpus): Structure {
   $("br").replaceWith("\n");
   const truth = letters(page.text, corpus);
   const isLabelled = (text: string): boolean => /\p{L}/u.test(text) && truth.includes(letters(text, corpus));
-  const codeBlocks = $("pre")
+  const codeLines = $("pre")
     .toArray()
     .map((pre) => $(pre).text())
     .filter((code) => code.trim().includes("\n") && isLabelled(code))
-    .map((code) => outline(code.split("\n")));
+    .slice(0, MAX_CODE_BLOCKS)
+    .map((code) => code.trimEnd().split("\n"));
   const tableRows = $("table")
     .toArray()
     .map((table) => $(table).find("tr").eq(1))
     .filter((row) => row.children().length > 1 && row.find("pre, table").length === 0 && isLabelled(row.text()))
     .map((row) => letters(row.text(), corpus));
-  return { codeBlocks: codeBlocks.slice(0, MAX_CODE_BLOCKS), tableRows: tableRows.slice(0, MAX_TABLES) };
+  return {
+    codeBlocks: codeLines.map(outline),
+    bareCodeBlocks: codeLines.map((lines) => asciiOnly(outline(withoutGutter(lines)))),
+    tableRows: tableRows.slice(0, MAX_TABLES),
+  };
 }
 
 function fencedBlocks(markdown: string): Set<string> {
@@ -60,12 +76,14 @@ function fencedBlocks(markdown: string): Set<string> {
 /** The part of a page's structure that came out whole: fenced with the same outline, or as one pipe-table row. */
 export function keptStructure(wanted: Structure, markdown: string, corpus: Corpus): Structure {
   const blocks = fencedBlocks(markdown);
+  const asciiBlocks = new Set([...blocks].map(asciiOnly));
   const rows = markdown
     .split("\n")
     .filter((line) => /^[\s>]*\|/.test(line))
     .map((line) => letters(corpus.markdownToText(line), corpus));
   return {
     codeBlocks: wanted.codeBlocks.filter((code) => blocks.has(code)),
+    bareCodeBlocks: wanted.bareCodeBlocks.filter((code) => asciiBlocks.has(code)),
     tableRows: wanted.tableRows.filter((row) => rows.some((line) => line.includes(row))),
   };
 }

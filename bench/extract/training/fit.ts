@@ -10,6 +10,7 @@ import { runningTotals } from "../../../content-extract/src/html/select/survey.t
 import type { Vocabulary } from "../../../content-extract/src/html/select/wording.ts";
 import { foldsBySite } from "../corpus.ts";
 import { type Boosting, type Example, fitForest } from "./boosting.ts";
+import { fitKindWeights } from "./kind-weights.ts";
 import type { Lesson } from "./lessons.ts";
 import { seededRandom } from "./random.ts";
 import { fitWordWeights, type WordExample } from "./word-weights.ts";
@@ -39,7 +40,12 @@ function textExamples({ site, sheet: { page }, labels, weights }: Lesson): WordE
 }
 
 function fitVocabulary(lessons: Lesson[]): Vocabulary {
-  return { names: fitWordWeights(lessons.flatMap(nameExamples)), text: fitWordWeights(lessons.flatMap(textExamples)) };
+  const pages = lessons.filter((lesson) => !lesson.isCopy);
+  return {
+    names: fitWordWeights(pages.flatMap(nameExamples)),
+    text: fitWordWeights(pages.flatMap(textExamples)),
+    kinds: fitKindWeights(pages.map(({ site, sheet: { clues }, kind }) => ({ site, clues, kind }))),
+  };
 }
 
 /** Most blocks weigh next to nothing. A few of them stand in for the rest, which saves most of the time. */

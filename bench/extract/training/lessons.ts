@@ -1,14 +1,13 @@
 import { cleanTree } from "../../../content-extract/src/html/clean/clean.ts";
-import { type Head, readHead } from "../../../content-extract/src/html/metadata.ts";
+import { readHead } from "../../../content-extract/src/html/metadata.ts";
 import { parseHtml } from "../../../content-extract/src/html/parse.ts";
-import { findMainBox } from "../../../content-extract/src/html/select/consensus.ts";
-import { between } from "../../../content-extract/src/html/select/features.ts";
 import { layOut } from "../../../content-extract/src/html/select/layout.ts";
 import { measure, type Sheet } from "../../../content-extract/src/html/select/score.ts";
-import { runningTotals, type Survey, surveyPage } from "../../../content-extract/src/html/select/survey.ts";
-import { element, isText, type Node } from "../../../content-extract/src/html/tree.ts";
-import type { Corpus, CorpusPage } from "../corpus.ts";
+import { surveyPage } from "../../../content-extract/src/html/select/survey.ts";
+import type { Corpus } from "../corpus.ts";
 import { labelBlocks } from "./labels.ts";
+import { seededRandom } from "./random.ts";
+import { type LabelledPage, plainCopy, shortCopy } from "./variants.ts";
 
 /** The weight of all of a page's labelled text. */
 const PAGE_WEIGHT = 100;
@@ -18,53 +17,52 @@ const SET_WEIGHTS: Record<string, number> = { articles: 1.5, zh: 2, mixed: 2 };
 const MIN_FOUND = 0.5;
 /** Longer pages weigh somewhat more, or their blocks would count for nothing. */
 const LONG_PAGE_TOKENS = 2000;
-const PLAIN_COPY_EVERY = 3;
-const PLAIN_COPY_WEIGHT = 0.4;
+
+/** Each kind of copy, the share of pages that get one, and its weight beside a real page. */
+const VARIANTS = [
+  { make: plainCopy, share: 1 / 3, weight: 0.4 },
+  { make: shortCopy, share: 1, weight: 0.5 },
+];
 
 /** A page ready to be learned from. */
 export interface Lesson {
   site: string;
+  /** One of `PAGE_KINDS`. */
+  kind: string;
+  /** Made from a real page, whose words it would count a second time. */
+  isCopy: boolean;
   sheet: Sheet;
   /** By block index. */
   labels: number[];
   weights: number[];
 }
 
-function lessonOf(source: CorpusPage, page: Survey, corpus: Corpus): Lesson {
-  const tokenize = (text: string): string[] => corpus.tokenize(text.toLowerCase());
-  const blocks = page.blocks.map((block) => tokenize(block.text));
-  const truth = source.text.split("\n").map(tokenize);
-  const labels = labelBlocks(blocks, truth);
-  const wanted = truth.reduce((sum, line) => sum + line.length, 0);
-  const found = blocks.reduce((sum, tokens, at) => sum + tokens.length * (labels[at] ?? 0), 0);
-  const pageWeight = PAGE_WEIGHT * (SET_WEIGHTS[source.set] ?? 1) * Math.max(1, wanted / LONG_PAGE_TOKENS) ** 0.5;
-  // A block weighs about what it can add to its page's F1, or take from it.
-  const scale = found > MIN_FOUND * wanted ? pageWeight / (wanted + 100) : 0;
-  const weights = blocks.map(({ length }) => (length ? Math.min(pageWeight / 4, scale * (length + 1)) : 0));
-  return { site: source.site, sheet: measure(page), labels, weights };
-}
-
-function withoutNames(node: Node): Node {
-  return isText(node) ? node : element(node.tag, { href: node.attrs.href }, node.children.map(withoutNames));
-}
-
-/** The corpus has almost no plain pages, with neither menus nor class names. This makes one from a page's content. */
-function plainCopy({ site, sheet: { page }, labels, weights }: Lesson, head: Head): Lesson[] {
-  const wantedBefore = runningTotals(page.blocks, ({ index, counts }) => counts.chars * (labels[index] ?? 0));
-  const { node, first, end, counts } = findMainBox(page, wantedBefore);
-  if (between(wantedBefore, first, end) < 0.85 * counts.chars) return [];
-  const layout = layOut(element("#root", {}, [element("html", {}, [element("body", {}, [withoutNames(node)])])]));
-  if (layout.blocks.length !== end - first) return [];
-  const sheet = measure(surveyPage(layout, { ...head, meta: new Map(), things: [] }, ""));
-  const lighter = weights.slice(first, end).map((weight) => weight * PLAIN_COPY_WEIGHT);
-  return [{ site, sheet, labels: labels.slice(first, end), weights: lighter }];
-}
-
 export function prepareLessons(corpus: Corpus): Lesson[] {
-  return corpus.pages.flatMap((source, at) => {
-    const parsed = parseHtml(source.html);
+  const random = seededRandom(1);
+  const tokenize = (text: string): string[] => corpus.tokenize(text.toLowerCase());
+  return corpus.pages.flatMap(({ html, text, url, set, site, type }) => {
+    const kind = type === "collection" ? "listing" : type;
+    const parsed = parseHtml(html);
     const head = readHead(parsed);
-    const lesson = lessonOf(source, surveyPage(layOut(cleanTree(parsed).root), head, source.url), corpus);
-    return at % PLAIN_COPY_EVERY === 0 ? [lesson, ...plainCopy(lesson, head)] : [lesson];
+    const page = surveyPage(layOut(cleanTree(parsed).root), head, url);
+    const truth = text.split("\n").map(tokenize);
+    const blocks = page.blocks.map((block) => tokenize(block.text));
+    const original: LabelledPage = { page, head, url, kind, labels: labelBlocks(blocks, truth) };
+    const found = blocks.reduce((sum, { length }, at) => sum + length * (original.labels[at] ?? 0), 0);
+    if (found <= MIN_FOUND * truth.flat().length) return [];
+
+    const lessonOf = ({ page, labels }: LabelledPage, weight: number): Lesson => {
+      const sizes = page.blocks.map((block) => tokenize(block.text).length);
+      const wanted = sizes.reduce((sum, size, at) => sum + size * (labels[at] ?? 0), 0);
+      const pageWeight = weight * PAGE_WEIGHT * (SET_WEIGHTS[set] ?? 1) * Math.max(1, wanted / LONG_PAGE_TOKENS) ** 0.5;
+      // A block weighs about what it can add to its page's F1, or take from it.
+      const weights = sizes.map((size) => (size ? pageWeight * Math.min(1 / 4, (size + 1) / (wanted + 100)) : 0));
+      return { site, kind, isCopy: page !== original.page, sheet: measure(page), labels, weights };
+    };
+    const copies = VARIANTS.flatMap(({ make, share, weight }) => {
+      const copy = random() < share ? make(original, random) : undefined;
+      return copy ? [lessonOf(copy, weight)] : [];
+    });
+    return [lessonOf(original, 1), ...copies];
   });
 }

@@ -13,17 +13,17 @@ const STEPS = 25;
 const SHRINKAGE = 4;
 const SMALLEST_WEIGHT = 0.15;
 
-function commonTerms(examples: WordExample[]): string[] {
+export function commonTerms(examples: Pick<WordExample, "site" | "terms">[], minSites: number): string[] {
   const sites = new Map<string, Set<string>>();
   for (const { site, terms } of examples) {
     for (const term of terms) if (!sites.get(term)?.add(site)) sites.set(term, new Set([site]));
   }
-  return [...sites].flatMap(([term, users]) => (users.size >= MIN_SITES ? [term] : [])).sort();
+  return [...sites].flatMap(([term, users]) => (users.size >= minSites ? [term] : [])).sort();
 }
 
 /** Logistic regression on the terms of each example, scaled as `scoreTerms` scales them. */
 export function fitWordWeights(examples: WordExample[]): WordWeights {
-  const terms = commonTerms(examples);
+  const terms = commonTerms(examples, MIN_SITES);
   const slotOf = new Map(terms.map((term, slot) => [term, slot]));
   const rows = examples.map(({ terms, label, weight }) => ({
     slots: terms.map((term) => slotOf.get(term)).filter((slot) => slot !== undefined),

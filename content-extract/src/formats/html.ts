@@ -14,7 +14,7 @@ export const html: Format = {
     if (ruled) return ruled;
     const { extractHtml } = await import("../html/page.ts");
     const page = await extractHtml(text, { url, links, images, engine });
-    const { markdown, title, author, published, language } = page;
+    const { markdown, title, author, published, language, notes } = page;
     return {
       markdown,
       title,
@@ -23,6 +23,7 @@ export const html: Format = {
       language,
       canonical_url: page.canonicalUrl,
       hidden_chars: page.hiddenChars,
+      notes,
     };
   },
 };

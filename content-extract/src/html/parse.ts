@@ -1,8 +1,9 @@
-import { Tokenizer } from "htmlparser2";
+import { PLACEHOLDER_END, placeStreamedParts } from "./streamed.ts";
+import { tokenize } from "./tokenize.ts";
 import { BLOCK_TAGS, type Element, element, HEADINGS, isText, textNode, wordSet } from "./tree.ts";
 
-// htmlparser2's own tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
-// nested pages. This one uses its tokenizer and, like a browser, puts elements past a depth limit side by side.
+// htmlparser2's tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
+// nested pages. This one, like a browser, puts elements past a depth limit side by side.
 const MAX_DEPTH = 200;
 /** Plain wrappers stop nesting earlier, which leaves room for the lists and tables inside them. */
 const MAX_WRAPPER_DEPTH = 150;
@@ -121,49 +122,23 @@ function appendText(open: OpenElements, text: string): void {
 }
 
 /** Parses a page or a fragment, however malformed, in time linear in its size. */
-export function parseHtml(source: string): Element {
-  // A browser ends this at the next ">", where the tokenizer would swallow everything up to "]]>".
-  const html = source.replaceAll("<![CDATA[", "<!CDATA[");
+export function parseHtml(html: string): Element {
+  const isStreamed = html.includes(' id="S:');
   const root = element("#root");
   const open: OpenElements = { stack: [root], counts: new Map() };
-  let pending = root;
-  let name = "";
-  let value = "";
-  const ignore = (): void => {};
-  const tokenizer = new Tokenizer(
-    { decodeEntities: true },
-    {
-      onopentagname: (start, end) => {
-        // Without a prototype, an attribute named "constructor" is like any other, and look-ups are faster.
-        pending = element(html.slice(start, end).toLowerCase(), Object.create(null));
-      },
-      onattribname: (start, end) => {
-        name = html.slice(start, end).toLowerCase();
-        value = "";
-      },
-      onattribdata: (start, end) => {
-        value += html.slice(start, end);
-      },
-      onattribentity: (codePoint) => {
-        value += String.fromCodePoint(codePoint);
-      },
-      onattribend: () => {
-        pending.attrs[name] ??= value;
-      },
-      onopentagend: () => openElement(open, pending, false),
-      onselfclosingtag: () => openElement(open, pending, true),
-      onclosetag: (start, end) => closeElement(open, html.slice(start, end).toLowerCase()),
-      ontext: (start, end) => appendText(open, html.slice(start, end)),
-      ontextentity: (codePoint) => appendText(open, String.fromCodePoint(codePoint)),
-      isInForeignContext: () => isForeign(open),
-      oncdata: ignore,
-      oncomment: ignore,
-      ondeclaration: ignore,
-      onprocessinginstruction: ignore,
-      onend: ignore,
+  tokenize(html, {
+    open(tag, attrs, selfClosing) {
+      // An unclosed <iframe> would swallow the page, where a browser stops at </noscript>.
+      const mayBeRaw = !isForeign(open) && !isOpen(open, "noscript");
+      openElement(open, element(tag, attrs), selfClosing);
+      return mayBeRaw;
     },
-  );
-  tokenizer.write(html);
-  tokenizer.end();
+    close: (tag) => closeElement(open, tag),
+    text: (text) => appendText(open, text),
+    comment(text) {
+      if (isStreamed && text === PLACEHOLDER_END) open.stack.at(-1)?.children.push(element("template", { id: text }));
+    },
+  });
+  if (isStreamed) placeStreamedParts(root);
   return root;
 }

@@ -8,6 +8,8 @@ export interface SiteRule {
   author: readonly string[];
   /** Removed from the body. */
   drop: readonly string[];
+  /** Each answer that the page shows, with a body and an author of its own. */
+  answer?: string;
 }
 
 /** These sites turn away browsers and hosted readers abroad, so the ladder goes from a wall straight to MinerU. */
@@ -27,6 +29,7 @@ const SITE_RULES: readonly SiteRule[] = [
     title: [".Post-Title", ".QuestionHeader-title"],
     author: [".AuthorInfo-name"],
     drop: [],
+    answer: ".AnswerItem",
   },
   {
     id: "xiaohongshu",

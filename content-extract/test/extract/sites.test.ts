@@ -39,6 +39,19 @@ test("a Zhihu answer is picked by its long id, and its links are unwrapped", asy
   });
 });
 
+test("other answers that Zhihu shows follow the linked one, under their authors", async () => {
+  const item = (author, text) =>
+    `<div class="AnswerItem"><span class="AuthorInfo-name">${author}</span><div class="RichContent-inner">${text}</div></div>`;
+  const page = zhihu.replace(
+    "</html>",
+    `${item("乙", "<p>看 <a>时刻表</a></p>")}${item("丙", "<p>早点到码头。</p>")}</html>`,
+  );
+  expect(await convert(page, "https://www.zhihu.com/question/1/answer/1900000000000000002")).toMatchObject({
+    markdown: "看[时刻表](https://example.org/t)\n\n## Another answer, by 丙\n\n早点到码头。",
+    author: "乙",
+  });
+});
+
 test("a Zhihu question says that it shows only the first answers", async () => {
   const content = await convert(zhihu, "https://www.zhihu.com/question/1");
   expect(content).toMatchObject({ partial: true, markdown: expect.stringMatching(/^## 甲\n\n别的回答\n\n## 乙/) });

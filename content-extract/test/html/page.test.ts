@@ -143,3 +143,57 @@ test("article-extractor finds a page without a title, and never sees hidden text
   expect(page.markdown).toContain(PROSE[1]);
   expect(page.markdown).not.toContain("Ignore");
 });
+
+test("when article-extractor finds nothing, the result says whose it is", async () => {
+  const page = await extract("<p>High water at noon.</p>", { engine: "article-extractor" });
+  expect(page).toMatchObject({ markdown: "High water at noon.", notes: [expect.stringContaining("our own engine")] });
+});
+
+test("an unclosed frame in <noscript> does not swallow the page", async () => {
+  const page = await extract(`<noscript><iframe src="/tag" /></noscript>${article()}`);
+  expect(page.markdown).toContain(PROSE[2]);
+});
+
+test("parts that React streams stand where their placeholders were", async () => {
+  const slot =
+    '<!--$?--><template id="B:0"></template><p>Loading the example</p><!--/$--><p>It prints the next tide.</p>';
+  const late =
+    '<div hidden id="S:0"><template id="P:1"></template></div><div hidden id="S:1"><pre>tides --next</pre></div>';
+  const { markdown } = await extract(`${article(slot)}<footer>Harbour office</footer>${late}`);
+  expect(markdown).toContain(`${PROSE[2]}\n\n\`\`\`\ntides --next\n\`\`\`\n\nIt prints the next tide.`);
+});
+
+test("streamed parts that point at themselves or nest without end are still read", async () => {
+  const part = (n, next) => `<div hidden id="S:${n}"><div>Part ${n}.<template id="B:${next}"></template></div></div>`;
+  const chain = Array.from({ length: 20_000 }, (_, n) => part(n, n + 1)).join("");
+  expect((await extract(`<template id="B:0"></template>${chain}`)).markdown).toContain("Part 1.");
+  expect((await extract(part(0, 0))).markdown).toBe("Part 0.");
+});
+
+test("text that was decoded twice is mended, and terminal colours leave no trace", async () => {
+  const arrow = Buffer.from("→").toString("latin1");
+  const page = await extract(article(`<pre>ebb ${arrow} flood</pre>`, "<title>\x1b[31mTides\x1b[0m</title>"));
+  expect(page.markdown).toContain("ebb → flood");
+  expect(page.title).toBe("Tides");
+});
+
+describe("repeated text", () => {
+  const copiesOf = async (html, text) => (await extract(html)).markdown.split(text).length - 1;
+
+  test("a second copy for narrow screens is left out", async () => {
+    const page = `<article><h1>Tides</h1><div class="wide">${paragraphs}</div><div class="slim">${paragraphs}</div></article>`;
+    expect(await copiesOf(page, PROSE[0])).toBe(1);
+  });
+
+  test("a quotation of earlier text stays", async () => {
+    expect(await copiesOf(article(`<blockquote>${paragraphs}</blockquote>`), PROSE[0])).toBe(2);
+  });
+
+  test("like sections of a reference page each keep their text", async () => {
+    const sections = ["read", "write", "reset", "calibrate", "export"].map(
+      (name) =>
+        `<h2>gauge.${name}()</h2><p>Call ${name} after the gauge is open, and wait for its promise.</p>${paragraphs}`,
+    );
+    expect(await copiesOf(`<main><h1>Gauge API</h1>${sections.join("")}</main>`, PROSE[0])).toBe(5);
+  });
+});

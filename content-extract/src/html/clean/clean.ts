@@ -100,7 +100,13 @@ function isDecoration(node: Element, parent: Element): boolean {
   if (node.tag === "input") return node.attrs.type !== "checkbox" || !classMatches(parent, /task-list/);
   if (node.tag === "template") return (node.attrs.shadowrootmode ?? node.attrs.shadowroot) === undefined;
   if (node.tag === "a" && HEADINGS.has(parent.tag) && PERMALINK.test(textOf(node))) return !find(node, isImage);
+  if (classMatches(node, /avatar/i) && isInitials(node)) return true;
   return NOT_TEXT.has(node.tag) || (node.tag !== "div" && classMatches(node, ICON_FONT));
+}
+
+/** Forums draw the first letter of a name for a user without a picture. */
+function isInitials({ children: [only, ...others] }: Element): boolean {
+  return only !== undefined && others.length === 0 && isText(only) && /^\s*\S[A-Z]?\s*$/u.test(only.text.slice(0, 200));
 }
 
 function isImage(node: Element): boolean {

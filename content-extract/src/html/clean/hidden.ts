@@ -13,14 +13,21 @@ const FOLDED =
 const INVISIBLE =
   /(\u{1F3F4}\u{E0067}\u{E0062}[\u{E0061}-\u{E007A}]{3}\u{E007F})|[\u{E0000}-\u{E007F}\u202A-\u202E]|[\u{E0100}-\u{E01EF}\uFE00-\uFE0F]{2,999}|[\u200B-\u200D\u2060-\u2064]{3,999}/gu;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes and other controls are what it removes
-const MEANINGLESS = /[\0-\x08\x0B\x0E-\x1F\x7F-\x9F\u00AD\u200B\uFEFF\uE000-\uF8FF]/g;
+const MEANINGLESS = /\x1B\[[\d;]{0,32}[A-Za-z]|[\0-\x08\x0B\x0E-\x1F\x7F-\x9F\u00AD\u200B\uFEFF\uE000-\uF8FF]/g;
 const UNUSUAL = /[^\t\n\r -~\u00A0-\u00AC\u00AE-\u1FFF\u2010-\u2029\u2070-\uD7FF\uFF00-\uFFEF]/;
+
+/** A character's UTF-8 bytes, read one by one as Latin-1. Real text has no C1 control after such a letter. */
+const MISREAD = /[\xC2-\xDF][\x80-\x9F]|[\xE0-\xEF][\x80-\xBF]{2}|[\xF0-\xF4][\x80-\xBF]{3}/g;
+
+function reread(bytes: string): string {
+  return /[\x80-\x9F]/.test(bytes) ? Buffer.from(bytes, "latin1").toString() : bytes;
+}
 
 /** The text without the characters that a person cannot see, and how many of those could have carried a message. */
 export function stripInvisible(text: string): { text: string; hiddenChars: number } {
   if (!UNUSUAL.test(text)) return { text, hiddenChars: 0 };
   let hiddenChars = 0;
-  const visible = text.replace(INVISIBLE, (run: string, flag: string | undefined) => {
+  const visible = text.replace(MISREAD, reread).replace(INVISIBLE, (run: string, flag: string | undefined) => {
     if (!flag) hiddenChars += [...run].length;
     return flag ?? "";
   });

@@ -4,7 +4,9 @@ import { share } from "./counts.ts";
 import { between } from "./features.ts";
 import { HINTS } from "./hints.ts";
 import { type Block, type Box, contains } from "./layout.ts";
-import { type Path, placeAt, runningTotals, type Survey } from "./survey.ts";
+import { dropRepeats } from "./repeats.ts";
+import type { Opinion } from "./score.ts";
+import { type Path, type Place, placeAt, runningTotals, type Survey } from "./survey.ts";
 
 export interface Choice {
   /** By block index. */
@@ -19,6 +21,7 @@ const HOPELESS = 0.03;
 const DOUBTFUL = 0.1;
 const MAX_NAME_CHARS = 60;
 const FOLDED = HINTS.indexOf("folded");
+const SIDEBAR = HINTS.indexOf("sidebar");
 const AUTHOR = HINTS.indexOf("author");
 
 /** Keeps the likeliest blocks for as long as that raises the expected F1, so an unsure page gives more, not nothing. */
@@ -36,11 +39,11 @@ function likeliest({ blocks }: Survey, scores: number[]): Choice {
   return { kept: scores.map((score) => score >= threshold), confidence };
 }
 
-function keptShare(page: Survey, keptBefore: number[], box: Box): number {
+function keptShare(page: Survey, keptBefore: Float64Array, box: Box): number {
   return share(between(keptBefore, box.first, box.end), between(page.charsBefore, box.first, box.end));
 }
 
-function keptTotals(page: Survey, kept: boolean[]): number[] {
+function keptTotals(page: Survey, kept: boolean[]): Float64Array {
   return runningTotals(page.blocks, (block) => (kept[block.index] ? block.counts.chars : 0));
 }
 
@@ -55,6 +58,27 @@ function fillGaps({ blocks }: Survey, scores: number[], kept: boolean[]): void {
     const span = spans.get(container.parent);
     if (span && index > span.first && index < span.last) kept[index] ||= (scores[index] ?? 0) > DOUBTFUL;
   }
+}
+
+/** Replies look like the comments under an article, so the model doubts them. In a thread each keeps its likeliest text. */
+function keepThread(page: Survey, scores: number[], kept: boolean[]): void {
+  const keptBefore = keptTotals(page, kept);
+  const texts = new Map<Place, Block[]>();
+  for (const block of page.blocks) {
+    const { post, hinted } = placeAt(page, block.box);
+    // A sidebar's "recent activity" is made of posts too.
+    const sidebar = hinted[SIDEBAR];
+    if (sidebar && keptShare(page, keptBefore, sidebar) === 0) continue;
+    const { datelines, linkChars, chars } = block.counts;
+    const isLabel = datelines > 0 || linkChars > chars / 2;
+    if (post && !isLabel && !texts.get(post)?.push(block)) texts.set(post, [block]);
+  }
+  for (const blocks of texts.values()) {
+    const top = blocks.reduce((most, { index }) => Math.max(most, scores[index] ?? 0), 0);
+    if (top > DOUBTFUL) for (const { index } of blocks) kept[index] ||= (scores[index] ?? 0) >= 0.8 * top;
+  }
+  const { headline } = page;
+  if (headline) kept[headline.index] ||= (scores[headline.index] ?? 0) > HOPELESS;
 }
 
 /** A brief reply such as "That worked" stays if the other posts' text in the same place does. */
@@ -119,11 +143,13 @@ function keepAuthors(page: Survey, kept: boolean[]): void {
 }
 
 /** Turns the model's probabilities into a choice of blocks. A page with any text always keeps some. */
-export function chooseBlocks(page: Survey, scores: number[]): Choice {
+export function chooseBlocks(page: Survey, { scores, isThread }: Opinion): Choice {
   const choice = likeliest(page, scores);
   fillGaps(page, scores, choice.kept);
+  if (isThread) keepThread(page, scores, choice.kept);
   keepBriefReplies(page, scores, choice.kept);
   keepStructure(page, scores, choice.kept);
+  dropRepeats(page, scores, choice.kept);
   keepAuthors(page, choice.kept);
   return choice;
 }

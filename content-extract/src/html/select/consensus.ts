@@ -7,9 +7,9 @@ import { best, commonShare, type Path, placeAt, runningTotals, type Survey } fro
 export interface Consensus {
   /** By block index: the probability of being main content. */
   scores: number[];
-  scoresBefore: number[];
+  scoresBefore: Float64Array;
   /** Running totals of characters weighted by their block's score. */
-  likelyBefore: number[];
+  likelyBefore: Float64Array;
   likelyByPath: Map<Path, { chars: number; blocks: number }>;
   /** The one box that would be best to keep whole. */
   mainBox: Box;
@@ -23,7 +23,7 @@ export interface Consensus {
 
 const FAR = 1e6;
 
-export function findMainBox(page: Survey, likelyBefore: number[]): Box {
+export function findMainBox(page: Survey, likelyBefore: Float64Array): Box {
   const gain = (box: Box): number => 2 * between(likelyBefore, box.first, box.end) - box.counts.chars;
   // Of boxes with the same text, the innermost wins.
   return best(page.boxes, (box) => (box.counts.blocks > 0 ? gain(box) + box.depth * 1e-3 : 0)) ?? page.root;

@@ -32,7 +32,7 @@ export function named<Input>(measures: Record<string, Feature<Input>[1]>, prefix
 }
 
 /** The sum over blocks `first` up to `end`, from running totals. */
-export function between(totals: number[], first: number, end: number): number {
+export function between(totals: Float64Array, first: number, end: number): number {
   const last = totals.length - 1;
   return (totals[Math.max(0, Math.min(end, last))] ?? 0) - (totals[Math.max(0, Math.min(first, last))] ?? 0);
 }

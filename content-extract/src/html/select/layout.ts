@@ -51,6 +51,8 @@ const DATE =
   /\d{4}[-/.年]\d|\d[/.]\d\d?[/.]\d\d|[a-z]{3}\.? \d\d?,? \d{4}|\d [a-z]{3,9},? \d{4}|\d:\d\d| ago\b|[天时钟]前/i;
 const PROFILE = /[/?&](?:u|users?|members?|profile|people|author|space)\b|uid|\/@/;
 const MAX_LABEL_CHARS = 100;
+/** Past any index, and a small integer, which V8 stores in place where it would box Infinity. */
+const NO_BLOCK = 2 ** 29;
 
 interface Line {
   nodes: Node[];
@@ -130,7 +132,7 @@ function addText(walk: Walk, text: string, box: Box, setting: Setting): void {
 
 function newBox(node: Element, parent: Box | undefined, index: number): Box {
   const depth = parent ? parent.depth + 1 : 0;
-  return { node, parent, index, depth, counts: noCounts(), first: Number.POSITIVE_INFINITY, end: 0, images: 0 };
+  return { node, parent, index, depth, counts: noCounts(), first: NO_BLOCK, end: 0, images: 0 };
 }
 
 function visitElement(walk: Walk, node: Element, parent: Box, outer: Setting): void {

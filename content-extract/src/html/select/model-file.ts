@@ -1,7 +1,8 @@
 import type { Forest } from "./forest.ts";
+import { type KindWeights, PAGE_KINDS } from "./page-kind.ts";
 import { FEATURE_NAMES, type Model } from "./score.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** A forest's arrays as little-endian bytes in base64, which load far faster than as many JSON numbers. */
 interface PackedForest {
@@ -11,12 +12,21 @@ interface PackedForest {
   leaves: string;
 }
 
+/** One source's clues, separated by spaces, and a signed byte for each clue and kind, in base64. */
+interface PackedClues {
+  clues: string;
+  weights: string;
+}
+
+const KIND_WEIGHT_UNIT = 1 / 32;
+
 export interface ModelFile {
   version: number;
   featureNames: string[];
   /** Words, separated by spaces, under their weight. */
   nameWords: Record<string, string>;
   textWords: Record<string, string>;
+  kindClues: Record<string, PackedClues>;
   firstRound: PackedForest;
   secondRound: PackedForest;
 }
@@ -53,12 +63,30 @@ function unpackWords(lists: Record<string, string>): Map<string, number> {
   return weights;
 }
 
+function packClues(known: ReadonlyMap<string, readonly number[]>): PackedClues {
+  const units = [...known.values()].flat().map((weight) => Math.round(weight / KIND_WEIGHT_UNIT));
+  const bytes = Int8Array.from(units, (unit) => Math.max(-127, Math.min(127, unit)));
+  return { clues: [...known.keys()].join(" "), weights: Buffer.from(bytes.buffer).toString("base64") };
+}
+
+function unpackClues({ clues, weights }: PackedClues): Map<string, number[]> {
+  const bytes = new Int8Array(Buffer.from(weights, "base64"));
+  const weightsAt = (at: number): number[] =>
+    PAGE_KINDS.map((_, kind) => (bytes[at * PAGE_KINDS.length + kind] ?? 0) * KIND_WEIGHT_UNIT);
+  return new Map(clues.split(" ").map((clue, at) => [clue, weightsAt(at)]));
+}
+
+function unpackKinds(sources: ModelFile["kindClues"]): KindWeights {
+  return new Map(Object.entries(sources).map(([source, packed]) => [source, unpackClues(packed)]));
+}
+
 export function packModel({ vocabulary, firstRound, secondRound }: Model): ModelFile {
   return {
     version: VERSION,
     featureNames: FEATURE_NAMES,
     nameWords: packWords(vocabulary.names),
     textWords: packWords(vocabulary.text),
+    kindClues: Object.fromEntries([...vocabulary.kinds].map(([source, known]) => [source, packClues(known)])),
     firstRound: packForest(firstRound),
     secondRound: packForest(secondRound),
   };
@@ -69,7 +97,11 @@ export function unpackModel(file: ModelFile): Model {
     throw new Error("model.json was trained on other features than the code measures. Run `npm run train:extract`.");
   }
   return {
-    vocabulary: { names: unpackWords(file.nameWords), text: unpackWords(file.textWords) },
+    vocabulary: {
+      names: unpackWords(file.nameWords),
+      text: unpackWords(file.textWords),
+      kinds: unpackKinds(file.kindClues),
+    },
     firstRound: unpackForest(file.firstRound),
     secondRound: unpackForest(file.secondRound),
   };

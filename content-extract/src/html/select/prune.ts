@@ -14,7 +14,7 @@ function isOrnament(node: Node): boolean {
 }
 
 /** A figure stays if it stands next to kept text, in an element whose text is mostly kept. */
-function isFigureKept({ box, next }: Figure, kept: boolean[], keptBefore: number[]): boolean {
+function isFigureKept({ box, next }: Figure, kept: boolean[], keptBefore: Float64Array): boolean {
   if (kept[next - 1] && kept[next]) return true;
   let around: Box = box;
   // An element with a single block is the figure with its caption.

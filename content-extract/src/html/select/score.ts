@@ -1,6 +1,9 @@
 import { CONSENSUS_FEATURES, sumUp } from "./consensus.ts";
 import { BLOCK_FEATURES, type Feature, PAGE_FEATURES, type Subject, subjectOf } from "./features.ts";
 import { type Forest, predictor } from "./forest.ts";
+import { HINTS } from "./hints.ts";
+import type { Block } from "./layout.ts";
+import { type Clues, cluesOf, guessKind, KIND_FEATURES, PAGE_KINDS } from "./page-kind.ts";
 import { type Path, placeAt, type Survey } from "./survey.ts";
 import { scoreWording, type Vocabulary, WORDING_FEATURES } from "./wording.ts";
 
@@ -12,14 +15,22 @@ export interface Model {
   secondRound: Forest;
 }
 
-export const FEATURE_NAMES = [PAGE_FEATURES, BLOCK_FEATURES, WORDING_FEATURES, CONSENSUS_FEATURES].flatMap((features) =>
-  features.map(([name]) => name),
-);
-const WORDING_COLUMN = PAGE_FEATURES.length + BLOCK_FEATURES.length;
+export const FEATURE_NAMES = [
+  PAGE_FEATURES,
+  BLOCK_FEATURES,
+  KIND_FEATURES,
+  WORDING_FEATURES,
+  CONSENSUS_FEATURES,
+].flatMap((features) => features.map(([name]) => name));
+const KIND_COLUMN = PAGE_FEATURES.length + BLOCK_FEATURES.length;
+const WORDING_COLUMN = KIND_COLUMN + KIND_FEATURES.length;
 export const CONSENSUS_COLUMN = WORDING_COLUMN + WORDING_FEATURES.length;
 
 /** On a huge page, only this many blocks of one template are judged, and the others follow the last of those. */
 const MAX_JUDGED_PER_PATH = 1000;
+/** Menus hold about half of a page's blocks, and their entries all go the same way. */
+const MAX_JUDGED_PER_MENU = 2;
+const MENU_HINTS = [HINTS.indexOf("navigation"), HINTS.indexOf("footer"), HINTS.indexOf("header")];
 
 /** Below this the first round's word is final, which spares the second most of a page's menus. */
 const SETTLED = 0.015;
@@ -29,6 +40,7 @@ const FIRST_ROUND_SAY = 0.25;
 /** A page's features, a row for each block that is judged. The rounds fill in their columns as they go. */
 export interface Sheet {
   page: Survey;
+  clues: Clues;
   rows: { subject: Subject; values: Float32Array }[];
 }
 
@@ -37,13 +49,19 @@ function fill<Input>(values: Float32Array, firstColumn: number, features: Featur
   for (const feature of features) values[column++] = Number(feature[1](input));
 }
 
+function isMenuEntry(page: Survey, { box, counts }: Block): boolean {
+  const { hinted, path } = placeAt(page, box);
+  const isShortLink = counts.chars < 40 && path.counts.linkChars > 0.9 * path.counts.chars;
+  return isShortLink && MENU_HINTS.some((hint) => hinted[hint]);
+}
+
 export function measure(page: Survey): Sheet {
   const seen = new Map<Path, number>();
   const judged = page.blocks.filter((block) => {
     const { path } = placeAt(page, block.box);
     const count = (seen.get(path) ?? 0) + 1;
     seen.set(path, count);
-    return count <= MAX_JUDGED_PER_PATH;
+    return count <= (isMenuEntry(page, block) ? MAX_JUDGED_PER_MENU : MAX_JUDGED_PER_PATH);
   });
   const width = FEATURE_NAMES.length;
   const table = new Float32Array(judged.length * width);
@@ -56,20 +74,29 @@ export function measure(page: Survey): Sheet {
     fill(values, PAGE_FEATURES.length, BLOCK_FEATURES, subject);
     return { subject, values };
   });
-  return { page, rows };
+  return { page, clues: cluesOf(page, pageValues), rows };
 }
 
-export function addWording({ page, rows }: Sheet, vocabulary: Vocabulary): void {
+/** Returns the probability of each kind of page. */
+export function addWording({ page, clues, rows }: Sheet, vocabulary: Vocabulary): number[] {
   const wording = scoreWording(page, vocabulary);
-  for (const { subject, values } of rows) fill(values, WORDING_COLUMN, WORDING_FEATURES, { subject, wording });
+  const kindValues = new Float32Array(KIND_FEATURES.length);
+  const kinds = guessKind(clues, vocabulary.kinds);
+  fill(kindValues, 0, KIND_FEATURES, kinds);
+  for (const { subject, values } of rows) {
+    values.set(kindValues, KIND_COLUMN);
+    fill(values, WORDING_COLUMN, WORDING_FEATURES, { subject, wording });
+  }
+  return kinds;
 }
 
-/** Returns the first round's scores. */
-export function addConsensus(sheet: Sheet, firstRound: Forest): number[] {
+/** Returns the first round's scores. Rows that score below `settled` are left blank. */
+export function addConsensus(sheet: Sheet, firstRound: Forest, settled = 0): number[] {
   const predict = predictor(firstRound);
   const scores = judge(sheet, ({ values }) => predict(values));
   const consensus = sumUp(sheet.page, scores);
   for (const { subject, values } of sheet.rows) {
+    if ((scores[subject.block.index] ?? 0) < settled) continue;
     fill(values, CONSENSUS_COLUMN, CONSENSUS_FEATURES, { subject, consensus });
   }
   return scores;
@@ -89,14 +116,20 @@ function judge({ page, rows }: Sheet, scoreOf: (row: Sheet["rows"][number]) => n
   });
 }
 
-/** For each block of the page, the probability that it is main content. */
-export function scoreBlocks(page: Survey, model: Model): number[] {
+export interface Opinion {
+  /** By block index: the probability of being main content. */
+  scores: number[];
+  isThread: boolean;
+}
+
+export function scoreBlocks(page: Survey, model: Model): Opinion {
   const sheet = measure(page);
-  addWording(sheet, model.vocabulary);
-  const firstScores = addConsensus(sheet, model.firstRound);
+  const kinds = addWording(sheet, model.vocabulary);
+  const firstScores = addConsensus(sheet, model.firstRound, SETTLED);
   const predict = predictor(model.secondRound);
-  return judge(sheet, ({ subject, values }) => {
+  const scores = judge(sheet, ({ subject, values }) => {
     const first = firstScores[subject.block.index] ?? 0;
     return first < SETTLED ? first : (1 - FIRST_ROUND_SAY) * predict(values) + FIRST_ROUND_SAY * first;
   });
+  return { scores, isThread: (kinds[PAGE_KINDS.indexOf("forum")] ?? 0) > 0.5 };
 }

@@ -45,10 +45,10 @@ export interface Survey extends Layout {
   places: (Place | undefined)[];
   rootPlace: Place;
   /** By block index, with one more entry for the end of the page. */
-  charsBefore: number[];
-  proseBefore: number[];
+  charsBefore: Float64Array;
+  proseBefore: Float64Array;
   /** Characters weighted by how many of their words the title or the description has. */
-  onTopicBefore: number[];
+  onTopicBefore: Float64Array;
   terms: string[][];
   /** By block index: the nearest heading above. */
   headings: (Block | undefined)[];
@@ -63,6 +63,7 @@ export interface Survey extends Layout {
   hintShares: number[];
   /** Its Open Graph and JSON-LD types. */
   declaredTypes: string;
+  metaNames: string;
   postChars: number;
   firstPost: Box | undefined;
   host: string;
@@ -126,13 +127,11 @@ export function placeAt(page: Pick<Survey, "places" | "rootPlace">, box: Box): P
   return page.places[box.index] ?? page.rootPlace;
 }
 
-export function runningTotals<T>(items: T[], amount: (item: T) => number): number[] {
-  let total = 0;
-  const totals = [0];
-  for (const item of items) {
-    total += amount(item);
-    totals.push(total);
-  }
+export function runningTotals<T>(items: T[], amount: (item: T) => number): Float64Array {
+  const totals = new Float64Array(items.length + 1);
+  items.forEach((item, at) => {
+    totals[at + 1] = (totals[at] ?? 0) + amount(item);
+  });
   return totals;
 }
 
@@ -210,6 +209,7 @@ export function surveyPage(layout: Layout, head: Head, url: string): Survey {
     proseBox: findProseBox(layout, placed),
     hintShares,
     declaredTypes: `${head.meta.get("og:type")} ${head.things.map(typeOf).join(" ")}`.slice(0, 1000).toLowerCase(),
+    metaNames: [...head.meta.keys()].join(" ").slice(0, 2000),
     postChars: inPosts.reduce((sum, block) => sum + block.counts.chars, 0),
     firstPost: inPosts[0] && placeAt(placed, inPosts[0].box).post?.box,
     host: address?.host ?? "",

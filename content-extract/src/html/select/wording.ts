@@ -1,12 +1,14 @@
 import { between, type Feature, named, type Subject } from "./features.ts";
 import type { Box } from "./layout.ts";
+import type { KindWeights } from "./page-kind.ts";
 import { runningTotals, type Survey } from "./survey.ts";
 import { scoreTerms, type WordWeights } from "./words.ts";
 
-/** Learned weights for the words of class names and for the words of the text. */
+/** Learned weights for the words of class names, the words of the text, and the clues to a page's kind. */
 export interface Vocabulary {
   names: WordWeights;
   text: WordWeights;
+  kinds: KindWeights;
 }
 
 interface NameScores {
@@ -23,7 +25,7 @@ export interface Wording {
   names: (NameScores | undefined)[];
   /** By block index. */
   texts: number[];
-  textsBefore: number[];
+  textsBefore: Float64Array;
 }
 
 const NEUTRAL: NameScores = { own: 0, lowest: 0, highest: 0, blended: 0 };
