@@ -31,7 +31,11 @@ if (globalThis.gc) {
   setInterval(() => {
     if (!existsSync(`${REPORT}.wanted`)) return;
     rmSync(`${REPORT}.wanted`);
+    // Buffers and weakly held objects are freed only after the collection that finds them.
     globalThis.gc?.();
-    report();
+    setTimeout(() => {
+      globalThis.gc?.();
+      report();
+    }, POLL_MS);
   }, POLL_MS).unref();
 }

@@ -37,6 +37,12 @@ export function between(totals: Float64Array, first: number, end: number): numbe
   return (totals[Math.max(0, Math.min(end, last))] ?? 0) - (totals[Math.max(0, Math.min(first, last))] ?? 0);
 }
 
+/** Of all the text that the page states as its own, the share in these blocks. */
+function statedShare({ statedBefore }: Survey, first: number, end: number): number {
+  const total = between(statedBefore, 0, statedBefore.length);
+  return total > 0 ? between(statedBefore, first, end) / total : -1;
+}
+
 function linkDensity({ linkChars, chars }: Block["counts"]): number {
   return share(linkChars, chars);
 }
@@ -78,6 +84,7 @@ const TEXT = named<Subject>({
   copies: ({ block, page }) => page.copies.get(block.text)?.length ?? 1,
   isLaterCopy: ({ block, page }) => page.copies.get(block.text)?.[0] !== block,
   likeTitle: ({ block, page }) => overlap(page.terms[block.index], page.titleTerms),
+  isStated: ({ block, page }) => between(page.statedBefore, block.index, block.index + 1) > 0,
   likeDescription: ({ block, page }) => overlap(page.terms[block.index], page.descriptionTerms),
 });
 
@@ -88,6 +95,7 @@ const POSITION = named<Subject>({
   prosePosition: ({ block, page }) => share(between(page.proseBefore, 0, block.index), page.root.counts.proseChars),
   proseJustBefore: ({ block, page }) => between(page.proseBefore, block.index - 5, block.index),
   proseJustAfter: ({ block, page }) => between(page.proseBefore, block.index + 1, block.index + 6),
+  shareOfStatedBefore: ({ block, page }) => statedShare(page, 0, block.index),
   isHeadline: ({ block, page }) => block === page.headline,
   blocksFromHeadline: ({ block, page }) => block.index - (page.headline?.index ?? 0),
   proseFromHeadline: ({ block, page }) => between(page.proseBefore, page.headline?.index ?? 0, block.index),
@@ -130,6 +138,7 @@ function ancestorFeatures(name: string, level: number): Feature<Subject>[] {
     charsPerBlock: ({ box }) => share(box.counts.chars, box.counts.blocks),
     linkedHeadings: ({ box }) => share(box.counts.linkedHeadings, box.counts.blocks),
     likeTitle: ({ box }, { page }) => share(between(page.onTopicBefore, box.first, box.end), box.counts.chars),
+    shareOfStated: ({ box }, { page }) => statedShare(page, box.first, box.end),
     imagesPerBlock: ({ box }) => share(box.images, box.counts.blocks),
     position: ({ box }, { block }) => share(block.index - box.first, box.counts.blocks - 1),
   });

@@ -5,6 +5,7 @@ import { HEADINGS } from "../tree.ts";
 import { addCounts, noCounts, share, type TextCounts } from "./counts.ts";
 import { HINTS, type Naming, namingOf } from "./hints.ts";
 import { type Block, type Box, commonAncestor, type Layout } from "./layout.ts";
+import { statedTest } from "./stated.ts";
 import { textTerms } from "./words.ts";
 
 /** A box seen among the others. */
@@ -49,6 +50,8 @@ export interface Survey extends Layout {
   proseBefore: Float64Array;
   /** Characters weighted by how many of their words the title or the description has. */
   onTopicBefore: Float64Array;
+  /** Characters of the blocks that the page also states in its JSON-LD or its description. */
+  statedBefore: Float64Array;
   terms: string[][];
   /** By block index: the nearest heading above. */
   headings: (Block | undefined)[];
@@ -189,6 +192,7 @@ export function surveyPage(layout: Layout, head: Head, url: string): Survey {
   const inPosts = blocks.filter((block) => placeAt(placed, block.box).post);
   const descriptionTerms = new Set(textTerms(head.meta.get("description") ?? head.meta.get("og:description") ?? ""));
   const topic = new Set([...titleTerms, ...descriptionTerms].filter((term) => term.length > 3 || term >= "\u3040"));
+  const isStated = statedTest(head);
   const address = parseUrl(url);
   return {
     root,
@@ -200,6 +204,7 @@ export function surveyPage(layout: Layout, head: Head, url: string): Survey {
     charsBefore: runningTotals(blocks, (block) => block.counts.chars),
     proseBefore: runningTotals(blocks, (block) => block.counts.proseChars),
     onTopicBefore: runningTotals(blocks, (block) => block.counts.chars * overlap(terms[block.index], topic)),
+    statedBefore: runningTotals(blocks, (block) => (isStated(block) ? block.counts.chars : 0)),
     terms,
     headings,
     copies,
