@@ -1,17 +1,22 @@
 import { CREDENTIALS_VERSION, foldName } from "../../shared/config/layers.ts";
 import { SERVICES } from "../../shared/config/services.ts";
 import { baseUrlOf, booleanOf, keysOf, listOf } from "../../shared/config/values.ts";
+import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { readProxyRules } from "../../shared/net/proxy-rules.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
 import type { Settings } from "../settings-document.ts";
+import { checkValue } from "./check.ts";
 import type { Entry } from "./names.ts";
 
 /** What to store for the typed text. It passes the checks that reading it back will make. */
-export function storedValue({ name, kind }: Entry, text: string): unknown {
+export async function storedValue(ctx: Context, entry: Entry, text: string): Promise<unknown> {
+  const { name, kind } = entry;
   const found = { value: text.trim(), origin: `The value for ${name}` };
-  if (!found.value)
+  if (!found.value || (kind === "list" && listOf(found.value).length === 0))
     throw new Failure("usage", `${found.origin} is empty`, { hint: `To remove it, run \`config unset ${name}\`.` });
+  await checkValue(ctx, entry, found);
+  if (kind === "number") return Number(found.value);
   if (name === "proxy") readProxyRules(found, []);
   if (kind === "url") return baseUrlOf(found);
   if (kind === "boolean") return booleanOf(found);

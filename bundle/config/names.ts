@@ -14,13 +14,16 @@ export interface Entry {
   /** Every spelling of `field` that the file may use. */
   spellings: string[];
   env: readonly string[];
-  kind: "keys" | "url" | "boolean" | "list" | "secret" | "text";
+  kind: "keys" | "url" | "boolean" | "number" | "list" | "secret" | "text";
   help: string;
 }
 
 const KINDS: Record<string, Entry["kind"]> = {
   offline: "boolean",
   searches: "boolean",
+  browserIdle: "number",
+  keyCooldownSeconds: "number",
+  timeout: "number",
   allowHosts: "list",
   blockDomains: "list",
 };

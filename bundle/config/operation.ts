@@ -1,8 +1,10 @@
 import { dirname } from "node:path";
 import * as z from "zod/mini";
+import { attempt } from "../../shared/attempt.ts";
 import { flag } from "../../shared/cli/flags.ts";
 import { readUserFile } from "../../shared/cli/user-file.ts";
 import { loadConfig } from "../../shared/config/config.ts";
+import { foldName } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
@@ -48,14 +50,24 @@ function show(ctx: Context, name: string | undefined): Report {
   return { path: config.credentialsPath, settings, message: settings.length === 0 ? "Nothing is set." : undefined };
 }
 
+function asRefusal(error: unknown): never {
+  if (!(error instanceof Failure) || error.kind !== "config") throw error;
+  throw new Failure("usage", error.message, { hint: "Nothing was saved. Run this again with a valid value." });
+}
+
 async function change(ctx: Context, entry: Entry, text: string | undefined): Promise<Report> {
   const path = ctx.config.credentialsPath;
-  const value = text === undefined ? undefined : storedValue(entry, text);
-  await editSettings(ctx, path, (file) => setEntry(file, entry, value), { secret: true });
-  const { settings } = show({ ...ctx, config: await loadConfig(ctx.env) }, entry.name);
+  const value = text === undefined ? undefined : await storedValue(ctx, entry, text).catch(asRefusal);
+  const changed = await editSettings(ctx, path, (file) => setEntry(file, entry, value), { secret: true });
+  const removed = changed ? `Removed ${entry.name}.` : `${entry.name} was not in the file.`;
+  const done = text === undefined ? removed : `Saved ${entry.name}.`;
+  const after = await attempt(async () => show({ ...ctx, config: await loadConfig(ctx.env) }, entry.name));
+  // The write succeeded, so another setting's fault must not read as its failure.
+  if (after.failure) return { path, message: `${done} Still to mend: ${after.failure.message}.` };
+  const { settings } = after.value;
   const origin = settings?.[0]?.origin ?? "default";
   const overridden = origin !== "default" && !origin.endsWith(path) ? ` The value in force comes from ${origin}.` : "";
-  return { path, settings, message: `${text === undefined ? "Removed" : "Saved"} ${entry.name}.${overridden}` };
+  return { path, settings, message: done + overridden };
 }
 
 function required(name: string | undefined, action: string): string {
@@ -73,15 +85,28 @@ async function builtinTools(ctx: Context, word = "status"): Promise<Report> {
   return { path, denied, message: state };
 }
 
+async function set(ctx: Context, name: string, value: string | undefined): Promise<Report> {
+  const entry = entryNamed(name);
+  if (value !== undefined && value !== "-") {
+    // As in the file, where `"bing": true` turns the service on.
+    const switches = foldName(name) === foldName(entry.service ?? "") && /^(?:true|false)$/.test(value);
+    return change(ctx, switches ? entryNamed(`${entry.service}.enabled`) : entry, value);
+  }
+  if (ctx.stdin && "isTTY" in ctx.stdin && ctx.stdin.isTTY)
+    ctx.log.progress(`Paste the value for ${entry.name}, then press Enter and Ctrl-D (Ctrl-Z and Enter on Windows)`);
+  return change(ctx, entry, decodeSavedText(await readUserFile(ctx, "-", MAX_VALUE_BYTES)));
+}
+
 async function run({ action, name, value }: z.output<typeof Input>, ctx: Context): Promise<Report> {
+  // Ignored, an argument would mislead: `unset exa KEY` reads as one key of a pool, and would remove them all.
+  if (name !== undefined && (action === "path" || action === "clear-cache"))
+    throw new Failure("usage", `config ${action} takes no argument`);
+  if (value !== undefined && action !== "set") throw new Failure("usage", `config ${action} takes only one argument`);
   switch (action) {
     case "get":
       return show(ctx, name);
-    case "set": {
-      const entry = entryNamed(required(name, action));
-      const piped = value === undefined || value === "-";
-      return change(ctx, entry, piped ? decodeSavedText(await readUserFile(ctx, "-", MAX_VALUE_BYTES)) : value);
-    }
+    case "set":
+      return set(ctx, required(name, action), value);
     case "unset":
       return change(ctx, entryNamed(required(name, action)), undefined);
     case "model":

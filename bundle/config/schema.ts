@@ -8,6 +8,7 @@ const SHAPES: Record<Entry["kind"], object> = {
   keys: { anyOf: [{ type: "string" }, TEXT_LIST] },
   url: { type: "string", pattern: "^https?://" },
   boolean: { type: "boolean" },
+  number: { anyOf: [{ type: "string" }, { type: "number" }] },
   list: { anyOf: [{ type: "string" }, TEXT_LIST] },
   secret: { type: "string" },
   text: { anyOf: [{ type: "string" }, { type: "number" }] },

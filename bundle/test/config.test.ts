@@ -80,6 +80,19 @@ test.each([
   [["set", "tavliy", "k"], "Did you mean tavily?"],
   [["set", "proxy", "ftp://x"], "not a proxy URL"],
   [["set", "grok.apiUrl", "relay.example"], "must be a URL"],
+  [["set", "grok.api", "bogus"], "must be responses, chat or auto"],
+  [["set", "xai.timeout", "soon"], "a number above zero"],
+  [["set", "tavily.keyCooldownSeconds", "0"], "a number above zero"],
+  [["set", "browserIdle", "10m"], "a number above zero"],
+  [["set", "allowHosts", "wiki.lan,10.0.0.0/99"], "no host, address or range"],
+  [["set", "blockDomains", ","], "is empty"],
+  [["set", "blockDomains", "example.org,http://"], "no domain"],
+  [["set", "browser", "/no/such/chrome"], "not a program"],
+  [["set", "authorityFile", "absent.json"], "does not exist"],
+  [["model", "a\nb"], "one line"],
+  [["model", "grok", "4"], "only one argument"],
+  [["unset", "exa", "one-of-the-pool"], "only one argument"],
+  [["clear-cache", "exa"], "no argument"],
 ])("%j is refused and writes nothing", async (argv, cause) => {
   const me = user();
   const { code, stdout } = await me.config(argv);
@@ -142,4 +155,26 @@ test("builtin-tools denies and restores, touching nothing else", async () => {
   expect(JSON.parse(readFileSync(path, "utf8")).permissions.deny).toEqual(["Bash(rm *)", "WebSearch", "WebFetch"]);
   expect(await tools("on")).toEqual([]);
   expect(readFileSync(path, "utf8")).toBe(original);
+});
+
+test("valid options are saved in their own types, and a service's name takes true or false", async () => {
+  const me = user('{"tavily":"t"}');
+  const hosts = ["*.corp.example", "10.0.0.0/8", "::1", "[::1]:8080", "http://wiki.lan:81/"];
+  const values = { "grok.api": "chat", "xai.timeout": "9000", browser: "off", bing: "true", tavily: "false" };
+  for (const pair of Object.entries({ ...values, allowHosts: hosts.join() })) await me.config(["set", ...pair]);
+  expect(JSON.parse(me.text())).toEqual({
+    grok: { api: "chat" },
+    xai: { timeout: 9000 },
+    browser: "off",
+    bing: { enabled: true },
+    tavily: { apiKey: "t", enabled: false },
+    allowHosts: hosts,
+  });
+});
+
+test("the message says what happened to the file", async () => {
+  const me = user('{"exa":{"apiUrl":"nowhere"}}');
+  const { code, json } = await me.config(["set", "exa", KEY]);
+  expect([code, json.message]).toEqual([0, expect.stringMatching(/^Saved exa.apiKey. Still to mend: exa.apiUrl/)]);
+  expect((await me.config(["unset", "brave"])).json.message).toBe("brave.apiKey was not in the file.");
 });
