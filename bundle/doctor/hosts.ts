@@ -64,11 +64,13 @@ function reportOn({ id, present, skillsFolder, alsoLoads }: Host): HostReport {
   if (missing.length === 0) return { host: id, status: "loads" };
   if (!present) return { host: id, status: "absent" };
   const note = `${missing.length === SKILLS.length ? "no skill is" : `${missing.join(", ")} not`} linked in ${skillsFolder}`;
+  const inTheWay = missing.filter((skill) => occupantOf(skillsFolder, skill) === "other");
+  const first = inTheWay.length > 0 ? `Move ${inTheWay.join(", ")} out of that folder, then run` : "Run";
   return {
     host: id,
     status: "not_installed",
     note,
-    fix: `Run \`install --host ${id}\`, unless you use the plugin or MCP.`,
+    fix: `${first} \`install --host ${id}\`, unless you use the plugin or MCP.`,
   };
 }
 

@@ -1,13 +1,17 @@
 import * as z from "zod/mini";
+import { attempt } from "../../shared/attempt.ts";
 import { flag, integer } from "../../shared/cli/flags.ts";
 import { statsOf } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
 import { shellWords } from "../../shared/output/markdown.ts";
+import type { View } from "../../shared/output/view.ts";
 import { VERSION } from "../../shared/version.ts";
+import { checkValue } from "../config/check.ts";
 import { currentValue, maskLogin } from "../config/current.ts";
-import { ENTRIES } from "../config/names.ts";
+import { ENTRIES, type Entry } from "../config/names.ts";
+import { fitReport } from "./fit.ts";
 import { reportOnHosts } from "./hosts.ts";
 import { Report, renderReport } from "./report.ts";
 import { reportOnServices } from "./services.ts";
@@ -47,7 +51,18 @@ function machineProblems({ config, store }: Context): Report["problems"] {
   ];
 }
 
-async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report> {
+async function badValues(ctx: Context, entries: readonly Entry[]): Promise<Report["problems"]> {
+  const problems: Report["problems"] = [];
+  for (const entry of entries) {
+    const found = currentValue(ctx.config, entry);
+    const { failure } = await attempt(async () => found && checkValue(ctx, entry, found));
+    if (failure && !ctx.config.faults.some(({ message }) => message === failure.message))
+      problems.push({ message: failure.message, fix: "Correct it, or remove it." });
+  }
+  return problems;
+}
+
+async function run(input: z.output<typeof Input>, ctx: Context, view: View<Report>): Promise<Report> {
   const { config } = ctx;
   const services = reportOnServices(ctx);
   const broken = services.filter(({ status }) => status === "broken");
@@ -70,20 +85,23 @@ async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report>
       ? [{ message: `${"id" in report ? report.id : report.host}: ${report.note}`, fix: report.fix }]
       : [],
   );
-  const settings = ENTRIES.filter(({ service }) => !broken.some(({ id }) => id === service)).flatMap((entry) => {
+  const readable = ENTRIES.filter(({ service }) => !broken.some(({ id }) => id === service));
+  const invalid = await badValues(ctx, readable);
+  const settings = readable.flatMap((entry) => {
     const found = currentValue(config, entry);
     return found ? [{ name: entry.name, ...found }] : [];
   });
   const proxy = config.proxy.https;
   const hint = "See the fixes listed under problems.";
   const unreadable =
-    config.faults.length + broken.length > 0 && new Failure("config", "Some settings cannot be read", { hint });
+    config.faults.length + broken.length + invalid.length > 0 &&
+    new Failure("config", "Some settings cannot be read", { hint });
   const unreachable =
     failedLive.length > 0 &&
     new Failure("unavailable", `${failedLive.length} of ${live?.length} live checks failed`, { hint });
-  return {
+  const report: Report = {
     version: VERSION,
-    problems: [...machineProblems(ctx), ...failedLive, ...noted],
+    problems: [...machineProblems(ctx), ...invalid, ...failedLive, ...noted],
     live,
     found_proxies,
     services,
@@ -95,6 +113,7 @@ async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report>
     hosts,
     failure: (unreadable || unreachable || undefined)?.toJSON(),
   };
+  return fitReport(report, view);
 }
 
 export const doctor = defineOperation({

@@ -13,6 +13,8 @@ export const LiveCheck = z.object({
 });
 export type LiveCheck = z.infer<typeof LiveCheck>;
 
+export const LISTS = ["problems", "live", "hosts", "services", "settings"] as const;
+
 export const Report = z.object({
   version: z.string(),
   problems: z.array(z.object({ message: z.string(), fix: z.string() })),
@@ -27,6 +29,8 @@ export const Report = z.object({
   state_folder: z.nullable(z.string()),
   credentials_file: z.string(),
   hosts: z.array(HostReport),
+  /** Present when the budget cut the report: how many rows each list lost. */
+  omitted: z.optional(z.partialRecord(z.enum(LISTS), z.number())),
   failure: z.optional(FailureInfo),
 });
 export type Report = z.infer<typeof Report>;
@@ -57,10 +61,13 @@ function serviceRows(services: readonly ServiceReport[]): string[] {
 
 export function renderReport(report: Report): string {
   const { problems, live = [], found_proxies, proxy } = report;
+  const faults = problems.length + (report.omitted?.problems ?? 0);
+  const omitted = Object.entries(report.omitted ?? {}).map(([list, count]) => `${list} (${count})`);
   const [suggestion] = found_proxies ?? [];
   return paragraphs(
     report.failure && renderFailure(report.failure),
-    `search-skills ${report.version}: ${problems.length === 0 ? "no faults" : `${problems.length} to mend`}${report.live ? "" : " (no service was called; --live does that)"}`,
+    `search-skills ${report.version}: ${faults === 0 ? "no faults" : `${faults} to mend`}${report.live ? "" : " (no service was called; --live does that)"}`,
+    omitted.length > 0 && `Left out: ${omitted.join(", ")}. Raise --budget to see them.`,
     section(
       "To mend",
       problems.map(({ message, fix }) => `${message}. ${fix}`),

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Context } from "../../shared/context.ts";
 import { expandHome } from "../../shared/state/folders.cjs";
@@ -27,6 +27,28 @@ function isOnPath({ env }: Context, program: string): boolean {
   return folders.some((folder) => ["", ".cmd", ".exe"].some((suffix) => existsSync(join(folder, program + suffix))));
 }
 
+/** What our own commands write under ~/.openclaw, on machines without OpenClaw too. */
+const OUR_FILES: Record<string, readonly string[]> = {
+  credentials: ["search.json"],
+  workspace: ["mineru", "mineru-cache"],
+};
+
+function holdsOnlyOurs(folder: string): boolean {
+  const holdsOnly = (path: string, isOurs: (name: string) => boolean): boolean => {
+    const names = readdirSync(path);
+    return names.length > 0 && names.every(isOurs);
+  };
+  try {
+    return holdsOnly(
+      folder,
+      (sub) => sub in OUR_FILES && holdsOnly(join(folder, sub), (name) => OUR_FILES[sub]?.includes(name) ?? false),
+    );
+  } catch {
+    // What cannot be listed was not made by us.
+    return false;
+  }
+}
+
 function openClawFolder(ctx: Context): string {
   return folderFrom(ctx, "OPENCLAW_STATE_DIR", ".openclaw");
 }
@@ -48,7 +70,7 @@ export function hostsOf(ctx: Context): Host[] {
   const agents = join(ctx.config.home, ".agents", "skills");
   const host = (id: HostId, program: string, folder: string, skillsFolder = join(folder, "skills")): Host => ({
     id,
-    present: existsSync(folder) || isOnPath(ctx, program),
+    present: (existsSync(folder) && !holdsOnlyOurs(folder)) || isOnPath(ctx, program),
     skillsFolder,
     alsoLoads: id === "openclaw" ? [agents] : [],
   });

@@ -5,12 +5,13 @@ import { exaRoutes } from "../../shared/fakes/exa.ts";
 import { html, json } from "../../shared/fakes/server.ts";
 import { xaiRoutes } from "../../shared/fakes/xai.ts";
 import { cli, fake, sandbox } from "../../shared/test/harness.ts";
+import { weigh } from "../../shared/text/weight.ts";
 import { OPERATIONS } from "../catalog.ts";
 import { SKILLS } from "../install/hosts.ts";
 import { realRoot } from "../install/links.ts";
 import { world } from "./world.ts";
 
-const { doctor, search } = OPERATIONS;
+const { config, doctor, search } = OPERATIONS;
 const statusOf = (report, id) => report.services.find((service) => service.id === id).status;
 
 test("it shows each service's state and each setting's origin, with no request and no key", async () => {
@@ -118,4 +119,42 @@ test("--find-proxy suggests a port that relays, not one that merely answers", as
   const ports = [site, proxy].map(({ url }) => new URL(url).port).join(",");
   const { json: report } = await cli(doctor, ["--find-proxy", "--proxy-ports", ports]);
   expect([report.found_proxies, report.proxy]).toEqual([[proxy.url], null]);
+});
+
+const BAD_VALUES = {
+  GROK_API: "bogus",
+  XAI_TIMEOUT: "soon",
+  SEARCH_SKILLS_BROWSER: "/no/such/chrome",
+  SEARCH_SKILLS_ALLOW_HOSTS: "10.0.0.0/99",
+};
+
+test("a value that a command would refuse or ignore is a fault", async () => {
+  const { code, json: report } = await cli(doctor, [], sandbox(BAD_VALUES));
+  const named = report.problems.map(({ message }) => message.split(" ")[0]);
+  expect([code, named.sort()]).toEqual([2, Object.keys(BAD_VALUES).sort()]);
+});
+
+test.each([1000, 2000])("a budget of %i keeps faults and fixes whole, and counts what it drops", async (budget) => {
+  const env = sandbox({ ...BAD_VALUES, EXA_API_KEY: "exa-key" });
+  const whole = (await cli(doctor, [], env)).json;
+  const { stdout, json: cut } = await cli(doctor, ["--budget", `${budget}`], env);
+  expect([weigh(stdout) <= budget, cut.cut_to_budget, cut.problems]).toEqual([true, undefined, whole.problems]);
+  expect(cut.services.length + cut.omitted.services).toBe(whole.services.length);
+  const text = (await cli(doctor, ["--budget", "1000", "--format", "markdown"], env)).stdout;
+  expect(text).toMatch(/4 to mend[\s\S]*Left out: [\s\S]*XAI_TIMEOUT must be/);
+  expect(text).not.toContain("Cut at the budget");
+});
+
+test("saving a key does not make OpenClaw seem installed", async () => {
+  const env = sandbox();
+  await cli(config, ["set", "exa", "exa-key"], env);
+  expect((await cli(doctor, [], env)).json.problems).toEqual([]);
+  writeFileSync(join(env.HOME, ".openclaw", "openclaw.json"), "{}");
+  expect((await cli(doctor, [], env)).json.hosts[0].status).toBe("not_installed");
+});
+
+test("the fix names what stands in install's way", async () => {
+  const env = sandbox();
+  mkdirSync(join(env.HOME, ".claude", "skills", "x-search"), { recursive: true });
+  expect((await cli(doctor, [], env)).json.problems[0].fix).toMatch(/^Move x-search out/);
 });
