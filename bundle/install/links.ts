@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync, symlinkSync, unlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readlinkSync, realpathSync, symlinkSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { messageOf } from "../../shared/failure.ts";
@@ -27,13 +27,18 @@ export function occupantOf(folder: string, skill: string): "none" | "ours" | "ot
     : "other";
 }
 
+function describeOther(path: string): string {
+  if (!lstatSync(path).isSymbolicLink()) return "something else is there";
+  return `a ${existsSync(path) ? "" : "broken "}link to ${readlinkSync(path)} is there`;
+}
+
 /** Links the four skills into a folder, or takes our links out. Anything else there is left as it is. */
 export function changeLinks(folder: string, { uninstall, dryRun }: { uninstall: boolean; dryRun: boolean }): Link[] {
   return SKILLS.map((skill): Link => {
     const path = join(folder, skill);
     try {
       const occupant = occupantOf(folder, skill);
-      if (occupant === "other") return { skill, path, status: "left_alone", reason: "something else is there" };
+      if (occupant === "other") return { skill, path, status: "left_alone", reason: describeOther(path) };
       if (occupant === (uninstall ? "none" : "ours"))
         return { skill, path, status: uninstall ? "absent" : "already_linked" };
       if (!dryRun && uninstall) unlinkSync(path);

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { flag } from "../../shared/cli/flags.ts";
 import { userPath } from "../../shared/cli/user-file.ts";
+import { statsOf } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure, FailureInfo } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
@@ -35,8 +35,10 @@ type Report = z.infer<typeof Report>;
 
 function workspacesFor({ workspace, host, uninstall }: z.output<typeof Input>, ctx: Context): string[] {
   if (workspace === undefined) return uninstall && (host?.includes("openclaw") ?? true) ? linkedWorkspaces(ctx) : [];
+  // An unset shell variable would otherwise mean the working directory.
+  if (!workspace.trim()) throw new Failure("usage", "--workspace must not be empty");
   const folder = userPath(ctx, workspace);
-  if (uninstall || existsSync(folder)) return [folder];
+  if (uninstall || statsOf(folder)?.isDirectory()) return [folder];
   throw new Failure("usage", `There is no folder ${folder}`, {
     hint: "Name the agent's workspace, such as ~/.openclaw/workspace.",
   });
@@ -44,6 +46,11 @@ function workspacesFor({ workspace, host, uninstall }: z.output<typeof Input>, c
 
 async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report> {
   const { uninstall, dry_run } = input;
+  if (input.mcp && uninstall) {
+    throw new Failure("usage", "--mcp only prints the registration, so there is nothing to uninstall", {
+      hint: "Run `claude mcp remove search-skills` or `codex mcp remove search-skills`, or edit the client's JSON.",
+    });
+  }
   if (input.mcp) return { dry_run, links: [], mcp: mcpRegistration() };
   const options = { uninstall, dryRun: dry_run };
   const workspaces = workspacesFor(input, ctx);
@@ -93,15 +100,16 @@ async function warmLauncher(ctx: Context): Promise<void> {
 function render({ dry_run, links, changed_settings, mcp, failure }: Report): string {
   if (mcp) return renderMcpRegistration(mcp);
   const shown = links.filter(({ status }) => status !== "absent");
+  const wouldBe = dry_run ? "would be " : "";
   return paragraphs(
     failure && renderFailure(failure),
     dry_run && "Dry run: nothing was changed.",
     lines(
       ...shown.map(
         ({ host, status, path, reason }) =>
-          `- ${host}: ${status.replace("_", " ")} ${path}${reason ? ` (${reason})` : ""}`,
+          `- ${host}: ${status === "linked" || status === "removed" ? wouldBe : ""}${status.replace("_", " ")} ${path}${reason ? ` (${reason})` : ""}`,
       ),
-      changed_settings && `- updated skills.load.allowSymlinkTargets in ${changed_settings}`,
+      changed_settings && `- ${wouldBe}updated: skills.load.allowSymlinkTargets in ${changed_settings}`,
     ) || "Nothing was installed.",
     !dry_run &&
       links.some(({ status }) => status === "linked") &&

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli, sandbox } from "../../shared/test/harness.ts";
@@ -60,4 +60,23 @@ test("--mcp prints the registration and links nothing", async () => {
   const { json } = await me.install("--mcp");
   expect(json.mcp.json.mcpServers["search-skills"].args).toEqual([join(realRoot(), "run.mjs"), "mcp"]);
   expect(existsSync(me.at(".claude/skills"))).toBe(false);
+});
+
+test.each([
+  [["--workspace", "file"], "There is no folder"],
+  [["--workspace", ""], "must not be empty"],
+  [["--mcp", "--uninstall"], "nothing to uninstall"],
+])("%j is refused and changes nothing", async (argv, cause) => {
+  const me = user();
+  writeFileSync(me.at("file"), "");
+  const { code, json } = await me.install(...argv);
+  expect([code, json.failure.message]).toEqual([2, expect.stringContaining(cause)]);
+  expect(existsSync(me.at(".openclaw"))).toBe(false);
+});
+
+test("a dry run says what would be done, and where a link in the way points", async () => {
+  const me = user(".claude/skills");
+  symlinkSync(me.at("moved"), me.at(".claude/skills/search-layer"), "junction");
+  const { stdout } = await me.install("--dry-run", "--format", "markdown");
+  expect(stdout).toMatch(/a broken link to .*moved[\s\S]*would be linked/);
 });
