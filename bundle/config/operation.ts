@@ -92,8 +92,8 @@ async function set(ctx: Context, name: string, value: string | undefined): Promi
     const switches = foldName(name) === foldName(entry.service ?? "") && /^(?:true|false)$/.test(value);
     return change(ctx, switches ? entryNamed(`${entry.service}.enabled`) : entry, value);
   }
-  if (ctx.stdin && "isTTY" in ctx.stdin && ctx.stdin.isTTY)
-    ctx.log.progress(`Paste the value for ${entry.name}, then press Enter and Ctrl-D (Ctrl-Z and Enter on Windows)`);
+  // On a terminal, a silent wait would look like a hang.
+  if (value === undefined) ctx.log.progress(`Reading ${entry.name} from stdin; if typing, end with Enter and Ctrl-D`);
   return change(ctx, entry, decodeSavedText(await readUserFile(ctx, "-", MAX_VALUE_BYTES)));
 }
 

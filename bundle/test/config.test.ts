@@ -28,7 +28,8 @@ test("a key from stdin is saved for its owner alone, and never shown", async () 
   if (process.platform !== "win32") expect(statSync(me.path).mode & 0o777).toBe(0o600);
   const get = await me.config(["get", "exa"]);
   expect(get.json.settings).toEqual([{ name: "exa.apiKey", value: "…cdef", origin: `exa in ${me.path}` }]);
-  expect(set.stdout + get.stdout).not.toContain(KEY);
+  expect(set.stderr).toContain("from stdin");
+  expect(set.stdout + set.stderr + get.stdout).not.toContain(KEY);
 });
 
 test("a change keeps comments, other tools' entries and the user's spellings", async () => {
