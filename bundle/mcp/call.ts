@@ -1,5 +1,5 @@
 import { parseArguments } from "../../shared/cli/arguments.ts";
-import { flagsOf } from "../../shared/cli/flags.ts";
+import { type Flag, flagsOf } from "../../shared/cli/flags.ts";
 import { parseInput } from "../../shared/cli/input.ts";
 import { CommonInput, spellCommand } from "../../shared/cli/run-cli.ts";
 import type { Context } from "../../shared/context.ts";
@@ -29,15 +29,25 @@ function callFor(
   return { tool: tool.name, arguments: args };
 }
 
-/** Models send null for what they leave out, and one text where a list is meant. */
+/** The number or boolean that a text spells, where the field wants one. */
+function typed(value: unknown, type: Flag["type"] | undefined): unknown {
+  if (typeof value !== "string") return value;
+  if (type === "number" && /^-?\d+(?:\.\d+)?$/.test(value)) return Number(value);
+  return type === "boolean" && /^(?:true|false)$/.test(value) ? value === "true" : value;
+}
+
+/** Models send null for what they leave out, one text where a list is meant, and numbers in quotes. */
 function inputFor({ operation, renamed, own }: Tool, args: Arguments): Arguments {
-  const lists = new Set(flagsOf(operation.input).flatMap(({ field, list }) => (list ? [field] : [])));
+  const flags = new Map(flagsOf(operation.input).map((flag) => [flag.field, flag]));
   const given = Object.entries(own?.toInput(args) ?? args).filter(
     ([, value]) => value !== null && value !== undefined && value !== "",
   );
   const named = given.map(([name, value]): [string, unknown] => [renamed?.[name] ?? name, value]);
   return Object.fromEntries(
-    named.map(([field, value]) => [field, lists.has(field) && typeof value === "string" ? [value] : value]),
+    named.map(([field, value]) => {
+      const { list, type } = flags.get(field) ?? {};
+      return [field, list && typeof value === "string" ? [typed(value, type)] : typed(value, type)];
+    }),
   );
 }
 
@@ -66,7 +76,7 @@ export async function callTool(
   try {
     const common = parseInput(
       { name: tool.name, input: CommonInput, positionals: [] },
-      { budget: budget ?? undefined, format: format ?? undefined },
+      { budget: typed(budget, "number") ?? undefined, format: format ?? undefined },
     );
     view.format = common.format ?? view.format;
     view.budget = common.budget ?? (view.format === "json" ? DEFAULT_MARKDOWN_BUDGET : undefined);
