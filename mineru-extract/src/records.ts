@@ -49,7 +49,6 @@ export interface Parsed extends Result {
 
 /** The digest shows whether the file at `markdown_path` is still this result's. */
 const SavedResult = z.object({ result: Result, markdownDigest: z.string() });
-export type SavedResult = z.infer<typeof SavedResult>;
 
 function shelf<T>(name: string, schema: z.ZodMiniType<T>, ttlMs: number): Shelf<T> {
   return { name, version: 1, schema, ttlMs, maxBytes: 20_000_000 };

@@ -197,3 +197,18 @@ describe("repeated text", () => {
     expect(await copiesOf(`<main><h1>Gauge API</h1>${sections.join("")}</main>`, PROSE[0])).toBe(5);
   });
 });
+
+test("a manual keeps the linked term of each definition, and a warning that it gives twice", async () => {
+  const warning =
+    "Closing the gauge while a reading is in progress discards that reading, and the next one starts from zero.";
+  const entry = (name, text) => `<dt><a href="/api/${name}">${name}</a></dt><dd><p>${text}</p></dd>`;
+  const { markdown } = await extract(
+    `<nav><a href="/docs">Docs</a> <a href="/docs/api">API reference</a></nav><main class="docs-content"><h1>Gauge API reference</h1>
+     <pre><code class="language-js">const gauge = await open("harbour");</code></pre>${paragraphs}<p>${warning}</p>
+     <h2>Functions</h2><dl>${entry("read", "Returns the height of the water, in metres, at the latest reading.")}
+     ${entry("close", warning)}</dl></main>`,
+    { url: "https://docs.example.org/docs/api/gauge.html" },
+  );
+  expect(markdown).toContain("[read](https://docs.example.org/api/read)");
+  expect(markdown.split(warning)).toHaveLength(3);
+});

@@ -22,6 +22,7 @@ const DOUBTFUL = 0.1;
 const MAX_NAME_CHARS = 60;
 const FOLDED = HINTS.indexOf("folded");
 const SIDEBAR = HINTS.indexOf("sidebar");
+const MAIN = HINTS.indexOf("main");
 const AUTHOR = HINTS.indexOf("author");
 
 /** Keeps the likeliest blocks for as long as that raises the expected F1, so an unsure page gives more, not nothing. */
@@ -81,6 +82,15 @@ function keepThread(page: Survey, scores: number[], kept: boolean[]): void {
   if (headline) kept[headline.index] ||= (scores[headline.index] ?? 0) > HOPELESS;
 }
 
+/** In a manual a lost entry costs more than a stray line, so doubtful text stays if it is within the main container. */
+function keepManual(page: Survey, scores: number[], kept: boolean[]): void {
+  const mainBox = findMainBox(page, keptTotals(page, kept));
+  const { first, end } = placeAt(page, mainBox).hinted[MAIN] ?? mainBox;
+  for (const { index, counts } of page.blocks.slice(first, end)) {
+    kept[index] ||= counts.linkChars <= counts.chars / 2 && (scores[index] ?? 0) > DOUBTFUL;
+  }
+}
+
 /** A brief reply such as "That worked" stays if the other posts' text in the same place does. */
 function keepBriefReplies(page: Survey, scores: number[], kept: boolean[]): void {
   const inPosts = page.blocks.filter((block) => placeAt(page, block.box).post);
@@ -116,6 +126,7 @@ function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
     else if ((scores[index] ?? 0) < HOPELESS) continue;
     else if (tag === "table") kept[index] = isInside && !isLinks;
     else if (HEADINGS.has(tag)) kept[index] = isInside && kept[index + 1] === true;
+    else if (tag === "dt" && kept[index + 1]) kept[index] = true;
     else {
       const fold = isLinks ? undefined : placeAt(page, block.box).hinted[FOLDED];
       const group = listOf(block) ?? fold?.parent;
@@ -143,13 +154,15 @@ function keepAuthors(page: Survey, kept: boolean[]): void {
 }
 
 /** Turns the model's probabilities into a choice of blocks. A page with any text always keeps some. */
-export function chooseBlocks(page: Survey, { scores, isThread }: Opinion): Choice {
+export function chooseBlocks(page: Survey, opinion: Opinion): Choice {
+  const { scores, kind } = opinion;
   const choice = likeliest(page, scores);
   fillGaps(page, scores, choice.kept);
-  if (isThread) keepThread(page, scores, choice.kept);
+  if (kind === "forum") keepThread(page, scores, choice.kept);
+  if (kind === "documentation") keepManual(page, scores, choice.kept);
   keepBriefReplies(page, scores, choice.kept);
   keepStructure(page, scores, choice.kept);
-  dropRepeats(page, scores, choice.kept);
+  dropRepeats(page, opinion, choice.kept);
   keepAuthors(page, choice.kept);
   return choice;
 }

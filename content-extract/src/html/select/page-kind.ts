@@ -2,7 +2,8 @@ import { type Feature, PAGE_FEATURES } from "./features.ts";
 import type { Survey } from "./survey.ts";
 
 /** What counts as content depends on this: replies do in a forum and not under an article, cards do in a listing. */
-export const PAGE_KINDS = ["article", "documentation", "forum", "listing", "product", "service"];
+export const PAGE_KINDS = ["article", "documentation", "forum", "listing", "product", "service"] as const;
+export type PageKind = (typeof PAGE_KINDS)[number];
 
 /** By source, such as "names", the distinct clues that a page gives. */
 export type Clues = Record<string, string[]>;

@@ -1,6 +1,7 @@
 import { between } from "./features.ts";
 import { HINTS } from "./hints.ts";
 import type { Block } from "./layout.ts";
+import type { Opinion } from "./score.ts";
 import { placeAt, runningTotals, type Survey } from "./survey.ts";
 
 const MIN_REPEAT_CHARS = 100;
@@ -18,7 +19,7 @@ function repeatLength(blocks: Block[], first: number, second: number): number {
  * Pages carry a second copy of their text for narrow screens, for crawlers or for a looping carousel. Of two copies the
  * less likely goes. Repeats that the author meant stay: quotations, code, and like sections of a reference page.
  */
-export function dropRepeats(page: Survey, scores: number[], kept: boolean[]): void {
+export function dropRepeats(page: Survey, { scores, kind }: Opinion, kept: boolean[]): void {
   const { blocks } = page;
   const keptBefore = runningTotals(blocks, ({ index, counts }) => (kept[index] ? counts.chars : 0));
   const likelyBefore = runningTotals(blocks, ({ index, counts }) => counts.chars * (scores[index] ?? 0));
@@ -38,7 +39,7 @@ export function dropRepeats(page: Survey, scores: number[], kept: boolean[]): vo
     const sum = (totals: Float64Array, { index }: Block): number => between(totals, index, index + length);
     const chars = Math.min(sum(keptBefore, original), sum(keptBefore, block));
     const isCopy =
-      path !== placeAt(page, original.box).path ||
+      (kind !== "documentation" && path !== placeAt(page, original.box).path) ||
       original.index + length === block.index ||
       (chars > LARGE_REPEAT * (keptBefore.at(-1) ?? 0) && headingOf(original) === headingOf(block));
     if (chars < MIN_REPEAT_CHARS || !isCopy) continue;

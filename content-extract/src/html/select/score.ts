@@ -3,7 +3,7 @@ import { BLOCK_FEATURES, type Feature, PAGE_FEATURES, type Subject, subjectOf } 
 import { type Forest, predictor } from "./forest.ts";
 import { HINTS } from "./hints.ts";
 import type { Block } from "./layout.ts";
-import { type Clues, cluesOf, guessKind, KIND_FEATURES, PAGE_KINDS } from "./page-kind.ts";
+import { type Clues, cluesOf, guessKind, KIND_FEATURES, PAGE_KINDS, type PageKind } from "./page-kind.ts";
 import { type Path, placeAt, type Survey } from "./survey.ts";
 import { scoreWording, type Vocabulary, WORDING_FEATURES } from "./wording.ts";
 
@@ -119,7 +119,8 @@ function judge({ page, rows }: Sheet, scoreOf: (row: Sheet["rows"][number]) => n
 export interface Opinion {
   /** By block index: the probability of being main content. */
   scores: number[];
-  isThread: boolean;
+  /** The kind that is likelier than all the others together. */
+  kind: PageKind | undefined;
 }
 
 export function scoreBlocks(page: Survey, model: Model): Opinion {
@@ -131,5 +132,5 @@ export function scoreBlocks(page: Survey, model: Model): Opinion {
     const first = firstScores[subject.block.index] ?? 0;
     return first < SETTLED ? first : (1 - FIRST_ROUND_SAY) * predict(values) + FIRST_ROUND_SAY * first;
   });
-  return { scores, isThread: (kinds[PAGE_KINDS.indexOf("forum")] ?? 0) > 0.5 };
+  return { scores, kind: PAGE_KINDS.find((_, at) => (kinds[at] ?? 0) > 0.5) };
 }
