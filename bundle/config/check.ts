@@ -46,9 +46,8 @@ const CHECKS: Record<string, Check> = {
     const { failure } = findBrowser({ config: { ...config, setting: () => found }, env });
     if (failure?.kind === "config") throw failure;
   },
-  "grok.api"({ value, origin }) {
-    if (!/^(?:auto|responses|chat(?:[-_/ ]?completions)?)$/i.test(value))
-      throw new Failure("config", `${origin} must be responses, chat or auto`);
+  async "grok.api"(found) {
+    (await import("../../shared/vendors/xai/grok.ts")).chosenRoute(found);
   },
   "grok.model": checkModel,
   "xai.model": checkModel,

@@ -179,3 +179,9 @@ test("the message says what happened to the file", async () => {
   expect([code, json.message]).toEqual([0, expect.stringMatching(/^Saved exa.apiKey. Still to mend: exa.apiUrl/)]);
   expect((await me.config(["unset", "brave"])).json.message).toBe("brave.apiKey was not in the file.");
 });
+
+test("a second key given as a stray argument is refused without being shown", async () => {
+  const run = await user().config(["set", "exa", "first-key", KEY]);
+  expect(run.json.failure.kind).toBe("usage");
+  expect(run.stdout + run.stderr).not.toContain(KEY);
+});

@@ -1,4 +1,5 @@
 import { Failure } from "../failure.ts";
+import { inline } from "../output/markdown.ts";
 import { closest } from "../text/suggest.ts";
 import type { Flag } from "./flags.ts";
 
@@ -110,5 +111,7 @@ function fillPositionals(values: Record<string, unknown>, bare: string[], slots:
     if (bare.length > 0 && (flag.list || !(flag.field in values)))
       assign(values, flag, bare.splice(0, flag.list ? bare.length : 1));
   }
-  if (bare.length > 0) throw usage(`Unexpected argument "${bare[0]}"`, "Put quotes around a value that has spaces.");
+  if (bare[0] === undefined) return;
+  // Only its start, since a stray argument may be a key.
+  throw usage(`Unexpected argument "${inline(bare[0], 12)}"`, "Put quotes around a value that has spaces.");
 }

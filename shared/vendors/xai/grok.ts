@@ -1,3 +1,4 @@
+import type { Found } from "../../config/layers.ts";
 import type { ServiceConfig } from "../../config/service-config.ts";
 import { booleanOf } from "../../config/values.ts";
 import type { Context } from "../../context.ts";
@@ -20,14 +21,18 @@ export interface GrokReply extends ModelReply {
   vouchesFor(url: string): boolean;
 }
 
+/** The `grok.api` setting. Undefined for "auto". */
+export function chosenRoute({ value, origin }: Found): Route | undefined {
+  if (/^responses$/i.test(value)) return "responses";
+  if (/^chat(?:[-_/ ]?completions)?$/i.test(value)) return "chat";
+  if (/^auto$/i.test(value)) return undefined;
+  throw new Failure("config", `${origin} must be responses, chat or auto`);
+}
+
 /** The routes to try. The second is tried only where the first does not exist, which costs nothing. */
 function routesOf({ url, keys, options }: ServiceConfig): [Route] | [Route, Route] {
-  if (options.api) {
-    const chosen = options.api.value.toLowerCase();
-    if (chosen === "responses") return ["responses"];
-    if (/^chat(?:[-_/ ]?completions)?$/.test(chosen)) return ["chat"];
-    if (chosen !== "auto") throw new Failure("config", `${options.api.origin} must be responses or chat`);
-  }
+  const chosen = options.api && chosenRoute(options.api);
+  if (chosen) return [chosen];
   if (onDomain(url, "x.ai") || url.endsWith("/responses")) return ["responses"];
   if (url.endsWith("/chat/completions")) return ["chat"];
   // A key of xAI's own means a gateway in front of xAI, where chat cannot search.
