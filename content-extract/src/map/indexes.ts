@@ -38,7 +38,8 @@ function usualPlaces({ home, robots }: Survey, name: string): URL[] {
 /** A file that was only guessed at is absent when it is refused, or when a single-page app answers with its shell. */
 function isAbsent(reply: Reply): boolean {
   const isShell = /^\s*<(?:!doctype html|html)/i.test(reply.bytes.toString("utf8", 0, 200));
-  return (reply.status >= 300 && reply.status < 500 && reply.status !== 429) || (reply.status < 300 && isShell);
+  const isBusy = reply.status === 408 || reply.status === 429 || reply.status >= 500;
+  return reply.status < 300 ? isShell : !isBusy;
 }
 
 /** A slice of a string keeps all of it alive: here, the whole sitemap. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CHAIN, fixChain } from "../../../shared/fakes/github-samples.ts";
 import { algoliaItems, firebaseItems } from "../../../shared/fakes/hackernews.ts";
-import { json } from "../../../shared/fakes/server.ts";
+import { json, status } from "../../../shared/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { CLOSED, issue, MARKDOWN, onGithub, REPO, SHA } from "./setup.ts";
@@ -113,6 +113,15 @@ test("a closing commit is stated, and drafts and pre-releases are told apart", a
     releases: [release("draft", undefined), release("app/v2-rc1", "06", { prerelease: true }), release("app/v2", "09")],
   });
   expect(resolution).toMatchObject({ basis: "stated", commit: SHA, release: "app/v2-rc1", stable_release: "app/v2" });
+});
+
+test("a release whose tag is gone is named, since it may have been the first", async () => {
+  const lost = { [`GET /repos/acme/app/compare/${CHAIN.commit}...${CHAIN.release}`]: status(404) };
+  const { read } = await onGithub(fixChain(), {}, lost);
+  expect((await read(CHAIN.start, "--follow")).json.resolution).toMatchObject({
+    release: "v2.5.0",
+    release_note: "The earlier v2.4.1 could not be compared.",
+  });
 });
 
 test("among many releases, the first that contains the fix is found by halves", async () => {

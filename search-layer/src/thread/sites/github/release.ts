@@ -84,10 +84,13 @@ async function search(client: Client, address: GithubAddress, commit: string, si
   const path = repoPath(address);
   const { listed, all } = await listReleases(client, path, since);
   const later = listed.filter((release) => publishedAt(release) >= since);
-  const contains = async ({ tag_name: tag }: Release): Promise<boolean> => {
+  const uncompared: Release[] = [];
+  const contains = async (release: Release): Promise<boolean> => {
+    const tag = release.tag_name;
     const range = `${encodeURIComponent(commit)}...${tag.split("/").map(encodeURIComponent).join("/")}`;
     // A deleted tag, or one with no history in common, is a 404.
     const reply = await unlessGone(client.get(`${path}/compare/${range}`, Comparison, { per_page: 1 }));
+    if (!reply) uncompared.push(release);
     return reply?.value.status === "ahead" || reply?.value.status === "identical";
   };
   const firstContaining = async (releases: readonly Release[]): Promise<Release | undefined> => {
@@ -100,7 +103,7 @@ async function search(client: Client, address: GithubAddress, commit: string, si
   const found = first ?? (await bisect(mainLine(later.slice(inTurn.length), listed), contains));
   if (!found) {
     if (later.length === 0) return { release_note: "No release has been published since." };
-    const which = later.length > inTurn.length ? "that were checked, of the" : "of the";
+    const which = later.length > inTurn.length || uncompared.length > 0 ? "that were checked, of the" : "of the";
     return { release_note: `Not in any ${which} ${later.length} releases published since.` };
   }
   const fullReleases = found.prerelease
@@ -108,7 +111,12 @@ async function search(client: Client, address: GithubAddress, commit: string, si
     : [];
   const stable = await createSalvage().try(() => firstContaining(fullReleases.slice(0, 3)));
   const sure = all && (first || later.indexOf(found) === inTurn.length);
-  const doubts = [found.prerelease && "It is a pre-release.", !sure && "An earlier release may contain it too."];
+  const skipped = uncompared.find((release) => publishedAt(release) <= publishedAt(found));
+  const doubts = [
+    found.prerelease && "It is a pre-release.",
+    skipped && `The earlier ${skipped.tag_name} could not be compared.`,
+    !sure && "An earlier release may contain it too.",
+  ];
   return {
     release: found.tag_name,
     release_url: found.html_url ?? `${repoUrl(address)}/releases/tag/${encodeURIComponent(found.tag_name)}`,
