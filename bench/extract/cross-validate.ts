@@ -9,7 +9,9 @@ import { type Lesson, prepareLessons } from "./training/lessons.ts";
 
 const FOLDS = 5;
 
-function savedOrFitted(file: string, fit: () => Model): Model {
+/** Always by way of the file's form, which rounds some weights, so that it scores as a shipped model would. */
+function savedOrFitted(file: string | undefined, fit: () => Model): Model {
+  if (!file) return unpackModel(packModel(fit()));
   if (!existsSync(file)) writeFileSync(file, JSON.stringify(packModel(fit())));
   return unpackModel(JSON.parse(readFileSync(file, "utf8")));
 }
@@ -29,7 +31,7 @@ export function crossValidate(corpus: Corpus, modelFolder?: string): Map<CorpusP
       lessons ??= prepareLessons(corpus);
       return fitModel(lessons.filter((lesson) => !sites.has(lesson.site)));
     };
-    const model = modelFolder ? savedOrFitted(join(modelFolder, `fold-${at + 1}.json`), fit) : fit();
+    const model = savedOrFitted(modelFolder && join(modelFolder, `fold-${at + 1}.json`), fit);
     for (const page of fold) results.set(page, extractWithModel(page.html, { url: page.url }, model));
   }
   return results;

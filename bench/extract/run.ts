@@ -51,9 +51,9 @@ function printStructure(corpus: Corpus, runs: Map<string, Outputs>): void {
     const kept = [...wanted].map(([page, structure]) => keptStructure(structure, outputs.get(page) ?? "", corpus));
     const tally = (part: keyof Structure): string =>
       [kept, [...wanted.values()]].map((all) => all.flatMap((structure) => structure[part]).length).join(" of ");
-    return [name, tally("codeBlocks"), tally("bareCodeBlocks"), tally("tableRows")];
+    return [name, tally("codeBlocks"), tally("bareCodeBlocks"), tally("tableRows"), tally("asciiTableRows")];
   });
-  const header = ["extractor", "code blocks, as in the source", "without gutters, in ASCII", "tables"];
+  const header = ["extractor", "code blocks, as in the source", "without gutters, in ASCII", "tables", "in ASCII"];
   printTable("Kept whole on documentation pages", header, rows);
 }
 

@@ -12,6 +12,7 @@ export interface Structure {
   bareCodeBlocks: string[];
   /** The words of each table's second row. */
   tableRows: string[];
+  asciiTableRows: string[];
 }
 
 /** The lines that have text, and which of them are indented. */
@@ -53,6 +54,7 @@ export function structureOf(page: CorpusPage, corpus: Corpus): Structure {
     codeBlocks: codeLines.map(outline),
     bareCodeBlocks: codeLines.map((lines) => asciiOnly(outline(withoutGutter(lines)))),
     tableRows: tableRows.slice(0, MAX_TABLES),
+    asciiTableRows: tableRows.slice(0, MAX_TABLES).map(asciiOnly),
   };
 }
 
@@ -84,6 +86,7 @@ export function keptStructure(wanted: Structure, markdown: string, corpus: Corpu
   return {
     codeBlocks: wanted.codeBlocks.filter((code) => blocks.has(code)),
     bareCodeBlocks: wanted.bareCodeBlocks.filter((code) => asciiBlocks.has(code)),
+    asciiTableRows: wanted.asciiTableRows.filter((row) => rows.some((line) => asciiOnly(line).includes(row))),
     tableRows: wanted.tableRows.filter((row) => rows.some((line) => line.includes(row))),
   };
 }

@@ -212,3 +212,11 @@ test("a manual keeps the linked term of each definition, and a warning that it g
   expect(markdown).toContain("[read](https://docs.example.org/api/read)");
   expect(markdown.split(warning)).toHaveLength(3);
 });
+
+test("line numbers and a copy label go even when no class names them", async () => {
+  const rows = ["if (ebb) {", "  sail();", "}"].map(
+    (line, at) => `<div><span>${at + 1}</span><div>${line}</div></div>`,
+  );
+  const { markdown } = await extract(article(`<div>Copy code</div><pre><div>${rows.join("")}</div></pre>`));
+  expect(markdown).toContain(`${PROSE[2]}\n\n\`\`\`\nif (ebb) {\n  sail();\n}\n\`\`\``);
+});

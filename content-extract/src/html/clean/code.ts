@@ -50,6 +50,20 @@ function isGutter(node: Element): boolean {
   return isMarked && node.tag !== "code" && isOnlyNumbers(node);
 }
 
+/** Line numbers that no class gives away: each row is a number, one above the last, and then a block of code. */
+function countingCells(parent: Element): Element[] {
+  const rows = childElements(parent).map(childElements);
+  const numberOf = (cell: Element | undefined): number => {
+    const [only, other] = cell?.children ?? [];
+    return only && !other && isText(only) ? Number(only.text) : Number.NaN;
+  };
+  const first = numberOf(rows[0]?.[0]);
+  const isCounting = rows.every(
+    ([number, code, extra], at) => numberOf(number) === first + at && BLOCK_TAGS.has(code?.tag ?? "") && !extra,
+  );
+  return isCounting ? rows.flatMap((row) => row.slice(0, 1)) : [];
+}
+
 /** The cells of code in a table that sets line numbers beside them. */
 function codeCells(table: Element): Element[] | undefined {
   const cells: Element[] = [];
@@ -88,14 +102,23 @@ export function codeText(block: Element, isDropped: (node: Element, parent: Elem
     pieces.push(text);
   };
   const isMidLine = (): boolean => pieces.length > 0 && !pieces.at(-1)?.endsWith("\n");
+  const lineNumbers = new Set<Element>();
   const walk = (parent: Element): void => {
+    if (parent.children.some((child) => child.tag === "div"))
+      for (const cell of countingCells(parent)) lineNumbers.add(cell);
     const isLaidOut = parent.tag !== "pre" && parent.children.some((child) => BLOCK_TAGS.has(child.tag));
     for (const node of parent.children) {
       if (isText(node)) {
         if (!isLaidOut || node.text.trim() || !node.text.includes("\n")) add(node.text.replace(/\r\n?/g, "\n"));
       } else if (node.tag === "br") {
         add("\n");
-      } else if (node.tag !== "button" && !isGutter(node) && !isControl(node) && !isDropped(node, parent)) {
+      } else if (
+        node.tag !== "button" &&
+        !lineNumbers.has(node) &&
+        !isGutter(node) &&
+        !isControl(node) &&
+        !isDropped(node, parent)
+      ) {
         const isLine = BLOCK_TAGS.has(node.tag) || classMatches(node, LINE);
         if (isLine && isMidLine()) add("\n");
         const before = pieces.length;

@@ -20,6 +20,7 @@ const HOPELESS = 0.03;
 /** Above this, the company that a block keeps is enough to save it. */
 const DOUBTFUL = 0.1;
 const MAX_NAME_CHARS = 60;
+const COPY_LABEL = /^(?:copy(?: code(?: block)?| to clipboard)?|copied!?|复制(?:代码)?)$/i;
 const FOLDED = HINTS.indexOf("folded");
 const SIDEBAR = HINTS.indexOf("sidebar");
 const MAIN = HINTS.indexOf("main");
@@ -135,6 +136,15 @@ function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
   }
 }
 
+function dropCopyLabels({ blocks }: Survey, kept: boolean[]): void {
+  for (const { index, container } of blocks) {
+    if (container.node.tag !== "pre") continue;
+    for (const near of [blocks[index - 1], blocks[index + 1]]) {
+      if (near && near.container.node.tag === "div" && COPY_LABEL.test(near.text)) kept[near.index] = false;
+    }
+  }
+}
+
 function isName(page: Survey, block: Block): boolean {
   const { chars, profileLinks, digits } = block.counts;
   if (chars < 2 || chars > MAX_NAME_CHARS || digits === chars) return false;
@@ -163,6 +173,7 @@ export function chooseBlocks(page: Survey, opinion: Opinion): Choice {
   keepBriefReplies(page, scores, choice.kept);
   keepStructure(page, scores, choice.kept);
   dropRepeats(page, opinion, choice.kept);
+  dropCopyLabels(page, choice.kept);
   keepAuthors(page, choice.kept);
   return choice;
 }
