@@ -15,11 +15,11 @@ import type { Lesson } from "./lessons.ts";
 import { seededRandom } from "./random.ts";
 import { fitWordWeights, type WordExample } from "./word-weights.ts";
 
-const TREES = { depth: 6, learningRate: 0.07, rowShare: 0.18, columnShare: 0.2, damping: 40, seed: 1 };
+const TREES = { depth: 6, learningRate: 0.07, rowShare: 0.3, columnShare: 0.2, damping: 40, seed: 1 };
 const FIRST_ROUND: Boosting = { ...TREES, trees: 160, columns: CONSENSUS_COLUMN };
 const SECOND_ROUND: Boosting = { ...TREES, trees: 180, columns: FEATURE_NAMES.length };
 const INNER_FOLDS = 3;
-const LIGHTEST_BLOCK = 1.2;
+const LIGHTEST_BLOCK = 0.5;
 
 function nameExamples({ site, sheet: { page }, labels, weights }: Lesson): WordExample[] {
   const weightBefore = runningTotals(weights, (weight) => weight);
