@@ -85,7 +85,8 @@ function mixedCall(number: number, site: string): Call {
 }
 
 export async function soakFigures(bench: Bench): Promise<Figure[]> {
-  const engines = await startEngines({ keys: 10 });
+  // Tavily allows a key 100 requests a minute, and the 1,500 new searches may take less than that.
+  const engines = await startEngines({ keys: 20 });
   const site = await startFake({ "GET /notes/*": html(articleOf(40)) });
   const api = await startFake(github(longThread(30)));
   const server = await startServer(bench, { ...engines.env, GITHUB_API_URL: api.url });

@@ -220,3 +220,8 @@ test("line numbers and a copy label go even when no class names them", async () 
   const { markdown } = await extract(article(`<div>Copy code</div><pre><div>${rows.join("")}</div></pre>`));
   expect(markdown).toContain(`${PROSE[2]}\n\n\`\`\`\nif (ebb) {\n  sail();\n}\n\`\`\``);
 });
+
+test("a plain page keeps a last paragraph of one word, and loses its footer", async () => {
+  const { markdown } = await extract(`<main>${paragraphs}<p>潮汐</p></main><footer><p>© Harbour</p></footer>`);
+  expect(markdown).toBe([...PROSE, "潮汐"].join("\n\n"));
+});

@@ -24,6 +24,21 @@ const COPY_LABEL = /^(?:copy(?: code(?: block)?| to clipboard)?|copied!?|复制(
 const FOLDED = HINTS.indexOf("folded");
 const SIDEBAR = HINTS.indexOf("sidebar");
 const MAIN = HINTS.indexOf("main");
+const CHROME = (
+  [
+    "navigation",
+    "header",
+    "footer",
+    "sidebar",
+    "overlay",
+    "advert",
+    "signUp",
+    "comment",
+    "related",
+    "sharing",
+    "form",
+  ] as const
+).map((hint) => HINTS.indexOf(hint));
 const AUTHOR = HINTS.indexOf("author");
 
 /** Keeps the likeliest blocks for as long as that raises the expected F1, so an unsure page gives more, not nothing. */
@@ -89,6 +104,15 @@ function keepManual(page: Survey, scores: number[], kept: boolean[]): void {
   const { first, end } = placeAt(page, mainBox).hinted[MAIN] ?? mainBox;
   for (const { index, counts } of page.blocks.slice(first, end)) {
     kept[index] ||= counts.linkChars <= counts.chars / 2 && (scores[index] ?? 0) > DOUBTFUL;
+  }
+}
+
+/** A page that is nearly all content has no template to strip, so a short paragraph on it is content too. */
+function keepPlainPage(page: Survey, kept: boolean[]): void {
+  if (keptShare(page, keptTotals(page, kept), page.root) < 0.9) return;
+  for (const { index, box, container, counts } of page.blocks) {
+    const isBare = container.node.tag === "p" && container.node.attrs.class === undefined && counts.linkChars === 0;
+    kept[index] ||= isBare && CHROME.every((hint) => !placeAt(page, box).hinted[hint]);
   }
 }
 
@@ -170,6 +194,7 @@ export function chooseBlocks(page: Survey, opinion: Opinion): Choice {
   fillGaps(page, scores, choice.kept);
   if (kind === "forum") keepThread(page, scores, choice.kept);
   if (kind === "documentation") keepManual(page, scores, choice.kept);
+  keepPlainPage(page, choice.kept);
   keepBriefReplies(page, scores, choice.kept);
   keepStructure(page, scores, choice.kept);
   dropRepeats(page, opinion, choice.kept);
