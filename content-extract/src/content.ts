@@ -9,6 +9,15 @@ export const Heading = z.object({
 });
 export type Heading = z.infer<typeof Heading>;
 
+/** A place that a link can open at: an element's `id`, a moment of a recording, or a comment with a `url` of its own. */
+export const Anchor = z.object({
+  offset: z.number(),
+  id: z.optional(z.string()),
+  seconds: z.optional(z.number()),
+  url: z.optional(z.string()),
+});
+export type Anchor = z.infer<typeof Anchor>;
+
 /** What is known of a document beside its text. */
 export const contentFields = {
   title: z.optional(z.string()),
@@ -27,6 +36,8 @@ export const Content = z.object({
   ...contentFields,
   /** A PDF's bookmarks. Other documents have their headings. */
   outline: z.optional(z.array(Heading)),
+  /** In the order of their offsets. */
+  anchors: z.optional(z.array(Anchor)),
   /** Part of the text is missing. The notes say which. */
   partial: z.optional(z.boolean()),
   /** What a reader must know to trust the text: pages without a text layer, a cut made by the site. */

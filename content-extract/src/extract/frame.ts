@@ -27,7 +27,8 @@ export function failedFrame({ source, attempts, failure }: Unread): Extraction {
 }
 
 function readFrame({ snapshot, attempts, cached, stored }: Read): Extraction {
-  const { markdown, outline: _outline, partial, notes = [], artifacts = {}, sources, document_id, ...about } = snapshot;
+  const { outline: _outline, anchors: _anchors, ...told } = snapshot;
+  const { markdown, partial, notes = [], artifacts = {}, sources, document_id, ...about } = told;
   return {
     ok: true,
     status: partial ? "partial" : "ok",
