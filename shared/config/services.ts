@@ -159,6 +159,16 @@ const TABLE = {
     signup: "https://github.com/settings/tokens",
     keyEnv: ["GITHUB_TOKEN", "GH_TOKEN"],
   },
+  gitlab: {
+    label: "GitLab",
+    url: "https://gitlab.com/api/v4",
+    key: "optional",
+    auth: { header: "private-token" },
+    signup: "https://gitlab.com/-/user_settings/personal_access_tokens",
+    keyEnv: ["GITLAB_TOKEN"],
+  },
+  osv: { label: "OSV", url: "https://api.osv.dev", key: "none" },
+  x_oembed: { label: "X's oEmbed", url: "https://publish.x.com", key: "none" },
   hackernews: { label: "Hacker News (Algolia)", url: "https://hn.algolia.com/api/v1", key: "none" },
   hackernews_firebase: { label: "Hacker News (Firebase)", url: "https://hacker-news.firebaseio.com/v0", key: "none" },
   v2ex: {
