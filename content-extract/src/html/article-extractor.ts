@@ -1,3 +1,4 @@
+import { escapeUTF8 } from "entities/escape";
 import { cleanTree } from "./clean/clean.ts";
 import { htmlToMarkdown } from "./fragment.ts";
 import type { RenderOptions } from "./modes.ts";
@@ -7,17 +8,13 @@ import { isText, type Node, wordSet } from "./tree.ts";
 const ATTRIBUTES = wordSet("class id role href src srcset data-src alt colspan rowspan start");
 const CHILDLESS = wordSet("br hr img input");
 
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-}
-
 function toHtml(node: Node): string {
-  if (isText(node)) return escapeHtml(node.text);
+  if (isText(node)) return escapeUTF8(node.text);
   const inner = node.children.map(toHtml).join("");
   if (node.tag === "#math") return `\\(${inner}\\)`;
   if (!/^[a-z][a-z\d]*$/.test(node.tag) || node.tag === "html" || node.tag === "body") return inner;
   const attributes = Object.entries(node.attrs)
-    .map(([name, value]) => (value !== undefined && ATTRIBUTES.has(name) ? ` ${name}="${escapeHtml(value)}"` : ""))
+    .map(([name, value]) => (value !== undefined && ATTRIBUTES.has(name) ? ` ${name}="${escapeUTF8(value)}"` : ""))
     .join("");
   return CHILDLESS.has(node.tag) ? `<${node.tag}${attributes}>` : `<${node.tag}${attributes}>${inner}</${node.tag}>`;
 }

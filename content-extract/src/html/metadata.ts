@@ -1,8 +1,8 @@
+import { decodeHTML } from "entities/decode";
 import { stripInvisible } from "./clean/hidden.ts";
 import { isoDate } from "./dates.ts";
 import { isObject, type JsonObject, listOf, readLinkedData, typeOf } from "./linked-data.ts";
 import { parseUrl, resolveAddress } from "./markdown/addresses.ts";
-import { parseHtml } from "./parse.ts";
 import { collapseSpace, type Element, find, findAll, isText, textOf, wordSet } from "./tree.ts";
 
 export interface Metadata {
@@ -63,8 +63,7 @@ export function readHead(parsed: Element): Head {
 /** One line of plain text. Sites often escape the entities in their metadata twice. */
 function field(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
-  const start = value.trim().slice(0, 4 * MAX_FIELD_CHARS);
-  const decoded = start.includes("&") ? textOf(parseHtml(start.replaceAll("<", "&lt;"))) : start;
+  const decoded = decodeHTML(value.trim().slice(0, 4 * MAX_FIELD_CHARS));
   return collapseSpace(stripInvisible(decoded).text).slice(0, MAX_FIELD_CHARS) || undefined;
 }
 

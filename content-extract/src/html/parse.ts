@@ -1,5 +1,6 @@
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
+import { Tokenizer } from "htmlparser2";
 import { PLACEHOLDER_END, placeStreamedParts } from "./streamed.ts";
-import { tokenize } from "./tokenize.ts";
 import { BLOCK_TAGS, type Element, element, HEADINGS, isText, textNode, wordSet } from "./tree.ts";
 
 // htmlparser2's tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
@@ -11,6 +12,7 @@ const WRAPPERS = wordSet("div span section font center b i em strong u blockquot
 
 const VOID = wordSet("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
 const HEAD_CONTENT = wordSet("base link meta noscript script style template title");
+const RAW_TEXT = wordSet("script style xmp iframe noembed noframes");
 const FOREIGN = wordSet("svg math");
 const TABLE_PARTS = wordSet("table caption thead tbody tfoot tr td th");
 
@@ -113,32 +115,52 @@ function isForeign(open: OpenElements): boolean {
   return isOpen(open, "svg") || isOpen(open, "math");
 }
 
-function appendText(open: OpenElements, text: string): void {
-  if (open.stack.at(-1)?.tag === "head" && text.trim()) closeElement(open, "head");
-  const siblings = open.stack.at(-1)?.children ?? [];
-  const last = siblings.at(-1);
+function appendText(open: OpenElements, source: string): void {
+  if (open.stack.at(-1)?.tag === "head" && source.trim()) closeElement(open, "head");
+  const { tag = "", children = [] } = open.stack.at(-1) ?? {};
+  const text = RAW_TEXT.has(tag) ? source : decodeHTML(source);
+  const last = children.at(-1);
   if (last && isText(last)) last.text += text;
-  else siblings.push(textNode(text));
+  else children.push(textNode(text));
 }
+
+function ignore(): void {}
+// biome-ignore format: the tokenizer wants every callback
+const UNUSED = { onattribentity: ignore, ontextentity: ignore, oncdata: ignore, ondeclaration: ignore, onprocessinginstruction: ignore, onend: ignore };
 
 /** Parses a page or a fragment, however malformed, in time linear in its size. */
 export function parseHtml(html: string): Element {
   const isStreamed = html.includes(' id="S:');
   const root = element("#root");
   const open: OpenElements = { stack: [root], counts: new Map() };
-  tokenize(html, {
-    open(tag, attrs, selfClosing) {
+  const nameAt = (start: number, end: number): string => html.slice(start, end).toLowerCase();
+  let [node, attribute, value] = [root, "", ""];
+  // The tokenizer leaps over text and values only if it leaves their entities to us.
+  const tokenizer = new Tokenizer(
+    { decodeEntities: false },
+    {
+      // Without a prototype, an attribute named "constructor" is like any other.
+      onopentagname: (start, end) => (node = element(nameAt(start, end), Object.create(null))),
+      onattribname: (start, end) => ([attribute, value] = [nameAt(start, end), ""]),
+      onattribdata: (start, end) => (value += html.slice(start, end)),
+      onattribend: () => (node.attrs[attribute] ??= decodeHTMLAttribute(value)),
+      onopentagend: () => openElement(open, node, false),
+      onselfclosingtag: () => openElement(open, node, true),
+      onclosetag: (start, end) => closeElement(open, nameAt(start, end)),
+      // A page that breaks off at the end of a tag reports text at -1.
+      ontext: (start, end) => start >= 0 && appendText(open, html.slice(start, end)),
+      oncomment(start, end, dashes) {
+        if (!isStreamed || html.slice(start, end - dashes) !== PLACEHOLDER_END) return;
+        open.stack.at(-1)?.children.push(element("template", { id: PLACEHOLDER_END }));
+      },
       // An unclosed <iframe> would swallow the page, where a browser stops at </noscript>.
-      const mayBeRaw = !isForeign(open) && !isOpen(open, "noscript");
-      openElement(open, element(tag, attrs), selfClosing);
-      return mayBeRaw;
+      isInForeignContext: () => isForeign(open) || isOpen(open, "noscript"),
+      ...UNUSED,
     },
-    close: (tag) => closeElement(open, tag),
-    text: (text) => appendText(open, text),
-    comment(text) {
-      if (isStreamed && text === PLACEHOLDER_END) open.stack.at(-1)?.children.push(element("template", { id: text }));
-    },
-  });
+  );
+  // To a browser a CDATA mark is a comment that ends at the next ">". The tokenizer would read on to "]]>".
+  tokenizer.write(html.replaceAll("<![CDATA[", "<!?CDATA["));
+  tokenizer.end();
   if (isStreamed) placeStreamedParts(root);
   return root;
 }

@@ -1,74 +1,51 @@
+import { load } from "cheerio/slim";
+import { escapeText } from "entities/escape";
 import type { Content } from "../content.ts";
 import { cleanTree } from "../html/clean/clean.ts";
 import { renderMarkdown } from "../html/markdown/render.ts";
 import type { RenderOptions } from "../html/modes.ts";
 import { parseHtml } from "../html/parse.ts";
-import { collapseSpace, type Element, element, find, findAll, isElement, textNode, textOf } from "../html/tree.ts";
+import { collapseSpace } from "../html/tree.ts";
 import type { SiteRule } from "./rules.ts";
 import { STATE_READERS } from "./state.ts";
 
 const MAX_ANSWERS = 200;
 const OPENING_CHARS = 40;
-
-function matches({ attrs }: Element, selector: string): boolean {
-  const name = selector.slice(1);
-  return selector.startsWith("#") ? attrs.id === name : (attrs.class?.split(/\s+/).includes(name) ?? false);
-}
-
-function select(root: Element, selectors: readonly string[]): Element | undefined {
-  return selectors.map((selector) => find(root, (node) => matches(node, selector))).find(Boolean);
-}
-
-function textAt(root: Element, selectors: readonly string[]): string {
-  return collapseSpace(textOf(select(root, selectors) ?? element("p")));
-}
-
-/** The answers that the page shows besides those in `main`, each under a heading so that none passes for its author's. */
-function otherAnswers(page: Element, main: Element, { answer, body, author }: SiteRule): Element[] {
-  if (!answer) return [];
-  const letters = (node: Element): string => textOf(node).replace(/\s/g, "");
-  const known = letters(main);
-  return findAll(page, (node) => matches(node, answer))
-    .slice(0, MAX_ANSWERS)
-    .flatMap((item) => {
-      const text = select(item, body);
-      if (!text || known.includes(letters(text).slice(0, OPENING_CHARS))) return [];
-      const heading = element("h2", {}, [textNode(`Another answer, by ${textAt(item, author) || "匿名用户"}`)]);
-      return [heading, element("div", {}, text.children)];
-    });
-}
-
-/** Drops the rule's furniture, and points links past the site's redirector. */
-function tidy(parent: Element, drop: readonly string[]): void {
-  parent.children = parent.children.filter((node) => !isElement(node) || !drop.some((each) => matches(node, each)));
-  const { href = "" } = parent.attrs;
-  if (/^https?:\/\/link\.(?:zhihu\.com|csdn\.net)\//.test(href)) {
-    parent.attrs.href = new URL(href).searchParams.get("target") ?? href;
-  }
-  for (const child of parent.children) if (isElement(child)) tidy(child, drop);
-}
+const REDIRECTOR = /^https?:\/\/link\.(?:zhihu\.com|csdn\.net)\//;
 
 /** The content where the rule says it is. Undefined when it is not there, as on a wall or the site's other pages. */
 export function readSite(rule: SiteRule, html: string, options: RenderOptions): Content | undefined {
-  const page = parseHtml(html);
-  const state = STATE_READERS[rule.id]?.(html, new URL(options.url)) ?? {};
-  const container = state.body ? parseHtml(state.body) : select(page, rule.body);
-  if (!container) return undefined;
-  const pageTitle = collapseSpace(textOf(find(page, ({ tag }) => tag === "title") ?? element("title")));
-  const title = state.title || textAt(page, rule.title) || pageTitle;
-  const author = state.author || textAt(page, rule.author);
+  const $ = load(html);
+  type Found = ReturnType<typeof $>;
+  const select = (selectors: readonly string[], within: Found = $.root()): Found =>
+    $(selectors.map((selector) => within.find(selector)[0]).find(Boolean));
+  const textAt = (selectors: readonly string[], within?: Found): string =>
+    collapseSpace(select(selectors, within).text());
+  const letters = (found: Found): string => found.text().replace(/\s/g, "");
 
+  const state = STATE_READERS[rule.id]?.(html, new URL(options.url)) ?? {};
   // Without the container's own attributes: WeChat serves it hidden, for its scripts to reveal.
-  const body = element("div", {}, [...container.children, ...otherAnswers(page, container, rule)]);
-  tidy(body, rule.drop);
-  const { root, hiddenChars } = cleanTree(body);
+  const body = $("<div>").html(state.body || (select(rule.body).html() ?? ""));
+  const known = letters(body);
+  for (const item of $(rule.answer).slice(0, MAX_ANSWERS)) {
+    const text = select(rule.body, $(item));
+    if (known.includes(letters(text).slice(0, OPENING_CHARS))) continue;
+    // Under a heading, so that it does not pass for the first author's.
+    const name = escapeText(textAt(rule.author, $(item)) || "匿名用户");
+    body.append(`<h2>Another answer, by ${name}</h2><div>${text.html()}</div>`);
+  }
+  body.find(rule.drop.join()).remove();
+  body
+    .find("a[href]")
+    .attr("href", (_, href) => (REDIRECTOR.test(href) && new URL(href).searchParams.get("target")) || href);
+  const { root, hiddenChars } = cleanTree(parseHtml(body.html() ?? ""));
   const markdown = renderMarkdown(root, options);
   if (markdown.trim() === "") return undefined;
   const notes = state.note ? [state.note] : [];
   return {
     markdown,
-    title,
-    author,
+    title: state.title || textAt([...rule.title, "title"]),
+    author: state.author || textAt(rule.author),
     published: state.published,
     hidden_chars: hiddenChars,
     notes,

@@ -1,4 +1,4 @@
-/** A site whose pages need their own reading. Selectors are one `#id` or `.class`; the first that matches is used. */
+/** A site whose pages need their own reading. Of several CSS selectors, the first that matches is used. */
 export interface SiteRule {
   id: "wechat" | "zhihu" | "xiaohongshu" | "csdn";
   /** With their subdomains. */

@@ -1,4 +1,4 @@
-import { Parser } from "htmlparser2";
+import { load } from "cheerio/slim";
 import { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, replyFailure } from "../../../shared/net/api-reply.ts";
@@ -9,6 +9,7 @@ import { withinLimit } from "./query-limit.ts";
 import { periodCovering } from "./window.ts";
 
 const HOME = "https://duckduckgo.com";
+const LINK = ".result__a, .result-link";
 /** Regions whose code is not the country's and the language's. */
 const ODD_REGIONS: Record<string, string> = { JP: "jp-jp", KR: "kr-kr", GB: "uk-en", TW: "tw-tzh", HK: "hk-tzh" };
 
@@ -36,42 +37,20 @@ function targetOf(href: string | undefined): string | undefined {
   return target && !(onDomain(address, "duckduckgo.com") && target.pathname === "/y.js") ? address : undefined;
 }
 
-interface Entry {
-  url: string | undefined;
-  title: string;
-  snippet: string;
-}
-
 /** Reads the HTML and the lite edition alike: a snippet belongs to the link before it. */
-function readPage(markup: string): { entries: Entry[]; saysNone: boolean } {
-  const entries: Entry[] = [];
-  const open: { isAd: boolean; field?: "title" | "snippet" }[] = [];
-  let saysNone = false;
-  const parser = new Parser({
-    onopentag(_name, attributes) {
-      const classes = attributes.class?.split(/\s+/) ?? [];
-      const is = (...names: string[]): boolean => names.some((name) => classes.includes(name));
-      const isAd = open.at(-1)?.isAd || is("result--ad", "result-sponsored");
-      const isLink = is("result__a", "result-link");
-      if (isLink) entries.push({ url: isAd ? undefined : targetOf(attributes.href), title: "", snippet: "" });
-      saysNone ||= is("no-results");
-      open.push({
-        isAd,
-        field: isLink ? "title" : is("result__snippet", "result-snippet") ? "snippet" : open.at(-1)?.field,
-      });
-    },
-    ontext(text) {
-      const [entry, field] = [entries.at(-1), open.at(-1)?.field];
-      if (entry && field) entry[field] += text;
-    },
-    onclosetag: () => open.pop(),
-  });
-  parser.end(markup);
-  return { entries, saysNone };
-}
-
-function toHits({ url, title, snippet }: Entry): Hit[] {
-  return url ? [{ url, title: title.replace(/\s+/g, " "), snippet: snippet.replace(/\s+/g, " ") }] : [];
+function readPage(markup: string): Hit[] {
+  const $ = load(markup);
+  const entries: { url: string | undefined; title: string; snippet: string }[] = [];
+  for (const node of $(`${LINK}, .result__snippet, .result-snippet`)) {
+    const [text, last] = [$(node).text().replace(/\s+/g, " "), entries.at(-1)];
+    const url = $(node).closest(".result--ad, .result-sponsored").length > 0 ? undefined : targetOf(node.attribs.href);
+    if ($(node).is(LINK)) entries.push({ url, title: text, snippet: "" });
+    else if (last) last.snippet += text;
+  }
+  if (entries.length + $(".no-results").length === 0) {
+    throw new Failure("bad_reply", "DuckDuckGo sent a page of unknown markup");
+  }
+  return entries.flatMap(({ url, ...entry }) => (url ? [{ url, ...entry }] : []));
 }
 
 export const duckduckgo = defineProvider({
@@ -87,8 +66,6 @@ export const duckduckgo = defineProvider({
       headers: { accept: "text/html", "accept-language": query.language, referer: "https://html.duckduckgo.com/" },
       form: { q: text, b: "", kl: regionOf(query), ...(period && { df: period.charAt(0) }) },
     });
-    const { entries, saysNone } = readPage(reply.text);
-    if (entries.length === 0 && !saysNone) throw new Failure("bad_reply", "DuckDuckGo sent a page of unknown markup");
-    return { hits: entries.flatMap(toHits), notices };
+    return { hits: readPage(reply.text), notices };
   },
 });

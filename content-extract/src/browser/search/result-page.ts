@@ -1,5 +1,4 @@
-import { is, selectAll } from "css-select";
-import { DomUtils, parseDocument } from "htmlparser2";
+import { load } from "cheerio/slim";
 import { Failure } from "../../../../shared/failure.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
@@ -14,9 +13,6 @@ export interface Listing {
   opaque?: boolean;
 }
 
-type Element = ReturnType<typeof DomUtils.findAll>[number];
-type Node = Element["children"][number];
-
 const MAX_TITLE_WEIGHT = 300;
 const MAX_SNIPPET_WEIGHT = 1000;
 /** The engines' own hosts and paths for advertisements, which a wrapped link may also lead to. */
@@ -26,40 +22,29 @@ const SAYS_NONE = /\b(?:no results (?:found )?for|did not match any documents)\b
 /** The results on a page. A challenge or unknown markup is a Failure, never an empty list. */
 export function readResultPage(name: EngineName, page: Pick<Seen, "url" | "html" | "wall">): Listing[] {
   const engine = ENGINES[name];
-  const root = parseDocument(page.html ?? "");
-  for (const noise of all(`${engine.noise}, script, style`, root)) DomUtils.removeElement(noise);
-  const listings = all(engine.link, root).flatMap((link): Listing[] => {
-    const block = blockOf(link, engine);
-    if (!block || all(engine.link, block)[0] !== link) return [];
-    const target = targetOf(name, engine, link.attribs.href, page.url);
-    const title = inline(DomUtils.textContent(engine.title ? all(engine.title, link) : link), MAX_TITLE_WEIGHT);
-    const snippet = inline(DomUtils.textContent(all(engine.snippet, block).slice(0, 1)), MAX_SNIPPET_WEIGHT);
+  const $ = load(page.html ?? "");
+  $(`${engine.noise}, script, style`).remove();
+  const listings = [...$(engine.link)].flatMap((link): Listing[] => {
+    // Google nests its blocks. A link's result is the outermost block that holds no other link, or else the nearest.
+    const blocks = [...$(link).parents(engine.result)];
+    const block = $(blocks.findLast((each) => $(each).find(engine.link).length === 1) ?? blocks[0]);
+    if (block.find(engine.link)[0] !== link) return [];
+    const target = targetOf(name, engine, $(link).attr("href"), page.url);
+    const title = inline((engine.title ? $(link).find(engine.title) : $(link)).text(), MAX_TITLE_WEIGHT);
+    const snippet = inline(block.find(engine.snippet).first().text(), MAX_SNIPPET_WEIGHT);
     return target && title ? [{ ...target, title, snippet }] : [];
   });
   if (listings.length > 0) return listings;
 
   const { host, pathname } = new URL(page.url);
   const hint = "Try another engine, or pass it yourself with `browser open URL --session S --headed --profile NAME`.";
-  if (all(engine.challenge, root).length > 0 || engine.challengeUrl?.test(host + pathname)) {
+  if ($(engine.challenge).length > 0 || engine.challengeUrl?.test(host + pathname)) {
     throw new Failure("blocked", `${engine.label} shows a verification or consent page`, { hint });
   }
-  if (engine.none && all(engine.none, root).length > 0) return [];
+  if ($(engine.none).length > 0) return [];
   if (page.wall) throw new Failure(page.wall.kind, page.wall.message, { hint });
-  if (SAYS_NONE.test(DomUtils.textContent(root))) return [];
+  if (SAYS_NONE.test($.text())) return [];
   throw new Failure("bad_reply", `${engine.label} sent a page of unknown markup`, { hint: "Try another engine." });
-}
-
-function all(selector: string, within: Node): Element[] {
-  return selectAll<Node, Element>(selector, within);
-}
-
-/** Google nests its blocks. A link's result is the outermost block that holds no other link, or else the nearest. */
-function blockOf(link: Element, engine: Engine): Element | undefined {
-  const blocks: Element[] = [];
-  for (let node = link.parent; node && "attribs" in node; node = node.parent) {
-    if (is<Node, Element>(node, engine.result)) blocks.push(node);
-  }
-  return blocks.findLast((block) => all(engine.link, block).length === 1) ?? blocks[0];
 }
 
 function targetOf(
