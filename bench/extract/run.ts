@@ -3,8 +3,7 @@ import { parseDocument } from "htmlparser2";
 import { askArticleExtractor } from "../../content-extract/src/html/article-extractor.ts";
 import type { HtmlPage } from "../../content-extract/src/html/engine.ts";
 import { extractHtml } from "../../content-extract/src/html/page.ts";
-import { readSite } from "../../content-extract/src/sites/read-site.ts";
-import { siteOf } from "../../content-extract/src/sites/rules.ts";
+import { fromOwnHtml } from "../../content-extract/src/readers/registry.ts";
 import { type Corpus, type CorpusPage, loadCorpus, SET_NAMES } from "./corpus.ts";
 import { crossValidate } from "./cross-validate.ts";
 import { measureGrowth } from "./growth.ts";
@@ -97,12 +96,12 @@ async function printSpeed(corpus: Corpus, peers: Record<string, Extractor>): Pro
 }
 
 /** As in `extractDocument`, a site's own rule goes before the engine. */
-function withSiteRules(outputs: Outputs): Outputs {
-  const ruled = ({ html, url }: CorpusPage): string | undefined => {
-    const site = siteOf(url);
-    return site && readSite(site, html, { url })?.markdown;
-  };
-  return new Map([...outputs].map(([page, markdown]) => [page, ruled(page) ?? markdown]));
+async function withSiteRules(outputs: Outputs): Promise<Outputs> {
+  const ruled = new Map(outputs);
+  for (const [page, markdown] of outputs) {
+    ruled.set(page, (await fromOwnHtml(page.html, { url: page.url }))?.markdown ?? markdown);
+  }
+  return ruled;
 }
 
 const { values } = parseArgs({
@@ -116,7 +115,7 @@ if (!values["speed-only"]) {
   const own: Outputs = new Map([...results].map(([page, { markdown }]) => [page, markdown]));
   const runs = new Map([
     ["ours, cross-validated", own],
-    ["ours, with the site rules", withSiteRules(own)],
+    ["ours, with the site rules", await withSiteRules(own)],
   ]);
   for (const [name, extract] of Object.entries(peers)) {
     console.error(`Running ${name}`);

@@ -2,10 +2,10 @@ import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import type { Content, ConvertOptions } from "./content.ts";
 import type { DocumentInput } from "./formats/convert.ts";
-import type { htmlToMarkdown } from "./html/fragment.ts";
 import type { ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
 import { readUrl } from "./read-url.ts";
+import type { firstRelease } from "./readers/github/release.ts";
 import type { Snapshot } from "./snapshots.ts";
 
 export type { ReadOptions };
@@ -25,6 +25,6 @@ export async function readDocument(ctx: Context, url: string | URL, options: Rea
   throw new Failure(kind, message, { hint });
 }
 
-export async function loadHtmlToMarkdown(): Promise<typeof htmlToMarkdown> {
-  return (await import("./html/fragment.ts")).htmlToMarkdown;
+export async function loadFirstRelease(): Promise<typeof firstRelease> {
+  return (await import("./readers/github/release.ts")).firstRelease;
 }

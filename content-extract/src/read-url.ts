@@ -54,6 +54,7 @@ function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
     mineru?.model,
     mineru?.language,
     allowed,
+    ...(options.skipReader ? ["page"] : []),
   ]);
 }
 
@@ -93,8 +94,8 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
     return { snapshot, attempts: [{ engine: "snapshot", status: "ok", ms: 0 }], stored: true, cached: true };
   }
 
-  const { climb } = await import("./ladder/climb.ts");
-  const climbed = await climb(ctx, url, options, snapshot && latest.conditions);
+  const { dispatch } = await import("./readers/dispatch.ts");
+  const climbed = await dispatch(ctx, url, options, snapshot && latest.conditions);
   const { attempts } = climbed;
   if (climbed.outcome === "failed") {
     ctx.store.delete(LATEST, key);

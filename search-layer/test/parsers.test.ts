@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { githubAddress, githubKey, pageUrl, threadAt } from "../../content-extract/src/index.ts";
+import { READERS } from "../../content-extract/src/readers/registry.ts";
 import { exaRoutes } from "../../shared/fakes/exa.ts";
 import { context } from "../../shared/test/harness.ts";
 import { seeded } from "../../shared/test/properties.ts";
@@ -8,8 +10,6 @@ import { splitSources } from "../src/answer/split.ts";
 import { withinLimit } from "../src/providers/query-limit.ts";
 import { regionOf } from "../src/search/region.ts";
 import { timeWindowOf } from "../src/search/time-window.ts";
-import { githubAddress, githubKey, pageUrl } from "../src/thread/sites/github/address.ts";
-import { locate, SITES } from "../src/thread/sites/registry.ts";
 import { page, stage, urlsOf } from "./search/stage.ts";
 
 const NOW = Date.parse("2026-12-03T00:00:00Z");
@@ -40,12 +40,12 @@ test("a GitHub thread has one key, whatever its host, case, section or tail", ()
 
 test("tracking parameters never change which thread a URL names", async () => {
   const { config } = await context();
-  const sites = await Promise.all(SITES.map(({ load }) => load()));
-  const example = fc.constantFrom(...sites.flatMap(({ site }) => site.examples));
+  const sites = await Promise.all(READERS.map(({ load }) => load()));
+  const example = fc.constantFrom(...sites.flatMap(({ reader }) => reader.examples));
   const property = fc.asyncProperty(example, fc.string({ unit: "binary" }), async (address, value) => {
     const tracked = new URL(address);
     tracked.searchParams.append("utm_source", value);
-    expect((await locate(tracked, config)).target.key).toBe((await locate(new URL(address), config)).target.key);
+    expect((await threadAt(tracked.href, config))?.target.key).toBe((await threadAt(address, config))?.target.key);
   });
   await fc.assert(property, seeded());
 });

@@ -1,5 +1,5 @@
+import { READERS } from "../../../content-extract/src/readers/registry.ts";
 import { thread } from "../../../search-layer/src/index.ts";
-import { SITES } from "../../../search-layer/src/thread/sites/registry.ts";
 import { discourse } from "../../../shared/fakes/discourse.ts";
 import { github } from "../../../shared/fakes/github.ts";
 import { CHAIN, fixChain } from "../../../shared/fakes/github-samples.ts";
@@ -106,5 +106,5 @@ function subjectsOf(site: string): Subject[] {
   }));
 }
 
-const sites = await Promise.all(SITES.map(({ load }) => load()));
-crossWithFaults(sites.flatMap(({ site }) => subjectsOf(site.id)));
+const sites = await Promise.all(READERS.filter(({ forum }) => forum).map(({ load }) => load()));
+crossWithFaults(sites.flatMap(({ reader }) => subjectsOf(reader.id)));

@@ -1,14 +1,7 @@
 import type { FailureInfo } from "../../../shared/failure.ts";
-import { looksLikeThread } from "../../../shared/text/thread-url.ts";
 import { clip } from "../../../shared/text/weight.ts";
 import type { Read, Reading, Unread } from "../read-url.ts";
 import type { Extraction } from "./output.ts";
-
-function threadNotes(source: string): string[] {
-  return looksLikeThread(source)
-    ? ["This is a discussion: the `thread` command reads it better, with its replies."]
-    : [];
-}
 
 export function failedFrame({ source, attempts, failure }: Unread): Extraction {
   return {
@@ -17,7 +10,7 @@ export function failedFrame({ source, attempts, failure }: Unread): Extraction {
     source_url: source,
     engine: attempts.findLast(({ status }) => status === "failed")?.engine ?? null,
     next_offset: null,
-    notes: [failure.message, ...threadNotes(source)],
+    notes: [failure.message],
     failure,
     attempts,
     artifacts: {},
@@ -40,7 +33,7 @@ function readFrame({ snapshot, attempts, cached, stored }: Read): Extraction {
     offset: undefined,
     next_offset: null,
     next: undefined,
-    notes: [...notes, ...threadNotes(about.source_url)],
+    notes,
     attempts,
     artifacts,
     sources: [about.source_url, ...sources],

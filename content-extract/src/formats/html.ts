@@ -1,4 +1,4 @@
-import { siteOf } from "../sites/rules.ts";
+import { fromOwnHtml } from "../readers/registry.ts";
 import { type Format, rootElementOf } from "./format.ts";
 
 export const html: Format = {
@@ -9,8 +9,7 @@ export const html: Format = {
   extensions: ["html", "htm", "xhtml"],
   resembles: (source) => rootElementOf(source) !== undefined && /<\/(?:p|div|body|h\d|a|td)>/i.test(source.text),
   async convert({ text, url }, { links, images, htmlEngine: engine }) {
-    const site = engine === "article-extractor" ? undefined : siteOf(url);
-    const ruled = site && (await import("../sites/read-site.ts")).readSite(site, text, { url, links, images });
+    const ruled = engine !== "article-extractor" && (await fromOwnHtml(text, { url, links, images }));
     if (ruled) return ruled;
     const { extractHtml } = await import("../html/page.ts");
     const page = await extractHtml(text, { url, links, images, engine });

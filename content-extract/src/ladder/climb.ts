@@ -4,6 +4,7 @@ import { abortFailure, within } from "../../../shared/deadline.ts";
 import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import { DEFAULT_MAX_BYTES } from "../../../shared/net/exchange.ts";
 import type { ConvertOptions } from "../content.ts";
+import type { Target } from "../readers/reader.ts";
 import { type Judged, judge } from "./judge.ts";
 import { LADDER } from "./ladder.ts";
 import { mayHelp, type RouteOptions, routeTo, type Step } from "./route.ts";
@@ -14,6 +15,8 @@ export interface ReadOptions extends ConvertOptions, RouteOptions {
   maxBytes?: number;
   /** Use no snapshot, and no service's cached copy. */
   force?: boolean;
+  /** Read the web page, though its site has a reader. */
+  skipReader?: boolean;
   /** For each rung. */
   timeoutMs?: number;
   mineru?: RungRequest["mineru"];
@@ -26,26 +29,19 @@ export type Climb = { attempts: Attempt[] } & (
   | { outcome: "failed"; failure: FailureInfo }
 );
 
-/** ar5iv answers 200 for a paper that it could not convert, and both mirrors may redirect to the abstract. */
-function checkHtmlVersion({ url }: Fetched, { content }: Judged): void {
-  if (url.includes("/abs/") || content.markdown.includes("Conversion to HTML had a Fatal error")) {
-    throw new Failure("gone", "The paper has no HTML version");
-  }
-  content.notes = [`The PDF could not be read. This is the paper's HTML version: ${url}`, ...(content.notes ?? [])];
-}
-
 /** Tries each rung in turn until one gives the document. `conditions` revalidate a snapshot on the first step. */
 export async function climb(
   ctx: Context,
   url: URL,
+  target: Target,
   options: ReadOptions,
   conditions?: Record<string, string>,
 ): Promise<Climb> {
   const attempts: Attempt[] = [];
   const { maxBytes = DEFAULT_MAX_BYTES, force = false, mineru = {} } = options;
-  let steps = routeTo(url, options);
+  let steps = routeTo(url, target, options);
   for (let step: Step | undefined = steps.shift(); step; step = steps.shift()) {
-    const { rung: engine, url: address, htmlVersion } = step;
+    const { rung: engine, url: address, isMirror } = step;
     const record = (rest: Omit<Attempt, "engine">): void => {
       attempts.push({ engine, ...(address.href !== url.href && { url: address.href }), ...rest });
     };
@@ -61,7 +57,7 @@ export async function climb(
     const rung = await LADDER[engine]();
     const reason = await rung.whyNot?.(ctx, request);
     if (reason) {
-      if (!htmlVersion) record({ status: "skipped", ms: 0, failure: reason.toJSON() });
+      if (!isMirror) record({ status: "skipped", ms: 0, failure: reason.toJSON() });
       continue;
     }
 
@@ -74,7 +70,7 @@ export async function climb(
       if (fetched.status === 304 && request.conditions) return { outcome: "unchanged", fetched, attempts };
       speaksOfPage = true;
       const judged = await judge(ctx, address.href, fetched, options);
-      if (htmlVersion) checkHtmlVersion(fetched, judged);
+      if (isMirror && target.mirrors) judged.content = target.mirrors.accept(fetched.url, judged.content);
       return { outcome: "read", engine, fetched, attempts, ...judged };
     });
     if (value) {

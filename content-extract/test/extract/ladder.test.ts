@@ -290,9 +290,8 @@ test("a failure names the rungs that were not tried only where something can be 
   expect(stdout).toContain("Not tried: mineru (not set up); tavily, firecrawl (the URL is private)\n");
 });
 
-test("a thread's URL is told of the better command, and a failure fits the smallest budget", async () => {
+test("a failure fits the smallest budget", async () => {
   const { run } = await hosted({}, { MINERU_TOKEN: "refused-token" });
-  expect((await run("https://github.com/o/r/issues/5", "--format", "markdown")).stdout).toContain("`thread`");
   const { stdout, json } = await run(`${PUBLIC}/${"x".repeat(900)}`, "--budget", "1000");
   expect(weigh(stdout)).toBeLessThanOrEqual(1000);
   expect(tried(json)).toContain("firecrawl gone");

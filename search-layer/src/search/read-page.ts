@@ -1,9 +1,8 @@
-import { readDocument } from "../../../content-extract/src/index.ts";
+import { readDocument, threadAt } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
 import type { FailureInfo } from "../../../shared/failure.ts";
 import { type Passage, selectPassages } from "../../../shared/text/passages.ts";
 import { fold } from "../../../shared/text/words.ts";
-import { locate } from "../thread/sites/registry.ts";
 import type { Quote } from "./output.ts";
 
 /** What reading a result gave, whether it is a page or a thread. */
@@ -26,8 +25,7 @@ function withoutTitle({ text, offset }: Passage, title = ""): Passage[] {
 
 /** The parts of the page that best answer the query, weighing at most `budget`. */
 export async function readPage(ctx: Context, url: string, query: string, budget: number): Promise<PageRead> {
-  const isThread = URL.canParse(url) && (await locate(new URL(url), ctx.config)) !== undefined;
-  if (isThread) return (await import("./read-thread.ts")).quoteThread(ctx, url, query, budget);
+  if (await threadAt(url, ctx.config)) return (await import("./read-thread.ts")).quoteThread(ctx, url, query, budget);
   const { title, markdown, published, document_id } = await readDocument(ctx, url);
   return {
     title,

@@ -24,6 +24,7 @@ export async function quoteThread(ctx: Context, url: string, query: string, budg
     title,
     text: [body, ...comments.map((comment) => comment.body)].join("\n\n"),
     published: metadata.created ? String(metadata.created) : undefined,
+    documentId: thread.document_id,
     incomplete,
     quotes: [
       ...opening,

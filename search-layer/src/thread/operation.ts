@@ -1,3 +1,4 @@
+import { FORUMS } from "../../../content-extract/src/index.ts";
 import { defineOperation } from "../../../shared/operation.ts";
 import { ThreadInput } from "./input.ts";
 import { ThreadOutput } from "./output.ts";
@@ -5,8 +6,7 @@ import { renderThread } from "./render.ts";
 
 export const thread = defineOperation({
   name: "thread",
-  summary:
-    "Read a whole GitHub, Hacker News, Reddit, V2EX, Stack Exchange or Discourse thread, or follow it to the fix",
+  summary: `Read a whole ${FORUMS.slice(0, -1).join(", ")} or ${FORUMS.at(-1)} thread, or follow it to the fix`,
   effect: "read",
   input: ThreadInput,
   positionals: ["url"],

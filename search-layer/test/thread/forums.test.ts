@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { threadAt } from "../../../content-extract/src/index.ts";
+import { ownersOf, READERS } from "../../../content-extract/src/readers/registry.ts";
 import { discourse } from "../../../shared/fakes/discourse.ts";
 import { algoliaItems, firebaseItems } from "../../../shared/fakes/hackernews.ts";
 import { arcticShift, REDDIT_APP, reddit, redditBlock } from "../../../shared/fakes/reddit.ts";
@@ -6,10 +8,8 @@ import { html, json, redirect, status } from "../../../shared/fakes/server.ts";
 import { seError, seReply, stackexchangeQuestion } from "../../../shared/fakes/stackexchange.ts";
 import { v2ex } from "../../../shared/fakes/v2ex.ts";
 import { cli, context, fake } from "../../../shared/test/harness.ts";
-import { looksLikeThread } from "../../../shared/text/thread-url.ts";
 import { stackexchangeApi } from "../../../shared/vendors/stackexchange.ts";
 import { thread } from "../../src/thread/operation.ts";
-import { entriesFor, locate, SITES } from "../../src/thread/sites/registry.ts";
 
 const bodies = (output) => output.comments.map(({ body }) => body);
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
@@ -28,15 +28,12 @@ async function read(routes, args, env = {}) {
 }
 
 describe("the registry", () => {
-  test("each example has exactly one owner, and each site has one that extract points to", async () => {
+  test("each example has exactly one owner", async () => {
     const { config } = await context();
-    for (const entry of SITES) {
-      const { site } = await entry.load();
-      for (const url of site.examples.map((example) => new URL(example))) {
-        const asked = await Promise.all(entriesFor(url).map(({ load }) => load()));
-        expect(asked.filter((one) => one.site.locate(url, config)).map((one) => one.site.id)).toEqual([site.id]);
+    for (const { reader } of await Promise.all(READERS.map(({ load }) => load()))) {
+      for (const url of reader.examples) {
+        expect((await ownersOf(new URL(url), config)).map((owner) => owner.reader.id)).toEqual([reader.id]);
       }
-      expect(site.examples.some(looksLikeThread)).toBe(true);
     }
   });
 
@@ -47,7 +44,7 @@ describe("the registry", () => {
     "https://stackoverflow.com/questions/tagged/node.js",
     "https://i.redd.it/abc.png",
   ])("%s is no thread", async (url) => {
-    expect([await locate(new URL(url), (await context()).config), looksLikeThread(url)]).toEqual([undefined, false]);
+    expect(await threadAt(url, (await context()).config)).toBeUndefined();
   });
 
   test("a site that is turned off is not asked", async () => {

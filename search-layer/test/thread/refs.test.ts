@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { ownAddress } from "../../../content-extract/src/index.ts";
 import { seeded } from "../../../shared/test/properties.ts";
 import { refsIn } from "../../src/thread/refs/collect.ts";
-import { ownAddress } from "../../src/thread/sites/github/address.ts";
 import { REPO, SHA } from "./setup.ts";
 
 const home = ownAddress(`${REPO}/issues/7`);

@@ -1,6 +1,6 @@
+import { ownAddress, sameOwner, sameRepo } from "../../../../content-extract/src/index.ts";
 import { fact, type Ref, type Thread } from "../model.ts";
 import type { Resolution } from "../output.ts";
-import { ownAddress, sameOwner, sameRepo } from "../sites/github/address.ts";
 import { claimsFix } from "./leads.ts";
 
 /** What the walk has read. */

@@ -1,6 +1,6 @@
+import { sameRepo } from "../../../../content-extract/src/index.ts";
 import { coverage, queryTerms, termSet } from "../../../../shared/text/terms.ts";
 import type { Ref, RefSource, RefType, Thread } from "../model.ts";
-import { sameRepo } from "../sites/github/address.ts";
 
 /** A lead of at least this promise is a step of the chain itself: a duplicate's original, or a fix. */
 export const DECISIVE = 70;

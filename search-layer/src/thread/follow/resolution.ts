@@ -1,3 +1,4 @@
+import { ownAddress } from "../../../../content-extract/src/index.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { coverage, queryTerms, termSet } from "../../../../shared/text/terms.ts";
 import { remedyIn } from "../choose/cues.ts";
@@ -5,7 +6,6 @@ import { excerpt } from "../choose/excerpt.ts";
 import { rateComments } from "../choose/rank.ts";
 import { type Comment, fact, type Ref, type Thread } from "../model.ts";
 import { proseOf, unquoted } from "../refs/prose.ts";
-import { ownAddress } from "../sites/github/address.ts";
 import { fixesOf, type Graph, isChange, isTrusted, NOT_PLANNED, ofChange, reversals, type Verdict } from "./fixes.ts";
 
 const WONT_FIX_LABEL = /^(?:\w+[:/] ?)?won['’]?t[ -]?(?:fix|do)$/i;

@@ -1,14 +1,12 @@
+import { loadFirstRelease, ownAddress, type Shipment, threadAt } from "../../../../content-extract/src/index.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { abortFailure } from "../../../../shared/deadline.ts";
 import { asFailure, type FailureInfo } from "../../../../shared/failure.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import type { Ref, Thread } from "../model.ts";
 import type { Edge, Resolution } from "../output.ts";
-import { readThread, threadUrl } from "../read.ts";
+import { readThread } from "../read.ts";
 import { refKey } from "../refs/collect.ts";
-import { ownAddress } from "../sites/github/address.ts";
-import { firstRelease, type Shipment } from "../sites/github/release.ts";
-import { locate } from "../sites/registry.ts";
 import { fixesOf, type Graph, isChange, type Verdict } from "./fixes.ts";
 import { claimsFix, DECISIVE, promiseOf } from "./leads.ts";
 import { resolve } from "./resolution.ts";
@@ -61,7 +59,7 @@ interface Walk {
 }
 
 async function identify({ ctx, keyOfUrl }: Walk, url: string): Promise<{ key: string; isThread: boolean }> {
-  const found = URL.canParse(url) ? await locate(new URL(url), ctx.config) : undefined;
+  const found = await threadAt(url, ctx.config);
   const key = found?.target.key ?? refKey(url);
   keyOfUrl.set(url, key);
   return { key, isThread: found !== undefined };
@@ -157,7 +155,7 @@ function releaseFinder(ctx: Context): (verdict: Verdict) => Promise<Shipment> {
     const address = ownAddress(url);
     if (!address || address.kind === "issues") return {};
     if (!commit || !landedAt) return { release_note: "Not looked up, since the fixing commit was not read." };
-    const shipment = found.get(commit) ?? (await firstRelease(ctx, address, commit, landedAt));
+    const shipment = found.get(commit) ?? (await (await loadFirstRelease())(ctx, address, commit, landedAt));
     found.set(commit, shipment);
     return shipment;
   };
@@ -167,7 +165,7 @@ function releaseFinder(ctx: Context): (verdict: Verdict) => Promise<Shipment> {
 export async function follow(ctx: Context, url: string, options: WalkOptions): Promise<Trail> {
   const root = await readThread(ctx, url);
   const walk: Walk = { ctx, options, visits: [], byKey: new Map(), keyOfUrl: new Map(), leads: [], taken: [] };
-  await record(walk, (await identify(walk, threadUrl(url).href)).key, root, 0, Number.POSITIVE_INFINITY);
+  await record(walk, (await identify(walk, url)).key, root, 0, Number.POSITIVE_INFINITY);
   const releaseOf = releaseFinder(ctx);
 
   let verdict = resolve(root, graphOf(walk));

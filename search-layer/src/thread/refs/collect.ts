@@ -1,7 +1,24 @@
+import {
+  type Draft,
+  type DraftRef,
+  type GithubAddress,
+  githubAddress,
+  githubKey,
+  ownAddress,
+  pageUrl,
+  sameRepo,
+} from "../../../../content-extract/src/index.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { canonicalUrl } from "../../../../shared/text/canonical-url.ts";
-import { type Comment, type Link, REF_SOURCES, REF_TYPES, type Ref, type RefSource, type RefType } from "../model.ts";
-import { type GithubAddress, githubAddress, githubKey, ownAddress, pageUrl } from "../sites/github/address.ts";
+import {
+  type Comment,
+  REF_SOURCES,
+  REF_TYPES,
+  type Ref,
+  type RefSource,
+  type RefType,
+  type TextLink,
+} from "../model.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 import { proseOf, unquoted } from "./prose.ts";
 import { relationOf } from "./relation.ts";
@@ -12,6 +29,7 @@ const MAX_CONTEXT = 200;
 const TYPE_OF_KIND = { issues: "issue", pull: "pr", discussions: "discussion", commit: "commit" } as const;
 /** Most texts point nowhere, and this is far quicker than finding that out properly. */
 const MAY_POINT = /:\/\/|#\d|GH-\d|[\da-f]{7}/i;
+const REVERTS = /(?<!(?:partially|partly|not) )\breverts? (?:pr |pull request )?\S{1,200}/gi;
 const ATTACHMENT =
   /^https:\/\/(?:github\.com\/user-attachments\/assets|(?:private-)?user-images\.githubusercontent\.com)\//;
 
@@ -47,8 +65,8 @@ export function refsIn(text: string, home?: GithubAddress, source?: RefSource): 
 }
 
 /** The links of a text with the words around them, each address once. */
-export function linksIn(text: string): Link[] {
-  const links = new Map<string, Link>();
+export function linksIn(text: string): TextLink[] {
+  const links = new Map<string, TextLink>();
   for (const mention of findMentions(proseOf(text))) {
     const { url, anchor = "" } = mention;
     if (links.has(url)) continue;
@@ -86,13 +104,26 @@ function merged(one: Ref, other: Ref): Ref {
   };
 }
 
+/** What a change says of the thread at `own`: a closing keyword, or a revert as GitHub's button or git words it. */
+function withClaims({ change, ...ref }: DraftRef, own: string): Ref {
+  if (!change) return ref;
+  const { title, body } = change;
+  const naming = (text: string): Ref[] =>
+    refsIn(text, ownAddress(ref.url)).filter(({ url }) => refKey(url) === refKey(own));
+  const undoing = [...(`${title}\n${body}`.match(REVERTS) ?? []), /^revert\b/i.test(title) ? title : ""].join("\n");
+  const mayRevert = ref.state === "merged" && ownAddress(own)?.kind === "pull" && sameRepo(ref.url, own);
+  return {
+    ...ref,
+    closes: naming(`${title}\n\n${body}`).some(({ type }) => type === "fixes") || undefined,
+    reverts: (mayRevert && naming(undoing).length > 0) || undefined,
+  };
+}
+
 /** Every reference of a thread, each place once, the most telling first. */
-export function collectRefs(
-  thread: { url: string; title: string; body: string; comments: readonly Comment[]; refs?: readonly Ref[] },
-  home: GithubAddress | undefined,
-): Ref[] {
+export function collectRefs(thread: Draft): Ref[] {
+  const home = thread.type.startsWith("github_") ? ownAddress(thread.url) : undefined;
   const all = [
-    ...(thread.refs ?? []),
+    ...(thread.refs ?? []).map((ref) => withClaims(ref, thread.url)),
     ...refsIn(thread.body, home, "opening"),
     ...refsIn(thread.title, home, "opening"),
     ...thread.comments.flatMap((comment) => refsIn(comment.body, home, sourceOf(comment))),

@@ -1,5 +1,5 @@
+import { type GithubAddress, PUBLIC_ORIGIN, repoUrl } from "../../../../content-extract/src/index.ts";
 import { MAX_URL_LENGTH, urlAt } from "../../../../shared/text/links.ts";
-import { type GithubAddress, PUBLIC_ORIGIN, repoUrl } from "../sites/github/address.ts";
 
 /** A place in a text that points somewhere. */
 export interface Mention {
