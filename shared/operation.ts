@@ -51,7 +51,7 @@ export interface FailedAnswer {
   failure: FailureInfo;
 }
 
-export interface Performance<Output> {
+export interface Printed<Output> {
   output: Output | FailedAnswer;
   /** The output in the asked format: redacted, and within the budget. */
   text: string;
@@ -75,12 +75,12 @@ export async function invoke<Input extends z.ZodMiniObject, Output extends Answe
 }
 
 /** Runs the operation for a caller that reads text: an expected failure becomes output too. */
-export async function perform<Input extends z.ZodMiniObject, Output extends Answer>(
+export async function runAndPrint<Input extends z.ZodMiniObject, Output extends Answer>(
   operation: Operation<Input, Output>,
   rawInput: Readonly<Record<string, unknown>>,
   ctx: Context,
   options: ViewOptions,
-): Promise<Performance<Output>> {
+): Promise<Printed<Output>> {
   const view = createView(operation, options);
   try {
     return present(await invoke(operation, rawInput, ctx, view), view, options, ctx.config.redact);
@@ -96,7 +96,7 @@ export function presentFailure(
   rawInput: Readonly<Record<string, unknown>>,
   options: ViewOptions,
   redact: (text: string) => string,
-): Performance<never> {
+): Printed<never> {
   const failure = thrown.toJSON();
   const output: FailedAnswer = {
     ok: false,

@@ -1,4 +1,5 @@
-import { largestFitting, type View } from "../../shared/output/view.ts";
+import { fullest } from "../../shared/output/fit.ts";
+import type { View } from "../../shared/output/view.ts";
 import { LISTS, type Report } from "./report.ts";
 import type { ServiceReport } from "./services.ts";
 
@@ -21,7 +22,7 @@ export function fitReport(whole: Report, view: View<Report>): Report {
     ...report.settings,
     ...services.filter((service) => !isSetUp(service)),
   ];
-  const keeping = (count: number): Report => {
+  return fullest(view, 1, rows.length, (count) => {
     const kept = new Set(rows.slice(0, count));
     const isKept = (row: (typeof rows)[number]): boolean => kept.has(row);
     const lost = LISTS.map((list) => [list, (report[list] ?? []).filter((row) => !isKept(row)).length] as const);
@@ -34,6 +35,5 @@ export function fitReport(whole: Report, view: View<Report>): Report {
       settings: report.settings.filter(isKept),
       omitted: Object.fromEntries(lost.filter(([, rowCount]) => rowCount > 0)),
     };
-  };
-  return keeping(largestFitting(1, rows.length, (count) => view.fits(keeping(count))));
+  });
 }

@@ -4,7 +4,7 @@ import { parseInput } from "../../shared/cli/input.ts";
 import { CommonInput, spellCommand } from "../../shared/cli/run-cli.ts";
 import type { Context } from "../../shared/context.ts";
 import { asFailure } from "../../shared/failure.ts";
-import { type Answer, type Performance, perform, presentFailure } from "../../shared/operation.ts";
+import { type Answer, type Printed, presentFailure, runAndPrint } from "../../shared/operation.ts";
 import { cutToBudget } from "../../shared/output/last-resort.ts";
 import { DEFAULT_MARKDOWN_BUDGET, toJson, type ViewOptions } from "../../shared/output/view.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
@@ -72,7 +72,7 @@ export async function callTool(
     },
   };
   const input = inputFor(tool, args);
-  let done: Performance<Answer>;
+  let done: Printed<Answer>;
   try {
     const common = parseInput(
       { name: tool.name, input: CommonInput, positionals: [] },
@@ -80,7 +80,7 @@ export async function callTool(
     );
     view.format = common.format ?? view.format;
     view.budget = common.budget ?? (view.format === "json" ? DEFAULT_MARKDOWN_BUDGET : undefined);
-    done = await perform(tool.operation, input, ctx, view);
+    done = await runAndPrint(tool.operation, input, ctx, view);
   } catch (error) {
     done = presentFailure(tool.operation, asFailure(error), input, view, ctx.config.redact);
   }

@@ -1,4 +1,4 @@
-import { standardOutlets } from "../../shared/cli/outlet.ts";
+import { standardStreams } from "../../shared/cli/streams.ts";
 import { overview } from "../overview.ts";
 
-process.exitCode = overview({ argv: process.argv.slice(2), ...standardOutlets() });
+process.exitCode = overview({ argv: process.argv.slice(2), ...standardStreams() });

@@ -1,5 +1,5 @@
 // The process behind `browser --session NAME`. Only that command starts it.
-import { ignoreClosedPipe } from "../../shared/cli/outlet.ts";
+import { ignoreClosedPipe } from "../../shared/cli/streams.ts";
 import { createContext } from "../../shared/context.ts";
 import { messageOf } from "../../shared/failure.ts";
 import { serveSession } from "../src/browser/session/server.ts";

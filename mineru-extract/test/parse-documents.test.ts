@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../../shared/test/harness.ts";
@@ -71,4 +71,13 @@ test("60 sources make two batches, and a small budget lists them all with no mor
 test("a budget that cuts the list still shows what failed", async () => {
   const { json } = await (await setup()).many(...urls(5), "missing.pdf", "--budget", "1000");
   expect([json.errors[0].source, json.omitted > 0]).toEqual(["missing.pdf", true]);
+});
+
+test("a list that cannot be stored says what is left out, and promises no next", async () => {
+  const { many, env } = await setup();
+  mkdirSync(join(env.SEARCH_SKILLS_HOME, "caches"), { recursive: true });
+  writeFileSync(join(env.SEARCH_SKILLS_HOME, "caches/mineru-listings"), "");
+  const { stdout } = await many(...urls(9), "--budget", "1000", "--format", "markdown");
+  expect(stdout).toMatch(/^\d more not shown\.$/m);
+  expect(stdout).not.toContain("--listing-id");
 });

@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
 import type { Answer, Operation } from "../operation.ts";
-import { ignoreClosedPipe, standardOutlets } from "./outlet.ts";
 import { runCli } from "./run-cli.ts";
+import { ignoreClosedPipe, standardStreams } from "./streams.ts";
 
 /** How long an interrupted command has to close its browser and save its job. */
 const INTERRUPT_GRACE_MS = 3000;
@@ -24,7 +24,7 @@ export function main<Input extends z.ZodMiniObject, Output extends Answer>(opera
     cwd: process.cwd(),
     // Touching process.stdin opens it, which most commands never need.
     stdin: { [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator]() },
-    ...standardOutlets(),
+    ...standardStreams(),
     signal: interrupt.signal,
   }).then((code) => {
     // Not process.exit, which would cut piped output.

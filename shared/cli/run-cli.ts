@@ -3,12 +3,13 @@ import * as z from "zod/mini";
 import { type ContextOptions, createContext } from "../context.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { INSTALL_ROOT } from "../install-root.ts";
-import { type Answer, type Operation, type Performance, perform, presentFailure } from "../operation.ts";
+import { type Answer, type Operation, type Printed, presentFailure, runAndPrint } from "../operation.ts";
 import { inline, renderFailure, shellWords } from "../output/markdown.ts";
 import { DEFAULT_MARKDOWN_BUDGET, FORMATS, MIN_BUDGET, type ViewOptions } from "../output/view.ts";
 import { parseArguments } from "./arguments.ts";
 import { flag, flagsOf } from "./flags.ts";
 import { parseInput } from "./input.ts";
+import type { OutputStream } from "./streams.ts";
 
 /** The flags that every command takes. */
 export const CommonInput = z.object({
@@ -23,8 +24,8 @@ export const CommonInput = z.object({
 
 export interface Terminal extends Omit<ContextOptions, "log"> {
   argv: readonly string[];
-  stdout: { write(text: string): unknown; isTTY?: boolean };
-  stderr: { write(text: string): unknown };
+  stdout: OutputStream;
+  stderr: OutputStream;
 }
 
 export function spellCommand(args: readonly string[]): string {
@@ -40,7 +41,7 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   const flags = [...flagsOf(operation.input), ...flagsOf(CommonInput)];
   const view: ViewOptions = { format: stdout.isTTY ? "markdown" : "json", spell: spellCommand };
   let redact = (text: string): string => text;
-  const finish = ({ output, text, exitCode }: Performance<Output>): number => {
+  const finish = ({ output, text, exitCode }: Printed<Answer>): number => {
     // A usage error goes where argparse put it. A program that reads JSON gets it there too.
     const misuse = output.failure?.kind === "usage" ? output.failure : undefined;
     if (!operation.ownsStdout && (!misuse || view.format === "json")) stdout.write(text);
@@ -74,11 +75,11 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   redact = ctx.config.redact;
   try {
     if (!operation.mendsConfig) for (const warning of new Set(ctx.config.warnings)) say(`Warning: ${warning}`);
-    const performance = await perform(operation, input, ctx, view);
-    const legacy = common.format === "markdown" ? undefined : operation.legacyStreams?.(performance.output);
+    const printed = await runAndPrint(operation, input, ctx, view);
+    const legacy = common.format === "markdown" ? undefined : operation.legacyStreams?.(printed.output);
     if (legacy?.stderr) stderr.write(redact(legacy.stderr));
     const text = common.format ? undefined : legacy?.stdout;
-    return finish(text === undefined ? performance : { ...performance, text: redact(text) });
+    return finish(text === undefined ? printed : { ...printed, text: redact(text) });
   } catch (bug) {
     stderr.write(`${redact(bug instanceof Error ? (bug.stack ?? bug.message) : String(bug))}\n`);
     return finish(presentFailure(operation, asFailure(bug), input, view, redact));

@@ -1,6 +1,7 @@
 import { isRecord } from "../text/saved-json.ts";
 import { clip, endWithin, weigh } from "../text/weight.ts";
-import { type Format, largestFitting, toJson } from "./view.ts";
+import { fullest } from "./fit.ts";
+import { type Format, toJson } from "./view.ts";
 
 const HINT = "Raise --budget to see it.";
 /** Cut, these would mislead or stop working. */
@@ -21,7 +22,7 @@ function cutMarkdown(text: string, weight: number, budget: number): string {
     const kept = text.slice(0, lineEnd > end / 2 ? lineEnd : end);
     return `${kept}${closingFence(kept)}\n${note}`;
   };
-  return build(largestFitting(0, budget, (room) => weigh(build(room)) <= budget));
+  return fullest({ fits: (cut) => weigh(cut) <= budget }, 0, budget, build);
 }
 
 function closingFence(markdown: string): string {
@@ -35,7 +36,7 @@ function cutJson(value: unknown, weight: number, budget: number): string {
     const shrunk = shrink(value, level);
     return `${toJson({ ...(isRecord(shrunk) ? shrunk : { value: shrunk }), cut_to_budget: { whole_weight: weight, hint: HINT } })}\n`;
   };
-  const text = build(largestFitting(0, budget, (level) => weigh(build(level)) <= budget));
+  const text = fullest({ fits: (cut) => weigh(cut) <= budget }, 0, budget, build);
   if (weigh(text) <= budget) return text;
   const failure = isRecord(value) ? shrink(value.failure, 100) : undefined;
   return `${toJson({ failure, cut_to_budget: { whole_weight: weight, hint: HINT } })}\n`;

@@ -1,4 +1,5 @@
 import { weigh } from "../text/weight.ts";
+import { fullest } from "./fit.ts";
 import { printable } from "./markdown.ts";
 
 export const FORMATS = ["json", "markdown"] as const;
@@ -66,14 +67,6 @@ export function toJson(value: unknown, indent?: number): string {
   );
 }
 
-/** The greatest n in [min, max] that passes, or min if none does. What passes for n must pass for every smaller n. */
-export function largestFitting(min: number, max: number, passes: (n: number) => boolean): number {
-  if (max <= min || passes(max)) return Math.max(min, max);
-  let [low, high] = [min, max - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (passes(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
+/** The greatest n in [min, max] that passes, or min if none does. */
+export const largestFitting = (min: number, max: number, fits: (n: number) => boolean): number =>
+  fullest({ fits }, min, max, (n) => n);

@@ -1,6 +1,6 @@
 import { inline, lines, paragraphs, quoted, renderFailure } from "../../shared/output/markdown.ts";
 import { type SpellCall, toJson } from "../../shared/output/view.ts";
-import type { Page } from "./page.ts";
+import type { ReportPart } from "./part.ts";
 import type { Post } from "./posts.ts";
 
 function noteOn(post: Post | undefined): string {
@@ -10,7 +10,7 @@ function noteOn(post: Post | undefined): string {
   return [time, ...flags].filter(Boolean).join(" · ");
 }
 
-function omissions({ omitted, next }: Page, spell: SpellCall): string | undefined {
+function omissions({ omitted, next }: ReportPart, spell: SpellCall): string | undefined {
   if (!omitted) return undefined;
   const parts = [
     omitted.chars > 0 && `${omitted.chars} characters`,
@@ -20,27 +20,27 @@ function omissions({ omitted, next }: Page, spell: SpellCall): string | undefine
   return `Left out: ${parts.filter(Boolean).join(", ")}.${next ? ` The rest, free: ${spell(next)}` : ""}`;
 }
 
-export function renderPage(page: Page, spell: SpellCall): string {
+export function renderReport(part: ReportPart, spell: SpellCall): string {
   const status = [
-    `X search: ${page.status}`,
-    page.citations_count === 0 ? "no post cited" : `${page.citations_count} cited`,
-    page.model && inline(page.model, 40),
-    page.cost_usd !== null && `$${page.cost_usd.toFixed(4)}`,
+    `X search: ${part.status}`,
+    part.citations_count === 0 ? "no post cited" : `${part.citations_count} cited`,
+    part.model && inline(part.model, 40),
+    part.cost_usd !== null && `$${part.cost_usd.toFixed(4)}`,
   ];
-  const cited = page.citations.map(
-    (url) => `- ${inline(url)} · ${noteOn(page.posts.find((post) => post.url === url))}`,
+  const cited = part.citations.map(
+    (url) => `- ${inline(url)} · ${noteOn(part.posts.find((post) => post.url === url))}`,
   );
   return paragraphs(
     lines(
-      page.warning,
+      part.warning,
       status.filter(Boolean).join(" · "),
-      page.failure && renderFailure(page.failure),
-      omissions(page, spell),
+      part.failure && renderFailure(part.failure),
+      omissions(part, spell),
     ),
-    page.answer && quoted(page.answer),
+    part.answer && quoted(part.answer),
     cited.length > 0 && lines("Cited (times are from the post ids; wording and authors are the model's):", ...cited),
-    page.unverified.length > 0 &&
-      lines("Unverified (only in the model's text):", ...page.unverified.map((url) => `- ${inline(url)}`)),
-    page.raw_response !== undefined && `Raw response: ${toJson(page.raw_response)}`,
+    part.unverified.length > 0 &&
+      lines("Unverified (only in the model's text):", ...part.unverified.map((url) => `- ${inline(url)}`)),
+    part.raw_response !== undefined && `Raw response: ${toJson(part.raw_response)}`,
   );
 }

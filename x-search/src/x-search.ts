@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
 import { flag, integer } from "../../shared/cli/flags.ts";
 import { positiveNumberOf } from "../../shared/config/values.ts";
@@ -6,18 +5,23 @@ import type { Context } from "../../shared/context.ts";
 import { within } from "../../shared/deadline.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
+import { definePager } from "../../shared/output/pager.ts";
 import type { View } from "../../shared/output/view.ts";
-import type { Shelf } from "../../shared/state/store.ts";
-import { DAY_MS } from "../../shared/text/dates.ts";
 import { SEARCH_TIMEOUT_MS } from "../../shared/vendors/xai/endpoint.ts";
 import { askX } from "./ask.ts";
 import { checkFilters } from "./filters.ts";
-import { fitPage, Page, type Position } from "./page.ts";
-import { renderPage } from "./render.ts";
+import { fitReport, type Position, ReportPart } from "./part.ts";
+import { renderReport } from "./render.ts";
 import { Report, reportOf } from "./report.ts";
 
 const LONGEST_TIMEOUT_S = 900;
-const REPORTS: Shelf<Report> = { name: "x-reports", version: 1, schema: Report, ttlMs: DAY_MS, maxBytes: 10_000_000 };
+const reports = definePager({
+  name: "x-reports",
+  schema: Report,
+  noun: "X search",
+  again: "Search again.",
+  resumeAt: (id, { offset, citation }: Position) => ["x-search", "--resume", `${id}.${offset}.${citation}`],
+});
 
 const handles = z.optional(z.array(z.string()));
 const Input = z.strictObject({
@@ -39,24 +43,17 @@ function timeoutMs(ctx: Context, seconds: number | undefined): number {
   return timeout ? Math.min(positiveNumberOf(timeout), LONGEST_TIMEOUT_S * 1000) : SEARCH_TIMEOUT_MS;
 }
 
-function nextOf(id: string, view: View<Page>): (to: Position) => string[] {
-  return ({ offset, citation }) => view.next(["x-search", "--resume", `${id}.${offset}.${citation}`]);
-}
-
-function resume(ctx: Context, cursor: string, view: View<Page>): Page {
-  const [, id = "", offset, citation] = /^(\w+)\.(\d{1,9})\.(\d{1,9})$/.exec(cursor) ?? [];
-  const report = ctx.store.get(REPORTS, id);
-  if (!report) {
-    throw new Failure("gone", "No saved X search has this cursor", { hint: "They are kept for a day. Search again." });
-  }
+function resume(ctx: Context, cursor: string, view: View<ReportPart>): ReportPart {
+  const [, id = cursor, offset = 0, citation = 0] = /^(\w+)\.(\d{1,9})\.(\d{1,9})$/.exec(cursor) ?? [];
+  const { whole: report, onward } = reports.resume(ctx, view, id);
   const from = {
     offset: Math.min(Number(offset), report.answer.length),
     citation: Math.min(Number(citation), report.citations.length),
   };
-  return fitPage(report, from, view, nextOf(id, view));
+  return fitReport(report, from, view, onward.next);
 }
 
-async function run(input: z.output<typeof Input>, ctx: Context, view: View<Page>): Promise<Page> {
+async function run(input: z.output<typeof Input>, ctx: Context, view: View<ReportPart>): Promise<ReportPart> {
   const { query } = input;
   if (input.resume) return resume(ctx, input.resume, view);
   if (!query) throw new Failure("usage", "QUERY is required", { hint: 'Write x-search "your question".' });
@@ -75,9 +72,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Page>
   const report = reportOf(reply, filters, ctx.now());
   const whole = input.include_raw_response ? { ...report, raw_response: reply.raw } : report;
   if (view.fits(whole)) return whole;
-  const id = randomUUID().slice(0, 8);
-  const next = ctx.store.set(REPORTS, id, report) ? nextOf(id, view) : () => undefined;
-  return fitPage(whole, { offset: 0, citation: 0 }, view, next);
+  return reports.start(ctx, view, report, ({ next }) => fitReport(whole, { offset: 0, citation: 0 }, view, next));
 }
 
 export const xSearch = defineOperation({
@@ -90,8 +85,8 @@ export const xSearch = defineOperation({
     '"What do developers say about Bun 2?"',
     '"release announcements" --allowed-x-handles bunjavascript,@deno_land --from-date 2026-03-01 --to-date 2026-03-07',
   ],
-  output: Page,
+  output: ReportPart,
   run,
-  render: renderPage,
+  render: renderReport,
   failureFields: () => ({ status: "failed", search_performed: null, answer: "", citations: [], inline_citations: [] }),
 });

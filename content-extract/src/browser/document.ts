@@ -1,13 +1,14 @@
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
-import { largestFitting, type View } from "../../../shared/output/view.ts";
+import { fullest } from "../../../shared/output/fit.ts";
+import type { View } from "../../../shared/output/view.ts";
 import { selectPassages } from "../../../shared/text/passages.ts";
 import { cutBefore } from "../extract/cut.ts";
 import { DEFAULT_MAX_CHARS } from "../extract/input.ts";
 import { judge } from "../ladder/judge.ts";
 import { withoutLogin } from "../read-url.ts";
 import { saveSnapshot } from "../snapshots.ts";
-import { headOf, mostOf, withHandOver } from "./fit.ts";
+import { headOf, withHandOver } from "./fit.ts";
 import type { BrowserInput } from "./input.ts";
 import type { BrowserOutput } from "./output.ts";
 import { asFetched, STILL_EMPTY_HINT } from "./rung.ts";
@@ -46,7 +47,7 @@ export async function withDocument(
   };
   if (input.query) {
     const passages = selectPassages(markdown, input.query, { budget: Math.min(PASSAGES_WEIGHT, view.budget * 0.4) });
-    return mostOf(view, 0, passages.length, (count) => ({
+    return fullest(view, 0, passages.length, (count) => ({
       ...head,
       omitted: passages.length - count || undefined,
       passages: passages.slice(0, count).map(({ text, offset }) => ({ text, offset })),
@@ -57,10 +58,5 @@ export async function withDocument(
     return { ...head, ...(end < markdown.length && { next_offset: end, next }), markdown: markdown.slice(0, end) };
   };
   const most = Math.min(markdown.length, Number.isFinite(view.budget) ? view.budget : DEFAULT_MAX_CHARS);
-  return upTo(
-    cutBefore(
-      markdown,
-      largestFitting(1, most, (end) => view.fits(upTo(end))),
-    ),
-  );
+  return upTo(cutBefore(markdown, fullest(view, 1, most, upTo).markdown?.length || 1));
 }

@@ -1,5 +1,6 @@
 import type { FailureInfo } from "../../../shared/failure.ts";
-import { largestFitting, type View } from "../../../shared/output/view.ts";
+import { fullest } from "../../../shared/output/fit.ts";
+import type { View } from "../../../shared/output/view.ts";
 import { clip } from "../../../shared/text/weight.ts";
 import { withoutLogin } from "../read-url.ts";
 import type { BrowserInput } from "./input.ts";
@@ -34,21 +35,11 @@ export function headOf({ action, session }: BrowserInput, seen: Seen, { budget }
   };
 }
 
-/** The most that fits, and never less than `min`, so that following `next` advances. */
-export function mostOf(
-  view: BrowserView,
-  min: number,
-  max: number,
-  candidate: (n: number) => BrowserOutput,
-): BrowserOutput {
-  return candidate(largestFitting(Math.min(min, max), max, (n) => view.fits(candidate(n))));
-}
-
 export function withOutline(head: BrowserOutput, seen: Seen, offset: number, view: BrowserView): BrowserOutput {
   const { outline = [], changed } = seen;
   const lines = head.action === "snapshot" || changed ? new Map(outline.entries()) : withShortMenus(outline);
   const indexes = changed ?? [...lines.keys()].slice(offset);
-  return mostOf(view, 1, indexes.length, (count) => {
+  return fullest(view, Math.min(1, indexes.length), indexes.length, (count) => {
     const shown = indexes.slice(0, count).map((index) => clip(lines.get(index) ?? "", view.budget / 5));
     const resume = indexes[count];
     const next = ["browser", "snapshot", "--session", head.session ?? "", "--offset", `${resume}`];
@@ -60,7 +51,7 @@ export function withOutline(head: BrowserOutput, seen: Seen, offset: number, vie
   });
 }
 
-/** An offset counts one for each response and one for each character of its body, so a long body spans pages. */
+/** An offset counts one for each response and one for each character of its body, so a long body spans parts. */
 export function withResponses(
   head: BrowserOutput,
   responses: readonly PageResponse[],
@@ -74,7 +65,7 @@ export function withResponses(
     return { response, start, end: total };
   });
   const asked = [...(target ? [`--target=${target}`] : []), ...(bodies ? ["--bodies"] : [])];
-  return mostOf(view, offset + 1, total, (limit) => {
+  return fullest(view, Math.min(offset + 1, total), total, (limit) => {
     const shown = spans.filter(({ start, end }) => end > offset && start < limit);
     const listed = shown.map(({ response, start }) => partOf(response, offset - start, limit - start, view.budget));
     const [last, lastListed] = [shown.at(-1), listed.at(-1)];
@@ -98,7 +89,7 @@ function partOf(response: PageResponse, from: number, to: number, budget: number
 
 export function withResults({ engine, results, notes }: BrowserSearch, view: BrowserView): BrowserOutput {
   const shortened = results.map((result) => ({ ...result, snippet: clip(result.snippet, view.budget / 12) }));
-  return mostOf(view, 0, results.length, (count) => ({
+  return fullest(view, 0, results.length, (count) => ({
     ok: true,
     action: "search",
     notes: notes.length > 0 ? notes.map((text) => clip(text, view.budget / 8)) : undefined,

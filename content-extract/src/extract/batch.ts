@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import type { Context } from "../../../shared/context.ts";
-import { Failure, FailureInfo } from "../../../shared/failure.ts";
-import { largestFitting, MIN_BUDGET, type View } from "../../../shared/output/view.ts";
-import { digest } from "../../../shared/state/digest.ts";
-import type { Shelf } from "../../../shared/state/store.ts";
+import { FailureInfo } from "../../../shared/failure.ts";
+import { fullest } from "../../../shared/output/fit.ts";
+import { definePager } from "../../../shared/output/pager.ts";
+import { MIN_BUDGET, type View } from "../../../shared/output/view.ts";
 import { Attempt } from "../ladder/rung.ts";
 import type { Reading } from "../read-url.ts";
 import { loadSnapshot, SNAPSHOT_TTL_MS } from "../snapshots.ts";
@@ -20,28 +20,25 @@ const Outcomes = z.array(
     failure: z.optional(FailureInfo),
   }),
 );
-const BATCHES: Shelf<z.infer<typeof Outcomes>> = {
+const AGAIN = "Read the URL or file again.";
+const batches = definePager({
   name: "document-batches",
-  version: 1,
   schema: Outcomes,
   ttlMs: SNAPSHOT_TTL_MS,
-  maxBytes: 5e6,
-};
+  idLength: 16,
+  noun: "snapshot",
+  again: AGAIN,
+  resumeAt: (id, offset) => ["extract", "--document-id", id, "--offset", `${offset}`],
+});
 
 /** What joining one result to the others adds. */
 const SEPARATOR_WEIGHT = 12;
 
-export function expiredSnapshot(): Failure {
-  return new Failure("gone", "There is no snapshot with that id; one is kept for 7 days", {
-    hint: "Read the URL or file again.",
-  });
-}
-
-export function loadBatch(ctx: Context, batchId: string): Reading[] | undefined {
-  return ctx.store.get(BATCHES, batchId)?.map(({ source, attempts, id, failure }) => {
+export function loadBatch(ctx: Context, view: View<ExtractOutput>, batchId: string): Reading[] {
+  return batches.resume(ctx, view, batchId).whole.map(({ source, attempts, id, failure }) => {
     const snapshot = id && loadSnapshot(ctx, id);
     if (snapshot) return { snapshot, attempts, stored: true, cached: true };
-    return { source, attempts, failure: failure ?? expiredSnapshot().toJSON() };
+    return { source, attempts, failure: failure ?? { kind: "gone", message: "Its snapshot has expired", hint: AGAIN } };
   });
 }
 
@@ -61,46 +58,36 @@ export async function answerAll(
   view: View<ExtractOutput>,
 ): Promise<Batch> {
   const { offset: skipped = 0, ...asked } = input;
-  const outcomes = outcomesOf(readings);
-  const batchId = digest(JSON.stringify(outcomes)).slice(0, 16);
   const rest = readings.slice(skipped);
-  const unread = readings.filter(({ failure }) => failure).length;
-  const batchOf = (results: Extraction[], shown: number, stored = true): Batch => {
-    const failed = unread + results.filter(({ ok }, index) => !ok && !rest[index]?.failure).length;
+  const verdictOf = (failed: number): Pick<Batch, "ok" | "status" | "count" | "failed" | "failure"> => {
     const ok = failed < readings.length;
-    const onward = [
-      "extract",
-      "--document-id",
-      batchId,
-      ...argumentsOf(input, SELECTING),
-      "--offset",
-      `${skipped + shown}`,
-    ];
-    return {
-      ok,
-      status: ok ? (failed > 0 ? "partial" : "ok") : "failed",
-      count: readings.length,
-      failed,
-      omitted: rest.length - shown,
-      next: shown < rest.length && stored ? view.next(onward) : undefined,
-      failure: ok ? undefined : { kind: "unavailable", message: "No URL could be read", hint: "See each result." },
-      results,
-    };
+    const failure = ok
+      ? undefined
+      : ({ kind: "unavailable", message: "No URL could be read", hint: "See each result." } as const);
+    return { ok, status: ok ? (failed > 0 ? "partial" : "ok") : "failed", count: readings.length, failed, failure };
   };
-
-  const roomFor = (shown: number): number => view.budget - view.weigh(batchOf([], shown)) - shown * SEPARATOR_WEIGHT;
-  const shown = Math.min(
-    rest.length,
-    largestFitting(1, rest.length, (count) => roomFor(count) / count >= MIN_BUDGET * 0.7),
+  const unread = readings.filter(({ failure }) => failure).length;
+  const shownBy = (head: Batch): number => rest.length - head.omitted;
+  const roomIn = (head: Batch): number => view.budget - view.weigh(head) - shownBy(head) * SEPARATOR_WEIGHT;
+  const fits = (head: Batch): boolean => roomIn(head) / shownBy(head) >= MIN_BUDGET * 0.7;
+  const head = batches.start(ctx, view, outcomesOf(readings), (onward) =>
+    fullest({ fits }, Math.min(1, rest.length), rest.length, (count) => ({
+      ...verdictOf(unread),
+      omitted: rest.length - count,
+      next: count < rest.length ? onward.next(skipped + count, ...argumentsOf(input, SELECTING)) : undefined,
+      results: [],
+    })),
   );
+  const shown = shownBy(head);
   const sizeOf = (reading: Reading): number => (reading.failure ? 0 : reading.snapshot.markdown.length);
   const shortestFirst = [...rest.slice(0, shown).entries()].sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
   const results: Extraction[] = [];
-  let room = roomFor(shown);
+  let room = roomIn(head);
   for (const [done, [index, reading]] of shortestFirst.entries()) {
     const result = await answer(reading, asked, view, Math.floor(room / (shown - done)));
     results[index] = result;
     room -= view.weigh(result);
   }
-  return batchOf(results, shown, shown < rest.length && ctx.store.set(BATCHES, batchId, outcomes));
+  const unanswered = results.filter(({ ok }, index) => !ok && !rest[index]?.failure).length;
+  return { ...head, ...verdictOf(unread + unanswered), results };
 }

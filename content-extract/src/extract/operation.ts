@@ -1,9 +1,10 @@
 import type { Context } from "../../../shared/context.ts";
 import { defineOperation } from "../../../shared/operation.ts";
+import type { View } from "../../../shared/output/view.ts";
 import { type Reading, readUrl, withoutLogin } from "../read-url.ts";
 import { loadSnapshot } from "../snapshots.ts";
 import { answer } from "./answer.ts";
-import { answerAll, expiredSnapshot, loadBatch } from "./batch.ts";
+import { answerAll, loadBatch } from "./batch.ts";
 import { failedFrame } from "./frame.ts";
 import { checkInput, ExtractInput, readOptionsOf } from "./input.ts";
 import { ExtractOutput } from "./output.ts";
@@ -12,14 +13,12 @@ import { renderExtract } from "./render.ts";
 
 const URLS_AT_ONCE = 6;
 
-async function read(ctx: Context, input: ExtractInput): Promise<Reading | Reading[]> {
+async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>): Promise<Reading | Reading[]> {
   const { document_id: id, file, url: urls = [] } = input;
   const options = readOptionsOf(input);
   if (id) {
     const snapshot = loadSnapshot(ctx, id);
-    const found = snapshot ? { snapshot, attempts: [], stored: true, cached: true } : loadBatch(ctx, id);
-    if (!found) throw expiredSnapshot();
-    return found;
+    return snapshot ? { snapshot, attempts: [], stored: true, cached: true } : loadBatch(ctx, view, id);
   }
   if (file) return (await import("../read-file.ts")).readFile(ctx, file, options);
   if (urls.length === 1 && urls[0] !== undefined) return readUrl(ctx, urls[0], options);
@@ -45,7 +44,7 @@ export const extract = defineOperation({
   async run(input, ctx, view) {
     checkInput(input);
     if (input.pages) parsePages(input.pages);
-    const readings = await read(ctx, input);
+    const readings = await read(ctx, input, view);
     return Array.isArray(readings) ? answerAll(ctx, readings, input, view) : answer(readings, input, view, view.budget);
   },
   render: renderExtract,

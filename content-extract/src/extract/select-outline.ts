@@ -1,4 +1,4 @@
-import { largestFitting } from "../../../shared/output/view.ts";
+import { fullest } from "../../../shared/output/fit.ts";
 import { clip } from "../../../shared/text/weight.ts";
 import type { Extraction } from "./output.ts";
 import { locator, outlineOf } from "./places.ts";
@@ -27,10 +27,9 @@ export function selectOutline({ snapshot, input, scope, frame, fits, continueAt 
     title: clip(heading.title, LONGEST_TITLE),
     page: locate(heading.offset).page,
   }));
-  const first = (count: number): Extraction => {
+  return fullest<Extraction>({ fits }, 1, entries.length, (count) => {
     const left = headings.length - skipped - count;
     const more = left > 0 && { ...continueAt(skipped + count), notes: [...frame.notes, `${left} more headings.`] };
     return { ...frame, ...more, outline: entries.slice(0, count) };
-  };
-  return first(largestFitting(1, entries.length, (count) => fits(first(count))));
+  });
 }

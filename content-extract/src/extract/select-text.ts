@@ -1,5 +1,5 @@
 import { Failure } from "../../../shared/failure.ts";
-import { largestFitting } from "../../../shared/output/view.ts";
+import { fullest } from "../../../shared/output/fit.ts";
 import { characterStart, cutBefore } from "./cut.ts";
 import { DEFAULT_MAX_CHARS } from "./input.ts";
 import type { Extraction } from "./output.ts";
@@ -7,15 +7,8 @@ import { joinSpans } from "./places.ts";
 import type { Selection } from "./selection.ts";
 
 /** As much of the text as fits, from the offset on. The parts of successive calls, joined, are the whole. */
-export function selectText({
-  snapshot: { markdown },
-  input,
-  scope,
-  frame,
-  room,
-  fits,
-  continueAt,
-}: Selection): Extraction {
+export function selectText({ snapshot, input, scope, frame, room, fits, continueAt }: Selection): Extraction {
+  const { markdown } = snapshot;
   const { offset: asked = 0, max_chars: maxChars = Number.isFinite(room) ? 0 : DEFAULT_MAX_CHARS } = input;
   if (asked > markdown.length) {
     throw new Failure("usage", `--offset ${asked} is past the end of the document, at ${markdown.length}`, {
@@ -33,10 +26,5 @@ export function selectText({
     markdown: text.slice(0, length),
   });
   const most = Math.min(text.length, room, maxChars || text.length);
-  return upTo(
-    cutBefore(
-      text,
-      largestFitting(1, most, (length) => fits(upTo(length))),
-    ),
-  );
+  return upTo(cutBefore(text, fullest({ fits }, 1, most, upTo).markdown?.length || 1));
 }

@@ -1,8 +1,8 @@
 import { inline } from "../../../shared/output/markdown.ts";
 import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
 import { readablePath } from "./patterns.ts";
-import { askOf, type Evidence } from "./relevance.ts";
-import type { Link, Scan } from "./scan.ts";
+import { type Evidence, questionOf } from "./relevance.ts";
+import type { Scan, ScannedLink } from "./scan.ts";
 import type { MappedPage, MapRequest } from "./shapes.ts";
 
 const MAX_PAGES_HELD = 60_000;
@@ -15,7 +15,7 @@ const LEAST_SCORE_SHARE = 0.25;
 /** Whoever starts at /docs/ wants those pages before the blog's. */
 const OUTSIDE_FOLDER_SHARE = 0.7;
 
-export interface Page extends Evidence, Pick<MappedPage, "url" | "title" | "source" | "lastmod"> {
+export interface KnownPage extends Evidence, Pick<MappedPage, "url" | "title" | "source" | "lastmod"> {
   /** It passes --include. Other pages are only crawled through. */
   wanted: boolean;
   inFolder: boolean;
@@ -28,18 +28,18 @@ export interface Atlas {
   /** Whether the URL is a page of this site that may be listed or opened. */
   admits(url: URL): boolean;
   /** The page at an admitted URL, added if it is new and there is room. */
-  add(url: URL, source: Page["source"], lastmod?: string): Page | undefined;
-  find(url: URL): Page | undefined;
-  noteLink(page: Page, link: Link, toSection: boolean): void;
-  noteContent(page: Page, scan: Scan): void;
-  remove(page: Page): void;
+  add(url: URL, source: KnownPage["source"], lastmod?: string): KnownPage | undefined;
+  find(url: URL): KnownPage | undefined;
+  noteLink(page: KnownPage, link: ScannedLink, toSection: boolean): void;
+  noteContent(page: KnownPage, scan: Scan): void;
+  remove(page: KnownPage): void;
   /** Without instructions, nothing found from here on could be listed. */
   isFull(): boolean;
   /** The pages that could be listed, in the order found. */
-  candidates(): Page[];
-  scorer(): (page: Page) => number;
+  candidates(): KnownPage[];
+  scorer(): (page: KnownPage) => number;
   /** The pages to list, best first. */
-  ranked(): { page: Page; score?: number }[];
+  ranked(): { page: KnownPage; score?: number }[];
   tally: { seen: number; disallowed: Set<string>; overflowed: boolean };
 }
 
@@ -57,14 +57,14 @@ export function folderOf({ pathname }: URL): string {
 
 export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) => boolean): Atlas {
   const { filter, instructions, limit } = request;
-  const question = instructions ? askOf(instructions) : undefined;
-  const pages = new Map<string, Page>();
+  const question = instructions ? questionOf(instructions) : undefined;
+  const pages = new Map<string, KnownPage>();
   const folder = folderOf(request.start);
   const tally = { seen: 0, disallowed: new Set<string>(), overflowed: false };
   let listable = 0;
 
-  const candidates = (): Page[] => [...pages.values()].filter(({ wanted }) => wanted);
-  const scorer = (): ((page: Page) => number) => {
+  const candidates = (): KnownPage[] => [...pages.values()].filter(({ wanted }) => wanted);
+  const scorer = (): ((page: KnownPage) => number) => {
     const score = question?.scorer([...pages.values()], tally.seen);
     return (page) => (score?.(page) ?? 1) * (page.inFolder ? 1 : OUTSIDE_FOLDER_SHARE);
   };
@@ -90,7 +90,7 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
       tally.seen++;
       const wanted = filter.isIncluded(url) && !filter.isExcluded(url);
       const inFolder = `${url.pathname}/`.startsWith(folder);
-      const page: Page = { url: address, source, lastmod, wanted, inFolder, name: 0 };
+      const page: KnownPage = { url: address, source, lastmod, wanted, inFolder, name: 0 };
       question?.noteName(page, readablePath(url).replace(/\.\w{1,5}$/, ""));
       // Sitemaps may hold millions of pages. Most of the room is kept for the promising ones, and some for the crawl.
       const room = wanted && (question ? page.name !== 0 : inFolder) ? MAX_PAGES_HELD : MAX_PAGES_HELD / 3;
@@ -134,7 +134,7 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
   };
 }
 
-export function listed({ page, score }: { page: Page; score?: number }): MappedPage {
+export function listed({ page, score }: { page: KnownPage; score?: number }): MappedPage {
   const { url, title, source, lastmod } = page;
   return { url, title, source, lastmod, score: score && Number(score.toFixed(3)) };
 }

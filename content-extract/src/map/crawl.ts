@@ -5,7 +5,7 @@ import type { Failure } from "../../../shared/failure.ts";
 import type { Reply } from "../../../shared/net/reply.ts";
 import { checkWall } from "../../../shared/walls/check.ts";
 import { decodeText } from "../formats/charset.ts";
-import type { Page } from "./atlas.ts";
+import type { KnownPage } from "./atlas.ts";
 import type { Survey } from "./indexes.ts";
 import { type Scan, scanHtml, scanMarkdown } from "./scan.ts";
 import type { MapRequest } from "./shapes.ts";
@@ -52,7 +52,7 @@ function mustStop(ctx: Context, { stops }: Survey): boolean {
 }
 
 /** Opens a page and records what it says. One that turns out not to be there leaves the list. */
-async function open(ctx: Context, survey: Survey, page: Page, crawl: Crawl): Promise<Opened | undefined> {
+async function open(ctx: Context, survey: Survey, page: KnownPage, crawl: Crawl): Promise<Opened | undefined> {
   const { atlas, visitor, stops } = survey;
   if (mustStop(ctx, survey) || NOT_A_PAGE.test(page.url)) return undefined;
   page.tried = true;
@@ -72,7 +72,7 @@ async function open(ctx: Context, survey: Survey, page: Page, crawl: Crawl): Pro
 }
 
 /** Records a page's links, and returns those to follow: at most `maxBreadth` that no other page has led to. */
-function follow({ url, scan }: Opened, survey: Survey, request: MapRequest, reached: Set<Page>): Page[] {
+function follow({ url, scan }: Opened, survey: Survey, request: MapRequest, reached: Set<KnownPage>): KnownPage[] {
   const { atlas, stops } = survey;
   const { instructions, maxBreadth, filter } = request;
   const base = (scan.base && linkFrom(url, scan.base)?.href) || url;
@@ -80,7 +80,7 @@ function follow({ url, scan }: Opened, survey: Survey, request: MapRequest, reac
     const target = link.href.startsWith("#") ? undefined : linkFrom(base, link.href);
     return target && atlas.admits(target) ? [{ link, target, included: filter.isIncluded(target) }] : [];
   });
-  const fresh = new Set<Page>();
+  const fresh = new Set<KnownPage>();
   for (const { link, target } of targets.sort((a, b) => Number(b.included) - Number(a.included))) {
     // With instructions every link is a candidate, and the breadth bounds only what is opened.
     const hasRoom = instructions !== undefined || fresh.size < maxBreadth;
@@ -96,7 +96,7 @@ function follow({ url, scan }: Opened, survey: Survey, request: MapRequest, reac
   return followed;
 }
 
-function bestFirst(pages: readonly Page[], { atlas }: Survey): Page[] {
+function bestFirst(pages: readonly KnownPage[], { atlas }: Survey): KnownPage[] {
   const scoreOf = atlas.scorer();
   return pages
     .map((page) => ({ page, score: scoreOf(page) }))

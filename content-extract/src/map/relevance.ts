@@ -39,7 +39,7 @@ function rarity(holders: number, total: number): number {
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-export function askOf(instructions: string): Question {
+export function questionOf(instructions: string): Question {
   const telling = queryTerms(instructions.replace(COMMAND_WORDS, " "));
   const terms = (telling.length > 0 ? telling : queryTerms(instructions)).slice(0, MAX_TERMS);
   const maskOf = (found: ReadonlySet<string>): number =>

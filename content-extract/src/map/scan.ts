@@ -6,7 +6,7 @@ const BLOCKS = /^(?:p|div|li|td|th|dt|dd|br|pre|h[1-6]|section|article)$/;
 const LONGEST_LABEL = 300;
 const MAX_LINKS = 50_000;
 
-export interface Link {
+export interface ScannedLink {
   href: string;
   text: string;
   /** What an index says about it. */
@@ -19,14 +19,14 @@ export interface Scan {
   headings: string[];
   /** The page's own words: no link texts, menus or footers. */
   prose: string;
-  links: Link[];
+  links: ScannedLink[];
   base?: string | undefined;
 }
 
 export function scanHtml(html: string): Scan {
   const scan: Scan = { title: "", headings: [], prose: "", links: [] };
   let [unseen, furniture, follows] = [0, 0, true];
-  let link: Link | undefined;
+  let link: ScannedLink | undefined;
   let label: string | undefined;
   const parser = new Parser({
     onopentag(name, { href, rel = "", title = "", src, ...attributes }) {

@@ -1,10 +1,9 @@
 import * as z from "zod/mini";
-import type { Context } from "../../../shared/context.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { fill } from "../../../shared/output/fit.ts";
 import { inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
-import { largestFitting, type SpellCall, type View } from "../../../shared/output/view.ts";
-import { digest } from "../../../shared/state/digest.ts";
-import type { Shelf } from "../../../shared/state/store.ts";
+import { definePager, type Onward } from "../../../shared/output/pager.ts";
+import type { SpellCall, View } from "../../../shared/output/view.ts";
 import { type Parsed, Result } from "../records.ts";
 import { excerptFields, excerptOf, renderExcerpt } from "./excerpt.ts";
 
@@ -44,14 +43,13 @@ export const Listing = z.object({
 });
 export type Listing = z.infer<typeof Listing>;
 
-/** The rows of a run that did not fit its budget, so that the rest costs no request. */
-export const LISTINGS: Shelf<Row[]> = {
+export const listings = definePager({
   name: "mineru-listings",
-  version: 1,
   schema: z.array(Row),
-  ttlMs: 24 * 3_600_000,
-  maxBytes: 20_000_000,
-};
+  noun: "list",
+  again: "Give the sources again. Those that were parsed come from the cache.",
+  resumeAt: (id, skip) => ["parse-documents", "--listing-id", id, "--skip", `${skip}`],
+});
 
 export interface ListingRequest {
   rows: readonly Row[];
@@ -61,8 +59,7 @@ export interface ListingRequest {
 }
 
 /** As many rows as fit, and then an equal share of text for each. */
-export function fitListing(ctx: Context, { rows, skip, text }: ListingRequest, view: View<Listing>): Listing {
-  const id = digest(JSON.stringify(rows));
+export function fitListing({ rows, skip, text }: ListingRequest, view: View<Listing>, onward: Onward<number>): Listing {
   // Errors first: the budget must not hide why the run failed.
   const wanted = rows.toSorted((a, b) => Number("error" in b) - Number("error" in a)).slice(skip);
   const texts = wanted.map((row) => ("state" in row && row.state === "done" ? text?.parsedOf(row.task_id) : undefined));
@@ -74,20 +71,18 @@ export function fitListing(ctx: Context, { rows, skip, text }: ListingRequest, v
       return { ...shape(row), ...(parsed && excerptOf(parsed, { offset: 0, length, maxChars }, view)) };
     });
     const omitted = wanted.length - shown.length;
-    const more = ["parse-documents", "--listing-id", id, "--skip", `${skip + count}`, ...textFlags];
     return {
       ...verdictOf(rows),
       items: shown.filter((row) => "state" in row),
       errors: shown.filter((row) => "error" in row),
-      ...(omitted > 0 && { omitted, next: view.next(more) }),
+      ...(omitted > 0 && { omitted, next: onward.next(skip + count, ...textFlags) }),
     };
   };
   const shape = view.fits(listing(1, 0)) ? undefined : briefly;
-  const count = largestFitting(1, wanted.length, (n) => view.fits(listing(n, 0, shape)));
-  if (count < wanted.length) ctx.store.set(LISTINGS, id, [...rows]);
   const longest = Math.max(0, ...texts.map((parsed) => parsed?.markdown.length ?? 0));
-  const length = largestFitting(0, Math.min(maxChars || longest, longest), (n) => view.fits(listing(count, n, shape)));
-  return listing(count, length, shape);
+  return fill(view, { rows: [1, wanted.length], text: [0, Math.min(maxChars || longest, longest)] }, (amount) =>
+    listing(amount("rows"), amount("text"), shape),
+  );
 }
 
 function briefly(row: Row): Row {
@@ -115,7 +110,7 @@ export function renderListing({ items, errors, omitted, next, failure }: Listing
   return paragraphs(
     lines(
       `MinerU: ${counts.filter(Boolean).join(", ")}`,
-      next && `${omitted} more not shown. Continue: ${spell(next)}`,
+      omitted !== undefined && `${omitted} more not shown.${next ? ` Continue: ${spell(next)}` : ""}`,
     ),
     ...errors.map(({ source, kind, error, next_step }) =>
       lines(`## ${inline(source, 300)}`, renderFailure({ kind, message: error, hint: next_step })),

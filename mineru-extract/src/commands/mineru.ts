@@ -5,8 +5,9 @@ import { baseUrlOf } from "../../../shared/config/values.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure, FailureInfo } from "../../../shared/failure.ts";
 import { defineOperation, type FailedAnswer } from "../../../shared/operation.ts";
+import { fullest } from "../../../shared/output/fit.ts";
 import { inline, lines, printable, renderFailure } from "../../../shared/output/markdown.ts";
-import { largestFitting, type SpellCall, toJson, type View } from "../../../shared/output/view.ts";
+import { type SpellCall, toJson, type View } from "../../../shared/output/view.ts";
 import { makeWritable } from "../../../shared/state/folders.cjs";
 import { Id } from "../client.ts";
 import type { ParseOptions } from "../options.ts";
@@ -16,7 +17,7 @@ import { excerptFields, excerptOf, renderExcerpt } from "./excerpt.ts";
 import { COUNT, commonFlags, commonOptions } from "./flags.ts";
 import { sourceOf } from "./sources.ts";
 
-/** A page of text shorter than this is not worth the room that the summary's longer fields take from it. */
+/** An excerpt shorter than this is not worth the room that the summary's longer fields take from it. */
 const LEAST_EXCERPT = 100;
 
 const Input = z.strictObject({
@@ -121,10 +122,7 @@ function fitResult(parsed: Parsed, input: Input, view: View<Output>): Output {
   const most = Math.min(maxChars || markdown.length, markdown.length - offset);
   const brief = { task_id: result.task_id, markdown_path: result.markdown_path, notes: result.notes };
   const summary = view.fits(showing(result, Math.min(most, LEAST_EXCERPT))) ? result : brief;
-  return showing(
-    summary,
-    largestFitting(1, most, (length) => view.fits(showing(summary, length))),
-  );
+  return fullest(view, 1, most, (length) => showing(summary, length));
 }
 
 function render(output: Output, spell: SpellCall): string {

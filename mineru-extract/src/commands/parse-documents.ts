@@ -3,12 +3,13 @@ import { flag } from "../../../shared/cli/flags.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { defineOperation } from "../../../shared/operation.ts";
+import type { Onward } from "../../../shared/output/pager.ts";
 import type { View } from "../../../shared/output/view.ts";
 import { checkOptions, type ParseOptions } from "../options.ts";
 import type { Outcome } from "../parse.ts";
 import type { Parsed } from "../records.ts";
 import { COUNT, commonFlags, commonOptions } from "./flags.ts";
-import { fitListing, LISTINGS, Listing, type Row, renderListing } from "./listing.ts";
+import { fitListing, Listing, listings, type Row, renderListing } from "./listing.ts";
 import { sourceOf, splitSources } from "./sources.ts";
 
 const MAX_SOURCES = 200;
@@ -52,24 +53,18 @@ export const parseDocuments = defineOperation({
 
 async function run(input: Input, ctx: Context, view: View<Listing>): Promise<Listing> {
   const { savedResult } = await import("../results.ts");
-  const { rows, fresh } = input.listing_id ? savedRows(ctx, input.listing_id) : await parseSources(input, ctx, view);
+  const saved = input.listing_id && listings.resume(ctx, view, input.listing_id);
+  const { rows, fresh }: Parses = saved ? { rows: saved.whole, fresh: [] } : await parseSources(input, ctx, view);
   const parsedOf = (taskId: string): Parsed | undefined =>
     fresh.find(({ task_id }) => task_id === taskId) ?? savedResult(ctx, taskId);
   const text = input.emit_markdown ? { maxChars: input.max_chars, parsedOf } : undefined;
-  return fitListing(ctx, { rows, skip: input.skip, text }, view);
+  const show = (onward: Onward<number>): Listing => fitListing({ rows, skip: input.skip, text }, view, onward);
+  return saved ? show(saved.onward) : listings.start(ctx, view, rows, show);
 }
 
 interface Parses {
   rows: Row[];
   fresh: Parsed[];
-}
-
-function savedRows(ctx: Context, id: string): Parses {
-  const rows = ctx.store.get(LISTINGS, id);
-  if (rows) return { rows, fresh: [] };
-  throw new Failure("gone", "That list is not saved any more", {
-    hint: "Give the sources again. Those that were parsed come from the cache.",
-  });
 }
 
 async function parseSources(input: Input, ctx: Context, view: View<Listing>): Promise<Parses> {

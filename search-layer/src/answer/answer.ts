@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { attempt } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
@@ -10,17 +9,17 @@ import { askGrok } from "../../../shared/vendors/xai/grok.ts";
 import { applyPlan } from "../plan/apply.ts";
 import { composeSession } from "./compose.ts";
 import { Input } from "./input.ts";
-import { AnswerPage, fitAnswer, renderAnswer } from "./page.ts";
+import { AnswerPart, fitAnswer, renderAnswer } from "./part.ts";
 import { requestOf } from "./prompt.ts";
-import { loadSession, SESSIONS } from "./session.ts";
+import { sessions } from "./session.ts";
 
-function resume(ctx: Context, cursor: string, view: View<AnswerPage>): AnswerPage {
+function resume(ctx: Context, cursor: string, view: View<AnswerPart>): AnswerPart {
   const [, id = cursor, offset = "0"] = /^(\w+)\.(\d{1,9})$/.exec(cursor) ?? [];
-  const session = loadSession(ctx, id);
-  return fitAnswer(session, id, Math.min(Number(offset), session.content.length), view);
+  const { whole, onward } = sessions.resume(ctx, view, id);
+  return fitAnswer(whole, Math.min(Number(offset), whole.content.length), view, onward);
 }
 
-async function run(input: Input, ctx: Context, view: View<AnswerPage>): Promise<AnswerPage> {
+async function run(input: Input, ctx: Context, view: View<AnswerPart>): Promise<AnswerPart> {
   const { query, extra_sources: wanted } = input;
   if (input.resume) return resume(ctx, input.resume, view);
   if (!query) throw new Failure("usage", "QUERY is required", { hint: 'Write answer "your question".' });
@@ -41,11 +40,7 @@ async function run(input: Input, ctx: Context, view: View<AnswerPage>): Promise<
     ]),
   );
   const session = composeSession(outcome, { ...extras, wanted }, planning);
-
-  const id = randomUUID().replace("-", "").slice(0, 12);
-  if (ctx.store.set(SESSIONS, id, session)) return fitAnswer(session, id, 0, view);
-  const warnings = [...session.warnings, "Nothing could be saved, so there is no paging. Set SEARCH_SKILLS_HOME."];
-  return fitAnswer({ ...session, warnings }, null, 0, view);
+  return sessions.start(ctx, view, session, (onward) => fitAnswer(session, 0, view, onward));
 }
 
 export const answer = defineOperation({
@@ -58,7 +53,7 @@ export const answer = defineOperation({
     '"What changed in the latest Node.js LTS?" --source-preference official --answer-style concise',
     '"Is Bun ready for production?" --platform Reddit --search-depth deep --extra-sources 5',
   ],
-  output: AnswerPage,
+  output: AnswerPart,
   run,
   render: renderAnswer,
   failureFields: () => ({ status: "failed", answer_ready: false, content: "", sources_count: 0, sources_preview: [] }),

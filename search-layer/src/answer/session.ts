@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
-import type { Context } from "../../../shared/context.ts";
-import { Failure, FailureInfo } from "../../../shared/failure.ts";
+import { FailureInfo } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import type { Shelf } from "../../../shared/state/store.ts";
+import { definePager } from "../../../shared/output/pager.ts";
 import { DAY_MS } from "../../../shared/text/dates.ts";
 import { planOutput } from "../plan/apply.ts";
 import { Provenance } from "../rank/hit.ts";
@@ -38,21 +37,14 @@ export const summaryFields = {
 export const Session = z.object({ ...summaryFields, sources: z.array(AnswerSource) });
 export type Session = z.infer<typeof Session>;
 
-export const SESSIONS: Shelf<Session> = {
+export const sessions = definePager({
   name: "answers",
-  version: 1,
   schema: Session,
   ttlMs: 7 * DAY_MS,
-  maxBytes: 20_000_000,
-};
-
-export function loadSession(ctx: Context, id: string): Session {
-  const session = ctx.store.get(SESSIONS, id.trim());
-  if (session) return session;
-  throw new Failure("gone", `There is no saved answer with the id "${inline(id, 40)}"`, {
-    hint: "Give the session_id that `answer` printed. Answers are kept for a week.",
-  });
-}
+  noun: "saved answer",
+  again: "Give the session_id that `answer` printed.",
+  resumeAt: (id, offset) => ["answer", "--resume", `${id}.${offset}`],
+});
 
 const PROVENANCE_NOTES = { cited: "", retrieved: " (extra; the answer did not use it)", claimed: " (UNVERIFIED)" };
 

@@ -3,8 +3,9 @@ import { flag } from "../../../shared/cli/flags.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure, FailureInfo } from "../../../shared/failure.ts";
 import { defineOperation } from "../../../shared/operation.ts";
+import { fullest } from "../../../shared/output/fit.ts";
 import { fenced, lines } from "../../../shared/output/markdown.ts";
-import { largestFitting, toJson, type View } from "../../../shared/output/view.ts";
+import { toJson, type View } from "../../../shared/output/view.ts";
 import { expandQuery } from "../query/expand.ts";
 import { classifyIntent, INTENTS, type Intent } from "../query/intent.ts";
 import { routeOf } from "../search/route.ts";
@@ -77,7 +78,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Print
       omitted_sub_queries: texts.length - count || undefined,
     };
   };
-  const fitted = planOf(largestFitting(1, Math.min(texts.length, MOST_PLANNED), (count) => view.fits(planOf(count))));
+  const fitted = fullest(view, 1, Math.min(texts.length, MOST_PLANNED), planOf);
   if (view.fits(fitted)) return fitted;
   throw new Failure("usage", "The plan for so long a query does not fit the budget, and a cut plan is of no use", {
     hint: "Raise --budget, or shorten the query.",

@@ -23,7 +23,7 @@ export const search = defineOperation({
   ],
   output: SearchOutput,
   async run(input, ctx, view) {
-    if (input.search_id !== undefined) return resumeSearch(ctx, input.search_id.trim(), input.offset ?? 0, view);
+    if (input.search_id !== undefined) return resumeSearch(ctx, input.search_id, input.offset ?? 0, view);
     if (input.offset !== undefined)
       throw new Failure("usage", "--offset needs --search-id", { hint: "Run `next` as it was printed." });
     const [first, ...others] = input.queries?.length

@@ -42,13 +42,13 @@ const Block = z.object({
   refusal: maybe(z.string()),
   annotations: maybe(z.array(z.unknown())),
 });
-const Link = z.catch(z.object({ url: maybe(z.string()) }), {});
+const Visited = z.catch(z.object({ url: maybe(z.string()) }), {});
 const Item = z.object({
   type: maybe(z.string()),
   name: maybe(z.string()),
   status: maybe(z.string()),
   content: maybe(z.array(z.catch(Block, {}))),
-  action: maybe(z.object({ url: maybe(z.string()), sources: maybe(z.array(Link)) })),
+  action: maybe(z.object({ url: maybe(z.string()), sources: maybe(z.array(Visited)) })),
 });
 type Item = z.infer<typeof Item>;
 

@@ -2,7 +2,7 @@ import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../failure.ts";
 
 /** Standard output or standard error. */
-interface Outlet {
+export interface OutputStream {
   write(text: string): unknown;
   isTTY?: boolean;
 }
@@ -15,7 +15,7 @@ export function ignoreClosedPipe(stream: NodeJS.WriteStream): NodeJS.WriteStream
 }
 
 /** Writes straight to a pipe or file, since opening Node's stream for one loads all of its networking. */
-function outletOf(descriptor: number, open: () => NodeJS.WriteStream): Outlet {
+function streamOf(descriptor: number, open: () => NodeJS.WriteStream): OutputStream {
   if (fstatSync(descriptor).isCharacterDevice()) return open();
   let stream: NodeJS.WriteStream | undefined;
   return {
@@ -32,6 +32,6 @@ function outletOf(descriptor: number, open: () => NodeJS.WriteStream): Outlet {
   };
 }
 
-export function standardOutlets(): { stdout: Outlet; stderr: Outlet } {
-  return { stdout: outletOf(1, () => process.stdout), stderr: outletOf(2, () => process.stderr) };
+export function standardStreams(): { stdout: OutputStream; stderr: OutputStream } {
+  return { stdout: streamOf(1, () => process.stdout), stderr: streamOf(2, () => process.stderr) };
 }

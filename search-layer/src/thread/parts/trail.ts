@@ -11,11 +11,11 @@ import {
   shownComments,
   unshownComments,
 } from "../choose/selection.ts";
+import type { Trail, Visit } from "../follow/walk.ts";
 import type { Thread } from "../model.ts";
 import { type Node, nonZero, type ThreadOutput } from "../output.ts";
-import { headOf } from "../pages/first.ts";
-import { fitFirstPage, hasContent, type Layout, type Pager } from "../pages/snapshot.ts";
-import type { Trail, Visit } from "./walk.ts";
+import { headOf } from "./first.ts";
+import { fitFirstPart, type Layout, type ThreadView } from "./pager.ts";
 
 /** A trail is a digest whatever the budget: `next` has the rest. These are the most of each part. */
 const MOST = { comments: 5, sideComments: 2, comment: 700, body: 500, sideBody: 200, leads: 1500 };
@@ -96,10 +96,10 @@ function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: bo
   const rest = laid
     .flatMap((one) => one.rest ?? [])
     .map((thread) => (showsAllRefs ? { ...thread, refs: [] } : thread))
-    .filter(hasContent);
+    .filter(({ body, refs, files = [], comments }) => body.length + refs.length + files.length + comments.length > 0);
   const total = (count: (thread: Thread) => number): number => rest.reduce((sum, thread) => sum + count(thread), 0);
   const omittedComments = laid.reduce((sum, { node }) => sum + (node.omitted_comments ?? 0), 0);
-  const page: ThreadOutput = {
+  const part: ThreadOutput = {
     resolution: { ...resolution, reason: clip(resolution.reason, 40 + room) },
     ...headOf({ ...root, notes: undefined, unread_comments: undefined }, room),
     // Callers of the Python script find the first thread's own fields here, where no budget is counting.
@@ -115,11 +115,11 @@ function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: bo
     edges: trail.edges.filter(({ from, to }) => urls.has(from) && urls.has(to)),
     leads,
   };
-  return { page, rest: () => rest, hasMore: rest.length > 0 };
+  return { part, rest: () => rest, hasMore: rest.length > 0 };
 }
 
 /** The resolution, the chain, each node's key comments and the leads, within the budget. */
-export function trailPage(ctx: Context, trail: Trail, pager: Pager, query: string | undefined): ThreadOutput {
-  const stops = trail.visits.map((visit) => toStop(visit, trail, pager.maxComments, query));
-  return fitFirstPage(ctx, pager, (room) => layOut(trail, stops, room, !Number.isFinite(pager.budget)));
+export function trailPart(ctx: Context, trail: Trail, view: ThreadView, query: string | undefined): ThreadOutput {
+  const stops = trail.visits.map((visit) => toStop(visit, trail, view.maxComments, query));
+  return fitFirstPart(ctx, view, (room) => layOut(trail, stops, room, !Number.isFinite(view.budget)));
 }

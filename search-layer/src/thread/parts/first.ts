@@ -12,9 +12,9 @@ import {
 } from "../choose/selection.ts";
 import type { Comment, Thread } from "../model.ts";
 import { nonZero, type ThreadOutput } from "../output.ts";
-import { fitFirstPage, type Layout, type Pager } from "./snapshot.ts";
+import { fitFirstPart, type Layout, type ThreadView } from "./pager.ts";
 
-/** Each part's share of the room. What one does not need goes to the others, since the room grows until the page is full. */
+/** Each part's share of the room. What one does not need goes to the others, since the room grows until the budget is spent. */
 const SHARES = { body: 0.18, refs: 0.16, links: 0.04, files: 0.04, comments: 0.58, oneComment: 0.09 };
 const SHORTEST_COMMENT_CUT = 280;
 /** The Python script's cut for a page's text. */
@@ -81,7 +81,7 @@ function chooser(thread: Thread, maxComments: number, query: string | undefined)
     });
     const shown = { body, refs, links, files, comments: shownComments(picks) };
     return {
-      page: { ...headOf(thread, room), ...shown, omitted_comments: omittedComments, folded: nonZero(folded), omitted },
+      part: { ...headOf(thread, room), ...shown, omitted_comments: omittedComments, folded: nonZero(folded), omitted },
       hasMore: omittedComments > 0 || omitted !== undefined || picks.some(({ part }) => part.omittedChars > 0),
       rest: () => [
         {
@@ -98,20 +98,20 @@ function chooser(thread: Thread, maxComments: number, query: string | undefined)
 }
 
 /** The thread as it is if the limits allow; otherwise the parts of it most worth reading. */
-export function firstPage(ctx: Context, read: Thread, pager: Pager, query: string | undefined): ThreadOutput {
+export function firstPart(ctx: Context, read: Thread, view: ThreadView, query: string | undefined): ThreadOutput {
   // In Markdown, the references already give every link and its context.
-  const thread = pager.format === "markdown" ? { ...read, links: undefined } : read;
+  const thread = view.format === "markdown" ? { ...read, links: undefined } : read;
   const withinLimits =
-    thread.comments.length <= pager.maxComments && (thread.type !== "web_page" || thread.body.length <= MAX_PAGE_CHARS);
+    thread.comments.length <= view.maxComments && (thread.type !== "web_page" || thread.body.length <= MAX_PAGE_CHARS);
   const whole = {
     ...thread,
     comments: inReadingOrder(thread.comments),
     omitted_comments: 0,
     error: thread.incomplete?.message,
   };
-  const page =
-    withinLimits && pager.fits(whole) ? whole : fitFirstPage(ctx, pager, chooser(thread, pager.maxComments, query));
+  const part =
+    withinLimits && view.fits(whole) ? whole : fitFirstPart(ctx, view, chooser(thread, view.maxComments, query));
   // The tree says everything twice, so it is given only where no budget is counting.
-  const wantsTree = TREE_TYPES.has(thread.type) && !Number.isFinite(pager.budget);
-  return wantsTree ? { ...page, comments_tree: treeOf(page.comments ?? []) } : page;
+  const wantsTree = TREE_TYPES.has(thread.type) && !Number.isFinite(view.budget);
+  return wantsTree ? { ...part, comments_tree: treeOf(part.comments ?? []) } : part;
 }

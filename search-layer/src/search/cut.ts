@@ -1,7 +1,7 @@
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import type { PageRefs, ProviderReport, Quote, SearchOutput, SearchResult } from "./output.ts";
 
-/** How much of the account comes with a page. A small budget gives it up before it gives up the first result. */
+/** How much of the account comes with a part. A small budget gives it up before it gives up the first result. */
 export const DETAILS = ["full", "brief", "bare"] as const;
 type Detail = (typeof DETAILS)[number];
 
@@ -81,7 +81,7 @@ function cutProviders(providers: readonly ProviderReport[], detail: Detail): Pro
 
 type Account = Pick<SearchOutput, "queries" | "providers"> & Partial<SearchOutput>;
 
-/** What comes once, on the first page. */
+/** What comes once, on the first part. */
 function cutAccount(whole: SearchOutput, { offset, detail, proseAllowance }: Cut): Account {
   const { answer, research, queries, warnings, counts, cost, failure } = whole;
   const isFull = detail === "full";
@@ -133,7 +133,7 @@ function textLength({ answer = "", research }: Partial<SearchOutput>, results: r
 }
 
 /** The part of a search that the cut keeps, with a count of what it leaves out. */
-export function pageOf(whole: SearchOutput, cut: Cut): SearchOutput {
+export function cutSearch(whole: SearchOutput, cut: Cut): SearchOutput {
   const { results: allResults, unverified: allUnverified = [], refs: allRefs = [] } = whole;
   const [from, to] = [cut.offset, cut.offset + cut.items];
   const refsStart = allResults.length + allUnverified.length;

@@ -1,16 +1,18 @@
 import * as z from "zod/mini";
-import { largestFitting, type View } from "../../shared/output/view.ts";
+import { fill, LEAST_TEXT } from "../../shared/output/fit.ts";
+import type { Onward } from "../../shared/output/pager.ts";
+import type { View } from "../../shared/output/view.ts";
 import { endWithin, weigh } from "../../shared/text/weight.ts";
 import { postKey } from "./posts.ts";
 import { Report } from "./report.ts";
 
 /** As much of a report as one budget holds. */
-export const Page = z.extend(Report, {
-  /** What comes after this page. The raw response is never paged. */
+export const ReportPart = z.extend(Report, {
+  /** What comes after this part. The raw response is never paged. */
   omitted: z.optional(z.object({ chars: z.number(), citations: z.number(), raw_response: z.optional(z.boolean()) })),
   next: z.optional(z.array(z.string())),
 });
-export type Page = z.infer<typeof Page>;
+export type ReportPart = z.infer<typeof ReportPart>;
 
 /** A place in a report's answer, and in its list of citations. */
 export interface Position {
@@ -18,7 +20,9 @@ export interface Position {
   citation: number;
 }
 
-function pageOf(report: Report, from: Position, to: Position, next: (to: Position) => string[] | undefined): Page {
+type Next = Onward<Position>["next"];
+
+function partOf(report: Report, from: Position, to: Position, next: Next): ReportPart {
   const answer = report.answer.slice(from.offset, to.offset);
   const citations = report.citations.slice(from.citation, to.citation);
   const shown = new Set(citations.map(postKey));
@@ -44,29 +48,19 @@ function pageOf(report: Report, from: Position, to: Position, next: (to: Positio
   };
 }
 
-/** The longest page from a position that fits the view. It always holds something, so that paging ends. */
-export function fitPage(
-  report: Report,
-  from: Position,
-  view: View<Page>,
-  next: (to: Position) => string[] | undefined,
-): Page {
+/** The longest part from a position that fits the view. It always holds something, so that paging ends. */
+export function fitReport(report: Report, from: Position, view: View<ReportPart>, next: Next): ReportPart {
   const { answer, citations } = report;
-  const page = (weight: number, citation: number): Page =>
-    pageOf(report, from, { offset: cutOf(report, from.offset, weight), citation }, next);
+  const part = (weight: number, citation: number): ReportPart =>
+    partOf(report, from, { offset: cutOf(report, from.offset, weight), citation }, next);
   const textLeft = weigh(answer.slice(from.offset));
-  const rest = page(textLeft, citations.length);
+  const rest = part(textLeft, citations.length);
   if (view.fits(rest)) return rest;
 
   // The citations get what a third of the budget in text leaves, and the text gets all that they leave.
-  const textShare = Math.min(textLeft, view.budget / 3);
+  const text = [LEAST_TEXT, textLeft, Math.min(textLeft, view.budget / 3)] as const;
   const fewest = Math.min(citations.length, from.citation + (textLeft > 0 ? 0 : 1));
-  const citation = largestFitting(fewest, citations.length, (end) => view.fits(page(textShare, end)));
-  const oneCharacter = 4;
-  return page(
-    largestFitting(oneCharacter, textLeft, (weight) => view.fits(page(weight, citation))),
-    citation,
-  );
+  return fill(view, { cited: [fewest, citations.length], text }, (amount) => part(amount("text"), amount("cited")));
 }
 
 /** Where a run of text of this weight ends, short of splitting a citation's marker. */

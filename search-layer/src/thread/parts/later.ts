@@ -1,18 +1,16 @@
 import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
-import { largestFitting } from "../../../../shared/output/view.ts";
+import { fullest, LEAST_TEXT } from "../../../../shared/output/fit.ts";
 import { clip } from "../../../../shared/text/weight.ts";
 import { breakWithin } from "../choose/excerpt.ts";
 import type { ChangedFile, Comment, Link, Ref, Thread } from "../model.ts";
 import type { ThreadOutput } from "../output.ts";
-import { loadSnapshot, type Pager } from "./snapshot.ts";
+import { snapshots, type ThreadView } from "./pager.ts";
 
 /** No item is printed in fewer characters, which bounds how many are worth trying. */
 const LIGHTEST_ITEM = 10;
-/** The weight of any one character, so that every page advances. */
-const LEAST_TEXT = 4;
 
-/** One step of the walk through what a first page left out. */
+/** One step of the walk through what a first part left out. */
 interface Item {
   body?: string;
   ref?: Ref;
@@ -40,11 +38,11 @@ function sliced(item: Item, start: number, end = textOf(item).length): Item {
   return { comment: { ...item.comment, body, continued, omitted_chars: textOf(item).length - end || undefined } };
 }
 
-/** A page of a snapshot. The cursor is `thread.item.offset`, and a long text goes on from page to page. */
-export function laterPage(ctx: Context, id: string, cursor: string, pager: Pager): ThreadOutput {
-  const threads = loadSnapshot(ctx, id);
-  const [part = 0, asked = 0, offset = 0] = cursor.split(".").map(Number);
-  const thread = threads[part];
+/** A part of a snapshot. The cursor is `thread.item.offset`, and a long text goes on from part to part. */
+export function laterPart(ctx: Context, id: string, cursor: string, view: ThreadView): ThreadOutput {
+  const { whole: threads, onward } = snapshots.resume(ctx, view, id);
+  const [nth = 0, asked = 0, offset = 0] = cursor.split(".").map(Number);
+  const thread = threads[nth];
   const items = thread ? itemsOf(thread) : [];
   const start = asked === 0 && thread?.body === "" && items.length > 1 ? 1 : asked;
   const item = items[start];
@@ -53,17 +51,17 @@ export function laterPage(ctx: Context, id: string, cursor: string, pager: Pager
       hint: "Use `next` as it was given.",
     });
   }
-  const commentsAfter = threads.slice(part + 1).reduce((sum, { comments }) => sum + comments.length, 0);
+  const commentsAfter = threads.slice(nth + 1).reduce((sum, { comments }) => sum + comments.length, 0);
 
-  const pageOf = (shown: Item[], nextItem: number, nextOffset: number): ThreadOutput => {
-    const onward = nextItem < items.length ? [part, nextItem, nextOffset] : [part + 1, 0, 0];
+  const partOf = (shown: Item[], nextItem: number, nextOffset: number): ThreadOutput => {
+    const place = nextItem < items.length ? [nth, nextItem, nextOffset] : [nth + 1, 0, 0];
     const all = <T>(field: (one: Item) => T | undefined): T[] => shown.flatMap((one) => field(one) ?? []);
     const begun = Math.max(0, nextItem - (nextOffset > 0 ? 0 : 1));
     const files = all((one) => one.file);
     return {
       url: thread.url,
       type: thread.type,
-      title: clip(thread.title, pager.budget / 20),
+      title: clip(thread.title, view.budget / 20),
       body: shown[0]?.body ?? "",
       state: thread.state,
       labels: [],
@@ -74,21 +72,19 @@ export function laterPage(ctx: Context, id: string, cursor: string, pager: Pager
       comments: all((one) => one.comment),
       omitted_comments: Math.max(0, thread.comments.length - begun) + commentsAfter,
       continued: true,
-      next: nextItem < items.length || part + 1 < threads.length ? pager.next(id, onward.join(".")) : undefined,
+      next: nextItem < items.length || nth + 1 < threads.length ? onward.next(place.join(".")) : undefined,
     };
   };
   const withItems = (n: number): ThreadOutput =>
-    pageOf([sliced(item, offset), ...items.slice(start + 1, start + n)], start + n, 0);
+    partOf([sliced(item, offset), ...items.slice(start + 1, start + n)], start + n, 0);
   const withText = (weight: number): ThreadOutput => {
     const end = breakWithin(textOf(item), weight, offset);
-    return end < textOf(item).length ? pageOf([sliced(item, offset, end)], start, end) : withItems(1);
+    return end < textOf(item).length ? partOf([sliced(item, offset, end)], start, end) : withItems(1);
   };
 
-  if (!pager.fits(withItems(1))) {
-    return withText(largestFitting(LEAST_TEXT, pager.budget, (weight) => pager.fits(withText(weight))));
-  }
-  const firstTooMany = Math.max(1, start) + Math.max(1, pager.maxComments);
+  if (!view.fits(withItems(1))) return fullest(view, LEAST_TEXT, view.budget, withText);
+  const firstTooMany = Math.max(1, start) + Math.max(1, view.maxComments);
   const end = firstTooMany <= thread.comments.length ? firstTooMany : items.length;
-  const most = Math.min(end - start, Math.ceil(pager.budget / LIGHTEST_ITEM));
-  return withItems(largestFitting(1, most, (n) => pager.fits(withItems(n))));
+  const most = Math.min(end - start, Math.ceil(view.budget / LIGHTEST_ITEM));
+  return fullest(view, 1, most, withItems);
 }
