@@ -1,6 +1,6 @@
 import { cleanTree } from "./clean/clean.ts";
 import { embeddedArticle } from "./embedded.ts";
-import { renderMarkdown } from "./markdown/render.ts";
+import { type Rendering, renderAnchored } from "./markdown/render.ts";
 import { type Head, type Metadata, readHead, readMetadata } from "./metadata.ts";
 import type { RenderOptions } from "./modes.ts";
 import { parseHtml } from "./parse.ts";
@@ -11,8 +11,7 @@ import { type Model, scoreBlocks } from "./select/score.ts";
 import { surveyPage } from "./select/survey.ts";
 import { collapseSpace, countNodes, type Element, textOf } from "./tree.ts";
 
-export interface HtmlPage extends Metadata {
-  markdown: string;
+export interface HtmlPage extends Metadata, Rendering {
   /** Characters of hidden text that were dropped. */
   hiddenChars: number;
   /** From 0 to 1: how well the engine expects its choice of content to agree with a person's. */
@@ -51,7 +50,7 @@ export function extractWithModel(html: string, options: RenderOptions, model: Mo
   const embedded = article && cleanTree(article);
   const isShell = embedded && collapseSpace(textOf(embedded.root)).length > EMBEDDED_ADVANTAGE * chars;
   return {
-    markdown: renderMarkdown(isShell ? embedded.root : tree, options, head.base),
+    ...renderAnchored(isShell ? embedded.root : tree, options, head.base),
     ...readMetadata(head, root, options.url),
     hiddenChars: hiddenChars + (isShell ? embedded.hiddenChars : 0),
     confidence,

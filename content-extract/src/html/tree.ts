@@ -5,6 +5,7 @@ export interface Text {
 
 export interface Element {
   tag: string;
+  /** The page's own names are in lower case, so it cannot forge those in camel case, which cleaning adds. */
   attrs: Record<string, string | undefined>;
   children: Node[];
 }
@@ -49,6 +50,10 @@ export function textOf(node: Node): string {
   let text = "";
   for (const child of node.children) text += textOf(child);
   return text;
+}
+
+export function hasText(node: Node): boolean {
+  return isText(node) ? node.text.trim() !== "" : node.children.some(hasText);
 }
 
 export function countNodes(node: Node): number {

@@ -1,4 +1,5 @@
 import { imageSource } from "../markdown/addresses.ts";
+import { isSignature } from "../markdown/entries.ts";
 import {
   BLOCK_TAGS,
   classMatches,
@@ -25,7 +26,8 @@ const NOT_TEXT = wordSet(`
   noframes map rp source track`);
 const PROSE = wordSet("p code b strong i em h1 h2 h3 h4 h5 h6");
 const LABELS = wordSet("a span time button label small");
-const PERMALINK = /^[\s#¶§🔗]*$/u;
+const PERMALINK = /^[\s#¶§🔗⚓\u200B\uE000-\uF8FF]*$/u;
+const PERMALINK_CLASS = /(?:^|\s)(?:headerlink|hash-link|anchorjs-link|copiable-link|id_link)(?:\s|$)/;
 const ICON_FONT = /material-(?:icons|symbols)|mw-editsection/;
 /** A `<noscript>` with less text than this asks for JavaScript. One with more is the page itself, as in Discourse. */
 const MIN_NOSCRIPT_CHARS = 300;
@@ -79,7 +81,9 @@ function cleanCode(block: Element, setting: Setting, pass: Pass): Element {
   const code = codeText(block, (node, parent) => NOT_TEXT.has(node.tag) || dropIfHidden(node, parent, pass));
   const labelled = [find(block, (node) => node.tag === "code"), block, ...setting.ancestors];
   const language = labelled.map((node) => node && languageOf(node)).find(Boolean);
-  return element("pre", { class: block.attrs.class, language }, [textNode(visibleText(code, pass))]);
+  return element("pre", { class: block.attrs.class, id: block.attrs.id, language }, [
+    textNode(visibleText(code, pass)),
+  ]);
 }
 
 function cleanImage(image: Element, pass: Pass): Node {
@@ -99,9 +103,17 @@ function fallbackImage(noscript: Element, siblings: Node[]): Element | undefined
 function isDecoration(node: Element, parent: Element): boolean {
   if (node.tag === "input") return node.attrs.type !== "checkbox" || !classMatches(parent, /task-list/);
   if (node.tag === "template") return (node.attrs.shadowrootmode ?? node.attrs.shadowroot) === undefined;
-  if (node.tag === "a" && HEADINGS.has(parent.tag) && PERMALINK.test(textOf(node))) return !find(node, isImage);
   if (classMatches(node, /avatar/i) && isInitials(node)) return true;
   return NOT_TEXT.has(node.tag) || (node.tag !== "div" && classMatches(node, ICON_FONT));
+}
+
+/** The pilcrow or hash beside a heading, a term or a caption. */
+function isPermalink(node: Element, parent: Element): boolean {
+  if (node.tag !== "a" || !(HEADINGS.has(parent.tag) || node.attrs.href?.includes("#"))) return false;
+  const text = textOf(node);
+  // Some themes spell the link out, for screen readers.
+  if (classMatches(node, PERMALINK_CLASS) && /^\s*(?:perma)?link\b/i.test(text)) return true;
+  return PERMALINK.test(text) && !find(node, isImage);
 }
 
 /** Forums draw the first letter of a name for a user without a picture. */
@@ -123,6 +135,7 @@ function cleanElement(node: Element, siblings: Node[], setting: Setting, pass: P
   const [parent, grandparent] = setting.ancestors;
   const formula = asFormula(node);
   if (!formula && isDecoration(node, parent)) return undefined;
+  if (isPermalink(node, parent)) return element("a", { id: node.attrs.id, name: node.attrs.name, isPermalink: "" });
   const style = styleOf(node);
   if (dropIfHidden(node, parent, pass, style)) return undefined;
   if (formula) return element(formula.tag, formula.attrs, [textNode(visibleText(textOf(formula), pass))]);
@@ -135,7 +148,7 @@ function cleanElement(node: Element, siblings: Node[], setting: Setting, pass: P
   if (code) return cleanCode(code, setting, pass);
   const inner: Setting = {
     isTiny: setsTinyFont(style) ?? (setting.isTiny && node.attrs.class === undefined),
-    inProse: PROSE.has(node.tag) || (setting.inProse && !BLOCK_TAGS.has(node.tag)),
+    inProse: PROSE.has(node.tag) || isSignature(node) || (setting.inProse && !BLOCK_TAGS.has(node.tag)),
     inCode: setting.inCode || node.tag === "code",
     ancestors: [node, parent, grandparent],
   };

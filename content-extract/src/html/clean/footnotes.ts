@@ -64,7 +64,7 @@ export function linkFootnotes(root: Element): void {
       const unique = labels.has(label) ? `${label}-${labels.size}` : label;
       labels.add(unique);
       removeBacklinks(note, label);
-      Object.assign(note, { tag: "#footnote", attrs: { label: unique } });
+      Object.assign(note, { tag: "#footnote", attrs: { label: unique, id: note.attrs.id } });
       if (place.parent.tag === "ol" || place.parent.tag === "ul") place.parent.tag = "div";
     }
     if (note.tag !== "#footnote") continue;

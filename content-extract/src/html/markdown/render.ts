@@ -1,6 +1,9 @@
+import type { Anchor } from "../../content.ts";
 import type { RenderOptions } from "../modes.ts";
 import { BLOCK_TAGS, collapseSpace, type Element, find, HEADINGS, isText, type Node, textOf } from "../tree.ts";
 import { imageSource, linkTarget, parseUrl, resolveAddress } from "./addresses.ts";
+import { addTarget, placeTargets, type Targets, takeAnchors } from "./anchors.ts";
+import { headEntries } from "./entries.ts";
 import {
   backticksAround,
   escapeLabel,
@@ -31,6 +34,9 @@ interface Page extends RenderOptions {
   base: string | undefined;
   /** A link around several paragraphs, such as a card, is written once. */
   writtenLinks: Set<Link>;
+  targets: Targets;
+  /** How many targets came before the latest text. A later one belongs to the next block. */
+  reached: number;
 }
 
 /** The finished blocks of one container, and the paragraph in progress. */
@@ -52,7 +58,7 @@ function endParagraph(writer: Writer): void {
   for (const { kind, text, style } of spans) {
     if (style.link && kind !== "markdown" && text.trim()) page.writtenLinks.add(style.link);
   }
-  writer.blocks.push(writer.isFlat ? text : escapeLineStarts(text));
+  writer.blocks.push(placeTargets(writer.isFlat ? text : escapeLineStarts(text), page.targets, page.reached));
 }
 
 function addBlock(writer: Writer, block: string): void {
@@ -61,6 +67,7 @@ function addBlock(writer: Writer, block: string): void {
 }
 
 function addSpan(writer: Writer, kind: Span["kind"], text: string, style: Style): void {
+  if (text.trim()) writer.page.reached = writer.page.targets.ids.length;
   const isRepeat = style.link && writer.page.writtenLinks.has(style.link);
   writer.spans.push({ kind, text, style: isRepeat ? { ...style, link: undefined } : style });
 }
@@ -134,16 +141,16 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
   if (HEADINGS.has(tag)) {
     if (find(node, (inner) => inner.tag === "p" || inner.tag === "pre") && textOf(node).length > 300) return undefined;
     const text = collapseSpace(blocksOf(children, writer, { link: style.link }, true).join(" "));
-    return text && `${"#".repeat(Number(tag[1]))} ${text}`;
+    return text && placeTargets(`${"#".repeat(Number(tag[1]))} ${text}`, writer.page.targets);
   }
   switch (tag) {
     case "pre":
-      return writeCodeBlock(node);
+      return placeTargets(writeCodeBlock(node), writer.page.targets);
     case "hr":
       return writer.blocks.length === 0 || writer.blocks.at(-1) === "---" ? "" : "---";
     case "table": {
       if (!isDataTable(node)) return undefined;
-      const flatten = (cell: Element): string => blocksOf(cell.children, writer, {}, true).join("\n");
+      const flatten = (cell: Element): string => blocksOf([cell], writer, {}, true).join("\n");
       return [...blocksOf(outsideCells(node), writer, style), writeTable(node, flatten)].join("\n\n").trimEnd();
     }
     case "ul":
@@ -195,6 +202,14 @@ function writeAtom(node: Element, writer: Writer, style: Style): boolean {
   }
 }
 
+function noteTarget(node: Element, { page, blocks, spans }: Writer): void {
+  addTarget(page.targets, node);
+  // GitHub sets a heading's permalink after it.
+  if (node.attrs.isPermalink !== undefined && spans.length === 0 && blocks.at(-1)?.startsWith("#")) {
+    blocks.push(placeTargets(blocks.pop() ?? "", page.targets));
+  }
+}
+
 function write(node: Node, writer: Writer, style: Style): void {
   if (isText(node)) {
     if (writer.spans.length > 0 || node.text.trim()) addSpan(writer, "text", node.text, style);
@@ -203,6 +218,7 @@ function write(node: Node, writer: Writer, style: Style): void {
   const { tag } = node;
   const isBlock = BLOCK_TAGS.has(tag);
   if (isBlock) endParagraph(writer);
+  noteTarget(node, writer);
   const structure = isBlock && !writer.isFlat ? structureOf(node, writer, style) : undefined;
   if (structure !== undefined) {
     addBlock(writer, structure);
@@ -220,12 +236,22 @@ function write(node: Node, writer: Writer, style: Style): void {
   if (isBlock) endParagraph(writer);
 }
 
+export interface Rendering {
+  markdown: string;
+  anchors: Anchor[];
+}
+
 /** Renders a cleaned tree. `baseHref` is the page's `<base>`, if it has one. */
-export function renderMarkdown(root: Element, options: RenderOptions, baseHref?: string): string {
+export function renderAnchored(root: Element, options: RenderOptions, baseHref?: string): Rendering {
   const address = parseUrl(options.url);
   const base = (resolveAddress(baseHref, address?.href) ?? address)?.href;
-  const page: Page = { ...options, address, base, writtenLinks: new Set() };
-  const blocks = blocksOf([root], { page, nesting: -1, isFlat: false, blocks: [], spans: [] }, {});
+  const targets: Targets = { ids: [], placed: 0 };
+  const page: Page = { ...options, address, base, writtenLinks: new Set(), targets, reached: 0 };
+  const blocks = blocksOf([headEntries(root)], { page, nesting: -1, isFlat: false, blocks: [], spans: [] }, {});
   if (blocks.at(-1) === "---") blocks.pop();
-  return blocks.join("\n\n");
+  return takeAnchors(blocks.join("\n\n"), targets);
+}
+
+export function renderMarkdown(root: Element, options: RenderOptions): string {
+  return renderAnchored(root, options).markdown;
 }

@@ -1,6 +1,7 @@
 import {
   childElements,
   type Element,
+  element,
   find,
   findAll,
   HEADINGS,
@@ -19,8 +20,16 @@ const MAX_UNHEADED_CELL_CHARS = 600;
 
 function rowsOf(table: Element): Element[][] {
   return findAll(table, (node) => node.tag === "tr")
-    .map((row) => findAll(row, (node) => node.tag === "td" || node.tag === "th"))
+    .map(cellsOf)
     .filter((cells) => cells.length > 0);
+}
+
+/** The row's id goes to its first cell, as only cells are written. */
+function cellsOf(row: Element): Element[] {
+  const cells = findAll(row, (node) => node.tag === "td" || node.tag === "th");
+  const [first] = cells;
+  if (first && row.attrs.id) cells[0] = { ...first, children: [element("a", { id: row.attrs.id }), ...first.children] };
+  return cells;
 }
 
 /** Tells a table of data from one that only lays out the page, whose cells are read one after another. */
@@ -47,7 +56,8 @@ export function outsideCells(parent: Element, inRow = false): Node[] {
   return parent.children.flatMap((child): Node[] => {
     if (isText(child)) return [child];
     if (inRow && (child.tag === "td" || child.tag === "th")) return [];
-    return [{ ...child, children: outsideCells(child, inRow || child.tag === "tr") }];
+    const isRow = child.tag === "tr";
+    return [element(child.tag, isRow ? {} : child.attrs, outsideCells(child, inRow || isRow))];
   });
 }
 

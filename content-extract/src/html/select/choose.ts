@@ -1,4 +1,5 @@
-import { HEADINGS } from "../tree.ts";
+import { isSignature } from "../markdown/entries.ts";
+import { childElements, classMatches, HEADINGS } from "../tree.ts";
 import { findMainBox } from "./consensus.ts";
 import { share } from "./counts.ts";
 import { between } from "./features.ts";
@@ -21,6 +22,7 @@ const HOPELESS = 0.03;
 const DOUBTFUL = 0.1;
 const MAX_NAME_CHARS = 60;
 const COPY_LABEL = /^(?:copy(?: code(?: block)?| to clipboard)?|copied!?|复制(?:代码)?)$/i;
+const VERSION_NOTE = /^(?:version(?:added|changed|removed)|deprecated(?:-removed)?|api_metadata|api_stability\b.*)$/;
 const FOLDED = HINTS.indexOf("folded");
 const SIDEBAR = HINTS.indexOf("sidebar");
 const MAIN = HINTS.indexOf("main");
@@ -148,15 +150,27 @@ function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
     const isInside = contains(mainBox, block) && isNear(index - 4, index);
     const isLinks = counts.linkChars > counts.chars / 2;
     if (tag === "pre") kept[index] = isInside || isNear(index - 2, index + 3);
+    // Without its term, a definition would pass for part of the one before.
+    else if (tag === "dt" && kept[index + 1]) kept[index] = true;
     else if ((scores[index] ?? 0) < HOPELESS) continue;
     else if (tag === "table") kept[index] = isInside && !isLinks;
     else if (HEADINGS.has(tag)) kept[index] = isInside && kept[index + 1] === true;
-    else if (tag === "dt" && kept[index + 1]) kept[index] = true;
     else {
       const fold = isLinks ? undefined : placeAt(page, block.box).hinted[FOLDED];
       const group = listOf(block) ?? fold?.parent;
       kept[index] = group !== undefined && keptShare(page, keptBefore, group) > 0.7;
     }
+  }
+}
+
+/** An entry or a note on versions is often brief and full of links, but no template has one. Each stays whole. */
+function keepEntries({ boxes }: Survey, kept: boolean[]): void {
+  let covered = 0;
+  for (const { node, first, end } of boxes) {
+    const isEntry = node.tag === "dl" && childElements(node).some(isSignature);
+    if (first < covered || first >= end || !(isEntry || classMatches(node, VERSION_NOTE))) continue;
+    kept.fill(true, first, end);
+    covered = end;
   }
 }
 
@@ -196,6 +210,7 @@ export function chooseBlocks(page: Survey, opinion: Opinion): Choice {
   if (kind === "documentation") keepManual(page, scores, choice.kept);
   keepPlainPage(page, choice.kept);
   keepBriefReplies(page, scores, choice.kept);
+  keepEntries(page, choice.kept);
   keepStructure(page, scores, choice.kept);
   dropRepeats(page, opinion, choice.kept);
   dropCopyLabels(page, choice.kept);

@@ -1,4 +1,14 @@
-import { BLOCK_TAGS, classMatches, type Element, element, isElement, isText, type Node, textNode } from "../tree.ts";
+import {
+  BLOCK_TAGS,
+  classMatches,
+  type Element,
+  element,
+  hasText,
+  isElement,
+  isText,
+  type Node,
+  textNode,
+} from "../tree.ts";
 import { between } from "./features.ts";
 import type { Box, Figure } from "./layout.ts";
 import { runningTotals, type Survey } from "./survey.ts";
@@ -40,7 +50,10 @@ function without(
     if (rest) hasContent ||= !isText(rest) || rest.text.trim() !== "";
     else hasLost = true;
   }
-  return hasContent || !hasLost ? element(parent.tag, parent.attrs, children) : undefined;
+  if (!hasLost) return element(parent.tag, parent.attrs, children);
+  // The id of a dropped menu must not pass to the text after it.
+  const isShell = parent.attrs.id !== undefined && !children.some(hasText);
+  return hasContent ? element(parent.tag, isShell ? {} : parent.attrs, children) : undefined;
 }
 
 /** The page's tree with only the kept blocks, the figures among them and the footnotes that they refer to. */
