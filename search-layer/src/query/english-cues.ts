@@ -2,23 +2,14 @@ import { anyOf, type Cues } from "./cues.ts";
 
 export const ENGLISH: Cues = {
   terms: anyOf(
-    /\bvs ?(?:code|codium|20[12]\d|studio|community)\b|\b(?:in|for|with|using) vs\b(?! cod)|^vs\b|\bvs$/,
-    /\b(?:plants|aliens?|marvel|freddy|godzilla|batman|kramer|spy|man|ford|pilgrim|monsters|tucker and dale) vs?\.? (?:zombies|predator|capcom|jason|kong|superman|kramer|spy|wild|food|ferrari|the world|aliens|evil)\b/,
-    /\b(?:hacker|fake|google|apple|fox|bbc|abc|nbc|cbs|sky|yahoo|good|bad|u\.?s\.?) news\b|\busa today\b|\btoday's date\b|\bversus mode\b|\btoday show\b/,
-    /\bnews ?(?:aggregat|feed|reader|literacy|bias|api|app|classif|recommend|media|industry|anchor|corp|dataset|summari|writing)\w*/,
-    /\b(?:git|marital|social|socioeconomic|immigration|legal|systemctl|filing|visa) status\b/,
-    /(?<=\b(?:http|exit|response|\d{3}) )status\b|\bstatus(?= (?:codes?|bars?|line|quo|effects?|symbols?|epilepticus|register|\d{3})\b)/,
-    /[:@]latest\b|\blatest (?:dist-)?tag\b|\b(?:least|most) recently used\b|\b(?:ubuntu|windows|macos)-latest\b/,
-    /\b(?:alternating|direct|electric|ocean|eddy|leakage) currents?\b|\bcurrent (?:director|account|ratio|density|user|thread|branch|limit|sens|mirror|time|date)\w*/,
-    /\bprogress (?:bars?|indicators?|ring|dialog)\b|\bpilgrim's progress\b|\bstate of (?:matter|mind|nature|the union)\b/,
+    /\bvs ?(?:code|codium|20[12]\d|studio)\b|\b(?:in|for|with|using) vs\b(?! cod)|^vs\b|\bvs$/,
+    /\b(?:hacker|fake|google|apple) news\b|\bnews ?(?:aggregat|feed|reader|api|app|media)\w*/,
+    /\b(?:git|systemctl) status\b|(?<=\b(?:http|exit|response|\d{3}) )status\b|\bstatus(?= (?:codes?|bars?|line|\d{3})\b)/,
+    /[:@-]latest\b|\blatest tag\b|\brecently used\b|\bcurrent (?:director|user|thread|branch|time|date)\w*|\bprogress (?:bars?|indicators?)\b/,
     /\b(?:roadmap|changelog|release notes|status (?:report|page)|press release|documentation) (?:templates?|generators?|tools?|formats?|software)\b/,
-    /\b(?:sql|windows|apt|apt-get|brew|npm|gradient|batch|bulk|optimistic|for) updates?\b|\bupdate (?:statement|query|clause|rule|anomal(?:y|ies))\b/,
-    /\bcompare[- ]and[- ](?:swap|set|exchange)\b|\b(?:string|date|social|pairwise|multiple) comparisons?\b|\bcomparison (?:operators?|sort|function|test)s?\b/,
-    /\b(?:finite|temporal|potential|set|symmetric|phase) difference\b|(?<=\btime )difference\b|\bdifference (?:equation|engine|quotient|in differences)s?\b/,
-    /\bgoogle docs\b|\bgithub (?:actions?|pages|copilot|codespaces|flow|workflows?)\b|\bgitlab ci\b|\brepository pattern\b|\brepo (?:rate|market)s?\b/,
-    /\bofficial(?= (?:language|currency|religion|name|statistics|time))|\bdownload (?:speed|manager)s?\b|\bmanual (?:transmission|testing|labou?r|focus|memory)\b/,
-    /\bbreaking(?= changes?\b)|\bbreaking bad\b|\bguide (?:dogs?|rna)\b|\bhitchhiker's guide\b|\bhow to train your dragon\b|\bhow i met your mother\b/,
-    /\b(?:true|false|trick|truth|this|bitwise|logical|exclusive) or\b|\bor (?:operator|gate|not)\b|\berror (?:correct\w+|bars?|function|rates?)\b/,
+    /\b(?:sql|windows|apt|apt-get|brew|npm|batch|bulk|for) updates?\b|\bupdate (?:statement|query)\b/,
+    /\bcompare[- ]and[- ]\w+|\b(?:string|date) comparisons?\b|\bcomparison (?:operator|function)s?\b|\b(?:bitwise|logical) or\b|\bor (?:operator|not)\b/,
+    /\bgoogle docs\b|\bgithub (?:actions?|pages|copilot)\b|\bgitlab ci\b|\bbreaking(?= changes?\b)/,
   ),
   howTo:
     /\bhow (?:to|(?:do|can|should|would) (?:i|you|we|one))\b(?! (?:choose|decide|pick) between)|\b(?:steps|ways?) to\b|\bsteps for\b|\bstep[- ]by[- ]step\b/,
@@ -29,7 +20,7 @@ export const ENGLISH: Cues = {
   task: anyOf(
     /^(?:add|build|change|check|clone|compile|configure|connect|convert|create|debug|delete|deploy|disable|enable|export|fix|generate|implement|import|install|integrate|learn|make|merge|migrate|mount|parse|publish|pull|push|remove|rename|replace|reset|resize|restore|run|set ?up|solve|undo|uninstall|update|upgrade|upload|use|write|resolve|writing|creating|generating|hosting|publishing) (?!(?:systems?|management|tools?|cases?|of|on|sort|or|and)\b|.*\b(?:vs|versus|official)\b|(?:\S+ )?(?:api|docs|documentation)$(?<!ing .*))/,
     // A verb we do not list still shows by the article after it: "tie a bow tie".
-    /^(?!(?:is|was|are|has|does|did|can|will|should|what's|why|when|in|on|of|for|to|as|at|with|about|not|once|vitamin|hepatitis|type|class|series)\b)[a-z]+ (?:an?|my|your) (?!.*\b(?:vs|or)\b)/,
+    /^(?!(?:is|was|are|has|does|did|can|will|should|what's|why|when|in|on|of|for|to|as|at|with|about|not|once)\b)[a-z]+ (?:an?|my|your) (?!.*\b(?:vs|or)\b)/,
   ),
   resource: anyOf(
     /\bofficial\b(?! (?:statement|announce|response))|\b(?:home ?|front )page\b|\b(?:web ?site|portal)$|^https?:\/\/\S+$/,
@@ -68,21 +59,21 @@ export const ENGLISH: Cues = {
   ),
   factual: anyOf(
     /^(?:what|what's|who|whom|whose|when|where|why|which|how|is|are|was|were|does|do|did|can|explain)\b/,
-    /\b(?:default|maximum|minimum|max|average|syntax|formula|population|capital|distance|(?:boiling|melting|freezing) point|half-life|stands for|explained|calories|acronym|lifespan|time zone|largest|tallest|longest|highest|oldest|smallest|deepest)\b/,
-    /\b(?:height|length|size|speed|age|weight|mass|density|cost|price|author|founder|inventor|number|date|symbol|code|value|area|depth|language|currency|ceo|president|director|owner|origin|cause|purpose|definition|location|temperature|volume|wavelength) (?:of|for|in)\b|^(?:year|date|time) (?!series|management|travel)|\b(?:limit|height|age|size|port|code|weight|number|format|complexity|inventor|founder|author|date|bytes|length|price|cost|birthday|ceo|cast|salary|range|value)$/,
+    /\b(?:default|maximum|minimum|max|average|syntax|formula|population|capital|distance|(?:boiling|melting|freezing) point|stands for|explained|acronym|largest|tallest|longest|highest|oldest|smallest|deepest)\b/,
+    /\b(?:height|length|size|speed|age|weight|mass|density|cost|price|author|founder|inventor|number|date|symbol|code|value|area|depth|language|currency|ceo|president|director|owner|origin|cause|purpose|definition|location|temperature|volume) (?:of|for|in)\b|\b(?:limit|height|age|size|port|code|weight|number|format|complexity|inventor|founder|author|date|bytes|length|price|cost|ceo|range|value)$/,
   ),
   faint: {
-    // "v." is how lawyers write it, and "Roe v Wade" weighs nothing either.
+    // A lawsuit is written with "v" too, and weighs nothing.
     comparison:
-      /^(?!.*\b(?:case|ruling|court|decision|verdict|opinion|summary|lawsuit|holding|wade|madison|states)\b)(?:\S+ ){1,3}(?:v|or) \S|\S \S+ benchmarks?$|\w+er (?:\w+ )?than\b/,
+      /^(?!.*\b(?:case|ruling|court|decision|verdict|opinion|summary|lawsuit)\b)(?:\S+ ){1,3}(?:v|or) \S|\S \S+ benchmarks?$|\w+er (?:\w+ )?than\b/,
     status:
       /^current .*(?:rates?|prices?|levels?|rules|policy|records?)\b|\b(?:outlook|forecast|timeline for|adoption|support for|browser support)\b/,
-    news: /\b(?:launches|releases|raises|bans|wins|dies|buys) \S|\b(?:outage|layoffs|earnings|results|outcome|recap|rumou?rs|leaks|rate decision)(?: 20\d\d)?$/,
+    news: /\b(?:launches|releases|raises|bans|wins|dies|buys) \S|\b(?:outage|layoffs|earnings|results|outcome|recap|rumou?rs)(?: 20\d\d)?$/,
     tutorial:
       /\b(?:\w*error|when \w+ing|too (?:large|many|long)|refused|timed out|crash(?:es|ing)|\w+exception|install(?:ation)?|configur\w+|setup|set up|fix|failed|migrate|convert|disable|enable|delete|remove|example)\b|^(?:get|find|list|read|send|sort|compare|download|copy|center|kill|cook|bake|clean|repair|edit|print|split|join|extract|calculate|diff|revert|backup|sync|rebase|squash|compress|encrypt|rotate|schedule|automate|train|test|mock|validate|serve|host|secure|optimi[sz]e|speed up|reduce|increase|stop|prevent|recover|transfer|record|draw|plot|scrape|fetch|handle|cancel|renew|apply|grow|reverse|filter|loop|iterate|format|pin|show|hide|turn o(?:n|ff)) |\S in (?:python|java|javascript|typescript|go|rust|bash|css|excel|sql|react|vim)$/,
     resource:
-      /\b(?:api|sdk|npm(?= \S+$|$)|github|docs|arxiv|mdn|jobs|careers|pricing|dashboard|console|edition|pdf|dataset|paper|extension|rfc ?\d+|form \S*\d+|link to)\b|\b(?:online|site|playground|app|wiki|forum|blog|book|template|archive|subreddit|plugin|drivers?)$|^[\w-]+\.(?:com|org|net|io|dev)$/,
-    factual: /\b(?:http|code|exit|signal|port)\b.* \d{1,5}\b|^_ \d{3}$|\d \w+ (?:to|in) \w+$/,
+      /\b(?:api|sdk|npm(?= \S+$|$)|github|docs|arxiv|mdn|jobs|careers|pricing|dashboard|console|edition|pdf|dataset|paper|extension|rfc ?\d+|link to)\b|\b(?:online|site|playground|app|wiki|forum|blog|book|template|archive|subreddit|plugin|drivers?)$|^[\w-]+\.(?:com|org|net|io|dev)$/,
+    factual: /\b(?:http|code|exit|signal|port)\b.* \d{1,5}\b|\d \w+ (?:to|in) \w+$/,
   },
   present:
     /\b(?:now|today|tomorrow|currently|current|this (?:year|quarter|season)|next (?:week|month|year)|live|weather|stock price|exchange rate)\b/,

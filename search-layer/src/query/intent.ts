@@ -5,6 +5,7 @@ import { ENGLISH } from "./english-cues.ts";
 export const INTENTS = ["factual", "status", "comparison", "tutorial", "exploratory", "news", "resource"] as const;
 export type Intent = (typeof INTENTS)[number];
 
+const FAINT = ["comparison", "tutorial", "resource", "news", "status", "factual"] as const;
 /** The first rule that fits decides. */
 const RULES: readonly (readonly [Intent, (cues: Cues) => RegExp])[] = [
   ["tutorial", (cues) => cues.howTo],
@@ -18,12 +19,7 @@ const RULES: readonly (readonly [Intent, (cues: Cues) => RegExp])[] = [
   ["tutorial", (cues) => cues.tutorial],
   ["exploratory", (cues) => cues.survey],
   ["factual", (cues) => cues.factual],
-  ["comparison", (cues) => cues.faint.comparison],
-  ["tutorial", (cues) => cues.faint.tutorial],
-  ["resource", (cues) => cues.faint.resource],
-  ["news", (cues) => cues.faint.news],
-  ["status", (cues) => cues.faint.status],
-  ["factual", (cues) => cues.faint.factual],
+  ...FAINT.map((intent) => [intent, (cues: Cues) => cues.faint[intent]] as const),
 ];
 /** Intent shows in a query's first sentence or so, and the bound keeps every pattern's cost constant. */
 const LONGEST_READ = 300;
