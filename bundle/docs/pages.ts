@@ -1,3 +1,4 @@
+import { SOURCES } from "../../search-layer/src/index.ts";
 import { type Flag, flagsOf } from "../../shared/cli/flags.ts";
 import { argumentSyntax, argumentsOf, flagHelp, flagSyntax, usageLine } from "../../shared/cli/help.ts";
 import { CommonInput } from "../../shared/cli/run-cli.ts";
@@ -58,7 +59,12 @@ function commandsPage(): string {
   );
 }
 
-function settingsPage(): string {
+async function sourceRow({ id, service, role, categories, load }: (typeof SOURCES)[number]): Promise<string[]> {
+  const filters = (await load()).supports.map((filter) => (filter === "site_operator" ? "`site:`" : filter));
+  return [code(id), service ? code(service) : "", role, categories?.join(", ") ?? "all", filters.join(", ")];
+}
+
+async function settingsPage(): Promise<string> {
   const services = SERVICE_IDS.map((id) => {
     const { label, key, url, optIn } = SERVICES[id];
     const env = envNamesOf(id);
@@ -72,6 +78,12 @@ function settingsPage(): string {
     "Every name that search.json and the environment can set. [Configuration](configuration.md) gives the forms and the order.",
     "## Services",
     table(["Name", "Service", "Key", "Base URL", "Default URL"], services),
+    "## Search sources",
+    "[Search sources](sources.md) explains the roles.",
+    table(
+      ["`--source`", "Service", "Role", "Categories", "Filters by itself"],
+      await Promise.all(SOURCES.map(sourceRow)),
+    ),
     "## Other settings",
     table(
       ["Name", "Variable", "Meaning"],
@@ -80,13 +92,13 @@ function settingsPage(): string {
   );
 }
 
-/** The files that derive from the operations and the table of services, by their path from the root. */
-export function generatedFiles(): Record<string, string> {
+/** The files that derive from the operations, the sources and the table of services, by their path from the root. */
+export async function generatedFiles(): Promise<Record<string, string>> {
   const summaries = Object.fromEntries(COMMANDS.map(({ name, summary }) => [name, summary]));
   return {
     "bundle/summaries.json": `${JSON.stringify(summaries, null, 2)}\n`,
     "docs/commands.md": `${commandsPage()}\n`,
-    "docs/settings.md": `${settingsPage()}\n`,
+    "docs/settings.md": `${await settingsPage()}\n`,
     "search.schema.json": `${JSON.stringify(credentialsSchema(), null, 2)}\n`,
   };
 }

@@ -9,7 +9,7 @@ import { generatedFiles } from "../docs/pages.ts";
 const read = (path) => readFileSync(join(INSTALL_ROOT, path), "utf8").replaceAll("\r\n", "\n");
 const PAGES = ["README.md", ...readdirSync(join(INSTALL_ROOT, "docs")).map((name) => `docs/${name}`)];
 
-test.each(Object.entries(generatedFiles()))("%s is current (else run `npm run docs`)", (path, text) => {
+test.each(Object.entries(await generatedFiles()))("%s is current (else run `npm run docs`)", (path, text) => {
   expect(read(path)).toBe(text);
 });
 

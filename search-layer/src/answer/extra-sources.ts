@@ -1,9 +1,9 @@
 import type { Context } from "../../../shared/context.ts";
 import { remainingMs, within } from "../../../shared/deadline.ts";
-import { plainQuery } from "../plan/plain-query.ts";
 import { SOURCES } from "../providers/registry.ts";
 import { ask } from "../search/ask.ts";
 import { createGrace } from "../search/grace.ts";
+import { sourceQuery } from "../search/request.ts";
 import { isSetUp } from "../search/route.ts";
 import type { Found } from "./session.ts";
 
@@ -19,27 +19,17 @@ export async function findExtraSources(
 ): Promise<{ found: Found[]; warnings: string[] }> {
   const keyed = SOURCES.filter((source) => KEYED.includes(source.id) && isSetUp(ctx, source));
   const sources = keyed.length > 0 ? keyed : SOURCES.filter(({ id }) => id === KEYLESS);
-  const query = { ...plainQuery(text), num: count };
+  const question = { query: sourceQuery(text, { num: count }), queryIndex: 0, isNamed: false, useCache: true };
   const replies = await within(ctx, Math.min(TIMEOUT_MS, remainingMs(ctx)), (timed) =>
-    Promise.all(
-      sources.map((source) =>
-        ask(timed, { source, query, queryIndex: 0, isNamed: false, useCache: true }, createGrace()),
-      ),
-    ),
+    Promise.all(sources.map((source) => ask(timed, { ...question, source }, createGrace()))),
   );
-  const ranked = replies.flatMap(({ source, value }) =>
-    (value?.hits ?? []).map((hit, rank) => ({ hit, rank, source })),
-  );
+  const inPlace = (rank: number): Found[] =>
+    replies.flatMap(({ source, value }) => {
+      const { url, title, snippet } = value?.hits[rank] ?? {};
+      return url ? [{ url, title, snippet, provider: source.id, provenance: "retrieved" }] : [];
+    });
   return {
-    found: ranked
-      .sort((a, b) => a.rank - b.rank)
-      .map(({ hit: { url, title, snippet }, source }) => ({
-        url,
-        title,
-        snippet,
-        provider: source.id,
-        provenance: "retrieved",
-      })),
+    found: Array.from({ length: count }, (_, rank) => inPlace(rank)).flat(),
     warnings: replies.flatMap(({ source, failure }) =>
       failure ? [`No extra sources from ${source.id}: ${failure.message}`] : [],
     ),

@@ -8,9 +8,9 @@ import { fenced, lines } from "../../../shared/output/markdown.ts";
 import { toJson, type View } from "../../../shared/output/view.ts";
 import { expandQuery } from "../query/expand.ts";
 import { classifyIntent, INTENTS, type Intent } from "../query/intent.ts";
+import { sourceQuery } from "../search/request.ts";
 import { routeOf } from "../search/route.ts";
 import { LONGEST_QUERY, PLAN_VERSION, Plan } from "./format.ts";
-import { plainQuery } from "./plain-query.ts";
 
 const Input = z.strictObject({
   query: flag(z.string().check(z.trim(), z.minLength(1), z.maxLength(LONGEST_QUERY)), "What the search is to find out"),
@@ -49,7 +49,7 @@ function questionsIn(query: string): string[] {
 
 /** The sources that a search would ask first, as this user has set them up. */
 function sourcesFor(ctx: Context, text: string, intent: Intent): string[] {
-  const { tiers, specialists } = routeOf(ctx, { query: { ...plainQuery(text), intent } });
+  const { tiers, specialists } = routeOf(ctx, { query: sourceQuery(text, { intent }) });
   return [...(tiers.find((tier) => tier.length > 0) ?? []), ...specialists].map(({ id }) => id);
 }
 

@@ -4,11 +4,10 @@ import type { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
 import { retryAfterMs } from "../../../shared/net/reply.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { plainText } from "./markup.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
-import { withinLimit } from "./query-limit.ts";
+import { dayRange } from "./window.ts";
 
 const Row = z.object({
   url: z.string(),
@@ -71,37 +70,32 @@ function rateOf(reply: ApiReply): Rate | undefined {
   return requests ? { requests, perMs: 1000 } : undefined;
 }
 
-function freshnessOf({ freshness, since, until }: SourceQuery, nowMs: number): string | undefined {
-  if (freshness || (since === undefined && until === undefined)) return freshness;
-  return `${dayOf(since ?? 0)}to${dayOf(until ?? nowMs)}`;
-}
-
 async function toHit({ url, title, description, page_age, age }: z.infer<typeof Row>): Promise<Hit> {
   return { url, title: await plainText(title), snippet: await plainText(description), published_date: page_age ?? age };
 }
 
 export const brave = defineProvider({
   supports: ["dates", "site_operator"],
+  longestQuery: { characters: 400, words: 50 },
   async search(query, ctx) {
     const isNews = query.category === "news";
-    const { text, notices } = withinLimit(query.text, 400, 50);
     const reply = await api(ctx, "brave", { diagnose, rateOf }).get(isNews ? "/news/search" : "/web/search", Reply, {
       query: {
-        q: text,
+        q: query.text,
         count: Math.min(query.num, 20),
-        freshness: freshnessOf(query, ctx.now()),
+        freshness: query.freshness ?? dayRange(query, ctx.now())?.join("to"),
         country: query.country && (COUNTRIES.includes(query.country) ? query.country : "ALL"),
         search_lang: languageOf(query),
         text_decorations: isNews ? undefined : false,
         // The corrected query is what gets searched, which ruins identifiers and quoted errors.
-        spellcheck: /["_]|::|[a-z][A-Z]/.test(text) ? false : undefined,
+        spellcheck: /["_]|::|[a-z][A-Z]/.test(query.text) ? false : undefined,
       },
     });
     const forums = query.category === "community" ? (reply.discussions?.results ?? []) : [];
     const altered = reply.query?.altered;
     return {
       hits: await Promise.all([...forums, ...(reply.web?.results ?? reply.results ?? [])].map(toHit)),
-      notices: altered ? [...notices, `searched for "${altered}" instead`] : notices,
+      notices: altered ? [`searched for "${altered}" instead`] : [],
     };
   },
 });

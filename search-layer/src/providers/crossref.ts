@@ -3,7 +3,6 @@ import type { Rate } from "../../../shared/config/services.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
 import type { Hit } from "../rank/hit.ts";
-import { doiUrl } from "./doi.ts";
 import { markupExcerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
 import { dayFilters } from "./window.ts";
@@ -29,7 +28,8 @@ function rateOf({ headers }: ApiReply): Rate | undefined {
 function toHit(work: z.infer<typeof Work>): Hit {
   const date = work.issued?.["date-parts"][0];
   return {
-    url: doiUrl(work.DOI),
+    // Old DOIs hold characters that mean something else in a URL.
+    url: `https://doi.org/${work.DOI.replace(/[%#?<>\s]/g, encodeURIComponent)}`,
     title: markupExcerpt(work.title?.[0]),
     snippet: markupExcerpt(work.abstract),
     published_date: date?.map((part) => `${part}`.padStart(2, "0")).join("-"),

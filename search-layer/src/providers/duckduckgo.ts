@@ -4,10 +4,11 @@ import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, replyFailure } from "../../../shared/net/api-reply.ts";
 import { onDomain, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import type { Hit } from "../rank/hit.ts";
+import { withinLimit } from "./keywords.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
-import { withinLimit } from "./query-limit.ts";
 import { periodCovering } from "./window.ts";
 
+const LONGEST_QUERY = 499;
 const HOME = "https://duckduckgo.com";
 const LINK = ".result__a, .result-link";
 /** Regions whose code is not the country's and the language's. */
@@ -55,9 +56,10 @@ function readPage(markup: string): Hit[] {
 
 export const duckduckgo = defineProvider({
   supports: ["dates", "site_operator"],
+  longestQuery: { characters: LONGEST_QUERY },
   async search(query, ctx) {
     // A word like !w is a "bang", which redirects to another site.
-    const { text, notices } = withinLimit(query.text.replace(/(?<=^|\s)!\S+/g, '"$&"'), 499);
+    const text = withinLimit(query.text.replace(/(?<=^|\s)!\S+/g, '"$&"'), LONGEST_QUERY);
     const period = periodCovering(query, ctx.now());
     const url = ctx.config.service("duckduckgo").url;
     const edition = url.endsWith("/lite") ? "lite" : "html";
@@ -66,6 +68,6 @@ export const duckduckgo = defineProvider({
       headers: { accept: "text/html", "accept-language": query.language, referer: "https://html.duckduckgo.com/" },
       form: { q: text, b: "", kl: regionOf(query), ...(period && { df: period.charAt(0) }) },
     });
-    return { hits: readPage(reply.text), notices };
+    return { hits: readPage(reply.text) };
   },
 });

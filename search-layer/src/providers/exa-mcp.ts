@@ -43,15 +43,10 @@ function readBlock(block: string): Hit[] {
   };
   const url = field("URL");
   const snippet = bodyStart ? block.slice(bodyStart.index + bodyStart[0].length).trim() : undefined;
-  if (!url) return [];
-  return [
-    {
-      url,
-      title: field("Title"),
-      snippet: snippet?.slice(0, HIGHLIGHT_CHARACTERS),
-      published_date: field("Published"),
-    },
-  ];
+  const title = field("Title");
+  return url
+    ? [{ url, title, snippet: snippet?.slice(0, HIGHLIGHT_CHARACTERS), published_date: field("Published") }]
+    : [];
 }
 
 /** Highlights can hold a rule of their own, so a block ends only where a title follows. */

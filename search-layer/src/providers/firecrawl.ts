@@ -1,12 +1,10 @@
 import * as z from "zod/mini";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
-import { inline } from "../../../shared/output/markdown.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import { firecrawlApi } from "../../../shared/vendors/firecrawl.ts";
 import { excerpt } from "./excerpt.ts";
 import { recentTbs } from "./organic.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
-import { withinLimit } from "./query-limit.ts";
+import { dayRange } from "./window.ts";
 
 const Rows = z.nullish(
   rows(
@@ -26,19 +24,17 @@ const Reply = z.object({
 });
 
 function tbsOf(query: SourceQuery, nowMs: number): string | undefined {
-  const { freshness, since, until } = query;
-  if (freshness || (since ?? until) === undefined) return recentTbs(query, nowMs);
-  const american = (ms: number): string => dayOf(ms).replace(/(\d+)-(\d+)-(\d+)/, "$2/$3/$1");
-  return `cdr:1,cd_min:${american(since ?? 0)},cd_max:${american(until ?? nowMs)}`;
+  const [from, to] = dayRange(query, nowMs)?.map((day) => day.replace(/(\d+)-(\d+)-(\d+)/, "$2/$3/$1")) ?? [];
+  return from && !query.freshness ? `cdr:1,cd_min:${from},cd_max:${to}` : recentTbs(query, nowMs);
 }
 
 export const firecrawl = defineProvider({
   supports: ["dates", "domains"],
+  longestQuery: { characters: 500 },
   async search(query, ctx) {
     const { includeDomains, excludeDomains } = query;
-    const { text, notices } = withinLimit(query.text, 500);
     const body = {
-      query: text,
+      query: query.text,
       limit: Math.min(query.num, 100),
       sources: [query.category === "news" ? "news" : "web"],
       // It takes one list or the other.
@@ -55,7 +51,7 @@ export const firecrawl = defineProvider({
         published_date: date,
       })),
       cost: creditsUsed === undefined ? undefined : { credits: creditsUsed },
-      notices: warning ? [...notices, inline(warning, 200)] : notices,
+      notices: warning ? [warning.slice(0, 200)] : [],
     };
   },
 });

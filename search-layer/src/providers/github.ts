@@ -1,13 +1,12 @@
 import * as z from "zod/mini";
 import { Failure } from "../../../shared/failure.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import { githubApi } from "../../../shared/vendors/github.ts";
 import type { Hit } from "../rank/hit.ts";
 import { excerpt } from "./excerpt.ts";
-import { keywordsOf } from "./keywords.ts";
+import { keywordsOf, withinLimit } from "./keywords.ts";
 import { defineProvider, type Provider, type SourceQuery } from "./provider.ts";
-import { withinLimit } from "./query-limit.ts";
+import { dayFilters, daysOf } from "./window.ts";
 
 /** Qualifiers that a user may mean. Any other word with a colon, such as `std::vector`, is text. */
 const QUALIFIER = /^-?(?:repo|org|user|language|is|label|state|author|topic|stars):\S+$/;
@@ -16,9 +15,9 @@ const REPOSITORIES_ONLY = /^-?(?:topic|stars):/;
 const NAMES_KIND = /^is:(?:issue|pr|pull-request)$/;
 const LONGEST_TERMS = 256;
 
-function dateRange({ since, until }: SourceQuery): string | undefined {
-  if (since === undefined) return until === undefined ? undefined : `<=${dayOf(until)}`;
-  return until === undefined ? `>=${dayOf(since)}` : `${dayOf(since)}..${dayOf(until)}`;
+function dateRange(query: SourceQuery): string | undefined {
+  const { from, to } = daysOf(query);
+  return from && to ? `${from}..${to}` : dayFilters(query, ">=", "<=")[0];
 }
 
 /** `foreign` matches the qualifiers that only the other index knows. */
@@ -29,7 +28,7 @@ function wordsOf(query: SourceQuery, foreign: RegExp, dateField: string): string
   );
   const range = dateRange(query);
   return [
-    withinLimit(terms.join(" "), LONGEST_TERMS).text,
+    withinLimit(terms.join(" "), LONGEST_TERMS),
     ...typed.filter((word) => QUALIFIER.test(word) && !foreign.test(word)),
     ...(range ? [`${dateField}:${range}`] : []),
   ];

@@ -1,16 +1,13 @@
-import { DAY_MS, dayOf } from "../../../shared/text/dates.ts";
+import { DAY_MS } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { marketCountry, searchFeed } from "./rss.ts";
-import { PERIODS } from "./window.ts";
+import { dayFilters, PERIODS } from "./window.ts";
 import { elementsOf, textOf, type XmlElement } from "./xml.ts";
 
-function windowWords({ freshness, since, until }: SourceQuery): string[] {
-  if (freshness) return [`when:${PERIODS[freshness].days}d`];
-  return [
-    ...(since === undefined ? [] : [`after:${dayOf(since)}`]),
-    ...(until === undefined ? [] : [`before:${dayOf(until + DAY_MS)}`]),
-  ];
+function windowWords(query: SourceQuery): string[] {
+  if (query.freshness) return [`when:${PERIODS[query.freshness].days}d`];
+  return dayFilters({ ...query, until: query.until && query.until + DAY_MS }, "after:", "before:");
 }
 
 /** The link is a token of Google's, and the description repeats the title, so the publisher is all there is to add. */

@@ -12,3 +12,12 @@ export function keywordsOf(query: string): string[] {
   const kept = words.filter((word) => termsOf(word).some((term) => telling.has(term)));
   return (kept.length > 0 ? kept : words).slice(0, MOST_KEYWORDS);
 }
+
+/** The query within a service's limits, cut at a word where there is one. */
+export function withinLimit(query: string, characters: number, words = Number.POSITIVE_INFINITY): string {
+  if (query.length <= characters && query.split(/\s+/).length <= words) return query;
+  const worded = query.split(/\s+/).slice(0, words).join(" ");
+  const space = worded.lastIndexOf(" ", characters);
+  const end = worded.length > characters && space > characters / 2 ? space : characters;
+  return worded.slice(0, end).replace(/[\ud800-\udbff]$/, "");
+}

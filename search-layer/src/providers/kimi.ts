@@ -3,9 +3,9 @@ import { remainingMs } from "../../../shared/deadline.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import { excerpt } from "./excerpt.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
+import { dayRange } from "./window.ts";
 
 const MOST_SITES = 5;
 
@@ -33,11 +33,12 @@ function diagnose(reply: ApiReply, nowMs: number): Failure | undefined {
 }
 
 /** What only the dearer `search_pro` route takes. */
-function proFilters({ includeDomains, since, until }: SourceQuery, nowMs: number): Record<string, unknown> {
-  const hasWindow = since !== undefined || until !== undefined;
+function proFilters(query: SourceQuery, nowMs: number): Record<string, unknown> {
+  const { includeDomains: sites } = query;
+  const [start, end] = dayRange(query, nowMs) ?? [];
   return {
-    ...(includeDomains.length > 0 && includeDomains.length <= MOST_SITES && { sites: includeDomains }),
-    ...(hasWindow && { time_window: { start: dayOf(since ?? 0), end: dayOf(until ?? nowMs) } }),
+    ...(sites.length > 0 && sites.length <= MOST_SITES && { sites }),
+    ...(start && { time_window: { start, end } }),
   };
 }
 
@@ -52,11 +53,8 @@ export const kimi = defineProvider({
       ...filters,
     };
     const client = api(ctx, "kimi", { diagnose: (reply) => diagnose(reply, ctx.now()) });
-    const reply = await client.post(
-      Object.keys(filters).length > 0 ? "/tools/search_pro" : "/tools/search",
-      body,
-      Reply,
-    );
+    const path = Object.keys(filters).length > 0 ? "/tools/search_pro" : "/tools/search";
+    const reply = await client.post(path, body, Reply);
     return {
       hits: reply.search_results.map(({ url, title, snippet, date, chunks }) => ({
         url,

@@ -58,6 +58,8 @@ export type NativeFilter = "dates" | "domains" | "site_operator";
 /** Only translates. Keys, retries and pacing belong to `api`; deadlines, rests and the cache to the runner. */
 export interface Provider {
   supports: readonly NativeFilter[];
+  /** The runner cuts a longer query, and says so. */
+  longestQuery?: { characters: number; words?: number };
   /** True when this query takes long by design, so that it is awaited to the deadline. */
   isSlow?(query: SourceQuery): boolean;
   /** Throws a Failure when the source did not answer. No hits means that it found nothing. */

@@ -3,11 +3,11 @@ import { attempt } from "../../../shared/attempt.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import { type Api, api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { excerpt, markupExcerpt } from "./excerpt.ts";
 import { keywordsOf } from "./keywords.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
+import { daysOf } from "./window.ts";
 import { ACCEPT_XML, textOf, textsOf, xmlItems } from "./xml.ts";
 
 const COMMON = { db: "pubmed", retmode: "json", tool: "search-skills" };
@@ -40,11 +40,10 @@ function diagnose(reply: ApiReply): Failure | undefined {
 }
 
 /** The two dates count only as a pair. */
-function datesOf({ since, until }: SourceQuery): Record<string, string> {
-  if ((since ?? until) === undefined) return {};
-  const slashed = (ms: number | undefined): string | undefined =>
-    ms === undefined ? undefined : dayOf(ms).replaceAll("-", "/");
-  return { datetype: "pdat", mindate: slashed(since) ?? "1800/01/01", maxdate: slashed(until) ?? "3000/12/31" };
+function datesOf(query: SourceQuery): Record<string, string> {
+  const { from = "1800-01-01", to = "3000-12-31" } = daysOf(query);
+  const dates = { datetype: "pdat", mindate: from.replaceAll("-", "/"), maxdate: to.replaceAll("-", "/") };
+  return (query.since ?? query.until) === undefined ? {} : dates;
 }
 
 async function abstractsOf(client: Api, id: string): Promise<Map<string | undefined, string>> {

@@ -68,11 +68,6 @@ export async function ensureRunning(ctx: Context, base: string, command: string)
       return;
     }
   }
-  throw new Failure(
-    "unavailable",
-    `SearXNG is down, and its start command ${failed ?? "did not bring it up in time"}`,
-    {
-      hint: "Run searxng.startCommand by hand to see why.",
-    },
-  );
+  const cause = `SearXNG is down, and its start command ${failed ?? "did not bring it up in time"}`;
+  throw new Failure("unavailable", cause, { hint: "Run searxng.startCommand by hand to see why." });
 }

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { api } from "../../../shared/net/api.ts";
 import { maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import type { Hit } from "../rank/hit.ts";
 import { excerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
+import { daysOf } from "./window.ts";
 
 const FIELDS = {
   title: maybe(z.string()),
@@ -40,19 +40,19 @@ function toHit(paper: z.infer<typeof Paper>): Hit {
 
 export const semanticScholar = defineProvider({
   supports: ["dates"],
-  async search({ text, num, since, until }, ctx) {
+  async search(query, ctx) {
     const client = api(ctx, "semantic_scholar", {
       url: ctx.config.service("semantic_scholar").url.replace(/\/graph\/v1$/, ""),
       diagnose: (reply) => (reply.status === 403 ? replyFailure("auth", reply) : undefined),
     });
-    const range = [since, until].map((ms) => (ms === undefined ? "" : dayOf(ms))).join(":");
+    const { from = "", to = "" } = daysOf(query);
     const { data } = await client.get("/graph/v1/paper/search", Reply, {
       query: {
         // A hyphenated term matches nothing.
-        query: text.replaceAll("-", " "),
-        limit: Math.min(num, 100),
+        query: query.text.replaceAll("-", " "),
+        limit: Math.min(query.num, 100),
         fields: Object.keys(FIELDS).join(","),
-        publicationDateOrYear: range === ":" ? undefined : range,
+        publicationDateOrYear: from || to ? `${from}:${to}` : undefined,
       },
     });
     return { hits: data?.map(toHit) ?? [] };

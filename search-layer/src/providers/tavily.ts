@@ -1,11 +1,9 @@
 import * as z from "zod/mini";
 import type { Dialect } from "../../../shared/net/api.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import { tavilyApi } from "../../../shared/vendors/tavily.ts";
 import { defineProvider, type Provider, type SourceQuery } from "./provider.ts";
-import { withinLimit } from "./query-limit.ts";
-import { PERIODS } from "./window.ts";
+import { daysOf, PERIODS } from "./window.ts";
 
 const Reply = z.object({
   results: rows(
@@ -29,21 +27,18 @@ function countryName({ regionChosen, country, category }: SourceQuery): string |
 }
 
 /** A range and dates together are an error. */
-function windowOf({ freshness, since, until }: SourceQuery): Record<string, string | undefined> {
-  if (freshness) return { time_range: PERIODS[freshness].unit };
-  return {
-    start_date: since === undefined ? undefined : dayOf(since),
-    end_date: until === undefined ? undefined : dayOf(until),
-  };
+function windowOf(query: SourceQuery): Record<string, string | undefined> {
+  const { from, to } = daysOf(query);
+  return query.freshness ? { time_range: PERIODS[query.freshness].unit } : { start_date: from, end_date: to };
 }
 
 function tavilyWith(dialect: Dialect): Provider {
   return defineProvider({
     supports: ["dates", "domains"],
+    longestQuery: { characters: 400 },
     async search(query, ctx) {
-      const { text, notices } = withinLimit(query.text, 400);
       const body = {
-        query: text,
+        query: query.text,
         max_results: Math.min(query.num, 20),
         // The news topic is another, smaller index, so a date filter alone does not choose it.
         topic: query.category === "news" ? "news" : undefined,
@@ -60,7 +55,6 @@ function tavilyWith(dialect: Dialect): Provider {
         hits: reply.results.map(({ content, ...row }) => ({ ...row, snippet: content })),
         answer: query.mode === "answer" ? reply.answer : undefined,
         cost: reply.usage,
-        notices,
       };
     },
   });

@@ -3,7 +3,6 @@ import { api } from "../../../shared/net/api.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
 import { plainText } from "./markup.ts";
 import { defineProvider } from "./provider.ts";
-import { withinLimit } from "./query-limit.ts";
 
 /** A row's `timestamp` is the last edit, not a publication date. */
 const Reply = z.object({
@@ -12,19 +11,19 @@ const Reply = z.object({
 
 export const wikipedia = defineProvider({
   supports: [],
-  async search(query, ctx) {
-    const edition = `https://${query.language}.wikipedia.org`;
+  longestQuery: { characters: 300 },
+  async search({ text, language, num }, ctx) {
+    const edition = `https://${language}.wikipedia.org`;
     const { url, origins } = ctx.config.service("wikipedia");
-    const { text, notices } = withinLimit(query.text, 300);
     const client = api(ctx, "wikipedia", { url: origins.url ? url.replace(/\/w\/api\.php$/, "") : edition });
     const reply = await client.get("/w/api.php", Reply, {
-      query: { action: "query", list: "search", format: "json", formatversion: 2, srsearch: text, srlimit: query.num },
+      query: { action: "query", list: "search", format: "json", formatversion: 2, srsearch: text, srlimit: num },
     });
     const hits = reply.query.search.map(async ({ title, snippet }) => ({
       url: `${edition}/wiki/${encodeURIComponent(title.replaceAll(" ", "_")).replace(/%2F|%3A|%2C/g, decodeURIComponent)}`,
       title,
       snippet: await plainText(snippet),
     }));
-    return { hits: await Promise.all(hits), notices };
+    return { hits: await Promise.all(hits) };
   },
 });

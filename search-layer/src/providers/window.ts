@@ -18,12 +18,21 @@ export function periodCovering(
   return code && PERIODS[code].unit;
 }
 
+/** The window's ends as days in UTC, both inclusive. */
+export function daysOf({ since, until }: SourceQuery): { from?: string; to?: string } {
+  const [from, to] = [since, until].map((ms) => (ms === undefined ? undefined : dayOf(ms)));
+  return { from, to };
+}
+
+/** For a service that takes both ends or neither. */
+export function dayRange({ since, until }: SourceQuery, nowMs: number): [from: string, to: string] | undefined {
+  return (since ?? until) === undefined ? undefined : [dayOf(since ?? 0), dayOf(until ?? nowMs)];
+}
+
 /** The window's ends as days, each after its prefix, such as `from:2026-03-04`. */
-export function dayFilters({ since, until }: SourceQuery, sincePrefix: string, untilPrefix: string): string[] {
-  return [
-    ...(since === undefined ? [] : [sincePrefix + dayOf(since)]),
-    ...(until === undefined ? [] : [untilPrefix + dayOf(until)]),
-  ];
+export function dayFilters(query: SourceQuery, fromPrefix: string, toPrefix: string): string[] {
+  const { from, to } = daysOf(query);
+  return [from && fromPrefix + from, to && toPrefix + to].filter((filter) => filter !== undefined);
 }
 
 /** Unix time. */

@@ -1,18 +1,17 @@
 import { Failure } from "../../../shared/failure.ts";
-import { dayOf } from "../../../shared/text/dates.ts";
 import { claimBefore } from "../../../shared/vendors/xai/annotations.ts";
 import { shortfallOf } from "../../../shared/vendors/xai/model-reply.ts";
 import { askX, postsOf } from "../../../x-search/src/index.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider } from "./provider.ts";
+import { daysOf } from "./window.ts";
 
 /** The API never returns a post's text, so a hit's words are what the model says of that post. */
 export const x = defineProvider({
   supports: ["dates"],
   isSlow: () => true,
-  async search({ text, since, until }, ctx) {
-    const [from, to] = [since, until].map((ms) => (ms === undefined ? undefined : dayOf(ms)));
-    const reply = await askX(ctx, { query: text, from, to });
+  async search(query, ctx) {
+    const reply = await askX(ctx, { query: query.text, ...daysOf(query) });
     const urls = reply.citations.map(({ url }) => url);
     const posts = postsOf(urls, {}, ctx.now());
     const shortfall = shortfallOf(reply);

@@ -76,5 +76,5 @@ export const ENGLISH: Cues = {
     factual: /\b(?:http|code|exit|signal|port)\b.* \d{1,5}\b|\d \w+ (?:to|in) \w+$/,
   },
   present:
-    /\b(?:now|today|tomorrow|currently|current|this (?:year|quarter|season)|next (?:week|month|year)|live|weather|stock price|exchange rate)\b/,
+    /\b(?:now|today|tomorrow|currently|current(?= )|this (?:year|quarter|season)|next (?:week|month|year)|live|weather|stock price|exchange rate)\b/,
 };

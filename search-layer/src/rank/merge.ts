@@ -74,9 +74,10 @@ function createFilter(options: RankOptions): (page: Page) => DropReason | undefi
 
 const round = (value: number): number => Math.round(value * 1e4) / 1e4;
 
-/** The fields that need no ranking. `copies` are its reposts, whose sources found the story too. */
-function describe(page: Page, copies: readonly Page[], severalQueries: boolean): Result {
-  const sightings = [page, ...copies].flatMap((copy) => copy.sightings);
+/** The fields that need no ranking. A story is a page and its reposts, whose sources found it too. */
+function describe(story: readonly [{ page: Page }, ...{ page: Page }[]], severalQueries: boolean): Result {
+  const [{ page }, ...copies] = story;
+  const sightings = story.flatMap((copy) => copy.page.sightings);
   const sources = [...new Set(sightings.map(({ source }) => source))].sort();
   const { title, url, snippet, published_date, published_at, provenance, meta, paper } = page;
   return {
@@ -91,7 +92,7 @@ function describe(page: Page, copies: readonly Page[], severalQueries: boolean):
     ...(severalQueries && { query_indexes: [...new Set(sightings.map((s) => s.queryIndex))].sort((a, b) => a - b) }),
     ...(meta && { meta }),
     ...(paper && { paper }),
-    ...(copies.length > 0 && { reposts: copies.map((copy) => ({ url: copy.url, title: copy.title })) }),
+    ...(copies.length > 0 && { reposts: copies.map(({ page: { url, title } }) => ({ url, title })) }),
   };
 }
 
@@ -135,17 +136,10 @@ export function rankLists(queries: readonly string[], lists: readonly HitList[],
 
   const severalQueries = queries.length > 1;
   return {
-    results: stories.map(([first, ...copies]) => ({
-      ...describe(
-        first.page,
-        copies.map(({ page }) => page),
-        severalQueries,
-      ),
-      ...verdictOn(first, options),
-    })),
+    results: stories.map((story) => ({ ...describe(story, severalQueries), ...verdictOn(story[0], options) })),
     unverified: mergeSightings(claimed, nowMs, false)
       .filter((page) => !dropReasonOf(page))
-      .map((page) => describe(page, [], severalQueries)),
+      .map((page) => describe([{ page }], severalQueries)),
     counts: {
       duplicates: found.length - pages.length,
       reposts: kept.length - stories.length,

@@ -78,15 +78,9 @@ export function orderPages(pages: readonly Page[], ranker: Ranker, scoring: Scor
     const covered = Math.max(0, ...termLists.map((terms) => coverage(terms, found)));
     const sharesTerm = covered > 0 || holdsAny(found) || holdsAny(termSet(page.key.slice("https://".length)));
     const sides = shareOfSides(found);
-    return {
-      page,
-      score: scoreFusion(
-        page,
-        { fusion: fusionOf(page) / bestFusion, coverage: covered, ...(sides && { sides }) },
-        scoring,
-      ),
-      sunk: sinkReasons(page, { query, sharesTerm, authority: scoring.authorityOf(page.host) }),
-    };
+    const match = { fusion: fusionOf(page) / bestFusion, coverage: covered, ...(sides && { sides }) };
+    const sunk = sinkReasons(page, { query, sharesTerm, authority: scoring.authorityOf(page.host) });
+    return { page, score: scoreFusion(page, match, scoring), sunk };
   });
   return lowerSunk(ranked.sort(compareFusion));
 }

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { maybe } from "../../../shared/net/api-reply.ts";
 import { canonicalUrl, hostOf, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { DAY_MS, parseDate } from "../../../shared/text/dates.ts";
 import { termsOf } from "../../../shared/text/terms.ts";
@@ -31,16 +32,14 @@ export interface Page extends Omit<Sighting, "source" | "queryIndex" | "rank"> {
   sightings: readonly Sighting[];
 }
 
-// A field of the wrong type is lost alone; the hit stays.
-const lenient = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
 const LooseHit = z.object({
   url: z.string(),
-  title: lenient(z.string()),
-  snippet: lenient(z.string()),
-  published_date: lenient(z.union([z.string(), z.number()])),
-  provenance: lenient(Provenance),
-  meta: lenient(Meta),
-  paper: lenient(Paper),
+  title: maybe(z.string()),
+  snippet: maybe(z.string()),
+  published_date: maybe(z.union([z.string(), z.number()])),
+  provenance: maybe(Provenance),
+  meta: maybe(Meta),
+  paper: maybe(Paper),
 });
 
 /** By code unit, so that the order is the same in every locale. */
@@ -66,22 +65,11 @@ export function readSightings(lists: readonly HitList[], nowMs: number): { sight
       // The parser skips line breaks and other controls, which must not reach the output inside a URL.
       const url = /[^!-~\u00a1-\u2027\u3001-\ufefe]/.test(hit.url) ? parsed.href : hit.url;
       const published_date = String(hit.published_date ?? "").trim();
-      const provenance = hit.provenance ?? "retrieved";
+      const { provenance = "retrieved" } = hit;
       if (provenance !== "claimed") rank++;
-      sightings.push({
-        source,
-        queryIndex,
-        rank,
-        url,
-        key: canonicalUrl(url),
-        title: hit.title?.trim() ?? "",
-        snippet: hit.snippet?.trim() ?? "",
-        published_date,
-        published_at: parseDate(published_date, nowMs),
-        provenance,
-        meta: hit.meta,
-        paper: hit.paper,
-      });
+      const [title = "", snippet = ""] = [hit.title?.trim(), hit.snippet?.trim()];
+      const said = { url, title, snippet, published_date, published_at: parseDate(published_date, nowMs), provenance };
+      sightings.push({ ...hit, ...said, key: canonicalUrl(url), source, queryIndex, rank });
     }
   }
   return { sightings: sightings.sort(compareSightings), malformed };

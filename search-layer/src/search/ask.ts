@@ -3,6 +3,7 @@ import type { Context } from "../../../shared/context.ts";
 import { remainingMs, within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
+import { withinLimit } from "../providers/keywords.ts";
 import type { Provider, Source, SourceQuery, SourceReply } from "../providers/provider.ts";
 import { cacheKey, identityOf, REPLIES } from "./cache.ts";
 import type { Grace } from "./grace.ts";
@@ -53,7 +54,10 @@ function adapt(query: SourceQuery, { supports }: Provider): SourceQuery {
 
 async function request(ctx: Context, { source, query: asked }: Question, grace: Grace): Promise<SourceReply> {
   const provider = await source.load();
-  const query = adapt(asked, provider);
+  const whole = adapt(asked, provider);
+  const { characters = Number.POSITIVE_INFINITY, words } = provider.longestQuery ?? {};
+  const query = { ...whole, text: withinLimit(whole.text, characters, words) };
+  const cut = query.text === whole.text ? [] : [`searched only the query's first ${query.text.length} characters`];
   const reply = await within(ctx, remainingMs(ctx) + PAST_DEADLINE_MS, async (own, stop) => {
     const watch = provider.isSlow?.(query) ? undefined : grace.watch(source.id, stop);
     try {
@@ -67,7 +71,8 @@ async function request(ctx: Context, { source, query: asked }: Question, grace: 
   }
   const found = reply.hits.filter(({ provenance }) => provenance !== "claimed");
   const claimed = reply.hits.filter(({ provenance }) => provenance === "claimed");
-  return { ...reply, hits: [...found.slice(0, query.num), ...claimed.slice(0, query.num)] };
+  const hits = [...found.slice(0, query.num), ...claimed.slice(0, query.num)];
+  return { ...reply, hits, notices: [...cut, ...(reply.notices ?? [])] };
 }
 
 /** Never throws: one source's fault, or our bug in it, must not lose the others' results. */

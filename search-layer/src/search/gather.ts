@@ -88,12 +88,7 @@ export async function gather(
   const timeoutMs = input.timeout * 1000;
   const given =
     input.merge === undefined ? [] : await (await import("./given-lists.ts")).readGivenLists(ctx, input.merge);
-  const request = await resolveRequest(
-    ctx,
-    input,
-    typed,
-    given.map(({ source }) => source),
-  );
+  const request = await resolveRequest(ctx, input, typed, given);
   const options = await rankOptionsOf(ctx, input, request);
   const head = describeRequest(input, request);
   const { queries } = head;

@@ -7,6 +7,7 @@ import { applyPlan, type Planning } from "../plan/apply.ts";
 import type { SourceQuery } from "../providers/provider.ts";
 import { SOURCES } from "../providers/registry.ts";
 import { classifyIntent, type Intent } from "../query/intent.ts";
+import type { HitList } from "../rank/hit.ts";
 import type { SearchInput } from "./input.ts";
 import { regionOf } from "./region.ts";
 import { type TimeWindow, timeWindowOf } from "./time-window.ts";
@@ -47,14 +48,33 @@ function namedSources(names: readonly string[], merged: readonly string[]): { na
   return { named, warnings: problems.map((problem) => `${problem}; it was ignored`) };
 }
 
-/** `merged` names the lists that came with --merge. */
+/** A query as a source is asked it, with these flags or with none. */
+export function sourceQuery(text: string, flags: Partial<SearchInput> = {}): SourceQuery {
+  const { mode = "deep", intent = "none", category = "general", num = 5, engines } = flags;
+  const includeDomains = [...new Set(flags.include_domains?.map(bareDomain))];
+  const excludeDomains = [...new Set(flags.exclude_domains?.map(bareDomain))];
+  return {
+    text,
+    mode,
+    intent,
+    category,
+    num,
+    includeDomains,
+    excludeDomains,
+    ...regionOf(text, flags.region),
+    engines,
+  };
+}
+
+/** `given` are the lists that came with --merge. */
 export async function resolveRequest(
   ctx: Context,
   input: SearchInput,
   typed: readonly [string, ...string[]],
-  merged: readonly string[],
+  given: readonly HitList[],
 ): Promise<SearchRequest> {
   const window = timeWindowOf(input, ctx.now());
+  const merged = given.map(({ source }) => source);
   const sources = input.source?.length ? namedSources(input.source, merged) : undefined;
   const planning = await applyPlan(ctx, input, input.query ?? typed[0]);
   const intent = input.intent ?? planning.plan?.intent ?? classifyIntent(typed[0]).intent;
@@ -63,18 +83,7 @@ export async function resolveRequest(
   const asked = planning.plan ? [...planned.map(({ query }) => query), ...typed.slice(1)] : typed;
   const expanded = input.expand ? (await import("../query/expand.ts")).expandQuery(typed[0], intent) : [];
   const searches = [...new Set([...asked, ...expanded])].map((text): SubSearch => {
-    const query: SourceQuery = {
-      text,
-      mode: input.mode,
-      intent,
-      category: input.category,
-      num: input.num,
-      ...window,
-      includeDomains: [...new Set(input.include_domains?.map(bareDomain))],
-      excludeDomains: [...new Set(input.exclude_domains?.map(bareDomain))],
-      ...regionOf(text, input.region),
-      engines: input.engines,
-    };
+    const query = { ...sourceQuery(text, input), intent, ...window };
     const chosen = planned.flatMap((step) => (step.query === text ? (step.sources ?? []) : []));
     return { query, named: sources?.named, planned: chosen };
   });

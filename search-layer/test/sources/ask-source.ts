@@ -1,14 +1,13 @@
 import { cli, fake } from "../../../shared/test/harness.ts";
+import { SOURCES } from "../../src/providers/registry.ts";
 import { search } from "../../src/search/search.ts";
 
 export const now = () => Date.parse("2026-12-03T00:00:00Z");
 export const KEY = "key-0123456789abcdef";
 
-const SERVICE_OF = { github_repos: "github", x: "xai" };
-
 /** The settings that point a source at a fake and turn it on. */
 export function settingsFor(source, server) {
-  const prefix = (SERVICE_OF[source] ?? source).toUpperCase();
+  const prefix = (SOURCES.find(({ id }) => id === source)?.service ?? source).toUpperCase();
   return { [`${prefix}_API_URL`]: server.url, [`${prefix}_API_KEY`]: KEY, [`${prefix}_ENABLED`]: "true" };
 }
 

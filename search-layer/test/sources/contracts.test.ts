@@ -49,7 +49,7 @@ const CONTRACTS = {
   stackexchange: [
     forums.stackexchangeSearchRoutes(),
     {
-      title: 'Why is "widget" undefined?',
+      title: 'Why is "widget" missing?',
       snippet: "2 answers, one accepted, asked by René · I call a < b.",
       ...dated,
     },
