@@ -12,17 +12,12 @@ export const html: Format = {
     const ruled = engine !== "article-extractor" && (await fromOwnHtml(text, { url, links, images }));
     if (ruled) return ruled;
     const { extractHtml } = await import("../html/page.ts");
-    const page = await extractHtml(text, { url, links, images, engine });
-    const { markdown, title, author, published, language, notes } = page;
-    return {
-      markdown,
-      title,
-      author,
-      published,
-      language,
-      canonical_url: page.canonicalUrl,
-      hidden_chars: page.hiddenChars,
-      notes,
-    };
+    const {
+      canonicalUrl,
+      hiddenChars,
+      confidence: _,
+      ...page
+    } = await extractHtml(text, { url, links, images, engine });
+    return { ...page, canonical_url: canonicalUrl, hidden_chars: hiddenChars };
   },
 };
