@@ -9,7 +9,7 @@ import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
 import { inline, lines } from "../../shared/output/markdown.ts";
-import { decodeSavedText } from "../../shared/text/saved-text.ts";
+import { decode } from "../../shared/text/decode.ts";
 import { editSettings } from "../settings-file.ts";
 import { switchBuiltinTools } from "./builtin-tools.ts";
 import { currentValue } from "./current.ts";
@@ -94,7 +94,7 @@ async function set(ctx: Context, name: string, value: string | undefined): Promi
   }
   // On a terminal, a silent wait would look like a hang.
   if (value === undefined) ctx.log.progress(`Reading ${entry.name} from stdin; if typing, end with Enter and Ctrl-D`);
-  return change(ctx, entry, decodeSavedText(await readUserFile(ctx, "-", MAX_VALUE_BYTES)));
+  return change(ctx, entry, decode(await readUserFile(ctx, "-", MAX_VALUE_BYTES)).text);
 }
 
 async function run({ action, name, value }: z.output<typeof Input>, ctx: Context): Promise<Report> {

@@ -28,6 +28,8 @@ export const contentFields = {
   /** Characters that no reader of the page would see, and that were dropped. */
   hidden_chars: z.optional(z.number()),
   page_count: z.optional(z.number()),
+  /** Set when the encoding had to be guessed. */
+  encoding: z.optional(z.string()),
 };
 
 /** A document as Markdown, whatever format it came in. */
@@ -49,4 +51,6 @@ export interface ConvertOptions {
   links?: LinkMode;
   images?: ImageMode;
   htmlEngine?: Engine;
+  /** The text's encoding, whatever it declares. */
+  encoding?: string;
 }

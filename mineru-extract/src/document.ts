@@ -47,7 +47,7 @@ function modelOf(kind: ReturnType<typeof kindOfName>, options: ParseOptions): st
 export async function describeSource(ctx: Context, source: Source, options: ParseOptions): Promise<Document> {
   if (source.read) {
     const bytes = await source.read();
-    const file = describeFile(source.label, bytes, options);
+    const file = await describeFile(source.label, bytes, options);
     return { ...source, ...file, key: cacheKey(ctx, digest(bytes), file.model, options) };
   }
   if (!isUrl(source.label) || !URL.canParse(source.label)) {
@@ -59,7 +59,7 @@ export async function describeSource(ctx: Context, source: Source, options: Pars
   return { ...source, sent: "url", urlOrName: url.href, model, key: cacheKey(ctx, url.href, model, options) };
 }
 
-function describeFile(path: string, bytes: Uint8Array, options: ParseOptions): Omit<Order, "key"> {
+async function describeFile(path: string, bytes: Uint8Array, options: ParseOptions): Promise<Omit<Order, "key">> {
   const shown = inline(path, 200);
   if (bytes.length === 0) throw new Failure("unsupported", `${shown} is empty`, { hint: "Check the file." });
   if (bytes.length > maxFileBytes(options)) {
@@ -67,7 +67,7 @@ function describeFile(path: string, bytes: Uint8Array, options: ParseOptions): O
       hint: "Split it into parts.",
     });
   }
-  const name = uploadName(path, bytes);
+  const name = await uploadName(path, bytes);
   if (!name) {
     throw new Failure("unsupported", `MinerU does not read files like ${shown}`, {
       hint: "It reads PDF, images, Word, PowerPoint, Excel and HTML. Read text files with extract --file.",
@@ -106,6 +106,6 @@ export async function asUpload(ctx: Context, document: Document, options: ParseO
   if (!options.uploadPrivate && !(await ctx.network.isPublic(landed))) throw privateUrl(landed);
   const name = landed.pathname.replace(/[^\w./-]/g, "_");
   const isPage = reply.headers["content-type"]?.includes("html") && kindOfName(name) === "unknown";
-  const file = describeFile(isPage ? "page.html" : name, reply.bytes, options);
+  const file = await describeFile(isPage ? "page.html" : name, reply.bytes, options);
   return { ...document, ...file, read: async () => reply.bytes };
 }

@@ -1,7 +1,7 @@
 import { readFileSync, type Stats, statSync } from "node:fs";
 import { codeOf, Failure, messageOf } from "../failure.ts";
+import { decode } from "../text/decode.ts";
 import { isRecord, parseSavedJson } from "../text/saved-json.ts";
-import { decodeSavedText } from "../text/saved-text.ts";
 import { closest } from "../text/suggest.ts";
 import { SERVICE_IDS } from "./services.ts";
 import { SETTINGS } from "./settings.ts";
@@ -55,7 +55,7 @@ export function readSettingsFile(path: string): string | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return undefined;
     if (stats.size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MB");
-    return decodeSavedText(readFileSync(path));
+    return decode(readFileSync(path)).text;
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return undefined;
     throw new Failure("config", `Cannot read ${path}: ${messageOf(error)}`);

@@ -19,7 +19,7 @@ test.each([
   ["a plain key", '{"exa":"real-key"}'],
   ["a BOM", '\ufeff{"exa":"real-key"}'],
   ["UTF-16", Buffer.from('\ufeff{"exa":"real-key"}', "utf16le")],
-  ["big-endian UTF-16 with no BOM", Buffer.from('{"exa":"real-key"}', "utf16le").swap16()],
+  ["big-endian UTF-16", Buffer.from('\ufeff{"exa":"real-key"}', "utf16le").swap16()],
   ["comments and a trailing comma", '{ // 密钥\r\n"exa": "real-key", /* done */ }'],
   ["other spellings", '{"Exa":{"api_key":"real-key"}}'],
   ["a list", '{"exa":["real-key"]}'],

@@ -5,9 +5,9 @@ import { keysOf } from "../config/values.ts";
 import { retryAfterMs } from "../net/reply.ts";
 import { cutToBudget } from "../output/last-resort.ts";
 import { bareDomain, onDomain } from "../text/canonical-url.ts";
+import { decode } from "../text/decode.ts";
 import { linksIn } from "../text/links.ts";
 import { parseSavedJson } from "../text/saved-json.ts";
-import { decodeSavedText } from "../text/saved-text.ts";
 import { endWithin, weigh } from "../text/weight.ts";
 import { seeded } from "./properties.ts";
 
@@ -37,13 +37,13 @@ test("a key is masked as it is and as a URL spells it, and the text gets no heav
 test("saved JSON reads the same in any Unicode encoding, after a comment or a fence", async () => {
   const encodings = fc.constantFrom(
     (text) => Buffer.from(text),
-    (text) => Buffer.from(text, "utf16le"),
-    (text) => Buffer.from(text, "utf16le").swap16(),
+    (text) => Buffer.from(text.replace(/^\ufeff?/, "\ufeff"), "utf16le"),
+    (text) => Buffer.from(text.replace(/^\ufeff?/, "\ufeff"), "utf16le").swap16(),
   );
   const start = fc.constantFrom("", "\ufeff", "// 设置\r\n", "\ufeff/* keys */", "```json\r\n");
   const values = fc.dictionary(fc.stringMatching(/^[a-z]{1,8}$/), prose, { noNullPrototype: true });
   const property = fc.asyncProperty(values, encodings, start, async (value, encode, start) => {
-    const text = decodeSavedText(encode(start + JSON.stringify(value, null, 2)));
+    const text = decode(encode(start + JSON.stringify(value, null, 2))).text;
     expect(await parseSavedJson(text, "search.json", "config")).toEqual(value);
   });
   await fc.assert(property, seeded());

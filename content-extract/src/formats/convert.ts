@@ -1,7 +1,8 @@
+import { fileTypeFromBuffer } from "file-type/core";
 import { Failure } from "../../../shared/failure.ts";
 import { inline, printable } from "../../../shared/output/markdown.ts";
+import { decode } from "../../../shared/text/decode.ts";
 import type { Content, ConvertOptions } from "../content.ts";
-import { decodeText } from "./charset.ts";
 import type { Source } from "./format.ts";
 import { formatOf } from "./registry.ts";
 
@@ -12,16 +13,28 @@ export interface DocumentInput {
 }
 
 const TAG_CHARACTERS = /\udb40[\udc00-\udc7f]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it counts
+const CONTROLS = /[\x00-\x08\x0e-\x19\x1c-\x1f]/g;
+const SAMPLE_BYTES = 2048;
 
-export async function openSource({ bytes: given, url, contentType = "" }: DocumentInput): Promise<Source> {
+function isBinary(start: string): boolean {
+  return (start.match(CONTROLS)?.length ?? 0) > Math.max(2, start.length / 50);
+}
+
+export async function openSource(input: DocumentInput, encoding?: string): Promise<Source> {
+  const { bytes: given, url, contentType = "" } = input;
   const bytes = Buffer.from(given.buffer, given.byteOffset, given.byteLength);
   const path = URL.canParse(url) ? new URL(url).pathname : url;
+  const fileType = (await fileTypeFromBuffer(bytes))?.ext;
+  const isText =
+    fileType !== "pdf" && !isBinary(decode(bytes.subarray(0, SAMPLE_BYTES), "", encoding ?? "latin1").text);
   return {
     bytes,
     url,
     mediaType: contentType.split(/[;,]/)[0]?.trim().toLowerCase() ?? "",
     extension: /\.(\w{1,10})$/.exec(path)?.[1]?.toLowerCase() ?? "",
-    text: await decodeText(bytes, contentType),
+    fileType,
+    ...(isText ? decode(bytes, contentType, encoding) : { text: "" }),
   };
 }
 
@@ -29,9 +42,13 @@ export async function openSource({ bytes: given, url, contentType = "" }: Docume
 export async function convert(source: Source, options: ConvertOptions, signal?: AbortSignal): Promise<Content> {
   const format = formatOf(source);
   if (!format) {
-    throw new Failure("unsupported", `This is binary data (${inline(source.mediaType, 80) || "of no stated type"})`, {
-      hint: "Give HTML, Markdown, text, JSON, CSV, a feed, a PDF, an image or an Office file. Unpack an archive first.",
-    });
+    throw new Failure(
+      "unsupported",
+      `This is binary data (${source.fileType ?? (inline(source.mediaType, 80) || "of no stated type")})`,
+      {
+        hint: "Give a page, a document or an image. Unpack an archive first. For UTF-16 text, add --encoding utf-16le.",
+      },
+    );
   }
   const content = await format.convert(source, options, signal);
   const hidden = (content.hidden_chars ?? 0) + (content.markdown.match(TAG_CHARACTERS)?.length ?? 0);
@@ -44,5 +61,12 @@ export async function convert(source: Source, options: ConvertOptions, signal?: 
     published: field(content.published),
     language: field(content.language),
     hidden_chars: hidden || undefined,
+    ...(source.guessed && {
+      encoding: source.guessed,
+      notes: [
+        `The encoding is a guess: ${source.guessed}. If letters look wrong, name it with --encoding.`,
+        ...(content.notes ?? []),
+      ],
+    }),
   };
 }

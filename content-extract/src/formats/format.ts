@@ -1,7 +1,8 @@
+import type { Decoded } from "../../../shared/text/decode.ts";
 import type { Content, ConvertOptions } from "../content.ts";
 
-/** Some bytes, and everything that hints at what they are. */
-export interface Source {
+/** Some bytes, and everything that hints at what they are. `text` is empty when they are not text. */
+export interface Source extends Decoded {
   bytes: Buffer;
   /** An http, https or file URL. */
   url: string;
@@ -9,8 +10,8 @@ export interface Source {
   mediaType: string;
   /** Of the URL's path, in lower case, without the dot. */
   extension: string;
-  /** The bytes decoded. Empty when they are not text. */
-  text: string;
+  /** What the first bytes say that it is, as a usual extension. A text may start like a picture: "BMW", "GIF". */
+  fileType: string | undefined;
 }
 
 /** One kind of file. A new one is a file like its neighbours and a line in registry.ts. */
@@ -26,10 +27,6 @@ export interface Format {
   carriesWalls?: boolean;
   /** Load a heavy parser in here, with `await import()`. */
   convert(source: Source, options: ConvertOptions, signal?: AbortSignal): Promise<Content>;
-}
-
-export function hasMagic({ bytes }: Pick<Source, "bytes">, magic: RegExp): boolean {
-  return magic.test(bytes.toString("latin1", 0, 1024));
 }
 
 /** The name of the first element, past any XML declaration, doctype and comments. */

@@ -1,16 +1,11 @@
 import { Failure } from "../../../shared/failure.ts";
-import { type Format, hasMagic } from "./format.ts";
-
-const PARTS = ["word/document.xml", "ppt/presentation.xml", "xl/workbook.xml"];
+import type { Format } from "./format.ts";
 
 /** Recognised so that the ladder can hand it to MinerU. */
 export const office: Format = {
   name: "office",
-  signature: (source) =>
-    hasMagic(source, /^\xd0\xcf.\xe0\xa1\xb1/s) ||
-    (hasMagic(source, /^PK[^ -~]{2}/) &&
-      (/^(?:doc|ppt|xls)x$/.test(source.extension) ||
-        source.mediaType.includes("officedocument") ||
-        PARTS.some((part) => source.bytes.includes(part)))),
+  // A package whose parts come in an unusual order is known only as a zip.
+  signature: ({ fileType = "", bytes }) =>
+    /^(?:cfb|docx|pptx|xlsx)$/.test(fileType) || (fileType === "zip" && bytes.includes("[Content_Types].xml")),
   convert: () => Promise.reject(new Failure("needs_conversion", "This is an Office file, which only MinerU reads")),
 };

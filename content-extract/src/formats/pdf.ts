@@ -1,10 +1,10 @@
-import { type Format, hasMagic } from "./format.ts";
+import type { Format } from "./format.ts";
 
 export const pdf: Format = {
   name: "pdf",
   // Readers accept junk before the header. An article that quotes one has no objects and no end marker.
-  signature: (source) =>
-    hasMagic(source, /^\s*%PDF-/) ||
-    (hasMagic(source, /%PDF-\d\.\d\s[\s\S]*\d obj/) && source.bytes.subarray(-32).includes("%%EOF")),
+  signature: ({ fileType, bytes }) =>
+    fileType === "pdf" ||
+    (bytes.subarray(-32).includes("%%EOF") && /%PDF-\d\.\d\s[\s\S]*\d obj/.test(bytes.toString("latin1", 0, 1024))),
   convert: async ({ bytes }, _options, signal) => (await import("../pdf/read-pdf.ts")).readPdf(bytes, signal),
 };

@@ -26,11 +26,14 @@ export async function judge(
   const { bytes, url, status, headers } = fetched;
   // The pictures that MinerU's Markdown names lie beside that file, not on the site.
   const saved = fetched.artifacts?.markdown_path;
-  const source = await openSource({
-    bytes,
-    url: saved ? pathToFileURL(saved).href : url,
-    contentType: headers["content-type"],
-  });
+  const source = await openSource(
+    {
+      bytes,
+      url: saved ? pathToFileURL(saved).href : url,
+      contentType: headers["content-type"],
+    },
+    options.encoding,
+  );
   const content = await within(ctx, options.timeoutMs ?? CONVERSION_MS, ({ signal }) =>
     convert(source, options, signal),
   ).catch((error: unknown): Content => {

@@ -4,7 +4,7 @@ import type { Context } from "../../../shared/context.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import type { Reply } from "../../../shared/net/reply.ts";
 import { checkWall } from "../../../shared/walls/check.ts";
-import { decodeText } from "../formats/charset.ts";
+import { decode } from "../../../shared/text/decode.ts";
 import type { KnownPage } from "./atlas.ts";
 import type { Survey } from "./indexes.ts";
 import { type Scan, scanHtml, scanMarkdown } from "./scan.ts";
@@ -34,7 +34,7 @@ export interface Crawl {
 /** Scans a reply, and throws if it is a wall. A teaser's or a shell's links are as good as any. */
 export async function openReply(url: string, reply: Reply): Promise<Opened> {
   const type = reply.headers["content-type"] ?? "";
-  const text = await decodeText(reply.bytes, type);
+  const { text } = decode(reply.bytes, type);
   const isHtml = type.includes("html") || text.trimStart().startsWith("<");
   const scan = isHtml ? scanHtml(text) : scanMarkdown(text);
   const visible = [scan.prose, ...scan.links.slice(0, 200).map((link) => link.text)].join("\n");

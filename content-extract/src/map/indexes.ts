@@ -4,7 +4,7 @@ import type { Failure } from "../../../shared/failure.ts";
 import { pageFailure } from "../../../shared/net/page.ts";
 import type { Reply } from "../../../shared/net/reply.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import { decodeSavedText } from "../../../shared/text/saved-text.ts";
+import { decode } from "../../../shared/text/decode.ts";
 import { type Atlas, folderOf } from "./atlas.ts";
 import { scanMarkdown } from "./scan.ts";
 import type { Step, Stop } from "./shapes.ts";
@@ -94,7 +94,7 @@ export async function readLlmsTxt(ctx: Context, survey: Survey): Promise<Step> {
       if (isAbsent(reply)) continue;
       if (reply.status >= 300) throw pageFailure(reply);
       let count = 0;
-      for (const link of scanMarkdown(decodeSavedText(reply.bytes)).links) {
+      for (const link of scanMarkdown(decode(reply.bytes).text).links) {
         const url = linkFrom(reply.url, link.href);
         const page = url && atlas.admits(url) ? atlas.add(url, "llms.txt") : undefined;
         if (!page) continue;

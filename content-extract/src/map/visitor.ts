@@ -6,7 +6,7 @@ import { Failure } from "../../../shared/failure.ts";
 import { fetchPage, type PageRequest, pageFailure } from "../../../shared/net/page.ts";
 import type { Reply } from "../../../shared/net/reply.ts";
 import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
-import { decodeSavedText } from "../../../shared/text/saved-text.ts";
+import { decode } from "../../../shared/text/decode.ts";
 
 const AGENT = "search-skills";
 const ROBOTS_BYTES = 512_000;
@@ -54,7 +54,7 @@ async function loadRobots(ctx: Context, origin: string): Promise<Robots> {
   if (failure) return { ...open, failure };
   if (reply.status >= 500 || reply.status === 429) return { ...open, failure: pageFailure(reply) };
   if (reply.status >= 300) return open;
-  const rules = new RobotRules(url.href, decodeSavedText(reply.bytes).slice(0, ROBOTS_BYTES));
+  const rules = new RobotRules(url.href, decode(reply.bytes).text.slice(0, ROBOTS_BYTES));
   return {
     allows: ({ pathname, search }) => rules.isAllowed(origin + pathname + search, AGENT) !== false,
     sitemaps: rules.getSitemaps(),

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Failure } from "../../../shared/failure.ts";
 import { seeded } from "../../../shared/test/properties.ts";
+import { extractDocument } from "../../src/index.ts";
 import { article, convert, PROSE } from "./samples.ts";
 
 /** Node can only decode these, so the table is made by decoding every pair. */
@@ -27,19 +28,31 @@ describe.each([
   test.each([
     ["only in meta", `<meta http-equiv="Content-Type" content="text/html; charset=${encoding}">`, "text/html"],
     ["only in the header", "", `text/html; charset=${encoding}`],
-    ["wrongly as UTF-8", "", "text/html; charset=utf-8"],
-    ["wrongly as Latin-1", "", "text/html; charset=ISO-8859-1"],
-    ["wrongly as another", "", `text/html; charset=${encoding === "gbk" ? "big5" : "gb2312"}`],
-    ["not at all", "", undefined],
   ])("declared %s", async (_, meta, type) => {
-    expect((await convert(page(meta), undefined, type)).markdown).toBe(text);
+    const read = await convert(page(meta), undefined, type);
+    expect([read.markdown, read.encoding]).toEqual([text, undefined]);
+  });
+  test("not declared: guessed, and said to be", async () => {
+    expect(await convert(encode(`${text}\n`.repeat(3), encoding))).toMatchObject({
+      markdown: `${text}\n`.repeat(3),
+      encoding: expect.any(String),
+      notes: [expect.stringContaining("--encoding")],
+    });
+  });
+  test("declared wrongly: the user's word wins", async () => {
+    const input = { bytes: page(""), url: "https://example.org/a", contentType: "text/html; charset=ISO-8859-1" };
+    expect((await extractDocument(input, { encoding })).markdown).toBe(text);
   });
 });
 
-test("valid UTF-8 wins over a declaration, and a stray byte does not undo that", async () => {
+test("valid UTF-8 is never guessed at, whatever is declared", async () => {
+  expect(await convert(`${PROSE} Zürich`)).toEqual({ markdown: `${PROSE} Zürich` });
   const page = Buffer.from(`<html><meta charset="gb2312"><p>新的渡轮码头周一启用，工程历时四年。</p></html>`);
   expect((await convert(page)).markdown).toContain("新的渡轮码头");
-  expect((await convert(Buffer.concat([page, Buffer.of(0xff, 0x20)]))).markdown).toContain("新的渡轮码头");
+});
+
+test("a text that starts like a picture is a text", async () => {
+  expect((await convert("BMW sales rose.")).markdown).toBe("BMW sales rose.");
 });
 
 test("reads Windows' Western encoding and UTF-16", async () => {
@@ -119,7 +132,7 @@ test("tag characters and terminal escapes are dropped from plain text, and count
 
 test.each([
   ["\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "needs_ocr"],
-  ["PK\x03\x04\0\0\0\0word/document.xml", "needs_conversion"],
+  ["PK\x03\x04\0\0\0\0[Content_Types].xml", "needs_conversion"],
   ["PK\x03\x04\0\0\0\0src/main.c", "unsupported"],
   ["%PDF-1.4\n1 0 obj", "bad_reply"],
 ])("binary data is named, never shown: %j", async (bytes, kind) => {

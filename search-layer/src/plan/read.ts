@@ -4,8 +4,8 @@ import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { formatBytes } from "../../../shared/net/reply.ts";
 import { inline } from "../../../shared/output/markdown.ts";
+import { decode } from "../../../shared/text/decode.ts";
 import { isRecord, parseSavedJson } from "../../../shared/text/saved-json.ts";
-import { decodeSavedText } from "../../../shared/text/saved-text.ts";
 import { closest } from "../../../shared/text/suggest.ts";
 import { SOURCES } from "../providers/registry.ts";
 import { PLAN_VERSION, Plan, SubQuery } from "./format.ts";
@@ -36,7 +36,7 @@ export async function readPlan(ctx: Context, given: string | Record<string, unkn
 async function loadJson(ctx: Context, given: string): Promise<unknown> {
   const isInline = given === "" || /^[{[`]|\n/.test(given);
   if (given.length > MOST_BYTES) throw invalid(`it is larger than ${formatBytes(MOST_BYTES)}`, "Shorten it.");
-  const text = isInline ? given : decodeSavedText(await readUserFile(ctx, given, MOST_BYTES));
+  const text = isInline ? given : decode(await readUserFile(ctx, given, MOST_BYTES)).text;
   const json = FENCED.exec(text.replace(/\r\n?/g, "\n"))?.[2] ?? text;
   return parseSavedJson(json, isInline || given === "-" ? "The plan" : given, "usage");
 }

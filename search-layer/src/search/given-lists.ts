@@ -4,8 +4,8 @@ import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
+import { decode } from "../../../shared/text/decode.ts";
 import { isRecord, parseSavedJson } from "../../../shared/text/saved-json.ts";
-import { decodeSavedText } from "../../../shared/text/saved-text.ts";
 import { plainText } from "../providers/markup.ts";
 import { type Hit, type HitList, Provenance } from "../rank/hit.ts";
 
@@ -28,7 +28,7 @@ function refuse(cause: string, hint = SHAPE): Failure {
 
 async function loadJson(ctx: Context, given: string): Promise<unknown> {
   if (/^\s*[{[]\s*["{}\]]/.test(given)) return parseSavedJson(given, "--merge", "usage");
-  const text = decodeSavedText(await readUserFile(ctx, given, MOST_BYTES));
+  const text = decode(await readUserFile(ctx, given, MOST_BYTES)).text;
   if (!text.trim()) throw refuse("got nothing to read");
   return parseSavedJson(text, given === "-" ? "Standard input" : given, "usage");
 }

@@ -1,0 +1,26 @@
+import { isUtf8 } from "node:buffer";
+import { detect } from "chardet";
+import { decodeBuffer } from "encoding-sniffer";
+import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
+
+export interface Decoded {
+  text: string;
+  /** The encoding, when nothing named it. A guess from a few lines can be wrong. */
+  guessed?: string;
+}
+
+/** The one place where bytes become text, by the HTML standard's rules. `encoding` is the user's word. */
+export function decode(bytes: Buffer, contentType = "", encoding?: string): Decoded {
+  const labels = {
+    // chardet takes one valid UTF-8 text in four for Latin-1, when it has only a dash or an accent to go by.
+    userEncoding: encoding ?? (isUtf8(bytes) ? "utf-8" : undefined),
+    transportLayerEncodingLabel: /charset\s?=\s?["']?([\w-]+)/i.exec(contentType)?.[1],
+    // Scripts and styles often push <meta> past the standard's 1,024 bytes.
+    maxBytes: 16_000,
+  };
+  const sniffer = new Sniffer(labels);
+  sniffer.write(bytes);
+  const guess = sniffer.resultType === ResultType.DEFAULT ? detect(bytes) : null;
+  const options = { ...labels, defaultEncoding: guess ?? undefined };
+  return { text: decodeBuffer(bytes, options), guessed: guess ? new Sniffer(options).encoding : undefined };
+}
