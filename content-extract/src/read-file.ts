@@ -46,7 +46,7 @@ export async function readFile(ctx: Context, path: string, options: ReadOptions)
   if (unreadable) return { source, attempts: [], failure: withFileHint(unreadable) };
   if (bytes.length === 0) throw new Failure("unsupported", `${source} is empty`, { hint: "Check the file." });
 
-  const key = JSON.stringify([url, digest(bytes), engine, links, images, htmlEngine, mineru]);
+  const key = JSON.stringify([url, digest(bytes), engine, links, images, htmlEngine, mineru, options.encoding]);
   const latest = options.force ? undefined : ctx.store.get(LATEST, key);
   const snapshot = latest && loadSnapshot(ctx, latest.id);
   if (snapshot)

@@ -24,3 +24,7 @@ export function decode(bytes: Buffer, contentType = "", encoding?: string): Deco
   const options = { ...labels, defaultEncoding: guess ?? undefined };
   return { text: decodeBuffer(bytes, options), guessed: guess ? new Sniffer(options).encoding : undefined };
 }
+
+export function isEncoding(name: string): boolean {
+  return new Sniffer({ userEncoding: name }).resultType === ResultType.PASSED;
+}

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { flag } from "../../../shared/cli/flags.ts";
 import { Failure } from "../../../shared/failure.ts";
+import { isEncoding } from "../../../shared/text/decode.ts";
 import { IMAGE_MODES, LINK_MODES } from "../html/modes.ts";
 import type { ReadOptions } from "../ladder/climb.ts";
 import { isRungName, RUNG_NAMES } from "../ladder/ladder.ts";
@@ -37,6 +38,9 @@ export const ExtractInput = z.strictObject({
   engine: flag(z.optional(z.enum([...RUNG_NAMES, "article-extractor"])), "Use this reader alone"),
   links: flag(z.optional(z.enum(LINK_MODES)), "Which links keep their address (default all)"),
   images: flag(z.optional(z.enum(IMAGE_MODES)), "Images with their address, as alt text, or not (default all)"),
+  encoding: flag(text(40), "The text's encoding, such as gbk or windows-1250, when it reads wrongly", {
+    value: "NAME",
+  }),
   archive: flag(toggle, "Try the Wayback Machine for a dead link"),
   html_fallback: flag(z._default(z.boolean(), true), "Read an arXiv paper's HTML when its PDF fails"),
   force: flag(toggle, "Fetch again instead of using a snapshot", { legacy: true }),
@@ -72,6 +76,11 @@ export function checkInput(input: ExtractInput): void {
       hint: "Give its URL with --force.",
     });
   }
+  if (input.encoding && !isEncoding(input.encoding)) {
+    throw new Failure("usage", "--encoding names no known encoding", {
+      hint: "Use a name such as utf-8, utf-16le, gbk, big5, shift_jis, euc-kr, windows-1250 or latin1.",
+    });
+  }
   if (input.offset && (input.url?.length ?? 0) > 1) throw new Failure("usage", "--offset needs a single document");
 }
 
@@ -81,6 +90,7 @@ export function readOptionsOf(input: ExtractInput): ReadOptions {
     ...(engine && (isRungName(engine) ? { rung: engine } : { rung: "local", htmlEngine: engine })),
     links,
     images,
+    encoding: input.encoding,
     archive,
     force,
     htmlFallback: input.html_fallback,

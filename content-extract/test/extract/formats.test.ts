@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Failure } from "../../../shared/failure.ts";
 import { seeded } from "../../../shared/test/properties.ts";
 import { extractDocument } from "../../src/index.ts";
-import { article, convert, PROSE } from "./samples.ts";
+import { article, convert, PROSE, user } from "./samples.ts";
 
 /** Node can only decode these, so the table is made by decoding every pair. */
 function encode(text: string, encoding: string) {
@@ -49,6 +49,15 @@ test("valid UTF-8 is never guessed at, whatever is declared", async () => {
   expect(await convert(`${PROSE} Zürich`)).toEqual({ markdown: `${PROSE} Zürich` });
   const page = Buffer.from(`<html><meta charset="gb2312"><p>新的渡轮码头周一启用，工程历时四年。</p></html>`);
   expect((await convert(page)).markdown).toContain("新的渡轮码头");
+});
+
+test("a short file's guess is named, and --encoding overrides it", async () => {
+  const { run, save } = user();
+  const file = save("people.csv", encode("imię;miasto\nŁukasz;Łódź\n", "windows-1250"));
+  expect((await run("--file", file)).json.notes[0]).toMatch(/guess.*--encoding/);
+  const named = (await run("--file", file, "--encoding", "cp1250")).json;
+  expect([named.markdown, named.encoding]).toEqual([expect.stringContaining("| Łukasz | Łódź |"), undefined]);
+  expect((await run("--file", file, "--encoding", "polish")).json.failure.kind).toBe("usage");
 });
 
 test("a text that starts like a picture is a text", async () => {

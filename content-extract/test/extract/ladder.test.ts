@@ -254,7 +254,12 @@ test("a WeChat article that cannot be fetched goes straight to MinerU-HTML", asy
 
 test.each([
   ["scan", makePdf({ pages: ["scan"] }), "needs_ocr", { model_version: "pipeline", is_ocr: true }],
-  ["Word file", zipOf({ "[Content_Types].xml": "<Types/>", "word/document.xml": "<w/>" }), "needs_conversion", { model_version: "pipeline" }],
+  [
+    "Word file",
+    zipOf({ "[Content_Types].xml": "<Types/>", "word/document.xml": "<w/>" }),
+    "needs_conversion",
+    { model_version: "pipeline" },
+  ],
   [
     "WeChat wall",
     "<html><p>当前环境异常，完成验证后即可继续访问。</p></html>",

@@ -208,6 +208,12 @@ describe("--merge", () => {
     expect([json.count, json.counts.dropped]).toEqual([3, { malformed: 1 }]);
   });
 
+  test("reads a Latin-1 file", async () => {
+    const { env, search } = await stage({});
+    writeFileSync(join(env.HOME, "hits.json"), JSON.stringify([{ ...page("a"), title: "Zürich" }]), "latin1");
+    expect((await search("widget", "--merge", "hits.json")).json.results[0].title).toBe("Zürich");
+  });
+
   test("reads a fenced UTF-16 file, and stands when our sources fail", async () => {
     const { env, search } = await stage({});
     writeFileSync(
