@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { selectPassages } from "../shared/text/passages.ts";
+import { selectPassages } from "../shared/passages/select.ts";
 import { weigh } from "../shared/text/weight.ts";
 import { against, mean, readCorpus, rounded } from "./corpus.ts";
 

@@ -4,7 +4,7 @@ import { asFunction } from "./library.ts";
 export { extractDocument } from "../content-extract/src/index.ts";
 export { classifyIntent, type Hit, type Intent, mergeResults, type Result } from "../search-layer/src/index.ts";
 export { Failure, type FailureInfo, type FailureKind } from "../shared/failure.ts";
-export { selectPassages } from "../shared/text/passages.ts";
+export { selectPassages } from "../shared/passages/select.ts";
 export type { CallOptions } from "./library.ts";
 
 export const search = asFunction(OPERATIONS.search);

@@ -2,7 +2,7 @@ export { type FoundBrowser, findBrowser } from "./browser/find.ts";
 export { browser } from "./browser/operation.ts";
 export { loadBrowserSearch } from "./browser/search/load.ts";
 export { extract } from "./extract/operation.ts";
-export { type Document, extractDocument, loadFirstRelease, type ReadOptions, readDocument } from "./library.ts";
+export { type Document, extractDocument, loadFirstRelease, quote, type ReadOptions, readDocument } from "./library.ts";
 export { map } from "./map/operation.ts";
 export { readDraft, threadAt } from "./read-thread.ts";
 export type { Draft, DraftRef, ThreadOptions } from "./readers/draft.ts";

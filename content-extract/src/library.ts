@@ -4,6 +4,7 @@ import type { Content, ConvertOptions } from "./content.ts";
 import type { DocumentInput } from "./formats/convert.ts";
 import type { ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
+import type { quote as quoteNow } from "./quote/quote.ts";
 import { readUrl } from "./read-url.ts";
 import type { firstRelease } from "./readers/github/release.ts";
 import type { Snapshot } from "./snapshots.ts";
@@ -24,6 +25,8 @@ export async function readDocument(ctx: Context, url: string | URL, options: Rea
   const { kind, message, hint } = reading.failure;
   throw new Failure(kind, message, { hint });
 }
+
+export const quote: typeof quoteNow = async (...args) => (await import("./quote/quote.ts")).quote(...args);
 
 export async function loadFirstRelease(): Promise<typeof firstRelease> {
   return (await import("./readers/github/release.ts")).firstRelease;

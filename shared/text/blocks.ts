@@ -7,12 +7,10 @@ export interface Span {
 
 export interface Block extends Span {
   kind: "heading" | "prose" | "code" | "table";
-  /** The indexes of the heading blocks that it stands under, outermost first. */
-  headings: readonly number[];
 }
 
 const PAGE_MARKER = /^<!-- page \d+ -->$/;
-const HEADING = /^(#{1,6})\s/;
+const HEADING = /^#{1,6}\s/;
 const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
 
 function* linesOf(markdown: string, { start, end }: Span): Generator<Span & { text: string }> {
@@ -28,8 +26,6 @@ function* linesOf(markdown: string, { start, end }: Span): Generator<Span & { te
 /** The headings, paragraphs, code fences and tables of a document. Page markers belong to none. */
 export function splitBlocks(markdown: string): Block[] {
   const blocks: Block[] = [];
-  let trail: { level: number; index: number }[] = [];
-  let headings: number[] = [];
   let open: Block | undefined;
   let fence: string | undefined;
   for (const { start, end, text } of linesOf(markdown, { start: 0, end: markdown.length })) {
@@ -42,12 +38,8 @@ export function splitBlocks(markdown: string): Block[] {
       open = undefined;
       continue;
     }
-    const level = HEADING.exec(text)?.[1]?.length;
-    if (level) {
-      trail = trail.filter((heading) => heading.level < level);
-      blocks.push({ start, end, kind: "heading", headings: trail.map((heading) => heading.index) });
-      trail.push({ level, index: blocks.length - 1 });
-      headings = trail.map((heading) => heading.index);
+    if (HEADING.test(text)) {
+      blocks.push({ start, end, kind: "heading" });
       open = undefined;
       continue;
     }
@@ -55,7 +47,7 @@ export function splitBlocks(markdown: string): Block[] {
     const kind = fence ? "code" : text.startsWith("|") ? "table" : "prose";
     if (open?.kind === kind) open.end = end;
     else {
-      open = { start, end, kind, headings };
+      open = { start, end, kind };
       blocks.push(open);
     }
   }

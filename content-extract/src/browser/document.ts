@@ -2,10 +2,10 @@ import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { fullest } from "../../../shared/output/fit.ts";
 import type { View } from "../../../shared/output/view.ts";
-import { selectPassages } from "../../../shared/text/passages.ts";
 import { cutBefore } from "../extract/cut.ts";
 import { DEFAULT_MAX_CHARS } from "../extract/input.ts";
 import { judge } from "../ladder/judge.ts";
+import { quote } from "../quote/quote.ts";
 import { withoutLogin } from "../read-url.ts";
 import { saveSnapshot } from "../snapshots.ts";
 import { headOf, withHandOver } from "./fit.ts";
@@ -46,7 +46,8 @@ export async function withDocument(
     total_chars: markdown.length,
   };
   if (input.query) {
-    const passages = selectPassages(markdown, input.query, { budget: Math.min(PASSAGES_WEIGHT, view.budget * 0.4) });
+    const budget = Math.min(PASSAGES_WEIGHT, view.budget * 0.4);
+    const passages = (await quote(ctx, [snapshot], [input.query], { budget })).passages.flat();
     return fullest(view, 0, passages.length, (count) => ({
       ...head,
       omitted: passages.length - count || undefined,

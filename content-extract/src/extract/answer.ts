@@ -1,3 +1,4 @@
+import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import type { View } from "../../../shared/output/view.ts";
 import type { Read, Reading } from "../read-url.ts";
@@ -34,6 +35,7 @@ function sourceArguments({ snapshot, stored }: Read, input: ExtractInput): strin
 
 /** What was asked of one document, weighing at most `room` when printed. */
 export async function answer(
+  ctx: Context,
   reading: Reading,
   input: ExtractInput,
   view: View<ExtractOutput>,
@@ -52,6 +54,7 @@ export async function answer(
     const frame = frameWithin(Math.max(room * FRAME_SHARE, room - 1500));
     const again = ["extract", ...sourceArguments(reading, input), ...argumentsOf(input, SELECTING)];
     return await select({
+      ctx,
       snapshot: reading.snapshot,
       input,
       scope,
@@ -65,6 +68,7 @@ export async function answer(
     // The document was read, so its id is still worth having.
     const { source_url: source, document_id } = reading.snapshot;
     const failed = await answer(
+      ctx,
       { source, attempts: reading.attempts, failure: error.toJSON() },
       input,
       view,

@@ -84,7 +84,7 @@ export async function answerAll(
   const results: Extraction[] = [];
   let room = roomIn(head);
   for (const [done, [index, reading]] of shortestFirst.entries()) {
-    const result = await answer(reading, asked, view, Math.floor(room / (shown - done)));
+    const result = await answer(ctx, reading, asked, view, Math.floor(room / (shown - done)));
     results[index] = result;
     room -= view.weigh(result);
   }

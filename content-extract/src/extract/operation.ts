@@ -45,7 +45,9 @@ export const extract = defineOperation({
     checkInput(input);
     if (input.pages) parsePages(input.pages);
     const readings = await read(ctx, input, view);
-    return Array.isArray(readings) ? answerAll(ctx, readings, input, view) : answer(readings, input, view, view.budget);
+    return Array.isArray(readings)
+      ? answerAll(ctx, readings, input, view)
+      : answer(ctx, readings, input, view, view.budget);
   },
   render: renderExtract,
   failureFields(failure, { url, file }) {

@@ -1,42 +1,22 @@
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import { type Span, splitBlocks } from "../../../shared/text/blocks.ts";
+import type { Span } from "../../../shared/text/blocks.ts";
+import { countUpTo, headingsOf } from "../../../shared/text/outline.ts";
 import { closest } from "../../../shared/text/suggest.ts";
 import { fold } from "../../../shared/text/words.ts";
-import type { Heading } from "../content.ts";
+import type { Content, Heading } from "../content.ts";
 import { pageStarts } from "../page-markers.ts";
 import type { Snapshot } from "../snapshots.ts";
 
 const LONGEST_TITLE = 160;
 
 /** A PDF's bookmarks, or else the document's headings. */
-export function outlineOf({ markdown, outline }: Snapshot): Heading[] {
-  if (outline) return outline;
-  return splitBlocks(markdown).flatMap(({ kind, start, end }) => {
-    const [, marks = "", title = ""] = (kind === "heading" && /^\s*(#+)\s(.*)/.exec(markdown.slice(start, end))) || [];
-    const plain = inline(
-      title
-        .slice(0, 2000)
-        .replace(/\[([^[\]]*)\]\([^()]*\)/g, "$1")
-        .replace(/\*\*|\\(?=[^\w\s])/g, ""),
-    );
-    return plain ? [{ level: marks.length, title: plain, offset: start }] : [];
-  });
-}
-
-/** How many of the sorted offsets are at or before this one. */
-function countUpTo(offsets: readonly number[], offset: number): number {
-  let [low, high] = [0, offsets.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((offsets[middle] ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+export function outlineOf({ markdown, outline }: Content): Heading[] {
+  return outline ?? headingsOf(markdown);
 }
 
 /** Gives the heading and the page that an offset stands under. */
-export function locator(snapshot: Snapshot): (offset: number) => { heading?: string; page?: number } {
+export function locator(snapshot: Content): (offset: number) => { heading?: string; page?: number } {
   const outline = outlineOf(snapshot);
   const headingStarts = outline.map(({ offset }) => offset);
   const pages = snapshot.page_count ? pageStarts(snapshot.markdown) : [];

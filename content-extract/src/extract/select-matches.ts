@@ -1,11 +1,11 @@
-import { largestFitting } from "../../../shared/output/view.ts";
+import { fullest } from "../../../shared/output/fit.ts";
 import type { Span } from "../../../shared/text/blocks.ts";
 import { clip } from "../../../shared/text/weight.ts";
+import { findQuote } from "../quote/find-quote.ts";
+import { quote } from "../quote/quote.ts";
 import { characterStart } from "./cut.ts";
 import type { Extraction } from "./output.ts";
 import { joinSpans, locator } from "./places.ts";
-import { findQuote } from "./quote.ts";
-import { findPassages } from "./select-passages.ts";
 import type { Selection } from "./selection.ts";
 
 const MOST_MATCHES = 10;
@@ -20,21 +20,21 @@ function surroundings(text: string, { start, end }: Span, reach: number): string
   return (before + text.slice(start, end) + after).trim();
 }
 
-function notFound(selection: Selection, quote: string): Extraction {
-  const { frame, fits } = selection;
+async function notFound({ ctx, snapshot, scope, frame, fits }: Selection, words: string): Promise<Extraction> {
   const caveat = "Part of the document could not be read, and may hold it.";
   const notes = frame.status === "partial" ? [...frame.notes, caveat] : frame.notes;
   const bare: Extraction = { ...frame, status: "empty", notes, found: false, match_count: 0, matches: [] };
-  const withNearest = { ...bare, passages: findPassages(selection, quote, NEAREST_WEIGHT).slice(0, 1) };
+  const { passages } = await quote(ctx, [{ ...snapshot, spans: scope.spans }], [words], { budget: NEAREST_WEIGHT });
+  const withNearest = { ...bare, passages: passages.flat().slice(0, 1) };
   return fits(withNearest) ? withNearest : bare;
 }
 
 /** Whether the document holds a quote, and where. If it does not, the nearest passage shows what it says instead. */
-export function selectMatches(selection: Selection, quote: string): Extraction {
+export async function selectMatches(selection: Selection, words: string): Promise<Extraction> {
   const { snapshot, input, scope, frame, room, fits, continueAt } = selection;
   const { text, offsetOf } = joinSpans(snapshot.markdown, scope.spans);
-  const all = findQuote(text, quote);
-  if (all.length === 0) return notFound(selection, quote);
+  const all = findQuote(text, words);
+  if (all.length === 0) return notFound(selection, words);
 
   const locate = locator(snapshot);
   const context = Math.floor(Math.min(CONTEXT_CHARS, room / 50));
@@ -42,7 +42,7 @@ export function selectMatches(selection: Selection, quote: string): Extraction {
   const matches = rest.slice(0, MOST_MATCHES + 1).map(({ start, end }) => {
     const around = surroundings(text, { start, end }, context);
     const offset = offsetOf(start);
-    return { text: clip(around, room / 5), offset, exact: around.includes(quote), ...locate(offset) };
+    return { text: clip(around, room / 5), offset, exact: around.includes(words), ...locate(offset) };
   });
   const first = (count: number): Extraction => {
     const following = matches[count];
@@ -54,5 +54,5 @@ export function selectMatches(selection: Selection, quote: string): Extraction {
       matches: matches.slice(0, count),
     };
   };
-  return first(largestFitting(1, Math.min(MOST_MATCHES, matches.length), (count) => fits(first(count))));
+  return fullest({ fits }, 1, Math.min(MOST_MATCHES, matches.length), first);
 }

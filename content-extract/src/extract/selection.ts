@@ -1,3 +1,4 @@
+import type { Context } from "../../../shared/context.ts";
 import type { Snapshot } from "../snapshots.ts";
 import type { ExtractInput } from "./input.ts";
 import type { Extraction } from "./output.ts";
@@ -5,6 +6,7 @@ import type { Scope } from "./places.ts";
 
 /** What one way of answering (text, passages, matches, outline) has to work with. */
 export interface Selection {
+  ctx: Context;
   snapshot: Snapshot;
   input: ExtractInput;
   scope: Scope;

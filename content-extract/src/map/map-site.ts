@@ -5,9 +5,9 @@ import { abortFailure, remainingMs, within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
-import { selectPassages } from "../../../shared/text/passages.ts";
 import { endWithin } from "../../../shared/text/weight.ts";
 import { readDocument } from "../library.ts";
+import { quote } from "../quote/quote.ts";
 import { parseAddress, withoutLogin } from "../read-url.ts";
 import { mapLocally } from "./local.ts";
 import { compileFilter } from "./patterns.ts";
@@ -106,7 +106,9 @@ async function readPage(
   if (failure) return { ...page, failure: failure.toJSON() };
   const { markdown, document_id, title } = document;
   const passages = instructions
-    ? selectPassages(markdown, instructions, { budget })
+    ? (await quote(ctx, [document], [instructions], { budget })).passages
+        .flat()
+        .map(({ text, offset }) => ({ text, offset }))
     : [{ text: markdown.slice(0, endWithin(markdown, budget)), offset: 0 }];
   return { ...page, title: page.title ?? (title && inline(title, 120)), document_id, passages };
 }

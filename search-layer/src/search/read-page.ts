@@ -1,7 +1,7 @@
-import { readDocument, threadAt } from "../../../content-extract/src/index.ts";
+import { quote, readDocument, threadAt } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
 import type { FailureInfo } from "../../../shared/failure.ts";
-import { type Passage, selectPassages } from "../../../shared/text/passages.ts";
+import type { Passage } from "../../../shared/passages/select.ts";
 import { fold } from "../../../shared/text/words.ts";
 import type { Quote } from "./output.ts";
 
@@ -26,12 +26,14 @@ function withoutTitle({ text, offset }: Passage, title = ""): Passage[] {
 /** The parts of the page that best answer the query, weighing at most `budget`. */
 export async function readPage(ctx: Context, url: string, query: string, budget: number): Promise<PageRead> {
   if (await threadAt(url, ctx.config)) return (await import("./read-thread.ts")).quoteThread(ctx, url, query, budget);
-  const { title, markdown, published, document_id } = await readDocument(ctx, url);
+  const document = await readDocument(ctx, url);
+  const { title, markdown, published, document_id } = document;
+  const { passages } = await quote(ctx, [document], [query], { budget });
   return {
     title,
     text: markdown,
     published,
     documentId: document_id,
-    quotes: selectPassages(markdown, query, { budget }).flatMap((passage) => withoutTitle(passage, title)),
+    quotes: passages.flat().flatMap((passage) => withoutTitle(passage, title)),
   };
 }

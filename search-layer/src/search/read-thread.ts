@@ -1,5 +1,5 @@
+import { quote } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
-import { selectPassages } from "../../../shared/text/passages.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import { KEY_WORTH, rateComments } from "../thread/choose/rank.ts";
 import { candidatesOf, pick } from "../thread/choose/selection.ts";
@@ -16,7 +16,7 @@ export async function quoteThread(ctx: Context, url: string, query: string, budg
   const { title, body, comments, metadata, incomplete } = thread;
   const key = rateComments(comments, query).filter(({ worth }) => worth >= KEY_WORTH);
   const openingBudget = key.length > 0 ? budget * OPENING_SHARE : budget;
-  const passages = selectPassages(body, query, { budget: openingBudget });
+  const passages = (await quote(ctx, [{ markdown: body }], [query], { budget: openingBudget })).passages.flat();
   const opening = passages.length > 0 || !body ? passages : [{ text: clip(body, openingBudget), offset: 0 }];
   const room = budget - weigh(opening.map(({ text }) => text).join(""));
   const picks = pick(candidatesOf(thread, key, query), room, budget * COMMENT_SHARE);

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { selectPassages } from "../../text/passages.ts";
-import { weigh } from "../../text/weight.ts";
-import { seeded } from "../properties.ts";
+import { selectPassages } from "../passages/select.ts";
+import { weigh } from "../text/weight.ts";
+import { seeded } from "./properties.ts";
 
 const select = (markdown, query, budget = 400) => selectPassages(markdown, query, { budget }).map(({ text }) => text);
 const filler = (count) =>

@@ -1,5 +1,5 @@
-import { LONGEST_STEM, queryWords, stem } from "./terms.ts";
-import { forEachWord, gramsOf, type Spacing } from "./words.ts";
+import { LONGEST_STEM, queryWords, stem } from "../text/terms.ts";
+import { forEachWord, gramsOf, type Spacing } from "../text/words.ts";
 
 /** How often each of the query's features occurs in a stretch of text, and how many words long that is. */
 export interface Tally {

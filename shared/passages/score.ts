@@ -1,6 +1,16 @@
-import type { Block } from "./blocks.ts";
-import { createMatcher, type Matcher, sumTallies, type Tally } from "./query-matcher.ts";
+import type { Heading } from "../text/outline.ts";
+import type { Candidate } from "./candidates.ts";
+import { createMatcher, type Matcher, sumTallies, type Tally } from "./matcher.ts";
 
+export interface Scored extends Candidate {
+  /** 0 where neither it nor its headings hold a term of the query. Only the ratios between scores matter. */
+  score: number;
+  /** The share of that score that each piece has. */
+  shares: number[];
+}
+
+/** A query is a question, not a document. The bound keeps the cost linear in the document alone. */
+const LONGEST_QUERY = 1000;
 const SATURATION = 0.7;
 const LENGTH_PENALTY = 0.7;
 
@@ -53,30 +63,42 @@ function createBm25(tallies: readonly Tally[], weights: readonly number[]): (tal
   };
 }
 
-/** The score of each piece of each block; 0 where neither the block nor its headings hold a term of the query. */
-export function scoreBlocks(blocks: readonly { block: Block; texts: readonly string[] }[], query: string): number[][] {
-  const matcher = createMatcher(query);
-  const pieces = blocks.map(({ texts }) => texts.map(matcher.tally));
-  const wholes = pieces.map(sumTallies);
-  const underHeadings = blocks.map(({ block }, index) =>
-    sumTallies([index, ...block.headings].flatMap((source) => wholes[source] ?? [])),
+/** Of two pieces that score about alike, the lighter one leaves room for another. */
+const brevityBonus = (weight: number): number => (weight + 50) ** -0.1;
+
+/** The candidates, in the same order, with how well each answers the queries. */
+export function scoreCandidates(candidates: readonly Candidate[], queries: readonly string[]): Scored[] {
+  const matcher = createMatcher(queries.join(" ").slice(0, LONGEST_QUERY));
+  const pieces = candidates.map(({ text, start, pieces }) =>
+    pieces.map((piece) => matcher.tally(text.slice(piece.start - start, piece.end - start))),
   );
+  const wholes = pieces.map(sumTallies);
+  const titles = new Map<Heading, Tally>();
+  const underHeadings = candidates.map(({ path, start }, index) => {
+    const above = path.filter(({ offset }) => offset !== start);
+    for (const heading of above) if (!titles.has(heading)) titles.set(heading, matcher.tally(heading.title));
+    return sumTallies([wholes[index], ...above.map((heading) => titles.get(heading))].flatMap((tally) => tally ?? []));
+  });
   // Headings are too short to say what a block's usual length is.
-  const bodies = underHeadings.filter((_, index) => blocks[index]?.block.kind !== "heading");
+  const bodies = underHeadings.filter((_, index) => candidates[index]?.kind !== "heading");
   const weights = discountOverlaps(matcher, wholes);
   const scoreBlock = createBm25(bodies, weights);
   const scorePiece = createBm25(pieces.flat(), weights);
   const blockScores = underHeadings.map((tally) => scoreBlock(tally));
 
-  return underHeadings.map((tally, index) => {
+  return candidates.map((candidate, index) => {
     const own = (pieces[index] ?? []).map((piece) => scorePiece(piece, wholes[index]));
-    if (!matcher.holdsTerm(tally)) return own.fill(0);
+    const tally = underHeadings[index];
+    if (!tally || !matcher.holdsTerm(tally)) return { ...candidate, score: 0, shares: own.fill(1) };
     const nearby =
       NEARBY_BLOCKS.reduce((sum, step) => sum + (blockScores[index + step] ?? 0), 0) / NEARBY_BLOCKS.length;
     const shared = (blockScores[index] ?? 0) + NEARBY_BLOCKS_SHARE * nearby;
-    return own.map((score, place) => {
+    const scores = candidate.pieces.map(({ weight }, place) => {
       const beside = Math.max(own[place - 1] ?? 0, own[place + 1] ?? 0);
-      return (shared + OWN_SHARE * score + NEXT_SENTENCE_SHARE * beside) * (place === 0 ? OPENING_BONUS : 1);
+      const score = shared + OWN_SHARE * (own[place] ?? 0) + NEXT_SENTENCE_SHARE * beside;
+      return score * (place === 0 ? OPENING_BONUS : 1) * brevityBonus(weight);
     });
+    const score = scores.reduce((a, b) => Math.max(a, b), 0);
+    return { ...candidate, score, shares: scores.map((part) => part / score) };
   });
 }
