@@ -11,7 +11,7 @@ export const skillText = (skill: string) => readFileSync(join(INSTALL_ROOT, skil
 
 /** The arguments of each example, as a shell would split them. */
 export function examplesOf(skill: string): string[][] {
-  const commands = skillText(skill).matchAll(/^node \{baseDir\}\/run\.mjs (.*)$/gm);
+  const commands = skillText(skill).matchAll(/^node "\{baseDir\}\/run\.mjs" (.*)$/gm);
   return [...commands].map(([, line]) =>
     [...line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map((word) => word[1] ?? word[2] ?? word[3]),
   );
