@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { Failure } from "../failure.ts";
 import { writeAtomically } from "./atomic-write.ts";
 import { type Release, takeClaim } from "./claim.ts";
 import { digest } from "./digest.ts";
@@ -12,6 +13,8 @@ export interface Shelf<T> {
   name: string;
   /** Raise it when `schema` stops reading what a release has written, and add a migration. */
   version: number;
+  /** By the version that each reads: gives the value as the next version stores it. */
+  migrations?: Readonly<Record<number, (stored: unknown) => unknown>>;
   schema: z.ZodMiniType<T>;
   /** The longest that an entry lives. */
   ttlMs: number;
@@ -64,8 +67,9 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       const file = fileOf(shelf, key);
       if (!file || !existsSync(file)) return undefined;
       const entry = orElse(() => Entry.parse(JSON.parse(readFileSync(file, "utf8"))), undefined);
-      if (entry?.version !== shelf.version || entry.expires <= options.now()) return undefined;
-      return shelf.schema.safeParse(entry.value).data;
+      if (!entry || entry.expires <= options.now()) return undefined;
+      if (entry.version > shelf.version && shelf.lasting) throw fromLaterRelease(shelf);
+      return orElse(() => migrated(shelf, entry.version, entry.value), undefined);
     },
     set(shelf, key, value, ttlMs = shelf.ttlMs) {
       const parent = folder(folderOf(shelf));
@@ -96,6 +100,19 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       return parent ? orElse(() => takeClaim(join(parent, digest(key)), ttlMs), unguarded) : unguarded;
     },
   };
+}
+
+function migrated<T>(shelf: Shelf<T>, version: number, value: unknown): T | undefined {
+  if (version === shelf.version) return shelf.schema.safeParse(value).data;
+  const migrate = shelf.migrations?.[version];
+  return migrate && migrated(shelf, version + 1, migrate(value));
+}
+
+/** As a miss, it would be written over, and a job paid for twice. */
+function fromLaterRelease({ name }: ShelfPlace): Failure {
+  return new Failure("config", `A later release of search-skills wrote this record (${name})`, {
+    hint: "Update this copy, or give it a state folder of its own with SEARCH_SKILLS_HOME.",
+  });
 }
 
 /** State only saves work. A full disk or a damaged file must not cost the answer. */
