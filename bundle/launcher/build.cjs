@@ -6,7 +6,7 @@ const { toScript } = require("./chunk-script.cjs");
 const BUILDER = ["bundle/launcher/build.cjs", "bundle/launcher/chunk-script.cjs"];
 
 /** Large, rarely needed, or reading their own files: these load from node_modules, and only when asked for. */
-const UNBUNDLED = ["unpdf", "playwright-core", "@extractus/article-extractor", "esbuild", "tsx"];
+const UNBUNDLED = ["unpdf", "@embedpdf/pdfium", "playwright-core", "@extractus/article-extractor", "esbuild", "tsx"];
 
 /** All that undici's HTTP/1 client takes from two built-in modules that are slow to load. @type {Readonly<Record<string, string>>} */
 const UNDICI_BUILT_INS = {

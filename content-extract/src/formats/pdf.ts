@@ -6,5 +6,8 @@ export const pdf: Format = {
   signature: ({ fileType, bytes }) =>
     fileType === "pdf" ||
     (bytes.subarray(-32).includes("%%EOF") && /%PDF-\d\.\d\s[\s\S]*\d obj/.test(bytes.toString("latin1", 0, 1024))),
-  convert: async ({ bytes }, _options, signal) => (await import("../pdf/read-pdf.ts")).readPdf(bytes, signal),
+  convert: async ({ bytes }, options) => {
+    const { readPdf, withoutOcr } = await import("../pdf/read-pdf.ts");
+    return withoutOcr(await readPdf(bytes, options));
+  },
 };

@@ -1,4 +1,4 @@
-import { type Fragment, type Page, rowsOf, textOfRow } from "./fragments.ts";
+import { type Fragment, type PdfPage, rowsOf, textOfRow } from "./fragments.ts";
 
 /** The share of a page's height, at the top and at the bottom, where running headers and footers stand. */
 const MARGIN = 0.15;
@@ -37,7 +37,7 @@ function keysOf(row: readonly Fragment[], pageIndex: number): string[] {
 /** The rows at one edge of a page, outermost first, and one more to compare them with. */
 function edgeOf(
   fromTop: readonly Fragment[][],
-  { height }: Page,
+  { height }: PdfPage,
   pageIndex: number,
   side: "top" | "bottom",
 ): EdgeRow[] {
@@ -91,7 +91,7 @@ function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] 
 }
 
 /** The pages without their running headers, footers, page numbers and repeated watermarks. */
-export function withoutFurniture(pages: readonly Page[], bodySize: number): Page[] {
+export function withoutFurniture(pages: readonly PdfPage[], bodySize: number): PdfPage[] {
   const rows = pages.map((page) => rowsOf(page.fragments));
   const tops = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index, "top"));
   const bottoms = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index, "bottom"));

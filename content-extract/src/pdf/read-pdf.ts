@@ -1,38 +1,21 @@
-import pMap from "p-map";
-import * as z from "zod/mini";
 import { Failure } from "../../../shared/failure.ts";
-import { maybe } from "../../../shared/net/api-reply.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import type { Content } from "../content.ts";
+import type { Content, ConvertOptions } from "../content.ts";
 import { formatPages } from "../page-markers.ts";
-import { readBookmarks } from "./bookmarks.ts";
-import { type Page, type Pdf, readPage } from "./fragments.ts";
+import { emptyPage } from "./fragments.ts";
 import { layOut } from "./layout.ts";
-import { damaged, withPdf } from "./with-pdf.ts";
+import { type ParsedPdf, parsePdf } from "./parse.ts";
+import { isXfaNotice } from "./unreadable.ts";
 
-const MOST_PAGES = 10_000;
-/** Enough that the parser's thread never waits for the next request. */
-const PAGES_AT_ONCE = 8;
-/** A scan may have a typed cover. Past this share of pages without text, the rest is not the document. */
-const SCAN_SHARE = 0.9;
-/** Books leave a few pages blank. More than this share suggests scans. */
-const BLANK_SHARE = 0.05;
-const GARBLED_SHARE = 0.3;
-
-const Info = z.object({ Title: maybe(z.string()), Author: maybe(z.string()), Language: maybe(z.string()) });
-
-/** A damaged page costs only itself. */
-async function readPages(pdf: Pdf): Promise<{ pages: Page[]; broken: number[] }> {
-  const broken: number[] = [];
-  const readOrSkip = (number: number): Promise<Page> =>
-    readPage(pdf, number).catch((cause: unknown) => {
-      if (broken.push(number) === pdf.numPages) throw damaged(cause);
-      return { height: 0, fragments: [], turned: "" };
-    });
-  const numbers = Array.from({ length: pdf.numPages }, (_, index) => index + 1);
-  const pages = await pMap(numbers, readOrSkip, { concurrency: PAGES_AT_ONCE });
-  return { pages, broken: broken.sort((a, b) => a - b) };
+export interface PdfReading {
+  /** Every page has its marker, with or without text. */
+  content: Content;
+  /** The pages, from 1, that only OCR can read. Blank pages are not among them. */
+  unreadable: number[];
 }
+
+/** A scan may have a typed cover. Past this share of unreadable pages, the rest is not the document. */
+const SCAN_SHARE = 0.9;
 
 /** Word and its like put a file's name there. */
 function isRealTitle(title: string | undefined): boolean {
@@ -41,45 +24,54 @@ function isRealTitle(title: string | undefined): boolean {
   );
 }
 
-export function readPdf(bytes: Buffer, signal = new AbortController().signal): Promise<Content> {
-  // A picture's dictionary is never compressed, and asking pdf.js would decode every one.
-  const hasPictures = bytes.includes("/BitsPerComponent");
-  return withPdf(bytes, signal, (pdf) => contentOf(pdf, hasPictures));
-}
+const listed = (pages: readonly number[]): string => inline(formatPages(pages), 100);
 
-async function contentOf(pdf: Pdf, hasPictures: boolean): Promise<Content> {
-  if (pdf.numPages > MOST_PAGES) {
-    throw new Failure("too_large", `The PDF has ${pdf.numPages} pages, and at most ${MOST_PAGES} are read`, {
-      hint: "Split it, then pass the parts.",
+export function readingOf(
+  { pages, bookmarks, title, author, language, textOnly }: ParsedPdf,
+  options: ConvertOptions,
+): PdfReading {
+  if (pages.length === 1 && pages[0] && isXfaNotice(pages[0])) {
+    throw new Failure("needs_ocr", "The PDF is an XFA form, whose only page asks for Adobe's reader", {
+      hint: "Open it in Adobe Acrobat Reader or Firefox, print it to a new PDF, and pass that.",
     });
   }
-  const { pages, broken } = await readPages(pdf);
-  const { markdown, outline, firstHeading, textlessPages } = layOut(pages, await readBookmarks(pdf), hasPictures);
-  if (textlessPages.length >= pages.length * SCAN_SHARE) {
-    throw new Failure(
-      "needs_ocr",
-      `The PDF is a scan that needs OCR: ${textlessPages.length} of ${pages.length} pages have no text`,
-    );
-  }
-  if ((markdown.match(/[\ue000-\uf8ff\ufffd]/g)?.length ?? 0) > markdown.length * GARBLED_SHARE) {
-    throw new Failure("needs_ocr", "The PDF's fonts do not say which characters they draw, so it needs OCR");
-  }
-  const info = Info.safeParse((await pdf.getMetadata()).info).data;
-  const damagedPages = new Set(broken);
-  const blank = textlessPages.filter((page) => !damagedPages.has(page));
-  return {
+  const whole = pages.map((page) => ({ ...(page ?? emptyPage()), ...(options.links === "none" && { links: [] }) }));
+  const { markdown, outline, firstHeading, unreadable, unsureTables } = layOut(whole, bookmarks);
+  const broken = pages.flatMap((page, index) => (page ? [] : index + 1));
+  const notes = [
+    !!textOnly &&
+      "The main PDF parser could not open this file. Its text was recovered, without links, form values or bookmarks.",
+    broken.length > 0 && `Damaged pages that could not be read: ${listed(broken)}.`,
+    unsureTables.length > 0 &&
+      `Tables whose cells are unsure are kept as aligned text, on pages: ${listed(unsureTables)}. --engine mineru, or a look at the page, would do better.`,
+  ];
+  const content = {
     markdown,
-    title: isRealTitle(info?.Title) ? info?.Title : firstHeading,
-    author: info?.Author,
-    language: info?.Language,
+    title: isRealTitle(title) ? title : firstHeading,
+    author,
+    language,
     page_count: pages.length,
     outline: outline.length > 0 ? outline : undefined,
-    partial: broken.length > 0 || blank.length > pages.length * BLANK_SHARE,
-    notes: [
-      ...(blank.length > 0
-        ? [`Pages without text (blank, or scans that need OCR): ${inline(formatPages(blank), 100)}.`]
-        : []),
-      ...(broken.length > 0 ? [`Damaged pages that could not be read: ${inline(formatPages(broken), 100)}.`] : []),
-    ],
+    partial: broken.length > 0,
+    notes: notes.filter((note) => note !== false),
   };
+  return { content, unreadable };
+}
+
+/** Holds the thread while it works: call it where a deadline can end the process. */
+export async function readPdf(bytes: Uint8Array, options: ConvertOptions = {}): Promise<PdfReading> {
+  return readingOf(await parsePdf(bytes), options);
+}
+
+/** What a reading is worth with no OCR: partial if some pages are unreadable, and a failure if nearly all are. */
+export function withoutOcr({ content, unreadable }: PdfReading): Content {
+  const count = content.page_count ?? 0;
+  const hasText = /^(?!<!-- page \d+ -->$)./m.test(content.markdown);
+  if (unreadable.length >= count * SCAN_SHARE || !hasText) {
+    const pages = `${hasText ? unreadable.length : count} of ${count} pages`;
+    throw new Failure("needs_ocr", `The PDF needs OCR: ${pages} are scans, or have no text that can be read`);
+  }
+  if (unreadable.length === 0) return content;
+  const note = `Pages without text that can be read, which need OCR: ${listed(unreadable)}.`;
+  return { ...content, partial: true, notes: [note, ...(content.notes ?? [])] };
 }

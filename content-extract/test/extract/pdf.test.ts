@@ -146,7 +146,7 @@ test("pages that all say the same are text, not a scan with a header", async () 
   expect((await read({ pages })).match(/Keep this ticket/g)).toHaveLength(12);
 });
 
-test("one page that would take hours ends at --timeout", async () => {
+test("one page that would take hours, and all memory, is refused", async () => {
   // Each form draws the next ten times, so the last is drawn a trillion times.
   const stream = (dictionary, content) => `<<${dictionary}/Length ${content.length}>>\nstream\n${content}\nendstream`;
   const drawing = (id) => `/Resources<</XObject<</Next ${id} 0 R>>/Font<</F<</Subtype/Type1/BaseFont/Courier>>>>>>`;
@@ -161,11 +161,6 @@ test("one page that would take hours ends at --timeout", async () => {
   ];
   const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join("");
   const { run, save } = user();
-  const { code, json } = await run(
-    "--file",
-    save("a.pdf", `%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>`),
-    "--timeout",
-    "3",
-  );
-  expect([code, json.failure.kind]).toEqual([1, "timeout"]);
+  const { code, json } = await run("--file", save("a.pdf", `%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>`));
+  expect([code, json.failure.kind]).toEqual([1, "too_large"]);
 });

@@ -1,0 +1,158 @@
+import type { Matrix } from "./geometry.ts";
+import type { Pdfium } from "./pdfium.ts";
+
+export interface Font {
+  name: string;
+  bold: boolean;
+  italic: boolean;
+  monospace: boolean;
+  /** Narrow letters that were as wide as a typewriter's, less those that were not. */
+  pitchVotes: number;
+}
+
+/** How a string of glyphs is set. */
+export interface Setting {
+  font: Font;
+  size: number;
+  color: number;
+  /** Also by an outline around each glyph, as Chinese fonts with no bold face have. */
+  bold: boolean;
+  /** It does not read across the page. */
+  turned: boolean;
+}
+
+/** One character, or from pdf.js a few. */
+export interface Glyph {
+  text: string;
+  left: number;
+  right: number;
+  baseline: number;
+  setting: Setting;
+  /** A space stands before it. */
+  spaced: boolean;
+}
+
+const BOLD_NAME =
+  /bold|black|heavy|demi|-medi(?:ital)?$|(?:^|[-.,_ ])(?:bd|b|sb|bi)(?:it|cn)?$|^(?:cm|sf|ec)\w*bx|^cmb\d|w[6-9]\b/i;
+const PLAIN_NAME = /regular|roman|light|book|medium|italic|arial|times|helvetica|calibri|^(?:cm|sf)/i;
+const ITALIC_NAME = /ital|oblique|-\w*it$|^(?:cm|sf)\w*(?:ti|sl)\d/i;
+const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|monaco|typewriter|^(?:cm|sf)\w*tt\d|nimbusmon/i;
+const NARROW_LETTERS = new Set("ilt.,");
+const [ITALIC_FLAG, BOLD_FLAG] = [1 << 6, 1 << 18];
+const FILL_AND_STROKE = 2;
+/** What PDFium makes of a hyphen at the end of a line. */
+const LINE_END_HYPHEN = 2;
+const DIRECTIONS_SAMPLED = 24;
+
+export function fontNamed(fullName: string): Font {
+  const name = fullName.replace(/^[A-Z]{6}\+/, "");
+  return {
+    name,
+    bold: BOLD_NAME.test(name),
+    italic: ITALIC_NAME.test(name),
+    monospace: MONOSPACE_NAME.test(name),
+    pitchVotes: 0,
+  };
+}
+
+function readFont({ api, text }: Pdfium, handle: number, known: Map<string, Font>): Font {
+  const name = text((pointer, length) => api.FPDFFont_GetBaseFontName(handle, pointer, length), "utf8");
+  const font = known.get(name) ?? fontNamed(name);
+  if (name) known.set(name, font);
+  const flags = Math.max(0, api.FPDFFont_GetFlags(handle));
+  // The weight is worked out from a stem's width that many producers make up, so a telling name overrules it.
+  font.bold ||= (flags & BOLD_FLAG) !== 0 || (!PLAIN_NAME.test(font.name) && api.FPDFFont_GetWeight(handle) >= 600);
+  font.italic ||= (flags & ITALIC_FLAG) !== 0;
+  return font;
+}
+
+/** Flags and names often hide a fixed pitch, but only there are narrow letters as wide as any. */
+function weighPitch({ font, size }: Setting, width: number): void {
+  font.pitchVotes += width > size * 0.51 && width < size * 0.65 ? 1 : -1;
+  if (Math.abs(font.pitchVotes) === 3) font.monospace = font.pitchVotes > 0 || MONOSPACE_NAME.test(font.name);
+}
+
+/** From the page's own space to ours, in which most of its text reads across: wide tables are printed sideways. */
+export function orientation({ api, out, float }: Pdfium, page: number, textPage: number): Matrix {
+  const count = api.FPDFText_CountChars(textPage);
+  const votes = [0, 0, 0, 0];
+  // Counterclockwise quarter turns of the text, which the page's clockwise ones undo.
+  votes[api.FPDFPage_GetRotation(page)] = DIRECTIONS_SAMPLED / 4;
+  for (let sample = 0; sample < Math.min(count, DIRECTIONS_SAMPLED); sample++) {
+    const index = Math.floor((count * sample) / Math.min(count, DIRECTIONS_SAMPLED));
+    if (api.FPDFText_IsGenerated(textPage, index)) continue;
+    api.FPDFText_GetMatrix(textPage, index, out);
+    const sign = Math.sign(api.FPDFText_GetFontSize(textPage, index));
+    const turns = Math.round(Math.atan2(sign * float(1), sign * float(0)) / (Math.PI / 2)) & 3;
+    votes[turns] = (votes[turns] ?? 0) + 1;
+  }
+  api.FPDF_GetPageBoundingBox(page, out);
+  const [left, top, right, bottom] = [float(0), float(1), float(2), float(3)];
+  const matrices: Matrix[] = [
+    [0, 1, 1, 0, -bottom, -left],
+    [-1, 0, 0, 1, right, -bottom],
+    [0, -1, -1, 0, top, right],
+  ];
+  return matrices[votes.indexOf(Math.max(...votes)) - 1] ?? [1, 0, 0, -1, -left, top];
+}
+
+/** The characters of a page in the order of drawing. `fonts` gathers what is learnt of each, by its name. */
+export function readGlyphs(
+  pdf: Pdfium,
+  textPage: number,
+  [a, b, c, d, e, f]: Matrix,
+  fonts: Map<string, Font>,
+): { glyphs: Glyph[]; unmapped: number } {
+  const { api, out, float, double, int } = pdf;
+  const fontsOfPage = new Map<number, Font>();
+
+  const isVertical = (object: number, index: number, size: number): boolean => {
+    if (api.FPDFText_GetUnicode(textPage, index) < 0x2e80) return false;
+    if (api.FPDFText_GetTextObject(textPage, index + 1) !== object) return false;
+    api.FPDFText_GetCharOrigin(textPage, index, out, out + 8);
+    api.FPDFText_GetCharOrigin(textPage, index + 1, out + 16, out + 24);
+    return Math.abs(b * (double(2) - double(0)) + d * (double(3) - double(1))) > size / 2;
+  };
+  const settingOf = (object: number, index: number): Setting => {
+    const handle = api.FPDFTextObj_GetFont(object);
+    const font = fontsOfPage.get(handle) ?? readFont(pdf, handle, fonts);
+    fontsOfPage.set(handle, font);
+    const scale = api.FPDFText_GetFontSize(textPage, index);
+    api.FPDFText_GetMatrix(textPage, index, out);
+    const [alongX, alongY] = [scale * (a * float(0) + c * float(1)), scale * (b * float(0) + d * float(1))];
+    let size = Math.abs(scale * (b * float(2) + d * float(3)));
+    // A Type 3 font has a scale of its own, and only its glyphs tell their size.
+    if (size < 2 && api.FPDFText_GetLooseCharBox(textPage, index, out))
+      size = Math.max(size, (float(1) - float(3)) * 1.3);
+    const turned = Math.abs(alongY) > 0.2 * alongX || isVertical(object, index, size);
+    api.FPDFPageObj_GetFillColor(object, out, out + 4, out + 8, out + 12);
+    // Shades of black and dark grey are one colour.
+    const color = ((int(0) >> 6) << 4) | ((int(1) >> 6) << 2) | (int(2) >> 6);
+    const bold = font.bold || api.FPDFTextObj_GetTextRenderMode(object) === FILL_AND_STROKE;
+    return { font, size, color, bold, turned };
+  };
+
+  const glyphs: Glyph[] = [];
+  let [unmapped, lastObject, spaced] = [0, 0, false];
+  let setting: Setting | undefined;
+  for (let index = 0, count = api.FPDFText_CountChars(textPage); index < count; index++) {
+    const code = api.FPDFText_GetUnicode(textPage, index);
+    if (code === 32 || code === 0xa0 || code === 9) spaced = true;
+    const object =
+      spaced && code <= 0xa0 && (code <= 32 || code === 0xa0) ? 0 : api.FPDFText_GetTextObject(textPage, index);
+    if (!object || code > 0x10ffff) continue;
+    if (object !== lastObject || !setting) setting = settingOf(object, index);
+    lastObject = object;
+    unmapped += api.FPDFText_HasUnicodeMapError(textPage, index);
+    const isHyphen = code === LINE_END_HYPHEN && api.FPDFText_IsHyphen(textPage, index);
+    const text = isHyphen ? "-" : String.fromCodePoint(code);
+    api.FPDFText_GetCharOrigin(textPage, index, out + 16, out + 24);
+    api.FPDFText_GetLooseCharBox(textPage, index, out);
+    const left = a * double(2) + c * double(3) + e;
+    const right = Math.max(a * float(0) + c * float(1), a * float(2) + c * float(3)) + e;
+    glyphs.push({ text, left, right, baseline: b * double(2) + d * double(3) + f, setting, spaced });
+    spaced = false;
+    if (NARROW_LETTERS.has(text) && !setting.turned) weighPitch(setting, right - left);
+  }
+  return { glyphs, unmapped };
+}

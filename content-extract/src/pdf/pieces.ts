@@ -1,0 +1,214 @@
+import { printable } from "../../../shared/output/markdown.ts";
+import type { Annotations, Entry } from "./annotations.ts";
+import { type Drawing, type Fragment, joinPieces, type PdfPage, SAME_LINE, WORD_GAP } from "./fragments.ts";
+import type { Rule } from "./geometry.ts";
+import type { Glyph } from "./glyphs.ts";
+import { LINK_START, type LinkArea, linkEnd, withoutLinks } from "./links.ts";
+
+/** In font sizes: a gap that may part two cells of a tight table. */
+const CELL_GAP = 0.5;
+const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
+const LETTER = /\p{L}/u;
+/** TeX draws an accent as a glyph of its own, over or under its letter. */
+const ACCENTS = new Map(
+  Array.from("`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~", (accent, index) => [
+    accent,
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303".charAt(index),
+  ]),
+);
+
+/** Some producers map common Chinese characters to the radicals that look like them, which no query would match. */
+function cleanText(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
+  return printable(text)
+    .replace(/[\u2e80-\u2fdf\uf900-\ufb06]/g, (variant) => variant.normalize("NFKC"))
+    .replace(/[\u200b\ufeff\ufffe]|\u00ad(?!$)|\p{Cs}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+/** Puts each accent on the letter that it is drawn over, and drops glyphs drawn twice, a hair apart, to look bold. */
+function settled(glyphs: readonly Glyph[]): Glyph[] {
+  const kept: Glyph[] = [];
+  let last: Glyph | undefined;
+  for (let index = 0; index < glyphs.length; index++) {
+    const glyph = glyphs[index];
+    if (!glyph) continue;
+    const mark = glyph.text > "]" && ACCENTS.get(glyph.text);
+    const middle = (glyph.left + glyph.right) / 2;
+    const letter =
+      mark &&
+      [glyphs[index + 1], last].find(
+        (other) => other && other.left < middle && middle < other.right && LETTER.test(other.text),
+      );
+    if (letter) {
+      letter.text = (letter.text.replace("ı", "i") + mark).normalize();
+      if (letter !== last) letter.spaced = glyph.spaced;
+    } else {
+      kept.push(glyph);
+      last = glyph;
+    }
+  }
+  return kept;
+}
+
+/** A smaller glyph above the line of the one that it follows. */
+function isRaised(glyph: Glyph, base: Glyph): boolean {
+  const { size } = base.setting;
+  return base.baseline - glyph.baseline > size * 0.2 && glyph.setting.size < size * 0.9;
+}
+
+function linkAt({ left, right, baseline, setting }: Glyph, areas: readonly LinkArea[]): number | undefined {
+  const [x, y] = [(left + right) / 2, baseline - setting.size * 0.3];
+  return areas.find((area) => area.top < y && y < area.bottom && area.left < x && x < area.right)?.link;
+}
+
+/** Ordinals and signs read the same on the line. */
+const raisedText = (text: string): string =>
+  /^(?:st|nd|rd|th|[^\p{L}\p{N}+−-]+)$/u.test(text) ? text : `<sup>${text}</sup>`;
+
+/** TeX draws an underscore as a short line. */
+function isUnderscored(last: Glyph, glyph: Glyph, dashes: readonly Rule[]): boolean {
+  const { size } = glyph.setting;
+  return dashes.some(
+    ({ at, from, to }) =>
+      Math.abs(at - glyph.baseline) < size * 0.2 &&
+      from > last.right - 1 &&
+      to < glyph.left + 1 &&
+      to - from > size / 5,
+  );
+}
+
+function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readonly LinkArea[]): string {
+  let [text, raised] = ["", ""];
+  let [last, base]: (Glyph | undefined)[] = [];
+  let link: number | undefined;
+  for (const glyph of glyphs) {
+    const { size } = glyph.setting;
+    const gap = last ? (glyph.left - last.right) / size : 0;
+    let space = "";
+    if (last && (glyph.spaced ? gap > -0.3 : gap > WORD_GAP && glyph.setting !== last.setting)) space = " ";
+    if (last && space && gap < 0.3 && glyph.text > "\u2e7f" && UNSPACED.test(last.text) && UNSPACED.test(glyph.text))
+      space = "";
+    if (last && gap > 0.25 && dashes.length > 0 && isUnderscored(last, glyph, dashes)) space = "_";
+    last = glyph;
+    if (base && isRaised(glyph, base) && (raised || gap < 0.25)) {
+      raised += raised ? space + glyph.text : glyph.text;
+      continue;
+    }
+    if (raised) text += raisedText(raised);
+    raised = "";
+    // What follows a subscript is not raised.
+    if (!base || size >= base.setting.size * 0.9 || space) base = glyph;
+    const here = areas.length > 0 ? linkAt(glyph, areas) : undefined;
+    if (here !== link)
+      space = (link === undefined ? "" : linkEnd(link)) + space + (here === undefined ? "" : LINK_START);
+    link = here;
+    text += space + (glyph.text < "\udbc0" ? glyph.text : withoutLinks(glyph.text).replace(/^[\udbc0-\udbff]$/, ""));
+  }
+  return cleanText(text + (link === undefined ? "" : linkEnd(link)) + (raised && raisedText(raised)));
+}
+
+/** The style is that of most of the letters, so a drop cap, a bullet or a footnote mark does not set it. */
+function pieceOf(glyphs: readonly Glyph[], text: string, order: number): Fragment {
+  let [main] = glyphs;
+  let [lead, letters, bold, italic, monospace] = [0, 0, 0, 0, true];
+  let [left, right] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const glyph of glyphs) {
+    const { setting } = glyph;
+    // Boyer and Moore's vote for a majority.
+    if (lead === 0) main = glyph;
+    lead += setting.font === main?.setting.font && setting.size === main.setting.size ? 1 : -1;
+    monospace &&= setting.font.monospace;
+    left = Math.min(left, glyph.left);
+    right = Math.max(right, glyph.right);
+    if (glyph.text < "A" || (glyph.text > "z" && !LETTER.test(glyph.text))) continue;
+    letters++;
+    if (setting.bold) bold++;
+    if (setting.font.italic) italic++;
+  }
+  const { baseline = 0, setting } = main ?? {};
+  return {
+    text,
+    left,
+    right,
+    baseline,
+    size: setting?.size ?? 0,
+    font: setting?.font.name ?? "",
+    color: setting?.color ?? 0,
+    bold: letters > 0 ? bold >= letters * 0.9 : !!setting?.bold,
+    italic: letters > 0 && italic >= letters * 0.9,
+    monospace,
+    order,
+  };
+}
+
+function continuesPiece(last: Glyph, glyph: Glyph, { down }: Drawing, dashes: readonly Rule[]): boolean {
+  const size = Math.max(last.setting.size, glyph.setting.size);
+  if (Math.abs(glyph.baseline - last.baseline) > size * SAME_LINE * 1.2) return false;
+  const rightToLeft = glyph.left < last.left && /[\u0590-\u08ff\ufb1d-\ufefc]/.test(glyph.text + last.text);
+  const gap = (rightToLeft ? last.left - glyph.right : glyph.left - last.right) / size;
+  if (gap < WORD_GAP) return gap > -1.2;
+  if (gap > (last.setting.font.monospace ? 0.7 : CELL_GAP)) return gap < 1 && isUnderscored(last, glyph, dashes);
+  const y = glyph.baseline - size * 0.3;
+  return !down.some(({ at, from, to }) => at > last.right - 0.5 && at < glyph.left + 0.5 && from < y && y < to);
+}
+
+/** A value joins the label that asks for it, or else stands on the line of the text beside it. */
+function addEntry(fragments: Fragment[], { text, left, top, right, bottom }: Entry): void {
+  const beside = fragments.filter(({ baseline }) => baseline > top && baseline < Math.min(bottom, top + 24) + 3);
+  const label = beside.filter((other) => other.left < left).sort((a, b) => b.left - a.left)[0];
+  const value = cleanText(withoutLinks(text).replace(/\s+/g, " "));
+  if (label && /(?:[:：?？]|_{3}|\.{4})[ _.]*$/.test(label.text.slice(-200))) {
+    label.text = `${label.text.replace(/(?<![ _.])[ _.]{3,}$/, "")} ${value}`;
+    Object.assign(label, { right: Math.max(label.right, left + 1), bold: false, parts: undefined });
+    return;
+  }
+  const { size = 10, baseline = Math.min(bottom - 2, top + 12), order = fragments.length } = label ?? beside[0] ?? {};
+  const style = { size, font: "", color: 0, bold: false, italic: false, monospace: false };
+  fragments.push({
+    text: value,
+    left,
+    right: Math.min(right, left + (value.length * size) / 2),
+    baseline,
+    order,
+    ...style,
+  });
+}
+
+/** A page's glyphs and the entries of its form, as fragments of text. */
+export function readText(
+  glyphs: readonly Glyph[],
+  page: Drawing & Pick<PdfPage, "width" | "height">,
+  { linkAreas, entries }: Pick<Annotations, "linkAreas" | "entries">,
+): Pick<PdfPage, "fragments" | "turned"> {
+  const dashes = page.across.filter(({ from, to }) => to - from < 12);
+  const pieces: Fragment[] = [];
+  let run: Glyph[] = [];
+  let turned = "";
+  const closeRun = (): void => {
+    const y = run[0]?.baseline ?? 0;
+    const areas = linkAreas.filter(({ top, bottom }) => y > top - 20 && y < bottom + 20);
+    const text = textOf(run, dashes, areas);
+    if (withoutLinks(text).trim()) pieces.push(pieceOf(run, text, pieces.length));
+    run = [];
+  };
+  let lastTurned: Glyph | undefined;
+  for (const glyph of settled(glyphs)) {
+    // What lies outside the page, such as a printer's marks or the facing page, is not shown.
+    if (glyph.right < 0 || glyph.left > page.width || glyph.baseline < 0 || glyph.baseline > page.height + 5) continue;
+    if (glyph.setting.turned) {
+      const step = lastTurned ? Math.hypot(glyph.left - lastTurned.left, glyph.baseline - lastTurned.baseline) : 0;
+      turned += glyph.spaced || step > Math.max(glyph.setting.size, 10) * 1.5 ? ` ${glyph.text}` : glyph.text;
+      lastTurned = glyph;
+      continue;
+    }
+    const last = run[run.length - 1];
+    if (last && !continuesPiece(last, glyph, page, dashes)) closeRun();
+    run.push(glyph);
+  }
+  closeRun();
+  const fragments = joinPieces(pieces);
+  for (const entry of entries) addEntry(fragments, entry);
+  return { fragments, turned: cleanText(withoutLinks(turned)).trim() };
+}
