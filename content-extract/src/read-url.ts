@@ -54,6 +54,7 @@ function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
     mineru?.model,
     mineru?.language,
     allowed,
+    ...(options.encoding ? [options.encoding] : []),
     ...(options.skipReader ? ["page"] : []),
   ]);
 }

@@ -20,6 +20,7 @@ export interface ReadOptions extends ConvertOptions, RouteOptions {
   /** For each rung. */
   timeoutMs?: number;
   mineru?: RungRequest["mineru"];
+  file?: RungRequest["file"];
 }
 
 /** A document, word that the stale snapshot is still good, or why there is neither. */
@@ -53,6 +54,7 @@ export async function climb(
       maxBytes,
       force,
       mineru,
+      file: options.file,
     };
     const rung = await LADDER[engine]();
     const reason = await rung.whyNot?.(ctx, request);
@@ -69,7 +71,9 @@ export async function climb(
       const fetched = await within(ctx, timeoutMs, (bounded) => rung.fetch(bounded, request));
       if (fetched.status === 304 && request.conditions) return { outcome: "unchanged", fetched, attempts };
       speaksOfPage = true;
-      const judged = await judge(ctx, address.href, fetched, options);
+      // Every other rung hands over UTF-8.
+      const encoding = engine === "local" ? options.encoding : undefined;
+      const judged = await judge(ctx, address.href, fetched, { ...options, encoding });
       if (isMirror && target.mirrors) judged.content = target.mirrors.accept(fetched.url, judged.content);
       return { outcome: "read", engine, fetched, attempts, ...judged };
     });

@@ -1,14 +1,10 @@
 import { pathToFileURL } from "node:url";
 import type { Context } from "../../../shared/context.ts";
-import { within } from "../../../shared/deadline.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import { checkWall } from "../../../shared/walls/check.ts";
-import type { Content, ConvertOptions } from "../content.ts";
-import { convert, openSource } from "../formats/convert.ts";
-import { formatOf } from "../formats/registry.ts";
+import type { Content } from "../content.ts";
+import { type ChainOptions, type Converted, readBytes } from "../formats/chain.ts";
 import type { Fetched } from "./rung.ts";
-
-const CONVERSION_MS = 300_000;
 
 export interface Judged {
   content: Content;
@@ -17,35 +13,19 @@ export interface Judged {
 }
 
 /** Converts what a rung got, and throws a Failure if it is a wall or an error page rather than the document. */
-export async function judge(
-  ctx: Context,
-  asked: string,
-  fetched: Fetched,
-  options: ConvertOptions & { timeoutMs?: number },
-): Promise<Judged> {
+export async function judge(ctx: Context, asked: string, fetched: Fetched, options: ChainOptions): Promise<Judged> {
   const { bytes, url, status, headers } = fetched;
   // The pictures that MinerU's Markdown names lie beside that file, not on the site.
   const saved = fetched.artifacts?.markdown_path;
-  const source = await openSource(
-    {
-      bytes,
-      url: saved ? pathToFileURL(saved).href : url,
-      contentType: headers["content-type"],
-    },
-    options.encoding,
-  );
-  const content = await within(ctx, options.timeoutMs ?? CONVERSION_MS, ({ signal }) =>
-    convert(source, options, signal),
-  ).catch((error: unknown): Content => {
+  const input = { bytes, url: saved ? pathToFileURL(saved).href : url, contentType: headers["content-type"] };
+  const { content, carriesWalls, html } = await readBytes(ctx, input, options).catch((error: unknown): Converted => {
     // An error page says what it has to say with its status, whatever its body is.
-    if (status >= 400) return { markdown: "" };
+    if (status >= 400) return { content: { markdown: "" } };
     throw error;
   });
   const title = fetched.title?.trim() || content.title;
-  const format = formatOf(source);
-  const html = format?.name === "html" ? source.text : undefined;
   // A saved page may be a wall. The user's own notes are not, whatever they say.
-  const mayBeWall = url.startsWith("file:") ? html !== undefined : format?.carriesWalls;
+  const mayBeWall = url.startsWith("file:") ? html !== undefined : carriesWalls;
   const isSuspect = mayBeWall || status >= 300 || content.markdown.trim() === "";
   const evidence = { url: asked, finalUrl: url, status, headers, html, title, text: content.markdown };
   const wall = isSuspect ? checkWall(evidence) : undefined;

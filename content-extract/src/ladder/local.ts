@@ -23,10 +23,11 @@ function refreshTarget(reply: Reply): URL | undefined {
   return address && URL.canParse(address, reply.url) && !isWall(reply) ? new URL(address, reply.url) : undefined;
 }
 
-/** A plain request from this machine. */
+/** A plain request from this machine, or a file on it. */
 export const local: Rung = {
   timeoutMs: 30_000,
-  async fetch(ctx, { url, maxBytes, conditions }) {
+  async fetch(ctx, { url, maxBytes, conditions, file }) {
+    if (file) return { url: url.href, bytes: file, status: 200, headers: {} };
     const get = async (address: URL, headers = {}): Promise<Reply> => {
       const accepting = (accept: string): Promise<Reply> =>
         fetchPage(ctx, address, { headers: { accept, ...headers }, maxBytes, isFinal: isWall });

@@ -28,6 +28,8 @@ export interface RungRequest {
   force: boolean;
   /** The headers that ask whether a stale snapshot is still good. */
   conditions?: Record<string, string>;
+  /** What a `file:` URL holds. */
+  file?: Buffer;
   mineru: { model?: string; language?: string };
 }
 
