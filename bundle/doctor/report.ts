@@ -45,7 +45,8 @@ function section(title: string, rows: readonly string[]): string | undefined {
 }
 
 function serviceRows(services: readonly ServiceReport[]): string[] {
-  return ServiceReport.shape.status.options.flatMap((status) => {
+  const notes = services.flatMap(({ status, note, fix }) => (status === "ready" && !fix && note) || []);
+  const rows = ServiceReport.shape.status.options.flatMap((status) => {
     const names = services
       .filter((service) => service.status === status)
       .map(({ id, key_count }) => (key_count > 0 ? `${id} (${key_count} ${key_count === 1 ? "key" : "keys"})` : id));
@@ -57,6 +58,7 @@ function serviceRows(services: readonly ServiceReport[]): string[] {
       ? [`${status}: ${names.join(", ")}${status === "missing" || status === "off" ? advice[status] : ""}`]
       : [];
   });
+  return [...rows, ...notes];
 }
 
 export function renderReport(report: Report): string {

@@ -5,6 +5,7 @@ import { Failure } from "../../shared/failure.ts";
 import { notConfigured } from "../../shared/net/api.ts";
 import { callersOf, wakeful } from "../../shared/net/key-pool.ts";
 import { restFailure } from "../../shared/net/rest.ts";
+import { githubEndpoint } from "../../shared/vendors/github.ts";
 import { maskKey } from "../config/current.ts";
 
 export const ServiceReport = z.object({
@@ -29,6 +30,8 @@ function reportOn(ctx: Context, id: ServiceId): ServiceReport {
   const { awake, firstToWake } = wakeful(ctx, callers);
   const rest = firstToWake && restFailure(ctx, firstToWake);
   if (rest && awake.length === 0) return { ...base, status: "resting", note: rest.message, fix: rest.hint };
+  const gitToken = id === "github" ? githubEndpoint(ctx.config).note : undefined;
+  if (gitToken) return { ...base, status: "ready", note: gitToken };
   const status = service.keys.length > 0 || !SERVICES[id].url ? "ready" : "keyless";
   return {
     ...base,

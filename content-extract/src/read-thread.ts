@@ -2,8 +2,8 @@ import type { Config } from "../../shared/config/config.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { inline } from "../../shared/output/markdown.ts";
+import { parseAddress } from "./address.ts";
 import { readDocument } from "./library.ts";
-import { parseAddress } from "./read-url.ts";
 import { type Draft, optionalSteps, type ThreadOptions } from "./readers/draft.ts";
 import { type Owner, whyNotReader } from "./readers/reader.ts";
 import { ownersOf } from "./readers/registry.ts";
@@ -29,7 +29,7 @@ export async function readDraft(ctx: Context, address: string, options: ThreadOp
   }
   const owner = await threadAt(url.href, ctx.config);
   const readPage = async (): Promise<Draft> => {
-    const page = await readDocument(ctx, url, { skipReader: owner !== undefined });
+    const page = await readDocument(ctx, url, { skipReader: owner !== undefined, freeOnly: options.freeOnly });
     const { source_url, title = "", markdown: body, document_id } = page;
     return { url: source_url, type: "web_page", title, body, metadata: {}, document_id, comments: [] };
   };

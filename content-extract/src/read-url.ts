@@ -1,6 +1,7 @@
 import type { Context } from "../../shared/context.ts";
 import { Failure, type FailureInfo } from "../../shared/failure.ts";
 import { inline } from "../../shared/output/markdown.ts";
+import { parseAddress, withoutLogin } from "./address.ts";
 import type { Climb, ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
 import { conditionsOf, freshMs, LATEST, loadSnapshot, type Snapshot, saveSnapshot } from "./snapshots.ts";
@@ -23,25 +24,13 @@ export interface Unread {
 
 export type Reading = Read | Unread;
 
-/** A URL as people paste it: perhaps in angle brackets, or without its scheme. */
-export function parseAddress(typed: string): URL | undefined {
-  const bare = typed.trim().replace(/^<(.*)>$/, "$1");
-  const isHostFirst = /^(?:[\w-]+\.)+(?!(?:pdf|html?|md|txt|csv|json|xml|docx?)$)[a-z]{2,}(?::\d+)?(?:[/?#]|$)/i.test(
-    bare,
-  );
-  const address = isHostFirst ? `https://${bare}` : bare;
-  return /^[a-z][\w+.-]+:/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
-}
-
-export function withoutLogin(address: string): string {
-  return address.replace(/^(https?:\/\/)[^/?#]*@/i, "$1");
-}
+export { parseAddress, withoutLogin };
 
 /** Everything that changes the text, or whether it may be read at all. */
 function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
   const { rung, htmlEngine, links = "all", images = "all", archive = false, htmlFallback = true, mineru } = options;
-  // A fragment names a place in the page, unless a script routes by it.
-  const address = url.href.replace(/#(?![!/]).*/, "");
+  // A fragment names a place in the page, unless a script routes by it or it picks lines of a file.
+  const address = url.href.replace(/#(?![!/]|L\d).*/, "");
   const allowed = ctx.config.setting("allowHosts")?.value;
   return JSON.stringify([
     address,
@@ -79,36 +68,47 @@ export function snapshotOf(
   return { ...saved, attempts, cached: false };
 }
 
+const pathOf = (address: string): string => new URL(address).pathname.replace(/\/(?:index\.html?)?$/, "");
+
 /** The document at a URL: its snapshot while that is good, else whatever the ladder can get. */
 export async function readUrl(ctx: Context, typed: string, options: ReadOptions): Promise<Reading> {
   const url = parseAddress(typed);
   if (!url) {
-    const hint = "Give a full http or https URL, or --file PATH for a file on this machine.";
+    const hint = "Give one full http or https URL, or --file PATH for a file on this machine.";
     const failure = new Failure("usage", `Not a URL: ${inline(typed, 200)}`, { hint }).toJSON();
     return { source: typed, attempts: [], failure };
   }
   const source = withoutLogin(url.href);
   const key = keyOf(ctx, url, options);
   const latest = options.force ? undefined : ctx.store.get(LATEST, key);
-  const snapshot = latest && loadSnapshot(ctx, latest.id);
-  if (snapshot && latest.freshUntil > ctx.now()) {
+  const kept = latest && loadSnapshot(ctx, latest.id);
+  // It may have been read under another fragment.
+  const snapshot =
+    kept && kept.source_url !== source ? saveSnapshot(ctx, { ...kept, source_url: source }).snapshot : kept;
+  if (snapshot && latest && latest.freshUntil > ctx.now()) {
     return { snapshot, attempts: [{ engine: "snapshot", status: "ok", ms: 0 }], stored: true, cached: true };
   }
 
   const { dispatch } = await import("./readers/dispatch.ts");
-  const climbed = await dispatch(ctx, url, options, snapshot && latest.conditions);
+  const climbed = await dispatch(ctx, url, options, snapshot && latest?.conditions);
   const { attempts } = climbed;
   if (climbed.outcome === "failed") {
     ctx.store.delete(LATEST, key);
     return { source, attempts, failure: climbed.failure };
   }
-  const { headers } = climbed.fetched;
+  const { headers, url: landed } = climbed.fetched;
+  // An address such as /latest may lead elsewhere at any time, whatever the page behind it says of itself.
+  const isAlias = pathOf(landed) !== pathOf(attempts[0]?.url ?? source);
   const remember = (id: string, conditions: Record<string, string> | undefined): void => {
-    const freshUntil = ctx.now() + freshMs(headers["cache-control"], conditions !== undefined);
+    const freshUntil =
+      ctx.now() + (isAlias && conditions ? 0 : freshMs(headers["cache-control"], conditions !== undefined));
     ctx.store.set(LATEST, key, { id, conditions, freshUntil });
   };
   if (climbed.outcome === "unchanged") {
     if (!snapshot) throw new Error("A conditional request was made with no snapshot");
+    // Two pages can share a date or an ETag.
+    if (landed !== (snapshot.final_url ?? source).replace(/#.*/, ""))
+      return readUrl(ctx, typed, { ...options, force: true });
     remember(snapshot.document_id, latest?.conditions);
     return { snapshot, attempts, stored: true, cached: true };
   }

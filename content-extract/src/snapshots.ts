@@ -52,12 +52,12 @@ export function loadSnapshot(ctx: Context, id: string): Snapshot | undefined {
 /** `stored` is false where nothing can be written: the id then leads nowhere. */
 export function saveSnapshot(
   ctx: Context,
-  read: Omit<Snapshot, "document_id" | "fetched_at">,
+  read: Omit<Snapshot, "document_id" | "fetched_at"> & { fetched_at?: string },
 ): { snapshot: Snapshot; stored: boolean } {
   // The store masks keys. Masking first keeps this call's offsets true for the next.
   const markdown = ctx.config.redact(read.markdown);
   const document_id = digest(`${read.source_url}\n${read.engine}\n${markdown}`).slice(0, 16);
-  const snapshot = { ...read, markdown, document_id, fetched_at: new Date(ctx.now()).toISOString() };
+  const snapshot = { ...read, markdown, document_id, fetched_at: read.fetched_at ?? new Date(ctx.now()).toISOString() };
   return { snapshot, stored: ctx.store.set(SNAPSHOTS, document_id, snapshot) };
 }
 

@@ -6,6 +6,10 @@ export const SETTINGS = {
   allowHosts: { env: ["SEARCH_SKILLS_ALLOW_HOSTS"], help: "Private hosts or ranges that pages may be read from" },
   offline: { env: ["SEARCH_SKILLS_OFFLINE"], help: "`1` refuses whatever is not loopback" },
   contact: { env: ["SEARCH_SKILLS_CONTACT"], help: "An address or URL for the User-Agent; raises Wikipedia's rate" },
+  gitCredentials: {
+    env: ["SEARCH_SKILLS_GIT_CREDENTIALS"],
+    help: "`off` stops the use of the GitHub token in ~/.git-credentials",
+  },
   browser: { env: ["SEARCH_SKILLS_BROWSER"], help: "The path of Chrome, Edge or Chromium, or `off`" },
   browserIdle: {
     env: ["SEARCH_SKILLS_BROWSER_IDLE"],

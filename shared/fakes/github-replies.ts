@@ -114,7 +114,7 @@ export function pullJson(issue: FakeIssue): Json {
     merged: mergeCommit !== undefined,
     merged_at: mergeCommit ? issue.closedAt : null,
     // An unmerged pull request has a test commit here.
-    merge_commit_sha: mergeCommit ?? "7e57".repeat(10),
+    merge_commit_sha: (!issue.pull?.old && mergeCommit) || "7e57".repeat(10),
     mergeable_state: "unknown",
     maintainer_can_modify: false,
     review_comments: inline.length,

@@ -41,6 +41,8 @@ export interface FakeIssue extends FakePost {
 export interface FakePull {
   /** It is merged, at `closedAt`, if it has one. */
   mergeCommit?: string;
+  /** An old pull request, whose `merge_commit_sha` stayed the test commit. */
+  old?: boolean;
   reviews?: (FakePost & { state: string })[];
   inline?: (FakePost & { path: string; line: number | null; replyTo?: number })[];
   files?: string[];

@@ -15,6 +15,7 @@ const refusal = (code: number, message: string): Answer => ({
   code,
   value: { message, documentation_url: "https://docs.github.com/rest", status: String(code) },
 });
+const GRAPHQL_LIMIT = { type: "RATE_LIMIT", code: "graphql_rate_limit", message: "API rate limit already exceeded." };
 const NOT_FOUND = refusal(404, "Not Found");
 
 function reposOf({ issues, commits = [], releases = [] }: World): string[] {
@@ -104,6 +105,7 @@ export function github(world: World, prefix = ""): Routes {
         "x-ratelimit-remaining": String(Math.max(0, remaining - 1)),
         "x-ratelimit-reset": String(Date.parse(QUOTA_RESET) / 1000),
       };
+      if (remaining <= 0 && call.method === "POST") return json({ errors: [GRAPHQL_LIMIT] }, 200, quota);
       if (remaining <= 0) return json(refusal(403, "API rate limit exceeded").value, 403, quota);
       const { value, code = 200, headers } = answer(call);
       const text = JSON.stringify(value);

@@ -22,6 +22,9 @@ const TIME = 1_772_619_630;
 
 export const redditBlock: Handler = html("<title>Blocked</title><h1>whoa there, pardner!</h1>", 403);
 
+/** Arctic Shift's common answer to a query that passes when asked again. */
+export const arcticTimeout: Handler = json({ data: null, error: "Timeout. Maybe slow down a bit" }, 422);
+
 const listing = (children: object[]): object => ({ kind: "Listing", data: { after: null, before: null, children } });
 
 function thing({ replies, ...comment }: RedditComment, parent: string): object {

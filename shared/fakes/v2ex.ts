@@ -6,6 +6,8 @@ export interface V2exTopic {
   content: string;
   supplements?: string[];
   replies: { by: string; content: string }[];
+  /** Replies that the topic counts and the lists do not serve. */
+  withheld?: number;
 }
 
 const TIME = 1_772_619_630;
@@ -23,7 +25,7 @@ export function v2ex(topic: V2exTopic, { token = "", v1PageSize = Number.POSITIV
     id,
     title,
     content,
-    replies: replies.length,
+    replies: replies.length + (topic.withheld ?? 0),
     created: TIME,
     member: { username: "alice" },
     node: { name: "qna", title: "问与答" },

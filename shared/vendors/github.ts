@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Config } from "../config/config.ts";
+import { booleanOf } from "../config/values.ts";
 import type { Context } from "../context.ts";
 import { Failure } from "../failure.ts";
 import { type Api, api, type Dialect } from "../net/api.ts";
@@ -12,13 +13,19 @@ const PUBLIC_HOST = "github.com";
 const PUBLIC_API = "https://api.github.com";
 /** Later versions drop `merge_commit_sha`. */
 const HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
+const GIT_TOKEN_NOTE =
+  "GitHub is asked with the token in ~/.git-credentials. SEARCH_SKILLS_GIT_CREDENTIALS=off stops that.";
 const SECONDARY_LIMIT_MS = 60_000;
 
-const SpentGraphql = z.object({ errors: z.tuple([z.object({ type: z.literal("RATE_LIMITED") })], z.unknown()) });
+const SpentGraphql = z.object({
+  errors: z.tuple([z.object({ type: z.enum(["RATE_LIMIT", "RATE_LIMITED"]) })], z.unknown()),
+});
 
 export interface GithubEndpoint {
   url: string;
   keys: string[];
+  /** Set when the token is one that the user never gave us, which they should be told. */
+  note?: string;
 }
 
 /** The host whose pages the configured API serves: github.com, or an Enterprise server's. */
@@ -35,19 +42,22 @@ export function githubEndpoint(config: Config, webHost?: string): GithubEndpoint
   const { hostname, pathname } = new URL(url);
   const local = /^(?:127\.[\d.]+|localhost|\[::1\])$/.test(hostname);
   const enterprise = !local && (pathname.endsWith("/api/v3") || hostname.endsWith(".ghe.com"));
-  if (enterprise && webHost === PUBLIC_HOST) return { url: PUBLIC_API, keys: gitTokens(config, PUBLIC_HOST) };
+  if (enterprise && webHost === PUBLIC_HOST) return { url: PUBLIC_API, ...gitToken(config, PUBLIC_HOST) };
   if (keys.length > 0) return { url, keys };
   // Git's token was saved for one host, so somebody else's relay does not get it.
-  return { url, keys: gitTokens(config, local ? (webHost ?? PUBLIC_HOST) : githubWebHost(config)) };
+  return { url, ...gitToken(config, local ? (webHost ?? PUBLIC_HOST) : githubWebHost(config)) };
 }
 
 /** The token that git's `store` helper keeps for the host, if there is one. */
-function gitTokens(config: Config, host: string): string[] {
+function gitToken(config: Config, host: string): Omit<GithubEndpoint, "url"> {
+  const allowed = config.setting("gitCredentials");
+  if (allowed && !booleanOf(allowed)) return { keys: [] };
   const logins = readGitCredentials(join(config.home, ".git-credentials")).filter((login) => login.host === host);
   const tokens = logins.map(({ username, password }) =>
     password && password !== "x-oauth-basic" ? password : username,
   );
-  return tokens.filter((token) => /^[\w.-]+$/.test(token)).slice(0, 1);
+  const token = tokens.find((one) => /^[\w.-]+$/.test(one));
+  return token ? { keys: [token], note: GIT_TOKEN_NOTE } : { keys: [] };
 }
 
 function readGitCredentials(path: string): URL[] {

@@ -14,9 +14,13 @@ export interface RouteOptions {
   /** Try this rung alone. */
   rung?: RungName;
   archive?: boolean;
+  /** Leave out the rungs that cost money. */
+  freeOnly?: boolean;
   /** Default: true. */
   htmlFallback?: boolean;
 }
+
+const PAID: readonly RungName[] = ["tavily", "firecrawl", "mineru"];
 
 /** After these verdicts on a page, only the rungs listed can help. After any other, all may. */
 const STILL_USEFUL: Partial<Record<FailureKind, readonly RungName[]>> = {
@@ -35,9 +39,12 @@ export function mayHelp(rung: RungName, after: FailureKind): boolean {
 }
 
 /** Every step that may be taken, in order. What is free comes before what is paid for. */
-export function routeTo(asked: URL, target: Target, { rung: only, archive, htmlFallback }: RouteOptions): Step[] {
+export function routeTo(asked: URL, target: Target, options: RouteOptions): Step[] {
+  const { rung: only, archive, htmlFallback, freeOnly } = options;
   const { address: url = asked, mirrors, firstRungs = [] } = target;
-  const live = only ? [only] : [...firstRungs, ...RUNG_NAMES.filter((name) => name !== "archive")];
+  const live = only
+    ? [only]
+    : [...firstRungs, ...RUNG_NAMES].filter((name) => name !== "archive" && !(freeOnly && PAID.includes(name)));
   const versions = (htmlFallback !== false && mirrors?.urls) || [];
   return [...new Set<RungName>(archive ? [...live, "archive"] : live)].flatMap((rung) => [
     { rung, url },

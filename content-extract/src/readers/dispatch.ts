@@ -50,6 +50,8 @@ export async function dispatch(
   return {
     ...climbed,
     attempts,
+    // The reader is soon worth asking again.
+    fetched: { ...climbed.fetched, headers: { "cache-control": "no-cache" } },
     content: { ...climbed.content, notes: [note, ...notes], partial: partial || !!thread },
   };
 }

@@ -6,7 +6,8 @@ export const DELETED_AUTHOR = "[deleted]";
 export interface ThreadOptions {
   /** Spends fewer requests: the start and end of a very long thread, and no list of changed files. */
   brief?: boolean;
-
+  /** A web page is not sent to a paid reader. */
+  freeOnly?: boolean;
   /** The thread at this URL if the caller has it already, for when an address turns out to have moved. */
   known?: (url: string) => Thread | undefined;
 }

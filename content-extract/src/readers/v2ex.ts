@@ -145,7 +145,8 @@ async function read(ctx: Context, id: string, anchor: string, { brief }: ThreadO
       node: topic.node?.title ?? topic.node?.name ?? "",
     },
     comments: toFloors([...posts.values()], url, authorOf(topic), anchor),
-    unread_comments: ended ? 0 : (topic.replies ?? 0) - posts.size,
+    // The replies may come from a cache that is behind the topic's own count.
+    unread_comments: (topic.replies ?? 0) - posts.size,
     notes: withToken.failure
       ? [`Read through API v1, without appended notes, since ${withToken.failure.message}.`]
       : [],

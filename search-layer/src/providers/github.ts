@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { Failure } from "../../../shared/failure.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
-import { githubApi } from "../../../shared/vendors/github.ts";
+import { githubApi, githubEndpoint } from "../../../shared/vendors/github.ts";
 import type { Hit } from "../rank/hit.ts";
 import { excerpt } from "./excerpt.ts";
 import { keywordsOf, withinLimit } from "./keywords.ts";
@@ -43,10 +43,11 @@ function searcher(path: string, words: (query: SourceQuery) => string[], item: z
         query: { q: words(query).join(" ").trim(), per_page: Math.min(query.num, 100) },
       });
       if (incomplete_results && items.length === 0) throw new Failure("timeout", "GitHub's search timed out");
-      return {
-        hits: items,
-        notices: incomplete_results ? ["its search timed out, so hits may be missing"] : undefined,
-      };
+      const notices = [
+        incomplete_results && "its search timed out, so hits may be missing",
+        githubEndpoint(ctx.config).note,
+      ];
+      return { hits: items, notices: notices.some(Boolean) ? notices.flatMap((notice) => notice || []) : undefined };
     },
   });
 }

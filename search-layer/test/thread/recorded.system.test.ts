@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { REDDIT_APP, redditOauth } from "../../../shared/fakes/reddit.ts";
+import { arcticShift, REDDIT_APP, redditOauth } from "../../../shared/fakes/reddit.ts";
 import { json, respond } from "../../../shared/fakes/server.ts";
 import { seReply, stackexchangeQuestion } from "../../../shared/fakes/stackexchange.ts";
 import { INSTALL_ROOT } from "../../../shared/install-root.ts";
@@ -55,7 +55,8 @@ test("GitHub pull request 235, with the empty reviews of 671 and the events of 2
   const output = await read("GITHUB", routes, `${WEB}/pull/235`);
   expect(output.state).toBe("merged");
   expect(output.metadata).toMatchObject({
-    merge_commit: expect.stringMatching(/^8af3fd2/),
+    // That of the `merged` event, which here is 218's.
+    merge_commit: expect.stringMatching(/^e8834cc/),
     commits: 2,
     additions: 18,
     deletions: 0,
@@ -180,4 +181,47 @@ test("Stack Exchange's bodiless answer and its error", async () => {
     "https://stackoverflow.com/q/1",
   );
   expect(failure).toMatchObject({ kind: "bad_request", message: expect.stringContaining("no_method") });
+});
+
+const PYGITHUB = ["GET /repos/PyGithub/PyGithub", "https://github.com/PyGithub/PyGithub"];
+
+test("PyGithub's issue 28", async () => {
+  const [api, web] = PYGITHUB;
+  const routes = {
+    [`${api}/issues/28`]: replay("services/github-issue-28"),
+    [`${api}/issues/28/timeline`]: replay("services/github-issue-28-timeline"),
+  };
+  const { state, comments, refs } = await read("GITHUB", routes, `${web}/issues/28`);
+  expect([state, comments.length]).toEqual(["closed", 3]);
+  expect(refs).toContainEqual(expect.objectContaining({ type: "cross_ref_pr", url: `${web}/pull/857` }));
+});
+
+test("PyGithub's pull request 31 was merged as the commit of its timeline", async () => {
+  const [api, web] = PYGITHUB;
+  const routes = {
+    [`${api}/pulls/31`]: replay("services/github-pull-31"),
+    [`${api}/issues/31/timeline`]: replay("services/github-pull-31-timeline"),
+    [`${api}/pulls/31/comments`]: replay("services/github-pull-31-review-comments"),
+  };
+  const { metadata, comments } = await read("GITHUB", routes, `${web}/pull/31`);
+  expect(metadata.merge_commit).toMatch(/^688208b/);
+  expect(count(comments, ({ kind }) => kind === "inline")).toBe(2);
+});
+
+test("GraphQL's rate limit", async () => {
+  const routes = { "POST /graphql": replay("services/github-graphql-rate-limit") };
+  const { failure } = await read("GITHUB", routes, `${WEB}/discussions/1`, { GITHUB_TOKEN: "a-token" });
+  expect(failure.kind).toBe("quota");
+});
+
+test("Arctic Shift's timeout passes on a retry", async () => {
+  const routes = arcticShift({ id: "abc", title: "Why?", selftext: "", comments: [] });
+  const timeout = json(recorded("services/arctic-shift-422.json"), 422);
+  const flaky = { ...routes, "GET /api/posts/ids": [timeout, routes["GET /api/posts/ids"]] };
+  expect((await read("ARCTIC_SHIFT", flaky, "https://redd.it/abc")).title).toBe("Why?");
+});
+
+test("Discourse's own sample topic", async () => {
+  const { metadata } = await read("V2EX", { "GET /t/57.json": replay("services/discourse-topic") }, "FAKE/t/57");
+  expect(metadata).toMatchObject({ author: "samsaffron", comment_count: 3 });
 });

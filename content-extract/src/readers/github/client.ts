@@ -40,7 +40,7 @@ export function repoPath({ owner, repo }: GithubAddress): string {
 /** The API behind the pages at `origin`. */
 export function connect(ctx: Context, origin: string): Client {
   const endpoint = githubEndpoint(ctx.config, new URL(origin).host);
-  const notes: string[] = [];
+  const notes = endpoint.note ? [endpoint.note] : [];
   let { keys } = endpoint;
 
   /** GitHub refuses a bad token even on public data, which needs none. */

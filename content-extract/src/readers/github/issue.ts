@@ -17,7 +17,7 @@ import { type Client, repoPath } from "./client.ts";
 import { closerRefs } from "./closers.ts";
 import { type Listing, listAll } from "./paging.ts";
 import { FileChange, type Place, Post, Reactions, reactionsOf, toComment, User } from "./posts.ts";
-import { Event, markedDuplicate, postsIn, reopenedAt, timelineRefs } from "./timeline.ts";
+import { Event, markedDuplicate, mergeCommit, postsIn, reopenedAt, timelineRefs } from "./timeline.ts";
 
 /** The fields of an issue, and those that a pull request adds. */
 const Head = z.object({
@@ -112,8 +112,8 @@ export async function read(client: Client, asked: GithubAddress, options: Thread
       marked_duplicate: markedDuplicate(events) || undefined,
       reopened_at: reopenedAt(events),
       merged_at: mergedAt,
-      // Before a merge, this is a throw-away test commit.
-      merge_commit: merged ? head.merge_commit_sha : undefined,
+      // `merge_commit_sha` is a throw-away test commit before a merge, and on old pull requests after it too.
+      merge_commit: merged ? (mergeCommit(events) ?? head.merge_commit_sha) : undefined,
       draft: head.draft || undefined,
       base: head.base?.ref,
       commits: head.commits,
@@ -143,7 +143,9 @@ async function readAsDiscussion(client: Client, address: GithubAddress, options:
     if (discussion) return discussion;
   }
   throw new Failure("gone", `GitHub answered HTTP 404: ${pageUrl(address)} is missing or private`, {
-    hint: client.notes[0] ?? "Check the address. A private repository needs a GITHUB_TOKEN that can read it.",
+    hint:
+      client.notes.find((note) => note.includes("refused")) ??
+      "Check the address. A private repository needs a GITHUB_TOKEN that can read it.",
     httpStatus: 404,
   });
 }

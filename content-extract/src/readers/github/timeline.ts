@@ -58,6 +58,11 @@ export function timelineRefs(events: readonly Event[], address: GithubAddress): 
   });
 }
 
+export function mergeCommit(events: readonly Event[]): string | undefined {
+  const event = events.findLast(({ event }) => event === "merged");
+  return event && "commit_id" in event ? event.commit_id : undefined;
+}
+
 export function reopenedAt(events: readonly Event[]): string | undefined {
   const event = events.findLast(({ event }) => event === "reopened");
   return event && "created_at" in event ? event.created_at : undefined;

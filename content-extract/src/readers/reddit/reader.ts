@@ -46,7 +46,7 @@ async function resolveShare(ctx: Context, path: string): Promise<Address> {
 
 /** A query that timed out is worth asking again, under whatever status it came. */
 function diagnoseArchive(reply: ApiReply): Failure | undefined {
-  return /timed out/i.test(errorText(reply.json) ?? "") ? replyFailure("server_error", reply) : undefined;
+  return /timed? ?out/i.test(errorText(reply.json) ?? "") ? replyFailure("server_error", reply) : undefined;
 }
 
 async function readArchive(ctx: Context, { id, linked }: Address): Promise<Draft> {

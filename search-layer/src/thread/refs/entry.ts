@@ -15,7 +15,7 @@ export interface RefsEntry {
 
 /** The references of a thread or page. A failure is part of the entry, so one bad URL does not lose the others. */
 export async function refsEntry(ctx: Context, url: string): Promise<RefsEntry> {
-  const { value: thread, failure } = await attempt(() => readThread(ctx, url, { brief: true }));
+  const { value: thread, failure } = await attempt(() => readThread(ctx, url, { brief: true, freeOnly: true }));
   const refs = thread?.refs ?? [];
   const problem = failure?.toJSON() ?? thread?.incomplete;
   return {
