@@ -1,6 +1,7 @@
 import { CREDENTIALS_VERSION, foldName } from "../../shared/config/layers.ts";
+import { serviceUrlOf } from "../../shared/config/service-config.ts";
 import { SERVICES } from "../../shared/config/services.ts";
-import { baseUrlOf, booleanOf, keysOf, listOf } from "../../shared/config/values.ts";
+import { booleanOf, keysOf, listOf } from "../../shared/config/values.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { readProxyRules } from "../../shared/net/proxy-rules.ts";
@@ -18,7 +19,7 @@ export async function storedValue(ctx: Context, entry: Entry, text: string): Pro
   await checkValue(ctx, entry, found);
   if (kind === "number") return Number(found.value);
   if (name === "proxy") readProxyRules(found, []);
-  if (kind === "url") return baseUrlOf(found);
+  if (kind === "url") return serviceUrlOf(entry.service, found);
   if (kind === "boolean") return booleanOf(found);
   if (kind === "list") return listOf(found.value);
   if (kind === "text") return found.value;

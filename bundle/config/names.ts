@@ -21,6 +21,7 @@ export interface Entry {
 const KINDS: Record<string, Entry["kind"]> = {
   offline: "boolean",
   searches: "boolean",
+  private: "boolean",
   browserIdle: "number",
   keyCooldownSeconds: "number",
   timeout: "number",

@@ -5,6 +5,7 @@ import { flag } from "../../shared/cli/flags.ts";
 import { readUserFile } from "../../shared/cli/user-file.ts";
 import { loadConfig } from "../../shared/config/config.ts";
 import { foldName } from "../../shared/config/layers.ts";
+import { LOCAL_RERANKER } from "../../shared/config/services.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
@@ -19,7 +20,10 @@ import { ENTRIES, type Entry, entryNamed } from "./names.ts";
 const MAX_VALUE_BYTES = 100_000;
 
 const Input = z.strictObject({
-  action: flag(z.enum(["get", "set", "unset", "path", "model", "clear-cache", "builtin-tools"]), "What to do"),
+  action: flag(
+    z.enum(["get", "set", "unset", "path", "model", "clear-cache", "builtin-tools", "download-reranker"]),
+    "What to do",
+  ),
   name: flag(z.optional(z.string()), "A setting (exa, grok.apiUrl, proxy), a model, or on, off or status"),
   value: flag(z.optional(z.string()), "For set. With - or none it is read from stdin, and stays out of shell history"),
 });
@@ -97,9 +101,18 @@ async function set(ctx: Context, name: string, value: string | undefined): Promi
   return change(ctx, entry, decode(await readUserFile(ctx, "-", MAX_VALUE_BYTES)).text);
 }
 
+async function downloadReranker(ctx: Context): Promise<Report> {
+  const path = await (await import("../../shared/rerank/download.ts")).downloadLocalReranker(ctx);
+  const { url } = ctx.config.service("rerank");
+  if (!url) await change(ctx, entryNamed("rerank.apiUrl"), LOCAL_RERANKER);
+  const isInUse = !url || url === LOCAL_RERANKER;
+  const state = isInUse ? "and in use" : `and \`config set rerank.apiUrl ${LOCAL_RERANKER}\` would put it to use`;
+  return { path, message: `The local reranker is installed, ${state}.` };
+}
+
 async function run({ action, name, value }: z.output<typeof Input>, ctx: Context): Promise<Report> {
   // Ignored, an argument would mislead: `unset exa KEY` reads as one key of a pool, and would remove them all.
-  if (name !== undefined && (action === "path" || action === "clear-cache"))
+  if (name !== undefined && ["path", "clear-cache", "download-reranker"].includes(action))
     throw new Failure("usage", `config ${action} takes no argument`);
   if (value !== undefined && action !== "set") throw new Failure("usage", `config ${action} takes only one argument`);
   switch (action) {
@@ -120,6 +133,8 @@ async function run({ action, name, value }: z.output<typeof Input>, ctx: Context
     }
     case "builtin-tools":
       return builtinTools(ctx, name);
+    case "download-reranker":
+      return downloadReranker(ctx);
   }
 }
 
@@ -136,6 +151,7 @@ export const config = defineOperation<typeof Input, Report>({
     "model grok-4.7",
     "builtin-tools off",
     "clear-cache",
+    "download-reranker",
   ],
   input: Input,
   output: Report,

@@ -1,5 +1,5 @@
 import type { Found, Layer, Lookup } from "./layers.ts";
-import { envNamesOf, isServiceId, SERVICES, type ServiceId } from "./services.ts";
+import { envNamesOf, isServiceId, LOCAL_RERANKER, SERVICES, type ServiceId } from "./services.ts";
 import { baseUrlOf, booleanOf, keysOf } from "./values.ts";
 
 /** One service as this user has set it up. */
@@ -31,6 +31,10 @@ export function firstOf(layers: readonly Layer[], lookup: Lookup): Found | undef
   return layers.flatMap((layer) => layer(lookup))[0];
 }
 
+export function serviceUrlOf(id: ServiceId | undefined, found: Found): string {
+  return id === "rerank" && found.value.toLowerCase() === LOCAL_RERANKER ? LOCAL_RERANKER : baseUrlOf(found);
+}
+
 export function readService(id: ServiceId, layers: readonly Layer[], warnings: string[]): ServiceConfig {
   const spec = SERVICES[id];
   const lookups = lookupsOf(id);
@@ -47,7 +51,7 @@ export function readService(id: ServiceId, layers: readonly Layer[], warnings: s
   return {
     id,
     keys: pool?.keys ?? [],
-    url: url ? baseUrlOf(url) : (spec.url ?? ""),
+    url: url ? serviceUrlOf(id, url) : (spec.url ?? ""),
     enabled: enabled ? booleanOf(enabled) : !spec.optIn,
     options: Object.fromEntries(options),
     origins: { keys: pool?.origin, url: url?.origin, enabled: enabled?.origin },

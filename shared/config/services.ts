@@ -208,8 +208,21 @@ const TABLE = {
     keyEnv: ["MINERU_TOKEN"],
     urlEnv: ["MINERU_API_BASE"],
   },
+  rerank: {
+    label: "The reranker",
+    key: "optional",
+    options: {
+      model: { env: ["RERANK_MODEL"], help: "The model to ask for; with the URL `local`, a model's folder" },
+      timeout: { env: ["RERANK_TIMEOUT"], help: "Seconds to wait for it; default 10" },
+      private: { env: ["RERANK_PRIVATE"], help: "`true` lets a hosted one see local files and private pages" },
+    },
+  },
+  huggingface: { label: "Hugging Face", url: "https://huggingface.co", key: "none", urlEnv: ["HF_ENDPOINT"] },
   wayback: { label: "Wayback Machine", url: "https://archive.org", key: "none" },
 } satisfies Record<string, ServiceSpec>;
+
+/** In place of the reranker's URL: the model runs on this machine. */
+export const LOCAL_RERANKER = "local";
 
 export type ServiceId = keyof typeof TABLE;
 export const SERVICES: Readonly<Record<ServiceId, ServiceSpec>> = TABLE;

@@ -35,7 +35,7 @@ function renderAttempts(attempts: readonly Attempt[], verdict: string | undefine
   );
 }
 
-function placeOf({ page, heading, offset }: Passage): string {
+export function placeOf({ page, heading, offset }: Passage): string {
   return dotted(page && `page ${page}`, `offset ${offset}`, heading && `under "${inline(heading)}"`);
 }
 
