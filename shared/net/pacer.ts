@@ -11,13 +11,13 @@ export function createPacer(): Pacer {
   const lanes = new Map<string, number[]>();
   return {
     reserve(lane, { requests, perMs }, maxWaitMs) {
-      const now = Date.now();
+      const now = performance.now();
       for (const [name, turns] of lanes) if ((turns.at(-1) ?? 0) < now - IDLE_LANE_MS) lanes.delete(name);
       const turns = (lanes.get(lane) ?? []).slice(-requests);
       // A tenth more than the window, since requests do not arrive as evenly as they leave.
       const turn = turns.length < requests ? now : Math.max(now, (turns[0] ?? 0) + perMs * 1.1);
       if (turn - now <= maxWaitMs) lanes.set(lane, [...turns, turn]);
-      return turn - now;
+      return Math.ceil(turn - now);
     },
   };
 }

@@ -1,14 +1,19 @@
-import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+/** Its time says when the folder was last pruned. */
 const MARKER = ".pruned";
 const INTERVAL_MS = 10 * 60_000;
+const IDLE_INTERVAL_MS = 24 * 3_600_000;
+
+function isDue(folder: string, intervalMs: number): boolean {
+  const last = statSync(join(folder, MARKER), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Math.abs(Date.now() - last) >= intervalMs;
+}
 
 /** Removes files older than `ttlMs`, then the oldest past `maxBytes`. Listing is slow, so small writes rarely ask. */
 export function prune(folder: string, limits: { ttlMs: number; maxBytes: number }, justWritten: number): void {
-  const now = Date.now();
-  const last = statSync(join(folder, MARKER), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (now - last < INTERVAL_MS && justWritten < limits.maxBytes / 100) return;
+  if (!isDue(folder, INTERVAL_MS) && justWritten < limits.maxBytes / 100) return;
   writeFileSync(join(folder, MARKER), "", { mode: 0o600 });
   const files = readdirSync(folder).flatMap((name) => {
     const stats = name === MARKER ? undefined : statSync(join(folder, name), { throwIfNoEntry: false });
@@ -19,7 +24,28 @@ export function prune(folder: string, limits: { ttlMs: number; maxBytes: number 
     kept += file.size;
     const maxAge = file.name.endsWith(".tmp") ? INTERVAL_MS : limits.ttlMs;
     // The newest stays whatever its size: its writer is about to hand out its id.
-    if (now - file.written > maxAge || (index > 0 && kept > limits.maxBytes))
+    if (Date.now() - file.written > maxAge || (index > 0 && kept > limits.maxBytes))
       rmSync(join(folder, file.name), { force: true });
+  }
+}
+
+/** Once a day, removes the expired entries of every shelf: one that is no longer written to is never pruned. */
+export function pruneIdle(caches: string, now: number): void {
+  if (!isDue(caches, IDLE_INTERVAL_MS)) return;
+  writeFileSync(join(caches, MARKER), "", { mode: 0o600 });
+  for (const name of readdirSync(caches, { recursive: true, encoding: "utf8" })) {
+    if (name.endsWith(".json") && expiryOf(join(caches, name)) <= now) rmSync(join(caches, name), { force: true });
+  }
+}
+
+/** From the entry's first bytes, since the rest may be megabytes. */
+function expiryOf(file: string): number {
+  const head = Buffer.alloc(100);
+  const descriptor = openSync(file, "r");
+  try {
+    readSync(descriptor, head);
+    return Number(/"expires":(\d+)/.exec(head.toString())?.[1]);
+  } finally {
+    closeSync(descriptor);
   }
 }

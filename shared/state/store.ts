@@ -6,7 +6,7 @@ import { writeAtomically } from "./atomic-write.ts";
 import { type Release, takeClaim } from "./claim.ts";
 import { digest } from "./digest.ts";
 import { makeWritable, privateTempFolder } from "./folders.cjs";
-import { prune } from "./prune.ts";
+import { prune, pruneIdle } from "./prune.ts";
 
 /** One kind of stored thing: a folder with one file a key. */
 export interface Shelf<T> {
@@ -37,7 +37,15 @@ export interface Store {
   folder(name?: string): string | undefined;
 }
 
-const Entry = z.object({ version: z.number(), expires: z.number(), value: z.unknown() });
+const Entry = z.object({
+  version: z.number(),
+  written: z.optional(z.number()),
+  expires: z.number(),
+  value: z.unknown(),
+});
+
+/** Clocks are corrected by this much as a matter of course. */
+const CLOCK_SLACK_MS = 10_000;
 
 const CACHES = "caches";
 
@@ -68,6 +76,9 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       if (!file || !existsSync(file)) return undefined;
       const entry = orElse(() => Entry.parse(JSON.parse(readFileSync(file, "utf8"))), undefined);
       if (!entry || entry.expires <= options.now()) return undefined;
+      // After the clock is set back, an entry would outlast its own length.
+      const written = entry.written ?? entry.expires - shelf.ttlMs;
+      if (!shelf.lasting && written > options.now() + CLOCK_SLACK_MS) return undefined;
       if (entry.version > shelf.version && shelf.lasting) throw fromLaterRelease(shelf);
       return orElse(() => migrated(shelf, entry.version, entry.value), undefined);
     },
@@ -75,11 +86,13 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       const parent = folder(folderOf(shelf));
       const file = fileOf(shelf, key);
       if (!parent || !file) return false;
-      const expires = options.now() + Math.min(ttlMs, shelf.ttlMs);
-      const text = options.redact(JSON.stringify({ version: shelf.version, expires, value }));
+      const written = options.now();
+      const expires = written + Math.min(ttlMs, shelf.ttlMs);
+      const text = options.redact(JSON.stringify({ version: shelf.version, written, expires, value }));
       return orElse(() => {
         writeAtomically(file, text);
         orElse(() => prune(parent, shelf, text.length), undefined);
+        orElse(() => pruneIdle(join(parent, "..", "..", CACHES), written), undefined);
         return true;
       }, false);
     },
@@ -92,7 +105,7 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       if (!parent) return [];
       const names = readdirSync(parent).sort();
       for (const name of names) rmSync(join(parent, name), { recursive: true, force: true, maxRetries: 3 });
-      return names;
+      return names.filter((name) => !name.startsWith("."));
     },
     claim(key, ttlMs) {
       const parent = folder("claims");

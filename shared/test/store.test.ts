@@ -1,4 +1,4 @@
-import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import * as z from "zod/mini";
@@ -67,4 +67,41 @@ test("clearing the caches spares lasting records", () => {
   store.set(jobs, "k", "paid for");
   expect(store.clearCaches()).toEqual(["notes"]);
   expect([store.get(NOTES, "k"), store.get(jobs, "k")]).toEqual([undefined, "paid for"]);
+});
+
+test("an older version's entry goes through each migration, and a later version's record is refused", () => {
+  const store = storeIn(scratchFolder());
+  const jobs = { ...NOTES, lasting: true };
+  store.set(jobs, "k", "a b");
+  const migrations = { 1: (text) => text.split(" "), 2: (words) => ({ words }) };
+  const third = { ...jobs, version: 3, migrations, schema: z.object({ words: z.array(z.string()) }) };
+  expect(store.get(third, "k")).toEqual({ words: ["a", "b"] });
+  store.set(third, "k", { words: [] });
+  expect(() => store.get(jobs, "k")).toThrow("A later release");
+});
+
+const DAY_MS = 86_400_000;
+
+test("with the clock set back, no entry outlasts its length, and a paid job stays", () => {
+  const folder = scratchFolder();
+  const [rests, jobs] = [
+    { ...NOTES, ttlMs: 90 * DAY_MS },
+    { ...NOTES, lasting: true },
+  ];
+  storeIn(folder).set(rests, "k", "resting", 60_000);
+  storeIn(folder).set(jobs, "k", "paid for");
+  const store = storeIn(folder, -30 * DAY_MS);
+  expect([store.get(rests, "k"), store.get(jobs, "k")]).toEqual([undefined, "paid for"]);
+  expect(storeIn(folder, -2000).get(rests, "k")).toBe("resting");
+});
+
+test("expired entries are removed although only another shelf is written to", () => {
+  const folder = scratchFolder();
+  const store = storeIn(folder, -60 * DAY_MS);
+  store.set(NOTES, "old", "expired");
+  store.set({ ...NOTES, ttlMs: 90 * DAY_MS }, "kept", "still good");
+  const then = new Date(Date.now() - 60 * DAY_MS);
+  utimesSync(join(folder, "caches", ".pruned"), then, then);
+  storeIn(folder).set({ ...NOTES, name: "searches" }, "k", "v");
+  expect(["old", "kept"].filter((key) => existsSync(fileOf(folder, key)))).toEqual(["kept"]);
 });
