@@ -1,4 +1,4 @@
-import { browser, extract, map } from "../content-extract/src/index.ts";
+import { browser, extract, map, verify } from "../content-extract/src/index.ts";
 import { mineru, parseDocuments } from "../mineru-extract/src/index.ts";
 import { answer, plan, search, sources, thread } from "../search-layer/src/index.ts";
 import { xSearch } from "../x-search/src/index.ts";
@@ -15,6 +15,7 @@ export const OPERATIONS = {
   plan,
   extract,
   map,
+  verify,
   browser,
   mineru,
   parseDocuments,

@@ -14,6 +14,7 @@ export const sources = asFunction(OPERATIONS.sources);
 export const plan = asFunction(OPERATIONS.plan);
 export const extract = asFunction(OPERATIONS.extract);
 export const map = asFunction(OPERATIONS.map);
+export const verify = asFunction(OPERATIONS.verify);
 export const browser = asFunction(OPERATIONS.browser);
 export const mineru = asFunction(OPERATIONS.mineru);
 export const parseDocuments = asFunction(OPERATIONS.parseDocuments);

@@ -7,6 +7,7 @@ const SCRIPTS = {
   plan: "search-layer/scripts/plan.ts",
   extract: "content-extract/scripts/content_extract.ts",
   map: "content-extract/scripts/site_map.ts",
+  verify: "content-extract/scripts/verify.ts",
   browser: "content-extract/scripts/browser.ts",
   mineru: "mineru-extract/scripts/mineru_extract.ts",
   "parse-documents": "mineru-extract/scripts/mineru_parse_documents.ts",

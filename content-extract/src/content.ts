@@ -28,6 +28,8 @@ export const contentFields = {
   /** Characters that no reader of the page would see, and that were dropped. */
   hidden_chars: z.optional(z.number()),
   page_count: z.optional(z.number()),
+  /** Some of the text was recognised in pictures, and may be misread. */
+  ocr: z.optional(z.boolean()),
   /** Set when the encoding had to be guessed. */
   encoding: z.optional(z.string()),
 };

@@ -9,3 +9,4 @@ export type { Draft, DraftRef, ThreadOptions } from "./readers/draft.ts";
 export * from "./readers/github/address.ts";
 export type { Shipment } from "./readers/github/release.ts";
 export { FORUMS } from "./readers/registry.ts";
+export { verify } from "./verify/operation.ts";

@@ -7,8 +7,8 @@ import { DEFAULT_MAX_BYTES } from "../../shared/net/exchange.ts";
 import { digest } from "../../shared/state/digest.ts";
 import { climb, type ReadOptions } from "./ladder/climb.ts";
 import { SIZE_HINT, UPLOAD_HINT } from "./ladder/verdict.ts";
-import { type Reading, snapshotOf } from "./read-url.ts";
-import { LATEST, loadSnapshot, SNAPSHOT_TTL_MS } from "./snapshots.ts";
+import { fromStore, type Reading, snapshotOf } from "./read-url.ts";
+import { LATEST, lastSnapshotOf, loadSnapshot, SNAPSHOT_TTL_MS } from "./snapshots.ts";
 
 function withFileHint(failure: FailureInfo): FailureInfo {
   const { kind, message } = failure;
@@ -32,8 +32,8 @@ export async function readFile(ctx: Context, path: string, options: ReadOptions)
   const key = JSON.stringify([url, digest(bytes), engine, links, images, htmlEngine, mineru, options.encoding]);
   const latest = options.force ? undefined : ctx.store.get(LATEST, key);
   const snapshot = latest && loadSnapshot(ctx, latest.id);
-  if (snapshot)
-    return { snapshot, attempts: [{ engine: "snapshot", status: "ok", ms: 0 }], stored: true, cached: true };
+  if (snapshot) return fromStore(snapshot);
+  const previous = options.force ? (lastSnapshotOf(ctx, source) ?? null) : undefined;
 
   const climbed = await climb(ctx, new URL(url), {}, { ...options, rung: engine, archive: false, file: bytes });
   if (climbed.outcome === "unchanged") throw new Error("A file was revalidated");
@@ -41,5 +41,5 @@ export async function readFile(ctx: Context, path: string, options: ReadOptions)
     return { source, attempts: climbed.attempts, failure: withFileHint(climbed.failure) };
   const read = snapshotOf(ctx, source, { ...climbed, fetched: { ...climbed.fetched, url: source } }, options);
   ctx.store.set(LATEST, key, { id: read.snapshot.document_id, freshUntil: ctx.now() + SNAPSHOT_TTL_MS });
-  return read;
+  return { ...read, previous };
 }

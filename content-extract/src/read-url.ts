@@ -4,7 +4,16 @@ import { inline } from "../../shared/output/markdown.ts";
 import { parseAddress, withoutLogin } from "./address.ts";
 import type { Climb, ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
-import { conditionsOf, freshMs, LATEST, loadSnapshot, type Snapshot, saveSnapshot } from "./snapshots.ts";
+import {
+  addressOf,
+  conditionsOf,
+  freshMs,
+  LATEST,
+  lastSnapshotOf,
+  loadSnapshot,
+  type Snapshot,
+  saveSnapshot,
+} from "./snapshots.ts";
 
 export interface Read {
   snapshot: Snapshot;
@@ -13,6 +22,8 @@ export interface Read {
   stored: boolean;
   /** No download or parsing was needed. */
   cached: boolean;
+  /** After `force`: the snapshot that this one replaces, or null if there was none. */
+  previous?: Snapshot | null;
   failure?: undefined;
 }
 
@@ -29,11 +40,9 @@ export { parseAddress, withoutLogin };
 /** Everything that changes the text, or whether it may be read at all. */
 function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
   const { rung, htmlEngine, links = "all", images = "all", archive = false, htmlFallback = true, mineru } = options;
-  // A fragment names a place in the page, unless a script routes by it or it picks lines of a file.
-  const address = url.href.replace(/#(?![!/]|L\d).*/, "");
   const allowed = ctx.config.setting("allowHosts")?.value;
   return JSON.stringify([
-    address,
+    addressOf(url.href),
     rung,
     htmlEngine,
     links,
@@ -70,6 +79,20 @@ export function snapshotOf(
 
 const pathOf = (address: string): string => new URL(address).pathname.replace(/\/(?:index\.html?)?$/, "");
 
+export const fromStore = (snapshot: Snapshot): Read => ({
+  snapshot,
+  attempts: [{ engine: "snapshot", status: "ok", ms: 0 }],
+  stored: true,
+  cached: true,
+});
+
+/** The document as it was last read, however long ago. Only one that was never read is fetched. */
+export async function recallUrl(ctx: Context, url: URL): Promise<Reading> {
+  const latest = ctx.store.get(LATEST, keyOf(ctx, url, {}));
+  const snapshot = lastSnapshotOf(ctx, withoutLogin(url.href)) ?? (latest && loadSnapshot(ctx, latest.id));
+  return snapshot ? fromStore(snapshot) : readUrl(ctx, url.href, {});
+}
+
 /** The document at a URL: its snapshot while that is good, else whatever the ladder can get. */
 export async function readUrl(ctx: Context, typed: string, options: ReadOptions): Promise<Reading> {
   const url = parseAddress(typed);
@@ -80,20 +103,20 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
   }
   const source = withoutLogin(url.href);
   const key = keyOf(ctx, url, options);
-  const latest = options.force ? undefined : ctx.store.get(LATEST, key);
-  const kept = latest && loadSnapshot(ctx, latest.id);
+  const latest = ctx.store.get(LATEST, key);
+  const previous = latest && loadSnapshot(ctx, latest.id);
+  const kept = options.force ? undefined : previous;
   // It may have been read under another fragment.
   const snapshot =
     kept && kept.source_url !== source ? saveSnapshot(ctx, { ...kept, source_url: source }).snapshot : kept;
-  if (snapshot && latest && latest.freshUntil > ctx.now()) {
-    return { snapshot, attempts: [{ engine: "snapshot", status: "ok", ms: 0 }], stored: true, cached: true };
-  }
+  if (snapshot && latest && latest.freshUntil > ctx.now()) return fromStore(snapshot);
 
   const { dispatch } = await import("./readers/dispatch.ts");
   const climbed = await dispatch(ctx, url, options, snapshot && latest?.conditions);
   const { attempts } = climbed;
   if (climbed.outcome === "failed") {
-    ctx.store.delete(LATEST, key);
+    // Never served again, but still what the next reading is compared with.
+    if (latest) ctx.store.set(LATEST, key, { id: latest.id, freshUntil: 0 });
     return { source, attempts, failure: climbed.failure };
   }
   const { headers, url: landed } = climbed.fetched;
@@ -116,5 +139,5 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
   // Only the first step is ever asked again, and a paywall's teaser is never served for the page.
   const isDirect = attempts.length === 1 && climbed.engine === "local";
   if (!climbed.paywall) remember(read.snapshot.document_id, isDirect ? conditionsOf(headers) : undefined);
-  return read;
+  return options.force ? { ...read, previous: previous ?? null } : read;
 }

@@ -49,6 +49,20 @@ export function loadSnapshot(ctx: Context, id: string): Snapshot | undefined {
   return ctx.store.get(SNAPSHOTS, id);
 }
 
+/** A fragment names a place in a page, unless a script routes by it or it picks lines of a file. */
+export function addressOf(source: string): string {
+  return source.replace(/#(?![!/]|L\d).*/, "");
+}
+
+const sourceKey = (ctx: Context, source: string): string =>
+  JSON.stringify(["source", addressOf(source), ctx.config.setting("allowHosts")?.value]);
+
+/** What was last read from a URL or file, in whatever way and however long ago. */
+export function lastSnapshotOf(ctx: Context, source: string): Snapshot | undefined {
+  const last = ctx.store.get(LATEST, sourceKey(ctx, source));
+  return last && loadSnapshot(ctx, last.id);
+}
+
 /** `stored` is false where nothing can be written: the id then leads nowhere. */
 export function saveSnapshot(
   ctx: Context,
@@ -58,6 +72,9 @@ export function saveSnapshot(
   const markdown = ctx.config.redact(read.markdown);
   const document_id = digest(`${read.source_url}\n${read.engine}\n${markdown}`).slice(0, 16);
   const snapshot = { ...read, markdown, document_id, fetched_at: read.fetched_at ?? new Date(ctx.now()).toISOString() };
+  for (const source of [read.source_url, read.final_url]) {
+    if (source) ctx.store.set(LATEST, sourceKey(ctx, source), { id: document_id, freshUntil: 0 });
+  }
   return { snapshot, stored: ctx.store.set(SNAPSHOTS, document_id, snapshot) };
 }
 

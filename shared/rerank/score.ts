@@ -8,7 +8,7 @@ import { languageOf } from "../text/language.ts";
 import { clip, weigh } from "../text/weight.ts";
 import type { RerankJob } from "./rerank.ts";
 
-export const RERANK_TIMEOUT_MS = 10_000;
+export const RERANK_TIMEOUT_MS = 15_000;
 /** About 400 tokens. Small models take 512, and llama.cpp fails the whole call for one longer pair. */
 export const HEAVIEST_PAIR = 1400;
 const HEAVIEST_QUERY = 400;

@@ -1,0 +1,109 @@
+import { formatSpan } from "../../../shared/deadline.ts";
+import { weigh } from "../../../shared/text/weight.ts";
+import { locator } from "../extract/places.ts";
+import type { Snapshot } from "../snapshots.ts";
+import { checkSource, type Finding } from "./check-source.ts";
+import type { Claim } from "./claims.ts";
+import { literalsOf } from "./literals.ts";
+import type { CheckedClaim } from "./output.ts";
+import { remembering } from "./remembering.ts";
+import type { Source } from "./sources.ts";
+import { type Statement, type Statements, statementsOf } from "./statements.ts";
+import { readLiterally } from "./subject.ts";
+
+/** A short sentence says little alone, so it is shown with the next. */
+const SHORT_PASSAGE = 160;
+/** A copy of this age may be the reason why a newer figure is not in it. */
+const OLD_SNAPSHOT_MS = 3_600_000;
+
+interface Indexed {
+  snapshot: Snapshot;
+  statements: Statements;
+  locate: ReturnType<typeof locator>;
+}
+
+function indexOf(snapshot: Snapshot): Indexed {
+  const { markdown, title, author, published, source_url } = snapshot;
+  const about = [title, author, published, source_url.replace(/^\w+:\/\/[^/]*/, "")].filter(Boolean).join("\n");
+  return { snapshot, statements: statementsOf({ markdown, about }), locate: locator(snapshot) };
+}
+
+function passageAt(
+  { snapshot, statements, locate }: Indexed,
+  { start, end, block, index }: Statement,
+): NonNullable<CheckedClaim["passage"]> {
+  const { markdown, document_id } = snapshot;
+  const next = statements.all[index + 1];
+  const isShort = block.kind !== "table" && next?.block === block && weigh(markdown.slice(start, end)) < SHORT_PASSAGE;
+  const header =
+    block.kind === "table" && start > block.start
+      ? markdown.slice(block.start, markdown.indexOf("\n", block.start) + 1)
+      : "";
+  return {
+    text: header + markdown.slice(start, isShort ? next.end : end).trim(),
+    offset: start,
+    ...locate(start),
+    document_id,
+  };
+}
+
+/** Why a source may hold what was not found in it. */
+function doubtsAbout({ partial, ocr, fetched_at }: Snapshot, now: number): string[] {
+  const age = now - Date.parse(fetched_at);
+  return [
+    partial && "The source was read only in part, and the rest may hold it.",
+    ocr && "The source was read by OCR, which can misread.",
+    age > OLD_SNAPSHOT_MS && `The source was read ${formatSpan(age)} ago; --force reads it again.`,
+  ].filter((doubt) => typeof doubt === "string");
+}
+
+/** Judges claims against their sources, each of which is indexed once. */
+export function claimChecker(sourceOf: (target: string) => Source, now: number): (claim: Claim) => CheckedClaim {
+  const indexed = remembering(indexOf);
+  return (claim) => {
+    const literals = literalsOf(claim);
+    const names = [
+      ...literals.quotations,
+      ...literals.figures.map(({ start, end }) => literals.text.slice(start, end).trim()),
+    ];
+    const findings = claim.targets.flatMap((url): (Finding & { url: string; source: Indexed })[] => {
+      const { snapshot } = sourceOf(url);
+      const source = snapshot && indexed(snapshot);
+      return source ? [{ url, source, ...checkSource(claim, literals, source.statements, readLiterally) }] : [];
+    });
+    const unread = claim.targets.filter((url) => sourceOf(url).failure);
+    const failure = unread[0] === undefined ? undefined : sourceOf(unread[0]).failure;
+    const [best] = findings.sort((a, b) => b.share - a.share);
+    const head = { text: claim.text, line: claim.line, urls: claim.targets };
+    if (!best) return { ...head, verdict: "unreadable", missing: [], failure };
+
+    const notes = unread.map((url) => `Could not be read: ${url}`);
+    const told = (
+      verdict: CheckedClaim["verdict"],
+      missing: string[],
+      more: string[],
+      at?: Statement,
+      { url, source } = best,
+    ): CheckedClaim => ({
+      ...head,
+      verdict,
+      missing,
+      passage: at && { ...passageAt(source, at), url: claim.targets.length > 1 ? url : undefined },
+      notes: notes.length + more.length > 0 ? [...new Set([...notes, ...more])] : undefined,
+      failure,
+    });
+    const absent = [...names.keys()].filter((at) => !findings.some(({ sightings }) => sightings[at]?.isFound));
+    const doubts = findings.flatMap(({ source }) => doubtsAbout(source.snapshot, now));
+    if (absent[0] !== undefined) {
+      const missing = [...new Set(absent.flatMap((at) => names[at] ?? []))];
+      return told(failure ? "unreadable" : "not_found", missing, doubts, best.sightings[absent[0]]?.statement);
+    }
+    const grounded = findings.filter(({ isGrounded }) => isGrounded);
+    const [first] = grounded;
+    if (!first)
+      return told("to_judge", [], best.nearest ? [] : ["The source has none of its words.", ...doubts], best.nearest);
+    if (!first.opposition || grounded.some(({ opposition }) => !opposition)) return told("found", [], []);
+    const seen = first.sightings.find(({ isFound, statement }) => isFound && statement);
+    return told("to_judge", [], [`Its quotations and figures are there. ${first.opposition}`], seen?.statement, first);
+  };
+}

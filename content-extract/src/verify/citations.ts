@@ -1,0 +1,101 @@
+import { urlAt } from "../../../shared/text/links.ts";
+import { labelOf, type SourceList } from "./source-list.ts";
+
+export interface Citation {
+  /** The last character of the plain text that it follows, or the first that it covers. */
+  at: number;
+  /** URLs or paths; a label in its brackets where the draft does not say what it stands for. */
+  targets: string[];
+}
+
+/** A stretch of a draft without its markup. Code keeps its backticks, since quotes in it are no quotations. */
+export interface CitedText {
+  text: string;
+  citations: Citation[];
+}
+
+const TARGET = String.raw`\(\s*<?((?:[^\s()<>]|\([^\s()]*\)){1,2000})>?(?:\s+"[^"\n]*")?\s*\)`;
+const NUMBERS = String.raw`\^?\d{1,4}(?:\s*[-–,，、;]\s*\^?\d{1,4}){0,20}`;
+const MARKUP = new RegExp(
+  [
+    "(?<code>`[^`\\n]{1,500}`)",
+    String.raw`(?<image>!)?\[(?<words>(?:[^[\]]|\[[^[\]]{0,50}\]){0,500})\]${TARGET.replace("((", "(?<target>(")}`,
+    String.raw`(?:\\?[[［【]{1,2}|<sup>\[?)(?<numbers>${NUMBERS})(?:\\?[\]］】]{1,2}(?:</sup>)?|</sup>)`,
+    String.raw`\[(?<named>[^[\]]{1,500})\](?:\[(?<label>[^[\]]{0,200})\](?!\())?`,
+    "(?<url><?https?://)",
+    String.raw`\\(?<escaped>[^\w\s])`,
+    String.raw`(?<emphasis>\*{2,3}|(?<![\w*])[*_]{1,2}(?=\S)|(?<=\S)[*_]{1,2}(?![\w*])|</?(?:sup|b|i|em|strong)>)`,
+  ].join("|"),
+  "gi",
+);
+
+function labelsIn(numbers: string): string[] {
+  return numbers.split(/[,，、;]/).flatMap((part) => {
+    const [from = 0, to = from] = part.split(/[-–]/).map((number) => Number(number.replace("^", "")));
+    if (!(to > from && to - from <= 20)) return labelOf(part);
+    return Array.from({ length: to - from + 1 }, (_, step) => `${from + step}`);
+  });
+}
+
+/** Whether a link only names its source, as in "([Annual report](…))", instead of being words of the sentence. */
+function onlyNames(words: string, before: string, after: string): boolean {
+  if (
+    /^\W*(?:source|ref|link|来源|链接|原文)?\s*\d{0,3}\W*$/i.test(words) &&
+    !/[%$]|^[\p{L}]{3}(?<![a-z])/iu.test(words)
+  )
+    return true;
+  if (words.includes("://") || /[(（][^()（）\d"“]{0,30}$/.test(before)) return true;
+  return /(?:^|[.!?。！？"”:：—|]\s*)$/.test(before.slice(-4)) && /^\s*(?:$|[.。,，、;|[]|\p{Lu}\p{Ll})/u.test(after);
+}
+
+export function readCitations(markdown: string, { targets }: Pick<SourceList, "targets">): CitedText {
+  const citations: Citation[] = [];
+  const lookUp = (label: string): string[] | undefined => {
+    const found = targets.get(label) ?? targets.get(label.startsWith("^") ? label.slice(1) : `^${label}`);
+    return found && (found.length > 0 ? found : [`[${label}]`]);
+  };
+  let text = "";
+  let from = 0;
+  const mark = (cited: string[]): void => {
+    text = text.trimEnd();
+    citations.push({ at: Math.max(0, text.length - 1), targets: cited });
+  };
+  const link = (words: string, cited: string[]): void => {
+    if (onlyNames(words, text.slice(-40), markdown.slice(from, from + 8))) mark(cited);
+    else {
+      citations.push({ at: text.length, targets: cited });
+      text += words.replace(/\*+/g, "");
+    }
+  };
+
+  const pattern = new RegExp(MARKUP);
+  for (let found = pattern.exec(markdown); found; found = pattern.exec(markdown)) {
+    const { code, image, words, target, numbers, named, label, url, escaped = "" } = found.groups ?? {};
+    text += markdown.slice(from, found.index);
+    from = pattern.lastIndex;
+    if (url) {
+      const start = found.index + Number(url.startsWith("<"));
+      const address = urlAt(markdown, start, url.startsWith("<"));
+      from = Math.max(from, start + address.length + Number(markdown[start + address.length] === ">"));
+      if (URL.canParse(address)) mark([address]);
+    } else if (target) {
+      if (target.startsWith("#")) text += words;
+      else if (!image) link(words ?? "", [target]);
+    } else if (numbers) {
+      const isExponent = found[0].startsWith("<") && /\d$/.test(text) && !lookUp(labelOf(numbers));
+      const isIndex = /^\[0/.test(found[0]) && !lookUp(labelOf(numbers));
+      if (isExponent || isIndex) text += found[0];
+      else mark(labelsIn(numbers).flatMap((one) => lookUp(one) ?? `[${one}]`));
+    } else if (named) {
+      const own = lookUp(labelOf(named)) ?? (named.startsWith("^") ? [`[${named}]`] : undefined);
+      const cited = label && !own ? lookUp(labelOf(label)) : own;
+      // "[a][b]" is two citations when both are labels.
+      if (own && label) from -= label.length + 2;
+      if (!cited) text += label ? `[${named}][${label}]` : found[0];
+      else if (own && (named.startsWith("^") || /^[a-z]\d+$/i.test(named))) mark(cited);
+      else link(named, cited);
+    } else text += code ?? escaped;
+    pattern.lastIndex = from;
+  }
+  return { text: text + markdown.slice(from), citations };
+}

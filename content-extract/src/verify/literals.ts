@@ -1,0 +1,47 @@
+import type { Span } from "../../../shared/text/blocks.ts";
+import type { Claim } from "./claims.ts";
+import { type Figure, figuresIn } from "./figures.ts";
+import { quotationsIn } from "./quotations.ts";
+
+/** What can be checked of a claim letter by letter. */
+export interface Literals {
+  /** The claim's text, without the marks of code. The figures' places are in this. */
+  text: string;
+  quotations: string[];
+  /** Those outside quotations. */
+  figures: Figure[];
+  /** What it is about: its words and its columns' names, without its measures. */
+  topic: string;
+}
+
+/** The writer's pointer into the source, or a row's own number, is not something that the source says. */
+const POINTER = /(?:\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?:[–-]\d+)?|第\s?\d+\s?页|^\d{1,2}(?= \|)|\[\d+\])/gi;
+
+const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+
+export function literalsOf({ text: written, columns = [] }: Claim): Literals {
+  const text = written.replaceAll("`", " ");
+  const quoted = quotationsIn(written);
+  const pointers = [...text.matchAll(POINTER)].map(({ 0: words, index }) => ({
+    start: index,
+    end: index + words.length,
+  }));
+  const passedOver = [...quoted, ...pointers];
+  const figures = figuresIn(text).filter(
+    (figure) => !figure.isIncidental && !passedOver.some((span) => overlaps(span, figure)),
+  );
+  const words = figures
+    .filter(({ kind }) => kind === "measure")
+    .reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, text);
+  return {
+    text,
+    quotations: quoted.map(({ start, end }) => written.slice(start + 1, end - 1).trim()),
+    figures,
+    topic: [words, ...columns].join(" "),
+  };
+}
+
+/** Whether a sentence ought to cite something. A version or a name such as GPT-4 does not make it so. */
+export function needsCitation({ quotations, figures }: Literals): boolean {
+  return quotations.length > 0 || figures.some(({ kind, digits }) => kind === "measure" || /^\d{4}$/.test(digits));
+}

@@ -1,0 +1,125 @@
+import { type Block, type Span, splitBlocks, splitPieces } from "../../../shared/text/blocks.ts";
+import { countUpTo, headingsOf, pathFinder } from "../../../shared/text/outline.ts";
+import { matchable, termsOf } from "../../../shared/text/terms.ts";
+import { type Figure, figuresIn } from "./figures.ts";
+import { remembering } from "./remembering.ts";
+import { statedScales } from "./units.ts";
+
+/** A sentence of a source, or a row of its tables. */
+export interface Statement extends Span {
+  index: number;
+  block: Block;
+  /** Without markup. */
+  text: string;
+}
+
+/** A figure where a source states it. */
+export interface Stated {
+  figure: Figure;
+  statement: Statement;
+  /** In a table, the names above its cell. */
+  column: string;
+}
+
+/** A source, split and indexed once for all the claims that cite it. */
+export interface Statements {
+  markdown: string;
+  all: readonly Statement[];
+  at(offset: number): Statement | undefined;
+  /** A statement's text, with that of the next ones up to an offset. */
+  wordsOf(place: { statement: Statement | undefined; until?: number }): string;
+  /** The title, date and opening, which say what all the rest is about. */
+  front: string;
+  holding(term: string): readonly Statement[];
+  termsOf(text: string): ReadonlySet<string>;
+  figuresOf(statement: Statement): readonly Stated[];
+  /** What a statement is read under: its headings, its table's caption, and the sentences just before it. */
+  settingOf(statement: Statement): string;
+  /** The scales that a caption gives its bare figures. */
+  scalesOf(statement: Statement): readonly number[];
+}
+
+const HEAVIEST_STATEMENT = 2400;
+const FRONT_CHARS = 1200;
+const CAPTION_CHARS = 300;
+/** About a page: "in millions" is said once, at its top. */
+const SCALE_REACH = 6000;
+const MOST_HEADER_ROWS = 4;
+
+export function withoutMarkup(markdown: string): string {
+  return markdown
+    .replace(/\]\((?:[^()\s]|\([^()\s]*\)){0,2000}\)|https?:\/\/[!-~]+|<!--.*?-->|\\?\[\^\w+\]|[*`\\[\]]|~~/g, "")
+    .replace(/<br>|<\/?su[bp]>|\s+/g, " ");
+}
+
+export function statementsOf({ markdown, about }: { markdown: string; about: string }): Statements {
+  const blocks = splitBlocks(markdown);
+  const all: Statement[] = [];
+  const holders = new Map<string, Statement[]>();
+  const firstOf = new Map<Block, number>();
+  for (const block of blocks) {
+    firstOf.set(block, all.length);
+    for (const { start, end } of splitPieces(markdown, block, HEAVIEST_STATEMENT)) {
+      const statement = { start, end, index: all.length, block, text: withoutMarkup(markdown.slice(start, end)) };
+      all.push(statement);
+      for (const term of new Set(termsOf(statement.text))) {
+        if (!holders.get(term)?.push(statement)) holders.set(term, [statement]);
+      }
+    }
+  }
+
+  const columnsOf = remembering((block: Block): string[] => {
+    const first = firstOf.get(block) ?? 0;
+    const rows = all.slice(first, first + MOST_HEADER_ROWS).filter((row) => row.block === block);
+    const isData = ({ text }: Statement): boolean =>
+      figuresIn(text).some(
+        ({ kind, isIncidental, unit }) => kind === "measure" && !isIncidental && unit?.dimension !== "time",
+      );
+    const firstData = rows.findIndex((row, place) => place > 0 && isData(row));
+    const header = rows.slice(0, firstData < 0 ? 1 : firstData).map(({ text }) => text.split("|"));
+    return (header[0] ?? []).map((_, column) =>
+      header.map((cells) => cells[column]?.replace(/-{3,}/, "") ?? "").join(" "),
+    );
+  });
+
+  const starts = all.map(({ start }) => start);
+  const at = (offset: number): Statement | undefined => all[Math.max(0, countUpTo(starts, offset) - 1)];
+  const pathAt = pathFinder(headingsOf(markdown, blocks));
+  return {
+    markdown,
+    all,
+    at,
+    wordsOf: ({ statement, until }) =>
+      statement ? withoutMarkup(markdown.slice(statement.start, (until ? at(until - 1) : statement)?.end)) : "",
+    front: `${about} ${withoutMarkup(markdown.slice(0, FRONT_CHARS))}`,
+    holding: (term) => holders.get(term) ?? [],
+    termsOf: remembering((text: string) => matchable(termsOf(text))),
+    figuresOf: remembering((statement: Statement) => {
+      const columns = statement.block.kind === "table" ? columnsOf(statement.block) : [];
+      return figuresIn(statement.text).map((figure) => ({
+        figure,
+        statement,
+        column: columns[statement.text.slice(0, figure.start).split("|").length - 1] ?? "",
+      }));
+    }),
+    settingOf: remembering(({ block, index }: Statement) => {
+      const first = firstOf.get(block) ?? 0;
+      const above = all[first - 1];
+      const isIntroduced = block.kind !== "prose" || /[:：]\s*$/.test(above?.text ?? "");
+      const before = block.kind === "table" ? [] : all.slice(Math.max(first, index - 2), index);
+      const caption = isIntroduced && above?.block.kind !== "table" ? (above?.text.slice(-CAPTION_CHARS) ?? "") : "";
+      const corner = block.kind === "table" ? (columnsOf(block)[1] ?? "") : "";
+      return [
+        ...pathAt(block.start).map(({ title }) => title),
+        caption,
+        corner,
+        ...before.map(({ text }) => text),
+      ].join("\n");
+    }),
+    scalesOf: remembering(({ block, end }: Statement) =>
+      statedScales(
+        withoutMarkup(markdown.slice(Math.max(0, Math.max(block.start, end - SCALE_REACH) - SCALE_REACH), end)),
+      ),
+    ),
+  };
+}

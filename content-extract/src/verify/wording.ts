@@ -1,0 +1,59 @@
+import type { Span } from "../../../shared/text/blocks.ts";
+import { fold } from "../../../shared/text/words.ts";
+
+const TOKEN = /[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\d]|(?<=\d)[.,](?=\d)|['’](?=t\b))+/gu;
+const NEGATION = /^(?:not|no|never|cannot|neither|nor|none|without|\w+n['’]t|[不没未无非])$/;
+const RISE =
+  /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|gain|up\b|higher|improv|climb|jump|surg)|增长|增加|上升|上涨|提高|提升/i;
+const FALL =
+  /\b(?:decreas|declin|f[ae]ll|drop|down\b|lower|reduc|shr[aiu]nk|loss|lost\b|minus|negative|below|deficit)|下降|减少|下跌|下滑|降低|亏损|零下|负/i;
+
+const tokensOf = (text: string): string[] => fold(text).match(TOKEN) ?? [];
+/** An ideograph is about half a word. */
+const lengthOf = (tokens: readonly string[]): number =>
+  tokens.reduce((sum, token) => sum + (token.charCodeAt(0) >= 0x3040 ? 0.6 : 1), 0);
+
+/** The words on each side of a figure, nearest first. */
+export type Slot = readonly [before: string[], after: string[]];
+
+export function slotOf(text: string, { start, end }: Span): Slot {
+  return [tokensOf(text.slice(0, start)).reverse(), tokensOf(text.slice(end))];
+}
+
+/** How many words two figures have in common beside them, up to the first difference on each side. */
+export function sharedWording(a: Slot, b: Slot): number {
+  const shared = (ours: string[], theirs: string[]): number => {
+    const differs = ours.findIndex((token, place) => token !== theirs[place]);
+    return lengthOf(differs < 0 ? ours : ours.slice(0, differs));
+  };
+  return shared(a[0], b[0]) + shared(a[1], b[1]);
+}
+
+/** Whether `text` denies where `other` has the same neighbouring words with no denial between them. */
+function insertsDenial(text: readonly string[], other: readonly string[]): boolean {
+  const joined = ` ${other.join(" ")} `;
+  const own = ` ${text.join(" ")} `;
+  return text.some((token, at) => {
+    if (!NEGATION.test(token)) return false;
+    const around = ` ${[...text.slice(Math.max(0, at - 2), at), ...text.slice(at + 1, at + 3)].join(" ")} `;
+    return joined.includes(around) && !own.includes(around);
+  });
+}
+
+/** 1 where some words speak of a rise, -1 of a fall, and 0 of neither or both. */
+export const directionOf = (text: string): number => Number(RISE.test(text)) - Number(FALL.test(text));
+export const speaksOfFall = (text: string): boolean => FALL.test(text);
+
+/** Why a sentence may say the opposite of the passage that holds its figures, if there is a sign of that. */
+export function oppositionOf(sentence: string, passage: string): string | undefined {
+  const [ours, theirs] = [tokensOf(sentence), tokensOf(passage)];
+  // Chinese denials are also parts of ordinary words, so alone they say little.
+  const denies = (tokens: string[]): boolean => tokens.some((token) => NEGATION.test(token));
+  const deniesPlainly =
+    ours.some((token) => token.length > 1 && NEGATION.test(token)) || /没有|并[未不非]|不是|不会/.test(sentence);
+  if (insertsDenial(ours, theirs) || (deniesPlainly && !denies(theirs))) {
+    return "The sentence denies something that the passage does not.";
+  }
+  if (insertsDenial(theirs, ours)) return "The passage has a denial that the sentence lacks.";
+  return undefined;
+}
