@@ -51,6 +51,7 @@ export async function convert(source: Source, options: ConvertOptions, signal?: 
     );
   }
   const content = await format.convert(source, options, signal);
+  const encoding = content.encoding ?? source.guessed;
   const hidden = (content.hidden_chars ?? 0) + (content.markdown.match(TAG_CHARACTERS)?.length ?? 0);
   const field = (value: string | undefined): string | undefined => inline(value ?? "", 500) || undefined;
   return {
@@ -61,10 +62,10 @@ export async function convert(source: Source, options: ConvertOptions, signal?: 
     published: field(content.published),
     language: field(content.language),
     hidden_chars: hidden || undefined,
-    ...(source.guessed && {
-      encoding: source.guessed,
+    ...(encoding && {
+      encoding,
       notes: [
-        `The encoding is a guess: ${source.guessed}. If letters look wrong, name it with --encoding.`,
+        `The encoding is a guess: ${encoding}. If letters look wrong, name it with --encoding.`,
         ...(content.notes ?? []),
       ],
     }),

@@ -6,12 +6,14 @@ import { html } from "./html.ts";
 import { image } from "./image.ts";
 import { json } from "./json.ts";
 import { markdown } from "./markdown.ts";
+import { mhtml } from "./mhtml.ts";
+import { notebook } from "./notebook.ts";
 import { office } from "./office.ts";
 import { pdf } from "./pdf.ts";
 import { text } from "./text.ts";
 
 /** Where two formats claim a source on the same grounds, the earlier wins. */
-const FORMATS: readonly Format[] = [office, image, pdf, feed, code, json, html, markdown, csv, text];
+const FORMATS: readonly Format[] = [office, image, pdf, mhtml, feed, code, notebook, json, html, markdown, csv, text];
 
 /** Bytes outrank the media type, which outranks the file's name: servers mislabel, and URLs say anything. */
 export function formatOf(source: Source): Format | undefined {

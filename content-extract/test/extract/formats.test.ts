@@ -90,9 +90,84 @@ test.each([
   expect(markdown.replace("Price list\n\n", "")).toBe("| name | price |\n| --- | --- |\n| Tea, green | 1,5 |");
 });
 
+const table = (...rows: string[]) =>
+  [rows[0], rows[0].replace(/[^|]+/g, "---"), ...rows.slice(1)]
+    .map((row) => `| ${row.replaceAll("|", " | ")} |`)
+    .join("\n");
+
+test.each([
+  ["City, State\tPeople, 2020\nAustin, TX\t961,855\n", table("City, State|People, 2020", "Austin, TX|961,855")],
+  ["Name, Vorname;Betrag, EUR\nMeier, Eva;3,20\n", table("Name, Vorname|Betrag, EUR", "Meier, Eva|3,20")],
+  ["amount\n12,50\n3,20\n1.007,00", table("amount", "12,50", "3,20", "1.007,00")],
+  ["name\nDoe, Jane\nRoe, Rick", table("name", "Doe, Jane", "Roe, Rick")],
+  ["town\nBern\nHalle,Saale\nUlm\nKiel", table("town", "Bern", "Halle,Saale", "Ulm", "Kiel")],
+  ["1,2\n3,4", table("1|2", "3|4")],
+  ['name, note\nAnna, "late, again"', table("name|note", "Anna|late, again")],
+  ['id\tsize\n1\t"\n2\tlarge\n3\t"', table("id|size", '1|"', "2|large", '3|"')],
+  ['id\tnote\tday\n1\t"two\nlines"\tMon', table("id|note|day", "1|two<br>lines|Mon")],
+  ["id,tags\n1,a;b\n2,c;d\n3,e;f", table("id|tags", "1|a;b", "2|c;d", "3|e;f")],
+  ["# Made by a, b\nx,y,z\n1,2,3\n4,5,6", `\\# Made by a, b\n\n${table("x|y|z", "1|2|3", "4|5|6")}`],
+])("cells are parted where the writer meant: %j", async (text, markdown) => {
+  expect(await convert(text, "file:///a.csv")).toMatchObject({ markdown, notes: [] });
+});
+
+test("a row that is wider than its header is reported", async () => {
+  expect((await convert("name,age\nAl,3\nBo,4\nDoe,Jane,5", "file:///a.csv")).notes?.[0]).toMatch(
+    /Row 4 has more cells/,
+  );
+});
+
+test.each([
+  ["all", "Curve", "Curve"],
+  ["none", "", ""],
+] as const)("served Markdown loses its embedded files, with images %s", async (images, inline, referred) => {
+  const data = `data:image/png;base64,${"iVBORw0K".repeat(1000)}`;
+  const text = `A ![Curve](${data} "t") B ![Curve][One] C <img src="${data}"> [kept][two]\n\n[one]: <${data}>`;
+  const input = { bytes: Buffer.from(text), url: "https://example.org/a.md" };
+  expect((await extractDocument(input, { images })).markdown.trim()).toBe(
+    `A ${inline} B ${referred} C <img> [kept][two]`,
+  );
+});
+
+test.each([
+  ["text/html", (link: string) => article("Links", link.replace(/\[(.*?)\]\((.*?)\)/g, '<a href="$2">$1</a>'))],
+  ["text/markdown", String],
+])("relative links do not multiply a long address: %s", async (type, page) => {
+  const links = `${PROSE} [here](#a) [there](b) `.repeat(50);
+  const { markdown } = await convert(page(links), `https://example.org/${"x".repeat(15_000)}/`, type);
+  expect(markdown).toContain("there");
+  expect(markdown.length).toBeLessThan(links.length * 3);
+});
+
+test("a web archive gives its page, in the page's own encoding and against its own address", async () => {
+  const page = encode(`<meta charset="gbk">${article("渡轮", `码头启用。${PROSE} <a href="b">more</a>`)}`, "gbk");
+  const quoted = [...page].map((byte) => `=${byte.toString(16).toUpperCase()}`).join("=\r\n");
+  const head = 'From: <Saved by Blink>\r\nContent-Type: multipart/related;\r\n\tboundary="--B"\r\n\r\n';
+  const part =
+    "----B\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\nContent-Location: https://a.example/a/";
+  const read = await convert(`${head}${part}\r\n\r\n${quoted}\r\n----B--`, "file:///saved.doc");
+  expect(read.markdown).toContain(`码头启用。${PROSE} [more](https://a.example/a/b)`);
+  expect([read.partial, (await convert(`${head}${part}\r\n\r\n${quoted}`)).partial]).toEqual([false, true]);
+});
+
+test("a notebook gives its prose, code and results, without its pictures", async () => {
+  const outputs = [{ text: ["4\n"] }, { data: { "image/png": "iVBOR" } }, { ename: "KeyError", evalue: "'x'" }];
+  const cells = [
+    { cell_type: "markdown", source: ["# Sums\n", "Two and two."] },
+    { cell_type: "code", source: "# add\nprint(2 + 2)", outputs },
+  ];
+  expect(
+    await convert(JSON.stringify({ cells, metadata: { language_info: { name: "python" } }, nbformat: 4 })),
+  ).toMatchObject({
+    title: "Sums",
+    markdown:
+      "# Sums\nTwo and two.\n\n````python\n# add\nprint(2 + 2)\n````\n\n````output\n4\n````\n\n(The output is a picture.)\n\n````output\nKeyError: 'x'\n````",
+  });
+});
+
 test("a CSV cell cannot break its row, and an unclosed quote is reported", async () => {
   expect((await convert('a,b\n"x|y","1\n2"', "file:///a.csv")).markdown).toContain("| x\\|y | 1<br>2 |");
-  expect((await convert('a,b\n"x,1\ny,2', "file:///a.csv")).notes?.[0]).toMatch(/Row 2 .* quote/);
+  expect((await convert('a,b\n"x,z,1\ny,2', "file:///a.csv")).notes?.[0]).toMatch(/Row 2 .* quote/);
 });
 
 test("RSS gives each entry's link, date and full text", async () => {

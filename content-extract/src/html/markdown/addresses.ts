@@ -2,6 +2,8 @@ import type { Element } from "../tree.ts";
 
 const LINK_PROTOCOLS = new Set(["http:", "https:", "mailto:", "ftp:"]);
 const MAX_ADDRESS_CHARS = 4000;
+/** Against a longer address, a page of relative links would grow a thousandfold. */
+export const MAX_BASE_CHARS = 1000;
 
 // Lazy loaders leave a placeholder in `src` and the picture in one of these.
 const SOURCE_ATTRIBUTES = [
@@ -26,10 +28,17 @@ export function parseUrl(address: string, base?: string): URL | undefined {
   }
 }
 
+/** Without its query, which only a link to the page itself keeps. Nothing if that is still too long. */
+function shortBase(base: string, address: string): string | undefined {
+  const end = base.slice(0, MAX_BASE_CHARS).search(/[?#]/);
+  if (address.startsWith("/")) return /^[^/]*\/\/[^/?#]{1,300}/.exec(base)?.[0];
+  return end < 0 || address.startsWith("#") ? undefined : base.slice(0, end);
+}
+
 /** An absolute address that is safe to follow, or nothing: scripts and inline data are no use to a reader. */
 export function resolveAddress(address: string | undefined, base: string | undefined): URL | undefined {
   if (!address?.trim() || address.length > MAX_ADDRESS_CHARS) return undefined;
-  const url = parseUrl(address, base);
+  const url = parseUrl(address, base && base.length > MAX_BASE_CHARS ? shortBase(base, address) : base);
   return url && LINK_PROTOCOLS.has(url.protocol) ? url : undefined;
 }
 
