@@ -104,7 +104,10 @@ export function presentFailure(
     ...operation.failureFields?.(failure, rawInput),
     failure,
   };
-  const view = createView<FailedAnswer>({ render: () => renderFailure(failure), oneLine: operation.oneLine }, options);
+  const view = createView<FailedAnswer>(
+    { render: (failed) => renderFailure(failed.failure), oneLine: operation.oneLine },
+    options,
+  );
   return present(output, view, options, redact);
 }
 
@@ -115,6 +118,10 @@ function present<Output extends Answer>(
   redact: (text: string) => string,
 ): { output: Output; text: string; exitCode: 0 | 1 | 2 } {
   const capped = output.failure && view.format === "markdown" && !options.budget;
-  const text = cutToBudget(redact(view.print(output)), view.format, capped ? FAILURE_BUDGET : view.budget);
+  const text = cutToBudget(
+    redact(view.print(output)),
+    view.format,
+    capped ? Math.min(FAILURE_BUDGET, view.budget) : view.budget,
+  );
   return { output, text, exitCode: exitCodeOf(output.failure) };
 }

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import * as z from "zod/mini";
+import { attempt } from "../../shared/attempt.ts";
 import type { Context } from "../../shared/context.ts";
-import { Failure } from "../../shared/failure.ts";
 import { shellWords } from "../../shared/output/markdown.ts";
 import { expandHome } from "../../shared/state/folders.cjs";
 import {
@@ -15,6 +15,7 @@ import {
 } from "../install/hosts.ts";
 import { occupantOf, realRoot } from "../install/links.ts";
 import { linkedWorkspaces } from "../install/workspaces.ts";
+import type { Settings } from "../settings-document.ts";
 import { listAt, readSettings } from "../settings-file.ts";
 
 export const HostReport = z.object({
@@ -26,17 +27,22 @@ export const HostReport = z.object({
 export type HostReport = z.infer<typeof HostReport>;
 
 /** Whether one of the folders that a list in OpenClaw's settings names holds this install. */
-async function openClawLists(ctx: Context, path: readonly string[]): Promise<boolean> {
-  const settings = await readSettings(openClawSettingsPath(ctx)).catch((error: unknown) => {
-    if (error instanceof Failure) return {};
-    throw error;
-  });
+function openClawLists(ctx: Context, settings: Settings, path: readonly string[]): boolean {
   const folders = listAt(settings, path).map((folder) => expandHome(folder, ctx.env));
   return folders.filter(existsSync).some((folder) => `${realRoot()}${sep}`.startsWith(`${realpathSync(folder)}${sep}`));
 }
 
 async function reportOnOpenClaw(ctx: Context, host: Host): Promise<HostReport> {
-  const allowed = await openClawLists(ctx, ALLOWED_TARGETS);
+  const { value: settings, failure } = await attempt(() => readSettings(openClawSettingsPath(ctx)));
+  if (failure) {
+    return {
+      host: host.id,
+      status: "refused",
+      note: failure.message,
+      fix: "Mend that file: OpenClaw does not start with it.",
+    };
+  }
+  const allowed = openClawLists(ctx, settings, ALLOWED_TARGETS);
   const workspaces = [...new Set([defaultWorkspace(ctx), ...linkedWorkspaces(ctx)])];
   const folders = workspaces.map((workspace) => join(workspace, "skills"));
   // A workspace's own skill wins over one of the same name elsewhere.
@@ -47,7 +53,7 @@ async function reportOnOpenClaw(ctx: Context, host: Host): Promise<HostReport> {
     .find((path) => lstatSync(path).isDirectory());
   if (rival)
     return { host: host.id, status: "shadowed", note: `${rival} is loaded instead`, fix: "Move that folder away." };
-  if (await openClawLists(ctx, ["skills", "load", "extraDirs"])) return { host: host.id, status: "loads" };
+  if (openClawLists(ctx, settings, ["skills", "load", "extraDirs"])) return { host: host.id, status: "loads" };
   const report = reportOn({ ...host, alsoLoads: [...host.alsoLoads, ...(allowed ? folders : [])] });
   const linked = workspaces.find((workspace) =>
     SKILLS.some((skill) => occupantOf(join(workspace, "skills"), skill) === "ours"),

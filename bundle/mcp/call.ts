@@ -1,93 +1,133 @@
-import { parseArguments } from "../../shared/cli/arguments.ts";
-import { type Flag, flagsOf } from "../../shared/cli/flags.ts";
+import { readFile } from "node:fs/promises";
+import type { CallToolResult, ImageContent } from "@modelcontextprotocol/server";
+import * as z from "zod/mini";
+import type { Flag } from "../../shared/cli/flags.ts";
+import { flagHelp } from "../../shared/cli/help.ts";
 import { parseInput } from "../../shared/cli/input.ts";
-import { CommonInput, spellCommand } from "../../shared/cli/run-cli.ts";
+import { CommonInput } from "../../shared/cli/run-cli.ts";
 import type { Context } from "../../shared/context.ts";
 import { asFailure } from "../../shared/failure.ts";
+import { parseJson } from "../../shared/net/api-reply.ts";
+import { formatBytes } from "../../shared/net/reply.ts";
 import { type Answer, type Printed, presentFailure, runAndPrint } from "../../shared/operation.ts";
 import { cutToBudget } from "../../shared/output/last-resort.ts";
-import { DEFAULT_MARKDOWN_BUDGET, toJson, type ViewOptions } from "../../shared/output/view.ts";
+import { defaultBudget, toJson, type ViewOptions } from "../../shared/output/view.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
+import type { Client } from "./clients.ts";
+import { MAX_IMAGE_BYTES } from "./limits.ts";
 import type { Arguments, Tool } from "./tools.ts";
+import { callFor, flagsOfTool, toolWording } from "./wording.ts";
 
-export interface ToolResult {
-  [field: string]: unknown;
-  content: { type: "text"; text: string }[];
-  structuredContent: Record<string, unknown>;
-  isError: boolean;
-}
-
-/** The tool call that does what a command line does, if a tool of this server can. */
-function callFor(
-  tools: readonly Tool[],
-  [command, ...argv]: readonly string[],
-): { tool: string; arguments: Arguments } | undefined {
-  const tool = tools.find(({ operation }) => operation.name === command);
-  if (!tool) return undefined;
-  const { input, positionals } = tool.operation;
-  const { format: _format, ...args } = parseArguments(argv, [...flagsOf(input), ...flagsOf(CommonInput)], positionals);
-  return { tool: tool.name, arguments: args };
+export interface Call {
+  tool: Tool;
+  args: unknown;
+  /** All that this server offers, for naming the call that continues. */
+  tools: readonly Tool[];
+  client: Client;
+  /** Throws the Failure for which this server will not run the call. */
+  admit(input: Arguments): void;
 }
 
 /** The number or boolean that a text spells, where the field wants one. */
-function typed(value: unknown, type: Flag["type"] | undefined): unknown {
+function typed(value: unknown, type: Flag["type"]): unknown {
   if (typeof value !== "string") return value;
   if (type === "number" && /^-?\d+(?:\.\d+)?$/.test(value)) return Number(value);
   return type === "boolean" && /^(?:true|false)$/.test(value) ? value === "true" : value;
 }
 
-/** Models send null for what they leave out, one text where a list is meant, and numbers in quotes. */
-function inputFor({ operation, renamed, own }: Tool, args: Arguments): Arguments {
-  const flags = new Map(flagsOf(operation.input).map((flag) => [flag.field, flag]));
-  const given = Object.entries(own?.toInput(args) ?? args).filter(
+function listIn(text: string, { list, type }: Flag): unknown[] {
+  const written = z
+    .array(type === "number" ? z.union([z.number(), z.string()]) : z.string())
+    .safeParse(parseJson(text));
+  return (
+    written.data ??
+    (list === "comma"
+      ? text
+          .trim()
+          .split(/\s*[,，]\s*/)
+          .filter(Boolean)
+      : [text])
+  );
+}
+
+/** Models send null for what they leave out, numbers in quotes, and for a list one text, or the list as JSON text. */
+function inputFor(tool: Tool, rawArgs: unknown): Arguments {
+  const flags = new Map(flagsOfTool(tool).map((flag) => [flag.field, flag]));
+  const { budget, format, help, ...args } = isRecord(rawArgs) ? rawArgs : {};
+  const given = Object.entries({ ...(tool.own?.toInput(args) ?? args), budget, format, help }).filter(
     ([, value]) => value !== null && value !== undefined && value !== "",
   );
-  const named = given.map(([name, value]): [string, unknown] => [renamed?.[name] ?? name, value]);
   return Object.fromEntries(
-    named.map(([field, value]) => {
-      const { list, type } = flags.get(field) ?? {};
-      return [field, list && typeof value === "string" ? [typed(value, type)] : typed(value, type)];
+    given.map(([name, value]) => {
+      const field = tool.renamed?.[name] ?? name;
+      const flag = flags.get(field);
+      if (!flag) return [field, value];
+      const items = flag.list && typeof value === "string" ? listIn(value, flag) : value;
+      return [field, Array.isArray(items) ? items.map((item) => typed(item, flag.type)) : typed(items, flag.type)];
     }),
   );
 }
 
+function fieldsOf(tool: Tool): string {
+  const rows = flagsOfTool(tool)
+    .filter(({ field }) => !["format", "verbose", "help"].includes(field))
+    .map(
+      (flag) =>
+        `- ${flag.field} (${flag.list ? "list of " : ""}${flag.choices?.join("|") ?? flag.type}): ${flagHelp(flag)}`,
+    );
+  return `${tool.name} takes:\n${rows.join("\n")}\n`;
+}
+
+const Screenshot = z.object({
+  action: z.literal("screenshot"),
+  file: z.object({ path: z.string(), bytes: z.number() }),
+});
+
+async function pictureIn(output: unknown): Promise<(ImageContent | { type: "text"; text: string })[]> {
+  const file = Screenshot.safeParse(output).data?.file;
+  if (!file) return [];
+  if (file.bytes > MAX_IMAGE_BYTES) {
+    return [{ type: "text", text: `Not shown: it is over ${formatBytes(MAX_IMAGE_BYTES)}. Leave out \`full_page\`.` }];
+  }
+  const mimeType = /\.png$/i.test(file.path) ? "image/png" : "image/jpeg";
+  return [{ type: "image", mimeType, data: await readFile(file.path, "base64") }];
+}
+
 /** Runs one call. Clients show the text, the structured content or both, so each is whole and within the budget. */
-export async function callTool(
-  tool: Tool,
-  tools: readonly Tool[],
-  rawArgs: unknown,
-  ctx: Context,
-): Promise<ToolResult> {
-  const { budget, format, ...args } = isRecord(rawArgs) ? rawArgs : {};
+export async function callTool({ tool, args, tools, client, admit }: Call, ctx: Context): Promise<CallToolResult> {
+  const wording = toolWording(tool, tools);
   const structured = (output: unknown): string => {
     const next = isRecord(output) && Array.isArray(output.next) ? callFor(tools, output.next.map(String)) : undefined;
-    return `${toJson(isRecord(output) && next ? { ...output, next_call: next } : output)}\n`;
+    return `${wording.print(isRecord(output) && next ? { ...output, next_call: next } : output, toJson)}\n`;
   };
   const view: ViewOptions = {
     format: "markdown",
-    alsoAs: structured,
-    spell(argv) {
-      const call = callFor(tools, argv);
-      return call ? `${call.tool} ${JSON.stringify(call.arguments)}` : spellCommand(argv);
-    },
+    spell: wording.spell,
+    wording,
+    alsoAs: client.structured ? structured : undefined,
+    alwaysBounded: true,
+    hostBytes: client.maxBytes,
   };
-  const input = inputFor(tool, args);
+  const { budget, format, help, ...input } = inputFor(tool, args);
   let done: Printed<Answer>;
   try {
-    const common = parseInput(
-      { name: tool.name, input: CommonInput, positionals: [] },
-      { budget: typed(budget, "number") ?? undefined, format: format ?? undefined },
-    );
+    const common = parseInput({ name: tool.name, input: CommonInput, positionals: [] }, { budget, format, help });
+    if (common.help) {
+      const text = wording.reword(fieldsOf(tool));
+      return { content: [{ type: "text", text }], ...(client.structured && { structuredContent: { help: text } }) };
+    }
     view.format = common.format ?? view.format;
-    view.budget = common.budget ?? (view.format === "json" ? DEFAULT_MARKDOWN_BUDGET : undefined);
+    view.budget = common.budget;
+    admit(input);
     done = await runAndPrint(tool.operation, input, ctx, view);
   } catch (error) {
     done = presentFailure(tool.operation, asFailure(error), input, view, ctx.config.redact);
   }
-  const json = cutToBudget(ctx.config.redact(structured(done.output)), "json", view.budget ?? DEFAULT_MARKDOWN_BUDGET);
+  const json = (): string =>
+    cutToBudget(ctx.config.redact(structured(done.output)), "json", view.budget ?? defaultBudget(view));
   return {
-    content: [{ type: "text", text: done.text }],
-    structuredContent: JSON.parse(json),
+    content: [{ type: "text", text: done.text }, ...(await pictureIn(done.output))],
+    ...(client.structured && { structuredContent: JSON.parse(json()) }),
     isError: done.exitCode !== 0,
   };
 }

@@ -1,34 +1,55 @@
+import type { Tool as Definition } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
 import { MIN_BUDGET } from "../../shared/output/view.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
+import type { Client } from "./clients.ts";
 import type { Tool } from "./tools.ts";
 
 const BUDGET = { type: "integer", minimum: MIN_BUDGET, description: "Most characters to return" };
 
-/** Zod writes these for every integer and text; they cost tokens and tell an agent nothing. */
-function withoutNoise(name: string, value: unknown): unknown {
-  const unbounded = typeof value === "number" && Math.abs(value) === Number.MAX_SAFE_INTEGER;
-  if (unbounded || name === "minLength" || name === "maxLength" || (name === "default" && value === false))
-    return undefined;
-  return name === "description" && typeof value === "string"
-    ? value.replace(/--([a-z][a-z-]*)/g, (_, flag) => flag.replaceAll("-", "_"))
-    : value;
+/** Gemini refuses a schema with any keyword outside its subset. The operation checks the rest, and says what is wrong. */
+const KEYWORDS = new Set([
+  "type",
+  "description",
+  "enum",
+  "default",
+  "minimum",
+  "maximum",
+  "minItems",
+  "maxItems",
+  "pattern",
+]);
+
+function portable(schema: unknown): Record<string, unknown> {
+  const entries = Object.entries(isRecord(schema) ? schema : {}).flatMap(([keyword, value]) => {
+    if (keyword === "items") return [[keyword, portable(value)]];
+    if (keyword === "anyOf" && Array.isArray(value)) return [[keyword, value.map(portable)]];
+    if (keyword === "description")
+      return [[keyword, String(value).replace(/--([a-z][a-z-]*)/g, (_, flag) => flag.replaceAll("-", "_"))]];
+    // Zod writes these for every integer and switch; they cost tokens and tell an agent nothing.
+    const isNoise = value === false || (typeof value === "number" && Math.abs(value) === Number.MAX_SAFE_INTEGER);
+    return KEYWORDS.has(keyword) && !isNoise ? [[keyword, value]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
-export function inputSchemaOf({ operation, shown, own }: Tool): Record<string, unknown> {
-  if (own) return { type: "object", properties: own.properties };
-  const whole: unknown = JSON.parse(JSON.stringify(z.toJSONSchema(operation.input, { io: "input" }), withoutNoise));
-  const { properties, required } = isRecord(whole) ? whole : {};
-  const fields = Object.entries(isRecord(properties) ? properties : {}).filter(
-    ([field]) => shown?.includes(field) ?? true,
-  );
-  return {
-    type: "object",
-    properties: { ...Object.fromEntries(fields), budget: BUDGET },
-    ...(required ? { required } : {}),
+function inputSchemaOf({ operation, shown, own }: Tool): Definition["inputSchema"] {
+  const { properties = {}, required } = z.toJSONSchema(operation.input, { io: "input" });
+  const fields = Object.entries(properties).filter(([field]) => shown?.includes(field) ?? true);
+  const listed = own?.properties ?? {
+    ...Object.fromEntries(fields.map(([field, one]) => [field, portable(one)])),
+    budget: BUDGET,
   };
+  return { type: "object", properties: JSON.parse(JSON.stringify(listed)), ...(required && !own && { required }) };
 }
 
-export function annotationsOf({ operation }: Tool): { readOnlyHint: boolean } {
-  return { readOnlyHint: operation.effect === "read" };
+export function definitionOf(tool: Tool, client: Client): Definition {
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: inputSchemaOf(tool),
+    // The real shapes would cost more tokens than all the inputs; the library's types have them.
+    ...(client.structured && { outputSchema: { type: "object" } }),
+    annotations: { readOnlyHint: tool.operation.effect === "read" },
+  };
 }

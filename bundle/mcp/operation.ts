@@ -1,27 +1,56 @@
 import * as z from "zod/mini";
-import { flag } from "../../shared/cli/flags.ts";
+import { flag, integer } from "../../shared/cli/flags.ts";
+import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
+import { STRUCTURED } from "./clients.ts";
 
 export const mcp = defineOperation({
   name: "mcp",
-  summary: "Serve the commands as MCP tools, over stdio",
+  summary: "Serve the commands as MCP tools, over stdio or HTTP",
   effect: "read",
   // A broken search.json is reported by each call, where the agent can see it.
   mendsConfig: true,
   ownsStdout: true,
   positionals: [],
-  examples: ["", "--profile full --allow-local-files"],
+  examples: ["", "--profile full --allow-local-files", "--http 8931"],
   input: z.strictObject({
     profile: flag(
       z._default(z.enum(["default", "full"]), "default"),
-      "Seven tools, or every tool and its familiar names",
+      "The main tools, or every tool and its familiar names",
     ),
     allow_local_files: flag(z._default(z.boolean(), false), "Let tools read and write the files that a call names"),
+    structured: flag(
+      z._default(z.enum(STRUCTURED), "auto"),
+      "Send JSON beside the Markdown; auto: except to clients that would show only the JSON",
+    ),
+    http: flag(z.optional(integer(0, 65_535)), "Serve streamable HTTP on this port, behind a bearer token", {
+      value: "PORT",
+    }),
+    bind: flag(
+      z.optional(z.string().check(z.minLength(1))),
+      "With --http: the address to listen on (default 127.0.0.1)",
+      { value: "ADDRESS" },
+    ),
+    names: flag(z.optional(z.array(z.string())), "With --http: other names to accept in Host and Origin", {
+      list: "comma",
+      value: "NAME",
+    }),
   }),
   output: z.object({}),
-  async run({ profile, allow_local_files }, ctx) {
-    const { serve } = await import("./server.ts");
-    await serve({ ...ctx, localFiles: allow_local_files, stdin: undefined }, profile);
+  async run({ profile, allow_local_files: localFiles, structured, http: port, bind, names }, caller) {
+    if (port === undefined && (bind || names)) throw new Failure("usage", "--bind and --names need --http");
+    if (port !== undefined && localFiles) {
+      throw new Failure("usage", "An HTTP server offers no local files", { hint: "Leave out --allow-local-files." });
+    }
+    const ctx = { ...caller, localFiles, stdin: undefined };
+    const offer = { tools: (await import("./tools.ts")).toolsOf(profile), structured };
+    if (port === undefined) await (await import("./stdio.ts")).serveOnStdio(ctx, offer);
+    else
+      await (await import("./http.ts")).serveOnHttp(ctx, offer, {
+        port,
+        address: bind ?? "127.0.0.1",
+        names: names ?? [],
+      });
     return {};
   },
   render: () => "",

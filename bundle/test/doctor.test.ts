@@ -158,3 +158,17 @@ test("the fix names what stands in install's way", async () => {
   mkdirSync(join(env.HOME, ".claude", "skills", "x-search"), { recursive: true });
   expect((await cli(doctor, [], env)).json.problems[0].fix).toMatch(/^Move x-search out/);
 });
+
+test("OpenClaw will not load the skills while its settings cannot be parsed", async () => {
+  const env = sandbox();
+  mkdirSync(join(env.HOME, ".openclaw", "skills"), { recursive: true });
+  for (const skill of SKILLS)
+    symlinkSync(join(realRoot(), skill), join(env.HOME, ".openclaw", "skills", skill), "junction");
+  const report = async (settings) => {
+    writeFileSync(join(env.HOME, ".openclaw", "openclaw.json"), settings);
+    const { hosts, problems } = (await cli(doctor, [], env)).json;
+    return [hosts.find(({ host }) => host === "openclaw").status, problems.map(({ message }) => message)];
+  };
+  expect(await report("{ skills: {}, } // JSON5")).toEqual(["loads", []]);
+  expect(await report("{ skills: {")).toEqual(["refused", [expect.stringContaining("openclaw.json")]]);
+});

@@ -11,6 +11,9 @@ import { flag, flagsOf } from "./flags.ts";
 import { parseInput } from "./input.ts";
 import type { OutputStream } from "./streams.ts";
 
+/** Codex keeps 10,000 bytes of stdout and stderr together, for a model that it has no metadata for. */
+export const CODEX_COMMAND_BYTES = 9500;
+
 /** The flags that every command takes. */
 export const CommonInput = z.object({
   format: flag(z.optional(z.enum(FORMATS)), "Default: markdown on a terminal, json in a pipe"),
@@ -39,13 +42,15 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
 ): Promise<number> {
   const { argv, stdout, stderr } = terminal;
   const flags = [...flagsOf(operation.input), ...flagsOf(CommonInput)];
-  const view: ViewOptions = { format: stdout.isTTY ? "markdown" : "json", spell: spellCommand };
+  const hostBytes = terminal.env.CODEX_THREAD_ID ? CODEX_COMMAND_BYTES : undefined;
+  const view: ViewOptions = { format: stdout.isTTY ? "markdown" : "json", spell: spellCommand, hostBytes };
   let redact = (text: string): string => text;
   const finish = ({ output, text, exitCode }: Printed<Answer>): number => {
     // A usage error goes where argparse put it. A program that reads JSON gets it there too.
     const misuse = output.failure?.kind === "usage" ? output.failure : undefined;
     if (!operation.ownsStdout && (!misuse || view.format === "json")) stdout.write(text);
-    if (misuse) stderr.write(`${redact(renderFailure(misuse))}\n`);
+    const complaint = operation.ownsStdout ? output.failure : misuse;
+    if (complaint) stderr.write(`${redact(renderFailure(complaint))}\n`);
     return exitCode;
   };
 

@@ -3,7 +3,7 @@ import { clip, endWithin, weigh } from "../text/weight.ts";
 import { fullest } from "./fit.ts";
 import { type Format, toJson } from "./view.ts";
 
-const HINT = "Raise --budget to see it.";
+const HINT = "Raise the budget to see it.";
 /** Cut, these would mislead or stop working. */
 const WHOLE_FIELDS = new Set(["next", "next_call", "status", "kind", "document_id", "session_id"]);
 

@@ -1,5 +1,4 @@
 import { weigh } from "../text/weight.ts";
-import { fullest } from "./fit.ts";
 import { printable } from "./markdown.ts";
 
 export const FORMATS = ["json", "markdown"] as const;
@@ -27,24 +26,41 @@ export interface View<Output> {
   print(output: Output): string;
 }
 
+/** Puts our own words, and no evidence, in the terms of a caller that has no command line. */
+export interface Wording {
+  print<Output>(output: Output, plainly: (output: Output) => string): string;
+}
+
 export interface ViewOptions {
   format: Format;
   budget?: number;
   spell: SpellCall;
   /** The result also travels in this form, as MCP's structured content does, and that must fit the budget too. */
-  alsoAs?: (output: unknown) => string;
+  alsoAs?: ((output: unknown) => string) | undefined;
+  wording?: Wording;
+  /** JSON has the default budget too, since a model will read it. */
+  alwaysBounded?: boolean;
+  /** The host cuts the middle out of more UTF-8 than this. A budget that the caller names overrides it. */
+  hostBytes?: number | undefined;
+}
+
+export function defaultBudget({ format, alwaysBounded, hostBytes }: ViewOptions): number {
+  return format === "markdown" || alwaysBounded ? (hostBytes ?? DEFAULT_MARKDOWN_BUDGET) : Number.POSITIVE_INFINITY;
 }
 
 export function createView<Output>(
   presenter: { render(output: Output, spell: SpellCall): string; oneLine?: boolean },
-  { format, budget: asked, spell, alsoAs }: ViewOptions,
+  options: ViewOptions,
 ): View<Output> {
-  const budget = asked ?? (format === "markdown" ? DEFAULT_MARKDOWN_BUDGET : Number.POSITIVE_INFINITY);
+  const { format, budget: asked, spell, alsoAs, wording, hostBytes } = options;
+  const budget = asked ?? defaultBudget(options);
   // Indentation is not worth any of a budget.
-  const indent = presenter.oneLine || asked ? undefined : 2;
-  const print = (output: Output): string =>
+  const indent = presenter.oneLine || Number.isFinite(budget) ? undefined : 2;
+  const plainly = (output: Output): string =>
     `${format === "json" ? toJson(output, indent) : printable(presenter.render(output, spell)).trimEnd()}\n`;
-  const heaviest = (output: Output): number => Math.max(weigh(print(output)), weigh(alsoAs?.(output) ?? ""));
+  const print = (output: Output): string => wording?.print(output, plainly) ?? plainly(output);
+  const cost = (text: string): number => Math.max(weigh(text), hostBytes && !asked ? Buffer.byteLength(text) : 0);
+  const heaviest = (output: Output): number => Math.max(cost(print(output)), cost(alsoAs?.(output) ?? ""));
   return {
     format,
     budget,
@@ -66,7 +82,3 @@ export function toJson(value: unknown, indent?: number): string {
     (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
   );
 }
-
-/** The greatest n in [min, max] that passes, or min if none does. */
-export const largestFitting = (min: number, max: number, fits: (n: number) => boolean): number =>
-  fullest({ fits }, min, max, (n) => n);

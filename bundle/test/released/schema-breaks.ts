@@ -5,7 +5,9 @@ const UPPER_BOUNDS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems"];
 
 const branchesOf = (schema) =>
   (schema.anyOf ?? schema.oneOf)?.flatMap((branch) => branchesOf({ default: schema.default, ...branch })) ??
-  [schema.type].flat().map((type) => ({ ...schema, type }));
+  [schema.type ?? [...new Set(schema.enum?.map((value) => typeof value) ?? [undefined])]]
+    .flat()
+    .map((type) => ({ ...schema, type }));
 const valuesOf = (schema) => schema.enum ?? ("const" in schema ? [schema.const] : undefined);
 const holds = (wide, narrow) =>
   !wide.type || wide.type === narrow.type || (wide.type === "number" && narrow.type === "integer");

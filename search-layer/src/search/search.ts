@@ -32,7 +32,7 @@ export const search = defineOperation({
     const urls = input.extract_refs_urls ?? [];
     if (first === undefined && urls.length === 0) {
       throw new Failure("usage", "Give a QUERY, --queries or --extract-refs-urls", {
-        hint: 'For example: search "Bun vs Deno"',
+        hint: 'For example: `search "Bun vs Deno"`.',
       });
     }
     const whole =
