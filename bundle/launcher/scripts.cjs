@@ -19,7 +19,10 @@ const SCRIPTS = {
 };
 
 /** Entry points that a command starts as a process of its own. @type {Readonly<Record<string, string>>} */
-const HELPER_SCRIPTS = { "browser-session": "content-extract/scripts/browser_session.ts" };
+const HELPER_SCRIPTS = {
+  "browser-session": "content-extract/scripts/browser_session.ts",
+  converter: "content-extract/scripts/converter.ts",
+};
 
 /** Answers --help, --version and a command that does not exist. */
 const OVERVIEW_SCRIPT = "bundle/scripts/overview.ts";

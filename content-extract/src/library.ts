@@ -14,8 +14,7 @@ export type Document = Snapshot & { attempts: Attempt[] };
 
 /** The Markdown and metadata of a document in any supported format and encoding. It makes no request. */
 export async function extractDocument(input: DocumentInput, options: ConvertOptions = {}): Promise<Content> {
-  const { convert, openSource } = await import("./formats/convert.ts");
-  return convert(await openSource(input, options.encoding), options);
+  return (await import("./formats/chain.ts")).contentOf(input, options);
 }
 
 /** Reads a URL as `extract` does, from its snapshot or by the ladder. Throws a Failure if no rung can. */

@@ -12,6 +12,19 @@ export interface DocumentInput {
   contentType?: string;
 }
 
+export interface Converted {
+  content: Content;
+  /** Sites send their refusals in this format. */
+  carriesWalls?: boolean;
+  /** The markup, if it was HTML. */
+  html?: string;
+  /** Set for a document that OCR could read: the pages, from 1, that nothing else can. */
+  unreadable?: number[];
+}
+
+/** The caller's process holds the text several times over while it stores and searches it. */
+export const MOST_TEXT_CHARS = 50_000_000;
+
 const TAG_CHARACTERS = /\udb40[\udc00-\udc7f]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it counts
 const CONTROLS = /[\x00-\x08\x0e-\x19\x1c-\x1f]/g;
@@ -39,7 +52,7 @@ export async function openSource(input: DocumentInput, encoding?: string): Promi
 }
 
 /** Any supported source as Markdown. Every rung's output, every file and the library's callers come through here. */
-export async function convert(source: Source, options: ConvertOptions, signal?: AbortSignal): Promise<Content> {
+export async function convert(source: Source, options: ConvertOptions): Promise<Converted> {
   const format = formatOf(source);
   if (!format) {
     throw new Failure(
@@ -50,11 +63,16 @@ export async function convert(source: Source, options: ConvertOptions, signal?: 
       },
     );
   }
-  const content = await format.convert(source, options, signal);
+  const { unreadable, ...content } = await format.convert(source, options);
+  if (content.markdown.length > MOST_TEXT_CHARS) {
+    throw new Failure("too_large", `The document has over ${MOST_TEXT_CHARS / 1e6} million characters of text`, {
+      hint: "Split it, then pass the parts.",
+    });
+  }
   const encoding = content.encoding ?? source.guessed;
   const hidden = (content.hidden_chars ?? 0) + (content.markdown.match(TAG_CHARACTERS)?.length ?? 0);
   const field = (value: string | undefined): string | undefined => inline(value ?? "", 500) || undefined;
-  return {
+  const cleaned = {
     ...content,
     markdown: printable(content.markdown),
     title: field(content.title),
@@ -70,4 +88,10 @@ export async function convert(source: Source, options: ConvertOptions, signal?: 
       ],
     }),
   };
+  const html = format.name === "html" ? source.text : undefined;
+  return { content: cleaned, carriesWalls: format.carriesWalls, html, unreadable };
+}
+
+export async function convertHere(input: DocumentInput, options: ConvertOptions): Promise<Converted> {
+  return convert(await openSource(input, options.encoding), options);
 }

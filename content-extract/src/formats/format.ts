@@ -25,8 +25,10 @@ export interface Format {
   resembles?(source: Source): boolean;
   /** Sites send their refusals in this format, so its wording is checked for walls. */
   carriesWalls?: boolean;
+  /** A few of its bytes can stand for gigabytes or hours of work, so it is never converted in the caller's process. */
+  unpacks?: boolean;
   /** Load a heavy parser in here, with `await import()`. */
-  convert(source: Source, options: ConvertOptions, signal?: AbortSignal): Promise<Content>;
+  convert(source: Source, options: ConvertOptions): Promise<Content & { unreadable?: number[] }>;
 }
 
 /** The name of the first element, past any XML declaration, doctype and comments. */

@@ -1,0 +1,18 @@
+import type { FailureInfo } from "../../../../shared/failure.ts";
+import type { ConvertOptions } from "../../content.ts";
+import type { Converted, DocumentInput } from "../convert.ts";
+
+/** All that the converter's process may hold: heap, buffers, WebAssembly and native code. */
+export const CONVERTER_MEMORY_MB = 850;
+
+export interface Tasks {
+  convert(input: DocumentInput, options: ConvertOptions): Promise<Converted>;
+  drawPage(pdf: Uint8Array, page: number): Promise<Buffer>;
+}
+
+export interface Order<Name extends keyof Tasks = keyof Tasks> {
+  name: Name;
+  args: Parameters<Tasks[Name]>;
+}
+
+export type Outcome<T> = { residentMb: number } & ({ value: T } | { failure: FailureInfo } | { bug: unknown });
