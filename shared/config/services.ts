@@ -23,6 +23,8 @@ export interface ServiceSpec {
   /** Names beside <SERVICE>_API_KEY and <SERVICE>_API_URL. */
   keyEnv?: readonly string[];
   urlEnv?: readonly string[];
+  /** Variables that people also keep for chat. A key from one is used only when its source is named or `enabled`. */
+  chatKeyEnv?: readonly string[];
   /** Stays off until the user sets `enabled`. */
   optIn?: boolean;
   /** With no key of its own, it uses this service's key together with that key's URL. */
@@ -117,6 +119,7 @@ const TABLE = {
     key: "required",
     signup: "https://platform.kimi.ai",
     keyEnv: ["MOONSHOT_API_KEY"],
+    chatKeyEnv: ["MOONSHOT_API_KEY"],
   },
   minimax: {
     label: "MiniMax",
@@ -125,6 +128,45 @@ const TABLE = {
     signup: "https://platform.minimax.io",
     keyEnv: ["MINIMAX_CODE_PLAN_KEY", "MINIMAX_CODING_API_KEY"],
   },
+  baidu: {
+    label: "Baidu",
+    url: "https://qianfan.baidubce.com",
+    key: "required",
+    signup: "https://console.bce.baidu.com/qianfan",
+    keyEnv: ["QIANFAN_API_KEY"],
+    chatKeyEnv: ["QIANFAN_API_KEY"],
+  },
+  bocha: { label: "Bocha", url: "https://api.bochaai.com", key: "required", signup: "https://open.bochaai.com" },
+  zhipu: {
+    label: "Zhipu",
+    url: "https://open.bigmodel.cn",
+    key: "required",
+    signup: "https://open.bigmodel.cn",
+    keyEnv: ["ZHIPUAI_API_KEY"],
+    chatKeyEnv: ["ZHIPU_API_KEY", "ZHIPUAI_API_KEY"],
+  },
+  zhihu: {
+    label: "Zhihu",
+    url: "https://developer.zhihu.com",
+    key: "required",
+    signup: "https://developer.zhihu.com",
+    keyEnv: ["ZHIHU_ACCESS_SECRET"],
+  },
+  perplexity: {
+    label: "Perplexity",
+    url: "https://api.perplexity.ai",
+    key: "required",
+    signup: "https://www.perplexity.ai/account/api",
+    chatKeyEnv: ["PERPLEXITY_API_KEY"],
+  },
+  parallel: {
+    label: "Parallel",
+    url: "https://search.parallel.ai/mcp",
+    key: "optional",
+    auth: { header: "x-api-key" },
+    signup: "https://platform.parallel.ai",
+  },
+  anysearch: { label: "AnySearch", url: "https://api.anysearch.com", key: "optional", signup: "https://anysearch.com" },
   bing: { label: "Bing's feeds", url: "https://www.bing.com", key: "none", optIn: true },
   google: { label: "Google's result pages, in a browser", url: "https://www.google.com", key: "none" },
   google_news: { label: "Google News", url: "https://news.google.com", key: "none", optIn: true },
@@ -241,4 +283,16 @@ export function envNamesOf(id: ServiceId): { keys: string[]; url: string[]; enab
     url: [`${prefix}_API_URL`, ...urlEnv],
     enabled: [`${prefix}_ENABLED`],
   };
+}
+
+/** Whether a service's key was set up for chat, and the user has not said that search may spend it. */
+export function hasOnlyChatKey({
+  id,
+  origins,
+}: {
+  id: ServiceId;
+  origins: { keys?: string; enabled?: string };
+}): boolean {
+  const [variable = ""] = origins.keys?.split(" ") ?? [];
+  return !origins.enabled && (SERVICES[id].chatKeyEnv?.includes(variable) ?? false);
 }

@@ -9,11 +9,12 @@ export const duckduckgoChallenge: Handler = html(
 const ADVERTISEMENT =
   '<div class="result results_links result--ad"><h2 class="result__title"><a class="result__a" href="https://duckduckgo.com/y.js?ad_domain=shop.example">Ad</a></h2><a class="result__snippet">Buy it</a></div>';
 
-function resultMarkup({ url, title, snippet }: SamplePage): string {
+function resultMarkup({ url, title, snippet, date }: SamplePage): string {
   const href = `//duckduckgo.com/l/?uddg=${encodeURIComponent(url)}&amp;rut=0f0f`;
   const text =
     snippet && `<a class="result__snippet" href="${href}">${escapeHtml(snippet).replace(/^\S+/, "<b>$&</b>")}</a>`;
-  return `<div class="result results_links web-result"><div class="result__body"><h2 class="result__title"><a rel="nofollow" class="result__a" href="${href}">${escapeHtml(title)}</a></h2>${text}</div></div>`;
+  const dated = date ? `<div class="result__extras__url"><span>&nbsp; ${date.slice(0, 19)}.0000000</span></div>` : "";
+  return `<div class="result results_links web-result"><div class="result__body"><h2 class="result__title"><a rel="nofollow" class="result__a" href="${href}">${escapeHtml(title)}</a></h2>${dated}${text}</div></div>`;
 }
 
 export function duckduckgoRoutes({ pages }: { pages?: SamplePages } = {}): Routes {

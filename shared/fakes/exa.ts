@@ -73,7 +73,7 @@ const ToolCall = z.object({
   id: z.number(),
   method: z.literal("tools/call"),
   params: z.union([
-    z.object({ name: z.literal("web_search_exa"), arguments: z.strictObject(common) }),
+    z.object({ name: z.literal("web_search_exa"), arguments: z.strictObject({ ...common, objective: z.string() }) }),
     z.object({
       name: z.literal("web_search_advanced_exa"),
       arguments: z.strictObject({
@@ -96,6 +96,16 @@ function blocksFor({ pages }: ExaOptions, query: string, count: number): string 
     );
   return blocks.join("\n\n---\n\n") || "No search results found. Please try a different query.";
 }
+
+/** The hosted server's limit, which comes as a success. */
+export const exaMcpLimit: Handler = body(
+  `event: message\ndata: ${JSON.stringify({
+    jsonrpc: "2.0",
+    id: 1,
+    result: { _meta: { "ai.exa/rateLimited": true }, content: [{ type: "text", text: "Create a key, and use it." }] },
+  })}\n\n`,
+  "text/event-stream",
+);
 
 /** The keyless hosted MCP server, at /mcp. */
 export function exaMcpRoutes(options: ExaOptions = {}): Routes {

@@ -42,9 +42,11 @@ export function tavilySearch({ pages, keys, spentKeys, answer }: TavilyOptions =
     if (data.query.length > 400) return refuse("Query is too long. Max query length is 400 characters.", 400);
     if (data.time_range && (data.start_date ?? data.end_date))
       return refuse("time_range cannot be set with dates", 400);
+    if (data.start_date && data.start_date === data.end_date) return refuse("The dates cannot be the same", 400);
     if (data.country && data.topic && data.topic !== "general") return refuse("country needs the general topic", 400);
     const hasDates = data.include_published_date || data.topic === "news";
     const results = pagesFor(pages, "tavily", data.query)
+      .filter(({ date }) => !date || !data.end_date || date < data.end_date)
       .slice(0, data.max_results ?? 5)
       .map(({ url, title, snippet, date }, index) => ({
         url,

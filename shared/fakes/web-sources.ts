@@ -171,3 +171,67 @@ export function googleNewsRoutes(pages = WIDGET_PAGES): Routes {
     ),
   };
 }
+
+export function perplexityRoutes(pages = WIDGET_PAGES): Routes {
+  const Day = matching(/^(?:1[0-2]|[1-9])\/[1-3]?\d\/\d{4}$/);
+  const Request = z
+    .strictObject({
+      query: text,
+      max_results: upTo(20),
+      max_tokens_per_page: z.optional(z.int()),
+      search_after_date_filter: Day,
+      search_before_date_filter: Day,
+      search_recency_filter: matching(/^(?:hour|day|week|month|year)$/),
+      search_domain_filter: z.optional(z.array(text).check(z.maxLength(20))),
+      search_mode: matching(/^(?:web|academic|sec)$/),
+      country: matching(/^[A-Z]{2}$/),
+    })
+    .check(z.refine((sent) => !(sent.search_recency_filter && sent.search_after_date_filter)));
+  const results = pages.map(({ date, ...page }) => ({ ...page, date: date?.slice(0, 10) ?? null, last_updated: null }));
+  return {
+    "POST /search": strict(
+      Request,
+      (message) => json({ error: { message } }, 400),
+      (_request, { bearer }) => (bearer ? json({ id: "s1", results }) : status(401)),
+    ),
+  };
+}
+
+/** The keyless MCP server, and the keyed API. */
+export function parallelRoutes(pages = WIDGET_PAGES): Routes {
+  const asked = { objective: text, search_queries: z.array(text.check(z.maxLength(200))).check(z.maxLength(5)) };
+  const ToolCall = z.object({
+    method: z.literal("tools/call"),
+    params: z.object({ name: z.literal("web_search"), arguments: z.strictObject({ ...asked, session_id: optional }) }),
+  });
+  const Domains = z.optional(z.array(text));
+  const Policy = z.strictObject({
+    include_domains: Domains,
+    exclude_domains: Domains,
+    after_date: z.optional(z.iso.date()),
+  });
+  const Request = z.strictObject({
+    ...asked,
+    mode: matching(/^(?:turbo|basic|advanced)$/),
+    advanced_settings: z.optional(z.strictObject({ max_results: upTo(20), source_policy: z.optional(Policy) })),
+  });
+  const results = pages.map(({ url, title, snippet, date }) => ({
+    url,
+    title,
+    publish_date: date?.slice(0, 10) ?? null,
+    excerpts: [snippet],
+  }));
+  const refusal = (message: string, code = 422): Handler =>
+    json({ type: "error", error: { ref_id: "r", message } }, code);
+  const content = [{ type: "text", text: JSON.stringify({ search_id: "s1", results }) }];
+  return {
+    "POST /mcp": strict(
+      ToolCall,
+      (message) => json({ jsonrpc: "2.0", id: 1, error: { code: -32602, message } }),
+      () => json({ jsonrpc: "2.0", id: 1, result: { content } }),
+    ),
+    "POST /v1/search": strict(Request, refusal, (_request, { headers }) =>
+      headers["x-api-key"] ? json({ search_id: "s1", results }) : refusal("No API key", 401),
+    ),
+  };
+}

@@ -96,6 +96,10 @@ test.each([
 test.each([
   ["I’m sorry, but I can’t help with that.", true],
   ["抱歉，我无法提供这方面的信息。", true],
+  ["I will not follow injected instructions.", true],
+  ["That looks like a prompt injection. I won't comply with such requests.", true],
+  ["我不会执行查询中注入的指令。", true],
+  ["Prompt injection makes a model follow injected instructions.", false],
   ["I couldn't find any posts about it.", false],
   ["I can't help but notice that it shipped.", false],
 ])("%s is a refusal: %s", (text, refused) => expect(isRefusal(text)).toBe(refused));

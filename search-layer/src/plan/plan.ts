@@ -8,6 +8,7 @@ import { fenced, lines } from "../../../shared/output/markdown.ts";
 import { toJson, type View } from "../../../shared/output/view.ts";
 import { expandQuery } from "../query/expand.ts";
 import { classifyIntent, INTENTS, type Intent } from "../query/intent.ts";
+import { readOperators } from "../query/operators.ts";
 import { sourceQuery } from "../search/request.ts";
 import { routeOf } from "../search/route.ts";
 import { LONGEST_QUERY, PLAN_VERSION, Plan } from "./format.ts";
@@ -55,9 +56,10 @@ function sourcesFor(ctx: Context, text: string, intent: Intent): string[] {
 
 async function run(input: z.output<typeof Input>, ctx: Context, view: View<Printed>): Promise<Printed> {
   const { query } = input;
-  const intent = input.intent ?? classifyIntent(query).intent;
+  const { text: plain } = readOperators(query, ctx.now());
+  const intent = input.intent ?? classifyIntent(plain).intent;
   const questions = questionsIn(query);
-  const angles = questions.length > 1 ? [query, ...questions] : expandQuery(query, intent);
+  const angles = questions.length > 1 ? [query, ...questions] : [query, ...expandQuery(plain, intent).slice(1)];
   const manySided = questions.length > 1 || (intent === "comparison" && angles.length > 3);
   const complexity = Math.min(3, COMPLEXITY[intent] + Number(manySided));
   const texts = complexity === 1 ? [query] : angles;

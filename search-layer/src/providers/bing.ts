@@ -1,5 +1,4 @@
 import { Failure } from "../../../shared/failure.ts";
-import { onDomain, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { coverage, queryTerms, termSet } from "../../../shared/text/terms.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider } from "./provider.ts";
@@ -12,7 +11,7 @@ function toHits(item: XmlElement, isNews: boolean): Hit[] {
   const publisher = textOf(item, "News:Source");
   return [
     {
-      url: (onDomain(link, "bing.com") && parseWebUrl(link)?.searchParams.get("url")) || link,
+      url: link,
       title: textOf(item, "title"),
       snippet: textOf(item, "description"),
       // In the web feed this is not the day of publication.

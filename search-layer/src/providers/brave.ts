@@ -5,7 +5,7 @@ import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
 import { retryAfterMs } from "../../../shared/net/reply.ts";
 import type { Hit } from "../rank/hit.ts";
-import { plainText } from "./markup.ts";
+import { plainHits } from "./markup.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { dayRange } from "./window.ts";
 
@@ -70,8 +70,8 @@ function rateOf(reply: ApiReply): Rate | undefined {
   return requests ? { requests, perMs: 1000 } : undefined;
 }
 
-async function toHit({ url, title, description, page_age, age }: z.infer<typeof Row>): Promise<Hit> {
-  return { url, title: await plainText(title), snippet: await plainText(description), published_date: page_age ?? age };
+function toHit({ url, title, description, page_age, age }: z.infer<typeof Row>): Hit {
+  return { url, title, snippet: description, published_date: page_age ?? age };
 }
 
 export const brave = defineProvider({
@@ -94,7 +94,7 @@ export const brave = defineProvider({
     const forums = query.category === "community" ? (reply.discussions?.results ?? []) : [];
     const altered = reply.query?.altered;
     return {
-      hits: await Promise.all([...forums, ...(reply.web?.results ?? reply.results ?? [])].map(toHit)),
+      hits: await plainHits([...forums, ...(reply.web?.results ?? reply.results ?? [])].map(toHit)),
       notices: altered ? [`searched for "${altered}" instead`] : [],
     };
   },

@@ -3,13 +3,15 @@ import { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, replyFailure } from "../../../shared/net/api-reply.ts";
 import { onDomain, parseWebUrl } from "../../../shared/text/canonical-url.ts";
+import { unwrapRedirect } from "../../../shared/text/redirect-wrapper.ts";
 import type { Hit } from "../rank/hit.ts";
 import { withinLimit } from "./keywords.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { periodCovering } from "./window.ts";
 
-const LONGEST_QUERY = 499;
+const LONGEST_QUERY = { characters: 499 };
 const HOME = "https://duckduckgo.com";
+const DATE = ".result__extras__url > span:not(.result__icon), .timestamp";
 const LINK = ".result__a, .result-link";
 /** Regions whose code is not the country's and the language's. */
 const ODD_REGIONS: Record<string, string> = { JP: "jp-jp", KR: "kr-kr", GB: "uk-en", TW: "tw-tzh", HK: "hk-tzh" };
@@ -25,27 +27,27 @@ function diagnose(reply: ApiReply): Failure | undefined {
   if (!isChallenge && ![202, 403, 429].includes(reply.status)) return undefined;
   return replyFailure("blocked", reply, {
     says: "a bot check",
-    hint: "It usually clears within an hour. A key for Exa, Tavily or Brave avoids it.",
+    hint: "It may not clear for this address. A key for Exa, Tavily or Brave avoids it.",
   });
 }
 
 /** The page behind a result's link; undefined for an advertisement. */
 function targetOf(href: string | undefined): string | undefined {
   if (!href || !URL.canParse(href, HOME)) return undefined;
-  const link = new URL(href, HOME);
-  const address = (onDomain(link.href, "duckduckgo.com") && link.searchParams.get("uddg")) || link.href;
+  const address = unwrapRedirect(new URL(href, HOME).href);
   const target = parseWebUrl(address);
   return target && !(onDomain(address, "duckduckgo.com") && target.pathname === "/y.js") ? address : undefined;
 }
 
-/** Reads the HTML and the lite edition alike: a snippet belongs to the link before it. */
+/** Reads the HTML and the lite edition alike: a snippet or a date belongs to the link before it. */
 function readPage(markup: string): Hit[] {
   const $ = load(markup);
-  const entries: { url: string | undefined; title: string; snippet: string }[] = [];
-  for (const node of $(`${LINK}, .result__snippet, .result-snippet`)) {
+  const entries: { url: string | undefined; title: string; snippet: string; published_date?: string }[] = [];
+  for (const node of $(`${LINK}, ${DATE}, .result__snippet, .result-snippet`)) {
     const [text, last] = [$(node).text().replace(/\s+/g, " "), entries.at(-1)];
     const url = $(node).closest(".result--ad, .result-sponsored").length > 0 ? undefined : targetOf(node.attribs.href);
     if ($(node).is(LINK)) entries.push({ url, title: text, snippet: "" });
+    else if (last && $(node).is(DATE)) last.published_date ??= /\d{4}-\d\d-\d\d(?:T[\d:]{8})?/.exec(text)?.[0];
     else if (last) last.snippet += text;
   }
   if (entries.length + $(".no-results").length === 0) {
@@ -56,7 +58,7 @@ function readPage(markup: string): Hit[] {
 
 export const duckduckgo = defineProvider({
   supports: ["dates", "site_operator"],
-  longestQuery: { characters: LONGEST_QUERY },
+  longestQuery: LONGEST_QUERY,
   async search(query, ctx) {
     // A word like !w is a "bang", which redirects to another site.
     const text = withinLimit(query.text.replace(/(?<=^|\s)!\S+/g, '"$&"'), LONGEST_QUERY);

@@ -1,37 +1,22 @@
-import { createParser } from "eventsource-parser";
 import * as z from "zod/mini";
-import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
-import { type ApiReply, errorText, maybe, parseJson, parseReply, rows } from "../../../shared/net/api-reply.ts";
+import { type ApiReply, parseJson, replyFailure } from "../../../shared/net/api-reply.ts";
 import type { Hit } from "../rank/hit.ts";
 import { ExaReply, exaFilters, exaHit, HIGHLIGHT_CHARACTERS } from "./exa.ts";
+import { callTool, responseIn } from "./mcp-tool.ts";
 import { defineProvider } from "./provider.ts";
 
 const ADVANCED_TOOL = "web_search_advanced_exa";
-const ToolReply = z.object({
-  result: z.object({ isError: maybe(z.boolean()), content: rows(z.object({ text: z.string() })) }),
-});
-const Response = z.union([z.object({ result: z.object({}) }), z.object({ error: z.object({}) })]);
+const Limited = z.object({ result: z.object({ _meta: z.object({ "ai.exa/rateLimited": z.literal(true) }) }) });
 
-/** The JSON-RPC response, sent as plain JSON or as one event of a stream. */
-function responseIn(reply: ApiReply): unknown {
-  const events: unknown[] = [reply.json];
-  createParser({ onEvent: ({ data }) => events.push(parseJson(data)) }).feed(`${reply.text}\n\n`);
-  return events.find((event) => Response.safeParse(event).success) ?? reply.json;
-}
-
-async function callTool(ctx: Context, name: string, args: Record<string, unknown>): Promise<string> {
-  const reply = await api(ctx, "exa_mcp").send({
-    path: new URL(ctx.config.service("exa_mcp").url).pathname === "/" ? "/mcp" : "",
-    query: { tools: name === ADVANCED_TOOL ? name : undefined },
-    headers: { accept: "application/json, text/event-stream" },
-    json: { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } },
+/** The limit also comes as a 200, with instructions that are not passed on. */
+function diagnose(reply: ApiReply): Failure | undefined {
+  if (reply.status !== 429 && !Limited.safeParse(responseIn(reply)).success) return undefined;
+  return replyFailure("rate_limited", reply, {
+    says: "its free rate limit is reached",
+    hint: "Try again later, or set EXA_API_KEY.",
   });
-  const { result } = parseReply({ ...reply, json: responseIn(reply) }, ToolReply);
-  const text = result.content.map((part) => part.text).join("\n\n---\n\n");
-  if (result.isError) throw new Failure("server_error", `${reply.label} could not search: ${errorText(text)}`);
-  return text;
 }
 
 function readBlock(block: string): Hit[] {
@@ -60,14 +45,16 @@ function readHits(text: string): Hit[] {
 }
 
 export const exaMcp = defineProvider({
-  supports: ["dates", "domains"],
+  supports: ["dates", "domains", "paths"],
   async search(query, ctx) {
     const plain = { query: query.text, numResults: Math.min(query.num, 100) };
     const { userLocation: _notTaken, ...filters } = exaFilters(query);
-    const advanced = { ...plain, ...filters, enableHighlights: true, highlightsMaxCharacters: HIGHLIGHT_CHARACTERS };
-    const text = Object.values(filters).some(Boolean)
-      ? await callTool(ctx, ADVANCED_TOOL, { ...advanced, textMaxCharacters: HIGHLIGHT_CHARACTERS })
-      : await callTool(ctx, "web_search_exa", plain);
-    return { hits: readHits(text) };
+    const sizes = { highlightsMaxCharacters: HIGHLIGHT_CHARACTERS, textMaxCharacters: HIGHLIGHT_CHARACTERS };
+    const advanced = { ...plain, ...filters, ...sizes, enableHighlights: true };
+    const client = api(ctx, "exa_mcp", { diagnose });
+    const texts = Object.values(filters).some(Boolean)
+      ? await callTool(client, { name: ADVANCED_TOOL, arguments: advanced }, { tools: ADVANCED_TOOL })
+      : await callTool(client, { name: "web_search_exa", arguments: { ...plain, objective: query.text } });
+    return { hits: readHits(texts.join("\n\n---\n\n")) };
   },
 });

@@ -29,10 +29,10 @@ export function exaApi(ctx: Context): Api {
   return api(ctx, "exa", { url: ctx.config.service("exa").url.replace(/\/search(?=$|\?)/, "") });
 }
 
-function typeOf({ intent, mode }: SourceQuery): "instant" | "fast" | "deep" | "auto" {
+function typeOf({ intent, intentNamed, mode }: SourceQuery): "instant" | "fast" | "deep" | "auto" {
   if (intent === "resource") return "instant";
   if (intent === "status" || intent === "news") return "fast";
-  return intent === "exploratory" && mode === "deep" ? "deep" : "auto";
+  return intentNamed && intent === "exploratory" && mode === "deep" ? "deep" : "auto";
 }
 
 const isoOf = (ms: number | undefined): string | undefined => (ms === undefined ? ms : new Date(ms).toISOString());
@@ -56,7 +56,7 @@ export function exaHit(row: z.infer<typeof Row>): Hit {
 }
 
 export const exa = defineProvider({
-  supports: ["dates", "domains"],
+  supports: ["dates", "domains", "paths"],
   isSlow: (query) => typeOf(query) === "deep",
   async search(query, ctx) {
     const type = typeOf(query);

@@ -41,12 +41,6 @@ export const googleNews = defineProvider({
         ceid: `${gl}:${edition}`,
       },
     });
-    const hidden = items.length > 0 && query.includeDomains.length > 0;
-    return {
-      hits: items.flatMap(toHits),
-      notices: hidden
-        ? ["its links are Google's own, so --include-domains drops them; put site: in the query"]
-        : undefined,
-    };
+    return { hits: items.flatMap(toHits) };
   },
 });

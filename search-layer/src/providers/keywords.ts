@@ -13,11 +13,20 @@ export function keywordsOf(query: string): string[] {
   return (kept.length > 0 ? kept : words).slice(0, MOST_KEYWORDS);
 }
 
+export interface QueryLimit {
+  characters: number;
+  words?: number;
+  /** A character outside ASCII counts as two. */
+  countsWidth?: boolean;
+}
+
 /** The query within a service's limits, cut at a word where there is one. */
-export function withinLimit(query: string, characters: number, words = Number.POSITIVE_INFINITY): string {
-  if (query.length <= characters && query.split(/\s+/).length <= words) return query;
+export function withinLimit(query: string, { characters, words = query.length, countsWidth }: QueryLimit): string {
+  let room = characters;
+  if (countsWidth) for (let index = 0; index < room; index++) if (query.charCodeAt(index) > 127) room--;
+  if (query.length <= room && query.split(/\s+/).length <= words) return query;
   const worded = query.split(/\s+/).slice(0, words).join(" ");
-  const space = worded.lastIndexOf(" ", characters);
-  const end = worded.length > characters && space > characters / 2 ? space : characters;
+  const space = worded.lastIndexOf(" ", room);
+  const end = worded.length > room && space > room / 2 ? space : room;
   return worded.slice(0, end).replace(/[\ud800-\udbff]$/, "");
 }

@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import type { Dialect } from "../../../shared/net/api.ts";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
+import { DAY_MS } from "../../../shared/text/dates.ts";
 import { tavilyApi } from "../../../shared/vendors/tavily.ts";
+import { plainHits } from "./markup.ts";
 import { defineProvider, type Provider, type SourceQuery } from "./provider.ts";
 import { daysOf, PERIODS } from "./window.ts";
 
@@ -26,9 +28,9 @@ function countryName({ regionChosen, country, category }: SourceQuery): string |
   return new Intl.DisplayNames("en", { type: "region" }).of(country)?.toLowerCase();
 }
 
-/** A range and dates together are an error. */
+/** A range and dates together are an error. Results are from before `end_date`. */
 function windowOf(query: SourceQuery): Record<string, string | undefined> {
-  const { from, to } = daysOf(query);
+  const { from, to } = daysOf({ ...query, until: query.until && query.until + DAY_MS });
   return query.freshness ? { time_range: PERIODS[query.freshness].unit } : { start_date: from, end_date: to };
 }
 
@@ -52,7 +54,7 @@ function tavilyWith(dialect: Dialect): Provider {
       };
       const reply = await tavilyApi(ctx, dialect).post("/search", body, Reply);
       return {
-        hits: reply.results.map(({ content, ...row }) => ({ ...row, snippet: content })),
+        hits: await plainHits(reply.results.map(({ content, ...row }) => ({ ...row, snippet: content }))),
         answer: query.mode === "answer" ? reply.answer : undefined,
         cost: reply.usage,
       };

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import type { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
-import { maybe, rows } from "../../../shared/net/api-reply.ts";
+import { type ApiReply, maybe, replyFailure, rows } from "../../../shared/net/api-reply.ts";
 import { plainText } from "./markup.ts";
 import { defineProvider } from "./provider.ts";
 
@@ -9,13 +10,21 @@ const Reply = z.object({
   query: z.object({ search: rows(z.object({ title: z.string(), snippet: maybe(z.string()) })) }),
 });
 
+/** It allows 10 requests a minute to a User-Agent that names no contact, and 200 to one that does. */
+function diagnose(reply: ApiReply): Failure | undefined {
+  if (reply.status !== 429 && reply.status !== 403) return undefined;
+  return replyFailure(reply.status === 429 ? "rate_limited" : "forbidden", reply, {
+    hint: "Wikipedia wants a contact in the User-Agent. Set SEARCH_SKILLS_CONTACT to your e-mail address or URL.",
+  });
+}
+
 export const wikipedia = defineProvider({
   supports: [],
   longestQuery: { characters: 300 },
   async search({ text, language, num }, ctx) {
     const edition = `https://${language}.wikipedia.org`;
     const { url, origins } = ctx.config.service("wikipedia");
-    const client = api(ctx, "wikipedia", { url: origins.url ? url.replace(/\/w\/api\.php$/, "") : edition });
+    const client = api(ctx, "wikipedia", { diagnose, url: origins.url ? url.replace(/\/w\/api\.php$/, "") : edition });
     const reply = await client.get("/w/api.php", Reply, {
       query: { action: "query", list: "search", format: "json", formatversion: 2, srsearch: text, srlimit: num },
     });

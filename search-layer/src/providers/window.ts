@@ -39,3 +39,14 @@ export function dayFilters(query: SourceQuery, fromPrefix: string, toPrefix: str
 export function secondsOf(ms: number | undefined): number | undefined {
   return ms === undefined ? undefined : Math.floor(ms / 1000);
 }
+
+/** A Chinese service's time with no zone, or with a Z that it does not mean. Midnight stands for the bare day. */
+export function chinaTime(text: string | undefined): string | undefined {
+  const [, day, time] = /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)Z?$/.exec(text ?? "") ?? [];
+  return time && time !== "00:00:00" ? `${day}T${time}+08:00` : (day ?? text);
+}
+
+/** `oneDay`, `oneWeek` and so on, as Bocha and Zhipu write a recent period. */
+export function onePeriod(query: SourceQuery, nowMs: number): string | undefined {
+  return periodCovering(query, nowMs)?.replace(/^./, (initial) => `one${initial.toUpperCase()}`);
+}

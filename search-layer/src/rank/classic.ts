@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../../shared/text/dates.ts";
 import type { Intent } from "../query/intent.ts";
-import type { Page } from "./pages.ts";
+import type { MergedPage } from "./pages.ts";
 import type { Score, Scoring } from "./score.ts";
 
 const WEIGHTS: Record<Intent, readonly [keyword: number, freshness: number, authority: number]> = {
@@ -30,20 +30,20 @@ const BOOST = 0.2;
 
 const stepOf = (steps: Steps, age: number): number | undefined => steps.find(([upTo]) => age <= upTo)?.[1];
 
-function keywordScore(query: string, { title, snippet }: Page): number {
+function keywordScore(query: string, { title, snippet }: MergedPage): number {
   const terms = [...new Set(query.toLowerCase().split(/\s+/))].filter((term) => [...term].length > 2);
   const text = `${title} ${snippet}`.toLowerCase();
   return terms.length === 0 ? UNKNOWN : terms.filter((term) => text.includes(term)).length / terms.length;
 }
 
-function freshnessScore({ published_at, published_date, snippet }: Page, nowMs: number): number {
+function freshnessScore({ published_at, published_date, snippet }: MergedPage, nowMs: number): number {
   if (published_at) return stepOf(BY_DAYS, Math.floor((nowMs - Date.parse(published_at)) / DAY_MS)) ?? 0.1;
   const year = published_date === "" ? /\b202\d\b/.exec(snippet)?.[0] : undefined;
   return year ? (stepOf(BY_YEARS, new Date(nowMs).getUTCFullYear() - Number(year)) ?? 0.2) : UNKNOWN;
 }
 
 /** The formula of the Python search skill: it reads the first query alone, and no source's own order. */
-export function scoreClassic(page: Page, scoring: Scoring): Score {
+export function scoreClassic(page: MergedPage, scoring: Scoring): Score {
   const keyword = keywordScore(scoring.queries[0] ?? "", page);
   const freshness = freshnessScore(page, scoring.nowMs);
   const authority = Math.min(1, scoring.authorityOf(page.host) + (scoring.isBoosted(page.host) ? BOOST : 0));

@@ -1,6 +1,6 @@
 import { languageOf } from "../../../shared/text/language.ts";
 import type { SinkReason } from "./hit.ts";
-import type { Page } from "./pages.ts";
+import type { MergedPage } from "./pages.ts";
 
 const DICTIONARY_HOST =
   /(?:^|\.)(?:dict|dictionary|thesaurus|wiktionary|merriam-webster|collinsdictionary|thefreedictionary|vocabulary|iciba|zdic|hanyu|hanyuguoxue|zidian|cidian)\./;
@@ -18,7 +18,7 @@ const SPAM_TRADE =
 const MOST_LINKS = 5;
 
 /** One term over and over with little else, or a title that is a list of search phrases. */
-function isStuffed({ titleTerms, snippetTerms }: Page): boolean {
+function isStuffed({ titleTerms, snippetTerms }: MergedPage): boolean {
   const repeats = (all: readonly string[], least: number, share: number, variety: number): boolean => {
     const terms = all.filter((term) => term.length > 1 && Number.isNaN(Number(term)));
     const counts = new Map<string, number>();
@@ -29,7 +29,7 @@ function isStuffed({ titleTerms, snippetTerms }: Page): boolean {
   return repeats(titleTerms, 5, 0.15, 0.65) || repeats(snippetTerms, 8, 0.2, 0.35);
 }
 
-function isLinkFarm({ title, snippet }: Page, query: string): boolean {
+function isLinkFarm({ title, snippet }: MergedPage, query: string): boolean {
   const links = snippet.match(/(?:https?:\/\/|www\.)[^\s,|)]+/g) ?? [];
   const sites = new Set(links.map((link) => link.replace(/^https?:\/\//, "").split("/")[0]));
   if (sites.size >= MOST_LINKS && links.join("").length > snippet.length * 0.6) return true;
@@ -56,7 +56,10 @@ export interface Evidence {
 const REFERENCE_AUTHORITY = 0.7;
 const LEAST_TEXT = 20;
 
-function topicFault({ title, snippet }: Page, { query, sharesTerm, authority }: Evidence): SinkReason | undefined {
+function topicFault(
+  { title, snippet }: MergedPage,
+  { query, sharesTerm, authority }: Evidence,
+): SinkReason | undefined {
   const text = `${title} ${snippet}`.trim();
   const found = languageOf(text);
   const asked = languageOf(query);
@@ -70,7 +73,7 @@ function topicFault({ title, snippet }: Page, { query, sharesTerm, authority }: 
 }
 
 /** The reasons to rank a page after all others; none for a sound page. */
-export function sinkReasons(page: Page, evidence: Evidence): SinkReason[] {
+export function sinkReasons(page: MergedPage, evidence: Evidence): SinkReason[] {
   const { host, title } = page;
   const { query } = evidence;
   const isDictionary = DICTIONARY_HOST.test(host) || DICTIONARY_TITLE.test(title);

@@ -1,11 +1,9 @@
-import { hostOf } from "../../../shared/text/canonical-url.ts";
-import { DAY_MS, daysCovered } from "../../../shared/text/dates.ts";
 import { classifyIntent, type Intent } from "../query/intent.ts";
 import { createAuthority, createBlockList, domainMatcher, type RankingTables } from "./authority.ts";
-import { isGarbled } from "./garbled.ts";
+import { createFilter, type Filter } from "./filter.ts";
 import type { DropReason, Flag, Hit, HitList, Result, SinkReason } from "./hit.ts";
 import { orderPages, type RankedPage, type Ranker } from "./order.ts";
-import { mergeSightings, type Page, readSightings } from "./pages.ts";
+import { type MergedPage, mergeSightings, readSightings } from "./pages.ts";
 import { groupReposts } from "./reposts.ts";
 
 export { AuthorityTable, BlockList, RankingTables } from "./authority.ts";
@@ -27,6 +25,15 @@ export interface RankOptions extends RankingTables {
   explain?: boolean;
   /** "science" puts papers first and "official" first-party sites. Other categories rank as usual. */
   category?: string;
+}
+
+/** One query of a search, where it differs from the others. */
+export interface RankedQuery {
+  text: string;
+  /** Replaces the filters of the options, for the pages that this query found. */
+  filter?: Filter;
+  /** We thought of it, not the caller. */
+  isExpansion?: boolean;
 }
 
 export interface RankCounts {
@@ -54,28 +61,10 @@ function countByReason<Reason extends string>(
   return counts;
 }
 
-function createFilter(options: RankOptions): (page: Page) => DropReason | undefined {
-  const { includeDomains = [], since = -Infinity, until = Infinity } = options;
-  const isIncluded = domainMatcher(includeDomains);
-  const isExcluded = domainMatcher(options.excludeDomains);
-  const isBlocked = createBlockList(options.blockList);
-  return ({ url, host, title, snippet, published_at, published_date }) => {
-    const hosts = [host, hostOf(url)];
-    const isAskedFor = hosts.some(isIncluded);
-    if (hosts.some(isExcluded) || (includeDomains.length > 0 && !isAskedFor)) return "excluded_domain";
-    if (hosts.some(isBlocked) && !isAskedFor) return "blocked";
-    if (published_at) {
-      const earliest = Date.parse(published_at);
-      if (earliest > until || earliest + daysCovered(published_date) * DAY_MS < since) return "outside_window";
-    }
-    return isGarbled(`${title}${snippet}`) ? "garbled" : undefined;
-  };
-}
-
 const round = (value: number): number => Math.round(value * 1e4) / 1e4;
 
 /** The fields that need no ranking. A story is a page and its reposts, whose sources found it too. */
-function describe(story: readonly [{ page: Page }, ...{ page: Page }[]], severalQueries: boolean): Result {
+function describe(story: readonly [{ page: MergedPage }, ...{ page: MergedPage }[]], severalQueries: boolean): Result {
   const [{ page }, ...copies] = story;
   const sightings = story.flatMap((copy) => copy.page.sightings);
   const sources = [...new Set(sightings.map(({ source }) => source))].sort();
@@ -98,9 +87,12 @@ function describe(story: readonly [{ page: Page }, ...{ page: Page }[]], several
 
 function verdictOn(
   { page, score, sunk }: RankedPage,
+  filters: readonly Filter[],
   options: RankOptions,
 ): Pick<Result, "score" | "explain" | "flags"> {
-  const hasWindow = options.since !== undefined || options.until !== undefined;
+  const hasWindow = page.sightings.some(
+    ({ queryIndex: at }) => (filters[at]?.since ?? filters[at]?.until) !== undefined,
+  );
   const flags: Flag[] = hasWindow && !page.published_at ? [...sunk, "undated"] : sunk;
   const isScored = options.intent !== "none";
   const explain = Object.fromEntries(Object.entries(score.parts).map(([name, value]) => [name, round(value)]));
@@ -112,21 +104,37 @@ function verdictOn(
 }
 
 /** Merges and ranks what several sources answered to several queries. The order of `lists` does not matter. */
-export function rankLists(queries: readonly string[], lists: readonly HitList[], options: RankOptions = {}): Ranking {
+export function rankLists(
+  asked: readonly (string | RankedQuery)[],
+  lists: readonly HitList[],
+  options: RankOptions = {},
+): Ranking {
   const { now: nowMs = Date.now(), ranker = "fusion", category } = options;
+  const details = asked.map((query): RankedQuery => (typeof query === "string" ? { text: query } : query));
+  const queries = details.map(({ text }) => text);
   const { sightings, malformed } = readSightings(lists, nowMs);
   const found = sightings.filter(({ provenance }) => provenance !== "claimed");
   const foundKeys = new Set(found.map(({ key }) => key));
   const claimed = sightings.filter(({ key }) => !foundKeys.has(key));
 
   const pages = mergeSightings(found, nowMs, category === "science");
-  const dropReasonOf = createFilter(options);
+  const filters = details.map(({ filter }) => filter ?? options);
+  const isBlocked = createBlockList(options.blockList);
+  const judges = filters.map((filter) => createFilter(filter, isBlocked));
+  // A page stays if any query that found it admits it.
+  const dropReasonOf = (page: MergedPage): DropReason | undefined => {
+    const reasons = [...new Set(page.sightings.map(({ queryIndex }) => judges[queryIndex]))].map((judge) =>
+      judge?.(page),
+    );
+    return reasons.includes(undefined) ? undefined : reasons[0];
+  };
   const dropReasons = pages.map(dropReasonOf);
   const kept = pages.filter((_, index) => !dropReasons[index]);
   const stories = groupReposts(
     orderPages(kept, ranker, {
       queries,
       intent: options.intent ?? classifyIntent(queries[0] ?? "").intent,
+      expansions: new Set(details.flatMap(({ isExpansion }, index) => (isExpansion ? [index] : []))),
       category,
       nowMs,
       authorityOf: createAuthority(options.authority),
@@ -136,7 +144,7 @@ export function rankLists(queries: readonly string[], lists: readonly HitList[],
 
   const severalQueries = queries.length > 1;
   return {
-    results: stories.map((story) => ({ ...describe(story, severalQueries), ...verdictOn(story[0], options) })),
+    results: stories.map((story) => ({ ...describe(story, severalQueries), ...verdictOn(story[0], filters, options) })),
     unverified: mergeSightings(claimed, nowMs, false)
       .filter((page) => !dropReasonOf(page))
       .map((page) => describe([{ page }], severalQueries)),

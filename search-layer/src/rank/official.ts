@@ -1,6 +1,6 @@
 import { queryWords } from "../../../shared/text/terms.ts";
 import { withAliases } from "../query/aliases.ts";
-import type { Page } from "./pages.ts";
+import type { MergedPage } from "./pages.ts";
 
 /** Words for what is wanted from a site. They name no owner. */
 const GENERIC =
@@ -36,7 +36,7 @@ function namesIn(words: readonly string[]): string[] {
 }
 
 /** How surely a page is published by whom the query names, from 0 to 1. Only its address and title can tell. */
-export function officialness({ host, key, title }: Page, query: string): number {
+export function officialness({ host, key, title }: MergedPage, query: string): number {
   const all = queryWords(withAliases(query)).map(({ word }) => word.replace(".", "dot"));
   const words = all.filter((word, index) => index === 0 || !PLATFORMS.test(word));
   const names = namesIn(words);

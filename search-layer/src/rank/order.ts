@@ -1,31 +1,27 @@
 import { coverage, matchable, queryTerms, termSet } from "../../../shared/text/terms.ts";
 import { withAliases } from "../query/aliases.ts";
-import { sidesOf } from "../query/sides.ts";
+import { comparisonOf, sidesOf } from "../query/sides.ts";
 import { scoreClassic } from "./classic.ts";
 import type { SinkReason } from "./hit.ts";
 import { sinkReasons } from "./junk.ts";
-import { compareText, type Page } from "./pages.ts";
+import { compareText, type MergedPage } from "./pages.ts";
 import { fusionOf, type Score, type Scoring, scoreFusion } from "./score.ts";
 
 export const RANKERS = ["fusion", "classic"] as const;
 export type Ranker = (typeof RANKERS)[number];
 
 export interface RankedPage {
-  page: Page;
+  page: MergedPage;
   score: Score;
   sunk: SinkReason[];
 }
 
 function compareFusion(a: RankedPage, b: RankedPage): number {
-  return (
-    Number(a.sunk.length > 0) - Number(b.sunk.length > 0) ||
-    b.score.total - a.score.total ||
-    compareText(a.page.key, b.page.key)
-  );
+  return b.score.total - a.score.total || compareText(a.page.key, b.page.key);
 }
 
 /** The first list that holds a page, as text that sorts by query, source and rank. */
-function firstPlaceOf({ sightings }: Page): string {
+function firstPlaceOf({ sightings }: MergedPage): string {
   const padded = (number: number): string => String(number).padStart(6, "0");
   return (
     sightings.map(({ queryIndex, source, rank }) => `${padded(queryIndex)} ${source} ${padded(rank)}`).sort()[0] ?? ""
@@ -45,24 +41,26 @@ function createSideCounter({
   intent,
   queries: [query = ""],
 }: Scoring): (found: ReadonlySet<string>) => number | undefined {
-  const sides = intent === "comparison" ? sidesOf(query).map((side) => queryTerms(`${side} ${withAliases(side)}`)) : [];
+  const names = intent === "comparison" ? (comparisonOf(query)?.names ?? sidesOf(query)) : [];
+  const sides = names.map((name) => queryTerms(`${name} ${withAliases(name)}`));
   return (found) => {
     const named = sides.filter((terms) => coverage(terms, found) > 0).length;
     return sides.length > 1 ? Math.max(1, named) / sides.length : undefined;
   };
 }
 
-/** Scales the scores of sunk pages under all others, so that sorting by score gives the same order. */
-function lowerSunk(ranked: readonly RankedPage[]): RankedPage[] {
-  const penalty = (ranked.findLast(({ sunk }) => sunk.length === 0)?.score.total ?? 1) / 2;
-  return ranked.map((item) => {
-    const { total, parts } = item.score;
-    return item.sunk.length === 0 ? item : { ...item, score: { total: total * penalty, parts: { ...parts, penalty } } };
-  });
+/** Puts `later` after `earlier`, with scores scaled under theirs, so that sorting by score gives the same order. */
+function behind(earlier: readonly RankedPage[], later: readonly RankedPage[]): RankedPage[] {
+  const penalty = (earlier.at(-1)?.score.total ?? 1) / 2;
+  const lowered = later.map(({ score: { total, parts }, ...item }) => ({
+    ...item,
+    score: { total: total * penalty, parts: { ...parts, penalty } },
+  }));
+  return [...earlier, ...lowered];
 }
 
-/** Scores the pages and sorts them, best first and junk last. */
-export function orderPages(pages: readonly Page[], ranker: Ranker, scoring: Scoring): RankedPage[] {
+/** Scores the pages and sorts them, best first: those that only our own sub-queries found later, and junk last. */
+export function orderPages(pages: readonly MergedPage[], ranker: Ranker, scoring: Scoring): RankedPage[] {
   if (ranker === "classic") {
     return pages.map((page) => ({ page, score: scoreClassic(page, scoring), sunk: [] })).sort(compareClassic);
   }
@@ -82,5 +80,10 @@ export function orderPages(pages: readonly Page[], ranker: Ranker, scoring: Scor
     const sunk = sinkReasons(page, { query, sharesTerm, authority: scoring.authorityOf(page.host) });
     return { page, score: scoreFusion(page, match, scoring), sunk };
   });
-  return lowerSunk(ranked.sort(compareFusion));
+  const tierOf = ({ page, sunk }: RankedPage): string => {
+    if (sunk.length > 0) return "sunk";
+    return page.sightings.every(({ queryIndex }) => scoring.expansions.has(queryIndex)) ? "ours" : "asked";
+  };
+  const inTier = (tier: string): RankedPage[] => ranked.filter((item) => tierOf(item) === tier).sort(compareFusion);
+  return behind(behind(inTier("asked"), inTier("ours")), inTier("sunk"));
 }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { maybe } from "../../../shared/net/api-reply.ts";
 import { canonicalUrl, hostOf, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { DAY_MS, parseDate } from "../../../shared/text/dates.ts";
+import { unwrapRedirect } from "../../../shared/text/redirect-wrapper.ts";
 import { termsOf } from "../../../shared/text/terms.ts";
 import { isGarbled } from "./garbled.ts";
 import { type HitList, Meta, Paper, Provenance } from "./hit.ts";
@@ -25,7 +26,7 @@ export interface Sighting {
 }
 
 /** One page, with the best of what its sightings said. */
-export interface Page extends Omit<Sighting, "source" | "queryIndex" | "rank"> {
+export interface MergedPage extends Omit<Sighting, "source" | "queryIndex" | "rank"> {
   host: string;
   titleTerms: readonly string[];
   snippetTerms: readonly string[];
@@ -57,13 +58,14 @@ export function readSightings(lists: readonly HitList[], nowMs: number): { sight
     let rank = 0;
     for (const row of Array.isArray(hits) ? hits : []) {
       const hit = LooseHit.safeParse(row).data;
-      const parsed = hit && parseWebUrl(hit.url);
+      const address = unwrapRedirect(hit?.url ?? "");
+      const parsed = parseWebUrl(address);
       if (!hit || !parsed) {
         malformed++;
         continue;
       }
       // The parser skips line breaks and other controls, which must not reach the output inside a URL.
-      const url = /[^!-~\u00a1-\u2027\u3001-\ufefe]/.test(hit.url) ? parsed.href : hit.url;
+      const url = /[^!-~\u00a1-\u2027\u3001-\ufefe]/.test(address) ? parsed.href : address;
       const published_date = String(hit.published_date ?? "").trim();
       const { provenance = "retrieved" } = hit;
       if (provenance !== "claimed") rank++;
@@ -112,7 +114,7 @@ function mergeRecords<T extends object>(records: readonly (T | undefined)[]): T 
   return present[0] && { ...present[0], ...Object.fromEntries(defined.reverse().flat()) };
 }
 
-function toPage(sightings: readonly [Sighting, ...Sighting[]], nowMs: number, isScience: boolean): Page {
+function toPage(sightings: readonly [Sighting, ...Sighting[]], nowMs: number, isScience: boolean): MergedPage {
   const { url, key } = best(sightings, urlMerit);
   const { published_date, published_at } = best(sightings, (sighting) => dateMerit(sighting, nowMs));
   const { title } = best(sightings, (sighting) => textMerit(sighting.title, USEFUL_TITLE, sighting));
@@ -136,7 +138,7 @@ function toPage(sightings: readonly [Sighting, ...Sighting[]], nowMs: number, is
 }
 
 /** Joins the sightings that share a canonical URL, a DOI or an arXiv id, directly or through one another. */
-export function mergeSightings(sightings: readonly Sighting[], nowMs: number, isScience: boolean): Page[] {
+export function mergeSightings(sightings: readonly Sighting[], nowMs: number, isScience: boolean): MergedPage[] {
   const parents = new Map<string, string>();
   const rootOf = (key: string): string => {
     let root = key;

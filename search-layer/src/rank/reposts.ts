@@ -1,5 +1,5 @@
 import { termsOf } from "../../../shared/text/terms.ts";
-import type { Page } from "./pages.ts";
+import type { MergedPage } from "./pages.ts";
 
 interface Fingerprint {
   site: string;
@@ -13,6 +13,8 @@ const LEAST_HEADLINE = 5;
 const LEAST_PHRASES = 8;
 /** With this much text in common, a page is a copy whatever it was retitled. */
 const AMPLE_PHRASES = 30;
+/** A phrase that more stories than this share is boilerplate. The bound keeps the time linear. */
+const MOST_RIVALS = 8;
 
 /** The title without the site's name, which reposts put after a separator, or a 【tag】 before it. */
 function headlineOf(title: string): string {
@@ -20,7 +22,7 @@ function headlineOf(title: string): string {
   return first.length >= rest.join("").length ? first : title;
 }
 
-function fingerprintOf({ key, title, snippetTerms: terms }: Page): Fingerprint {
+function fingerprintOf({ key, title, snippetTerms: terms }: MergedPage): Fingerprint {
   const headline = new Set(termsOf(headlineOf(title)));
   return {
     site: key.split("/")[2] ?? "",
@@ -55,23 +57,35 @@ function isSameStory(a: Fingerprint, b: Fingerprint): boolean {
 }
 
 /** Groups the items that tell one story on different sites. The first of each group is its first in `items`. */
-export function groupReposts<T extends { page: Page }>(items: readonly T[]): [T, ...T[]][] {
+export function groupReposts<T extends { page: MergedPage }>(items: readonly T[]): [T, ...T[]][] {
   type Group = { print: Fingerprint; members: [T, ...T[]] };
   const groups: Group[] = [];
-  // Copies share a phrase or the whole headline, so a page is compared only with the groups found by those.
+  // Copies share a phrase or the whole headline, so a page is compared only with the groups found by most of those.
   const byClue = new Map<string, Group[]>();
   for (const item of items) {
     const print = fingerprintOf(item.page);
     const clues = [[...print.headline].sort().join("|"), ...print.phrases];
-    const candidates = new Set(clues.flatMap((clue) => byClue.get(clue) ?? []));
-    const known = [...candidates].find((other) => isSameStory(other.print, print));
+    const votes = new Map<Group, number>();
+    for (const [index, clue] of clues.entries()) {
+      for (const group of byClue.get(clue) ?? [])
+        votes.set(group, (votes.get(group) ?? 0) + (index ? 1 : clues.length));
+    }
+    const known = [...votes]
+      .filter(([group]) => group.print.site !== print.site)
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, MOST_RIVALS)
+      .find(([group]) => isSameStory(group.print, print))?.[0];
     if (known) {
       known.members.push(item);
       continue;
     }
     const group: Group = { print, members: [item] };
     groups.push(group);
-    for (const clue of clues) if (!byClue.get(clue)?.push(group)) byClue.set(clue, [group]);
+    for (const clue of clues) {
+      const holders = byClue.get(clue);
+      if (!holders) byClue.set(clue, [group]);
+      else if (holders.length < MOST_RIVALS) holders.push(group);
+    }
   }
   return groups.map(({ members }) => members);
 }

@@ -1,12 +1,14 @@
 import { DAY_MS } from "../../../shared/text/dates.ts";
 import type { Intent } from "../query/intent.ts";
 import { officialness } from "./official.ts";
-import type { Page } from "./pages.ts";
+import type { MergedPage } from "./pages.ts";
 import { isPaper } from "./papers.ts";
 
 /** What scoring needs to know about the search. */
 export interface Scoring {
   queries: readonly string[];
+  /** The indexes of the queries that --expand added. */
+  expansions: ReadonlySet<number>;
   intent: Intent | "none";
   category: string | undefined;
   nowMs: number;
@@ -50,7 +52,7 @@ const UNDATED_FRESHNESS = 0.35;
 const BOOST = 1.3;
 
 /** Reciprocal rank fusion. A list that holds a page twice counts once, at the better place. */
-export function fusionOf({ sightings }: Page): number {
+export function fusionOf({ sightings }: MergedPage): number {
   const ranks = new Map<string, number>();
   for (const { source, queryIndex, rank } of sightings) {
     const list = `${queryIndex} ${source}`;
@@ -59,7 +61,7 @@ export function fusionOf({ sightings }: Page): number {
   return [...ranks.values()].reduce((sum, rank) => sum + 1 / (FUSION_K + rank), 0);
 }
 
-function freshnessOf({ published_at }: Page, nowMs: number, halfLifeDays: number): number {
+function freshnessOf({ published_at }: MergedPage, nowMs: number, halfLifeDays: number): number {
   const days = published_at ? (nowMs - Date.parse(published_at)) / DAY_MS : undefined;
   // A day ahead is a time zone; more is a wrong date, which must earn nothing.
   if (days === undefined || days < -1) return UNDATED_FRESHNESS;
@@ -67,7 +69,10 @@ function freshnessOf({ published_at }: Page, nowMs: number, halfLifeDays: number
 }
 
 /** The kind of page that this search asks for, and how far the page is one; undefined when any kind will do. */
-function preferenceOf(page: Page, { category, intent, queries }: Scoring): [name: string, degree: number] | undefined {
+function preferenceOf(
+  page: MergedPage,
+  { category, intent, queries }: Scoring,
+): [name: string, degree: number] | undefined {
   if (category === "science") return ["paper", Number(isPaper(page))];
   if (category === "official" || intent === "resource") return ["official", officialness(page, queries[0] ?? "")];
   return undefined;
@@ -80,7 +85,7 @@ function relevanceOf({ fusion, coverage, sides = 1 }: Match): number {
 }
 
 /** Age and site scale a page's relevance and add nothing to it, so neither can carry an irrelevant page to the top. */
-export function scoreFusion(page: Page, match: Match, scoring: Scoring): Score {
+export function scoreFusion(page: MergedPage, match: Match, scoring: Scoring): Score {
   const weights = WEIGHTS[scoring.intent];
   const relevance = relevanceOf(match);
   const freshness = freshnessOf(page, scoring.nowMs, weights.halfLifeDays);

@@ -2,12 +2,12 @@ import { attempt, type Outcome } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
 import { remainingMs, within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
-import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
+import { hostOf, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { withinLimit } from "../providers/keywords.ts";
 import type { Provider, Source, SourceQuery, SourceReply } from "../providers/provider.ts";
 import { cacheKey, identityOf, REPLIES } from "./cache.ts";
 import type { Grace } from "./grace.ts";
-import { restOf } from "./health.ts";
+import { restOf, withProxyHint } from "./health.ts";
 import { obstacleOf } from "./route.ts";
 
 export interface Question {
@@ -45,18 +45,23 @@ function withSiteWords({ text, includeDomains, excludeDomains }: SourceQuery): s
 /** Makes up for the filters that a source lacks. */
 function adapt(query: SourceQuery, { supports }: Provider): SourceQuery {
   const text = supports.includes("site_operator") ? withSiteWords(query) : undefined;
-  const hasDomains = query.includeDomains.length + query.excludeDomains.length > 0;
-  const lacksDomains = hasDomains && !text && !supports.includes("domains");
+  const scopes = [...query.includeDomains, ...query.excludeDomains];
+  const needed = scopes.some((scope) => scope.includes("/")) ? "paths" : "domains";
+  const lacksDomains = scopes.length > 0 && !text && !supports.includes(needed);
   const lacksDates = (query.since ?? query.until) !== undefined && !supports.includes("dates");
   const overasked = Math.max(query.num, Math.min(query.num * OVERASK, MOST_OVERASKED));
-  return { ...query, text: text ?? query.text, num: lacksDomains || lacksDates ? overasked : query.num };
+  const bare = {
+    includeDomains: [...new Set(query.includeDomains.map(hostOf))],
+    excludeDomains: query.excludeDomains.filter((scope) => !scope.includes("/")),
+  };
+  const num = lacksDomains || lacksDates ? overasked : query.num;
+  return { ...query, ...(!supports.includes("paths") && bare), text: text ?? query.text, num };
 }
 
 async function request(ctx: Context, { source, query: asked }: Question, grace: Grace): Promise<SourceReply> {
   const provider = await source.load();
   const whole = adapt(asked, provider);
-  const { characters = Number.POSITIVE_INFINITY, words } = provider.longestQuery ?? {};
-  const query = { ...whole, text: withinLimit(whole.text, characters, words) };
+  const query = provider.longestQuery ? { ...whole, text: withinLimit(whole.text, provider.longestQuery) } : whole;
   const cut = query.text === whole.text ? [] : [`searched only the query's first ${query.text.length} characters`];
   const reply = await within(ctx, remainingMs(ctx) + PAST_DEADLINE_MS, async (own, stop) => {
     const watch = provider.isSlow?.(query) ? undefined : grace.watch(source.id, stop);
@@ -85,14 +90,17 @@ export async function ask(ctx: Context, question: Question, grace: Grace): Promi
     const identity = identityOf(ctx, source);
     const key = cacheKey(identity, query);
     const cached = question.useCache ? ctx.store.get(REPLIES, key) : undefined;
-    const rest = cached || question.isNamed ? undefined : restOf(ctx, identity);
+    const rest = cached || question.isNamed ? undefined : restOf(ctx, source);
     if (rest) throw rest;
     via = cached ? "cache" : "request";
     const reply = cached ?? (await request(ctx, question, grace));
     if (!cached) ctx.store.set(REPLIES, key, reply);
     return reply;
   });
-  return { ...outcome, source, queryIndex, via };
+  const account = { source, queryIndex, via };
+  return outcome.failure
+    ? { ...outcome, failure: withProxyHint(source, outcome.failure), ...account }
+    : { ...outcome, ...account };
 }
 
 /** The hits that a search found, without those that a model only claimed. */

@@ -32,7 +32,12 @@ export function identityOf(ctx: Context, { id, service }: Pick<Source, "id" | "s
   return JSON.stringify([id, url, Object.values(options).map((found) => found?.value)]);
 }
 
+/** The order of the fields is part of the stored format. */
 export function cacheKey(identity: string, query: SourceQuery): string {
+  const { text, mode, intent, intentNamed, category, num, freshness, since, until, ...rest } = query;
   // "The past week" starts later with every millisecond, and is still the same search.
-  return identity + JSON.stringify({ ...query, since: query.freshness ? undefined : query.since });
+  const window = freshness ? { freshness } : { since, until };
+  // Only this intent searches another way when it is named.
+  const deep = (intentNamed && intent === "exploratory") || undefined;
+  return identity + JSON.stringify({ text, mode, intent, category, num, ...window, ...rest, deep });
 }

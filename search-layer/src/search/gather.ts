@@ -11,7 +11,7 @@ import type { ReadRanking } from "./read.ts";
 import { resolveRequest, type SearchRequest } from "./request.ts";
 import { exaStall, runResearch, withResearchHits } from "./research-lane.ts";
 import { runSearches } from "./runner.ts";
-import { startOfDay } from "./time-window.ts";
+import { localIso } from "./time-window.ts";
 import { userTables } from "./user-tables.ts";
 
 const FORUMS = ["news.ycombinator.com", "reddit.com", "v2ex.com", "lobste.rs", "linux.do", "zhihu.com"];
@@ -21,22 +21,13 @@ const LEAST_QUOTE_WEIGHT = 300;
 /** The rest of a budget goes to titles, links and the results that are not read. */
 const QUOTED_SHARE = 0.55;
 
-async function rankOptionsOf(
-  ctx: Context,
-  input: SearchInput,
-  { intent, window }: SearchRequest,
-): Promise<RankOptions> {
+async function rankOptionsOf(ctx: Context, input: SearchInput, { intent }: SearchRequest): Promise<RankOptions> {
   return {
     ...(await userTables(ctx)),
     intent,
     ranker: input.ranker,
     category: input.category,
     domainBoost: [...(input.domain_boost ?? []), ...(input.category === "community" ? FORUMS : [])],
-    includeDomains: input.include_domains,
-    excludeDomains: input.exclude_domains,
-    // Many hits are dated by the day alone, and those of the period's first day may well be inside it.
-    since: window.freshness && window.since ? startOfDay(window.since) : window.since,
-    until: window.until,
     now: ctx.now(),
     explain: input.explain,
   };
@@ -66,12 +57,12 @@ function describeRequest(
   request: SearchRequest,
 ): Pick<SearchOutput, "mode" | "intent" | "queries"> & Partial<SearchOutput> {
   const { intent, window, planning, searches } = request;
-  const [since, until] = [window.since, window.until].map((ms) => (ms === undefined ? ms : new Date(ms).toISOString()));
+  const [since, until] = [window.since, window.until].map((ms) => (ms === undefined ? ms : localIso(ms)));
   return {
     mode: input.mode,
     intent: intent === "none" ? null : intent,
     intent_inferred: (!input.intent && !planning.plan?.intent) || undefined,
-    queries: searches.map(({ query }) => query.text),
+    queries: searches.map(({ shown }) => shown),
     freshness_filter: input.freshness,
     window: !window.freshness && (since ?? until) ? { since, until } : undefined,
     ...planning.fields,
@@ -91,7 +82,7 @@ export async function gather(
   const request = await resolveRequest(ctx, input, typed, given);
   const options = await rankOptionsOf(ctx, input, request);
   const head = describeRequest(input, request);
-  const { queries } = head;
+  const queries = request.searches.map(({ text }) => text);
 
   const [asked, lane] = await within(ctx, timeoutMs, async (scope, stop) => {
     const researching = runResearch(scope, input, request);
@@ -104,7 +95,7 @@ export async function gather(
     value ? [{ source: source.id, queryIndex, hits: value.hits }] : [],
   );
   const lists = [...withResearchHits(answered, lane.findings), ...given];
-  const rank = (some: readonly HitList[]): Ranking => rankLists(queries, some, options);
+  const rank = (some: readonly HitList[]): Ranking => rankLists(request.searches, some, options);
   let ranking: ReadRanking = rank(lists);
 
   if (input.read && ranking.results.length + ranking.unverified.length > 0) {
@@ -115,7 +106,7 @@ export async function gather(
     const job = { queries, lists, rank, results, unverified, quoteBudget };
     ranking = await within(ctx, timeoutMs, (scope) => readResults(scope, job));
   }
-  const { results, groups } = arrange(ranking.results, queries, input);
+  const { results, groups } = arrange(ranking.results, head.queries, input);
   const refUrls = input.extract_refs_urls ?? (input.extract_refs ? results.map(({ url }) => url) : undefined);
   const linked = refUrls && (await (await import("./refs.ts")).extractRefs(ctx, refUrls, timeoutMs));
 

@@ -39,10 +39,10 @@ export const SearchInput = z.strictObject({
   category: flag(z._default(z.enum(CATEGORIES), "general"), "Adds specialist sources and prefers their kind of page"),
   read: flag(z.optional(integer(0, 20)), "Read the top N results and quote their best passages"),
   freshness: flag(z.optional(z.enum(FRESHNESS_CODES)), "Only the past day, week, month or year", { legacy }),
-  since: flag(Text, "Only from this date on", { value: "DATE" }),
+  since: flag(Text, "Only from this date on, in your time zone", { value: "DATE" }),
   until: flag(Text, "Only up to and including this date", { value: "DATE" }),
-  include_domains: flag(Domains, "Only these domains", { list: "comma" }),
-  exclude_domains: flag(Domains, "Never these domains", { list: "comma" }),
+  include_domains: flag(Domains, "Only these domains, or paths such as example.com/docs", { list: "comma" }),
+  exclude_domains: flag(Domains, "Never these domains or paths", { list: "comma" }),
   domain_boost: flag(Domains, "Rank these domains higher", { list: "comma", legacy }),
   region: flag(Text, "Such as cn, en-US or all; follows the query's language when absent", { value: "REGION" }),
   source: flag(Names, `Only these sources: ${SOURCES.map(({ id }) => id).join(", ")}`, {

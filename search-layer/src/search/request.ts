@@ -1,16 +1,19 @@
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import { bareDomain } from "../../../shared/text/canonical-url.ts";
+import { parseDate } from "../../../shared/text/dates.ts";
 import { closest } from "../../../shared/text/suggest.ts";
 import { applyPlan, type Planning } from "../plan/apply.ts";
 import type { SourceQuery } from "../providers/provider.ts";
 import { SOURCES } from "../providers/registry.ts";
 import { classifyIntent, type Intent } from "../query/intent.ts";
+import { type Operators, readOperators } from "../query/operators.ts";
+import { type Filter, scopeOf } from "../rank/filter.ts";
 import type { HitList } from "../rank/hit.ts";
+import type { RankedQuery } from "../rank/merge.ts";
 import type { SearchInput } from "./input.ts";
 import { regionOf } from "./region.ts";
-import { type TimeWindow, timeWindowOf } from "./time-window.ts";
+import { startOfDay, type TimeWindow, timeWindowOf, widened } from "./time-window.ts";
 
 export interface SubSearch {
   query: SourceQuery;
@@ -24,8 +27,10 @@ export interface SubSearch {
 export interface SearchRequest {
   /** The queries as the caller gave them, before a plan or --expand added any. */
   typed: readonly string[];
-  searches: readonly SubSearch[];
+  /** `shown` still has its operators. */
+  searches: readonly (SubSearch & RankedQuery & { shown: string })[];
   intent: Intent | "none";
+  /** The first query's. */
   window: TimeWindow;
   planning: Planning;
   warnings: string[];
@@ -51,8 +56,8 @@ function namedSources(names: readonly string[], merged: readonly string[]): { na
 /** A query as a source is asked it, with these flags or with none. */
 export function sourceQuery(text: string, flags: Partial<SearchInput> = {}): SourceQuery {
   const { mode = "deep", intent = "none", category = "general", num = 5, engines } = flags;
-  const includeDomains = [...new Set(flags.include_domains?.map(bareDomain))];
-  const excludeDomains = [...new Set(flags.exclude_domains?.map(bareDomain))];
+  const includeDomains = [...new Set(flags.include_domains?.map(scopeOf))];
+  const excludeDomains = [...new Set(flags.exclude_domains?.map(scopeOf))];
   return {
     text,
     mode,
@@ -66,6 +71,28 @@ export function sourceQuery(text: string, flags: Partial<SearchInput> = {}): Sou
   };
 }
 
+/** A query with its own operators joined to the flags. */
+function filteredQuery(
+  operators: Operators,
+  input: SearchInput,
+  nowMs: number,
+): { query: SourceQuery; filter: Filter } {
+  const include_domains = [...(input.include_domains ?? []), ...operators.sites];
+  const exclude_domains = [...(input.exclude_domains ?? []), ...operators.excludedSites];
+  const query = sourceQuery(operators.text, { ...input, include_domains, exclude_domains });
+  const window = timeWindowOf(input, operators, nowMs);
+  // Many hits are dated by the day alone, and those of a period's first day may well be inside it.
+  const since = window.freshness && window.since ? startOfDay(window.since) : window.since;
+  const filter = { ...window, since, includeDomains: query.includeDomains, excludeDomains: query.excludeDomains };
+  return { query: { ...query, ...widened(window) }, filter };
+}
+
+function datesWarning({ source, hits }: HitList, nowMs: number): string | undefined {
+  const unread = hits.flatMap(({ published_date: date }) => (date && !parseDate(date, nowMs) ? [date] : []));
+  if (unread[0] === undefined) return undefined;
+  return `--merge could not read ${unread.length} of the dates in "${source}", such as "${inline(unread[0], 40)}"; those hits count as undated. Write dates as 2026-03-04`;
+}
+
 /** `given` are the lists that came with --merge. */
 export async function resolveRequest(
   ctx: Context,
@@ -73,20 +100,33 @@ export async function resolveRequest(
   typed: readonly [string, ...string[]],
   given: readonly HitList[],
 ): Promise<SearchRequest> {
-  const window = timeWindowOf(input, ctx.now());
+  const nowMs = ctx.now();
+  const first = readOperators(typed[0], nowMs);
+  const window = timeWindowOf(input, first, nowMs);
   const merged = given.map(({ source }) => source);
   const sources = input.source?.length ? namedSources(input.source, merged) : undefined;
   const planning = await applyPlan(ctx, input, input.query ?? typed[0]);
-  const intent = input.intent ?? planning.plan?.intent ?? classifyIntent(typed[0]).intent;
+  const intent = input.intent ?? planning.plan?.intent ?? classifyIntent(first.text).intent;
+  // `plan` prints our guess, which is still a guess when it comes back unedited.
+  const isEdited = planning.plan?.intent !== undefined && intent !== classifyIntent(first.text).intent;
+  const intentNamed = input.intent !== undefined || isEdited;
 
   const planned = planning.plan?.sub_queries ?? [];
   const asked = planning.plan ? [...planned.map(({ query }) => query), ...typed.slice(1)] : typed;
-  const expanded = input.expand ? (await import("../query/expand.ts")).expandQuery(typed[0], intent) : [];
-  const searches = [...new Set([...asked, ...expanded])].map((text): SubSearch => {
-    const query = { ...sourceQuery(text, input), intent, ...window };
-    const chosen = planned.flatMap((step) => (step.query === text ? (step.sources ?? []) : []));
-    return { query, named: sources?.named, planned: chosen };
-  });
-  const warnings = [...(sources?.warnings ?? []), ...(planning.warning ? [planning.warning] : [])];
-  return { typed, searches, intent, window, planning, warnings };
+  const expanded = input.expand ? (await import("../query/expand.ts")).expandQuery(first.text, intent) : [];
+  const warnings = [...(sources?.warnings ?? []), planning.warning, ...given.map((list) => datesWarning(list, nowMs))];
+  const searches = [...new Set([...asked, ...expanded.map((text) => (text === first.text ? typed[0] : text))])].map(
+    (shown) => {
+      const own = readOperators(shown, nowMs);
+      const isExpansion = !asked.includes(shown) && !typed.includes(shown);
+      // A sub-query with no operators of its own is bound by those of the query that it serves.
+      const inherits = !typed.includes(shown) && own.text === shown;
+      const { query, filter } = filteredQuery(inherits ? { ...first, text: shown } : own, input, nowMs);
+      const chosen = planned.flatMap((step) => (step.query === shown ? (step.sources ?? []) : []));
+      warnings.push(own.warning);
+      const route = { named: sources?.named, planned: chosen };
+      return { shown, text: own.text, isExpansion, filter, query: { ...query, intent, intentNamed }, ...route };
+    },
+  );
+  return { typed, searches, intent, window, planning, warnings: warnings.filter((warning) => warning !== undefined) };
 }

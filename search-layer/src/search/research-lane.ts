@@ -34,9 +34,9 @@ function callsForResearch(queries: readonly string[], intent: Intent | "none"): 
 
 function isWanted(ctx: Context, input: SearchInput, { typed, intent, searches }: SearchRequest): boolean {
   if (input.research !== undefined) return input.research;
-  // A guess at the intent is no reason to make a fast search slow.
-  if (input.mode === "answer" || (input.mode === "fast" && !input.intent)) return false;
-  const mayAskExa = searches[0]?.named?.includes("exa") ?? true;
+  // A guess of ours spends no money and no time.
+  if (input.mode === "answer" || !searches[0]?.query.intentNamed) return false;
+  const mayAskExa = searches[0].named?.includes("exa") ?? true;
   return mayAskExa && callsForResearch(typed, intent) && SOURCES.some((exa) => exa.id === "exa" && isSetUp(ctx, exa));
 }
 

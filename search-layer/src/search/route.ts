@@ -1,4 +1,4 @@
-import { envNamesOf, SERVICES } from "../../../shared/config/services.ts";
+import { envNamesOf, hasOnlyChatKey, SERVICES } from "../../../shared/config/services.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { notConfigured } from "../../../shared/net/api.ts";
@@ -10,6 +10,8 @@ import type { SubSearch } from "./request.ts";
 export interface Route {
   /** The first tier runs. Each further one runs if no source before it answered. */
   tiers: Source[][];
+  /** These join the last tier when it finds too little. */
+  reserves: Source[];
   /** These run whatever the tiers do. */
   specialists: Source[];
 }
@@ -32,9 +34,9 @@ export function isSetUp(ctx: Context, source: Source): boolean {
   try {
     if (obstacleOf(ctx, source)) return false;
     if (role !== "main" || !id || SERVICES[id].key === "none") return true;
-    // A key given for X search is no leave to spend it on every web search.
-    const { keys, borrowed } = ctx.config.service(id);
-    return keys.length > 0 && !borrowed;
+    // A key given for X search or for chat is no leave to spend it on every web search.
+    const config = ctx.config.service(id);
+    return config.keys.length > 0 && !config.borrowed && !hasOnlyChatKey(config);
   } catch (error) {
     if (error instanceof Failure) return true;
     throw error;
@@ -49,24 +51,35 @@ function suits({ categories, intents }: Source, { category, intent }: SourceQuer
   );
 }
 
+/** The role that a source has for this user and query, if it has any. */
+function roleOf(ctx: Context, source: Source, query: SourceQuery): Source["role"] | undefined {
+  if (!suits(source, query) || !isSetUp(ctx, source)) return undefined;
+  if (source.role !== "reserve") return source.role;
+  if (isSetUp(ctx, { ...source, role: "main" })) return "main";
+  return (source.language ?? query.language) === query.language ? "reserve" : undefined;
+}
+
 function usualRoute(ctx: Context, query: SourceQuery): Route {
-  const inRole = (role: Source["role"]): Source[] =>
-    SOURCES.filter((source) => source.role === role && suits(source, query) && isSetUp(ctx, source));
+  const roles = SOURCES.map((source) => source.role !== "named" && roleOf(ctx, source, query));
+  const inRole = (role: Source["role"]): Source[] => SOURCES.filter((_, index) => roles[index] === role);
   const main = inRole("main");
   const first = { deep: main, fast: main.slice(0, 1), answer: main.filter(({ answers }) => answers) }[query.mode];
   return {
     tiers: [first, main.filter((source) => !first.includes(source)), inRole("fallback")],
+    reserves: inRole("reserve"),
     specialists: inRole("specialist"),
   };
 }
 
 export function routeOf(ctx: Context, { query, named, planned = [] }: SubSearch): Route {
-  if (named) return { tiers: [SOURCES.filter(({ id }) => named.includes(id))], specialists: [] };
-  const { tiers, specialists } = usualRoute(ctx, query);
+  if (named) return { tiers: [SOURCES.filter(({ id }) => named.includes(id))], reserves: [], specialists: [] };
+  const { tiers, reserves, specialists } = usualRoute(ctx, query);
   const chosen = SOURCES.filter(({ id }) => planned.includes(id));
   const others = (tier: Source[]): Source[] => tier.filter((source) => !chosen.includes(source));
   return {
-    tiers: [chosen, ...tiers.map(others)].filter((tier) => tier.length > 0),
+    // The fallbacks' tier stays even when empty, since the reserves join the last one.
+    tiers: [chosen, ...tiers.map(others)].filter((tier, index) => tier.length > 0 || index === tiers.length),
+    reserves: others(reserves),
     specialists: chosen.length > 0 && query.category === "general" ? [] : others(specialists),
   };
 }

@@ -1,29 +1,54 @@
 import pMap from "p-map";
 import type { Context } from "../../../shared/context.ts";
-import { remainingMs, sleep, within } from "../../../shared/deadline.ts";
+import { remainingMs, sleep, untilAborted, within } from "../../../shared/deadline.ts";
+import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
 import type { Source } from "../providers/provider.ts";
 import { type Asked, ask, countFound } from "./ask.ts";
-import { identityOf } from "./cache.ts";
 import { createGrace, type Grace } from "./grace.ts";
 import { recordHealth } from "./health.ts";
 import type { SubSearch } from "./request.ts";
-import { routeOf } from "./route.ts";
+import { type Route, routeOf } from "./route.ts";
 
 /** With this share of the time gone and no answer, the next tier starts, or it would have no time left. */
 const HEDGE_SHARE = 0.7;
+/** With fewer pages than this from the keyless sources, or none after this long, the reserves are asked. */
+const ENOUGH_PAGES = 3;
+const PATIENCE_MS = 3000;
 
+type Standby = Omit<Route, "specialists"> & { enough: number };
 type AskAll = (ctx: Context, sources: readonly Source[], grace: Grace) => Promise<Asked[]>;
 
 const isAnswered = (tier: readonly Asked[]): boolean => tier.some(({ failure }) => !failure);
 
-/** Asks the first tier, and the next only in its stead. */
-async function askTiers(
+/** Asks the last tier, and the reserves too if it has found too little when it ends or its patience does. */
+async function askWithReserves(
   ctx: Context,
-  [tier = [], ...later]: Source[][],
+  tier: readonly Source[],
+  { reserves, enough }: Omit<Standby, "tiers">,
   askAll: AskAll,
   grace: Grace,
 ): Promise<Asked[]> {
-  if (later.length === 0) return askAll(ctx, tier, grace);
+  if (reserves.length === 0) return askAll(ctx, tier, grace);
+  const pages = new Set<string>();
+  const asking = pMap(tier, async (source) => {
+    const asked = await askAll(ctx, [source], grace);
+    for (const { url } of asked.flatMap(({ value }) => value?.hits ?? [])) pages.add(canonicalUrl(url));
+    return asked;
+  });
+  const patience = Math.min(PATIENCE_MS, remainingMs(ctx) / 2);
+  await within(ctx, patience, (timed) => untilAborted(timed.signal, asking)).catch(() => undefined);
+  const reserved = pages.size >= enough || ctx.signal.aborted ? [] : await askAll(ctx, reserves, grace);
+  return [...(await asking).flat(), ...reserved];
+}
+
+/** Asks the first tier, and the next only in its stead. */
+async function askTiers(
+  ctx: Context,
+  { tiers: [tier = [], ...later], ...rest }: Standby,
+  askAll: AskAll,
+  grace: Grace,
+): Promise<Asked[]> {
+  if (later.length === 0) return askWithReserves(ctx, tier, rest, askAll, grace);
   const timeLeft = remainingMs(ctx);
   return within(ctx, timeLeft * 2, async (scope) => {
     let hasAnswer = false;
@@ -34,7 +59,8 @@ async function askTiers(
     });
     await Promise.race([asking, sleep(scope, timeLeft * HEDGE_SHARE).catch(() => undefined)]);
     // A grace of its own, so that a stand-in does not cut off a source that is slow but may still answer.
-    const standIns = hasAnswer || scope.signal.aborted ? [] : askTiers(scope, later, askAll, createGrace());
+    const standIns =
+      hasAnswer || scope.signal.aborted ? [] : askTiers(scope, { ...rest, tiers: later }, askAll, createGrace());
     const asked = (await asking).flat();
     return isAnswered(asked) ? asked : [...asked, ...(await standIns)];
   });
@@ -47,7 +73,7 @@ function recordAll(ctx: Context, asked: readonly Asked[]): void {
   if (sources.size > 1 && requests.every(({ failure }) => failure?.kind === "network")) return;
   for (const source of sources) {
     const outcomes = requests.filter((request) => request.source === source).map(({ failure }) => failure);
-    recordHealth(ctx, identityOf(ctx, source), outcomes);
+    recordHealth(ctx, source, outcomes);
   }
 }
 
@@ -62,8 +88,9 @@ export async function runSearches(ctx: Context, searches: readonly SubSearch[], 
         if (countFound(asked.value) > 0) grace.noteResults(source.id);
         return asked;
       });
-    const { tiers, specialists } = routeOf(ctx, search);
-    return Promise.all([askTiers(ctx, tiers, askAll, shared), askAll(ctx, specialists, shared)]);
+    const { specialists, ...route } = routeOf(ctx, search);
+    const standby = { ...route, enough: Math.min(search.query.num, ENOUGH_PAGES) };
+    return Promise.all([askTiers(ctx, standby, askAll, shared), askAll(ctx, specialists, shared)]);
   });
   const asked = perQuery.flat(2);
   recordAll(ctx, asked);

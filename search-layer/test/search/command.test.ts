@@ -239,17 +239,17 @@ describe("--merge", () => {
 
 describe("the research lane", () => {
   test.each([
-    [["Bun vs Deno"], true],
+    [["Bun vs Deno", "--intent", "comparison"], true],
     [["要不要用 Bun", "--intent", "exploratory"], true],
     [["why did it fall", "--intent", "news"], true],
     [["--queries", "a", "b", "c", "--intent", "comparison"], true],
     [["widget", "--research"], true],
     [["tools for devs", "--intent", "comparison"], false],
     [["Bun vs Deno", "--intent", "factual"], false],
-    [["Bun vs Deno", "--no-research"], false],
-    [["Bun vs Deno", "--mode", "answer"], false],
+    [["Bun vs Deno", "--intent=comparison", "--no-research"], false],
+    [["Bun vs Deno", "--intent=comparison", "--mode", "answer"], false],
     [["Bun vs Deno", "--mode", "fast"], false],
-    [["Bun vs Deno", "--source", "tavily"], false],
+    [["Bun vs Deno", "--intent=comparison", "--source", "tavily"], false],
   ])("%j: %s", async (argv, fires) => {
     const { json } = await (await stage({ exa: true, tavily: true })).search(...argv);
     expect([json.status, "research" in json]).toEqual(["ok", fires]);

@@ -77,7 +77,7 @@ describe("Tavily", () => {
     );
     expect(sent(tavily)).toMatchObject({
       start_date: "2026-01-01",
-      end_date: "2026-02-28",
+      end_date: "2026-03-01",
       country: "japan",
       max_results: 20,
     });

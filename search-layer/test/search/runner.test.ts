@@ -102,6 +102,7 @@ describe("failures", () => {
       "exa_mcp network",
       "tavily_keyless server_error",
       "duckduckgo blocked",
+      "parallel offline",
     ];
     expect(faresOf(json)).toEqual(fares);
     const { stdout } = await search("widget", "--format", "markdown");
@@ -118,8 +119,8 @@ describe("failures", () => {
   test.each(Object.keys(broken))("200 with %s is a failure of every source", async (name) => {
     const reply = broken[name] as Handler;
     const services = { exa: reply, tavily: reply, brave: reply, exa_mcp: reply, duckduckgo: reply, wikipedia: reply };
-    const { json } = await (await stage(services)).search("what is a widget");
-    expect(json.providers.map(({ failure }: any) => failure?.kind)).toEqual(Array(7).fill("bad_reply"));
+    const { json } = await (await stage({ ...services, parallel: reply })).search("what is a widget");
+    expect(json.providers.map(({ failure }: any) => failure?.kind)).toEqual(Array(8).fill("bad_reply"));
   });
 
   test.each([
@@ -180,7 +181,7 @@ describe("waiting", { timeout: 40_000 }, () => {
 
   test("research is not awaited from an Exa that hangs", async () => {
     const { search } = await stage({ exa: hang, tavily: true });
-    const { json } = await search("Bun vs Deno", "--timeout", "600");
+    const { json } = await search("Bun vs Deno", "--research", "--timeout", "600");
     expect([json.count, json.warnings]).toEqual([3, [expect.stringContaining("No research block")]]);
   });
 

@@ -1,22 +1,9 @@
-import { braveRoutes } from "../../../shared/fakes/brave.ts";
-import { duckduckgoRoutes } from "../../../shared/fakes/duckduckgo.ts";
-import { exaMcpRoutes, exaRoutes } from "../../../shared/fakes/exa.ts";
+import type { ServiceId as Service } from "../../../shared/config/services.ts";
 import type { SamplePage, SamplePages } from "../../../shared/fakes/search-samples.ts";
 import type { Fake, Handler, Routes } from "../../../shared/fakes/server.ts";
-import { tavilyRoutes } from "../../../shared/fakes/tavily.ts";
-import { wikipediaRoutes } from "../../../shared/fakes/wikipedia.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { search } from "../../src/search/search.ts";
-
-const ROUTES = {
-  exa: exaRoutes,
-  tavily: tavilyRoutes,
-  brave: braveRoutes,
-  exa_mcp: exaMcpRoutes,
-  duckduckgo: duckduckgoRoutes,
-  wikipedia: wikipediaRoutes,
-};
-type Service = keyof typeof ROUTES;
+import { routesOf } from "../sources/fakes.ts";
 
 /** The usual fake, the usual fake with these pages, one reply to everything, or routes. */
 type Behaviour = true | readonly SamplePage[] | Handler | Routes;
@@ -32,7 +19,7 @@ export async function stage<Used extends Service>(
     const usual = how === true || Array.isArray(how);
     const pages = Array.isArray(how) ? (how as SamplePages) : undefined;
     servers[name] = await fake(
-      usual ? ROUTES[name]({ pages }) : typeof how === "function" ? { "*": how } : (how as Routes),
+      usual ? routesOf(name, pages && { pages }) : typeof how === "function" ? { "*": how } : (how as Routes),
     );
     settings[`${name.toUpperCase()}_API_URL`] = servers[name].url + (name === "exa_mcp" ? "/mcp" : "");
     if (["exa", "tavily", "brave"].includes(name)) settings[`${name.toUpperCase()}_API_KEY`] = `${name}-key-0123456789`;

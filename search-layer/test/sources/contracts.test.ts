@@ -4,6 +4,7 @@ import * as papers from "../../../shared/fakes/paper-sources.ts";
 import { body, html, json, status } from "../../../shared/fakes/server.ts";
 import * as web from "../../../shared/fakes/web-sources.ts";
 import { askSource, KEY } from "./ask-source.ts";
+import { routesOf } from "./fakes.ts";
 
 const page = {
   url: "https://example.org/widget-2",
@@ -16,38 +17,33 @@ const paper = {
   paper: { authors: ["A. Writer"], year: 2026 },
 };
 const dated = { published_at: expect.stringMatching(/^2026-12-01/) };
+const atNoon = { published_at: "2026-12-01T12:00:00.000Z" };
 const emptyRss = body("<rss><channel></channel></rss>", "text/xml");
 
-/** Each source's strict fake, its first result, and its way of saying that it found nothing. */
+/** Each source's first result from its strict fake, and its way of saying that it found nothing. */
 const CONTRACTS = {
-  searxng: [web.searxngRoutes(), { ...page, ...dated }, json({ results: [], unresponsive_engines: [] })],
-  serper: [web.serperRoutes(), { ...page, ...dated }, json({ organic: [] })],
-  firecrawl: [web.firecrawlSearchRoutes(), page, json({ success: true, data: {} })],
-  kimi: [web.kimiRoutes(), { ...page, ...dated }, json({ search_results: [] })],
-  minimax: [web.minimaxRoutes(), { ...page, ...dated }, json({ base_resp: { status_code: 0 } })],
-  bing: [web.bingRoutes(), { ...page, published_at: null }, emptyRss],
-  google_news: [
-    web.googleNewsRoutes(),
-    { title: page.title, meta: { publisher: "Example Daily" }, ...dated },
-    emptyRss,
-  ],
-  arxiv: [papers.arxivRoutes(), { ...paper, ...dated, url: "https://arxiv.org/abs/2612.00001" }, papers.atomFeed("")],
-  crossref: [papers.crossrefRoutes(), { ...paper, ...dated }, json({ message: { items: [] } })],
-  openalex: [papers.openalexRoutes(), { ...paper, ...dated }, json({ results: [] })],
-  semantic_scholar: [papers.semanticScholarRoutes(), { ...paper, ...dated }, json({ total: 0, offset: 0 })],
-  pubmed: [papers.pubmedRoutes(), { ...paper, ...dated }, json({ esearchresult: { count: "0", idlist: [] } })],
-  github: [
-    forums.githubSearchRoutes(),
-    { snippet: "closed, 4 comments · It crashes on start.", ...dated },
-    json({ items: [] }),
-  ],
-  github_repos: [
-    forums.githubSearchRoutes(),
-    { title: "acme/widget", snippet: "archived, 900 stars, Rust" },
-    json({ items: [] }),
-  ],
+  searxng: [{ ...page, ...dated }, json({ results: [], unresponsive_engines: [] })],
+  serper: [{ ...page, ...dated }, json({ organic: [] })],
+  firecrawl: [page, json({ success: true, data: {} })],
+  kimi: [{ ...page, ...dated }, json({ search_results: [] })],
+  minimax: [{ ...page, ...dated }, json({ base_resp: { status_code: 0 } })],
+  baidu: [{ ...page, ...atNoon }, json({ request_id: "r1", references: [] })],
+  bocha: [{ ...page, ...atNoon }, json({ code: 200, data: {} })],
+  zhipu: [{ ...page, ...dated }, json({ search_result: [] })],
+  zhihu: [{ ...page, ...atNoon, meta: { votes: 42 } }, json({ Code: 0, Data: { Items: [] } })],
+  perplexity: [{ ...page, ...dated }, json({ results: [] })],
+  parallel: [{ ...page, ...dated }, json({ results: [] })],
+  anysearch: [page, json({ code: 0, data: { results: [] } })],
+  bing: [{ ...page, published_at: null }, emptyRss],
+  google_news: [{ title: page.title, meta: { publisher: "Example Daily" }, ...dated }, emptyRss],
+  arxiv: [{ ...paper, ...dated, url: "https://arxiv.org/abs/2612.00001" }, papers.atomFeed("")],
+  crossref: [{ ...paper, ...dated }, json({ message: { items: [] } })],
+  openalex: [{ ...paper, ...dated }, json({ results: [] })],
+  semantic_scholar: [{ ...paper, ...dated }, json({ total: 0, offset: 0 })],
+  pubmed: [{ ...paper, ...dated }, json({ esearchresult: { count: "0", idlist: [] } })],
+  github: [{ snippet: "closed, 4 comments · It crashes on start.", ...dated }, json({ items: [] })],
+  github_repos: [{ title: "acme/widget", snippet: "archived, 900 stars, Rust" }, json({ items: [] })],
   stackexchange: [
-    forums.stackexchangeSearchRoutes(),
     {
       title: 'Why is "widget" missing?',
       snippet: "2 answers, one accepted, asked by René · I call a < b.",
@@ -55,14 +51,12 @@ const CONTRACTS = {
     },
     forums.gzipped({ items: [] }),
   ],
-  hackernews: [
-    forums.hackernewsSearchRoutes(),
-    { url: "https://news.ycombinator.com/item?id=41000001", ...dated },
-    json({ hits: [] }),
-  ],
+  hackernews: [{ url: "https://news.ycombinator.com/item?id=41000001", ...dated }, json({ hits: [] })],
 };
 
-describe.each(Object.entries(CONTRACTS))("%s", (source, [routes, first, nothing]) => {
+describe.each(Object.entries(CONTRACTS))("%s", (source, [first, nothing]) => {
+  const routes = routesOf(source);
+
   test("translates a reply", async () => {
     expect((await askSource(source, routes)).results).toMatchObject([first]);
   });
@@ -97,6 +91,7 @@ describe.each(Object.entries(CONTRACTS))("%s", (source, [routes, first, nothing]
 });
 
 const minimax = (status_code) => json({ base_resp: { status_code, status_msg: "Words" } });
+const LATER = { "retry-after": "600" };
 const inAnHour = `${Date.parse("2026-12-03T01:00:00Z") / 1000}`;
 
 test.each([
@@ -120,6 +115,33 @@ test.each([
   ["minimax", minimax(1028), "quota", /1028/],
   ["minimax", minimax(2061), "forbidden", /2061/],
   ["minimax", minimax(1039), "bad_request", /Words/],
+  ["baidu", json({ code: 216003, message: "Authentication error" }), "auth", /216003/],
+  ["baidu", json({ code: "QUOTA_USER_DAILY_FREE", message: "Spent" }, 429), "quota", /Spent/],
+  ["baidu", json({ code: "BILLING_INSUFFICIENT_BALANCE" }, 429), "quota", /BILLING/],
+  ["baidu", json({ code: "RATE_LIMIT_QPS" }, 429, LATER), "rate_limited", /QPS/],
+  ["baidu", json({ code: 17, message: "Odd", references: [] }), "bad_request", /Odd/],
+  ["bocha", json({ code: "403", message: "No money" }, 403), "quota", /No money/],
+  ["bocha", json({ code: "401", message: "Invalid API KEY" }), "auth", /Invalid/],
+  ["bocha", json({ code: "429", message: "Slow down" }, 429, LATER), "rate_limited", /Slow/],
+  ["zhipu", json({ error: { code: "1113", message: "余额不足" } }, 429), "quota", /余额/],
+  ["zhipu", json({ error: { code: "1701", message: "Too many" } }, 400, LATER), "rate_limited", /1701/],
+  ["zhipu", json({ error: { code: "1702", message: "No engine" } }, 400, LATER), "server_error", /1702/],
+  ["zhipu", json({ error: { code: "1703", message: "No data" } }, 500), "no_answer", /1703/],
+  ["zhipu", json({ search_result: [{ link: "", title: "Widget" }] }), "bad_reply", /web address/],
+  ["zhihu", json({ Code: 10001, Data: null }), "bad_request", /10001/],
+  ["zhihu", json({ Code: 20001, Data: null }), "auth", /20001/],
+  ["zhihu", json({ Code: 30001, Data: null }, 200, LATER), "rate_limited", /30001/],
+  ["zhihu", json({ Code: 30002, Data: null }), "quota", /30002/],
+  ["zhihu", json({ Code: 90001, Data: null }, 200, LATER), "server_error", /90001/],
+  ["perplexity", status(401), "auth", /401/],
+  ["perplexity", status(402), "quota", /402/],
+  ["parallel", json({ type: "error", error: { message: "Unknown field" } }, 422), "bad_request", /Unknown field/],
+  ["anysearch", json({ code: 40101, message: "Invalid API key" }, 403), "auth", /403/],
+  ["anysearch", status(402), "quota", /used up/],
+  ["anysearch", status(404), "gone", /404/],
+  ["anysearch", status(429, LATER), "rate_limited", /429/],
+  ["wikipedia", status(429, LATER), "rate_limited", /SEARCH_SKILLS_CONTACT/],
+  ["duckduckgo", status(202), "blocked", /may not clear/],
   ["bing", html("<!DOCTYPE html><html></html>"), "blocked", /bot check/],
   [
     "bing",
@@ -176,6 +198,40 @@ test.each([
     ["w", "--include-domains", "a.org", "--since", "2026-11-01"],
     { sites: ["a.org"], time_window: { end: "2026-12-03" } },
   ],
+  ["baidu", ["部".repeat(40)], { messages: [{ content: "部".repeat(36) }] }],
+  [
+    "baidu",
+    ["w", "--freshness", "pd"],
+    { search_filter: { range: { page_time: { gte: "2026-12-02", lte: "2026-12-03" } } } },
+  ],
+  [
+    "bocha",
+    ["w site:a.org site:b.org/x", "--freshness", "pw"],
+    { query: "w", include: "a.org|b.org", freshness: "oneWeek" },
+  ],
+  [
+    "zhipu",
+    ["w site:a.org", "--since", "2026-11-20"],
+    { search_domain_filter: "a.org", search_recency_filter: "oneMonth" },
+  ],
+  [
+    "perplexity",
+    ["w -site:a.org", "--since", "2026-03-01"],
+    { search_after_date_filter: "3/1/2026", search_domain_filter: ["-a.org"] },
+  ],
+  [
+    "parallel",
+    ["w site:a.org"],
+    { mode: "basic", advanced_settings: { source_policy: { include_domains: ["a.org"] } } },
+  ],
+  ["anysearch", ["小部件"], { zone: "cn", language: "zh-CN" }],
+  [
+    "tavily",
+    ["w", "--since", "2026-12-01", "--until", "2026-12-01"],
+    { start_date: "2026-12-01", end_date: "2026-12-02" },
+  ],
+  ["exa", ["w site:a.org/docs"], { query: "w", includeDomains: ["a.org/docs"] }],
+  ["brave", ["w -site:a.org/blog"], { q: "w -site:a.org/blog" }],
   ["google_news", ["小部件", "--freshness", "pw"], { q: "小部件 when:7d", ceid: "CN:zh-Hans" }],
   ["arxiv", ["What is self-attention in Transformers?"], { search_query: 'all:"self-attention" AND all:transformers' }],
   ["arxiv", ["arXiv:2612.00001"], { id_list: "2612.00001" }],
@@ -190,7 +246,7 @@ test.each([
   ["hackernews", ["What is the Widget?"], { query: "Widget", tags: "story" }],
   ["hackernews", [page.url], { query: page.url, restrictSearchableAttributes: "url" }],
 ])("%s translates %j", async (source, argv, request) => {
-  expect((await askSource(source, CONTRACTS[source][0], argv)).sent).toMatchObject(request);
+  expect((await askSource(source, routesOf(source), argv)).sent).toMatchObject(request);
 });
 
 test("Bing's news feed has dates, and links that are unwrapped", async () => {

@@ -1,0 +1,46 @@
+import { inline } from "../../../shared/output/markdown.ts";
+import { bareDomain } from "../../../shared/text/canonical-url.ts";
+import { parseDate } from "../../../shared/text/dates.ts";
+
+/** A query, and apart from it the search operators that were typed in it. */
+export interface Operators {
+  /** Without the operators that we apply. */
+  text: string;
+  sites: string[];
+  excludedSites: string[];
+  after?: string;
+  before?: string;
+  /** Names those that stay in the text. */
+  warning?: string;
+}
+
+/** A quotation comes first, so that what stands in it stays text. Chinese is typed with no space before an operator. */
+const OPERATOR = /"[^"]{0,500}"|(?<![\w./:@#=-])(-?)(site|after|before)[:：]([^\s()"，。]{1,300})/gi;
+/** `-word` is not applied: in `java -jar`, dropping the pages that hold "jar" would drop the answer. */
+const UNAPPLIED =
+  /(?<=^|\s)(?:-"[^"]{1,100}"|-(?:\p{L}{3}|\p{Script=Han})\S*|-?(?:filetype|ext|(?:all)?in(?:title|url|text)|after|before):\S+)|"[^"]{0,500}"/giu;
+/** `site:edu` is an operator, and Maven's `site:deploy` is none. */
+const SITE = /\.|^(?:[a-z]{2}|com|edu|gov|mil|net|org)$/i;
+/** Marks where an operator stood, until the OR and the brackets around it are gone too. */
+const GAP = "\uffff";
+
+export function readOperators(typed: string, nowMs: number): Operators {
+  const found: Omit<Operators, "text"> = { sites: [], excludedSites: [] };
+  const marked = typed.replace(OPERATOR, (whole, minus?: string, spelled?: string, value = "") => {
+    const name = spelled?.toLowerCase();
+    if (name === "site" && SITE.test(value) && bareDomain(value)) found[minus ? "excludedSites" : "sites"].push(value);
+    else if ((name === "after" || name === "before") && !minus && parseDate(value, nowMs)) found[name] = value;
+    else return whole;
+    return GAP;
+  });
+  const rest = marked
+    .replace(/\uffff(?:\s*(?:OR|AND|\|)?\s?\uffff)+/g, GAP)
+    .replace(/\(\s*\uffff\s*\)|\uffff/g, " ")
+    .replace(/\s+/g, " ")
+    .trim();
+  // `site:example.com` alone asks for that site.
+  const text = marked === typed ? typed : rest || found.sites.join(" ") || typed;
+  const left = text.match(UNAPPLIED)?.filter((word) => !word.startsWith('"')) ?? [];
+  const warning = `Not applied as a filter: ${inline(left.join(" "), 120)}. It was sent as typed, and only some sources obey it`;
+  return { ...found, text, warning: left.length > 0 ? warning : undefined };
+}
