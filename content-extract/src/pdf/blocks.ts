@@ -1,59 +1,23 @@
 import { fenced } from "../../../shared/output/markdown.ts";
-import { markdownTable } from "../table.ts";
-import { commonest, type Fragment, rowsOf, textOfRow } from "./fragments.ts";
+import { chartsOn } from "./charts.ts";
+import { regionsOf } from "./columns.ts";
+import { type Fragment, type PdfPage, rowsOf, textOfRow } from "./fragments.ts";
+import { least, most, runsOf } from "./geometry.ts";
+import { type HeadingStyle, isHeading, styleOf } from "./headings.ts";
 import type { JoinLines } from "./line-ends.ts";
+import { type BodyStyle, type Line, lineOf } from "./lines.ts";
+import { withoutLinks } from "./links.ts";
+import { alignedTables } from "./tables/aligned.ts";
+import { rowEdgesOf } from "./tables/rows.ts";
+import { type RuledTable, ruledTables } from "./tables/ruled.ts";
+import type { Table } from "./tables/table.ts";
+import { BULLET, LIST_MARK, NUMBERED_TITLE, SENTENCE_END, startsSmall } from "./wording.ts";
 
-export interface Block {
-  text: string;
-  /** Set on a heading: the size of its type. */
-  headingSize?: number;
-  /** Markdown already, as a table or a code fence is. */
-  formatted?: boolean;
-}
-
-/** How the document's running text is set. */
-export interface BodyStyle {
-  size: number;
-  font: string;
-  monospace: boolean;
-  join: JoinLines;
-}
-
-interface Line {
-  cells: Fragment[];
-  text: string;
-  left: number;
-  right: number;
-  baseline: number;
-  size: number;
-  kind: "heading" | "code" | "cells" | "prose";
-}
-
-const HEADING_SCALE = 1.14;
-const LONGEST_HEADING = 150;
-const BULLET = /^[•◦▪●○■‣\uf0b7\uf0a7]\s?/;
-const LIST_MARK = /^(?:[•◦▪●○■‣\uf0b7\uf0a7]|(?:[-–*]|\d{1,2}[.)]|\[\d{1,3}\])(?: |$))/;
-/** The dots that lead to a page number in a table of contents. */
-const LEADER = /(?:\. ?){5,}/g;
-const FORMULA_OR_LEADER = /[∑∏∫]|… \d{1,4}$/;
-const NUMBERED_TITLE = /^(?:\d{1,2}(?:\.\d{1,2}){0,3}\.? \p{Lu}|第.{1,4}[章节]|[一二三四五六七八九十]{1,3}、)/u;
-
-export const roundSize = ({ size }: Fragment): number => Math.round(size * 2) / 2;
-
-function lineOf(cells: Fragment[], body: BodyStyle, isTitle: (text: string) => boolean): Line {
-  const text = textOfRow(cells).replace(LEADER, "… ");
-  const { left = 0, baseline = 0, text: first = "" } = cells[0] ?? {};
-  const size = commonest(cells, roundSize) ?? body.size;
-  const ownFont = cells.every(({ font }) => font !== body.font) && size >= body.size;
-  const standsOut =
-    size >= body.size * HEADING_SCALE || (ownFont && NUMBERED_TITLE.test(text) && !/[.。,;:]$/.test(text));
-  const isRow = cells.length > (LIST_MARK.test(first) ? 2 : 1) && !FORMULA_OR_LEADER.test(text);
-  let kind: Line["kind"] = isRow ? "cells" : "prose";
-  if (!body.monospace && cells.every(({ monospace }) => monospace) && !/[\u3000-\u9fff]{8}/.test(text)) kind = "code";
-  const mayHead = cells.length <= 2 && text.length <= LONGEST_HEADING && /\p{L}/u.test(text);
-  if (mayHead && (standsOut || isTitle(text))) kind = "heading";
-  return { cells, text, left, right: cells.at(-1)?.right ?? left, baseline, size, kind };
-}
+export type Block =
+  | { kind: "heading"; text: string; style: HeadingStyle }
+  | { kind: "prose"; text: string; size: number }
+  | { kind: "code"; text: string }
+  | { kind: "table"; table: Table };
 
 /** The usual distance between baselines, in font sizes. Low in the range, since paragraph gaps are in there too. */
 function leadingOf(lines: readonly Line[]): number {
@@ -62,75 +26,113 @@ function leadingOf(lines: readonly Line[]): number {
   return Math.min(2.4, usual[Math.floor(usual.length / 4)] ?? 1.2);
 }
 
-function linesUp(a: Line, b: Line): boolean {
-  const overlaps = (cell: Fragment, other: Fragment | undefined): boolean =>
-    other !== undefined && cell.left < other.right + cell.size && other.left < cell.right + cell.size;
-  return a.cells.length === b.cells.length && a.cells.every((cell, index) => overlaps(cell, b.cells[index]));
+/** A line that ends with room left for the next word was ended by its author. */
+function wraps(last: Line, line: Line, edge: number): boolean {
+  const wordLength = /^[!-~]*/.exec(line.text)?.[0].length ?? 0;
+  const room = edge - last.right;
+  // Some producers wrap by counting characters, which leaves a more ragged edge.
+  const runsOn = startsSmall(line.text) && (room < (edge - last.left) * 0.25 || /\p{L}-$/u.test(last.text));
+  return (runsOn || room < line.size * (2 + wordLength * 0.6)) && !LIST_MARK.test(line.text);
 }
 
-/** A justified line can have gaps as wide as a table's. Only rows that line up with a neighbour are a table's. */
-function demoteLoneRows(lines: readonly Line[]): void {
-  for (const [index, line] of lines.entries()) {
-    if (line.kind !== "cells") continue;
-    if (![lines[index - 1], lines[index + 1]].some((other) => other && linesUp(line, other))) line.kind = "prose";
-  }
-}
-
-function continuesBlock(last: Line, line: Line, leading: number): boolean {
+function continuesBlock(last: Line, line: Line, leading: number, edge: number, body: BodyStyle): boolean {
   const step = (line.baseline - last.baseline) / line.size;
-  if (line.kind !== last.kind) return false;
-  if (line.kind === "cells") return linesUp(last, line) && step < 4;
-  if (line.kind === "code") return step < leading * 3;
-  if (Math.abs(line.size - last.size) > 0.6) return false;
-  return line.kind === "heading" ? step < 1.5 && !NUMBERED_TITLE.test(line.text) : step < leading * 1.25;
+  if (line.kind === "code" || last.kind === "code") return line.kind === last.kind && step < leading * 3;
+  if (
+    Math.abs(line.size - last.size) > 0.6 ||
+    line.bookmarked ||
+    step > Math.max(leading * 1.25, line.size > body.size * 1.1 ? 1.6 : 0)
+  )
+    return false;
+  if (line.bold === last.bold && !last.bookmarked)
+    return !((line.bold || line.size > body.size * 1.1) && NUMBERED_TITLE.test(line.text));
+  // Bold words may fill a line of a paragraph.
+  return wraps(last, line, edge) && (startsSmall(line.text) || (line.bold && !SENTENCE_END.test(last.text)));
 }
 
 function codeOf(lines: readonly Line[]): string {
-  const margin = lines.reduce((least, { left }) => Math.min(least, left), Number.POSITIVE_INFINITY);
+  const margin = least(lines, ({ left }) => left);
   const indented = lines.map(
-    ({ text, left, size }) => " ".repeat(Math.min(80, Math.round((left - margin) / (size * 0.6)))) + text,
+    ({ text, left, size }) => " ".repeat(Math.min(80, Math.round((left - margin) / (size * 0.6)) || 0)) + text,
   );
-  return fenced(indented.join("\n"), "");
+  return fenced(withoutLinks(indented.join("\n")), "");
 }
 
-/** Joins the lines that wrapped. One that ends with room left for the next word was ended by its author. */
-function proseOf(lines: readonly Line[], edge: number, join: JoinLines): string[] {
-  const paragraphs: string[][] = [];
-  for (const [index, line] of lines.entries()) {
-    const last = lines[index - 1];
-    const wordLength = /^[!-~]*/.exec(line.text)?.[0].length ?? 0;
-    const room = last ? edge - last.right : 0;
-    // Some producers wrap by counting characters, which leaves a more ragged edge.
-    const runsOn = last && /^\p{Ll}/u.test(line.text) && room < (edge - last.left) * 0.25;
-    const wrapped = last && (runsOn || room < line.size * (2 + wordLength * 0.6)) && !LIST_MARK.test(line.text);
-    const indented = last && line.left > last.left + line.size * 0.8 && /[.。!！?？:：]$/.test(last.text);
-    if (wrapped && !indented && !FORMULA_OR_LEADER.test(last.text)) paragraphs.at(-1)?.push(line.text);
-    else paragraphs.push([line.text.replace(BULLET, "- ")]);
-  }
-  return paragraphs.map(join);
-}
-
-/** The headings, paragraphs, tables and code of one column. */
-export function blocksOf(region: readonly Fragment[], body: BodyStyle, isTitle: (text: string) => boolean): Block[] {
-  const lines = rowsOf(region).map((row) => lineOf(row, body, isTitle));
-  demoteLoneRows(lines);
-  const leading = leadingOf(lines);
-  const groups: Line[][] = [];
-  for (const [index, line] of lines.entries()) {
-    const last = lines[index - 1];
-    if (last && continuesBlock(last, line, leading)) groups.at(-1)?.push(line);
-    else groups.push([line]);
-  }
-  return groups.map((group): Block => {
-    const { kind, size = 0 } = group[0] ?? {};
-    if (kind === "code") return { text: codeOf(group), formatted: true };
-    if (kind === "cells") {
-      return { text: markdownTable(group.map(({ cells }) => cells.map(({ text }) => text))), formatted: true };
-    }
-    // More than three lines of large type are a lead or a quotation.
-    if (kind === "heading" && group.length <= 3)
-      return { text: body.join(group.map(({ text }) => text)), headingSize: size };
-    const edge = (group.length > 2 ? group : lines).reduce((widest, { right }) => Math.max(widest, right), 0);
-    return { text: proseOf(group, edge, body.join).join("\n") };
+function proseOf(lines: readonly Line[], edge: number, join: JoinLines): string {
+  const paragraphs = runsOf(lines, (last, line) => {
+    const indented =
+      line.left > last.left + line.size * 0.8 && SENTENCE_END.test(last.text) && !LIST_MARK.test(last.text);
+    return wraps(last, line, edge) && !indented && last.kind !== "entry" && !/[∑∏∫]/.test(last.text);
   });
+  return paragraphs.map((paragraph) => join(paragraph.map(({ text }) => text)).replace(BULLET, "- ")).join("\n");
+}
+
+/** The headings, paragraphs and code among lines with no table. `column` is all the lines around them. */
+function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyStyle): Block[] {
+  const leading = leadingOf(column);
+  const columnEdge = most(column, ({ right }) => right);
+  const groups = runsOf(lines, (last, line) => continuesBlock(last, line, leading, columnEdge, body));
+  return groups.flatMap((group, index): Block | [] => {
+    const [first] = group;
+    if (!first) return [];
+    const around = { above: groups[index - 1]?.at(-1), below: groups[index + 1]?.[0], leading };
+    if ((first.kind !== "code" || first.bookmarked || first.size > body.size * 1.14) && isHeading(group, around, body))
+      return { kind: "heading", text: withoutLinks(body.join(group.map(({ text }) => text))), style: styleOf(first) };
+    if (first.kind === "code") return { kind: "code", text: codeOf(group) };
+    const edge = group.length > 2 ? most(group, ({ right }) => right) : columnEdge;
+    return { kind: "prose", text: proseOf(group, edge, body.join), size: first.size };
+  });
+}
+
+/** Stands for a table while the order of reading is worked out. */
+function standIn({ left, right, top, fragments }: RuledTable): Fragment {
+  const style = { size: 1, font: "", color: 0, bold: false, italic: false, monospace: false };
+  const order = least(fragments, (fragment) => fragment.order);
+  return { text: textOfRow(fragments).slice(0, 80), left, right, baseline: top + 1, order, ...style };
+}
+
+/** A sentence that a column's end, a footnote or a figure cuts short is taken up again in small letters. */
+function mendSentences(columns: Block[][], body: BodyStyle): Block[] {
+  const isBody = (block: Block): boolean =>
+    block.kind === "heading" || (block.kind === "prose" && Math.abs(block.size - body.size) < 0.6);
+  const blocks: Block[] = [];
+  for (const column of columns) {
+    const [cut, rest] = [blocks.findLast(isBody), column.find(isBody)];
+    const isCut = cut?.kind === "prose" && cut.text.length > 40 && !SENTENCE_END.test(cut.text.slice(-30));
+    const goesOn = isCut && rest?.kind === "prose" && startsSmall(rest.text) && !LIST_MARK.test(rest.text);
+    if (goesOn) cut.text = body.join([cut.text, rest.text]);
+    for (const block of column) if (!goesOn || block !== rest) blocks.push(block);
+  }
+  return blocks;
+}
+
+/** What a page says, in the order of reading. */
+export function blocksOf(page: PdfPage, body: BodyStyle, isTitle: (text: string) => boolean): Block[] {
+  const charts = chartsOn(page);
+  const ruled = new Map(ruledTables(page, charts).map((table) => [standIn(table), table]));
+  const taken = new Set([...ruled.values()].flatMap(({ fragments }) => fragments));
+  const isFree = (fragment: Fragment): boolean => !taken.has(fragment);
+  const marks = { across: page.across, edges: rowEdgesOf(page), charts };
+
+  const blocksAmong = (fragments: readonly Fragment[]): Block[] => {
+    const lines = rowsOf(fragments).flatMap((row) => lineOf(row, body, { ...page, charts }, isTitle));
+    const tables = alignedTables(lines, marks);
+    const between = [...tables, undefined].map((next, index) => lines.slice(tables[index - 1]?.end ?? 0, next?.start));
+    const column = between.flat();
+    return between.flatMap((some, index): Block[] => {
+      const table = tables[index]?.table;
+      return [...textBlocks(some, column, body), ...(table ? [{ kind: "table" as const, table }] : [])];
+    });
+  };
+  const columns = regionsOf([...page.fragments.filter(isFree), ...ruled.keys()], page).map((region) =>
+    runsOf(
+      region.toSorted((a, b) => a.baseline - b.baseline),
+      (last, next) => !ruled.has(last) && !ruled.has(next),
+    ).flatMap((run) => {
+      const tables = run[0] && ruled.get(run[0])?.tables;
+      return tables?.map((table): Block => ({ kind: "table", table })) ?? blocksAmong(run);
+    }),
+  );
+  const turned = textOfRow(page.turned.filter(isFree));
+  return [...mendSentences(columns, body), ...(turned ? [{ kind: "prose" as const, text: turned, size: 0 }] : [])];
 }

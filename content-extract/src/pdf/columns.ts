@@ -1,20 +1,25 @@
 import { weigh } from "../../../shared/text/weight.ts";
-import { type Fragment, rowsOf } from "./fragments.ts";
+import { type Fragment, type PdfPage, rowsOf } from "./fragments.ts";
+import { least, most, sum, widthOf } from "./geometry.ts";
+import { isAmount } from "./wording.ts";
+
+interface Split {
+  parts: Fragment[][];
+  /** How many characters stand in columns. */
+  moved: number;
+}
 
 const MOST_COLUMNS = 4;
 const GUTTERS_TRIED = 4;
 /** In points: how far a line may start left of its column's edge, and the narrowest gutter. */
 const SLACK = 3;
 
-const widthOf = ({ left, right }: Fragment): number => right - left;
-const most = (fragments: readonly Fragment[], measure: (fragment: Fragment) => number): number =>
-  fragments.reduce((greatest, fragment) => Math.max(greatest, measure(fragment)), Number.NEGATIVE_INFINITY);
 const meanWeight = (fragments: readonly Fragment[]): number =>
   fragments.reduce((sum, { text }) => sum + weigh(text), 0) / fragments.length;
 
 /** Where a column may start: the places, away from the margins, at which most text starts. */
 function likelyGutters(fragments: readonly Fragment[]): number[] {
-  const start = -most(fragments, ({ left }) => -left);
+  const start = least(fragments, ({ left }) => left);
   const width = most(fragments, ({ right }) => right) - start;
   const lengths = new Map<number, number>();
   for (const { left, text } of fragments) {
@@ -59,14 +64,47 @@ function splitBand(band: readonly Fragment[], gutter: number): Fragment[][] | un
     : undefined;
 }
 
+/** Figures drawn in one go, on both sides of the gutter. */
+function isRowOfFigures(row: readonly Fragment[], gutter: number): boolean {
+  if (
+    row.length < 3 ||
+    (row[0]?.left ?? 0) >= gutter ||
+    !row.some(({ left, text }) => left >= gutter && isAmount(text))
+  )
+    return false;
+  const pieces = row.flatMap((fragment) => fragment.parts ?? fragment);
+  return most(pieces, ({ order }) => order) - least(pieces, ({ order }) => order) < pieces.length + 2;
+}
+
+/** The rows between two like lines that cross the gutter. They are a table's, unless they are long columns of prose. */
+function ruledAcross(rows: readonly Fragment[][], gutter: number, { across, height }: PdfPage): Set<Fragment[]> {
+  const rules = across.filter(({ from, to }) => from < gutter - 30 && to > gutter + 30);
+  const ruled = rules.flatMap((below, index) => {
+    const above = rules[index - 1];
+    if (!above || Math.abs(above.from - below.from) + Math.abs(above.to - below.to) > SLACK * 2) return [];
+    if (below.at - above.at > height / 2) return [];
+    const between = rows.filter(([first]) => first && first.baseline > above.at && first.baseline < below.at);
+    const fragments = between.flat();
+    if (fragments.some(({ left, right }) => left < above.from - SLACK || right > above.to + SLACK)) return [];
+    const sides = [fragments.filter(({ left }) => left < gutter), fragments.filter(({ left }) => left >= gutter)];
+    return sides.some((side) => side.length > 10 && isProse(side)) ? [] : between;
+  });
+  return new Set(ruled);
+}
+
 /** Rows that cross the gutter, such as a title or a wide figure, part the page into bands that are split one by one. */
-function splitAt(rows: readonly Fragment[][], gutter: number): Fragment[][] {
-  const parts: Fragment[][] = [[]];
+function splitAt(rows: readonly Fragment[][], gutter: number, page: PdfPage): Split {
+  const split: Split = { parts: [[]], moved: 0 };
+  const tabled = ruledAcross(rows, gutter, page);
   let band: Fragment[] = [];
-  const closeBand = (): void => {
-    const columns = splitBand(band, gutter);
-    if (columns) parts.push(...columns);
-    else for (const fragment of band) parts.at(-1)?.push(fragment);
+  const closeBand = (isAboveTable: boolean): void => {
+    // A table's header is often drawn a cell at a time, as columns are.
+    const isHeader = isAboveTable && band.filter(({ text }) => text.length > 35).length < 4;
+    const columns = band.length < 4 || isHeader ? undefined : splitBand(band, gutter);
+    if (columns) {
+      split.parts.push(...columns);
+      split.moved += sum(band, ({ text }) => text.length);
+    } else for (const fragment of band) split.parts.at(-1)?.push(fragment);
     band = [];
   };
   for (const [index, row] of rows.entries()) {
@@ -74,21 +112,24 @@ function splitAt(rows: readonly Fragment[][], gutter: number): Fragment[][] {
     const above = band.length === 0 ? rows[index - 1]?.[0] : undefined;
     const isLastLine =
       above && above.right > gutter && baseline - above.baseline < size * 1.6 && row.every(({ left }) => left < gutter);
-    const crosses = isLastLine || row.some(({ left, right }) => left < gutter && right > gutter);
-    if (crosses) closeBand();
-    for (const fragment of row) (crosses ? parts.at(-1) : band)?.push(fragment);
+    const inTable = tabled.has(row) || isRowOfFigures(row, gutter);
+    const crosses = isLastLine || inTable || row.some(({ left, right }) => left < gutter && right > gutter);
+    if (crosses && band.length > 0) closeBand(inTable);
+    for (const fragment of row) (crosses ? split.parts.at(-1) : band)?.push(fragment);
   }
-  closeBand();
-  return parts.filter((part) => part.length > 0);
+  closeBand(false);
+  return split;
 }
 
 /** A page's fragments as regions of one column each, in reading order. */
-export function regionsOf(fragments: readonly Fragment[], columnsLeft = MOST_COLUMNS): (readonly Fragment[])[] {
-  const gutters = columnsLeft > 1 ? likelyGutters(fragments) : [];
+export function regionsOf(
+  fragments: readonly Fragment[],
+  page: PdfPage,
+  columnsLeft = MOST_COLUMNS,
+): (readonly Fragment[])[] {
+  const gutters = columnsLeft > 1 && fragments.length > 3 ? likelyGutters(fragments) : [];
   const rows = gutters.length > 0 ? rowsOf(fragments) : [];
-  for (const gutter of gutters) {
-    const parts = splitAt(rows, gutter);
-    if (parts.length > 1) return parts.flatMap((part) => regionsOf(part, columnsLeft - 1));
-  }
-  return [fragments];
+  const [best] = gutters.map((gutter) => splitAt(rows, gutter, page)).sort((a, b) => b.moved - a.moved);
+  if (!best?.moved) return [fragments];
+  return best.parts.filter((part) => part.length > 0).flatMap((part) => regionsOf(part, page, columnsLeft - 1));
 }

@@ -36,7 +36,7 @@ export interface PdfPage extends Drawing {
   height: number;
   fragments: Fragment[];
   /** Stamps, watermarks and turned labels, which belong to no line. */
-  turned: string;
+  turned: Fragment[];
   /** The addresses that the marks in its text stand for: see links.ts. */
   links: string[];
   /** How many characters its fonts give no meaning for. */
@@ -51,7 +51,7 @@ const WIDEST_STRETCH = 6;
 
 export function emptyPage(): PdfPage {
   const drawing = { across: [], down: [], shades: [], shapes: [], pictures: [] };
-  return { width: 0, height: 0, fragments: [], turned: "", links: [], unmapped: 0, ...drawing };
+  return { width: 0, height: 0, fragments: [], turned: [], links: [], unmapped: 0, ...drawing };
 }
 
 /** Fragments of one line, from the left, as one. */

@@ -24,13 +24,13 @@ function keysOf(row: readonly Fragment[], pageIndex: number): string[] {
   const text = textOfRow(row);
   // A sentence that mentions its own page is still a sentence.
   if (/\p{L}[.。]$/u.test(text)) return [text];
-  const numbers = [...text.matchAll(/\d{1,4}/g)];
+  const numbers = [...text.matchAll(/\d{1,5}/g)];
   const counted = [...numbers.slice(0, 1), ...numbers.slice(1).slice(-2)].map(
     ({ 0: digits, index }) =>
       `${text.slice(0, index)}\n${Number(digits) - pageIndex}\n${text.slice(index + digits.length)}`,
   );
   // A short chapter's header never repeats, but the page number at its far end goes on rising.
-  const ends = row.length === 2 ? row.filter((cell) => /^\d{1,4}$/.test(cell.text.trim())) : [];
+  const ends = row.length === 2 ? row.filter((cell) => /^\d{1,5}$/.test(cell.text)) : [];
   return [text, ...counted, ...ends.map((cell) => `\n${Number(cell.text) - pageIndex}\n`)];
 }
 
@@ -71,8 +71,16 @@ function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] 
     // Large type with a rising number is a heading: "Chapter 7".
     const repeats = ({ keys, size }: EdgeRow): boolean =>
       keys.slice(0, size > bodySize * 1.1 ? 1 : undefined).some(recurs);
+    // A web page that was printed has its page numbers wherever its text ends.
+    const isFooter = (row: EdgeRow): boolean =>
+      row === edge[0] &&
+      edge.length > 1 &&
+      row.apart &&
+      row.size <= bodySize * 1.1 &&
+      row.text.length < 80 &&
+      row.keys.slice(1).some(recurs);
     const isRunning = (row: EdgeRow): boolean =>
-      row.inMargin && (repeats(row) || (row.apart && PAGE_NUMBER.test(row.text)));
+      row.inMargin ? repeats(row) || (row.apart && PAGE_NUMBER.test(row.text)) : isFooter(row);
     const firstOwn = edge.findIndex((row) => !isRunning(row));
     const running = edge.slice(0, Math.min(MOST_ROWS, firstOwn < 0 ? edge.length : firstOwn));
     // A page whose only lines differ from its neighbours' by a number has no other text to head.
@@ -99,6 +107,6 @@ export function withoutFurniture(pages: readonly PdfPage[], bodySize: number): P
   return pages.map((page, index) => ({
     ...page,
     fragments: page.fragments.filter((fragment) => !furniture.has(fragment)),
-    turned: page.turned === pages[index - 1]?.turned ? "" : page.turned,
+    turned: textOfRow(page.turned) === textOfRow(pages[index - 1]?.turned ?? []) ? [] : page.turned,
   }));
 }

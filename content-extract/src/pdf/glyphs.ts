@@ -37,6 +37,8 @@ const BOLD_NAME =
 const PLAIN_NAME = /regular|roman|light|book|medium|italic|arial|times|helvetica|calibri|^(?:cm|sf)/i;
 const ITALIC_NAME = /ital|oblique|-\w*it$|^(?:cm|sf)\w*(?:ti|sl)\d/i;
 const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|monaco|typewriter|^(?:cm|sf)\w*tt\d|nimbusmon/i;
+const CJK_NAME = /sim(?:sun|hei)|song|kai|ming|mincho|ms-?gothic|batang|[^ -~]/i;
+const NEVER_CODE = { monospace: false, pitchVotes: Number.NEGATIVE_INFINITY };
 const NARROW_LETTERS = new Set("ilt.,");
 const [ITALIC_FLAG, BOLD_FLAG] = [1 << 6, 1 << 18];
 const FILL_AND_STROKE = 2;
@@ -52,6 +54,7 @@ export function fontNamed(fullName: string): Font {
     italic: ITALIC_NAME.test(name),
     monospace: MONOSPACE_NAME.test(name),
     pitchVotes: 0,
+    ...(CJK_NAME.test(name) && NEVER_CODE),
   };
 }
 
@@ -68,7 +71,7 @@ function readFont({ api, text }: Pdfium, handle: number, known: Map<string, Font
 
 /** Flags and names often hide a fixed pitch, but only there are narrow letters as wide as any. */
 function weighPitch({ font, size }: Setting, width: number): void {
-  font.pitchVotes += width > size * 0.51 && width < size * 0.65 ? 1 : -1;
+  font.pitchVotes += width > size * 0.49 && width < size * 0.65 ? 1 : -1;
   if (Math.abs(font.pitchVotes) === 3) font.monospace = font.pitchVotes > 0 || MONOSPACE_NAME.test(font.name);
 }
 
@@ -152,7 +155,9 @@ export function readGlyphs(
     const right = Math.max(a * float(0) + c * float(1), a * float(2) + c * float(3)) + e;
     glyphs.push({ text, left, right, baseline: b * double(2) + d * double(3) + f, setting, spaced });
     spaced = false;
-    if (NARROW_LETTERS.has(text) && !setting.turned) weighPitch(setting, right - left);
+    // The Latin letters of a Chinese font all have one width too, and are no sign of code.
+    if (code >= 0x3000 && code <= 0x9fff) Object.assign(setting.font, NEVER_CODE);
+    else if (NARROW_LETTERS.has(text) && !setting.turned) weighPitch(setting, right - left);
   }
   return { glyphs, unmapped };
 }

@@ -1,4 +1,5 @@
 import type { Fragment } from "./fragments.ts";
+import { bridgeLink } from "./links.ts";
 
 /** Makes one paragraph of lines that wrapped. */
 export type JoinLines = (lines: readonly string[]) => string;
@@ -26,6 +27,13 @@ export function lineJoiner(fragments: readonly Fragment[]): JoinLines {
       isInChain || (!isWord(head + tail) && (isWord(`${head}-${tail}`) || (head.length > 3 && isWord(head))));
     return isCompound && !line.endsWith("\u00ad") ? line : line.slice(0, -1);
   };
-  return (lines) =>
-    lines.map((line, index) => (index + 1 < lines.length ? endFor(line, lines[index + 1] ?? "") : line)).join("");
+  return (lines) => {
+    let [done, line = ""] = ["", lines[0]];
+    for (const following of lines.slice(1)) {
+      const [ending, next] = bridgeLink(line, following);
+      done += endFor(ending, next);
+      line = next;
+    }
+    return done + line;
+  };
 }

@@ -1,12 +1,13 @@
 import { printable } from "../../../shared/output/markdown.ts";
 import type { Annotations, Entry } from "./annotations.ts";
 import { type Drawing, type Fragment, joinPieces, type PdfPage, SAME_LINE, WORD_GAP } from "./fragments.ts";
-import type { Rule } from "./geometry.ts";
+import { type Rule, runsOf } from "./geometry.ts";
 import type { Glyph } from "./glyphs.ts";
 import { LINK_START, type LinkArea, linkEnd, withoutLinks } from "./links.ts";
 
 /** In font sizes: a gap that may part two cells of a tight table. */
 const CELL_GAP = 0.5;
+const LONGEST_LINE = 150;
 const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
 const LETTER = /\p{L}/u;
 /** TeX draws an accent as a glyph of its own, over or under its letter. */
@@ -15,6 +16,14 @@ const ACCENTS = new Map(
     accent,
     "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303".charAt(index),
   ]),
+);
+
+/** Word keeps the signs of Wingdings and Symbol in Unicode's private area. */
+const SYMBOLS = new Map(
+  Array.from(
+    "\uf0b7\uf0a7\uf0d8\uf0fc\uf0fb\uf0fe\uf0fd\uf0a8\uf0e0\uf0ae\uf0b0\uf0b1\uf0b3\uf0b4\uf02d\uf020",
+    (code, index) => [code, "•▪➢✓✗☑☒☐→→°±≥×− ".charAt(index)],
+  ),
 );
 
 /** Some producers map common Chinese characters to the radicals that look like them, which no query would match. */
@@ -27,29 +36,28 @@ function cleanText(text: string): string {
     .trim();
 }
 
-/** Puts each accent on the letter that it is drawn over, and drops glyphs drawn twice, a hair apart, to look bold. */
+/** Puts each accent on the letter that it is drawn over, and gives symbols their meaning. */
 function settled(glyphs: readonly Glyph[]): Glyph[] {
-  const kept: Glyph[] = [];
-  let last: Glyph | undefined;
-  for (let index = 0; index < glyphs.length; index++) {
-    const glyph = glyphs[index];
-    if (!glyph) continue;
-    const mark = glyph.text > "]" && ACCENTS.get(glyph.text);
+  return glyphs.filter((glyph, index) => {
+    if (glyph.text < "^" || (glyph.text >= "a" && glyph.text < "~")) return true;
+    glyph.text = SYMBOLS.get(glyph.text) ?? glyph.text;
+    const mark = ACCENTS.get(glyph.text);
+    if (!mark) return true;
     const middle = (glyph.left + glyph.right) / 2;
-    const letter =
-      mark &&
-      [glyphs[index + 1], last].find(
-        (other) => other && other.left < middle && middle < other.right && LETTER.test(other.text),
-      );
-    if (letter) {
-      letter.text = (letter.text.replace("ı", "i") + mark).normalize();
-      if (letter !== last) letter.spaced = glyph.spaced;
-    } else {
-      kept.push(glyph);
-      last = glyph;
-    }
-  }
-  return kept;
+    const isUnder = ({ left, right, baseline, text }: Glyph): boolean =>
+      left < middle &&
+      middle < right &&
+      Math.abs(baseline - glyph.baseline) < glyph.setting.size / 2 &&
+      LETTER.test(text);
+    // PDFium may move an accent to the end of its line.
+    const letter = glyphs
+      .slice(Math.max(0, index - LONGEST_LINE), index + 2)
+      .findLast((other) => other !== glyph && isUnder(other));
+    if (!letter) return true;
+    letter.text = (letter.text.replace("ı", "i") + mark).normalize();
+    if (letter === glyphs[index + 1]) letter.spaced = glyph.spaced;
+    return false;
+  });
 }
 
 /** A smaller glyph above the line of the one that it follows. */
@@ -149,9 +157,20 @@ function continuesPiece(last: Glyph, glyph: Glyph, { down }: Drawing, dashes: re
   const rightToLeft = glyph.left < last.left && /[\u0590-\u08ff\ufb1d-\ufefc]/.test(glyph.text + last.text);
   const gap = (rightToLeft ? last.left - glyph.right : glyph.left - last.right) / size;
   if (gap < WORD_GAP) return gap > -1.2;
+  // A currency sign at the start of a column may stand close to the figure before it.
+  if (glyph.text === "$" && /[\d)%—]/.test(last.text)) return false;
   if (gap > (last.setting.font.monospace ? 0.7 : CELL_GAP)) return gap < 1 && isUnderscored(last, glyph, dashes);
   const y = glyph.baseline - size * 0.3;
   return !down.some(({ at, from, to }) => at > last.right - 0.5 && at < glyph.left + 0.5 && from < y && y < to);
+}
+
+function turnedLabels(glyphs: readonly Glyph[]): Fragment[] {
+  const isNear = (last: Glyph, { left, baseline, setting }: Glyph): boolean =>
+    Math.hypot(left - last.left, baseline - last.baseline) < Math.max(setting.size, 8) * 1.5;
+  return runsOf(glyphs, isNear).map((label, order) => {
+    const text = label.map((glyph) => (glyph.spaced ? ` ${glyph.text}` : glyph.text)).join("");
+    return pieceOf(label, cleanText(withoutLinks(text)).trim(), order);
+  });
 }
 
 /** A value joins the label that asks for it, or else stands on the line of the text beside it. */
@@ -185,22 +204,22 @@ export function readText(
   const dashes = page.across.filter(({ from, to }) => to - from < 12);
   const pieces: Fragment[] = [];
   let run: Glyph[] = [];
-  let turned = "";
+  const turned: Glyph[] = [];
   const closeRun = (): void => {
     const y = run[0]?.baseline ?? 0;
     const areas = linkAreas.filter(({ top, bottom }) => y > top - 20 && y < bottom + 20);
+    const [first] = run;
+    // Symbol fonts give their bullets any code.
+    if (first && /^[\p{Cc}\p{Co}]$/u.test(first.text) && (run[1]?.spaced ?? true)) first.text = "•";
     const text = textOf(run, dashes, areas);
     if (withoutLinks(text).trim()) pieces.push(pieceOf(run, text, pieces.length));
     run = [];
   };
-  let lastTurned: Glyph | undefined;
   for (const glyph of settled(glyphs)) {
     // What lies outside the page, such as a printer's marks or the facing page, is not shown.
     if (glyph.right < 0 || glyph.left > page.width || glyph.baseline < 0 || glyph.baseline > page.height + 5) continue;
     if (glyph.setting.turned) {
-      const step = lastTurned ? Math.hypot(glyph.left - lastTurned.left, glyph.baseline - lastTurned.baseline) : 0;
-      turned += glyph.spaced || step > Math.max(glyph.setting.size, 10) * 1.5 ? ` ${glyph.text}` : glyph.text;
-      lastTurned = glyph;
+      turned.push(glyph);
       continue;
     }
     const last = run[run.length - 1];
@@ -210,5 +229,5 @@ export function readText(
   closeRun();
   const fragments = joinPieces(pieces);
   for (const entry of entries) addEntry(fragments, entry);
-  return { fragments, turned: cleanText(withoutLinks(turned)).trim() };
+  return { fragments, turned: turnedLabels(turned) };
 }

@@ -40,8 +40,9 @@ export function isScan(own: PdfPage): boolean {
   const covered = sum(pictures, (picture) => sharedArea(picture, sheet)) / areaOf(sheet);
   const body = fragments.filter(({ baseline }) => baseline > height * MARGIN && baseline < height * (1 - MARGIN));
   const length = textOfRow(fragments).length;
-  if (length === 0 && own.turned.length < LONGEST_STAMP) return covered > 0.05 || shapes.length > MANY_SHAPES;
-  if (length + own.turned.length > LONGEST_STAMP * 3) return false;
+  const turned = textOfRow(own.turned).length;
+  if (length === 0 && turned < LONGEST_STAMP) return covered > 0.05 || shapes.length > MANY_SHAPES;
+  if (length + turned > LONGEST_STAMP * 3) return false;
   // Large type on a picture is a cover or a slide.
   const isSmall = fragments.every(({ size }) => size <= LARGEST_STAMP);
   if (shapes.length > MANY_SHAPES * 10) return length < shapes.length / 5;

@@ -1,0 +1,95 @@
+import type { BodyStyle, Line } from "./lines.ts";
+import { CAPTION, LIST_MARK, MATHS, NUMBERED_TITLE, plain, startsSmall } from "./wording.ts";
+
+/** How a heading is set. */
+export interface HeadingStyle {
+  size: number;
+  /** Higher for capitals, bold and a number, lower for italics. */
+  emphasis: number;
+}
+
+/** What stands around a few lines. */
+export interface Surroundings {
+  above: Line | undefined;
+  below: Line | undefined;
+  /** The usual distance between baselines, in font sizes. */
+  leading: number;
+}
+
+const HEADING_SCALE = 1.14;
+const LONGEST_HEADING = 200;
+const LONGEST_MINOR_HEADING = 120;
+const DEEPEST_HEADING = 6;
+const DIVISION = /^(?:Chapter|CHAPTER|Part|PART|Appendix|APPENDIX) (?:\d{1,2}|[IVX]{1,5}|[A-Z])\.?$/;
+const DATE =
+  /^(?:\d{1,2} )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?:\d{1,2}, )?\d{4}$|^\d{4} ?年 ?\d{1,2} ?月(?: ?\d{1,2} ?日)?$/i;
+
+const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}/u.test(text);
+
+/** Among headings that look alike, a part outranks its items, and 2 outranks 2.1, which outranks those with no number. */
+function standingOf(text: string): number {
+  if (/^(?:part|chapter|appendix) [\dA-Z]|^第.{1,4}[章节]/i.test(text)) return 10;
+  if (/^item \d/i.test(text)) return 8;
+  if (/^note \d|^[一二三四五六七八九十]{1,3}、/i.test(text)) return 5;
+  const number = /^(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,3}(?=[.、]? ?\p{L})/u.exec(text)?.[0];
+  return number ? 5 - number.split(".").length : 0;
+}
+
+export function styleOf({ size, bold, italic, text }: Line): HeadingStyle {
+  return { size, emphasis: (bold ? 4 : 0) + (isCapitals(text) ? 2 : 0) - (italic ? 1 : 0) + standingOf(text) };
+}
+
+/** Whether lines that are set alike, and apart from their neighbours, are a heading. */
+export function isHeading(lines: readonly Line[], { above, below, leading }: Surroundings, body: BodyStyle): boolean {
+  const [first] = lines;
+  const last = lines.at(-1);
+  // More than three lines of large type are a lead or a quotation.
+  if (!first || !last || lines.length > 3) return false;
+  if (lines.some(({ kind }) => kind === "entry")) return false;
+  if (first.bookmarked) return true;
+  const text = plain(lines.map((line) => line.text).join(" "));
+  const isWorded = /\p{L}{3}|\p{Lo}{2}/u.test(text) && !MATHS.test(text);
+  if (
+    !isWorded ||
+    text.length > LONGEST_HEADING ||
+    CAPTION.test(text) ||
+    (/^[-•(（].*[^)）]$|^\([^)]*\)$/.test(text) && !/^[(（]\w{1,3}[)）]|^（.）/.test(text))
+  )
+    return false;
+  if (lines.some(({ cells }) => cells.length > 2) || first.isLabel) return false;
+  const isNumbered = NUMBERED_TITLE.test(text);
+  if (first.cells.length > 1 && !isNumbered && (first.cells[0]?.text.length ?? 0) > 10) return false;
+  if (DIVISION.test(text) && first.size >= body.size * 0.9 && (first.font !== body.font || isCapitals(text)))
+    return true;
+  // A slide names its chapter in a small line above its title.
+  const isKicker = !above && below && below.size > first.size * 1.2 && below.baseline - last.baseline < below.size * 2;
+  if ((isKicker && !isNumbered) || DATE.test(text)) return false;
+  const isSentence = /[.。,，;；]$/.test(text) && !(isCapitals(text) && text.length < 40);
+  if (first.size >= body.size * HEADING_SCALE) return !(isSentence && (startsSmall(text) || text.length > 60));
+
+  if (isSentence && !(first.bold && /^item \d/i.test(text))) return false;
+  if (startsSmall(text) || text.length > LONGEST_MINOR_HEADING || first.size < body.size * 0.85) return false;
+  const gapAbove = above ? (first.baseline - above.baseline) / first.size : Number.POSITIVE_INFINITY;
+  const isApart = gapAbove > leading * 1.15;
+  const ownFont = first.font !== body.font && !first.monospace;
+  if (first.bold && !body.bold) return isApart || !above?.bold;
+  if (isNumbered && ownFont && first.size >= body.size) return true;
+  if (!isApart || !below || lines.length > 1 || LIST_MARK.test(text) || /[:：]$/.test(text)) return false;
+  const leadsText = below.size <= first.size + 0.5 && below.font === body.font && below.text.length > 40;
+  if (isCapitals(text) || (isNumbered && /^\d+\.\d/.test(text))) return leadsText && text.length < 70;
+  return leadsText && text.length < 70 && (ownFont || first.size > body.size + 0.6) && first.size >= body.size - 0.1;
+}
+
+/** Gives each heading its level, in the order of reading: one below the nearest before it that outranks it. */
+export function levelCounter(): (style: HeadingStyle, known: number | undefined, isCover: boolean) => number {
+  let open: { rank: number; level: number; isCover: boolean }[] = [];
+  return ({ size, emphasis }, known, isCover) => {
+    const rank = Math.round(size) * 20 + emphasis;
+    // The lines of a cover head nothing after it, but for the first.
+    const stays = (above: (typeof open)[number]): boolean => isCover || !above.isCover || above.level === 1;
+    open = open.filter((above) => stays(above) && (known ? above.level < known : above.rank > rank));
+    const level = known ?? Math.min(DEEPEST_HEADING, (open.at(-1)?.level ?? 0) + 1);
+    open.push({ rank, level, isCover });
+    return level;
+  };
+}

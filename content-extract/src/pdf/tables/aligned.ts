@@ -1,0 +1,265 @@
+import { type Fragment, textOfRow } from "../fragments.ts";
+import {
+  areaOf,
+  type Box,
+  type Extent,
+  extentOf,
+  middleOf,
+  most,
+  overlap,
+  type Rule,
+  share,
+  sharedArea,
+  sum,
+  widthOf,
+} from "../geometry.ts";
+import { CAPTION, isAmount, LONE_MARK, MATHS, PAGE_REFERENCE, plain, SENTENCE_END, startsSmall } from "../wording.ts";
+import { columnsOf, cutAtColumns, placeCells, placeNames, spansColumns } from "./columns.ts";
+import { mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
+import { holdsAmount, isFilled, type Table, withoutEmptyColumns } from "./table.ts";
+
+/** A line of a column of text, cut at its wide gaps. */
+export interface CellLine {
+  cells: Fragment[];
+  baseline: number;
+  size: number;
+}
+
+/** A table, and the lines that it takes: from `start`, up to `end`. */
+export interface AlignedTable {
+  table: Table;
+  start: number;
+  end: number;
+}
+
+/** What is drawn on the page. */
+export interface Marks {
+  across: Rule[];
+  /** Lines, and the edges of shades. */
+  edges: Rule[];
+  charts: Box[];
+}
+
+// In font sizes, between baselines.
+const WIDEST_STEP = 4.5;
+const WRAP_STEP = 1.5;
+const MOST_LONE_LINES = 14;
+const MOST_HEADER_LINES = 8;
+const MOST_COLUMNS = 60;
+/** With more than this share of its cells lying across columns, a table's cells are in doubt. */
+const UNSURE_SHARE = 0.15;
+
+const hasAmounts = ({ cells }: CellLine): boolean => cells.slice(1).some(({ text }) => isAmount(text));
+const stepOf = (above: CellLine, line: CellLine): number =>
+  (line.baseline - above.baseline) / Math.max(above.size, line.size);
+const isCaption = ({ cells }: CellLine): boolean => cells.length <= 2 && CAPTION.test(cells[0]?.text ?? "");
+
+/** The share of a line's gaps that run on through the other. */
+function sharedGaps(line: CellLine, other: CellLine): number {
+  const pieces = other.cells.flatMap((cell) => cell.parts ?? cell);
+  const gaps = line.cells.slice(1).map(({ left }, index) => ({ left: line.cells[index]?.right ?? left, right: left }));
+  return share(gaps, (gap) => !pieces.some((cell) => cell.left <= gap.left + 1 && cell.right >= gap.right - 1));
+}
+
+/** Where the lines that may be one table with line `start` end. */
+function reachFrom(lines: readonly CellLine[], start: number): number {
+  let [end, amounts] = [start + 1, 0];
+  let fullest = lines[start];
+  for (let index = start + 1; index - end < MOST_LONE_LINES; index++) {
+    const [above, line, last] = [lines[index - 1], lines[index], lines[end - 1]];
+    if (!above || !line || !last || !fullest) break;
+    amounts += index === end && hasAmounts(last) ? 1 : 0;
+    const step = stepOf(above, line);
+    if (step > WIDEST_STEP || isCaption(line) || line.cells.length > MOST_COLUMNS) break;
+    const [first, second] = line.cells;
+    if (!first) break;
+    if (!second) {
+      const crosses = fullest.cells.filter((cell) => overlap(cell, first) > 0).length > 1;
+      const isProse = first.text.length > 70 || SENTENCE_END.test(first.text);
+      const startsLeft = first.left < (fullest.cells[0]?.right ?? 0);
+      if (
+        (crosses && isProse && startsLeft) ||
+        line.size > Math.max(last.size, fullest.size, lines[index + 1]?.size ?? 0) * 1.2
+      )
+        break;
+      continue;
+    }
+    if (
+      Math.max(sharedGaps(line, last), sharedGaps(last, line)) < 0.6 &&
+      sharedGaps(line, fullest) < 0.6 &&
+      (amounts > 0 || step > 2)
+    )
+      break;
+    // Names of columns after figures, and set apart, begin the next table.
+    const isApart =
+      step > 2 || lines.slice(end, index).some((lone, at) => stepOf(lines[end + at - 1] ?? lone, lone) > 2);
+    if (
+      amounts > 1 &&
+      isApart &&
+      !hasAmounts(line) &&
+      hasAmounts(last) &&
+      line.cells.length > 1 &&
+      line.cells.at(-1)?.bold !== false
+    )
+      break;
+    if (line.cells.length >= fullest.cells.length) fullest = line;
+    end = index + 1;
+  }
+  return end;
+}
+
+/** A table's first and last lines may have one cell: a name over several columns, the end of a cell that wraps. */
+function widened(
+  lines: readonly CellLine[],
+  from: number,
+  start: number,
+  end: number,
+  edges: readonly Rule[],
+): [number, number] {
+  const own = lines.slice(start, end);
+  const [labels, values] = columnsOf(
+    own.map(({ cells }) => cells),
+    [],
+  );
+  const { left, right } = extentOf(own.flatMap(({ cells }) => cells));
+  const size = most(own, (line) => line.size);
+  if (!labels || !values) return [start, end];
+  const loneCell = (line: CellLine | undefined): Fragment | undefined =>
+    line?.cells.length === 1 && line.size < size * 1.1 && !isCaption(line) ? line.cells[0] : undefined;
+  const isRuledBetween = (top: number, bottom: number): boolean =>
+    edges.some(({ at, from, to }) => at > top && at < bottom && from < left + size && to > right - size * 2);
+  let [first, last] = [start, end];
+  for (; first > from; first--) {
+    const [cell, below] = [loneCell(lines[first - 1]), lines[first]];
+    if (!cell || !below || below.baseline - cell.baseline > size * 2.2 || cell.right > right + size * 2) break;
+    const isOverValues = cell.left > Math.max(labels.right, values.left - size * 6) && cell.text.length < 70;
+    const isFramed = isRuledBetween(cell.baseline - size * 1.8, cell.baseline - size / 2) && cell.left > left - size;
+    if (!isOverValues && !(isFramed && cell.text.length < 50 && !SENTENCE_END.test(cell.text))) break;
+  }
+  for (; ; last++) {
+    const [above, cell] = [lines[last - 1], loneCell(lines[last])];
+    if (!cell || !above || cell.size < above.size * 0.9) break;
+    const step = (cell.baseline - above.baseline) / size;
+    const isInside = cell.left > left - 2 && (cell.left > labels.right || cell.right < values.left);
+    const wraps = step < WRAP_STEP && (cell.left > labels.right || startsSmall(cell.text));
+    const isFramed = step < 2.5 && isRuledBetween(cell.baseline, cell.baseline + size * 1.2);
+    if (!isInside || !(wraps || isFramed) || (isRuledBetween(above.baseline, cell.baseline - size / 2) && !isFramed))
+      break;
+  }
+  return [first, last];
+}
+
+/** Titles, each with a page number no lower than the last. */
+export function isContents(lines: readonly CellLine[]): boolean {
+  const entries = lines.filter(({ cells }) => cells.length > 1);
+  const ends = entries.map(({ cells }) => plain(cells.at(-1)?.text ?? ""));
+  const pages = ends.filter((end) => /^\d+$/.test(end)).map(Number);
+  const falls = pages.filter((page, index) => page < (pages[index - 1] ?? 0)).length;
+  const isTitled = ({ cells }: CellLine): boolean => cells.length <= 3 && /\p{L}{2}/u.test(cells.at(-2)?.text ?? "");
+  const named = /^(?:pages?(?: no\.?)?|页码?)$/i.test(ends[0] ?? "") ? 1 : 0;
+  return (
+    pages.length >= 3 &&
+    falls <= pages.length / 10 &&
+    PAGE_REFERENCE.test(ends[named] ?? "") &&
+    share(ends, (end) => PAGE_REFERENCE.test(end)) > 0.7 &&
+    share(entries, isTitled) > 0.8
+  );
+}
+
+/** Lists, formulas, prose side by side and the labels of charts line up too. */
+function isTable(
+  { rows, columns }: Table,
+  lines: readonly CellLine[],
+  ruleCount: number,
+  charts: readonly Box[],
+): boolean {
+  const full = rows.filter((row) => row.filter(isFilled).length > 1);
+  const cells = lines.flatMap((line) => line.cells);
+  const figures = share(full, (row) => row.slice(1).some(holdsAmount));
+  if (columns.length < 2 || full.length < 2 || isContents(lines)) return false;
+  const isNumberedFormula = /^\(\d+(?:\.\d+)?[a-z]?\)$/.test(cells.at(-1)?.text ?? "") && figures * full.length < 2;
+  if ((isNumberedFormula || share(cells, ({ text }) => MATHS.test(text)) > 0.2) && ruleCount < 3) return false;
+  if (share(cells, ({ monospace }) => monospace) > 0.9 && ruleCount < 3) return false;
+  const box = {
+    ...extentOf(cells),
+    top: (lines[0]?.baseline ?? 0) - (lines[0]?.size ?? 0),
+    bottom: lines.at(-1)?.baseline ?? 0,
+  };
+  const isGrid = full.length === rows.length && full.length > 2 && share(full.flat(), isFilled) > 0.95;
+  if (!isGrid && sum(charts, (chart) => sharedArea(chart, box)) > areaOf(box) * 0.15) return false;
+  const filled = share(full.flat(), isFilled);
+  if (filled < (ruleCount >= 2 ? 0.35 : 0.55)) return false;
+  if (!cells.some(({ text }) => /\p{L}{2}/u.test(text)) && (full.length < 4 || filled < 0.9)) return false;
+  if (ruleCount >= 2) return true;
+  if (columns.length > 2) return full.length > 2 || (figures > 0 && filled > 0.8);
+  const labels = full.map(([label]) => plain(textOfRow(label ?? [])));
+  const isList =
+    share(labels, (label) => LONE_MARK.test(label) || /^[\d.]{1,8}$|^.$/u.test(label)) > 0.7 && figures < 0.5;
+  const isProse = share(lines, (line) => line.cells.some(({ text }) => text.length > 25 && startsSmall(text))) > 0.4;
+  return !isList && !isProse && (full.length > 2 || figures === 1);
+}
+
+/** How many lines name the columns of a table of figures. */
+function headerLength(lines: readonly CellLine[]): number {
+  const firstData = lines.findIndex(
+    (line) => hasAmounts(line) && line.cells.some(({ text }) => !/^\(\w\)$/.test(text) && isAmount(text)),
+  );
+  if (firstData < 1 || share(lines.slice(firstData), hasAmounts) < 0.4) return 0;
+  const labelsEnd = middleOf(extentOf(lines[firstData]?.cells.slice(0, 2) ?? []));
+  const length = lines.slice(0, firstData).findLastIndex(({ cells }) => (cells.at(-1)?.left ?? 0) > labelsEnd) + 1;
+  return length <= MOST_HEADER_LINES ? length : 0;
+}
+
+function tableOf(lines: readonly CellLine[], { across, edges, charts }: Marks): Table | undefined {
+  const named = headerLength(lines);
+  const cellsOf = (some: readonly CellLine[]): Fragment[][] => some.map(({ cells }) => cells);
+  const columns = columnsOf(
+    cellsOf(lines.slice(named)).filter((cells) => cells.length > 1 || named === 0),
+    cellsOf(lines.slice(0, named)),
+  );
+  const cut = lines.map((line) => ({ ...line, cells: line.cells.flatMap((cell) => cutAtColumns(cell, columns)) }));
+  const placed = cut.map(
+    (line, index): TableLine => ({
+      ...line,
+      cells: index < named ? placeNames(line.cells, columns, across) : placeCells(line.cells, columns),
+    }),
+  );
+  const extent: Extent = extentOf(columns);
+  const [top, bottom] = [(lines[0]?.baseline ?? 0) - (lines[0]?.size ?? 0) * 2.5, (lines.at(-1)?.baseline ?? 0) + 15];
+  const own = edges.filter(
+    ({ at, from, to }) => at > top && at < bottom && overlap({ left: from, right: to }, extent) > widthOf(extent) * 0.6,
+  );
+  const body = rowsOfLines(
+    placed.slice(named),
+    columns,
+    own.map(({ at }) => at),
+  );
+  const rows = [...(named > 0 ? [placed.slice(0, named)] : []), ...body].map(mergeLines);
+  const table = withoutEmptyColumns({ rows, columns });
+  if (!isTable(table, lines, own.length, charts)) return undefined;
+
+  const data = cut.slice(named).filter(({ cells }) => cells.length > 1);
+  const crowded = placed
+    .slice(named)
+    .flatMap(({ cells }) => cells.filter((cell) => cell.filter((piece) => holdsAmount([piece])).length > 1));
+  const doubts =
+    data.flatMap(({ cells }) => cells.filter((cell) => spansColumns(cell, columns))).length + crowded.length * 2;
+  if (doubts <= sum(data, ({ cells }) => cells.length) * UNSURE_SHARE) return table;
+  return share(data, hasAmounts) > (own.length >= 2 ? 0.3 : 0.6) ? { ...table, unsure: cellsOf(lines) } : undefined;
+}
+
+/** The tables among the lines of one column of text, found by how their cells line up. */
+export function alignedTables(lines: readonly CellLine[], marks: Marks): AlignedTable[] {
+  const found: AlignedTable[] = [];
+  for (let seed = 0; seed < lines.length; seed++) {
+    const line = lines[seed];
+    if (!line || line.cells.length < 2 || line.cells.length > MOST_COLUMNS || isCaption(line)) continue;
+    const reach = reachFrom(lines, seed);
+    if (reach === seed + 1) continue;
+    const [start, end] = widened(lines, found.at(-1)?.end ?? 0, seed, reach, marks.edges);
+    const table = tableOf(lines.slice(start, end), marks);
+    if (table) found.push({ table, start, end });
+    seed = (table ? end : reach) - 1;
+  }
+  return found;
+}

@@ -1,0 +1,31 @@
+import { type Fragment, joinFragments, joinRuns } from "../fragments.ts";
+import { runsOf } from "../geometry.ts";
+import { isAmount, LONE_MARK } from "../wording.ts";
+
+const CURRENCY = /^(?:[A-Z]{0,2}[$€£¥]|\(|[$€£¥] ?\()$/;
+const UNIT = /^(?:\)|\)? ?%\)?|bps|pts?|x)$/;
+
+/** Reports set a currency sign, its figure and the closing bracket in columns of their own. */
+function withSigns(pieces: readonly Fragment[]): Fragment[] {
+  const isSigned = (last: Fragment, next: Fragment): boolean =>
+    (CURRENCY.test(last.text) && isAmount(next.text)) || (UNIT.test(next.text) && isAmount(last.text));
+  return runsOf(pieces, isSigned).flatMap(([first, ...rest]) => {
+    if (!first || rest.length === 0) return first ?? [];
+    return { ...joinFragments(first, ...rest), parts: undefined };
+  });
+}
+
+/** A line's fragments as the cells that they would be in a table. A list's mark is no cell. */
+export function cellsOf(row: readonly Fragment[]): Fragment[] {
+  const [only] = row;
+  if (only && row.length === 1 && !only.parts) return [only];
+  const owners = new Map(row.flatMap((fragment) => (fragment.parts ?? [fragment]).map((part) => [part, fragment])));
+  const pieces = withSigns([...owners.keys()]);
+  const sharesCell = (last: Fragment, next: Fragment): boolean => {
+    if (isAmount(last.text) && isAmount(next.text)) return false;
+    const isMark = last === pieces[0] && LONE_MARK.test(last.text) && !isAmount(next.text);
+    if (isMark && next.left - last.right < next.size * 4) return true;
+    return owners.has(last) && owners.get(last) === owners.get(next);
+  };
+  return joinRuns(runsOf(pieces, sharesCell));
+}

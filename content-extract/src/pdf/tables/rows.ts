@@ -1,0 +1,82 @@
+import { type Drawing, textOfRow } from "../fragments.ts";
+import { type Extent, joinRules, most, type Rule, runsOf } from "../geometry.ts";
+import { LIST_MARK, plain, startsSmall } from "../wording.ts";
+import { type Cell, holdsAmount, isFilled } from "./table.ts";
+
+/** One line of text across a table. A row whose cells wrap has several. */
+export interface TableLine {
+  cells: Cell[];
+  baseline: number;
+  size: number;
+}
+
+const UNFINISHED = /(?:[,&/(-]| (?:and|or|of|to|for|in|on|from|by|the|with|at))$/;
+
+/** The lines and the edges of shades that may part rows. */
+export function rowEdgesOf({ across, shades }: Drawing): Rule[] {
+  const edges = shades.flatMap(({ left, right, top, bottom }) =>
+    [top, bottom].map((at) => ({ at, from: left, to: right })),
+  );
+  return joinRules([...across, ...edges]);
+}
+
+const textOf = (cell: Cell | undefined): string => plain(textOfRow(cell ?? []));
+const isLabelOnly = ({ cells }: TableLine): boolean => !cells.slice(1).some(isFilled);
+
+/** It could be a row by itself: it has a label and more, and no cell starts in mid-sentence. */
+function isWhole({ cells }: TableLine): boolean {
+  return !!cells[0]?.length && cells.slice(1).some(isFilled) && !cells.some((cell) => startsSmall(textOf(cell)));
+}
+
+/** Tells a label that wraps from the name of a group of rows. `limit` is where its column ends. */
+function labelWraps(last: TableLine, line: TableLine, limit: number): boolean {
+  const [above, below] = [last.cells[0]?.at(-1), line.cells[0]?.[0]];
+  if (!above || !below || /[:：]$/.test(above.text) || LIST_MARK.test(below.text)) return false;
+  if (startsSmall(below.text) || UNFINISHED.test(above.text)) return true;
+  const word = /^[!-~]*/.exec(below.text)?.[0].length ?? 0;
+  return above.bold === below.bold && above.right + above.size * (1.5 + word * 0.55) > limit;
+}
+
+export function mergeLines(lines: readonly TableLine[]): Cell[] {
+  return lines[0]?.cells.map((_, column) => lines.flatMap(({ cells }) => cells[column] ?? [])) ?? [];
+}
+
+/** The lines of a table, in rows. `edges` are the heights at which something is drawn across it. */
+export function rowsOfLines(
+  lines: readonly TableLine[],
+  columns: readonly Extent[],
+  edges: readonly number[],
+): TableLine[][] {
+  const above = new Map(lines.map((line, index) => [line, lines[index - 1]]));
+  const stepTo = (line: TableLine): number =>
+    (line.baseline - (above.get(line)?.baseline ?? Number.NaN)) / Math.max(line.size, above.get(line)?.size ?? 0);
+  const isParted = (line: TableLine): boolean =>
+    edges.some((at) => at > (above.get(line)?.baseline ?? at) && at < line.baseline - line.size * 0.4);
+  const wholes = lines.slice(1).filter(isWhole);
+  const parted = lines.filter(isParted).length;
+  const isRuled = parted >= 2 && parted >= wholes.length * 0.6;
+  const steps = wholes.map(stepTo).sort((a, b) => a - b);
+  const rowStep = steps[Math.floor(steps.length / 2)] ?? 0;
+  const isSpaced = rowStep < 0.8 ? most(lines.slice(1), stepTo) : rowStep;
+
+  return runsOf(lines, (last, line, row) => {
+    const step = stepTo(line);
+    const filled = line.cells.flatMap((cell, column) => (isFilled(cell) ? column : []));
+    const clashes = filled.some(
+      (column) => holdsAmount(line.cells[column]) && row.some(({ cells }) => holdsAmount(cells[column])),
+    );
+    if (isParted(line) || clashes) return false;
+    // Cells that are centred in their row stand between the lines of their neighbours.
+    if (step < 0.85) return true;
+    const hasLabel = filled[0] === 0;
+    if (row.every(isLabelOnly)) return step < 1.7 && (!hasLabel || labelWraps(last, line, columns[1]?.left ?? 0));
+    const isTight = step < 1.5 && step < isSpaced * 0.85;
+    const hasAmounts = row.some(({ cells }) => cells.slice(1).some(holdsAmount));
+    const runsOn = startsSmall(textOf(line.cells[0])) && !startsSmall(textOf(row[0]?.cells[0]));
+    if (hasLabel && hasAmounts) return isTight || (runsOn && step < 1.7);
+    if (isRuled || isTight) return true;
+    if (step > 1.7) return false;
+    if (hasLabel) return runsOn;
+    return filled.length < Math.max(2, columns.length - 1) || line.cells.some((cell) => startsSmall(textOf(cell)));
+  });
+}
