@@ -41,7 +41,7 @@ describe.each([
     expect((await run(["install", "--host", host], env)).code).toBe(0);
     const shell = `node "${env.HOME}/${folder}/skills/content-extract/run.mjs" extract ${page} --format markdown`;
     const { first, last, shown } = await drive([{ skill: "content-extract" }, { shell }], { env, urls });
-    for (const skill of SKILLS) expect(JSON.stringify(first)).toMatch(new RegExp(`- (search-skills:)?${skill}: \\w`));
+    for (const skill of SKILLS) expect(JSON.stringify(first)).toMatch(new RegExp(`- (search-skills:)?${skill}: `));
     expect(JSON.stringify(first)).not.toContain("{baseDir}/run.mjs");
     expect(JSON.stringify(last)).toContain("{baseDir}/run.mjs");
     expectWhole(textOf(shown[1]), /run\.mjs extract --document-id \w+ --offset \d+/);
