@@ -11,6 +11,26 @@ export function abortFailure(signal: AbortSignal): Failure {
   return signal.reason instanceof Failure ? signal.reason : new Failure("cancelled", "The call was cancelled");
 }
 
+/** The process was told to stop. As at a deadline, and unlike a call that its caller cancelled, what has arrived is wanted. */
+export class Interruption extends Failure {
+  constructor(signalName: string) {
+    super("cancelled", `Interrupted by ${signalName}`, { hint: "Run it again for the rest." });
+  }
+}
+
+/** Whether nobody waits for the answer any more. */
+export function isAbandoned(failure: Failure): boolean {
+  return failure.kind === "cancelled" && !(failure instanceof Interruption);
+}
+
+/** What cut a finished piece of work short, if anything did. Throws if the call was cancelled, or has nothing to show. */
+export function interruptionOf({ signal }: Context, hasResults: boolean): Failure | undefined {
+  if (!signal.aborted) return undefined;
+  const failure = abortFailure(signal);
+  if (isAbandoned(failure) || !hasResults) throw failure;
+  return failure;
+}
+
 /** Calls `listener` once on abort, at once if that has happened. Returns a function that stops listening. */
 export function onAbort(signal: AbortSignal, listener: (failure: Failure) => void): () => void {
   const notify = (): void => listener(abortFailure(signal));

@@ -33,6 +33,7 @@ const {
   extract,
   thread,
   map,
+  verify,
   xSearch,
   browser,
   doctor,
@@ -64,6 +65,12 @@ const CORE: readonly Tool[] = [
     shown: ["url", "follow", "query"],
   },
   { name: "map", description: "List a site's pages.", operation: map, shown: ["url", "instructions", "read", "limit"] },
+  {
+    name: "verify",
+    description: "Before answering, check a draft's quotations and figures against the sources it cites.",
+    operation: verify,
+    shown: ["text"],
+  },
   {
     name: "x_search",
     description: "Evidence from posts on X. Paid.",

@@ -13,10 +13,19 @@ import { weigh } from "../../shared/text/weight.ts";
 import { toolsOf } from "../mcp/tools.ts";
 import { mcpClient, world } from "./world.ts";
 
-test("the default profile is seven tools in under 2,500 tokens", async () => {
+test("the default profile is under 2,500 tokens", async () => {
   const { client } = await mcpClient(sandbox());
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(["search", "fetch", "thread", "map", "x_search", "browser", "doctor"]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    "search",
+    "fetch",
+    "thread",
+    "map",
+    "verify",
+    "x_search",
+    "browser",
+    "doctor",
+  ]);
   expect(countTokens(JSON.stringify(tools) + client.getInstructions())).toBeLessThan(2500);
   expect(tools.filter((tool) => !tool.annotations.readOnlyHint).map(({ name }) => name)).toEqual(["browser"]);
 });
@@ -43,6 +52,7 @@ test("the official client calls every tool that needs no browser", async () => {
     thread: [{ url: CHAIN.start, follow: true }, CHAIN.release],
     map: [{ url: urls.docs, limit: 3 }, "/guide/"],
     web_map: [{ url: urls.docs, limit: 3 }, "/guide/"],
+    verify: [{ text: `It has "maxRetries" ([guide](${urls.article})).` }, "found"],
     x_search: [{ query: "Widget" }, "x.com/i/status"],
     answer: [{ query: "What is new?" }, "streaming"],
     web_search: [{ query: "What is new?" }, "streaming"],

@@ -1,9 +1,10 @@
 import type * as z from "zod/mini";
+import { Interruption } from "../deadline.ts";
 import type { Answer, Operation } from "../operation.ts";
 import { runCli } from "./run-cli.ts";
 import { ignoreClosedPipe, standardStreams } from "./streams.ts";
 
-/** How long an interrupted command has to close its browser and save its job. */
+/** How long an interrupted command has to print what it has, close its browser and save its job. */
 const INTERRUPT_GRACE_MS = 3000;
 const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
@@ -14,7 +15,7 @@ export function main<Input extends z.ZodMiniObject, Output extends Answer>(opera
   for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
     process.once(signal, () => {
       process.exitCode = code;
-      interrupt.abort();
+      interrupt.abort(new Interruption(signal));
       setTimeout(() => process.exit(), INTERRUPT_GRACE_MS).unref();
     });
   }

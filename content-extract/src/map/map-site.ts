@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import { attempt } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
-import { abortFailure, remainingMs, within } from "../../../shared/deadline.ts";
+import { interruptionOf, remainingMs, within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
@@ -64,8 +64,9 @@ export async function mapSite(caller: Context, input: Input, passageWeight: numb
       failure: found.failure,
     };
   });
-  if (caller.signal.aborted) throw abortFailure(caller.signal);
-  return siteMap;
+  return interruptionOf(caller, siteMap.count > 0)
+    ? { ...siteMap, status: "partial", stop_reason: "interrupted" }
+    : siteMap;
 }
 
 async function find(

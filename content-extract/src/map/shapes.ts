@@ -71,6 +71,7 @@ export const STOPS = {
   max_breadth: "--max-breadth left some links unfollowed; raise it to look wider",
   max_pages: "it read as much as one call may; narrow it with a deeper URL or --exclude",
   timeout: "--timeout ran out",
+  interrupted: "the process was told to stop; this is what had arrived",
   rate_limited: "the site asked for fewer requests",
   robots: "robots.txt does not allow a crawl",
   failed: "the start page could not be crawled",

@@ -1,3 +1,4 @@
+import { isAbandoned } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import type { Comment, Ref, Thread } from "../../../shared/thread.ts";
 
@@ -42,7 +43,7 @@ export function optionalSteps(): OptionalSteps {
   const optional: OptionalSteps = {
     try: (step) =>
       step().catch((error: unknown) => {
-        if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
+        if (!(error instanceof Failure) || isAbandoned(error)) throw error;
         optional.failure ??= error;
         return undefined;
       }),

@@ -1,4 +1,4 @@
-import { abortFailure } from "../../../shared/deadline.ts";
+import { interruptionOf } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { defineOperation } from "../../../shared/operation.ts";
 import { fitSearch, resumeSearch } from "./fit.ts";
@@ -39,8 +39,11 @@ export const search = defineOperation({
       first === undefined
         ? await (await import("./refs.ts")).refsOnly(ctx, urls, input.timeout * 1000)
         : await gather(ctx, input, [first, ...others], view.budget);
-    if (ctx.signal.aborted) throw abortFailure(ctx.signal);
-    return fitSearch(ctx, whole, view);
+    const found = [...whole.results, ...(whole.unverified ?? []), ...(whole.refs ?? []).flatMap(({ refs }) => refs)];
+    const cut = interruptionOf(ctx, found.length > 0);
+    if (!cut) return fitSearch(ctx, whole, view);
+    const warnings = [`${cut.message}: this is what had arrived`, ...(whole.warnings ?? [])];
+    return fitSearch(ctx, { ...whole, status: "partial", warnings }, view);
   },
   render: renderSearch,
   failureFields: () => ({ status: "unavailable", count: 0, results: [] }),

@@ -1,6 +1,6 @@
 import { loadFirstRelease, ownAddress, type Shipment, threadAt } from "../../../../content-extract/src/index.ts";
 import type { Context } from "../../../../shared/context.ts";
-import { abortFailure } from "../../../../shared/deadline.ts";
+import { interruptionOf } from "../../../../shared/deadline.ts";
 import { asFailure, type FailureInfo } from "../../../../shared/failure.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import type { Ref, Thread } from "../model.ts";
@@ -180,7 +180,6 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
     await take(walk, lead);
     verdict = resolve(root, graphOf(walk));
   }
-  if (ctx.signal.aborted && abortFailure(ctx.signal).kind === "cancelled") throw abortFailure(ctx.signal);
 
   const { status, url: link, commit, landedAt: _landedAt, linkedFix, ...grounds } = verdict;
   // The doubt comes first, since a small budget cuts the reason's end.
@@ -190,8 +189,9 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
     linked_fix_url: linkedFix.url,
     linked_fix_release: (await releaseOf(linkedFix)).release,
   };
+  const incomplete = interruptionOf(ctx, true)?.toJSON() ?? root.incomplete;
   return {
-    root,
+    root: { ...root, incomplete },
     visits: walk.visits,
     edges: edgesOf(walk),
     leads: openLeads(walk, ({ ref }) => !commit || !ref.url.endsWith(commit)).map(({ ref }) => ref),
