@@ -1,15 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
 import type * as z from "zod/mini";
 
-/** The evaluation data has licences of its own, so it lives beside the checkout and not in it. */
-const CORPUS = "../shared/corpus";
+/** Every benchmark takes `--data FOLDER`. The data has licences of its own, so it lives outside the checkout. */
+export const DATA_OPTION = { data: { type: "string", default: "../shared/corpus" } } as const;
+export const CORPUS = resolve(`${parseArgs({ options: DATA_OPTION, strict: false }).values.data}`);
 
 /** The records of a JSON or JSON Lines file of the corpus, gzipped or not. */
 export function readCorpus<Schema extends z.ZodMiniType>(name: string, schema: Schema): z.output<Schema>[] {
   const path = resolve(CORPUS, name);
-  if (!existsSync(path)) throw new Error(`${path} is missing. docs/ranking.md describes the data that belongs there.`);
+  if (!existsSync(path))
+    throw new Error(`${path} is missing. docs/benchmarks.md describes the data that belongs there.`);
   const bytes = readFileSync(path);
   const text = (name.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString("utf8");
   const records = name.includes(".jsonl") ? text.split("\n").filter((line) => line.trim() !== "") : [text];
