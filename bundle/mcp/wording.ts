@@ -67,6 +67,8 @@ export function toolWording(
   const reword = (text: string): string =>
     text
       .replace(COMMAND_LINE, commandLine)
+      // What a message quotes is the caller's, or a page's.
+      .replace(/"[^"\n]*"/g, shield)
       .replace(FLAG, field)
       .replace(/(?<=\b(?:with|[Uu]se|[Rr]un) )extract\b/g, "fetch")
       .replace(/\b[A-Z_]{4,}\b/g, (word) => (positionals.has(word.toLowerCase()) ? `\`${word.toLowerCase()}\`` : word));

@@ -83,6 +83,7 @@ test.each([
   ["Run `extract --file PATH --engine mineru`.", 'Run `fetch {"file":"PATH","engine":"mineru"}`.'],
   ["Whole page: extract --document-id 0a1b", "Whole page: fetch with `document_id` 0a1b"],
   ["Read it with extract, or `extract`.", "Read it with fetch, or `fetch`."],
+  ['No heading is "--force"; see --outline', 'No heading is "--force"; see `outline: true`'],
   ["Give a QUERY", "Give a `query`"],
   [
     "Run `install --host codex --timeout 3`, not --unheard-of",
