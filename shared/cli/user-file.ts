@@ -12,7 +12,7 @@ import { expandHome } from "../state/folders.cjs";
 export function userPath(ctx: Context, path: string): string {
   if (!ctx.localFiles) {
     throw new Failure("forbidden", "This server does not use local files", {
-      hint: "Start it with `mcp --allow-local-files`, or give a URL.",
+      hint: "Give a URL. Only a stdio server started with `mcp --allow-local-files` uses files.",
     });
   }
   if (/^file:\/\/\//i.test(path)) return fileURLToPath(path);
