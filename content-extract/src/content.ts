@@ -44,6 +44,8 @@ export const Content = z.object({
   anchors: z.optional(z.array(Anchor)),
   /** Part of the text is missing. The notes say which. */
   partial: z.optional(z.boolean()),
+  /** Set while OCR has pages left: the flags with which a later call goes on, if it should. */
+  unfinished: z.optional(z.array(z.string())),
   /** What a reader must know to trust the text: pages without a text layer, a cut made by the site. */
   notes: z.optional(z.array(z.string())),
 });
@@ -55,4 +57,16 @@ export interface ConvertOptions {
   htmlEngine?: Engine;
   /** The text's encoding, whatever it declares. */
   encoding?: string;
+}
+
+export const OCR_MODES = ["auto", "off", "force"] as const;
+
+export interface OcrOptions {
+  /** Default: auto, which reads only the pages that have no usable text. */
+  ocr?: (typeof OCR_MODES)[number];
+  ocrLanguage?: string;
+  /** Only these are read now. */
+  ocrPages?: readonly (readonly [first: number, last: number])[];
+  /** The whole document is known to need OCR, and nothing better has read it. */
+  isScan?: boolean;
 }

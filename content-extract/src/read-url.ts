@@ -52,7 +52,7 @@ function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
     mineru?.model,
     mineru?.language,
     allowed,
-    ...(options.encoding ? [options.encoding] : []),
+    ...[options.encoding, options.ocr, options.ocrLanguage].filter(Boolean),
     ...(options.skipReader ? ["page"] : []),
   ]);
 }
@@ -138,6 +138,7 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
   const read = snapshotOf(ctx, source, climbed, options);
   // Only the first step is ever asked again, and a paywall's teaser is never served for the page.
   const isDirect = attempts.length === 1 && climbed.engine === "local";
-  if (!climbed.paywall) remember(read.snapshot.document_id, isDirect ? conditionsOf(headers) : undefined);
+  if (!climbed.paywall && !climbed.content.unfinished)
+    remember(read.snapshot.document_id, isDirect ? conditionsOf(headers) : undefined);
   return options.force ? { ...read, previous: previous ?? null } : read;
 }

@@ -54,7 +54,7 @@ export function findBrowser(
 }
 
 /** A relative entry would run a program from the working directory, which is somebody else's repository. */
-function onPath(names: readonly string[], env: Env, platform: NodeJS.Platform): string[] {
+export function onPath(names: readonly string[], env: Env, platform: NodeJS.Platform): string[] {
   const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
   const files = platform === "win32" ? names.map((name) => name.replace(/(?:\.exe)?$/i, ".exe")) : names;
   return files.flatMap((file) => folders.map((folder) => join(folder, file)));
@@ -78,7 +78,7 @@ function insideApp(path: string): string {
   return name?.endsWith(".app") ? join(path, "Contents", "MacOS", name.slice(0, -".app".length)) : path;
 }
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

@@ -1,6 +1,7 @@
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
-import type { Content, ConvertOptions } from "../content.ts";
+import { Failure } from "../../../shared/failure.ts";
+import type { Content, ConvertOptions, OcrOptions } from "../content.ts";
 import { type Converted, convert, type DocumentInput, openSource } from "./convert.ts";
 import { formatOf } from "./registry.ts";
 
@@ -10,7 +11,7 @@ export const CONVERSION_MS = 300_000;
 /** The densest markup of this size converts in about half a second. */
 export const LIGHT_BYTES = 500_000;
 
-export interface ChainOptions extends ConvertOptions {
+export interface ChainOptions extends ConvertOptions, OcrOptions {
   timeoutMs?: number;
 }
 
@@ -21,8 +22,36 @@ async function convertAnywhere(input: DocumentInput, options: ConvertOptions, si
   return (await import("./converter/client.ts")).inConverter(signal, "convert", input, options);
 }
 
+/** Throws `needs_ocr` for an image, and for a PDF that is nearly all scans. */
 async function withoutOcr({ content, unreadable }: Converted): Promise<Content> {
-  return unreadable ? (await import("../pdf/read-pdf.ts")).withoutOcr({ content, unreadable }) : content;
+  if (!unreadable) return content;
+  if (!content.page_count) throw new Failure("needs_ocr", "This is an image, whose text needs OCR");
+  return (await import("../pdf/read-pdf.ts")).withoutOcr({ content, unreadable });
+}
+
+/** Single unreadable pages are read at once. A whole scan is first refused, so that the ladder can offer it to MinerU. */
+async function ocrIfNeeded(
+  ctx: Context,
+  bytes: Uint8Array,
+  converted: Converted,
+  options: ChainOptions,
+): Promise<Content> {
+  const { content, unreadable } = converted;
+  const isForced = options.ocr === "force";
+  if (!unreadable || options.ocr === "off") return withoutOcr(converted);
+  const typed = isForced || options.isScan ? undefined : await withoutOcr(converted);
+  if (typed && unreadable.length === 0) return typed;
+
+  const { findTesseract, HOW_TO_GET_OCR: hint } = await import("../ocr/tesseract.ts");
+  const tesseract = await findTesseract(ctx);
+  if (!tesseract) {
+    if (typed) return { ...typed, notes: [...(typed.notes ?? []), hint], unfinished: [] };
+    throw new Failure("not_configured", "OCR needs tesseract, which was not found", { hint });
+  }
+  const every = Array.from({ length: content.page_count ?? 1 }, (_, index) => index + 1);
+  const pages = isForced || unreadable.length === 0 ? every : unreadable;
+  const { withOcr } = await import("../ocr/with-ocr.ts");
+  return withOcr(ctx, tesseract, { bytes, content, unreadable: pages }, { ...options, isScan: !typed });
 }
 
 /** Bytes as a document, wherever they came from. */
@@ -30,7 +59,7 @@ export async function readBytes(ctx: Context, input: DocumentInput, options: Cha
   const converted = await within(ctx, options.timeoutMs ?? CONVERSION_MS, ({ signal }) =>
     convertAnywhere(input, options, signal),
   );
-  return { ...converted, content: await withoutOcr(converted) };
+  return { ...converted, content: await ocrIfNeeded(ctx, input.bytes, converted, options) };
 }
 
 /** The same for a caller with no Context, and so with no OCR. */

@@ -3,7 +3,7 @@ import type { Context } from "../../../shared/context.ts";
 import { abortFailure, within } from "../../../shared/deadline.ts";
 import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import { DEFAULT_MAX_BYTES } from "../../../shared/net/exchange.ts";
-import type { ConvertOptions } from "../content.ts";
+import type { ChainOptions } from "../formats/chain.ts";
 import type { Target } from "../readers/reader.ts";
 import { type Judged, judge } from "./judge.ts";
 import { LADDER } from "./ladder.ts";
@@ -11,7 +11,7 @@ import { mayHelp, type RouteOptions, routeTo, type Step } from "./route.ts";
 import type { Attempt, Fetched, RungRequest } from "./rung.ts";
 import { verdictOf } from "./verdict.ts";
 
-export interface ReadOptions extends ConvertOptions, RouteOptions {
+export interface ReadOptions extends ChainOptions, RouteOptions {
   maxBytes?: number;
   /** Use no snapshot, and no service's cached copy. */
   force?: boolean;
@@ -40,6 +40,8 @@ export async function climb(
 ): Promise<Climb> {
   const attempts: Attempt[] = [];
   const { maxBytes = DEFAULT_MAX_BYTES, force = false, mineru = {} } = options;
+  /** What this machine fetched, if only OCR can read it. */
+  let scan: Fetched | undefined;
   let steps = routeTo(url, target, options);
   for (let step: Step | undefined = steps.shift(); step; step = steps.shift()) {
     const { rung: engine, url: address, isMirror } = step;
@@ -73,7 +75,10 @@ export async function climb(
       speaksOfPage = true;
       // Every other rung hands over UTF-8.
       const encoding = engine === "local" ? options.encoding : undefined;
-      const judged = await judge(ctx, address.href, fetched, { ...options, encoding });
+      const judged = await judge(ctx, address.href, fetched, { ...options, encoding }).catch((error: unknown) => {
+        if (error instanceof Failure && error.kind === "needs_ocr") scan ??= fetched;
+        throw error;
+      });
       if (isMirror && target.mirrors) judged.content = target.mirrors.accept(fetched.url, judged.content);
       return { outcome: "read", engine, fetched, attempts, ...judged };
     });
@@ -95,5 +100,10 @@ export async function climb(
     if (speaksOfPage)
       steps = steps.filter((next) => next.url.href !== address.href || mayHelp(next.rung, failure.kind));
   }
-  return { outcome: "failed", failure: verdictOf(attempts, options), attempts };
+  const verdict = verdictOf(attempts, options);
+  if (!scan || (options.ocr ?? "auto") !== "auto") return { outcome: "failed", failure: verdict, attempts };
+  const read = await (await import("./ocr.ts")).readScan(ctx, scan, options, verdict);
+  attempts.push(read.step);
+  if (!read.judged) return { outcome: "failed", failure: read.failure, attempts };
+  return { outcome: "read", engine: "ocr", fetched: scan, attempts, ...read.judged };
 }
