@@ -17,6 +17,7 @@ export function parseArguments(
   argv: readonly string[],
   flags: readonly Flag[],
   positionals: readonly string[],
+  warn?: (message: string) => void,
 ): Record<string, unknown> {
   const spellings = flags.flatMap(spellingsOf);
   const values: Record<string, unknown> = {};
@@ -29,6 +30,7 @@ export function parseArguments(
     else {
       const [, typed = "", attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
       const { flag, negated } = resolve(typed, spellings);
+      if (!flag.list && flag.field in values) warn?.(`--${flag.name} was given more than once; only the last counts`);
       const given = attached === undefined ? [] : [attached];
       if (flag.type === "boolean") {
         if (flag.takesBoolean && given.length === 0 && booleanOf(queue[0]) !== undefined)
@@ -102,14 +104,15 @@ function assign(values: Record<string, unknown>, flag: Flag, words: readonly str
   const items = parts.map((part) =>
     flag.type === "number" && part.trim() && !Number.isNaN(Number(part)) ? Number(part) : part,
   );
-  const earlier = values[flag.field];
-  values[flag.field] = flag.list ? [...(Array.isArray(earlier) ? earlier : []), ...items] : items[0];
+  const all = [values[flag.field] ?? [], items].flat();
+  values[flag.field] = flag.list && !(flag.takesOne && all.length === 1) ? all : items[0];
 }
 
 function fillPositionals(values: Record<string, unknown>, bare: string[], slots: readonly Flag[]): void {
   for (const flag of slots) {
-    if (bare.length > 0 && (flag.list || !(flag.field in values)))
-      assign(values, flag, bare.splice(0, flag.list ? bare.length : 1));
+    const takesRest = flag.list && !flag.takesOne;
+    if (bare.length > 0 && (takesRest || !(flag.field in values)))
+      assign(values, flag, bare.splice(0, takesRest ? bare.length : 1));
   }
   if (bare[0] === undefined) return;
   // Only its start, since a stray argument may be a key.

@@ -3,6 +3,8 @@ import * as z from "zod/mini";
 export interface FlagOptions {
   /** How a list is typed: `--queries a b`, `--source a,b`, or by repeating the flag alone. Any list may be repeated. */
   list?: "spaced" | "comma" | "repeated";
+  /** A list that may also be one value, as it is when the flag is given once. */
+  takesOne?: boolean;
   /** The word for its value in help, such as URL. */
   value?: string;
   /** Other spellings, without dashes. */
@@ -26,6 +28,14 @@ export function flag<Schema extends z.ZodMiniType>(schema: Schema, help: string,
 /** A whole number within limits. */
 export function integer(min: number, max: number): z.ZodMiniType<number, number> {
   return z.int().check(z.gte(min), z.lte(max));
+}
+
+/** A value or a list of them, for a field that took only one at first. */
+export function oneOrMore<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  most: number,
+): z.ZodMiniUnion<readonly [Schema, z.ZodMiniArray<Schema>]> {
+  return z.union([schema, z.array(schema).check(z.minLength(1), z.maxLength(most))]);
 }
 
 export interface Flag extends FlagOptions {
@@ -53,7 +63,7 @@ export function flagsOf(input: z.ZodMiniObject): Flag[] {
   }));
 }
 
-type Shape = Pick<Flag, "type" | "choices" | "fallback" | "required" | "list">;
+type Shape = Pick<Flag, "type" | "choices" | "fallback" | "required" | "list" | "takesOne">;
 
 function shapeOf(schema: z.core.$ZodType): Shape {
   if (schema instanceof z.ZodMiniOptional) return { ...shapeOf(schema._zod.def.innerType), required: false };
@@ -63,6 +73,9 @@ function shapeOf(schema: z.core.$ZodType): Shape {
   if (schema instanceof z.ZodMiniPipe) return shapeOf(schema._zod.def.in);
   if (schema instanceof z.ZodMiniArray)
     return { ...shapeOf(schema._zod.def.element), required: true, list: "repeated" };
+  const many =
+    schema instanceof z.ZodMiniUnion && schema._zod.def.options.find((option) => option instanceof z.ZodMiniArray);
+  if (many) return { ...shapeOf(many), takesOne: true };
   if (schema instanceof z.ZodMiniEnum) {
     return { type: "string", required: true, choices: Object.values(schema._zod.def.entries).map(String) };
   }

@@ -23,7 +23,7 @@ export function flagHelp(flag: Flag): string {
 }
 
 export function argumentSyntax(flag: Flag): string {
-  return `${flag.field.toUpperCase()}${flag.list ? "..." : ""}`;
+  return `${flag.field.toUpperCase()}${flag.list && !flag.takesOne ? "..." : ""}`;
 }
 
 export function argumentsOf({ positionals }: Documented, flags: readonly Flag[]): Flag[] {

@@ -1,50 +1,142 @@
 import { type Block, type Span, splitBlocks, splitPieces } from "../text/blocks.ts";
-import { type Heading, headingsOf, pathFinder } from "../text/outline.ts";
+import { type Language, languageOf } from "../text/language.ts";
+import { maskLinks, unmasked } from "../text/mask.ts";
+import { type Heading, outlineOf, pathFinder } from "../text/outline.ts";
 import { weigh } from "../text/weight.ts";
 
 export interface Text {
   markdown: string;
-  /** Stands in for the Markdown's own headings. */
+  /** A PDF's bookmarks. The Markdown's own headings stand below them. */
   outline?: readonly Heading[];
   /** The parts that may be quoted; by default, all. */
   spans?: readonly Span[];
+  /** Links and images are quoted with their addresses, which then spend the budget. */
+  withAddresses?: boolean;
 }
 
 /** A sentence or a line: the unit that is taken or left. */
 export interface Piece extends Span {
-  /** With the white space that joins it to the next piece. */
+  /** Without addresses. */
+  words: string;
+  /** As it is quoted, with the white space after it. */
+  text: string;
   weight: number;
-  /** The next piece follows with nothing but a little white space between. */
-  joinsNext: boolean;
+  /** Where a piece must start to join it: only white space lies between. */
+  next: number;
 }
 
-/** A heading, paragraph, code block or table: the unit that is scored. */
+/** A paragraph, code block, table or signature, or a part of a long one: the unit that is scored. */
 export interface Candidate extends Block {
   /** Which of the documents it is from. */
   document: number;
+  /** That of the whole document. */
+  language: Language | undefined;
+  /** Without addresses. */
   text: string;
-  /** The headings above it from the top, within the part that may be quoted. */
+  /** The headings above it from the top, and a table's caption. */
   path: readonly Heading[];
+  /** Those of them that are within the part that may be quoted. */
+  topics: readonly Heading[];
+  /** Shared by neighbours under one heading and on one page. */
+  section: number;
+  /** The number of the first candidate of its block. */
+  block: number;
   pieces: Piece[];
 }
 
+/** A longer block is scored in parts, which a reranker can also read whole. */
+const HEAVIEST_CANDIDATE = 1200;
 const HEAVIEST_PIECE = 400;
-const WIDEST_GAP = 8;
+const WIDEST_GAP = 24;
+/** A longer title is shortened in a path, so its heading is worth quoting: it is mostly a signature. */
+export const LONG_TITLE = 60;
+const CAPTION = /^(?:\*\*[^*\n]{2,150}\*\*|\**(?:Table|表) ?[A-Z]?\d[^\n]{0,150})$/;
+
+export const weightOf = (pieces: readonly Piece[]): number => pieces.reduce((sum, { weight }) => sum + weight, 0);
+
+/** How many blocks, spread over a document, tell its language, and how much of each. */
+const SAMPLES = { blocks: 40, characters: 100 };
+
+/** The language of most of the prose. */
+function languageOfProse(text: string, blocks: readonly Block[]): Language | undefined {
+  const prose = blocks.filter(({ kind }) => kind !== "code");
+  const votes = new Map<Language | undefined, number>();
+  for (const { start, end } of prose.filter((_, index) => index % Math.ceil(prose.length / SAMPLES.blocks) === 0)) {
+    const sample = unmasked(text.slice(start, Math.min(end, start + SAMPLES.characters)));
+    const language = languageOf(sample);
+    if (language) votes.set(language, (votes.get(language) ?? 0) + weigh(sample));
+  }
+  return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+function partsOf(pieces: readonly Piece[]): Piece[][] {
+  const total = weightOf(pieces);
+  const size = total / Math.ceil(total / HEAVIEST_CANDIDATE);
+  const parts: Piece[][] = [];
+  let weight = 0;
+  for (const piece of pieces) {
+    if (weight >= parts.length * size) parts.push([]);
+    parts.at(-1)?.push(piece);
+    weight += piece.weight;
+  }
+  return parts;
+}
 
 /** Everything that could be quoted from the documents, in order, in pieces that fit the budget. */
 export function findCandidates(documents: readonly Text[], budget: number): Candidate[] {
-  return documents.flatMap(({ markdown, outline, spans = [{ start: 0, end: markdown.length }] }, document) => {
-    const all = splitBlocks(markdown);
+  const candidates: Candidate[] = [];
+  let section = 0;
+  for (const [document, source] of documents.entries()) {
+    const { markdown, spans = [{ start: 0, end: markdown.length }] } = source;
+    const masked = maskLinks(markdown);
+    const shown = source.withAddresses ? markdown : masked;
+    const blocks = splitBlocks(markdown);
+    const pathAt = pathFinder(outlineOf(source, blocks));
     const isInside = (offset: number): boolean => spans.some(({ start, end }) => offset >= start && offset < end);
-    const pathAt = pathFinder((outline ?? headingsOf(markdown, all)).filter(({ offset }) => isInside(offset)));
-    const blocks = all.filter(({ start }) => isInside(start));
-    return blocks.map((block, index) => {
-      const pieces = splitPieces(markdown, block, Math.min(budget, HEAVIEST_PIECE)).map(({ start, end }, at, cut) => {
-        const next = (cut[at + 1] ?? blocks[index + 1])?.start ?? end;
-        const joinsNext = next - end <= WIDEST_GAP && markdown.slice(end, next).trim() === "";
-        return { start, end, joinsNext, weight: weigh(markdown.slice(start, joinsNext ? next : end)) };
+    const language = languageOfProse(masked, blocks);
+    let above: readonly Heading[] | undefined;
+    for (const [index, { kind, start, end }] of blocks.entries()) {
+      if (!isInside(start)) continue;
+      const [before, after] = [blocks[index - 1], blocks[index + 1]];
+      if (pathAt(start) !== above || markdown.slice(before?.end, start).includes("<!--")) section++;
+      above = pathAt(start);
+      const own = above.at(-1);
+      // A heading is a promise of an answer and not one, unless nothing stands under it.
+      const hasText = after && (after.kind !== "heading" || pathAt(after.start).length > above.length);
+      if (kind === "heading" && hasText && (own?.title.length ?? 0) <= LONG_TITLE) continue;
+      const caption =
+        kind === "table" && before?.kind === "prose" && CAPTION.exec(unmasked(masked.slice(before.start, before.end)));
+      const path = caption
+        ? [...above, { level: 0, title: caption[0].replaceAll("**", ""), offset: before.start }]
+        : above;
+      const topics = path.filter(({ offset }) => isInside(offset));
+      const pieces = splitPieces(shown, { kind, start, end }, Math.min(budget, HEAVIEST_PIECE)).map((span, at, all) => {
+        const following = (all[at + 1] ?? after)?.start ?? span.end;
+        const joins = following - span.end <= WIDEST_GAP && markdown.slice(span.end, following).trim() === "";
+        const next = joins ? following : span.end;
+        const words = unmasked(masked.slice(span.start, next));
+        const text = source.withAddresses ? markdown.slice(span.start, next) : words;
+        return { start: span.start, end: span.end, next, words, text, weight: weigh(text) };
       });
-      return { ...block, document, text: markdown.slice(block.start, block.end), path: pathAt(block.start), pieces };
-    });
-  });
+      const block = candidates.length;
+      for (const part of partsOf(pieces)) {
+        const [from, to] = [part[0]?.start ?? start, part.at(-1)?.end ?? end];
+        const text = unmasked(masked.slice(from, to));
+        candidates.push({
+          kind,
+          start: from,
+          end: to,
+          document,
+          language,
+          text,
+          path,
+          topics,
+          section,
+          block,
+          pieces: part,
+        });
+      }
+    }
+  }
+  return candidates;
 }

@@ -1,88 +1,193 @@
-import type { Span } from "../text/blocks.ts";
-import type { Piece } from "./candidates.ts";
+import type { Candidate, Piece } from "./candidates.ts";
 import type { Scored } from "./score.ts";
 
-interface Option extends Piece {
+/** A stretch of a document that was chosen. */
+export interface Choice {
+  text: string;
+  start: number;
+  /** The candidate that it starts in. */
+  from: Candidate;
+}
+
+/** What printing costs beside the text, so that the budget goes to text and not to labels. */
+export interface Overhead {
+  passage: number;
+  /** What the first passage of a section costs beyond that. */
+  section: number;
+}
+
+interface Option {
+  piece: Piece;
   index: number;
-  block: Scored;
+  from: Scored;
   score: number;
+  /** All the pieces of its paragraph, code block or table. */
+  block: Option[];
 }
 
 /** Text that scores under this share of the best is not worth the reader's budget. */
-const LEAST_SHARE = 0.25;
+const LEAST_SHARE = 0.15;
 /** The best block is given whole, as it was meant to be read, if it takes no more of the budget than this. */
-const WHOLE_BLOCK_SHARE = 0.5;
+const BEST_BLOCK_SHARE = 0.5;
+/** The same for code, and for what a colon promises. */
+const SEQUEL_SHARE = 0.3;
+const OTHER_BLOCK_SHARE = 0;
+const LEAST_PASSAGE = 60;
+/** Where each passage has a label, it is worth one only if its text weighs this many times as much. */
+const TEXT_PER_LABEL = 2.5;
 /** What little budget is left at the end would go to scraps from anywhere; it takes only this many misfits to stop. */
 const MOST_MISFITS = 8;
+const COLON = /[:：][*_\s]*$/;
+const LIST_ITEM = /^[\s>]*(?:[-*+•]|\w{1,3}[.)、]) ?/;
+/** A fence, a rule, the line under a table's header, or a lone image. */
+const NO_WORDS = /^[\s>]*(?:`{3,}|~{3,})\S*\s*$|^[\s!-/:-@[-`{-~]*$/;
+/** Shorter lines come again by chance, and are no repeats. */
+const SHORTEST_REPEAT = 30;
 
-const weightOf = (pieces: readonly Option[]): number => pieces.reduce((sum, { weight }) => sum + weight, 0);
+const weightOf = (options: readonly Option[]): number => options.reduce((sum, { piece }) => sum + piece.weight, 0);
+const wordingOf = ({ piece }: Option): string => piece.words.replace(/[\s*_`>]|^\s*[-+] /g, "").toLowerCase();
 
-/** The ways to take a piece, fullest first. A line of code means little alone, and a row little without its header. */
+/** The first of the options that weigh at most `most` together. */
+function startOf(options: readonly Option[], from: number, most: number): Option[] {
+  let [end, left] = [from, most];
+  for (; end < options.length && left >= (options[end]?.piece.weight ?? 0); end++)
+    left -= options[end]?.piece.weight ?? 0;
+  return options.slice(from, end);
+}
+
+function optionsOf(scored: readonly Scored[]): Option[] {
+  const options: Option[] = [];
+  for (const from of scored) {
+    const last = options.at(-1);
+    const block = last?.from.block === from.block ? last.block : [];
+    for (const [at, piece] of from.pieces.entries()) {
+      const option = { piece, index: options.length, from, score: from.score * (from.shares[at] ?? 1), block };
+      options.push(option);
+      block.push(option);
+    }
+  }
+  return options;
+}
+
+/** The ways to take a piece so that it can be understood, fullest first. */
 function waysToTake(
-  piece: Option,
-  siblings: readonly Option[],
+  options: readonly Option[],
+  option: Option,
   isBest: boolean,
   budget: number,
-): (readonly Option[])[] {
-  const { kind } = piece.block;
-  const wantsWhole = isBest || kind === "code";
-  const fitsWhole = wantsWhole && siblings.length <= budget && weightOf(siblings) <= budget * WHOLE_BLOCK_SHARE;
-  return [...(fitsWhole ? [siblings] : []), ...(kind === "table" ? [[...siblings.slice(0, 2), piece]] : []), [piece]];
-}
-
-function choosePieces(pieces: readonly Option[], budget: number): Option[] {
-  const byBlock = new Map<Scored, Option[]>();
-  for (const piece of pieces) {
-    if (!byBlock.get(piece.block)?.push(piece)) byBlock.set(piece.block, [piece]);
-  }
-  // A heading is a promise of an answer and not one, so it comes only with the text under it.
-  const isIntroduction = ({ block, index }: Option): boolean =>
-    block.kind === "heading" && (pieces[index + 1]?.block.kind ?? "heading") !== "heading";
-  const withHeading = (way: readonly Option[]): (readonly Option[])[] => {
-    const above = pieces[(way[0]?.index ?? 0) - 1];
-    return above && above.score > 0 && isIntroduction(above) ? [[above, ...way], way] : [way];
+  overhead: Overhead,
+): Option[][] {
+  const { block, from } = option;
+  const beside = (other: Option | undefined, step: number): Option | undefined => {
+    const next = other && options[other.index + step];
+    return next?.from.section === from.section ? next : undefined;
   };
-  const candidates = pieces
-    .filter((piece) => piece.score > 0 && !isIntroduction(piece))
-    .sort((a, b) => b.score - a.score);
-  const least = (candidates[0]?.score ?? 0) * LEAST_SHARE;
-  const chosen = new Set<Option>();
-  let left = budget;
-  let misfits = 0;
-  for (const piece of candidates) {
-    if (piece.score < least || misfits === MOST_MISFITS) break;
-    if (chosen.has(piece)) continue;
-    const fresh = waysToTake(piece, byBlock.get(piece.block) ?? [], chosen.size === 0, budget)
-      .flatMap(withHeading)
-      .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
-      .find((way) => weightOf(way) <= left);
-    if (!fresh) misfits++;
-    for (const member of fresh ?? []) chosen.add(member);
-    left -= weightOf(fresh ?? []);
-  }
-  return [...chosen].sort((a, b) => a.index - b.index);
+  /** With the code, list or table that a colon promises. */
+  const completed = (way: Option[], most: number): Option[] => {
+    const last = way.at(-1);
+    const next = last && from.kind === "prose" && COLON.test(last.piece.words) && beside(last, 1);
+    if (!next) return way;
+    const promised = startOf(next.block, next.index - (next.block[0]?.index ?? 0), most);
+    const least = { code: 2, table: 3, prose: 1, heading: 1 }[next.from.kind];
+    const isPlain = next.from.kind === "prose" && !LIST_ITEM.test(next.piece.words);
+    return [
+      ...way,
+      ...(promised.length < least || isPlain
+        ? options.slice(next.index, next.index + least).filter(({ block }) => block === next.block)
+        : promised),
+    ];
+  };
+  /** With the sentence whose colon leads to it. */
+  const introduced = (way: Option[]): Option[] => {
+    const before = beside(way[0], -1);
+    return before?.from.kind === "prose" && COLON.test(before.piece.words) ? [before, ...way] : way;
+  };
+  /** A few words say nothing alone. */
+  const widened = (way: Option[]): Option[] => {
+    const weight = weightOf(way);
+    if (weight >= Math.max(LEAST_PASSAGE, overhead.passage * TEXT_PER_LABEL)) return way;
+    const isNear = (other: Option): boolean => other.block === block || weight < overhead.passage * TEXT_PER_LABEL;
+    const [before, after] = [beside(way[0], -1), beside(way.at(-1), 1)];
+    if (after && isNear(after)) return widened([...way, after]);
+    return before && isNear(before) ? widened([before, ...way]) : way;
+  };
+
+  const share = isBest ? BEST_BLOCK_SHARE : from.kind === "code" ? SEQUEL_SHARE : OTHER_BLOCK_SHARE;
+  const isWhole = startOf(block, 0, budget * share).length === block.length;
+  const header = from.kind === "table" ? block.slice(0, 2) : [];
+  const part = [...header, ...widened([option])];
+  const ways = [...(isWhole ? [widened(block)] : []), part].flatMap((way) => [
+    completed(introduced(way), budget * SEQUEL_SHARE),
+    completed(way, (budget * SEQUEL_SHARE) / 2),
+  ]);
+  const alone = [...header, option];
+  if (isBest) return [...ways, alone, [option]];
+  return option.piece.weight >= LEAST_PASSAGE ? [...ways, completed(alone, 0)] : ways;
 }
 
-/** The stretches of the documents that are most worth `budget`, best first. */
-export function choosePassages(scored: readonly Scored[], budget: number): (Span & { document: number })[] {
-  let index = 0;
-  const options = scored.flatMap((block) =>
-    block.pieces.map((piece, at) => ({
-      ...piece,
-      index: index++,
-      block,
-      score: block.score * (block.shares[at] ?? 1),
-    })),
-  );
-  const runs: { start: number; last: Option; score: number }[] = [];
-  for (const piece of choosePieces(options, budget)) {
-    const run = runs.at(-1);
-    if (run?.last.joinsNext && run.last.index === piece.index - 1 && run.last.block.document === piece.block.document) {
-      run.last = piece;
-      run.score = Math.max(run.score, piece.score);
-    } else runs.push({ start: piece.start, last: piece, score: piece.score });
+const joins = (a: Option | undefined, b: Option | undefined): boolean =>
+  a !== undefined && a.piece.next === b?.piece.start && a.from.section === b.from.section;
+
+/** Chooses the stretches of the documents that are most worth a budget, best first. */
+export function chooser(scored: readonly Scored[]): (budget: number, overhead?: Overhead) => Choice[] {
+  const options = optionsOf(scored);
+  const ranked = options.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  return (budget, overhead = { passage: 0, section: 0 }) => runsOf(take(options, ranked, budget, overhead));
+}
+
+function take(
+  options: readonly Option[],
+  ranked: readonly Option[],
+  budget: number,
+  overhead: Overhead,
+): Map<Option, number> {
+  /** Each chosen piece, with the turn at which it was taken. */
+  const chosen = new Map<Option, number>();
+  const sections = new Set<number>();
+  const said = new Set<string>();
+  const costOf = (fresh: readonly Option[]): number => {
+    let cost = weightOf(fresh);
+    const [first] = fresh;
+    if (!first) return cost;
+    if (!sections.has(first.from.section)) cost += overhead.section;
+    for (const option of fresh) {
+      const [before, after] = [options[option.index - 1], options[option.index + 1]];
+      const isJoined = before && joins(before, option) && (chosen.has(before) || fresh.includes(before));
+      if (!isJoined) cost += overhead.passage;
+      if (after && joins(option, after) && chosen.has(after)) cost -= overhead.passage;
+    }
+    return cost;
+  };
+  let [left, misfits, least] = [budget, 0, 0];
+  for (const [turn, option] of ranked.entries()) {
+    if (option.score < least || misfits === MOST_MISFITS) break;
+    if (chosen.has(option) || NO_WORDS.test(option.piece.words) || said.has(wordingOf(option))) continue;
+    const fresh = waysToTake(options, option, chosen.size === 0, budget, overhead)
+      .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
+      .find((way) => costOf(way) <= left);
+    if (!fresh) {
+      misfits++;
+      continue;
+    }
+    least ||= option.score * LEAST_SHARE;
+    left -= costOf(fresh);
+    sections.add(option.from.section);
+    for (const member of fresh) {
+      chosen.set(member, turn);
+      if (member.piece.weight >= SHORTEST_REPEAT) said.add(wordingOf(member));
+    }
   }
-  return runs
-    .sort((a, b) => b.score - a.score)
-    .map(({ start, last }) => ({ document: last.block.document, start, end: last.end }));
+  return chosen;
+}
+
+function runsOf(chosen: ReadonlyMap<Option, number>): Choice[] {
+  const runs: (Choice & { last: Option; turn: number })[] = [];
+  for (const [option, turn] of [...chosen].sort(([a], [b]) => a.index - b.index)) {
+    const run = runs.at(-1);
+    const { text, start } = option.piece;
+    if (run && joins(run.last, option))
+      Object.assign(run, { text: run.text + text, last: option, turn: Math.min(run.turn, turn) });
+    else runs.push({ text, start, from: option.from, last: option, turn });
+  }
+  return runs.sort((a, b) => a.turn - b.turn).map(({ text, start, from }) => ({ text: text.trimEnd(), start, from }));
 }

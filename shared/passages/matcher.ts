@@ -1,5 +1,7 @@
-import { LONGEST_STEM, queryWords, stem } from "../text/terms.ts";
+import { LONGEST_STEM, stem } from "../text/terms.ts";
 import { forEachWord, gramsOf, type Spacing } from "../text/words.ts";
+import type { Term, Wording } from "./query.ts";
+import { shareOf } from "./vocabulary.ts";
 
 /** How often each of the query's features occurs in a stretch of text, and how many words long that is. */
 export interface Tally {
@@ -7,11 +9,22 @@ export interface Tally {
   length: number;
 }
 
-/** Finds a query's features in text. Features are stems and runs of characters, known by number. */
+/** A term's features, by number. */
+export interface Sought extends Term {
+  whole: number[];
+  fragments: number[];
+  /** The features of its stand-ins, with how surely each stands for it. */
+  others: Map<number, number>;
+}
+
+/** Finds a query's features in text. Features are stems, runs of characters and pairs of words, known by number. */
 export interface Matcher {
+  /** 0 for a stand-in, which counts only through its term. */
   weights: readonly number[];
   /** Features that follow each other within one unspaced run of the query, and so may be parts of one word. */
   neighbours: readonly (readonly [number, number])[];
+  /** The terms of each wording. */
+  wordings: readonly (readonly Sought[])[];
   tally(text: string): Tally;
   /** Whether these features amount to a term of the query, and not just a few of its letters. */
   holdsTerm(tally: Tally): boolean;
@@ -23,9 +36,9 @@ const RUNS = {
   unspaced: { long: 4, longWeight: 0.3, short: [3, 2], shortWeight: 0.1 },
 };
 const STEM_WEIGHT = 0.5;
-/** Vietnamese puts spaces between syllables, so a word is mostly a pair of them, and one alone says little. */
-const VIETNAMESE = /[đơư\u1ea0-\u1ef9]/i;
-const SYLLABLE_PAIR_WEIGHT = 0.8;
+/** Two neighbours in the query count as a pair in a text if they are at most this many words apart. */
+const PAIR_REACH = 3;
+const PAIR_WEIGHT = 0.7;
 const FRAGMENT_SIZE = 4;
 /** A long word has many fragments, and should count for only a little more than a short one. */
 const FRAGMENT_DAMPING = 0.7;
@@ -59,76 +72,111 @@ function featuresOf(word: string, spacing: Spacing): Features {
   return { major: [word, ...parts].map((part) => `=${beginningOf(part)}`), minor: gramsOf(`<${word}>`, FRAGMENT_SIZE) };
 }
 
-/** Each syllable of a Vietnamese query with the one after it; none for a query in another language. */
-function syllablePairsOf(query: string): string[] {
-  const syllables: string[] = [];
-  if (VIETNAMESE.test(query.normalize("NFC"))) forEachWord(query, (word) => syllables.push(word));
-  return syllables.slice(1).map((syllable, index) => `${syllables[index]} ${syllable}`);
+/** Whether the features that were found amount to the term itself. */
+export function holds({ whole, fragments, spacing }: Sought, found: { has(feature: number): boolean }): boolean {
+  if (spacing !== "spaced") return whole.every((number) => found.has(number));
+  if (whole.some((number) => found.has(number))) return true;
+  return fragments.filter((number) => found.has(number)).length >= Math.max(2, fragments.length * LEAST_FRAGMENTS);
 }
 
-export function createMatcher(query: string): Matcher {
-  const numbers = new Map<string, number>();
+const pairOf = (a: number, b: number): number => Math.min(a, b) * 2 ** 16 + Math.max(a, b);
+
+export function createMatcher(given: readonly Wording[]): Matcher {
+  const numbers = new Map<string | number, number>();
   const weights: number[] = [];
-  const register = (features: readonly string[], weight: number): number[] =>
+  /** For each character that starts an unspaced feature, the length of the longest. */
+  const reach = new Uint8Array(2 ** 16);
+  const register = (features: readonly (string | number)[], weight: number): number[] =>
     features.map((feature) => {
       const number = numbers.get(feature) ?? numbers.size;
       numbers.set(feature, number);
       weights[number] = Math.max(weight, weights[number] ?? 0);
+      const first = `${feature}`.charCodeAt(0);
+      reach[first] = Math.max(reach[first] ?? 0, `${feature}`.length);
       return number;
     });
 
   const neighbours: [number, number][] = [];
-  const terms = queryWords(query).map(({ word, spacing }) => {
-    const { major, minor } = featuresOf(word, spacing);
-    if (spacing === "spaced") {
-      const fragments = register(minor, 1 / minor.length ** FRAGMENT_DAMPING);
-      return { whole: register(major, STEM_WEIGHT), fragments: /\d/.test(word) ? [] : fragments };
+  const telling = new Set<number>();
+  const paired = new Set<number>();
+  const wordings = given.map(({ runs, terms }) => {
+    let previous: number | undefined;
+    for (const { word, spacing } of runs) {
+      const { major, minor } = featuresOf(word, spacing);
+      if (spacing === "spaced") {
+        const share = shareOf(word);
+        register(minor, share / minor.length ** FRAGMENT_DAMPING);
+        const [own = 0] = register(major, share * STEM_WEIGHT);
+        if (previous !== undefined) register([pairOf(previous, own)], PAIR_WEIGHT);
+        paired.add(own);
+        previous = own;
+        continue;
+      }
+      register(minor, RUNS[spacing].shortWeight);
+      const whole = register(major, RUNS[spacing].longWeight);
+      for (const number of whole) telling.add(number);
+      for (const [index, number] of whole.slice(1).entries()) neighbours.push([whole[index] ?? number, number]);
     }
-    register(minor, RUNS[spacing].shortWeight);
-    const whole = register(major, RUNS[spacing].longWeight);
-    for (const [index, number] of whole.slice(1).entries()) neighbours.push([whole[index] ?? number, number]);
-    return { whole, fragments: [] };
+    return terms.map((term): Sought => {
+      const { major, minor } = featuresOf(term.word, term.spacing);
+      const keys = [...term.standIns.keys()].map((word) => (word < "\u2e80" ? `=${beginningOf(word)}` : word));
+      const sureness = [...term.standIns.values()];
+      return {
+        ...term,
+        whole: register(major, 0),
+        fragments: term.spacing === "spaced" && !/\d/.test(term.word) ? register(minor, 0) : [],
+        others: new Map(register(keys, 0).map((number, index) => [number, sureness[index] ?? 0])),
+      };
+    });
   });
-
-  const hasPairs = register(syllablePairsOf(query), SYLLABLE_PAIR_WEIGHT).length > 0;
+  const spaced = wordings.flat().filter(({ spacing }) => spacing === "spaced");
+  for (const { others, share } of wordings.flat())
+    if (share === 1) for (const number of others.keys()) telling.add(number);
 
   const matchesByWord = new Map<string, number[]>();
-  const matchesOf = (word: string, spacing: Spacing): number[] => {
-    const known = matchesByWord.get(word);
-    if (known) return known;
-    const { major, minor } = featuresOf(word, spacing);
-    const matches: number[] = [];
-    for (const feature of major.concat(minor)) {
-      const number = numbers.get(feature);
-      if (number !== undefined) matches.push(number);
+  const matchesOf = (word: string): number[] => {
+    let matches = matchesByWord.get(word);
+    if (!matches) {
+      const { major, minor } = featuresOf(word, "spaced");
+      matches = [...major, ...minor].map((feature) => numbers.get(feature)).filter((number) => number !== undefined);
+      matchesByWord.set(word, matches);
     }
-    // Unspaced runs are whole clauses, which seldom come twice.
-    if (spacing === "spaced") matchesByWord.set(word, matches);
     return matches;
   };
 
   return {
     weights,
     neighbours,
+    wordings,
     tally(text) {
       const tally: Tally = { counts: new Map(), length: 0 };
       const count = (number: number | undefined): void => {
         if (number !== undefined) tally.counts.set(number, (tally.counts.get(number) ?? 0) + 1);
       };
-      let previous = "";
+      let [previous, previousAt] = [0, -PAIR_REACH];
       forEachWord(text, (word, spacing) => {
-        tally.length += spacing === "spaced" ? 1 : word.length / RUNS[spacing].long;
-        for (const number of matchesOf(word, spacing)) count(number);
-        if (hasPairs) count(numbers.get(`${previous} ${word}`));
-        previous = word;
+        if (spacing !== "spaced") {
+          tally.length += word.length / RUNS[spacing].long;
+          for (let start = 0; start < word.length; start++) {
+            const last = Math.min(word.length, start + (reach[word.charCodeAt(start)] ?? 0));
+            for (let end = start + 1; end <= last; end++) count(numbers.get(word.slice(start, end)));
+          }
+          return;
+        }
+        tally.length++;
+        const matches = matchesOf(word);
+        for (const number of matches) count(number);
+        const [own = -1] = matches;
+        if (!paired.has(own)) return;
+        if (tally.length - previousAt <= PAIR_REACH) count(numbers.get(pairOf(previous, own)));
+        [previous, previousAt] = [own, tally.length];
       });
       return tally;
     },
-    holdsTerm: ({ counts }) =>
-      terms.some(({ whole, fragments }) => {
-        const found = fragments.filter((number) => counts.has(number)).length;
-        return whole.some((number) => counts.has(number)) || found >= Math.max(2, fragments.length * LEAST_FRAGMENTS);
-      }),
+    holdsTerm({ counts }) {
+      for (const number of counts.keys()) if (telling.has(number)) return true;
+      return counts.size > 0 && spaced.some((term) => holds(term, counts));
+    },
   };
 }
 

@@ -1,104 +1,141 @@
 import type { Heading } from "../text/outline.ts";
-import type { Candidate } from "./candidates.ts";
+import { createBm25, discountOverlaps } from "./bm25.ts";
+import { type Candidate, weightOf } from "./candidates.ts";
 import { createMatcher, type Matcher, sumTallies, type Tally } from "./matcher.ts";
+import { readWording } from "./query.ts";
 
 export interface Scored extends Candidate {
   /** 0 where neither it nor its headings hold a term of the query. Only the ratios between scores matter. */
   score: number;
   /** The share of that score that each piece has. */
   shares: number[];
+  /** What it and its headings hold of the query. */
+  tally: Tally;
 }
-
-/** A query is a question, not a document. The bound keeps the cost linear in the document alone. */
-const LONGEST_QUERY = 1000;
-const SATURATION = 0.7;
-const LENGTH_PENALTY = 0.7;
 
 // A sentence scores what its block does, plus these shares of other scores.
 const OWN_SHARE = 0.4;
 /** The sentence beside a match often holds the answer itself. */
 const NEXT_SENTENCE_SHARE = 0.2;
-/** A document stays on a subject for several paragraphs. */
-const NEARBY_BLOCKS_SHARE = 0.3;
-const NEARBY_BLOCKS = [-2, -1, 1, 2];
-/** A block's first sentence says what the rest is about; a table's first row names its columns. */
-const OPENING_BONUS = 1.05;
+/** A document stays on a subject for a while. */
+const NEARBY_SHARE = 0.15;
+const SECTION_SHARE = 0.4;
+/** Text under a heading that the query names is about it, whatever its own words. */
+const HEADING_SHARE = 0.6;
 
-/**
- * Lowers the weight of character runs that this document always has together. They are one long word, such as a
- * transliterated name, which would otherwise outvote the rest of the query.
- */
-function discountOverlaps({ weights, neighbours }: Matcher, tallies: readonly Tally[]): number[] {
-  const overlaps = weights.map(() => 0);
-  for (const pair of neighbours) {
-    const withEither = tallies.filter(({ counts }) => counts.has(pair[0]) || counts.has(pair[1]));
-    const withBoth = withEither.filter(({ counts }) => counts.has(pair[0]) && counts.has(pair[1]));
-    for (const number of pair) overlaps[number] = (overlaps[number] ?? 0) + withBoth.length / (withEither.length || 1);
-  }
-  return weights.map((weight, number) => weight / (1 + (overlaps[number] ?? 0)));
-}
-
-/**
- * BM25, with rarity and usual length taken from `tallies`. Given the `whole` that a tally is part of, a feature that
- * runs through all of it counts less: it cannot tell one part from another.
- */
-function createBm25(tallies: readonly Tally[], weights: readonly number[]): (tally: Tally, whole?: Tally) => number {
-  const holders = weights.map(() => 0);
-  let totalLength = 0;
-  for (const { counts, length } of tallies) {
-    totalLength += length;
-    for (const number of counts.keys()) holders[number] = (holders[number] ?? 0) + 1;
-  }
-  const worth = holders.map(
-    (count, number) => (weights[number] ?? 0) * Math.log(1 + (tallies.length - count + 0.5) / (count + 0.5)),
-  );
-  const usualLength = totalLength / tallies.length || 1;
-  return ({ counts, length }, whole) => {
-    const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / usualLength);
-    let score = 0;
-    for (const [number, count] of counts) {
-      score += ((worth[number] ?? 0) * count) / (count + damping) / Math.sqrt(whole?.counts.get(number) ?? 1);
-    }
-    return score;
-  };
-}
-
+/** The weight of text over which a match, or a section's opening, fades. */
+const REACH = 600;
+/** A section opens by saying what the thing is, and a block's first sentence says what the rest is about. */
+const SECTION_OPENING_BONUS = 0.3;
+const BLOCK_OPENING_BONUS = 0.05;
+/** An example or a signature repeats the words of the prose that explains it. */
+const CODE_SHARE = 0.85;
+/** BM25 favours short texts, but one of this weight says only half a thing. */
+const SCRAP_WEIGHT = 20;
 /** Of two pieces that score about alike, the lighter one leaves room for another. */
-const brevityBonus = (weight: number): number => (weight + 50) ** -0.1;
+const BREVITY = 0.1;
 
-/** The candidates, in the same order, with how well each answers the queries. */
-export function scoreCandidates(candidates: readonly Candidate[], queries: readonly string[]): Scored[] {
-  const matcher = createMatcher(queries.join(" ").slice(0, LONGEST_QUERY));
-  const pieces = candidates.map(({ text, start, pieces }) =>
-    pieces.map((piece) => matcher.tally(text.slice(piece.start - start, piece.end - start))),
-  );
-  const wholes = pieces.map(sumTallies);
-  const titles = new Map<Heading, Tally>();
-  const underHeadings = candidates.map(({ path, start }, index) => {
-    const above = path.filter(({ offset }) => offset !== start);
-    for (const heading of above) if (!titles.has(heading)) titles.set(heading, matcher.tally(heading.title));
-    return sumTallies([wholes[index], ...above.map((heading) => titles.get(heading))].flatMap((tally) => tally ?? []));
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => number): Map<number, Item[]> {
+  const groups = new Map<number, Item[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+/** Finds the queries' terms in these candidates, in whatever language each document is. */
+export function matcherFor(candidates: readonly Candidate[], queries: readonly string[]): Matcher {
+  const languages = new Set(candidates.map(({ language }) => language));
+  return createMatcher(queries.map((query) => readWording(query, languages)));
+}
+
+/** A candidate with what it holds of the query. */
+interface Counted {
+  candidate: Candidate;
+  pieces: Tally[];
+  own: Tally;
+  /** Its headings, and the header of its table. */
+  context: Tally[];
+  whole: Tally;
+}
+
+function count(candidates: readonly Candidate[], matcher: Matcher, titles: Map<Heading, Tally>): Counted[] {
+  const counted: Counted[] = [];
+  for (const candidate of candidates) {
+    const { topics, start, kind, block } = candidate;
+    for (const heading of topics) if (!titles.has(heading)) titles.set(heading, matcher.tally(heading.title));
+    const pieces = candidate.pieces.map(({ words }) => matcher.tally(words));
+    const own = sumTallies(pieces);
+    const header = kind === "table" ? (counted[block]?.pieces.slice(0, 1) ?? []) : [];
+    const context = [
+      ...topics.flatMap((heading) => (heading.offset === start ? [] : (titles.get(heading) ?? []))),
+      ...header,
+    ];
+    counted.push({ candidate, pieces, own, context, whole: sumTallies([own, ...context]) });
+  }
+  return counted;
+}
+
+/** What each candidate gets from the best match before it in its section, fading with the text between. */
+function carried(candidates: readonly Candidate[], scores: readonly number[]): number[] {
+  let carry = 0;
+  return candidates.map(({ section, pieces }, index) => {
+    const got = section === candidates[index - 1]?.section ? carry : 0;
+    carry = Math.max(scores[index] ?? 0, got * Math.exp(-weightOf(pieces) / REACH));
+    return got;
   });
-  // Headings are too short to say what a block's usual length is.
-  const bodies = underHeadings.filter((_, index) => candidates[index]?.kind !== "heading");
-  const weights = discountOverlaps(matcher, wholes);
-  const scoreBlock = createBm25(bodies, weights);
-  const scorePiece = createBm25(pieces.flat(), weights);
-  const blockScores = underHeadings.map((tally) => scoreBlock(tally));
+}
 
-  return candidates.map((candidate, index) => {
-    const own = (pieces[index] ?? []).map((piece) => scorePiece(piece, wholes[index]));
-    const tally = underHeadings[index];
-    if (!tally || !matcher.holdsTerm(tally)) return { ...candidate, score: 0, shares: own.fill(1) };
-    const nearby =
-      NEARBY_BLOCKS.reduce((sum, step) => sum + (blockScores[index + step] ?? 0), 0) / NEARBY_BLOCKS.length;
-    const shared = (blockScores[index] ?? 0) + NEARBY_BLOCKS_SHARE * nearby;
+/** The candidates, in the same order, with how well each answers the query. */
+export function scoreCandidates(candidates: readonly Candidate[], given: Matcher): Scored[] {
+  const titles = new Map<Heading, Tally>();
+  const counted = count(candidates, given, titles);
+  const matcher = discountOverlaps(
+    given,
+    counted.map(({ own }) => own),
+  );
+  const scoresOf = <Key>(tallies: Map<Key, Tally>): Map<Key, number> => {
+    const bm25 = createBm25([...tallies.values()], matcher);
+    return new Map([...tallies].map(([key, tally]) => [key, bm25(tally)]));
+  };
+  const sections = [...groupBy(counted, ({ candidate }) => candidate.section)].map(
+    ([section, members]): [number, Tally] => [
+      section,
+      sumTallies([...members.map(({ own }) => own), ...(members[0]?.context ?? [])]),
+    ],
+  );
+  const [sectionScores, titleScores] = [scoresOf(new Map(sections)), scoresOf(titles)];
+  const blockScores = [...scoresOf(new Map(counted.map(({ whole }, index) => [index, whole]))).values()];
+  const fromBefore = carried(candidates, blockScores);
+  const fromAfter = carried(candidates.toReversed(), blockScores.toReversed()).reverse();
+  const scorePiece = createBm25(
+    counted.flatMap(({ pieces }) => pieces),
+    matcher,
+  );
+
+  let depth = 0;
+  return counted.map(({ candidate, pieces, own, whole: tally }, index) => {
+    const { section, kind, topics } = candidate;
+    if (section !== candidates[index - 1]?.section) depth = 0;
+    const shared =
+      (blockScores[index] ?? 0) +
+      NEARBY_SHARE * ((fromBefore[index] ?? 0) + (fromAfter[index] ?? 0)) +
+      SECTION_SHARE * (sectionScores.get(section) ?? 0) +
+      HEADING_SHARE * Math.max(0, ...topics.map((heading) => titleScores.get(heading) ?? 0));
+    const size = weightOf(candidate.pieces);
+    const prior =
+      (matcher.holdsTerm(tally) ? 1 : 0) *
+      (kind === "code" || kind === "heading" ? CODE_SHARE : 1) *
+      (size / (size + SCRAP_WEIGHT));
+    const alone = pieces.map((piece) => scorePiece(piece, own));
     const scores = candidate.pieces.map(({ weight }, place) => {
-      const beside = Math.max(own[place - 1] ?? 0, own[place + 1] ?? 0);
-      const score = shared + OWN_SHARE * (own[place] ?? 0) + NEXT_SENTENCE_SHARE * beside;
-      return score * (place === 0 ? OPENING_BONUS : 1) * brevityBonus(weight);
+      const beside = Math.max(alone[place - 1] ?? 0, alone[place + 1] ?? 0);
+      const opening =
+        (topics.length > 0 ? SECTION_OPENING_BONUS * Math.exp(-depth / REACH) : 0) +
+        (place === 0 ? BLOCK_OPENING_BONUS : 0);
+      depth += weight;
+      const found = shared + OWN_SHARE * (alone[place] ?? 0) + NEXT_SENTENCE_SHARE * beside;
+      return found * prior * (1 + opening) * (weight + 50) ** -BREVITY;
     });
     const score = scores.reduce((a, b) => Math.max(a, b), 0);
-    return { ...candidate, score, shares: scores.map((part) => part / score) };
+    return { ...candidate, tally, score, shares: scores.map((part) => (score > 0 ? part / score : 1)) };
   });
 }

@@ -1,6 +1,6 @@
 import { findCandidates } from "./candidates.ts";
-import { choosePassages } from "./choose.ts";
-import { scoreCandidates } from "./score.ts";
+import { chooser } from "./choose.ts";
+import { matcherFor, scoreCandidates } from "./score.ts";
 
 export interface Passage {
   text: string;
@@ -9,7 +9,7 @@ export interface Passage {
 }
 
 /**
- * The parts of a document that best answer a query, best first, weighing at most `budget` together.
+ * The parts of a document that best answer a query, or several wordings of one, best first, weighing at most `budget` together.
  * Each is an exact slice of the document. There are none when no term of the query occurs.
  */
 export function selectPassages(
@@ -18,9 +18,7 @@ export function selectPassages(
   { budget }: { budget: number },
 ): Passage[] {
   if (!(budget >= 1)) return [];
-  const scored = scoreCandidates(findCandidates([{ markdown }], budget), [query].flat());
-  return choosePassages(scored, budget).map(({ start, end }) => ({
-    text: markdown.slice(start, end).trimEnd(),
-    offset: start,
-  }));
+  const candidates = findCandidates([{ markdown, withAddresses: true }], budget);
+  const scored = scoreCandidates(candidates, matcherFor(candidates, [query].flat()));
+  return chooser(scored)(budget).map(({ text, start }) => ({ text, offset: start }));
 }

@@ -1,3 +1,4 @@
+import { unmasked } from "./mask.ts";
 import { endWithin } from "./weight.ts";
 
 export interface Span {
@@ -11,6 +12,7 @@ export interface Block extends Span {
 
 const PAGE_MARKER = /^<!-- page \d+ -->$/;
 const HEADING = /^#{1,6}\s/;
+const UNDERLINE = /^(?:={3,}|-{3,})$/;
 const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
 
 function* linesOf(markdown: string, { start, end }: Span): Generator<Span & { text: string }> {
@@ -35,6 +37,16 @@ export function splitBlocks(markdown: string): Block[] {
       continue;
     }
     if (text === "" || PAGE_MARKER.test(text)) {
+      open = undefined;
+      continue;
+    }
+    // An underline makes a heading of the one line above it.
+    if (
+      open?.kind === "prose" &&
+      UNDERLINE.test(text) &&
+      /^[^\n\-*+>][^\n]{0,200}$/.test(markdown.slice(open.start, open.end))
+    ) {
+      Object.assign(open, { kind: "heading", end });
       open = undefined;
       continue;
     }
@@ -77,6 +89,11 @@ function sentencesOf(markdown: string, { start, end }: Span): Span[] {
 /** Cuts a span into parts that weigh at most `most`, at a space or comma where there is one. */
 function cutToWeight(markdown: string, span: Span, most: number, into: Span[]): void {
   const text = markdown.slice(span.start, span.end);
+  const shown = unmasked(text);
+  if (endWithin(shown, most) === shown.length) {
+    if (shown.trim() !== "") into.push({ start: span.start, end: span.end });
+    return;
+  }
   let from = 0;
   while (from < text.length) {
     let to = endWithin(text, most, from);

@@ -1,5 +1,7 @@
 import { inline } from "../output/markdown.ts";
 import { type Block, splitBlocks } from "./blocks.ts";
+import { maskLinks, unmasked } from "./mask.ts";
+import { fold } from "./words.ts";
 
 export interface Heading {
   level: number;
@@ -7,17 +9,19 @@ export interface Heading {
   offset: number;
 }
 
+/** A heading's text without its markup. Inside backticks there is none. */
+function titleOf(source: string): string {
+  const plain = unmasked(maskLinks(source.slice(0, 2000)));
+  return inline(plain.replace(/`([^`]+)`|\*\*|\\([^\w\s])/g, "$1$2")).replace(/ #+$|\s*[¶§]$/, "");
+}
+
 /** The headings of Markdown, as plain text. */
 export function headingsOf(markdown: string, blocks: readonly Block[] = splitBlocks(markdown)): Heading[] {
   return blocks.flatMap(({ kind, start, end }) => {
-    const [, marks = "", title = ""] = (kind === "heading" && /^\s*(#+)\s(.*)/.exec(markdown.slice(start, end))) || [];
-    const plain = inline(
-      title
-        .slice(0, 2000)
-        .replace(/\[([^[\]]*)\]\([^()]*\)/g, "$1")
-        .replace(/\*\*|\\(?=[^\w\s])/g, ""),
-    );
-    return plain ? [{ level: marks.length, title: plain, offset: start }] : [];
+    if (kind !== "heading") return [];
+    const [, marks, text = "", underline] = /^\s*(?:(#+)\s)?(.*)\s*(=)?/.exec(markdown.slice(start, end)) ?? [];
+    const title = titleOf(text);
+    return title ? [{ level: marks?.length ?? (underline ? 1 : 2), title, offset: start }] : [];
   });
 }
 
@@ -39,4 +43,24 @@ export function pathFinder(outline: readonly Heading[]): (offset: number) => rea
   for (const heading of outline)
     paths.push([...(paths.at(-1) ?? []).filter(({ level }) => level < heading.level), heading]);
   return (offset) => paths[countUpTo(starts, offset)] ?? [];
+}
+
+/** Deeper than any bookmark. */
+const BELOW_BOOKMARKS = 100;
+
+/** A document's headings. In a PDF with bookmarks, those that are not bookmarks stand below them. */
+export function outlineOf(
+  { markdown, outline }: { markdown: string; outline?: readonly Heading[] },
+  blocks?: readonly Block[],
+): Heading[] {
+  const headings = headingsOf(markdown, blocks);
+  if (!outline) return headings;
+  const bookmarksAt = pathFinder(outline);
+  const lettersOf = (title: string): string => fold(title).replace(/[\s\d\p{P}]/gu, "");
+  const unlisted = headings.filter(
+    ({ title, offset }) =>
+      !bookmarksAt(offset).some((bookmark) => lettersOf(bookmark.title).endsWith(lettersOf(title))),
+  );
+  const below = unlisted.map((heading) => ({ ...heading, level: heading.level + BELOW_BOOKMARKS }));
+  return [...outline, ...below].sort((a, b) => a.offset - b.offset);
 }

@@ -69,9 +69,9 @@ test.each(Object.entries<any>(released.commands))("%s keeps its flags, input and
 function asAccepted(schema, tool) {
   const { input } = toolsOf("full").find(({ name }) => name === tool).operation;
   const whole: any = z.toJSONSchema(input, { io: "input" });
-  const fields = Object.entries(schema.properties).map(([name, shown]) => [
+  const fields = Object.entries<any>(schema.properties).map(([name, shown]) => [
     name,
-    whole.properties[name]?.anyOf ? whole.properties[name] : shown,
+    whole.properties[name]?.anyOf && !shown.anyOf ? whole.properties[name] : shown,
   ]);
   return { ...schema, properties: Object.fromEntries(fields) };
 }

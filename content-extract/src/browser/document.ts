@@ -47,7 +47,7 @@ export async function withDocument(
   };
   if (input.query) {
     const budget = Math.min(PASSAGES_WEIGHT, view.budget * 0.4);
-    const passages = (await quote(ctx, [snapshot], [input.query], { budget })).passages.flat();
+    const passages = (await quote(ctx, [snapshot], [input.query], { budget, fills: true })).passages.flat();
     return fullest(view, 0, passages.length, (count) => ({
       ...head,
       omitted: passages.length - count || undefined,

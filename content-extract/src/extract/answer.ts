@@ -2,7 +2,7 @@ import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import type { View } from "../../../shared/output/view.ts";
 import type { Read, Reading } from "../read-url.ts";
-import { framesOf } from "./frame.ts";
+import { framesOf, frameWithin } from "./frame.ts";
 import { argumentsOf, type ExtractInput } from "./input.ts";
 import type { Extraction, ExtractOutput } from "./output.ts";
 import { scopeOf } from "./places.ts";
@@ -15,12 +15,26 @@ const READING = ["engine", "links", "images", "archive", "max_bytes", "model", "
 
 /** The share of the room that may go on what is said about a document, before a shorter telling is used. */
 const FRAME_SHARE = 0.45;
+const FRAME_SHARE_BESIDE_PASSAGES = 0.1;
 
 async function select(selection: Selection): Promise<Extraction> {
   const { query, find, outline } = selection.input;
-  if (query) return (await import("./select-passages.ts")).selectBestPassages(selection, query);
-  if (find) return (await import("./select-matches.ts")).selectMatches(selection, find);
-  return outline ? (await import("./select-outline.ts")).selectOutline(selection) : selectText(selection);
+  if (query) return (await import("./select-passages.ts")).selectBestPassages(selection, [query].flat());
+  if (find) {
+    const { selectMatches, selectEachMatch } = await import("./select-matches.ts");
+    const [first = "", ...others] = [find].flat();
+    return others.length > 0 ? selectEachMatch(selection, [first, ...others]) : selectMatches(selection, first);
+  }
+  if (outline) return (await import("./select-outline.ts")).selectOutline(selection);
+  const { snapshot, input, frame } = selection;
+  const isUnplaced = input.url && input.offset === undefined && !input.section && !input.pages;
+  if (!isUnplaced || !snapshot.source_url.includes("#")) return selectText(selection);
+  const { offset, notes } = (await import("./fragment.ts")).openAtFragment(snapshot);
+  return selectText({
+    ...selection,
+    input: { ...input, offset },
+    frame: { ...frame, notes: [...frame.notes, ...notes] },
+  });
 }
 
 /** Where nothing can be stored, the only way on is to read the source again. */
@@ -41,17 +55,15 @@ export async function answer(
   view: View<ExtractOutput>,
   room: number,
 ): Promise<Extraction> {
-  const within = (candidate: Extraction, most: number): boolean =>
-    most === Number.POSITIVE_INFINITY || view.weigh(candidate) <= most;
-  const fits = (candidate: Extraction): boolean => within(candidate, room);
+  const fits = (candidate: Extraction): boolean => room === Number.POSITIVE_INFINITY || view.weigh(candidate) <= room;
   const frames = framesOf(reading);
-  const frameWithin = (most: number): Extraction =>
-    frames.find((frame) => within(frame, most)) ?? frames.at(-1) ?? frames[0];
-  if (reading.failure) return frameWithin(room);
+  if (reading.failure) return frameWithin(frames, view, room);
 
   try {
     const scope = scopeOf(reading.snapshot, input);
-    const frame = frameWithin(Math.max(room * FRAME_SHARE, room - 1500));
+    const [full, lean = full, ...shortest] = frames;
+    const isTight = input.query && view.weigh(full) > room * FRAME_SHARE_BESIDE_PASSAGES;
+    const frame = frameWithin(isTight ? [lean, ...shortest] : frames, view, Math.max(room * FRAME_SHARE, room - 1500));
     const again = ["extract", ...sourceArguments(reading, input), ...argumentsOf(input, SELECTING)];
     return await select({
       ctx,
@@ -61,6 +73,7 @@ export async function answer(
       frame: { ...frame, notes: [...frame.notes, ...scope.notes] },
       room,
       fits,
+      weigh: view.weigh,
       continueAt: (offset) => ({ next_offset: offset, next: view.next([...again, "--offset", `${offset}`]) }),
     });
   } catch (error) {

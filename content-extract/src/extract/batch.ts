@@ -35,11 +35,14 @@ const batches = definePager({
 const SEPARATOR_WEIGHT = 12;
 
 export function loadBatch(ctx: Context, view: View<ExtractOutput>, batchId: string): Reading[] {
-  return batches.resume(ctx, view, batchId).whole.map(({ source, attempts, id, failure }) => {
-    const snapshot = id && loadSnapshot(ctx, id);
-    if (snapshot) return { snapshot, attempts, stored: true, cached: true };
-    return { source, attempts, failure: failure ?? { kind: "gone", message: "Its snapshot has expired", hint: AGAIN } };
-  });
+  return batches.resume(ctx, view, batchId).whole.map((outcome) => readingOf(ctx, outcome));
+}
+
+export function readingOf(ctx: Context, { source, attempts, id, failure }: z.infer<typeof Outcomes>[number]): Reading {
+  const snapshot = id && loadSnapshot(ctx, id);
+  if (snapshot) return { snapshot, attempts, stored: true, cached: true };
+  const message = "There is no such snapshot, or it has expired";
+  return { source, attempts, failure: failure ?? { kind: "gone", message, hint: AGAIN } };
 }
 
 function outcomesOf(readings: readonly Reading[]): z.infer<typeof Outcomes> {
@@ -48,6 +51,17 @@ function outcomesOf(readings: readonly Reading[]): z.infer<typeof Outcomes> {
       ? reading
       : { source: reading.snapshot.source_url, attempts: reading.attempts, id: reading.snapshot.document_id },
   );
+}
+
+export function verdictOf(
+  count: number,
+  failed: number,
+): Pick<Batch, "ok" | "status" | "count" | "failed" | "failure"> {
+  const ok = failed < count;
+  const failure = ok
+    ? undefined
+    : ({ kind: "unavailable", message: "No URL could be read", hint: "See each result." } as const);
+  return { ok, status: ok ? (failed > 0 ? "partial" : "ok") : "failed", count, failed, failure };
 }
 
 /** Each document's own outcome, in the order asked. What a short one leaves of its share goes to the longer ones. */
@@ -59,20 +73,13 @@ export async function answerAll(
 ): Promise<Batch> {
   const { offset: skipped = 0, ...asked } = input;
   const rest = readings.slice(skipped);
-  const verdictOf = (failed: number): Pick<Batch, "ok" | "status" | "count" | "failed" | "failure"> => {
-    const ok = failed < readings.length;
-    const failure = ok
-      ? undefined
-      : ({ kind: "unavailable", message: "No URL could be read", hint: "See each result." } as const);
-    return { ok, status: ok ? (failed > 0 ? "partial" : "ok") : "failed", count: readings.length, failed, failure };
-  };
   const unread = readings.filter(({ failure }) => failure).length;
   const shownBy = (head: Batch): number => rest.length - head.omitted;
   const roomIn = (head: Batch): number => view.budget - view.weigh(head) - shownBy(head) * SEPARATOR_WEIGHT;
   const fits = (head: Batch): boolean => roomIn(head) / shownBy(head) >= MIN_BUDGET * 0.7;
   const head = batches.start(ctx, view, outcomesOf(readings), (onward) =>
     fullest({ fits }, Math.min(1, rest.length), rest.length, (count) => ({
-      ...verdictOf(unread),
+      ...verdictOf(readings.length, unread),
       omitted: rest.length - count,
       next: count < rest.length ? onward.next(skipped + count, ...argumentsOf(input, SELECTING)) : undefined,
       results: [],
@@ -89,5 +96,5 @@ export async function answerAll(
     room -= view.weigh(result);
   }
   const unanswered = results.filter(({ ok }, index) => !ok && !rest[index]?.failure).length;
-  return { ...head, ...verdictOf(unread + unanswered), results };
+  return { ...head, ...verdictOf(readings.length, unread + unanswered), results };
 }

@@ -1,7 +1,8 @@
 import type { FailureInfo } from "../../../shared/failure.ts";
+import type { View } from "../../../shared/output/view.ts";
 import { clip } from "../../../shared/text/weight.ts";
 import type { Read, Reading, Unread } from "../read-url.ts";
-import type { Extraction } from "./output.ts";
+import type { Extraction, ExtractOutput } from "./output.ts";
 
 export function failedFrame({ source, attempts, failure }: Unread): Extraction {
   return {
@@ -78,5 +79,24 @@ export function framesOf(reading: Reading): [Extraction, ...Extraction[]] {
     sources: [],
     markdown,
   });
-  return [full, shorten(240), shorten(100), { ...shorten(60), attempts: [] }];
+  const lean: Extraction = {
+    ...full,
+    language: undefined,
+    canonical_url: undefined,
+    ...(!full.cached && { cached: undefined, fetched_at: undefined }),
+    attempts: full.attempts.filter(({ status }) => status !== "ok"),
+    sources: [],
+  };
+  return [full, lean, shorten(240), shorten(100), { ...shorten(60), attempts: [] }];
+}
+
+/** The fullest of the tellings that weighs at most `most`, or else the last. */
+export function frameWithin(
+  frames: [Extraction, ...Extraction[]],
+  view: View<ExtractOutput>,
+  most: number,
+): Extraction {
+  return (
+    frames.find((frame) => most === Number.POSITIVE_INFINITY || view.weigh(frame) <= most) ?? frames.at(-1) ?? frames[0]
+  );
 }

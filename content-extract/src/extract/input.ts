@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { flag } from "../../../shared/cli/flags.ts";
+import { flag, oneOrMore } from "../../../shared/cli/flags.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { isEncoding } from "../../../shared/text/decode.ts";
 import { IMAGE_MODES, LINK_MODES } from "../html/modes.ts";
@@ -7,10 +7,14 @@ import type { ReadOptions } from "../ladder/climb.ts";
 import { isRungName, RUNG_NAMES } from "../ladder/ladder.ts";
 
 const MOST_URLS = 20;
+export const MOST_QUERIES = 10;
+export const MOST_QUOTES = 20;
 const MOST_BYTES = 200e6;
 export const DEFAULT_MAX_CHARS = 20_000;
 
 const text = (most: number) => z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(most)));
+const texts = (longest: number, most: number) =>
+  z.optional(oneOrMore(z.string().check(z.trim(), z.minLength(1), z.maxLength(longest)), most));
 const toggle = z.optional(z.boolean());
 const count = z.optional(z.int().check(z.gte(0)));
 
@@ -25,9 +29,14 @@ export const ExtractInput = z.strictObject({
     },
   ),
   file: flag(text(4096), "A local file, or - for stdin", { value: "PATH" }),
-  document_id: flag(text(64), "A snapshot from an earlier call; needs no network", { value: "ID" }),
-  query: flag(text(2000), "Return only the passages that best answer this"),
-  find: flag(text(2000), "Say whether and where the document holds this quote", { value: "QUOTE" }),
+  document_id: flag(texts(64, MOST_URLS), "Snapshots from earlier calls; needs no network", { value: "ID" }),
+  query: flag(
+    texts(2000, MOST_QUERIES),
+    "Return only the passages that answer. Add guesses at the document's own words",
+  ),
+  find: flag(texts(2000, MOST_QUOTES), "Say whether and where the document holds each quote; … skips words", {
+    value: "QUOTE",
+  }),
   outline: flag(toggle, "List the headings"),
   section: flag(text(500), "Only the section with this heading", { value: "TITLE" }),
   pages: flag(text(500), "Only these PDF pages, such as 3,10-12", { value: "RANGES" }),
@@ -36,7 +45,7 @@ export const ExtractInput = z.strictObject({
     legacy: true,
   }),
   engine: flag(z.optional(z.enum([...RUNG_NAMES, "article-extractor"])), "Use this reader alone"),
-  links: flag(z.optional(z.enum(LINK_MODES)), "Which links keep their address (default all)"),
+  links: flag(z.optional(z.enum(LINK_MODES)), "Which links keep their address (default all; in passages, none)"),
   images: flag(z.optional(z.enum(IMAGE_MODES)), "Images with their address, as alt text, or not (default all)"),
   encoding: flag(text(40), "The text's encoding, such as gbk or windows-1250, when it reads wrongly", {
     value: "NAME",
@@ -81,7 +90,8 @@ export function checkInput(input: ExtractInput): void {
       hint: "Use a name such as utf-8, utf-16le, gbk, big5, shift_jis, euc-kr, windows-1250 or latin1.",
     });
   }
-  if (input.offset && (input.url?.length ?? 0) > 1) throw new Failure("usage", "--offset needs a single document");
+  if (input.offset && (input.url ?? [input.document_id].flat()).length > 1)
+    throw new Failure("usage", "--offset needs a single document");
 }
 
 export function readOptionsOf(input: ExtractInput): ReadOptions {
@@ -106,6 +116,6 @@ export function argumentsOf(input: ExtractInput, fields: readonly (keyof Extract
     const [name, value] = [`--${field.replaceAll("_", "-")}`, input[field]];
     if (value === undefined || value === false) return [];
     if (value === true) return [name];
-    return String(value).startsWith("-") ? [`${name}=${value}`] : [name, String(value)];
+    return [value].flat().flatMap((one) => (String(one).startsWith("-") ? [`${name}=${one}`] : [name, String(one)]));
   });
 }

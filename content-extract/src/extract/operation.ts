@@ -4,7 +4,7 @@ import type { View } from "../../../shared/output/view.ts";
 import { type Reading, readUrl, withoutLogin } from "../read-url.ts";
 import { loadSnapshot } from "../snapshots.ts";
 import { answer } from "./answer.ts";
-import { answerAll, loadBatch } from "./batch.ts";
+import { answerAll, loadBatch, readingOf } from "./batch.ts";
 import { failedFrame } from "./frame.ts";
 import { checkInput, ExtractInput, readOptionsOf } from "./input.ts";
 import { ExtractOutput } from "./output.ts";
@@ -14,7 +14,10 @@ import { renderExtract } from "./render.ts";
 const URLS_AT_ONCE = 6;
 
 async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>): Promise<Reading | Reading[]> {
-  const { document_id: id, file, url: urls = [] } = input;
+  const { file, url: urls = [] } = input;
+  const ids = [...new Set([input.document_id ?? []].flat())];
+  if (ids.length > 1) return ids.map((id) => readingOf(ctx, { source: id, id, attempts: [] }));
+  const [id] = ids;
   const options = readOptionsOf(input);
   if (id) {
     const snapshot = loadSnapshot(ctx, id);
@@ -34,7 +37,7 @@ export const extract = defineOperation({
   positionals: ["url"],
   examples: [
     "https://example.org/article",
-    'https://example.org/report.pdf --query "warranty period"',
+    'https://example.org/report.pdf --query "warranty period" --query "months of cover"',
     "--file report.pdf --outline",
     "--file report.pdf --pages 143-145",
     'https://example.org/article --find "the exact words"',
@@ -45,9 +48,9 @@ export const extract = defineOperation({
     checkInput(input);
     if (input.pages) parsePages(input.pages);
     const readings = await read(ctx, input, view);
-    return Array.isArray(readings)
-      ? answerAll(ctx, readings, input, view)
-      : answer(ctx, readings, input, view, view.budget);
+    if (!Array.isArray(readings)) return answer(ctx, readings, input, view, view.budget);
+    const isOneRanking = input.query && [input.document_id].flat().length > 1 && !input.section && !input.pages;
+    return (isOneRanking ? (await import("./rank-together.ts")).rankTogether : answerAll)(ctx, readings, input, view);
   },
   render: renderExtract,
   failureFields(failure, { url, file }) {

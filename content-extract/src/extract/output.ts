@@ -1,12 +1,23 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { Match } from "../../../shared/passages/match.ts";
+import { Passage } from "../../../shared/passages/passage.ts";
 import { contentFields, Heading } from "../content.ts";
 import { Artifacts, Attempt } from "../ladder/rung.ts";
 
-const placeFields = { offset: z.number(), heading: z.optional(z.string()), page: z.optional(z.number()) };
+/** `exact` is false when case, spacing, punctuation or markup differs. `text` is the match in its context. */
+const Matches = z.array(z.extend(Passage, { exact: z.boolean() }));
 
-export const Passage = z.object({ text: z.string(), ...placeFields });
-export type Passage = z.infer<typeof Passage>;
+/** The verdict on one of several quotes. */
+const Finding = z.object({
+  quote: z.string(),
+  found: z.boolean(),
+  match_count: z.number(),
+  matches: Matches,
+  /** What the document says instead. */
+  nearest: z.optional(Passage),
+});
+export type Finding = z.infer<typeof Finding>;
 
 /** What was asked of one document. */
 export const Extraction = z.object({
@@ -32,12 +43,14 @@ export const Extraction = z.object({
   sources: z.array(z.string()),
   /** Null after a failure. Empty when passages, matches or an outline were asked for. */
   markdown: z.nullable(z.string()),
+  match: z.optional(Match),
   passages: z.optional(z.array(Passage)),
   outline: z.optional(z.array(z.extend(Heading, { page: z.optional(z.number()) }))),
+  /** With several quotes: whether all were. */
   found: z.optional(z.boolean()),
   match_count: z.optional(z.number()),
-  /** `exact` is false when case, spacing, punctuation or markup differs. `text` is the match in its context. */
-  matches: z.optional(z.array(z.extend(Passage, { exact: z.boolean() }))),
+  matches: z.optional(Matches),
+  quotes: z.optional(z.array(Finding)),
 });
 export type Extraction = z.infer<typeof Extraction>;
 
@@ -51,6 +64,8 @@ export const Batch = z.object({
   omitted: z.number(),
   next: z.optional(z.array(z.string())),
   failure: z.optional(FailureInfo),
+  /** Of documents that were ranked together. The best is then first, and those `omitted` had no passage. */
+  match: z.optional(Match),
   results: z.array(Extraction),
 });
 export type Batch = z.infer<typeof Batch>;

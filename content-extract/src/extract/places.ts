@@ -1,29 +1,16 @@
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import type { Span } from "../../../shared/text/blocks.ts";
-import { countUpTo, headingsOf } from "../../../shared/text/outline.ts";
+import { headingsOf } from "../../../shared/text/outline.ts";
 import { closest } from "../../../shared/text/suggest.ts";
 import { fold } from "../../../shared/text/words.ts";
 import type { Content, Heading } from "../content.ts";
 import { pageStarts } from "../page-markers.ts";
 import type { Snapshot } from "../snapshots.ts";
 
-const LONGEST_TITLE = 160;
-
 /** A PDF's bookmarks, or else the document's headings. */
-export function outlineOf({ markdown, outline }: Content): Heading[] {
+export function contentsOf({ markdown, outline }: Content): Heading[] {
   return outline ?? headingsOf(markdown);
-}
-
-/** Gives the heading and the page that an offset stands under. */
-export function locator(snapshot: Content): (offset: number) => { heading?: string; page?: number } {
-  const outline = outlineOf(snapshot);
-  const headingStarts = outline.map(({ offset }) => offset);
-  const pages = snapshot.page_count ? pageStarts(snapshot.markdown) : [];
-  return (offset) => {
-    const heading = outline[countUpTo(headingStarts, offset) - 1]?.title;
-    return { heading: heading && inline(heading, LONGEST_TITLE), page: countUpTo(pages, offset) || undefined };
-  };
 }
 
 /** "3,10-12" or "140-", as ranges from 1. */
@@ -69,19 +56,30 @@ const wordsOf = (title: string): string =>
     .replace(/\s+/g, " ")
     .trim()} `;
 
+/** What an API entry is called: `run` and `subprocess.run` for `async subprocess.run(args)`; `-m` and `--merge` for `-m, --merge`. */
+function namesOf(title: string): string[] {
+  if (title.startsWith("-")) return title.match(/(?<![\w-])--?\w[\w-]*/g) ?? [];
+  const [, name = ""] = /^(?:\w+ ){0,3}([\w.:$]+)\(/.exec(title) ?? [];
+  return name ? [name, name.replace(/.*[.:]/, "")] : [];
+}
+
 function sectionSpan(snapshot: Snapshot, typed: string): Scope {
-  const outline = outlineOf(snapshot);
-  const wanted = wordsOf(typed.replace(/^#+\s|…$/g, ""));
+  const outline = contentsOf(snapshot);
+  const wanted = wordsOf(typed.replace(/^#+\s|…$|.* › /g, ""));
   const titles = outline.map(({ title }) => wordsOf(title));
-  const tests = [
-    (title: string) => title === wanted,
+  const name = typed.replace(/`|\(.*/g, "").trim();
+  const isEntry = (_: string, index: number): boolean => namesOf(outline[index]?.title ?? "").includes(name);
+  const tests: ((title: string, index: number) => boolean)[] = [
+    (title, index) => name.startsWith("-") && isEntry(title, index),
+    (title) => title === wanted,
+    isEntry,
     (title: string) => title.startsWith(wanted),
     (title: string) => title.includes(wanted),
     (title: string) => wanted.trim() !== "" && title.includes(wanted.trim()),
   ];
   const matches =
     tests
-      .map((test) => titles.flatMap((title, index) => (test(title) ? [index] : [])))
+      .map((test) => titles.flatMap((title, index) => (test(title, index) ? [index] : [])))
       .find(({ length }) => length > 0) ?? [];
   const [index = -1, ...others] = matches;
   const heading = outline[index];

@@ -1,9 +1,11 @@
 import type { FailureKind } from "../../../shared/failure.ts";
-import { fenced, inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
+import { fenced, inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
+import { matchWarning, renderPassages } from "../../../shared/passages/passage.ts";
 import type { Attempt } from "../ladder/rung.ts";
-import type { Batch, Extraction, ExtractOutput, Passage } from "./output.ts";
+import type { Batch, Extraction, ExtractOutput, Finding } from "./output.ts";
 
+const ECHO_WEIGHT = 80;
 const NEEDLESS_PRECISION = /T00:00:00(?:\.0+)?Z$|(?<=T\d\d:\d\d):[\d.]+/;
 
 const dotted = (...parts: (string | number | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
@@ -35,14 +37,20 @@ function renderAttempts(attempts: readonly Attempt[], verdict: string | undefine
   );
 }
 
-export function placeOf({ page, heading, offset }: Passage): string {
-  return dotted(page && `page ${page}`, `offset ${offset}`, heading && `under "${inline(heading)}"`);
+function verdictOf({ found, match_count }: Pick<Extraction, "found" | "match_count">): string {
+  return found ? `found ${match_count === 1 ? "once" : `${match_count} times`}` : "NOT found";
 }
 
 function summaryOf(result: Extraction): string {
-  const { found, match_count, passages, outline, markdown, offset = 0, total_chars: total } = result;
-  if (found !== undefined)
-    return found ? `Quote found ${match_count === 1 ? "once" : `${match_count} times`}` : "Quote NOT found";
+  const { found, quotes, match, passages, outline, markdown, offset = 0, total_chars: total } = result;
+  const doubt = result.ocr ? " in text from OCR" : "";
+  if (quotes) {
+    const missed = quotes.filter((quote) => !quote.found).length;
+    return `${missed > 0 ? `${missed} of ${quotes.length} quotes NOT found` : `All ${quotes.length} quotes found`}${doubt}`;
+  }
+  if (found !== undefined) return `Quote ${verdictOf(result)}${doubt}`;
+  if (passages?.length === 0 && match?.strength !== "none")
+    return `No passage among the best, from ${total} characters`;
   if (passages)
     return `${passages.length} ${passages.length === 1 ? "passage" : "passages, best first,"} from ${total} characters`;
   if (outline) return `Outline of ${total} characters`;
@@ -50,18 +58,39 @@ function summaryOf(result: Extraction): string {
   return shown === total ? `All ${total} characters` : `${shown} of ${total} characters, from offset ${offset}`;
 }
 
-function bodyOf({ markdown, passages = [], matches = [], outline = [], found }: Extraction): string {
-  const label = found === false ? "Nearest passage" : "Passage";
+function renderMatches(matches: Finding["matches"], title: string | undefined): string[] {
+  return matches.flatMap((match) =>
+    renderPassages([match], { label: match.exact ? "Exact match" : "Same words", title }),
+  );
+}
+
+function bodyOf({
+  markdown,
+  title,
+  passages = [],
+  matches = [],
+  quotes = [],
+  outline = [],
+  found,
+  match,
+}: Extraction): string {
+  const top = Math.min(...outline.map(({ level }) => level));
   return paragraphs(
     markdown && fenced(markdown),
-    ...passages.map((passage) => `${label}: ${placeOf(passage)}\n${quoted(passage.text)}`),
-    ...matches.map(
-      (match) => `${match.exact ? "Exact match" : "Same words"}: ${placeOf(match)}\n${quoted(match.text)}`,
+    ...renderPassages(passages, { label: found === false ? "Nearest passage" : "Passage", title }),
+    ...renderMatches(matches, title),
+    ...quotes.map((finding, index) =>
+      lines(
+        `Quote ${index + 1} ${verdictOf(finding)}: "${inline(finding.quote, ECHO_WEIGHT)}"`,
+        ...renderMatches(finding.matches, title),
+        ...renderPassages(finding.nearest ? [finding.nearest] : [], { label: "Nearest passage", title }),
+      ),
     ),
     lines(
+      match && outline.length > 0 && "Outline:",
       ...outline.map(
         ({ level, title, page, offset }) =>
-          `${"  ".repeat(level - 1)}- ${inline(title)} (${dotted(page && `page ${page}`, `offset ${offset}`)})`,
+          `${"  ".repeat(level - top)}- ${inline(title)} (${dotted(page && `page ${page}`, `offset ${offset}`)})`,
       ),
     ),
   );
@@ -74,6 +103,7 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
   const notes = result.notes.filter((note) => note !== failure?.message).map((note) => `Note: ${inline(note)}`);
   if (failure) return lines(renderFailure(failure), source, attempts, ...notes);
   const head = lines(
+    result.match && matchWarning(result.match),
     dotted(
       `${result.status === "partial" ? "Partial document. " : ""}${summaryOf(result)}`,
       page_count && `${page_count} pages`,
@@ -95,9 +125,12 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
   return paragraphs(head, bodyOf(result));
 }
 
-function renderBatch({ count, failed, omitted, next, results }: Batch, spell: SpellCall): string {
+function renderBatch({ count, failed, omitted, next, match, results }: Batch, spell: SpellCall): string {
   const head = lines(
-    `${count - failed} of ${count} URLs read${omitted > 0 ? `; ${omitted} results did not fit` : ""}`,
+    match
+      ? `${count - failed} of ${count} documents ranked together${omitted > 0 ? `; ${omitted} with no passage are left out` : ""}`
+      : `${count - failed} of ${count} URLs read${omitted > 0 ? `; ${omitted} results did not fit` : ""}`,
+    match && results.length === 0 && matchWarning(match),
     next && `The rest: ${spell(next)}`,
   );
   return [head, ...results.map((result) => renderExtraction(result, spell))].join("\n\n---\n\n");

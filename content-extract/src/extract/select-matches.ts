@@ -1,14 +1,19 @@
 import { fullest } from "../../../shared/output/fit.ts";
+import type { Passage } from "../../../shared/passages/passage.ts";
 import type { Span } from "../../../shared/text/blocks.ts";
-import { clip } from "../../../shared/text/weight.ts";
+import { clip, weigh } from "../../../shared/text/weight.ts";
 import { findQuote } from "../quote/find-quote.ts";
+import { locator } from "../quote/locate.ts";
 import { quote } from "../quote/quote.ts";
 import { characterStart } from "./cut.ts";
-import type { Extraction } from "./output.ts";
-import { joinSpans, locator } from "./places.ts";
+import type { Extraction, Finding } from "./output.ts";
+import { joinSpans } from "./places.ts";
+import { quotable } from "./select-passages.ts";
 import type { Selection } from "./selection.ts";
 
 const MOST_MATCHES = 10;
+/** For each of several quotes. */
+const MOST_MATCHES_EACH = 3;
 const CONTEXT_CHARS = 100;
 const NEAREST_WEIGHT = 500;
 
@@ -20,39 +25,72 @@ function surroundings(text: string, { start, end }: Span, reach: number): string
   return (before + text.slice(start, end) + after).trim();
 }
 
-async function notFound({ ctx, snapshot, scope, frame, fits }: Selection, words: string): Promise<Extraction> {
-  const caveat = "Part of the document could not be read, and may hold it.";
-  const notes = frame.status === "partial" ? [...frame.notes, caveat] : frame.notes;
-  const bare: Extraction = { ...frame, status: "empty", notes, found: false, match_count: 0, matches: [] };
-  const { passages } = await quote(ctx, [{ ...snapshot, spans: scope.spans }], [words], { budget: NEAREST_WEIGHT });
-  const withNearest = { ...bare, passages: passages.flat().slice(0, 1) };
-  return fits(withNearest) ? withNearest : bare;
-}
-
-/** Whether the document holds a quote, and where. If it does not, the nearest passage shows what it says instead. */
-export async function selectMatches(selection: Selection, words: string): Promise<Extraction> {
-  const { snapshot, input, scope, frame, room, fits, continueAt } = selection;
+/** The first matches of a quote from the offset on. If it has none, the nearest passage shows what is said instead. */
+async function findingOf(selection: Selection, words: string, room: number): Promise<Finding> {
+  const { ctx, snapshot, input, scope } = selection;
   const { text, offsetOf } = joinSpans(snapshot.markdown, scope.spans);
   const all = findQuote(text, words);
-  if (all.length === 0) return notFound(selection, words);
-
   const locate = locator(snapshot);
-  const context = Math.floor(Math.min(CONTEXT_CHARS, room / 50));
   const rest = all.filter(({ start }) => offsetOf(start) >= (input.offset ?? 0));
-  const matches = rest.slice(0, MOST_MATCHES + 1).map(({ start, end }) => {
-    const around = surroundings(text, { start, end }, context);
-    const offset = offsetOf(start);
-    return { text: clip(around, room / 5), offset, exact: around.includes(words), ...locate(offset) };
+  const matches = rest.slice(0, MOST_MATCHES + 1).map((span) => {
+    const around = surroundings(text, span, Math.floor(Math.min(CONTEXT_CHARS, room / 50)));
+    return { text: clip(around, room / 5), exact: around.includes(words), ...locate(offsetOf(span.start)) };
   });
-  const first = (count: number): Extraction => {
-    const following = matches[count];
-    return {
-      ...frame,
-      ...(following && continueAt(following.offset)),
-      found: true,
-      match_count: all.length,
-      matches: matches.slice(0, count),
-    };
+  const budget = Math.min(NEAREST_WEIGHT, room / 3);
+  const nearest: Passage | undefined =
+    all.length > 0 ? undefined : (await quote(ctx, [quotable(selection)], [words], { budget })).passages[0]?.[0];
+  return { quote: words, found: all.length > 0, match_count: all.length, matches, nearest };
+}
+
+/** The verdict, with what could make it wrong. */
+function verdictOn({ frame, snapshot }: Selection, findings: readonly Finding[]): Extraction {
+  const found = findings.every((finding) => finding.found);
+  const caveats = [
+    snapshot.ocr &&
+      `The text is from OCR, which can misread words${found ? " and figures" : ", so a true quote may be missed"}.`,
+    snapshot.partial && `Part of the document could not be read${found ? "" : ", and may hold it"}.`,
+  ];
+  return {
+    ...frame,
+    status: found ? frame.status : "empty",
+    notes: [...caveats.flatMap((caveat) => caveat || []), ...frame.notes],
+    found,
+    match_count: findings.reduce((sum, { match_count }) => sum + match_count, 0),
+    matches: [],
   };
-  return fullest({ fits }, 1, Math.min(MOST_MATCHES, matches.length), first);
+}
+
+/** Whether the document holds a quote, and where. */
+export async function selectMatches(selection: Selection, words: string): Promise<Extraction> {
+  const finding = await findingOf(selection, words, selection.room);
+  const { matches, nearest } = finding;
+  const verdict = verdictOn(selection, [finding]);
+  if (!finding.found) {
+    const withNearest = { ...verdict, passages: nearest ? [nearest] : [] };
+    return selection.fits(withNearest) ? withNearest : verdict;
+  }
+  return fullest(selection, 1, Math.min(MOST_MATCHES, matches.length), (count) => {
+    const following = matches[count];
+    return { ...verdict, ...(following && selection.continueAt(following.offset)), matches: matches.slice(0, count) };
+  });
+}
+
+/** A verdict on each quote, whatever the budget. Evidence follows as far as there is room, first for those not found. */
+export async function selectEachMatch(selection: Selection, quotes: readonly string[]): Promise<Extraction> {
+  const findings: Finding[] = [];
+  for (const words of quotes)
+    findings.push(await findingOf(selection, words, (2 * selection.room) / (quotes.length + 1)));
+  const verdict = verdictOn(selection, findings);
+  const turns = findings.toSorted((a, b) => Number(a.found) - Number(b.found));
+  const showing = (shown: number, echo: number): Extraction => ({
+    ...verdict,
+    quotes: findings.map((finding) => {
+      const count = Math.ceil(Math.max(0, shown - turns.indexOf(finding)) / turns.length);
+      const nearest = count > 0 ? finding.nearest : undefined;
+      return { ...finding, quote: clip(finding.quote, echo), matches: finding.matches.slice(0, count), nearest };
+    }),
+  });
+  const longest = Math.max(...quotes.map(weigh));
+  if (!selection.fits(showing(0, longest))) return fullest(selection, 1, longest, (echo) => showing(0, echo));
+  return fullest(selection, 0, MOST_MATCHES_EACH * turns.length, (shown) => showing(shown, longest));
 }

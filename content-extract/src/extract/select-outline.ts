@@ -1,7 +1,8 @@
 import { fullest } from "../../../shared/output/fit.ts";
 import { clip } from "../../../shared/text/weight.ts";
+import { locator } from "../quote/locate.ts";
 import type { Extraction } from "./output.ts";
-import { locator, outlineOf } from "./places.ts";
+import { contentsOf } from "./places.ts";
 import type { Selection } from "./selection.ts";
 
 const LONGEST_TITLE = 160;
@@ -11,7 +12,7 @@ const MOST_ENTRIES = 2000;
 export function selectOutline({ snapshot, input, scope, frame, fits, continueAt }: Selection): Extraction {
   const { offset: skipped = 0 } = input;
   const locate = locator(snapshot);
-  const headings = outlineOf(snapshot).filter(({ offset }) =>
+  const headings = contentsOf(snapshot).filter(({ offset }) =>
     scope.spans.some(({ start, end }) => offset >= start && offset < end),
   );
   if (headings.length <= skipped) {
@@ -25,7 +26,7 @@ export function selectOutline({ snapshot, input, scope, frame, fits, continueAt 
   const entries = headings.slice(skipped, skipped + MOST_ENTRIES).map((heading) => ({
     ...heading,
     title: clip(heading.title, LONGEST_TITLE),
-    page: locate(heading.offset).page,
+    page: locate(heading.offset, []).page,
   }));
   return fullest<Extraction>({ fits }, 1, entries.length, (count) => {
     const left = headings.length - skipped - count;

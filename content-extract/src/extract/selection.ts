@@ -14,6 +14,7 @@ export interface Selection {
   frame: Extraction;
   /** The most that the result may weigh. Infinity when there is no budget. */
   room: number;
+  weigh(candidate: Extraction): number;
   fits(candidate: Extraction): boolean;
   /** The `next_offset` and `next` that continue this same request from an offset. */
   continueAt(offset: number): Pick<Extraction, "next_offset" | "next">;

@@ -106,10 +106,9 @@ async function readPage(
   });
   if (failure) return { ...page, failure: failure.toJSON() };
   const { markdown, document_id, title } = document;
-  const passages = instructions
-    ? (await quote(ctx, [document], [instructions], { budget })).passages
-        .flat()
-        .map(({ text, offset }) => ({ text, offset }))
-    : [{ text: markdown.slice(0, endWithin(markdown, budget)), offset: 0 }];
-  return { ...page, title: page.title ?? (title && inline(title, 120)), document_id, passages };
+  const read = { ...page, title: page.title ?? (title && inline(title, 120)), document_id };
+  if (!instructions)
+    return { ...read, passages: [{ text: markdown.slice(0, endWithin(markdown, budget)), offset: 0 }] };
+  const { passages, match } = await quote(ctx, [document], [instructions], { budget });
+  return { ...read, match, passages: passages.flat() };
 }

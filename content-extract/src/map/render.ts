@@ -1,5 +1,6 @@
-import { inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
+import { inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
+import { matchWarning, renderPassages } from "../../../shared/passages/passage.ts";
 import { type MappedPage, type SiteMap, STOPS, type Step } from "./shapes.ts";
 
 function renderStep({ source, status, count, failure }: Step): string {
@@ -7,13 +8,13 @@ function renderStep({ source, status, count, failure }: Step): string {
   return `${source} ${count > 0 ? `${count}, partly ` : ""}${status} (${inline(failure.message, 120)})`;
 }
 
-function renderPage({ url, title, lastmod, document_id, passages, failure }: MappedPage): string {
+function renderPage({ url, title, lastmod, document_id, match, passages = [], failure }: MappedPage): string {
   return lines(
     `- ${inline(url)}${title ? ` · ${inline(title)}` : ""}${lastmod ? ` (${inline(lastmod).slice(0, 10)})` : ""}`,
     failure && `  Not read (${failure.kind}): ${inline(failure.message, 200)}`,
     document_id &&
-      `  ${passages?.length ? "Whole page" : "No passage has a word of the instructions. Whole page"}: extract --document-id ${document_id}`,
-    ...(passages ?? []).map(({ text, offset }) => `  Passage at offset ${offset}:\n${quoted(text, "  ")}`),
+      `  ${[match && matchWarning(match), `Whole page: extract --document-id ${document_id}`].filter(Boolean).join(" ")}`,
+    ...renderPassages(passages, { title, indent: "  " }),
   );
 }
 

@@ -2,6 +2,8 @@ import * as z from "zod/mini";
 import { attemptFields } from "../../../shared/attempt.ts";
 import { flag, integer } from "../../../shared/cli/flags.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { Match } from "../../../shared/passages/match.ts";
+import { Passage } from "../../../shared/passages/passage.ts";
 
 const Patterns = z.optional(z.array(z.string().check(z.minLength(1), z.maxLength(300))).check(z.maxLength(20)));
 
@@ -54,9 +56,10 @@ export const MappedPage = z.object({
   source: z.enum(["start", "sitemap", "llms.txt", "crawl", "tavily"]),
   lastmod: z.optional(z.string()),
   score: z.optional(z.number()),
-  /** These three come from --read. */
+  /** These come from --read. */
   document_id: z.optional(z.string()),
-  passages: z.optional(z.array(z.object({ text: z.string(), offset: z.number() }))),
+  match: z.optional(Match),
+  passages: z.optional(z.array(Passage)),
   failure: z.optional(FailureInfo),
 });
 export type MappedPage = z.infer<typeof MappedPage>;

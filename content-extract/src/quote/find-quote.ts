@@ -1,5 +1,9 @@
 import type { Span } from "../../../shared/text/blocks.ts";
 
+const ELLIPSIS = /[[(]?(?:[…⋯]+|\.(?: ?\.){2,})[\])]?/;
+/** An ellipsis stands for at most this many characters: words from far apart are not one quote. */
+export const LONGEST_ELISION = 1500;
+
 /**
  * What a quotation must get right: words, numbers with their points and signs, and symbols.
  * Link targets, page markers and line breaks in cells are matched first so as to be passed over.
@@ -33,7 +37,7 @@ function fallbacksOf(words: readonly string[]): number[] {
  * Every place that holds the quote's words in order, whatever its case, spacing, punctuation and markup.
  * Whole words only: "safe" is not in "unsafe", nor "5" in "3.5". Knuth-Morris-Pratt keeps it linear.
  */
-export function findQuote(text: string, quote: string): Span[] {
+function findWords(text: string, quote: string): Span[] {
   const words = Array.from(tokensOf(quote), ({ word }) => word);
   if (words.length === 0) {
     const start = text.indexOf(quote);
@@ -52,4 +56,22 @@ export function findQuote(text: string, quote: string): Span[] {
     matched = 0;
   }
   return spans;
+}
+
+/** Each of the later spans that follows closely on an earlier one, from the start of the nearest. */
+function joined(earlier: readonly Span[], later: readonly Span[]): Span[] {
+  let index = -1;
+  return later.flatMap(({ start, end }) => {
+    const used = index;
+    while ((earlier[index + 1]?.end ?? Number.POSITIVE_INFINITY) <= start) index++;
+    const before = earlier[index];
+    return before && index > used && start - before.end <= LONGEST_ELISION ? { start: before.start, end } : [];
+  });
+}
+
+/** Every place that holds the quote. Its parts around an ellipsis must come in order, and near each other. */
+export function findQuote(text: string, quote: string): Span[] {
+  const parts = quote.split(ELLIPSIS).filter((part) => !tokensOf(part).next().done);
+  if (parts.length < 2) return findWords(text, quote);
+  return parts.map((part) => findWords(text, part)).reduce(joined);
 }

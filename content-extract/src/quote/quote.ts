@@ -1,11 +1,14 @@
 import type { Context } from "../../../shared/context.ts";
 import { fullest } from "../../../shared/output/fit.ts";
 import { findCandidates, type Text } from "../../../shared/passages/candidates.ts";
-import { choosePassages } from "../../../shared/passages/choose.ts";
-import { scoreCandidates } from "../../../shared/passages/score.ts";
-import type { Passage } from "../extract/output.ts";
-import { locator } from "../extract/places.ts";
+import { type Choice, chooser, type Overhead } from "../../../shared/passages/choose.ts";
+import type { Match } from "../../../shared/passages/match.ts";
+import type { Passage } from "../../../shared/passages/passage.ts";
+import { matcherFor, scoreCandidates } from "../../../shared/passages/score.ts";
+import { judgeMatch } from "../../../shared/passages/strength.ts";
+import { clip, weigh } from "../../../shared/text/weight.ts";
 import type { Snapshot } from "../snapshots.ts";
+import { locator } from "./locate.ts";
 
 /** A snapshot, or any text. */
 export type Quotable = Text & Partial<Snapshot>;
@@ -13,41 +16,85 @@ export type Quotable = Text & Partial<Snapshot>;
 export interface Quotation {
   /** The passages of each document, best first. */
   passages: Passage[][];
+  /** How well each document matches. */
+  matches: Match[];
+  /** How well they do together. */
+  match: Match;
+  /** The numbers of the documents that have passages, best first. */
+  order: number[];
 }
 
 export interface QuoteOptions {
   /** The most that the passages' text weighs, for all documents together. */
   budget: number;
+  /** Spend the budget even on a weak match, which otherwise gets little of it. */
+  fills?: boolean;
   /** Whether the caller can print this much. */
   fits?(quotation: Quotation): boolean;
+  /** What the caller would print for it. With this, the budget goes to fewer and longer passages where labels are dear. */
+  weigh?(quotation: Quotation): number;
 }
 
-const LEAST_WEIGHT = 40;
+/** A weak match shows enough to judge it by: this share of the budget, within these weights. */
+const WEAK = { share: 0.55, least: 600, most: 1600 };
+/** How finely the budget is tried against the caller's room. */
+const STEP = 8;
 
 /** The passages that best answer the queries, which are wordings of one need. The documents are ranked together. */
 export async function quote(
   _ctx: Context,
   documents: readonly Quotable[],
   queries: readonly string[],
-  { budget, fits = () => true }: QuoteOptions,
+  options: QuoteOptions,
 ): Promise<Quotation> {
-  const scored = scoreCandidates(findCandidates(documents, budget), queries);
+  const candidates = findCandidates(documents, options.budget);
+  const matcher = matcherFor(candidates, queries);
+  const scored = scoreCandidates(candidates, matcher);
+  const matches = documents.map((_, index) =>
+    judgeMatch(
+      scored.filter(({ document }) => document === index),
+      matcher,
+    ),
+  );
+  const match = documents.length === 1 && matches[0] ? matches[0] : judgeMatch(scored, matcher);
+
   const locators = documents.map(locator);
-  // Each passage's heading and page cost too, so the weight that fits is found by trying.
-  for (let weight = budget; ; weight *= 0.6) {
-    const chosen = choosePassages(scored, weight);
-    const best = (count: number): Quotation => ({
-      passages: documents.map(({ markdown }, index) =>
-        chosen
-          .slice(0, count)
-          .filter(({ document }) => document === index)
-          .map(({ start, end }) => ({
-            text: markdown.slice(start, end).trimEnd(),
-            offset: start,
-            ...locators[index]?.(start),
-          })),
-      ),
-    });
-    if (fits(best(1)) || weight < LEAST_WEIGHT) return fullest({ fits }, 1, chosen.length, best);
-  }
+  const quotationOf = (choices: readonly Choice[]): Quotation => ({
+    passages: locators.map((locate, index) =>
+      choices
+        .filter(({ from }) => from.document === index)
+        .map(({ text, start, from }) => ({ text, ...locate(start, from.path) })),
+    ),
+    matches,
+    match,
+    order: [...new Set(choices.map(({ from }) => from.document))],
+  });
+  const little = Math.min(options.budget, WEAK.most, Math.max(WEAK.least, options.budget * WEAK.share));
+  const budget = match.strength === "strong" || options.fills ? options.budget : little;
+  return fitted(chooser(scored), quotationOf, { ...options, budget });
+}
+
+/** The fullest choice that the caller has room for, labels and all. */
+function fitted(
+  choose: ReturnType<typeof chooser>,
+  quotationOf: (choices: readonly Choice[]) => Quotation,
+  { budget, fits = () => true, weigh: weighPrinted = () => 0 }: QuoteOptions,
+): Quotation {
+  const all = choose(budget);
+  const [best] = all;
+  if (!best || fits(quotationOf(all))) return quotationOf(all);
+  const printed = (choices: readonly Choice[]): number =>
+    weighPrinted(quotationOf(choices.map((choice) => ({ ...choice, text: "" }))));
+  const [one, sections] = [printed([best]), new Set(all.map(({ from }) => from.section)).size];
+  const passage = printed([best, best]) - one;
+  const section = Math.max(0, printed(all) - one - passage * (all.length - 1)) / Math.max(1, sections - 1);
+  const overhead: Overhead = { passage, section };
+  const isWithin = (choices: readonly Choice[]): boolean =>
+    weigh(choices.map(({ text }) => text).join("")) <= budget && fits(quotationOf(choices));
+  const chosen = fullest({ fits: isWithin }, 0, Math.ceil((2 * budget + one) / STEP), (steps) =>
+    choose(steps * STEP, overhead),
+  );
+  if (chosen.length > 0) return quotationOf(chosen);
+  const [least = best] = choose(Math.min(budget, WEAK.least));
+  return fullest({ fits }, 1, budget, (weight) => quotationOf([{ ...least, text: clip(least.text, weight) }]));
 }

@@ -1,6 +1,6 @@
 import { formatSpan } from "../../../shared/deadline.ts";
 import { weigh } from "../../../shared/text/weight.ts";
-import { locator } from "../extract/places.ts";
+import { locator } from "../quote/locate.ts";
 import type { Snapshot } from "../snapshots.ts";
 import { checkSource, type Finding } from "./check-source.ts";
 import type { Claim } from "./claims.ts";
@@ -41,7 +41,6 @@ function passageAt(
       : "";
   return {
     text: header + markdown.slice(start, isShort ? next.end : end).trim(),
-    offset: start,
     ...locate(start),
     document_id,
   };

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
-import { Passage } from "../extract/output.ts";
+import { Passage } from "../../../shared/passages/passage.ts";
 
 /** In the order in which they are shown: what needs mending comes first. */
 export const VERDICTS = ["not_found", "unreadable", "to_judge", "found"] as const;

@@ -1,6 +1,6 @@
 import { inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
-import { placeOf } from "../extract/render.ts";
+import { placeOf } from "../../../shared/passages/passage.ts";
 import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
 
 const TITLES: Readonly<Record<CheckedClaim["verdict"], string>> = {

@@ -62,7 +62,11 @@ function cutResult(result: SearchResult, { allowance, quoteAllowance, detail }: 
     brief: { ...core, read, reposts: reposts?.slice(0, 2).map(({ url }) => ({ url, title: "" })) },
     bare: core,
   };
-  const passages = result.passages && cutQuotes(result.passages, quoteAllowance);
+  const passages =
+    result.passages &&
+    cutQuotes(result.passages, quoteAllowance).map((quote) =>
+      detail === "bare" ? { ...quote, heading: undefined, path: undefined, link: undefined } : quote,
+    );
   // Under a tight budget, the passages say it better.
   const snippetAllowance = passages?.length && detail !== "full" ? 0 : allowance;
   const title = clip(result.title, TITLE_WEIGHT[detail]);

@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import { attemptFields } from "../../../shared/attempt.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { Match } from "../../../shared/passages/match.ts";
+import { Passage } from "../../../shared/passages/passage.ts";
 import { planOutput } from "../plan/apply.ts";
 import { FRESHNESS_CODES, MODES } from "../providers/provider.ts";
 import { INTENTS } from "../query/intent.ts";
@@ -34,8 +36,7 @@ export const Reading = z.object({
 });
 
 /** A page's passage has its `offset` in the document, a thread's the `url` and `author` of its comment. */
-export const Quote = z.object({
-  text: z.string(),
+export const Quote = z.extend(Passage, {
   offset: z.optional(z.number()),
   url: z.optional(z.string()),
   author: z.optional(z.string()),
@@ -43,6 +44,7 @@ export const Quote = z.object({
 export type Quote = z.infer<typeof Quote>;
 
 export const SearchResult = z.extend(Result, {
+  match: z.optional(Match),
   /** Best first. */
   passages: z.optional(z.array(Quote)),
   read: z.optional(Reading),

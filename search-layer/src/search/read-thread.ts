@@ -1,5 +1,6 @@
 import { quote } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
+import { matchOf } from "../../../shared/passages/strength.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import { KEY_WORTH, rateComments } from "../thread/choose/rank.ts";
 import { candidatesOf, pick } from "../thread/choose/selection.ts";
@@ -11,12 +12,20 @@ const OPENING_SHARE = 0.25;
 const COMMENT_SHARE = 0.3;
 
 /** A thread's opening, then its key comments: a fix rarely repeats the words of the query, so passages would miss it. */
-export async function quoteThread(ctx: Context, url: string, query: string, budget: number): Promise<PageRead> {
+export async function quoteThread(
+  ctx: Context,
+  url: string,
+  queries: readonly string[],
+  budget: number,
+): Promise<PageRead> {
+  const query = queries.join(" ");
   const thread = await readThread(ctx, url, { brief: true });
   const { title, body, comments, metadata, incomplete } = thread;
   const key = rateComments(comments, query).filter(({ worth }) => worth >= KEY_WORTH);
   const openingBudget = key.length > 0 ? budget * OPENING_SHARE : budget;
-  const passages = (await quote(ctx, [{ markdown: body }], [query], { budget: openingBudget })).passages.flat();
+  const passages = (
+    await quote(ctx, [{ markdown: body }], queries, { budget: openingBudget, fills: true })
+  ).passages.flat();
   const opening = passages.length > 0 || !body ? passages : [{ text: clip(body, openingBudget), offset: 0 }];
   const room = budget - weigh(opening.map(({ text }) => text).join(""));
   const picks = pick(candidatesOf(thread, key, query), room, budget * COMMENT_SHARE);
@@ -26,11 +35,14 @@ export async function quoteThread(ctx: Context, url: string, query: string, budg
     published: metadata.created ? String(metadata.created) : undefined,
     documentId: thread.document_id,
     incomplete,
+    match: matchOf([`# ${title}`, body, ...comments.map((comment) => comment.body)], queries),
     quotes: [
       ...opening,
       ...picks.map(({ comment, part }) => ({
         text: part.omittedChars > 0 ? `${part.text.trimEnd()}…` : part.text,
         url: comment.url,
+        link: comment.url,
+        path: [title],
         author: comment.author,
       })),
     ],

@@ -40,7 +40,7 @@ interface Visit {
 
 async function visit(ctx: Context, result: SearchResult, job: ReadJob): Promise<Visit> {
   const queries = (result.query_indexes ?? [0]).flatMap((index) => job.queries[index] ?? []);
-  const outcome = await attempt(() => readPage(ctx, result.url, queries.join(" "), job.quoteBudget));
+  const outcome = await attempt(() => readPage(ctx, result.url, job.queries, job.quoteBudget));
   const page = outcome.value;
   const date = parseDate(page?.published ?? "", ctx.now());
   const isOnTopic = ({ title, text }: PageRead): boolean => {
@@ -72,6 +72,7 @@ function annotated(result: SearchResult, seen: Visit | undefined): SearchResult 
   const dated = seen.date !== undefined && seen.date === result.published_at;
   return {
     ...result,
+    match: page.match,
     passages: page.quotes,
     read: {
       status: page.incomplete ? "partial" : "ok",

@@ -45,7 +45,7 @@ describe("--read", () => {
     const site = await fake({ "GET /a": article("Widget timeouts", key, undefined, "") });
     const { search } = await stage({ exa: [page("a", { url: `${site.url}/a` })] });
     const { json } = await search("widget timeout", "--read", "1");
-    expect(json.results[0].passages).toEqual([{ text: key, offset: "# Widget timeouts\n\n".length }]);
+    expect(json.results[0].passages).toMatchObject([{ text: key, offset: "# Widget timeouts\n\n".length }]);
   });
 
   test("drops a page whose own date is outside the window", async () => {
