@@ -9,6 +9,16 @@ export interface Log {
   trace(message: string): void;
 }
 
+/** Waits of our own choosing, in milliseconds. Tests shorten them. */
+export const WAITS = {
+  /** For a slow source, once another has brought results. */
+  grace: 3000,
+  /** Before the first retry; it doubles with each. */
+  backoff: 300,
+  /** For a connection, and for each handshake on it. */
+  connect: 10_000,
+};
+
 /** Everything an operation may touch. Only an entry point builds one. */
 export interface Context {
   config: Config;
@@ -20,6 +30,7 @@ export interface Context {
   deadline: number;
   /** Told of each wait for a service's rate, which is not the service being slow. */
   onPaced?: (waitMs: number) => void;
+  waits: typeof WAITS;
   now(): number;
   log: Log;
   /** For finding and starting other programs. Settings come from `config`. */
@@ -31,10 +42,11 @@ export interface Context {
   stdin: AsyncIterable<Uint8Array | string> | undefined;
 }
 
-export interface ContextOptions extends NetworkOptions {
+export interface ContextOptions extends Pick<NetworkOptions, "resolve"> {
   env: Env;
   cwd: string;
   signal?: AbortSignal;
+  waits?: Partial<typeof WAITS>;
   now?: () => number;
   log?: Partial<Log>;
   localFiles?: boolean;
@@ -45,12 +57,14 @@ export interface ContextOptions extends NetworkOptions {
 export async function createContext(options: ContextOptions): Promise<Context> {
   const config = await loadConfig(options.env);
   const now = options.now ?? Date.now;
+  const waits = { ...WAITS, ...options.waits };
   return {
     config,
-    network: createNetwork(config, options),
+    network: createNetwork(config, { resolve: options.resolve, connectMs: waits.connect }),
     store: openStore({ folder: config.stateFolder, now, redact: config.redact }),
     signal: options.signal ?? new AbortController().signal,
     deadline: Number.POSITIVE_INFINITY,
+    waits,
     now,
     log: {
       progress: (message) => options.log?.progress?.(config.redact(message)),

@@ -19,7 +19,7 @@ export async function findProxies(ctx: Context, ports: readonly number[]): Promi
 
   const relays = async (proxy: string): Promise<boolean> => {
     const config = { ...ctx.config, proxy: { http: { url: new URL(proxy), origin: "--find-proxy" }, bypass: [] } };
-    const network = createNetwork(config, {});
+    const network = createNetwork(config, { connectMs: ctx.waits.connect });
     const { value } = await attempt(() =>
       within({ ...ctx, config, network }, PROBE_MS, (probe) =>
         exchange(probe, { url: target, trust: "endpoint", method: "GET" }),

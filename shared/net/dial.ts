@@ -5,11 +5,10 @@ import { hostOf, isLoopback, portOf } from "./address.ts";
 import { checkAddresses, checkUrl, knownAddresses, proxyFor, type Resolver, type Trust } from "./guard.ts";
 import { basicAuthOf, credentialsOf, type ProxyServer } from "./proxy-rules.ts";
 
-const CONNECT_TIMEOUT_MS = 10_000;
-
 export interface Dialer {
   config: Config;
   resolve: Resolver;
+  connectMs: number;
   /** Told of each socket as it is made, so that closing the network also ends those still connecting. */
   track(socket: Socket): void;
 }
@@ -61,7 +60,7 @@ export async function dialProxy(dialer: Dialer, proxy: ProxyServer): Promise<Soc
 async function tunnel(dialer: Dialer, proxy: ProxyServer, url: URL): Promise<Socket> {
   const socket = await dialProxy(dialer, proxy);
   try {
-    await (isSocks(proxy) ? socksHandshake(socket, proxy, url) : connectHandshake(socket, proxy, url));
+    await (isSocks(proxy) ? socksHandshake(dialer, socket, proxy, url) : connectHandshake(dialer, socket, proxy, url));
     return socket;
   } catch (error) {
     socket.destroy();
@@ -70,7 +69,7 @@ async function tunnel(dialer: Dialer, proxy: ProxyServer, url: URL): Promise<Soc
 }
 
 /** The proxy always resolves the name, for socks5 as for socks5h: local DNS is often what is broken. */
-async function socksHandshake(socket: Socket, proxy: ProxyServer, url: URL): Promise<void> {
+async function socksHandshake(dialer: Dialer, socket: Socket, proxy: ProxyServer, url: URL): Promise<void> {
   const { SocksClient } = await import("socks");
   const login = credentialsOf(proxy.url);
   await SocksClient.createConnection({
@@ -84,11 +83,11 @@ async function socksHandshake(socket: Socket, proxy: ProxyServer, url: URL): Pro
       password: login?.password,
     },
     destination: { host: hostOf(url), port: portOf(url) },
-    timeout: CONNECT_TIMEOUT_MS,
+    timeout: dialer.connectMs,
   });
 }
 
-async function connectHandshake(socket: Socket, proxy: ProxyServer, url: URL): Promise<void> {
+async function connectHandshake(dialer: Dialer, socket: Socket, proxy: ProxyServer, url: URL): Promise<void> {
   const { request } = await import("node:http");
   const target = `${url.hostname}:${portOf(url)}`;
   const login = basicAuthOf(proxy.url);
@@ -96,7 +95,7 @@ async function connectHandshake(socket: Socket, proxy: ProxyServer, url: URL): P
   let timer: NodeJS.Timeout | undefined;
   await new Promise<void>((resolve, reject) => {
     // The caller's deadline does not reach a socket that is still connecting, and a server would keep it for ever.
-    timer = setTimeout(() => reject(new Error("it did not answer")), CONNECT_TIMEOUT_MS);
+    timer = setTimeout(() => reject(new Error("it did not answer")), dialer.connectMs);
     request({ method: "CONNECT", path: target, headers, createConnection: () => socket })
       .once("connect", ({ statusCode }) => (statusCode === 200 ? resolve() : reject(new Error(`HTTP ${statusCode}`))))
       .once("error", reject)
@@ -123,7 +122,7 @@ function openTcp(dialer: Dialer, host: string, port: number, resolve: Resolver):
 function ready(dialer: Dialer, socket: Socket, event: "connect" | "secureConnect"): Promise<Socket> {
   dialer.track(socket);
   return new Promise<Socket>((resolve, reject) => {
-    const timer = setTimeout(() => socket.destroy(new Error("the connection timed out")), CONNECT_TIMEOUT_MS);
+    const timer = setTimeout(() => socket.destroy(new Error("the connection timed out")), dialer.connectMs);
     socket.once(event, () => {
       clearTimeout(timer);
       resolve(socket);

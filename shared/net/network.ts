@@ -43,6 +43,7 @@ export interface Network {
 
 export interface NetworkOptions {
   resolve?: Resolver;
+  connectMs: number;
 }
 
 /** Loads nothing until a request is made: a cached answer or --help needs no HTTP client. */
@@ -53,7 +54,7 @@ export function createNetwork(config: Config, options: NetworkOptions): Network 
       import("./transport.ts"),
       import("./guard.ts"),
     ]);
-    return createTransport({ config, resolve: options.resolve ?? systemResolver });
+    return createTransport({ ...options, config, resolve: options.resolve ?? systemResolver });
   };
   return {
     transport() {

@@ -9,7 +9,6 @@ import type { Failure } from "../failure.ts";
 export type Repeat = "freely" | "if_refused" | "never";
 
 const MAX_RETRIES: Partial<Record<Failure["kind"], number>> = { rate_limited: 3, server_error: 2, network: 2 };
-const FIRST_BACKOFF_MS = 300;
 /** Past this, an agent is better served by the failure and the other sources. */
 const MAX_WAIT_MS = 60_000;
 /** A gateway that gave up does not know whether the work was done. */
@@ -23,7 +22,7 @@ function mayRepeat(failure: Failure, repeat: Repeat): boolean {
 /** How long to wait before another try, or undefined if there should be none. `retries` counts those already made. */
 export function retryDelayMs(ctx: Context, failure: Failure, retries: number, repeat: Repeat): number | undefined {
   if (retries >= (MAX_RETRIES[failure.kind] ?? 0) || !mayRepeat(failure, repeat)) return undefined;
-  const backoff = FIRST_BACKOFF_MS * 2 ** retries * (0.75 + Math.random() / 2);
+  const backoff = ctx.waits.backoff * 2 ** retries * (0.75 + Math.random() / 2);
   const waitMs = failure.retryAfterMs ?? backoff;
   return waitMs < Math.min(remainingMs(ctx), MAX_WAIT_MS) ? waitMs : undefined;
 }

@@ -11,6 +11,8 @@ import { INSTALL_ROOT } from "../install-root.ts";
 
 type Env = Record<string, string | undefined>;
 
+const waits = { backoff: 5 };
+
 /** A loopback server that closes with the test. */
 export async function fake(routes: Routes, host?: string) {
   const server = await startFake(routes, host);
@@ -40,7 +42,7 @@ export function sandbox(env: Env = {}): Env & { HOME: string; SEARCH_SKILLS_HOME
 
 export async function context(env: Env = {}, options: Partial<ContextOptions> = {}) {
   const full = sandbox(env);
-  const ctx = await createContext({ env: full, cwd: full.HOME, ...options });
+  const ctx = await createContext({ env: full, cwd: full.HOME, waits, ...options });
   onTestFinished(() => ctx.network.close());
   return ctx;
 }
@@ -72,6 +74,7 @@ export async function cli(
     stdin: Readable.from([input]),
     stdout: { write: (text) => (written.stdout += text) },
     stderr: { write: (text) => (written.stderr += text) },
+    waits,
     ...options,
   });
   return outcome(code, written.stdout, written.stderr);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import pMap from "p-map";
 import { test } from "vitest";
 import { seeded } from "../../../shared/test/properties.ts";
-import { FAULTS, type Fault, type Pick } from "./faults.ts";
+import { FAULTS, type Fault, IS_WHOLE_CROSS, type Pick, ROUNDS } from "./faults.ts";
 import { brokenPromises, untruths } from "./promises.ts";
 import { type Conditions, runTrial, type Subject, type Trial, type View } from "./trial.ts";
 
@@ -14,7 +14,7 @@ const VIEWS: readonly View[] = [
 ];
 const TRIALS_AT_ONCE = 40;
 /** Never reached: a fault that ends by itself must not race the deadline on a busy machine. */
-const AMPLE_SECONDS = 150;
+const AMPLE_SECONDS = 60;
 /** The faults that may last until the deadline. A job in an unknown state is waited for, so a blemish is one. */
 const BRIEF_SECONDS: Partial<Record<Fault["sort"], number>> = { stall: 3, blemish: 6 };
 
@@ -49,6 +49,7 @@ async function complaintsOf(subject: Subject, healthy: Trial, fault: Fault, targ
   };
   const trial = await runTrial(subject, conditions);
   const complaints = brokenPromises(subject, conditions, trial);
+  if (!BRIEF_SECONDS[fault.sort] && trial.secondsLate >= 0) complaints.push("notices the fault before its deadline");
   if (struck.length === 0 && !BRIEF_SECONDS[fault.sort]) complaints.push("meets the fault");
   if (struck.every((request) => isNoticeable(fault, subject, request))) {
     complaints.push(...untruths(subject, trial, healthy, { fault, outage: !target }));
@@ -57,20 +58,30 @@ async function complaintsOf(subject: Subject, healthy: Trial, fault: Fault, targ
   return complaints.map((promise) => `NOT "${promise}": ${name}, ${JSON.stringify(conditions.view)}: ${printed}`);
 }
 
+/** The short run tries one fault of each sort. */
+function faultsFor({ name }: Subject): readonly Fault[] {
+  if (IS_WHOLE_CROSS) return FAULTS;
+  const pick = picker(name);
+  return [...new Set(FAULTS.map(({ sort }) => sort))].map((sort) =>
+    pick(FAULTS.filter((fault) => fault.sort === sort)),
+  );
+}
+
 /** One test a subject: each fault on every request, and where there are several, on a seeded one alone. */
 export function crossWithFaults(subjects: readonly Subject[]): void {
   for (const subject of subjects) {
-    test.concurrent(subject.name, { timeout: 900_000 * seeded(1).numRuns }, async ({ expect }) => {
+    test.concurrent(subject.name, { timeout: 900_000 * ROUNDS }, async ({ expect }) => {
       const calm: Conditions = { view: { format: "json" }, timeout: AMPLE_SECONDS };
       const healthy = await runTrial(subject, calm);
       expect([healthy.code, brokenPromises(subject, calm, healthy)], healthy.stdout).toEqual([0, []]);
       expect(subject.evidence(healthy.result), healthy.stdout).toBeTruthy();
 
       const requests = [...new Set(healthy.requests)].sort();
-      const cases = FAULTS.flatMap((fault) => {
+      const cases = faultsFor(subject).flatMap((fault) => {
         const pick = picker(`${subject.name} ${fault.name}`);
-        const alone = Array.from({ length: requests.length > 1 ? seeded(1).numRuns : 0 }, () => pick(requests));
-        return [undefined, ...new Set(alone)].map((target) => ({ fault, target }));
+        const alone = Array.from({ length: requests.length > 1 ? ROUNDS : 0 }, () => pick(requests));
+        const targets = [undefined, ...new Set(alone)];
+        return (IS_WHOLE_CROSS ? targets : [pick(targets)]).map((target) => ({ fault, target }));
       });
       const complain = ({ fault, target }: (typeof cases)[number]) => complaintsOf(subject, healthy, fault, target);
       const complaints = (await pMap(cases, complain, { concurrency: TRIALS_AT_ONCE })).flat();

@@ -8,6 +8,10 @@ import { isRecord } from "../../../shared/text/saved-json.ts";
 /** Picks one of the choices, the same one on every run with the same seed. */
 export type Pick = <T>(choices: readonly T[]) => T;
 
+/** `npm run test:long` crosses every subject with every fault, once for each ten of PROPERTY_SCALE. */
+export const IS_WHOLE_CROSS = seeded(1).numRuns > 1;
+export const ROUNDS = Math.ceil(seeded(1).numRuns / 10);
+
 export interface Fault {
   name: string;
   /**
@@ -109,7 +113,7 @@ export const FAULTS: readonly Fault[] = [
   },
   { name: "key echoed in a good reply", sort: "blemish", inject: (healthy) => rewrittenJson(healthy, withKeyInProse) },
   ...Array.from(
-    { length: seeded(3).numRuns },
+    { length: 3 * ROUNDS },
     (_, turn): Fault => ({
       name: `odd field ${turn + 1}`,
       sort: "blemish",

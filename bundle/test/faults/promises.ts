@@ -7,8 +7,8 @@ import { weigh } from "../../../shared/text/weight.ts";
 import type { Fault } from "./faults.ts";
 import { type Conditions, SECRETS, type Subject, type Trial } from "./trial.ts";
 
-/** More than a busy machine adds. The spans that time-outs name are exact on any machine, and are checked too. */
-const SLACK_SECONDS = 240;
+/** Past its deadline a command may wait this long to wind up, and work for longer only because trials share a process. */
+const SLACK_SECONDS = { waiting: 1.5, working: 15 };
 
 const Outcome = z.object({ failure: FailureInfo });
 const Failed = z.extend(Outcome, { ok: z.literal(false), error: z.string() });
@@ -24,7 +24,8 @@ export function brokenPromises(subject: Subject, { view, timeout }: Conditions, 
   const everything = stdout + stderr + stored + JSON.stringify(result);
   const waits = [...everything.matchAll(/answer within ([\d.]+) s/g)].map(([, seconds]) => Number(seconds));
   return broken({
-    "ends by its deadline": trial.seconds < timeout + SLACK_SECONDS && waits.every((seconds) => seconds <= timeout + 1),
+    "ends by its deadline": trial.secondsIdleLate < SLACK_SECONDS.waiting && trial.secondsLate < SLACK_SECONDS.working,
+    "names no wait beyond its deadline": waits.every((seconds) => seconds <= timeout + 1),
     "prints valid output": view.format === "json" ? schema.safeParse(parseJson(stdout)).success : stdout.trim() !== "",
     "keeps its budget": weigh(stdout) <= budget,
     "fits without the last-resort cut": !/cut_to_budget|\[Cut at the budget/.test(stdout),

@@ -36,7 +36,7 @@ const hostedReaders = (): Routes => ({ ...RUNGS.tavily.routes(), ...RUNGS.firecr
 
 crossWithFaults([
   ...RUNG_NAMES.filter((name) => name !== "browser").map((name) => reading(name, RUNGS[name])),
-  reading("the whole ladder", { routes: hostedReaders, argv: [PUBLIC_URL, "--archive"] }),
+  reading("the whole ladder", { routes: hostedReaders, argv: [PUBLIC_URL, "--archive"], stages: RUNG_NAMES.length }),
   reading("two pages", {
     routes: () => ({ "GET /*": html(PAGE) }),
     argv: ["ORIGIN/first", "ORIGIN/second"],

@@ -25,6 +25,7 @@ crossWithFaults([
     name: "reading the results",
     operation: search,
     argv: ["widget", "--source=exa", "--read=1"],
+    stages: 2,
     routes: () => ({
       "POST /search": respond(({ origin }) =>
         exaSearch({ pages: [{ url: `${origin}/widget`, title: "Widget", snippet: "About the widget." }] }),

@@ -1,6 +1,7 @@
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { EventLoopUtilization } from "node:perf_hooks";
 import { SERVICE_IDS } from "../../../shared/config/services.ts";
 import { REDDIT_APP } from "../../../shared/fakes/reddit.ts";
 import { type Call, type Handler, type Routes, startFake, status } from "../../../shared/fakes/server.ts";
@@ -32,6 +33,8 @@ export interface Subject {
   blindTo?: string;
   /** The shortest --timeout that the command takes, if that is more than a moment. */
   leastTimeout?: number;
+  /** How many steps each get the whole --timeout, as the readers of a ladder do. */
+  stages?: number;
 }
 
 export interface View {
@@ -93,13 +96,19 @@ export async function runTrial(subject: Subject, conditions: Conditions) {
     let result: any;
     const run = async (...args: unknown[]) => (result = await subject.operation.run(...args));
     const started = Date.now();
+    let atDeadline: EventLoopUtilization | undefined;
+    const allowed = timeout * (subject.stages ?? 1);
+    const deadline = setTimeout(() => (atDeadline = performance.eventLoopUtilization()), allowed * 1000);
     const env = { ...settingsFor(server.url), ...subject.env, HOME: home };
     const { code, stdout, stderr } = await cli({ ...subject.operation, run }, argv, env);
+    clearTimeout(deadline);
     return {
       code,
       stdout,
       stderr,
-      seconds: (Date.now() - started) / 1000,
+      secondsLate: (Date.now() - started) / 1000 - allowed,
+      /** The part of that spent waiting, which a busy machine does not lengthen. */
+      secondsIdleLate: atDeadline ? performance.eventLoopUtilization(atDeadline).idle / 1000 : 0,
       /** Undefined when the command threw its failure. */
       result: result && JSON.parse(JSON.stringify(result).replaceAll(server.url, "ORIGIN")),
       requests: server.calls.map(requestOf),
