@@ -3,10 +3,10 @@ const { basename, join } = require("node:path");
 const { isPrivate, makeWritable, privateTempFolder, stateFolder } = require("../../shared/state/folders.cjs");
 
 const ROOT = join(__dirname, "..", "..");
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
-/** @typedef {Record<string, Buffer>} Parts */
-/** @typedef {{ id: string, chunks: Parts }} Bundle */
+/** @typedef {{ id: string, source: string }} Bundle */
+/** @typedef {{ id: string, root?: string, inputs?: Record<string, number>, uses?: string[] }} Header */
 
 /** The first folder that only this user can write: whoever can write a bundle runs code as the user. @returns {string | undefined} */
 function cacheFolder() {
@@ -38,34 +38,25 @@ function changeTime(input) {
   return statSync(`${ROOT}/${input}`, { throwIfNoEntry: false })?.ctimeMs ?? 0;
 }
 
-/**
- * A pack is one line of JSON, with a header and the size of each part, and then the parts.
- * @param {string} path @returns {{ header: unknown, parts: Parts } | undefined}
- */
+/** A pack is one line of JSON and then its body. @param {string} path @returns {{ header: Header, body: Buffer } | undefined} */
 function readPack(path) {
   try {
     const bytes = readFileSync(path);
-    let end = bytes.indexOf(10) + 1;
-    const [version, header, sizes] = JSON.parse(bytes.toString("utf8", 0, end));
-    /** @type {Parts} */
-    const parts = {};
-    for (const name in sizes) {
-      parts[name] = bytes.subarray(end, end + sizes[name]);
-      end += sizes[name];
-    }
-    return version === FORMAT_VERSION && end === bytes.length ? { header, parts } : undefined;
+    const start = bytes.indexOf(10) + 1;
+    const [version, header, size] = JSON.parse(bytes.toString("utf8", 0, start));
+    const body = bytes.subarray(start);
+    return version === FORMAT_VERSION && body.length === size ? { header, body } : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** One file, renamed into place, so that header and parts always belong together. @param {string} path @param {unknown} header @param {Parts} parts @returns {void} */
-function writePack(path, header, parts) {
+/** Renamed into place, so that header and body always belong together. @param {string} path @param {Header} header @param {Buffer} body @returns {void} */
+function writePack(path, header, body) {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
-    const sizes = Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, part.length]));
-    const line = Buffer.from(`${JSON.stringify([FORMAT_VERSION, header, sizes])}\n`);
-    writeFileSync(temporary, Buffer.concat([line, ...Object.values(parts)]), { mode: 0o600 });
+    const line = Buffer.from(`${JSON.stringify([FORMAT_VERSION, header, body.length])}\n`);
+    writeFileSync(temporary, Buffer.concat([line, body]), { mode: 0o600 });
     renameSync(temporary, path);
   } catch {
     // A full disk costs only the next run's speed.
@@ -76,19 +67,19 @@ function writePack(path, header, parts) {
 /** The bundle, unless a file that went into it has changed. @param {string} path @returns {Bundle | undefined} */
 function readFreshBundle(path) {
   const pack = readPack(path);
-  if (!pack || !Array.isArray(pack.header)) return undefined;
-  const [root, id, inputs] = pack.header;
-  const fresh = root === ROOT && Object.keys(inputs).every((input) => changeTime(input) === inputs[input]);
-  return fresh ? { id, chunks: pack.parts } : undefined;
+  if (pack?.header.root !== ROOT) return undefined;
+  const isFresh = Object.entries(pack.header.inputs ?? {}).every(([input, time]) => changeTime(input) === time);
+  return isFresh ? { id: pack.header.id, source: pack.body.toString() } : undefined;
 }
 
-/** @param {string} path @param {Parts} chunks @param {string[]} inputs From the root. @param {number} startedAt @returns {Bundle} */
-function saveBundle(path, chunks, inputs, startedAt) {
+/** @param {string | undefined} path @param {string} source @param {string[]} files From the root. @param {number} startedAt @returns {Bundle} */
+function saveBundle(path, source, files, startedAt) {
   const id = `${startedAt}-${process.pid}`;
-  const times = Object.fromEntries(inputs.map((input) => [input, changeTime(input)]));
-  // A file saved during the build may not be in it.
-  if (Object.values(times).every((time) => time < startedAt)) writePack(path, [ROOT, id, times], chunks);
-  return { id, chunks };
+  const inputs = Object.fromEntries(files.map((input) => [input, changeTime(input)]));
+  // A file saved during the build may not be in it. A later time than that is from before the clock was set back.
+  const isStale = Object.values(inputs).some((time) => time >= startedAt && time <= Date.now());
+  if (path && !isStale) writePack(path, { id, root: ROOT, inputs }, Buffer.from(source));
+  return { id, source };
 }
 
 module.exports = { ROOT, bundlePath, readFreshBundle, readPack, saveBundle, writePack };

@@ -23,21 +23,9 @@ function launchScript(script) {
 /** @param {string} script @param {string | undefined} path @returns {Promise<void>} */
 async function buildAndRun(script, path) {
   const missing = missingDependency();
-  if (missing) {
-    console.error(`search-skills cannot find its package "${missing}". Run \`npm ci\` in ${ROOT}`);
-    process.exitCode = 2;
-    return;
-  }
-  // Whatever stops the build, tsx either runs the source or reports the fault in it.
-  const bundle =
-    path &&
-    (await require("./build.cjs")
-      .buildBundle(script, path)
-      .catch(() => undefined));
-  if (bundle) return runBundle(path, bundle);
-  (await import("tsx/esm/api")).register({ tsconfig: false });
-  require("./v8-flags.cjs").skipCostlyOptimisers();
-  await import(require("node:url").pathToFileURL(join(ROOT, script)).href);
+  if (!missing) return runBundle(path, await require("./build.cjs").buildBundle(script, path));
+  console.error(`search-skills cannot find its package "${missing}". Run \`npm ci --omit=dev\` in ${ROOT}`);
+  process.exitCode = 2;
 }
 
 /** @returns {string | undefined} */
@@ -52,7 +40,7 @@ async function warm() {
   let ready = 0;
   for (const script of [...Object.values(SCRIPTS), OVERVIEW_SCRIPT]) {
     const path = bundlePath(script);
-    if (path && (readFreshBundle(path) ?? (await require("./build.cjs").buildBundle(script, path)))) ready++;
+    if (path && (await require("./build.cjs").buildBundle(script, path))) ready++;
   }
   return ready;
 }

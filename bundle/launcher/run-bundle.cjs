@@ -1,8 +1,5 @@
 const { Script } = require("node:vm");
 const { readPack, writePack } = require("./bundle-cache.cjs");
-const { skipCostlyOptimisers, withDefaultFlags } = require("./v8-flags.cjs");
-
-/** @typedef {import("./bundle-cache.cjs").Bundle} Bundle */
 
 /** V8 caches only the functions that have run, so the cache grows with each new set of flags, up to this many. */
 const MAX_CACHED_USES = 24;
@@ -15,48 +12,33 @@ function flagsInUse() {
     .join(" ");
 }
 
-/** Compiles chunks from V8's code cache, and adds to that at exit. @param {string} path @param {Bundle} bundle @returns {(chunk: string) => Script} */
-function cachingCompiler(path, { id, chunks }) {
+/** Compiles from V8's code cache, and adds to that at exit. @param {string} path @param {import("./bundle-cache.cjs").Bundle} bundle @returns {Script} */
+function compileCached(path, { id, source }) {
   const cachePath = `${path}.${process.version}.v8`;
   const pack = readPack(cachePath);
-  const [cachedId, ...cachedUses] = Array.isArray(pack?.header) ? pack.header : [];
   // V8 itself compares only the source's length.
-  const cached = pack && cachedId === id ? pack.parts : {};
-  const uses = new Set(cachedId === id ? cachedUses : []);
-  /** @type {Map<string, Script>} */
-  const scripts = new Map();
+  const cached = pack?.header.id === id ? pack : undefined;
+  const uses = new Set(cached?.header.uses);
+  const script = new Script(source, { filename: path, cachedData: cached?.body });
   process.once("exit", (exitCode) => {
-    const isNewUse = exitCode === 0 && uses.size < MAX_CACHED_USES && !uses.has(flagsInUse());
-    if (isNewUse) uses.add(flagsInUse());
-    else if ([...scripts.values()].every((script) => script.cachedDataRejected === false)) return;
-    for (const [name, script] of scripts) cached[name] = script.createCachedData();
-    writePack(cachePath, [id, ...uses], cached);
+    if (exitCode === 0 && uses.size < MAX_CACHED_USES && !uses.has(flagsInUse())) uses.add(flagsInUse());
+    else if (script.cachedDataRejected === false) return;
+    writePack(cachePath, { id, uses: [...uses] }, script.createCachedData());
   });
-  return (name) => {
-    const script = new Script(String(chunks[name]), { filename: name, cachedData: cached[name] });
-    scripts.set(name, script);
-    return script;
-  };
+  return script;
 }
 
-/** @param {string} path @param {Bundle} bundle @returns {void} */
+/** A script from a code cache cannot call import(), so it requires what can be awaited instead. @param {string} name @returns {unknown} */
+function load(name) {
+  if (!name.startsWith("import:")) return require(name);
+  const loading = import(name.slice("import:".length));
+  // biome-ignore lint/suspicious/noThenProperty: esbuild copies a required module's own properties, which a promise lacks.
+  return { then: loading.then.bind(loading) };
+}
+
+/** @param {string | undefined} path @param {import("./bundle-cache.cjs").Bundle} bundle @returns {void} */
 function runBundle(path, bundle) {
-  const compile = cachingCompiler(path, bundle);
-  /** @type {Map<string, unknown>} */
-  const loaded = new Map();
-  /** @param {string} name A chunk, or a module that is not bundled. @returns {unknown} */
-  const load = (name) => {
-    if (loaded.has(name)) return loaded.get(name);
-    const exported = name.startsWith("./")
-      ? compile(name).runInThisContext()(load, importModule)
-      : withDefaultFlags(() => require(name));
-    loaded.set(name, exported);
-    return exported;
-  };
-  /** A script compiled from a code cache cannot use import() itself. @param {string} name @returns {Promise<unknown>} */
-  const importModule = async (name) => (/^(?:\.\/|node:)/.test(name) ? load(name) : import(name));
-  skipCostlyOptimisers();
-  load("./main.js");
+  (path ? compileCached(path, bundle) : new Script(bundle.source)).runInThisContext()(load);
 }
 
 module.exports = { runBundle };

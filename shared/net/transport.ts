@@ -1,7 +1,5 @@
 import type { Socket } from "node:net";
-import type { Dispatcher } from "undici";
-// All of undici takes a third longer to start than this part. It is an internal path, so the version is pinned.
-import Agent from "undici/lib/dispatcher/agent.js";
+import { Agent, type Dispatcher } from "undici";
 import { onAbort } from "../deadline.ts";
 import { codeOf, Failure, messageOf } from "../failure.ts";
 import { hostOf } from "./address.ts";
