@@ -68,7 +68,7 @@ export async function createContext(options: ContextOptions): Promise<Context> {
     now,
     log: {
       progress: (message) => options.log?.progress?.(config.redact(message)),
-      trace: (message) => options.log?.trace?.(config.redact(message)),
+      trace: (message) => options.log?.trace?.(config.redactAll(message)),
     },
     env: options.env,
     cwd: options.cwd,

@@ -71,7 +71,13 @@ export async function invoke<Input extends z.ZodMiniObject, Output extends Answe
   const input = parseInput(operation, rawInput);
   const [fault] = ctx.config.faults;
   if (fault && !operation.mendsConfig) throw fault;
-  return operation.run(input, ctx, view);
+  const output = await operation.run(input, ctx, view);
+  // It shows settings, not evidence.
+  return operation.mendsConfig ? JSON.parse(JSON.stringify(output), masking(ctx.config.redactAll)) : output;
+}
+
+function masking(redact: (text: string) => string): (name: string, value: unknown) => unknown {
+  return (_name, value) => (typeof value === "string" ? redact(value) : value);
 }
 
 /** Runs the operation for a caller that reads text: an expected failure becomes output too. */

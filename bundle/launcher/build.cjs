@@ -5,7 +5,14 @@ const { pathToFileURL } = require("node:url");
 const { ROOT, readFreshBundle, saveBundle } = require("./bundle-cache.cjs");
 
 /** Large and rarely needed, or reading their own files: these load from node_modules, and only when asked for. */
-const UNBUNDLED = ["unpdf", "@embedpdf/pdfium", "@firecrawl/anydoc", "playwright-core", "@extractus/article-extractor"];
+const UNBUNDLED = [
+  "unpdf",
+  "@embedpdf/pdfium",
+  "@firecrawl/anydoc",
+  "playwright-core",
+  "tough-cookie",
+  "@extractus/article-extractor",
+];
 
 const LONGEST_BUILD_MS = 60_000;
 

@@ -4,6 +4,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
   truncateSync,
@@ -17,7 +18,6 @@ import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
 import { COMMANDS } from "../docs/pages.ts";
 import { buildBundle } from "../launcher/build.cjs";
-import { readPack } from "../launcher/bundle-cache.cjs";
 import { HELPER_SCRIPTS, SCRIPTS } from "../launcher/scripts.cjs";
 
 function copyOf(names: string[], { modules = false } = {}) {
@@ -72,37 +72,42 @@ test("the code cache written after a request is accepted by the next run", async
   expect(await cacheWrittenAt("one")).toBe(await cacheWrittenAt("two"));
 });
 
-test("a plain search compiles no other source, reader or command", async () => {
-  const root = copyOf([...ENOUGH_FOR_CONFIG, ...SKILLS], { modules: true });
+// The MCP server's bundle holds every command.
+test.each([SCRIPTS.mcp, ...Object.values(HELPER_SCRIPTS)])("the bundle of %s is a valid script", async (script) => {
+  const { source } = await buildBundle(script, undefined);
+  expect(new Script(source).runInThisContext()).toBeTypeOf("function");
+});
+
+test("a plain search loads no package from disk", async () => {
   const env = sandbox({ EXA_API_URL: (await fake(exaRoutes())).url, EXA_API_KEY: "key" });
-  expect((await run(["search", "bun"], env, { entry: join(root, "run.mjs") })).code).toBe(0);
-  const cache = readdirSync(env.SEARCH_SKILLS_HOME, { recursive: true, encoding: "utf8" }).find((name) =>
-    name.endsWith(".v8"),
-  );
-  const compiled = Object.keys(readPack(join(env.SEARCH_SKILLS_HOME, cache)).parts);
-  const { parts } = readPack(join(env.SEARCH_SKILLS_HOME, cache.replace(/(?<=\.pack).*/, "")));
-  const [all, used] = [Object.keys(parts), compiled].map((names) => names.map((name) => parts[name]).join(""));
-  expect(used).toContain("llhttp_execute");
-  for (const sign of ["submittedDate", "onopentagname", "closed_at", "getDocumentProxy", "SocksClientError"]) {
-    expect([sign, all.includes(sign), used.includes(sign)]).toEqual([sign, true, false]);
-  }
+  await run(["search", "bun"], env);
+  const { code, stderr } = await run(["search", "deno"], { ...env, NODE_DEBUG: "module,esm" });
+  expect([code, stderr]).toEqual([0, expect.stringContaining("launch.cjs")]);
+  expect(stderr).not.toMatch(/load "[^"]*node_modules|Translating \S+ \S*node_modules/);
 });
 
-// A build that fails falls back on tsx, which no other test would notice.
-test.each([SCRIPTS.mcp, ...Object.values(HELPER_SCRIPTS)])("every chunk of %s is a valid script", async (script) => {
-  const { chunks } = await buildBundle(script, join(scratchFolder(), "bundle.pack"));
-  expect(chunks).toHaveProperty(["./main.js"]);
-  for (const source of Object.values(chunks)) expect(() => new Script(String(source))).not.toThrow();
+test("of several first runs at once, one builds", async () => {
+  const path = join(scratchFolder(), "overview.pack");
+  const script = `require(${JSON.stringify(join(INSTALL_ROOT, "bundle/launcher/build.cjs"))})
+    .buildBundle("bundle/scripts/overview.ts", ${JSON.stringify(path)}).then(({ id }) => console.log(id))`;
+  // A build that was killed left this behind.
+  const { child, done } = start(["0"], {}, { entry: "-e" });
+  await done;
+  writeFileSync(`${path}.lock`, String(child.pid));
+  expect((await run([script], {}, { entry: "-e" })).code).toBe(0);
+  rmSync(path);
+  const runs = await Promise.all(Array.from({ length: 5 }, () => run([script], {}, { entry: "-e" })));
+  expect([...new Set(runs.map(({ stdout }) => stdout))]).toEqual([expect.stringMatching(/^\d+-\d+/)]);
 });
 
-test("with nowhere to keep a bundle it runs the source, whatever the caller's tsconfig says", async () => {
+test("with nowhere to keep a bundle it still runs, whatever the caller's tsconfig says", async () => {
   const root = copyOf(ENOUGH_FOR_CONFIG, { modules: true });
   const env = sandbox();
   writeFileSync(join(env.HOME, "tsconfig.json"), '{"extends":"./missing.json"}');
   const blocked = join(env.HOME, "tsconfig.json", "state");
   const { code, json } = await run(
     ["config", "path"],
-    { ...env, SEARCH_SKILLS_HOME: blocked, TMPDIR: blocked, TSX_DISABLE_CACHE: "1" },
+    { ...env, SEARCH_SKILLS_HOME: blocked, TMPDIR: blocked },
     { entry: join(root, "run.mjs") },
   );
   expect([code, json.path]).toEqual([0, expect.stringContaining("search.json")]);

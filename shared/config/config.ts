@@ -5,7 +5,7 @@ import { INSTALL_ROOT } from "../install-root.ts";
 import { type ProxyRules, proxyPasswords, readProxyRules } from "../net/proxy-rules.ts";
 import { expandHome, homeFolder, stateFolder } from "../state/folders.cjs";
 import { credentialsLayer, type Env, envFileLayer, envLayer, type Found, type Layer, type Lookup } from "./layers.ts";
-import { createRedactor } from "./redact.ts";
+import { createRedactor, isOrdinary } from "./redact.ts";
 import { firstOf, lookupsOf, readService, type ServiceConfig, withBorrowedKey } from "./service-config.ts";
 import { SERVICE_IDS, SERVICES, type ServiceId } from "./services.ts";
 import { SETTINGS, type SettingName } from "./settings.ts";
@@ -23,7 +23,10 @@ export interface Config {
   home: string;
   stateFolder: string;
   credentialsPath: string;
+  /** Masks keys in any text, evidence included. A secret that is an ordinary word stays. */
   redact(text: string): string;
+  /** Masks those too: for settings, requests and a service's errors. */
+  redactAll(text: string): string;
   /** Settings that were ignored, and why. */
   warnings: string[];
   /** Files and settings that could not be read. Only commands that mend them run while there are any. */
@@ -71,6 +74,7 @@ export async function loadConfig(env: Env): Promise<Config> {
   const services = new Map<ServiceId, ServiceConfig>();
   const offline = setting("offline");
   const proxy = (await noting(() => readProxyRules(setting("proxy"), layers))) ?? { bypass: [] };
+  const secrets = [...secretsIn(layers, warnings), ...proxyPasswords(proxy)];
   return {
     service(id) {
       const service = services.get(id) ?? withBorrowedKey(read(id), read);
@@ -84,7 +88,8 @@ export async function loadConfig(env: Env): Promise<Config> {
     home,
     stateFolder: stateFolder(env),
     credentialsPath,
-    redact: createRedactor([...secretsIn(layers, warnings), ...proxyPasswords(proxy)]),
+    redact: createRedactor(secrets.filter((secret) => !isOrdinary(secret))),
+    redactAll: createRedactor(secrets),
     warnings,
     faults,
   };

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { createRedactor } from "../config/redact.ts";
+import { createRedactor, isOrdinary } from "../config/redact.ts";
 import type { ServiceConfig } from "../config/service-config.ts";
 import { envNamesOf, type Rate, SERVICES, type ServiceId } from "../config/services.ts";
 import { positiveNumberOf } from "../config/values.ts";
@@ -172,8 +172,10 @@ async function sendOnce(call: Call, caller: Caller): Promise<ApiReply> {
     maxBytes: request.maxBytes,
   });
   // A key from the dialect (git's token, an OAuth token) and the URL's login are not among the configured secrets.
-  const redactOwn = createRedactor([...(dialect.keys ?? []), ...loginSecrets(url)]);
-  const text = redactOwn(ctx.config.redact(bytes.toString().replace(/^\ufeff/, "")));
+  const isError = head.status >= 400;
+  const own = [...(dialect.keys ?? []), ...loginSecrets(url)].filter((secret) => isError || !isOrdinary(secret));
+  const redact = isError ? ctx.config.redactAll : ctx.config.redact;
+  const text = createRedactor(own)(redact(bytes.toString().replace(/^\ufeff/, "")));
   const reply: ApiReply = { ...head, label, text, json: parseJson(text) };
 
   const announced = dialect.rateOf?.(reply);

@@ -1,17 +1,16 @@
+import type { CookieJar } from "tough-cookie";
 import type { Context } from "../context.ts";
 import { untilAborted, within } from "../deadline.ts";
-import { codeOf, Failure } from "../failure.ts";
+import { Failure } from "../failure.ts";
 import { VERSION } from "../version.ts";
 import type { Trust } from "./guard.ts";
 import type { Hop, Method, RawReply } from "./network.ts";
 import { basicAuthOf } from "./proxy-rules.ts";
-import { type Reply, tooLarge } from "./reply.ts";
+import type { Reply } from "./reply.ts";
 
 export const DEFAULT_MAX_BYTES = 20_000_000;
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_REDIRECTS = 10;
-/** Each chunk waits for a turn of the event loop, which is slow in a busy server. */
-const INFLATE_CHUNK_BYTES = 256 * 1024;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export interface Exchange {
@@ -34,36 +33,42 @@ export function userAgent(ctx: Context): string {
   return `search-skills/${VERSION} (${contact || "a research tool run by its user"})`;
 }
 
-/** One request and its redirects, each hop checked, the whole under the context's deadline. */
+/** One request and its redirects, each hop checked, the whole under the context's deadline. Cookies last that long. */
 export function exchange(ctx: Context, request: Exchange): Promise<Reply> {
   if (Number.isFinite(ctx.deadline)) return follow(ctx, request);
   return within(ctx, DEFAULT_TIMEOUT_MS, (bounded) => follow(bounded, request));
 }
 
 async function follow(ctx: Context, request: Exchange): Promise<Reply> {
-  const { checkUrl } = await import("./guard.ts");
+  const [{ checkUrl }, { decompress }] = await Promise.all([import("./guard.ts"), import("./decompress.ts")]);
   const login = basicAuthOf(request.url);
   const credentials = { ...(login && { authorization: login }), ...request.credentials };
   const headers: Record<string, string> = { "user-agent": userAgent(ctx), "accept-encoding": "gzip, deflate, br" };
   for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = value;
   let { url, trust, method, body } = request;
   let atHome = true;
+  let jar: CookieJar | undefined;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     checkUrl(ctx.config, url, trust);
+    const cookie = jar?.getCookieStringSync(url.href);
     const hop: Hop = {
       url,
       trust,
       method,
       body,
-      headers: atHome ? { ...headers, ...credentials } : headers,
+      headers: { ...headers, ...(atHome && credentials), ...(cookie && { cookie }) },
       maxBytes: request.maxBytes ?? DEFAULT_MAX_BYTES,
       signal: ctx.signal,
     };
     const raw = await traced(ctx, hop);
     const { location } = raw.headers;
     if (!REDIRECTS.has(raw.status) || !location || request.manualRedirects) {
-      const bytes = await untilAborted(ctx.signal, decode(raw, hop));
+      const bytes = await untilAborted(ctx.signal, decompress(raw, hop));
       return { status: raw.status, headers: raw.headers, url: withoutLogin(url), bytes };
+    }
+    for (const line of raw.headers["set-cookie"]?.split("\n") ?? []) {
+      jar ??= new (await import("tough-cookie")).CookieJar(undefined, { looseMode: true });
+      jar.setCookieSync(line, url.href, { ignoreError: true });
     }
     url = redirectTarget(location, url);
     if (url.origin !== request.url.origin) {
@@ -76,7 +81,7 @@ async function follow(ctx: Context, request: Exchange): Promise<Reply> {
     }
   }
   throw new Failure("bad_reply", `${request.url.host} redirects more than ${MAX_REDIRECTS} times`, {
-    hint: "The site may need cookies. Read it with a browser.",
+    hint: "The site may need scripts or a login. Read it with a browser.",
   });
 }
 
@@ -106,26 +111,4 @@ function redirectTarget(location: string, from: URL): URL {
   throw new Failure("bad_reply", `${from.host} redirects to something that is not a URL`, {
     hint: "Check the address.",
   });
-}
-
-async function decode({ headers, bytes: sent }: RawReply, { url, maxBytes }: Hop): Promise<Buffer> {
-  let bytes = sent;
-  const encodings = headers["content-encoding"]?.toLowerCase().match(/gzip|deflate|br/g) ?? [];
-  if (bytes.length === 0 || encodings.length === 0) return bytes;
-  const [zlib, { promisify }] = await Promise.all([import("node:zlib"), import("node:util")]);
-  try {
-    for (const encoding of encodings.slice(-3).reverse()) {
-      // Some servers send "deflate" without zlib's header.
-      const raw = encoding === "deflate" && (bytes.readUInt8(0) & 0x0f) !== 8;
-      const inflate = encoding === "br" ? zlib.brotliDecompress : raw ? zlib.inflateRaw : zlib.unzip;
-      bytes = await promisify<Buffer, { maxOutputLength: number; chunkSize: number }, Buffer>(inflate)(bytes, {
-        chunkSize: INFLATE_CHUNK_BYTES,
-        maxOutputLength: maxBytes,
-      });
-    }
-    return bytes;
-  } catch (cause) {
-    if (codeOf(cause) === "ERR_BUFFER_TOO_LARGE") throw tooLarge(url, maxBytes);
-    throw new Failure("bad_reply", `The compressed reply from ${url.host} is damaged`, { hint: "Try again.", cause });
-  }
 }

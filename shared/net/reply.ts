@@ -10,12 +10,20 @@ export interface Reply {
   bytes: Buffer;
 }
 
+export const MAX_HEAD_BYTES = 128 * 1024;
+
 export function formatBytes(bytes: number): string {
   return bytes < 1e6 ? `${bytes} bytes` : `${Number((bytes / 1e6).toFixed(1))} MB`;
 }
 
 export function tooLarge(url: URL, maxBytes: number): Failure {
   return new Failure("too_large", `The reply from ${url.host} is larger than ${formatBytes(maxBytes)}`);
+}
+
+export function http2Only(host: string): Failure {
+  return new Failure("unsupported", `${host} speaks only HTTP/2, and this client HTTP/1.1`, {
+    hint: "Read it with --engine browser, or use another source.",
+  });
 }
 
 /** Retry-After, given in seconds or as a date. */

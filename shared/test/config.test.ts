@@ -68,7 +68,7 @@ test("the environment wins over search.json, and that over env files; all keys a
 });
 
 test("a key in a base URL is masked, and a password of digits leaves numbers whole", async () => {
-  const { redact } = await configOf(
+  const { redactAll: redact } = await configOf(
     {},
     {
       EXA_MCP_API_URL: "https://mcp.example/mcp?tools=search&exaApiKey=in-the-url",
