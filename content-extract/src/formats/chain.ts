@@ -45,7 +45,12 @@ async function ocrIfNeeded(
   const { findTesseract, HOW_TO_GET_OCR: hint } = await import("../ocr/tesseract.ts");
   const tesseract = await findTesseract(ctx);
   if (!tesseract) {
-    if (typed) return { ...typed, notes: [...(typed.notes ?? []), hint], unfinished: [] };
+    if (typed)
+      return {
+        ...typed,
+        notes: typed.notes?.map((note, index) => (index === 0 ? `${note} ${hint}` : note)),
+        unfinished: [],
+      };
     throw new Failure("not_configured", "OCR needs tesseract, which was not found", { hint });
   }
   const every = Array.from({ length: content.page_count ?? 1 }, (_, index) => index + 1);
