@@ -110,3 +110,9 @@ export function fact(thread: Pick<Thread, "metadata">, name: string): string | u
   const value = thread.metadata[name];
   return typeof value === "string" ? value : undefined;
 }
+
+type Typed = Pick<Thread, "type">;
+export const isIssue = ({ type }: Typed): boolean => type === "github_issue" || type === "gitlab_issue";
+/** A pull request, or GitLab's merge request. */
+export const isPull = ({ type }: Typed): boolean => type === "github_pr" || type === "gitlab_mr";
+export const isCommit = ({ type }: Typed): boolean => type === "github_commit" || type === "gitlab_commit";

@@ -6,7 +6,6 @@ import type { ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
 import type { quote as quoteNow } from "./quote/quote.ts";
 import { readUrl } from "./read-url.ts";
-import type { firstRelease } from "./readers/github/release.ts";
 import type { Snapshot } from "./snapshots.ts";
 
 export type { ReadOptions };
@@ -26,7 +25,3 @@ export async function readDocument(ctx: Context, url: string | URL, options: Rea
 }
 
 export const quote: typeof quoteNow = async (...args) => (await import("./quote/quote.ts")).quote(...args);
-
-export async function loadFirstRelease(): Promise<typeof firstRelease> {
-  return (await import("./readers/github/release.ts")).firstRelease;
-}

@@ -5,5 +5,6 @@ export { SOURCES } from "./providers/registry.ts";
 export { classifyIntent, type Intent } from "./query/intent.ts";
 export type { Hit, Result } from "./rank/hit.ts";
 export { mergeResults } from "./rank/merge.ts";
+export { releases } from "./releases/operation.ts";
 export { search } from "./search/search.ts";
 export { thread } from "./thread/operation.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { githubAddress, githubKey, pageUrl, threadAt } from "../../content-extract/src/index.ts";
+import { pageUrl, repoAddress, threadAt, threadKey } from "../../content-extract/src/index.ts";
 import { READERS } from "../../content-extract/src/readers/registry.ts";
 import { exaRoutes } from "../../shared/fakes/exa.ts";
 import { context } from "../../shared/test/harness.ts";
@@ -31,9 +31,9 @@ test("a GitHub thread has one key, whatever its host, case, section or tail", ()
   const section = fc.constantFrom("issues", "pull", "discussions");
   const tail = fc.constantFrom("", "/", "/files", ".diff", "?w=1", "#issuecomment-9");
   const property = fc.property(host, name, section, fc.integer({ min: 1 }), tail, (host, name, section, n, tail) => {
-    const address = githubAddress(new URL(`http://${host}/${name.toUpperCase()}/${name}/${section}/${n}${tail}`));
-    expect(githubKey(address)).toBe(`https://github.com/${name}/${name}#${n}`.toLowerCase());
-    expect(githubAddress(new URL(pageUrl(address)))).toEqual({ ...address, anchor: undefined });
+    const address = repoAddress(new URL(`http://${host}/${name.toUpperCase()}/${name}/${section}/${n}${tail}`));
+    expect(threadKey(address)).toBe(`https://github.com/${name}/${name}#${n}`.toLowerCase());
+    expect(repoAddress(new URL(pageUrl(address)))).toEqual({ ...address, anchor: undefined });
   });
   fc.assert(property, seeded());
 });

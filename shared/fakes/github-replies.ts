@@ -2,14 +2,15 @@ import type { FakeCommit, FakeIssue, FakePost, FakeRelease } from "./github-worl
 
 type Json = Record<string, unknown>;
 
-const API = "https://api.github.com";
+export const API = "https://api.github.com";
 const START = Date.parse("2026-01-05T09:00:00Z");
 const HEAD_SHA = "1".repeat(40);
 
 export const minute = (n: number): string => new Date(START + n * 60_000).toISOString().replace(".000", "");
-const urls = (base: string, names: string): Json =>
+export const urls = (base: string, names: string): Json =>
   Object.fromEntries(names.split(" ").map((name) => [`${name}_url`, `${base}/${name}`]));
-const all = (value: unknown, names: string): Json => Object.fromEntries(names.split(" ").map((name) => [name, value]));
+export const all = (value: unknown, names: string): Json =>
+  Object.fromEntries(names.split(" ").map((name) => [name, value]));
 const identity = (id: number, url: string): Json => ({ id, node_id: `N_${id}`, url });
 const links = (href: string, names: string): Json => ({ _links: all({ href }, names) });
 
@@ -17,7 +18,7 @@ export const webUrl = ({ repo, number, pull }: FakeIssue): string =>
   `https://github.com/${repo}/${pull ? "pull" : "issues"}/${number}`;
 const apiUrl = ({ repo, number }: FakeIssue): string => `${API}/repos/${repo}/issues/${number}`;
 
-function user(login: string): Json {
+export function user(login: string): Json {
   const url = `${API}/users/${encodeURIComponent(login)}`;
   return {
     ...identity(1, url),
@@ -42,7 +43,7 @@ function authored({ body, by = "alice", maintainer, likes = 0 }: FakePost, at: s
   };
 }
 
-function repository(repo: string): Json {
+export function repository(repo: string): Json {
   const [owner = "", name] = repo.split("/");
   const url = `${API}/repos/${repo}`;
   return {
@@ -177,6 +178,7 @@ export function fileJson(filename: string): Json {
     additions: 2,
     deletions: 1,
     changes: 3,
+    patch: "@@ -1 +1,2 @@\n-keep(socket);\n+evict(socket);\n+retry();",
   };
 }
 
@@ -241,7 +243,7 @@ export function commitCommentsJson({ repo, sha, comments = [] }: FakeCommit): Js
   }));
 }
 
-export function releaseJson({ repo, tag, publishedAt, prerelease = false }: FakeRelease): Json {
+export function releaseJson({ repo, tag, publishedAt, prerelease = false, body }: FakeRelease): Json {
   return {
     ...identity(1, API),
     ...urls(API, "assets upload tarball zipball"),
@@ -252,6 +254,7 @@ export function releaseJson({ repo, tag, publishedAt, prerelease = false }: Fake
     published_at: publishedAt ?? null,
     draft: publishedAt === undefined,
     prerelease,
+    body: body ?? null,
     author: user("maya"),
     assets: [],
   };
@@ -265,7 +268,8 @@ export function comparisonJson(repo: string, sha: string, status: string): Json 
     status,
     ahead_by: status === "behind" ? 0 : 1,
     behind_by: status === "ahead" ? 0 : 1,
-    total_commits: 0,
-    commits: [],
+    total_commits: 1,
+    commits: [commitJson({ repo, sha: HEAD_SHA, message: "Evict idle sockets\n\nThey hung.", date: minute(0) })],
+    files: [fileJson("src/pool.ts")],
   };
 }

@@ -3,6 +3,10 @@ export interface World {
   issues: FakeIssue[];
   commits?: FakeCommit[];
   releases?: FakeRelease[];
+  /** Tags that have no release. */
+  tags?: FakeRelease[];
+  repositories?: FakeRepository[];
+  gists?: FakeGist[];
   discussions?: FakeDiscussion[];
   /** From the old `owner/name#7` of a transferred issue to its new one. */
   moved?: Record<string, string>;
@@ -63,6 +67,23 @@ export interface FakeRelease {
   publishedAt?: string;
   prerelease?: boolean;
   contains?: string[];
+  body?: string;
+}
+
+export interface FakeRepository {
+  repo: string;
+  /** By path. They are the same on every branch. */
+  files: Record<string, string>;
+  /** Beside `main`. */
+  branches?: string[];
+  /** Fields of GitHub's own reply, such as `archived`. */
+  about?: Record<string, unknown>;
+}
+
+export interface FakeGist {
+  id: string;
+  description: string;
+  files: Record<string, string>;
 }
 
 export interface FakeDiscussion extends FakePost {

@@ -1,4 +1,5 @@
 import { digest } from "../state/digest.ts";
+import * as files from "./github-code.ts";
 import { graphqlReply } from "./github-graphql.ts";
 import * as replies from "./github-replies.ts";
 import { type FakeIssue, QUOTA_RESET, type World } from "./github-world.ts";
@@ -18,8 +19,8 @@ const refusal = (code: number, message: string): Answer => ({
 const GRAPHQL_LIMIT = { type: "RATE_LIMIT", code: "graphql_rate_limit", message: "API rate limit already exceeded." };
 const NOT_FOUND = refusal(404, "Not Found");
 
-function reposOf({ issues, commits = [], releases = [] }: World): string[] {
-  return [...new Set([...issues, ...commits, ...releases].map(({ repo }) => repo))];
+function reposOf({ issues, commits = [], releases = [], repositories = [] }: World): string[] {
+  return [...new Set([...issues, ...commits, ...releases, ...repositories].map(({ repo }) => repo))];
 }
 
 /** One page of a list. As on GitHub, its links go by the repository's id. */
@@ -55,14 +56,23 @@ function threadPart(world: World, issue: FakeIssue, part: string): unknown {
 /** An object, a list to be paged, or undefined for a 404. */
 function resource(world: World, repo: string, [section = "", id = "", tail]: string[]): unknown {
   const releases = (world.releases ?? []).filter((release) => release.repo === repo);
+  const tags = [
+    ...releases.filter(({ publishedAt }) => publishedAt),
+    ...(world.tags ?? []).filter((tag) => tag.repo === repo),
+  ];
+  if (section === "tags") return tags.map(files.tagJson);
   if (section === "releases") {
-    return releases
-      .toSorted((a, b) => (b.publishedAt ?? "9").localeCompare(a.publishedAt ?? "9"))
-      .map(replies.releaseJson);
+    const newest = releases.toSorted((a, b) => (b.publishedAt ?? "9").localeCompare(a.publishedAt ?? "9"));
+    if (!id) return newest.map(replies.releaseJson);
+    const one = newest.find(
+      ({ tag, prerelease, publishedAt }) =>
+        publishedAt && (id === "latest" ? !prerelease : tag === decodeURIComponent(tail ?? "")),
+    );
+    return one && replies.releaseJson(one);
   }
   if (section === "compare") {
     const [base = "", head] = decodeURIComponent([id, tail].filter(Boolean).join("/")).split("...");
-    const release = releases.find(({ tag }) => tag === head);
+    const release = tags.find(({ tag }) => tag === head);
     return release && replies.comparisonJson(repo, base, release.contains?.includes(base) ? "ahead" : "diverged");
   }
   if (section === "commits") {
@@ -75,12 +85,25 @@ function resource(world: World, repo: string, [section = "", id = "", tail]: str
   return issue && threadPart(world, issue, tail ? `${section}/${tail}` : section);
 }
 
+/** A repository's own facts and its files. These lists are not paged. */
+function inRepository(world: World, repo: string, tail: string, ref: string): unknown {
+  const held = world.repositories?.find((one) => one.repo === repo);
+  const [, section, path = ""] =
+    /^(contents|readme|git\/matching-refs|)(?:\/(.+))?$/.exec(decodeURIComponent(tail)) ?? [];
+  if (!held || section === undefined) return undefined;
+  if (section === "contents") return files.contentsJson(held, path, ref);
+  if (section === "readme") return files.readmeJson(held, path, ref);
+  return section ? files.branchesJson(held, path) : files.aboutJson(held);
+}
+
 function rest(world: World, call: Call, prefix: string): Answer {
-  const [, name, id, tail] =
-    /^\/(?:repos\/([^/]+\/[^/]+)|repositories\/(\d+))\/(.*[^/])$/.exec(call.path.slice(prefix.length)) ?? [];
+  const [, name, id, tail = ""] =
+    /^\/(?:repos\/([^/]+\/[^/]+)|repositories\/(\d+))(?:\/(.*[^/]))?$/.exec(call.path.slice(prefix.length)) ?? [];
   const repos = reposOf(world);
   const repo = name?.toLowerCase() ?? repos[Number(id)];
-  if (!repo || !tail) return NOT_FOUND;
+  if (!repo || (!repos.includes(repo) && !world.moved)) return NOT_FOUND;
+  const own = inRepository(world, repo, tail, call.query.get("ref") ?? "main");
+  if (own) return { value: own };
   const byId = (target: string): string => `${call.origin}${prefix}/repositories/${repos.indexOf(target)}`;
   const segments = tail.split("/");
   const [newRepo, newNumber] = world.moved?.[`${repo}#${segments[1]}`]?.split("#") ?? [];
@@ -119,6 +142,10 @@ export function github(world: World, prefix = ""): Routes {
     });
   return {
     [`GET ${prefix}/repos*`]: guarded((call) => rest(world, call, prefix)),
+    [`GET ${prefix}/gists/*`]: guarded(({ path }) => {
+      const gist = world.gists?.find(({ id }) => path.endsWith(`/${id}`));
+      return gist ? { value: files.gistJson(gist) } : NOT_FOUND;
+    }),
     [`POST ${prefix.replace("/v3", "")}/graphql`]: guarded((call) =>
       call.bearer
         ? { value: graphqlReply(world, call.json) }

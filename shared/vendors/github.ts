@@ -33,16 +33,26 @@ export function githubWebHost(config: Config): string {
   return new URL(config.service("github").url).host.replace(/^api\./, "");
 }
 
+export function isEnterprise(config: Config): boolean {
+  const { hostname, pathname } = new URL(config.service("github").url);
+  return pathname.endsWith("/api/v3") || hostname.endsWith(".ghe.com");
+}
+
+/** Whether the user has a token or a server of their own, so that the quota is ample and private files are in reach. */
+export function isOwnGithub(config: Config, webHost: string): boolean {
+  const { url, keys } = githubEndpoint(config, webHost);
+  return keys.length > 0 || url !== PUBLIC_API;
+}
+
 /**
  * Where to ask about pages on `webHost`, and with which tokens. A relay serves github.com. An Enterprise server does
  * not: github.com is then asked directly, and never gets the Enterprise token.
  */
 export function githubEndpoint(config: Config, webHost?: string): GithubEndpoint {
   const { url, keys } = config.service("github");
-  const { hostname, pathname } = new URL(url);
-  const local = /^(?:127\.[\d.]+|localhost|\[::1\])$/.test(hostname);
-  const enterprise = !local && (pathname.endsWith("/api/v3") || hostname.endsWith(".ghe.com"));
-  if (enterprise && webHost === PUBLIC_HOST) return { url: PUBLIC_API, ...gitToken(config, PUBLIC_HOST) };
+  const local = /^(?:127\.[\d.]+|localhost|\[::1\])$/.test(new URL(url).hostname);
+  if (!local && isEnterprise(config) && webHost === PUBLIC_HOST)
+    return { url: PUBLIC_API, ...gitToken(config, PUBLIC_HOST) };
   if (keys.length > 0) return { url, keys };
   // Git's token was saved for one host, so somebody else's relay does not get it.
   return { url, ...gitToken(config, local ? (webHost ?? PUBLIC_HOST) : githubWebHost(config)) };

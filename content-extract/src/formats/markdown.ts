@@ -16,7 +16,7 @@ const REFERENCE = /(!?)\[([^[\]]{0,500})\](?:\[([^[\]]{0,200})\])?(?![(:])/g;
 const CODE_OR_LINK =
   /`[^`]{1,500}`|(!?)\[((?:[^[\]]|!\[[^[\]]{0,300}\]){0,500})\]\(([^()\s]{1,2000})(?: "[^"]{0,200}")?\)/g;
 
-function restyleLinks(line: string, url: string, options: ConvertOptions): string {
+export function restyleLinks(line: string, url: string, options: ConvertOptions): string {
   const { links = "all", images = "all" } = options;
   return line.replace(CODE_OR_LINK, (whole, bang: string, label: string | undefined, target: string) => {
     if (label === undefined || !URL.canParse(target, url)) return whole;

@@ -1,6 +1,6 @@
 import { isAbandoned } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
-import type { Comment, Ref, Thread } from "../../../shared/thread.ts";
+import type { ChangedFile, Comment, Ref, Thread } from "../../../shared/thread.ts";
 
 export const DELETED_AUTHOR = "[deleted]";
 
@@ -18,6 +18,10 @@ export interface DraftComment extends Comment {
   parent?: string;
 }
 
+export interface DraftFile extends ChangedFile {
+  patch?: string;
+}
+
 export interface DraftRef extends Ref {
   /** The words of a change that mentions this thread. They may say that it closes or reverts it. */
   change?: { title: string; body: string };
@@ -27,6 +31,7 @@ export interface DraftRef extends Ref {
 export interface Draft extends Pick<Thread, "url" | "type" | "title" | "body" | "metadata">, Partial<DraftExtras> {
   comments: DraftComment[];
   refs?: DraftRef[];
+  files?: DraftFile[];
 }
 type DraftExtras = Omit<Thread, "url" | "type" | "title" | "body" | "metadata" | "comments">;
 

@@ -5,9 +5,10 @@ import { Failure } from "../../../shared/failure.ts";
 import type { Content, ConvertOptions } from "../content.ts";
 import type { RenderOptions } from "../html/modes.ts";
 import type { RungName } from "../ladder/ladder.ts";
+import type { Fetched } from "../ladder/rung.ts";
 import type { Draft, ThreadOptions } from "./draft.ts";
 
-/** What a reader makes of one URL. If `thread` or `read` fails or gives undefined, the ladder follows. */
+/** What a reader makes of one URL. If `thread`, `read` or `fetch` fails or gives undefined, the ladder follows. */
 export interface Target {
   /** Equal for every spelling of a thread's address. */
   key?: string;
@@ -15,6 +16,14 @@ export interface Target {
   thread?(ctx: Context, options: ThreadOptions): Promise<Draft | undefined>;
   /** The document, when it is not a thread. */
   read?(ctx: Context, options: ConvertOptions): Promise<Content | undefined>;
+  /** The file itself, to be converted like any other. */
+  fetch?(ctx: Context): Promise<Fetched>;
+  /** `fetch` spends a scarce quota, so it waits until the ladder could not get through. */
+  fetchesLast?: boolean;
+  /** The part of the file that the address names. */
+  pick?(bytes: Buffer): Promise<Content>;
+  /** The address names one view of the thread, such as its diff, which `extract` should read as a page. */
+  isAlsoPage?: boolean;
   /** The longest that it may take, unless --timeout says otherwise. */
   timeoutMs?: number;
   /** Where the ladder should ask instead. */
@@ -47,7 +56,7 @@ export interface Owner {
   target: Target;
 }
 
-export function whyNotReader(ctx: Context, { service }: Reader): Failure | undefined {
+export function whyNotReader(ctx: Context, { service }: Pick<Reader, "service">): Failure | undefined {
   if (!service || ctx.config.service(service).enabled) return undefined;
   return new Failure("config", `${SERVICES[service].label} is turned off`, {
     hint: `Set ${envNamesOf(service).enabled[0]}=true, or read the page with extract.`,

@@ -20,6 +20,7 @@ const STACK_EXCHANGE = `stackoverflow.com stackexchange.com superuser.com server
 /** In order: the first reader that claims a URL owns it. Any other URL goes straight to the ladder. */
 export const READERS: readonly Entry[] = [
   { forum: "GitHub", path: /^/, load: () => import("./github/reader.ts") },
+  { forum: "GitLab", path: /\/-\//, load: () => import("./gitlab/reader.ts") },
   { forum: "Hacker News", domains: ["news.ycombinator.com"], load: () => import("./hackernews.ts") },
   { forum: "Reddit", domains: ["reddit.com", "redd.it"], load: () => import("./reddit/reader.ts") },
   { forum: "V2EX", domains: ["v2ex.com"], load: () => import("./v2ex.ts") },

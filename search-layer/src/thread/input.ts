@@ -15,6 +15,11 @@ export const ThreadInput = z.strictObject({
   extract_refs_only: flag(z.optional(z.boolean()), "Print only the references, as JSON", { legacy: true }),
   query: flag(z.optional(z.string().check(z.maxLength(2048))), "Prefer comments and leads that match this"),
   follow: flag(z.optional(z.boolean()), "Follow references to the fix and its first release"),
+  have: flag(
+    z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(200))),
+    "With --follow: say whether this version has the fix",
+    { value: "VERSION" },
+  ),
   depth: flag(z._default(integer(0, 10), 5), "With --follow: most steps from the URL"),
   max_nodes: flag(z._default(integer(1, 50), 8), "With --follow: most threads to read"),
   timeout: flag(z._default(z.number().check(z.positive(), z.lte(3600)), 90), "Seconds to spend; what was read is kept"),

@@ -17,6 +17,9 @@ export const Resolution = z.object({
   release_url: text,
   stable_release: text,
   release_note: text,
+  /** With --have. Null when it could not be told; `version_note` says why. */
+  in_your_version: z.optional(z.nullable(z.boolean())),
+  version_note: text,
   workaround_url: text,
   /** A fix for a thread that this one only mentions. */
   linked_fix_url: text,

@@ -1,6 +1,6 @@
 import { readDraft, type ThreadOptions } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
-import type { Thread } from "../../../shared/thread.ts";
+import { isIssue, isPull, type Thread } from "../../../shared/thread.ts";
 import { collectRefs, linksIn } from "./refs/collect.ts";
 
 /** A thread or page, with what is the same on every site: positions, typed references and links. */
@@ -18,8 +18,8 @@ export async function readThread(ctx: Context, address: string, options: ThreadO
     metadata,
     document_id,
     refs: collectRefs(draft),
-    links: type === "github_issue" || type === "github_pr" ? undefined : linksIn(body),
-    files,
+    links: isIssue(draft) || isPull(draft) ? undefined : linksIn(body),
+    files: files?.map(({ patch: _patch, ...file }) => file),
     comments: draft.comments.map(({ parent, ...comment }, index) => ({
       position: index + 1,
       ...comment,

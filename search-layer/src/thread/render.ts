@@ -115,11 +115,24 @@ function renderGaps(output: ThreadOutput, spell: SpellCall): string {
 }
 
 function renderResolution(resolution: Resolution): string {
-  const { status, basis, url, commit, release, release_url: releaseUrl, release_note: note } = resolution;
+  const {
+    status,
+    basis,
+    url,
+    commit,
+    release,
+    release_url: releaseUrl,
+    release_note: note,
+    in_your_version: yours,
+  } = resolution;
   const line = (label: string, value: Part): string => (value ? `${label}: ${inline(value)}` : "");
   return lines(
     `# Resolution: ${status} (${basis})`,
     line(status === "fixed" || status === "fix_pending" ? "Fix" : "Link", url),
+    line(
+      "In your version",
+      yours !== undefined && `${yours === null ? "unknown" : yours ? "yes" : "no"}. ${resolution.version_note}`,
+    ),
     line("Commit", commit),
     line("First release", joined(" — ", joined(" ", release, releaseUrl), note)),
     line("First full release", resolution.stable_release),

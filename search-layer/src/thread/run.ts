@@ -17,11 +17,11 @@ async function partFor(input: ThreadInput, ctx: Context, view: ThreadView): Prom
   if (snapshot) return laterPart(ctx, snapshot, cursor, view);
   if (!url || input.cursor) throw new Failure("usage", url ? "--cursor needs --snapshot" : "URL is required");
   const bounded = <T>(work: (ctx: Context) => Promise<T>): Promise<T> => within(ctx, input.timeout * 1000, work);
-  if (input.follow) {
+  if (input.follow || input.have) {
     if (input.extract_refs_only) throw new Failure("usage", "--follow and --extract-refs-only exclude each other");
     const [{ follow }, { trailPart }] = await Promise.all([import("./follow/walk.ts"), import("./parts/trail.ts")]);
     const trail = await bounded((timed) =>
-      follow(timed, url, { query, depth: input.depth, maxNodes: input.max_nodes }),
+      follow(timed, url, { query, depth: input.depth, maxNodes: input.max_nodes, have: input.have }),
     );
     return trailPart(ctx, trail, view, query);
   }

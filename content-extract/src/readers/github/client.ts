@@ -5,10 +5,12 @@ import type { ApiRequest } from "../../../../shared/net/api.ts";
 import { type ApiReply, maybe, parseReply, replyFailure } from "../../../../shared/net/api-reply.ts";
 import type { Shelf } from "../../../../shared/state/store.ts";
 import { githubApi, githubEndpoint } from "../../../../shared/vendors/github.ts";
-import type { GithubAddress } from "./address.ts";
+import type { Repo } from "../repo-address.ts";
 
 export interface Client {
   ctx: Context;
+  /** The base URL of the API. */
+  url: string;
   hasToken(): boolean;
   /** What the reader should be told, such as that the token was refused. */
   notes: string[];
@@ -19,7 +21,8 @@ export interface Client {
 }
 
 const Cached = z.object({ etag: z.string(), link: z.optional(z.string()), value: z.unknown() });
-/** Holds replies as our schemas left them, so its version rises when one of them gains a field. */
+/** Replies are kept as our schemas left them, so this part of their key rises when one of those gains a field. */
+const SCHEMAS_EDITION = 2;
 const REPLIES: Shelf<z.infer<typeof Cached>> = {
   name: "github-replies",
   version: 1,
@@ -33,9 +36,11 @@ const GraphqlReply = z.object({
   errors: maybe(z.array(z.object({ type: maybe(z.string()) }))),
 });
 
-export function repoPath({ owner, repo }: GithubAddress): string {
+export function repoPath({ owner, repo }: Repo): string {
   return `/repos/${owner}/${repo}`;
 }
+
+export const encodePath = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
 
 /** The API behind the pages at `origin`. */
 export function connect(ctx: Context, origin: string): Client {
@@ -59,10 +64,11 @@ export function connect(ctx: Context, origin: string): Client {
   return {
     ctx,
     notes,
+    url: endpoint.url,
     hasToken: () => keys.length > 0,
     serves: (url) => url.origin === new URL(endpoint.url).origin,
     async get(path, schema, query) {
-      const key = JSON.stringify([endpoint.url, keys, path, query]);
+      const key = JSON.stringify([endpoint.url, keys, path, query, SCHEMAS_EDITION]);
       const cached = ctx.store.get(REPLIES, key);
       const kept = cached && schema.safeParse(cached.value);
       const conditional = cached && kept?.success && { headers: { "if-none-match": cached.etag }, accept: [304] };

@@ -12,7 +12,7 @@ import {
   unlessGone,
 } from "../draft.ts";
 import { count, text } from "../fields.ts";
-import { type GithubAddress, githubKey, ownAddress, pageUrl } from "./address.ts";
+import { ownAddress, pageUrl, type RepoAddress, threadKey } from "../repo-address.ts";
 import { type Client, repoPath } from "./client.ts";
 import { closerRefs } from "./closers.ts";
 import { type Listing, listAll } from "./paging.ts";
@@ -51,13 +51,13 @@ type Head = z.infer<typeof Head>;
 /** The state of one read. */
 interface Reading {
   client: Client;
-  address: GithubAddress;
+  address: RepoAddress;
   options: ThreadOptions;
   optional: OptionalSteps;
   place: Place;
 }
 
-async function getHead(client: Client, address: GithubAddress, section: "issues" | "pulls"): Promise<Head> {
+async function getHead(client: Client, address: RepoAddress, section: "issues" | "pulls"): Promise<Head> {
   return (await client.get(`${repoPath(address)}/${section}/${address.id}`, Head)).value;
 }
 
@@ -70,16 +70,16 @@ function list<T>(
 }
 
 /** An issue or a pull request, with its timeline. */
-export async function read(client: Client, asked: GithubAddress, options: ThreadOptions): Promise<Draft> {
+export async function read(client: Client, asked: RepoAddress, options: ThreadOptions): Promise<Draft> {
   const pull = asked.kind === "pull" ? await unlessGone(getHead(client, asked, "pulls")) : undefined;
   const first = pull ?? (await getHead(client, asked, "issues").catch(explainMissing));
   if (!first) return readAsDiscussion(client, asked, options);
   const isPull = pull !== undefined || first.pull_request !== undefined;
   // A transferred issue has another repository and another number.
   const told = ownAddress(first.html_url ?? "") ?? asked;
-  const address: GithubAddress = { ...told, origin: asked.origin, kind: isPull ? "pull" : "issues" };
+  const address: RepoAddress = { ...told, origin: asked.origin, kind: isPull ? "pull" : "issues" };
   const url = pageUrl(address);
-  const moved = githubKey(address) !== githubKey(asked);
+  const moved = threadKey(address) !== threadKey(asked);
   const known = moved ? options.known?.(url) : undefined;
   if (known) return known;
 
@@ -136,7 +136,7 @@ function explainMissing(failure: unknown): undefined {
   throw failure;
 }
 
-async function readAsDiscussion(client: Client, address: GithubAddress, options: ThreadOptions): Promise<Draft> {
+async function readAsDiscussion(client: Client, address: RepoAddress, options: ThreadOptions): Promise<Draft> {
   if (client.hasToken()) {
     const { read: readDiscussion } = await import("./discussion.ts");
     const discussion = await optionalSteps().try(() => readDiscussion(client, address, options));

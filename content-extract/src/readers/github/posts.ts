@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { maybe } from "../../../../shared/net/api-reply.ts";
-import type { ChangedFile, Comment } from "../../../../shared/thread.ts";
-import { DELETED_AUTHOR, type DraftComment } from "../draft.ts";
+import type { Comment } from "../../../../shared/thread.ts";
+import { DELETED_AUTHOR, type DraftComment, type DraftFile } from "../draft.ts";
 import { count, text } from "../fields.ts";
 
 const REACTIONS = ["+1", "-1", "laugh", "hooray", "confused", "heart", "rocket", "eyes"];
@@ -29,11 +29,12 @@ export const Post = z.object({
 });
 export type Post = z.infer<typeof Post>;
 
-export const FileChange: z.ZodMiniType<ChangedFile> = z.object({
+export const FileChange: z.ZodMiniType<DraftFile> = z.object({
   filename: z.string(),
   status: z.catch(z.string(), "modified"),
   additions: z.catch(z.number(), 0),
   deletions: z.catch(z.number(), 0),
+  patch: text,
 });
 
 /** Only the reactions that somebody gave. */

@@ -3,7 +3,7 @@ import { maybe } from "../../../../shared/net/api-reply.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import type { DraftRef } from "../draft.ts";
 import { text } from "../fields.ts";
-import { type GithubAddress, repoUrl } from "./address.ts";
+import { type RepoAddress, repoUrl } from "../repo-address.ts";
 import { Post } from "./posts.ts";
 
 const Source = z.object({
@@ -38,13 +38,13 @@ function crossReference({
 }
 
 /** The commit may be in a fork, which only its API URL tells. */
-function commitUrl(sha: string, apiUrl: string | undefined, address: GithubAddress): string {
+function commitUrl(sha: string, apiUrl: string | undefined, address: RepoAddress): string {
   const [, owner = address.owner, repo = address.repo] = /\/repos\/([\w.-]+)\/([\w.-]+)\//.exec(apiUrl ?? "") ?? [];
   return `${repoUrl({ origin: address.origin, owner, repo })}/commit/${sha}`;
 }
 
 /** The references that a timeline records. */
-export function timelineRefs(events: readonly Event[], address: GithubAddress): DraftRef[] {
+export function timelineRefs(events: readonly Event[], address: RepoAddress): DraftRef[] {
   // A commit that closed the issue before it was reopened did not fix it.
   const lastChange = events.findLast(({ event }) => event === "closed" || event === "reopened");
   return events.flatMap((event): DraftRef[] => {

@@ -1,5 +1,5 @@
 import { ownAddress, sameOwner, sameRepo } from "../../../../content-extract/src/index.ts";
-import { fact, type Ref, type Thread } from "../model.ts";
+import { fact, isCommit, isIssue, isPull, type Ref, type Thread } from "../../../../shared/thread.ts";
 import type { Resolution } from "../output.ts";
 import { claimsFix } from "./leads.ts";
 
@@ -20,7 +20,7 @@ export const NOT_PLANNED = "not_planned";
 /** A merge closes its issues within seconds. */
 const CLOSING_LAG_MS = 10 * 60_000;
 
-export const isChange = ({ type }: Thread): boolean => type === "github_pr" || type === "github_commit";
+export const isChange = (thread: Thread): boolean => isPull(thread) || isCommit(thread);
 export const isTrusted = ({ source }: Ref): boolean => source !== undefined && source !== "participant";
 const timeOf = (thread: Thread, name: string): number => Date.parse(fact(thread, name) ?? "");
 
@@ -37,8 +37,8 @@ function revertOf(change: Thread, graph: Graph): Ref | undefined {
 
 /** What a pull request or commit amounts to. One closed without a merge, or reverted, amounts to nothing. */
 export function ofChange(change: Thread, graph: Graph): Verdict | undefined {
-  const { url, type, state } = change;
-  if (type === "github_commit") {
+  const { url, state } = change;
+  if (isCommit(change)) {
     const carriers = change.refs.filter((ref) => ref.type === "pr" && ref.source === "site").map((ref) => ref.state);
     if (carriers.length > 0 && !carriers.includes("merged")) {
       const reason = "Its pull request is open.";
@@ -83,14 +83,14 @@ function claimsOn(thread: Thread, graph: Graph): Ref[] {
 
 /** Whether a change that claims to fix an issue can be believed. */
 function isCredible(claim: Ref, change: Verdict, thread: Thread): boolean {
-  if (thread.type !== "github_issue") return true;
+  if (!isIssue(thread)) return true;
   const landed = Date.parse(change.landedAt ?? "");
   const reopened = timeOf(thread, "reopened_at");
   const isReopened = thread.state === "open" && (reopened > 0 || fact(thread, "state_reason") === "reopened");
   if (change.status === "fixed" && (landed < reopened || (isReopened && !(landed >= reopened)))) return false;
   if (claim.source === "site") return true;
   if (fact(thread, "state_reason") === NOT_PLANNED && claim.source !== "maintainer") return false;
-  if (sameOwner(claim.url, thread.url) && change.url?.includes("/pull/")) return true;
+  if (sameOwner(claim.url, thread.url) && ownAddress(change.url ?? "")?.kind === "pull") return true;
   if (claim.type === "fixed_by")
     return thread.state === "closed" || isTrusted(claim) || change.status === "fix_pending";
   if (sameRepo(claim.url, thread.url)) return thread.state === "closed";
@@ -101,7 +101,8 @@ function isCredible(claim: Ref, change: Verdict, thread: Thread): boolean {
 function whyFix(claim: Ref, { status }: Verdict, thread: Thread): string {
   const change = status === "fix_pending" ? "An open pull request" : "A merged change";
   const stillOpen = status === "fixed" && thread.state === "open" ? " The issue is still open." : "";
-  if (claim.source === "site") return `GitHub links this change to ${thread.url} as its fix.${stillOpen}`;
+  if (claim.source === "site")
+    return `${thread.type === "gitlab_issue" ? "GitLab" : "GitHub"} links this change to ${thread.url} as its fix.${stillOpen}`;
   if (claim.closes) return `${change} has a closing keyword for ${thread.url}.${stillOpen}`;
   const who = claim.source === "maintainer" ? "A maintainer" : "Somebody";
   return `${who} in ${thread.url} wrote: "${claim.context}"${stillOpen}`;

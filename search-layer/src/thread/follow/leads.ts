@@ -1,6 +1,6 @@
-import { sameRepo } from "../../../../content-extract/src/index.ts";
+import { ownAddress, sameRepo } from "../../../../content-extract/src/index.ts";
 import { coverage, queryTerms, termSet } from "../../../../shared/text/terms.ts";
-import type { Ref, RefSource, RefType, Thread } from "../model.ts";
+import { isIssue, type Ref, type RefSource, type RefType, type Thread } from "../../../../shared/thread.ts";
 
 /** A lead of at least this promise is a step of the chain itself: a duplicate's original, or a fix. */
 export const DECISIVE = 70;
@@ -40,9 +40,9 @@ export function promiseOf(thread: Thread, query: string | undefined): (ref: Ref,
     const match = coverage(asked, words);
     // A plain page costs as much as a thread and seldom settles anything, and so does a commit in passing.
     if (ref.type === "url" && !isThread) return match >= 0.5 ? match * QUERY_WEIGHT : 0;
-    const mayHaveClosed = thread.type === "github_issue" && thread.state === "closed" && sameRepo(ref.url, thread.url);
+    const mayHaveClosed = isIssue(thread) && thread.state === "closed" && sameRepo(ref.url, thread.url);
     if (ref.type === "commit" && ref.source === undefined && !mayHaveClosed) return 0;
-    const abandoned = ref.state === "closed" && ref.url.includes("/pull/");
+    const abandoned = ref.state === "closed" && ownAddress(ref.url)?.kind === "pull";
     const base = abandoned ? BY_TYPE.commit : claimsFix(ref) || ref.reverts ? BY_TYPE.fixed_by : BY_TYPE[ref.type];
     const standing = (ref.state === "merged" ? 6 : 0) + (sameRepo(ref.url, thread.url) ? 3 : 0);
     return (

@@ -1,10 +1,10 @@
 import { ownAddress } from "../../../../content-extract/src/index.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { coverage, queryTerms, termSet } from "../../../../shared/text/terms.ts";
+import { type Comment, fact, isIssue, isPull, type Ref, type Thread } from "../../../../shared/thread.ts";
 import { remedyIn } from "../choose/cues.ts";
 import { excerpt } from "../choose/excerpt.ts";
 import { rateComments } from "../choose/rank.ts";
-import { type Comment, fact, type Ref, type Thread } from "../model.ts";
 import { proseOf, unquoted } from "../refs/prose.ts";
 import { fixesOf, type Graph, isChange, isTrusted, NOT_PLANNED, ofChange, reversals, type Verdict } from "./fixes.ts";
 
@@ -25,7 +25,7 @@ function announcesFix({ role, body }: Comment): boolean {
 
 /** What the thread itself comes to, when no change and no original settles it. */
 function ofOwn(thread: Thread, isDuplicate: boolean): Verdict {
-  const { url, state, type } = thread;
+  const { url, state } = thread;
   const voices = rateComments(thread.comments).filter(({ noise }) => !noise);
   const announcement = voices.find(({ comment }) => announcesFix(comment));
   const workaround = voices.find(({ comment, remedy }) => comment.accepted || remedy?.kind === "workaround");
@@ -57,7 +57,7 @@ function ofOwn(thread: Thread, isDuplicate: boolean): Verdict {
       workaround_url,
     };
   }
-  if (workaround && type !== "github_pr") {
+  if (workaround && !isPull(thread)) {
     const { accepted } = workaround.comment;
     const reason = accepted ? "This answer is accepted." : quote(workaround.comment, workaround.remedy?.offset);
     return { status: "workaround", url: workaround_url, basis: accepted ? "stated" : "inferred", reason };
@@ -66,10 +66,10 @@ function ofOwn(thread: Thread, isDuplicate: boolean): Verdict {
   return { status: "unknown", url, basis: "inferred", reason: whyUnknown(thread, isDuplicate) };
 }
 
-function whyUnknown({ state, type }: Thread, isDuplicate: boolean): string {
+function whyUnknown(thread: Thread, isDuplicate: boolean): string {
   if (isDuplicate) return "It is a duplicate, and its original was not read.";
-  if (state !== "closed") return "Nothing read settles it.";
-  return type === "github_pr"
+  if (thread.state !== "closed") return "Nothing read settles it.";
+  return isPull(thread)
     ? "The pull request was closed without a merge."
     : "It is closed, and nothing read says what fixed it.";
 }
@@ -85,11 +85,10 @@ function standsFor(ref: Ref, thread: Thread, linked: Thread): boolean {
   if (isChange(linked)) return false;
   if (ref.type === "fixed_by") return thread.state !== "open" || isTrusted(ref);
   if (ref.type.startsWith("cross_ref")) return false;
-  if (thread.type === "github_issue")
-    return thread.state === "closed" && ref.type === "related" && ref.source === "maintainer";
+  if (isIssue(thread)) return thread.state === "closed" && ref.type === "related" && ref.source === "maintainer";
   if (isChange(thread)) return false;
   // A forum has no states, and people there point at the tracker's issue instead.
-  const onlyIssue = thread.refs.filter(({ url }) => ownAddress(url)).length === 1 && linked.type === "github_issue";
+  const onlyIssue = thread.refs.filter(({ url }) => ownAddress(url)).length === 1 && isIssue(linked);
   const vouched = thread.type !== "web_page" && isTrusted(ref);
   const sameTopic = coverage(queryTerms(thread.title), termSet(linked.title)) >= SAME_TOPIC;
   return onlyIssue || vouched || sameTopic || ref.type === "related";

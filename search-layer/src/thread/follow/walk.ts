@@ -1,9 +1,9 @@
-import { loadFirstRelease, ownAddress, type Shipment, threadAt } from "../../../../content-extract/src/index.ts";
+import { findShipment, ownAddress, type Shipment, threadAt } from "../../../../content-extract/src/index.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { interruptionOf } from "../../../../shared/deadline.ts";
 import { asFailure, type FailureInfo } from "../../../../shared/failure.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
-import type { Ref, Thread } from "../model.ts";
+import { isCommit, type Ref, type Thread } from "../../../../shared/thread.ts";
 import type { Edge, Resolution } from "../output.ts";
 import { readThread } from "../read.ts";
 import { refKey } from "../refs/collect.ts";
@@ -37,6 +37,8 @@ export interface WalkOptions {
   query?: string;
   depth: number;
   maxNodes: number;
+  /** The version that the user has. */
+  have?: string;
 }
 
 interface Lead {
@@ -116,7 +118,7 @@ function edgeType(ref: Ref, from: Visit, to: Visit, graph: Graph): Edge["type"] 
   if (!claimsFix(ref)) return ref.type;
   if (!from.thread || !to.thread || !isChange(to.thread)) return ref.state === "closed" ? ref.type : "fixed_by";
   if (fixesOf(from.thread, graph).some(({ url }) => url === to.url)) return "fixed_by";
-  return ref.closes ? "cross_ref_pr" : to.thread.type === "github_commit" ? "commit" : "pr";
+  return ref.closes ? "cross_ref_pr" : isCommit(to.thread) ? "commit" : "pr";
 }
 
 /** One edge for each ordered pair of nodes, those that the walk took first. */
@@ -149,16 +151,22 @@ function doubtOf({ leads, byKey, visits }: Walk): string {
 }
 
 /** Looks up each commit's release once. */
-function releaseFinder(ctx: Context): (verdict: Verdict) => Promise<Shipment> {
+function releaseFinder(ctx: Context, have: string | undefined): (verdict: Verdict) => Promise<Shipment> {
   const found = new Map<string, Shipment>();
-  return async ({ url = "", commit, landedAt }) => {
+  return async ({ url = "", commit, landedAt = "" }) => {
     const address = ownAddress(url);
     if (!address || address.kind === "issues") return {};
-    if (!commit || !landedAt) return { release_note: "Not looked up, since the fixing commit was not read." };
-    const shipment = found.get(commit) ?? (await (await loadFirstRelease())(ctx, address, commit, landedAt));
+    if (!commit) return { release_note: "Not looked up, since the fixing commit was not read." };
+    const shipment = found.get(commit) ?? (await findShipment(ctx, address, { commit, landedAt, have }));
     found.set(commit, shipment);
     return shipment;
   };
+}
+
+/** What can be said of the user's version when there is no commit to compare it with. */
+function uncompared(status: Verdict["status"]): Shipment {
+  if (status === "fix_pending") return { in_your_version: false, version_note: "The fix is not merged yet." };
+  return { in_your_version: null, version_note: "No fixing commit is known to compare it with." };
 }
 
 /** Walks the references from a URL, best first. Throws only if that first thread cannot be read. */
@@ -166,7 +174,7 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
   const root = await readThread(ctx, url);
   const walk: Walk = { ctx, options, visits: [], byKey: new Map(), keyOfUrl: new Map(), leads: [], taken: [] };
   await record(walk, (await identify(walk, url)).key, root, 0, Number.POSITIVE_INFINITY);
-  const releaseOf = releaseFinder(ctx);
+  const releaseOf = releaseFinder(ctx, options.have);
 
   let verdict = resolve(root, graphOf(walk));
   while (walk.visits.length < options.maxNodes && !ctx.signal.aborted) {
@@ -187,7 +195,7 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
   const { release, ...shipment } = status === "fixed" ? await releaseOf(verdict) : {};
   const linked = linkedFix && {
     linked_fix_url: linkedFix.url,
-    linked_fix_release: (await releaseOf(linkedFix)).release,
+    linked_fix_release: (await releaseFinder(ctx, undefined)(linkedFix)).release,
   };
   const incomplete = interruptionOf(ctx, true)?.toJSON() ?? root.incomplete;
   return {
@@ -195,6 +203,15 @@ export async function follow(ctx: Context, url: string, options: WalkOptions): P
     visits: walk.visits,
     edges: edgesOf(walk),
     leads: openLeads(walk, ({ ref }) => !commit || !ref.url.endsWith(commit)).map(({ ref }) => ref),
-    resolution: { status, url: link, commit, release, ...grounds, ...shipment, ...linked },
+    resolution: {
+      status,
+      url: link,
+      commit,
+      release,
+      ...grounds,
+      ...(options.have && uncompared(status)),
+      ...shipment,
+      ...linked,
+    },
   };
 }

@@ -1,12 +1,12 @@
 import {
   type Draft,
   type DraftRef,
-  type GithubAddress,
-  githubAddress,
-  githubKey,
   ownAddress,
   pageUrl,
+  type RepoAddress,
+  repoAddress,
   sameRepo,
+  threadKey,
 } from "../../../../content-extract/src/index.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { canonicalUrl } from "../../../../shared/text/canonical-url.ts";
@@ -28,7 +28,7 @@ const LINK_CONTEXT_EACH_SIDE = 70;
 const MAX_CONTEXT = 200;
 const TYPE_OF_KIND = { issues: "issue", pull: "pr", discussions: "discussion", commit: "commit" } as const;
 /** Most texts point nowhere, and this is far quicker than finding that out properly. */
-const MAY_POINT = /:\/\/|#\d|GH-\d|[\da-f]{7}/i;
+const MAY_POINT = /:\/\/|[#!]\d|GH-\d|[\da-f]{7}/i;
 const REVERTS = /(?<!(?:partially|partly|not) )\breverts? (?:pr |pull request )?\S{1,200}/gi;
 const ATTACHMENT =
   /^https:\/\/(?:github\.com\/user-attachments\/assets|(?:private-)?user-images\.githubusercontent\.com)\//;
@@ -42,16 +42,16 @@ function contextOf(text: string, { start, end, anchor }: Mention, reach: number)
   return inline(`${lead}${anchor ?? text.slice(start, end)}${tail}`, MAX_CONTEXT);
 }
 
-/** The references in one text. `home` is the GitHub thread that it belongs to, if any. */
-export function refsIn(text: string, home?: GithubAddress, source?: RefSource): Ref[] {
+/** The references in one text. `home` is the GitHub or GitLab thread that it belongs to, if any. */
+export function refsIn(text: string, home?: RepoAddress, source?: RefSource): Ref[] {
   if (!MAY_POINT.test(text)) return [];
   const prose = proseOf(text);
   const ownWords = unquoted(prose);
-  const ownHost = home && new URL(home.origin).host;
+  const ownHost = home && !home.isGitlab ? new URL(home.origin).host : undefined;
   return findMentions(prose, home)
     .filter(({ url }) => !ATTACHMENT.test(url))
     .map((mention) => {
-      const address = githubAddress(new URL(mention.url), ownHost);
+      const address = repoAddress(new URL(mention.url), ownHost);
       const relation = relationOf(ownWords, mention);
       // "See https://docs…" is how any link is given.
       const type: RefType = address
@@ -78,7 +78,7 @@ export function linksIn(text: string): TextLink[] {
 /** Equal for the spellings of one thread or page. */
 export function refKey(url: string): string {
   const address = ownAddress(url);
-  return address ? githubKey(address) : canonicalUrl(url);
+  return address ? threadKey(address) : canonicalUrl(url);
 }
 
 function sourceOf(comment: Comment): RefSource {
@@ -121,7 +121,7 @@ function withClaims({ change, ...ref }: DraftRef, own: string): Ref {
 
 /** Every reference of a thread, each place once, the most telling first. */
 export function collectRefs(thread: Draft): Ref[] {
-  const home = thread.type.startsWith("github_") ? ownAddress(thread.url) : undefined;
+  const home = /^git(?:hub|lab)_/.test(thread.type) ? ownAddress(thread.url) : undefined;
   const all = [
     ...(thread.refs ?? []).map((ref) => withClaims(ref, thread.url)),
     ...refsIn(thread.body, home, "opening"),

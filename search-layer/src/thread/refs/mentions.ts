@@ -1,4 +1,4 @@
-import { type GithubAddress, PUBLIC_ORIGIN, repoUrl } from "../../../../content-extract/src/index.ts";
+import { PUBLIC_ORIGIN, pageUrl, type RepoAddress } from "../../../../content-extract/src/index.ts";
 import { MAX_URL_LENGTH, urlAt } from "../../../../shared/text/links.ts";
 
 /** A place in a text that points somewhere. */
@@ -13,7 +13,7 @@ export interface Mention {
 const MAX_ANCHOR_LENGTH = 300;
 
 const SHORTHAND =
-  /(?<![\w/&#@.=-])(?:([\w-]{1,39})\/([\w.-]{1,100})(?:#([1-9]\d{0,9})|@([\da-f]{7,40}))|(?:#|GH-)([1-9]\d{0,9})|([\da-f]{7,40}))(?![\w/]|[.-]\w)/gi;
+  /(?<![\w/&#@.=-])(?:([\w-]{1,39}(?:\/[\w.-]{1,100}){0,5})\/([\w.-]{1,100})(?:([#!])([1-9]\d{0,9})|@([\da-f]{7,40}))|(#|!|GH-)([1-9]\d{0,9})|([\da-f]{7,40}))(?![\w/]|[.-]\w)/gi;
 const COLOUR_CUE = /(?:colou?r|background|border|fill|stroke|shadow|outline|\bhex|颜色|色值)[^\n.]{0,24}$/i;
 const COMMIT_CUE = /(?:\b(?:commit|in|by|via|with|since|as|see|reverts?|sha)|提交)[:：]?\s{0,3}$/i;
 
@@ -50,7 +50,7 @@ function urlSpans(prose: string): Mention[] {
 }
 
 /** `#123456` after `color:`, and `#3` in a stack trace, only look like issues. */
-function isLookalike(prose: string, start: number, digits: string, home: GithubAddress): boolean {
+function isLookalike(prose: string, start: number, digits: string, home: RepoAddress): boolean {
   const before = prose.slice(Math.max(0, start - 40), start);
   const after = prose.slice(start + digits.length + 1, start + digits.length + 30);
   if (/(?:^|\n) *$/.test(before) && /^ +(?:0x[\da-f]|\/\w|\{main\}|\[internal)/.test(after)) return true;
@@ -63,24 +63,28 @@ function isLookalike(prose: string, start: number, digits: string, home: GithubA
   );
 }
 
-function shorthandUrl(prose: string, match: RegExpExecArray, home: GithubAddress | undefined): string | undefined {
-  const [, owner, repo, number, hash, bareNumber, bareHash = ""] = match;
+function shorthandUrl(prose: string, match: RegExpExecArray, home: RepoAddress | undefined): string | undefined {
+  const [, owner, repo, mark, number, hash, bareMark, bareNumber, bareHash = ""] = match;
+  // Only GitLab has `!7` for a merge request, and groups within groups.
+  const kind = (mark ?? bareMark) === "!" ? "pull" : "issues";
+  if ((kind === "pull" || owner?.includes("/")) && !home?.isGitlab) return undefined;
   if (owner && repo) {
-    const base = repoUrl({ origin: home?.origin ?? PUBLIC_ORIGIN, owner, repo });
-    return number ? `${base}/issues/${number}` : `${base}/commit/${hash}`;
+    const place = { origin: home?.origin ?? PUBLIC_ORIGIN, isGitlab: home?.isGitlab, owner, repo };
+    return pageUrl({ ...place, kind: number ? kind : "commit", id: number ?? hash ?? "" });
   }
   // Anywhere else, #12 is a floor or a rank.
   if (!home) return undefined;
   if (bareNumber) {
-    return isLookalike(prose, match.index, bareNumber, home) ? undefined : `${repoUrl(home)}/issues/${bareNumber}`;
+    const isOther = kind === "issues" && isLookalike(prose, match.index, bareNumber, home);
+    return isOther ? undefined : pageUrl({ ...home, kind, id: bareNumber });
   }
   const mixed = /\d/.test(bareHash) && /[a-f]/.test(bareHash);
   const cued = bareHash.length <= 12 && COMMIT_CUE.test(prose.slice(Math.max(0, match.index - 12), match.index));
-  return bareHash.length === 40 || (mixed && cued) ? `${repoUrl(home)}/commit/${bareHash}` : undefined;
+  return bareHash.length === 40 || (mixed && cued) ? pageUrl({ ...home, kind: "commit", id: bareHash }) : undefined;
 }
 
-/** Everything that prose points at, in order. `home` is the GitHub thread that it is in, if any. */
-export function findMentions(prose: string, home?: GithubAddress): Mention[] {
+/** Everything that prose points at, in order. `home` is the GitHub or GitLab thread that it is in, if any. */
+export function findMentions(prose: string, home?: RepoAddress): Mention[] {
   const spans = urlSpans(prose);
   const mentions = spans.filter(({ url }) => url);
   let next = 0;

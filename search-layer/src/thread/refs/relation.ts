@@ -3,7 +3,7 @@ import type { Mention } from "./mentions.ts";
 export type Relation = "duplicate" | "fixed_by" | "fixes" | "related";
 
 const WINDOW = 90;
-const FILLER = "(?:(?:the|this|upstream|pr|pull request|issue|commit|bug):? ){0,2}";
+const FILLER = "(?:(?:the|this|upstream|pr|mr|pull request|merge request|issue|commit|bug):? ){0,2}";
 const leadIn = (words: string): RegExp => new RegExp(`(?:${words})[:：]? ?${FILLER}[(<]?$`, "i");
 
 /** What the words just before a reference make of it. The first that fits wins. */

@@ -1,0 +1,99 @@
+import { Failure } from "../../../shared/failure.ts";
+import { inline } from "../../../shared/output/markdown.ts";
+import { compareVersions, isSeriesOf, parseVersion, type Version } from "../../../shared/text/versions.ts";
+import type { ReleasesInput } from "./shapes.ts";
+
+/** One version, from a release or a changelog. */
+export interface Entry {
+  version: Version;
+  /** Absent for one that only a changelog has. */
+  tag?: string;
+  url: string;
+  body: string;
+  published?: string;
+  /** When its commit was made. */
+  committed?: string;
+  isPrerelease: boolean;
+}
+
+export interface Range {
+  /** Not itself in the range. */
+  from?: Version;
+  to?: Version;
+}
+
+export function rangeOf(input: ReleasesInput): Range {
+  const read = (flag: "from" | "to"): Version | undefined => {
+    const typed = input[flag];
+    if (typed === undefined || (flag === "to" && /^(?:latest|newest)$/i.test(typed))) return undefined;
+    const version = parseVersion(typed);
+    if (version) return version;
+    throw new Failure("usage", `--${flag} is not a version: ${inline(typed, 60)}`, {
+      hint: "Write it as 1.7.2, v1.7.2 or PACKAGE@1.7.2.",
+    });
+  };
+  const [from, to] = [read("from"), read("to")];
+  if (from && to && compareVersions(from, to, to.numbers.length) > 0) {
+    throw new Failure("usage", `--from ${from.text} is higher than --to ${to.text}`, { hint: "Swap them." });
+  }
+  return { from, to };
+}
+
+/** The entries of the one package that is meant. `name` is that of --package, and `repo` the repository's. */
+export function ofPackage(
+  entries: readonly Entry[],
+  { from, to }: Range,
+  name: string | undefined,
+  repo: string,
+): Entry[] {
+  const named = (wanted: string): Entry[] => entries.filter(({ version }) => isSeriesOf(version.series, wanted));
+  const own = entries.filter(({ version: { series } }) => series === "" || isSeriesOf(series, repo));
+  const wanted = from?.series || to?.series;
+  const asked = wanted || name;
+  if (asked && !isSeriesOf(asked, repo) && named(asked).length > 0) return named(asked);
+  const all = [...new Set(entries.map(({ version }) => version.series))];
+  if (all.every((series) => series === "") || (wanted ? isSeriesOf(wanted, repo) && own.length > 0 : own.length > 0))
+    return own;
+  if (!wanted && all.length === 1) return [...entries];
+  const having = entries.filter(({ version }) => !wanted && from && compareVersions(version, from) === 0);
+  return having.length === 1 && having[0] ? named(having[0].version.series) : [];
+}
+
+const highestFirst = (a: Entry, b: Entry): number => compareVersions(b.version, a.version);
+
+/** It came out after a higher line had, so its changes are copies of ones that the higher line tells of. */
+function isOfOlderBranch(entry: Entry, others: readonly Entry[]): boolean {
+  const time = (date: string | undefined): number => Date.parse(date ?? "");
+  return others.some(
+    (other) =>
+      compareVersions(other.version, entry.version, 2) > 0 &&
+      time(other.published) < time(entry.published) &&
+      // Old releases are sometimes published long after their commits.
+      !(time(other.committed) > time(entry.committed)),
+  );
+}
+
+/** The entries between the two versions, highest first, and those that are left out unless asked for. */
+export function select(
+  entries: readonly Entry[],
+  { from, to }: Range,
+  input: ReleasesInput,
+): { shown: Entry[]; prereleases: Entry[]; olderBranches: Entry[] } {
+  // `--to 2` takes in every 2.x, unless there is a release of just that name.
+  const isExact =
+    to?.suffix || (to?.numbers.length ?? 0) > 2 || entries.some(({ version }) => version.text === to?.text);
+  const between = entries
+    .filter(({ version }) => !from || compareVersions(version, from) > 0)
+    .filter(({ version }) => !to || compareVersions(version, to, isExact ? undefined : to.numbers.length) <= 0)
+    .sort(highestFirst);
+  const leadsUpTo = ({ version }: Entry): boolean =>
+    to !== undefined && (to.isPrerelease ? compareVersions(version, to, 3) : compareVersions(version, to)) === 0;
+  const hasOnlyPrereleases = entries.every(({ isPrerelease }) => isPrerelease);
+  const prereleases = between.filter(
+    (entry) => entry.isPrerelease && !input.prereleases && !leadsUpTo(entry) && !hasOnlyPrereleases,
+  );
+  const wanted = between.filter((entry) => !prereleases.includes(entry));
+  const lines = wanted.filter((entry) => !entry.isPrerelease || leadsUpTo(entry));
+  const olderBranches = input.all_branches ? [] : wanted.filter((entry) => isOfOlderBranch(entry, lines));
+  return { shown: wanted.filter((entry) => !olderBranches.includes(entry)), prereleases, olderBranches };
+}

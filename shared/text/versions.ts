@@ -1,0 +1,64 @@
+/** A version as a tag or a person writes it: `v1.2.3`, `pkg@1.2.3`, `curl-8_5_0`, `2.0.0rc1`. */
+export interface Version {
+  /** The package that a monorepo's tag names, in lower case. Empty for the repository's own. */
+  series: string;
+  /** Without the series and the `v`. */
+  text: string;
+  numbers: number[];
+  /** What follows the numbers, without build metadata. */
+  suffix: string;
+  isPrerelease: boolean;
+}
+
+const DOTTED = /\d{1,9}(?:[._]\d{1,9})+|\d{4}-\d\d-\d\d/;
+const SINGLE = /(?<=^\D*)\d{1,9}(?=$|[-.])/;
+const NO_SERIES = /^(?:releases?|rel|version|ver|tag)?$/;
+const SAME_RELEASE = /^[-._]?(?:final|release|ga|lts|stable|x|x\.x|\*)$/;
+const LATER_RELEASE = /^[-._]?(?:post|patch|p|sp|hotfix)[-.]?\d*$|^[a-z]$/;
+
+export function parseVersion(tag: string): Version | undefined {
+  const name = tag
+    .trim()
+    .replace(/^[\^~=<>\s]+/, "")
+    .slice(0, 200);
+  const start = name.lastIndexOf("@") + 1;
+  const match = DOTTED.exec(name.slice(start)) ?? SINGLE.exec(name.slice(start));
+  if (!match) return undefined;
+  const at = start + match.index;
+  const prefix = name
+    .slice(0, at)
+    .toLowerCase()
+    .replace(/(?:^v|[-_/@ ]v?)\.?$/, "");
+  const rest = name
+    .slice(at + match[0].length)
+    .toLowerCase()
+    .replace(/\+.*/, "");
+  const suffix = SAME_RELEASE.test(rest) ? "" : rest;
+  return {
+    series: NO_SERIES.test(prefix) ? "" : prefix,
+    text: match[0].replaceAll("_", ".") + name.slice(at + match[0].length).replace(/\.[x*].*/, ""),
+    numbers: match[0].split(/\D/).map(Number),
+    suffix: suffix.replace(/^[-._]/, ""),
+    isPrerelease: suffix !== "" && !LATER_RELEASE.test(suffix),
+  };
+}
+
+/** Negative if `a` is the lower. Only the first `parts` numbers count, if that is given. */
+export function compareVersions(a: Version, b: Version, parts?: number): number {
+  for (let index = 0; index < (parts ?? Math.max(a.numbers.length, b.numbers.length)); index++) {
+    const gap = (a.numbers[index] ?? 0) - (b.numbers[index] ?? 0);
+    if (gap !== 0) return gap;
+  }
+  if (parts) return 0;
+  const stage = ({ suffix, isPrerelease }: Version): number => (isPrerelease ? -1 : suffix ? 1 : 0);
+  const plain = ({ suffix }: Version): string => suffix.replace(/(?<=[a-z])[-.](?=\d)/g, "");
+  return stage(a) - stage(b) || plain(a).localeCompare(plain(b), "en", { numeric: true });
+}
+
+/** Whether a tag's series is this package's: tags often leave out its scope or folder. */
+export function isSeriesOf(series: string, name: string): boolean {
+  const last = (text: string): string => text.toLowerCase().split(/[/:]/).at(-1) ?? "";
+  return (
+    series === name.toLowerCase() || (!(series.startsWith("@") && name.startsWith("@")) && last(series) === last(name))
+  );
+}
