@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { CHAIN } from "../../shared/fakes/github-samples.ts";
 import { REPORT_FACT } from "../../shared/fakes/pdf.ts";
+import { UPGRADE } from "../../shared/fakes/release-samples.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { shellWords } from "../../shared/output/markdown.ts";
 import { startWorld, type World } from "../world/world.ts";
@@ -12,7 +13,8 @@ function tour({ urls }: World): string[][] {
   return [
     ["search", "Widget vs Gadget", "--limit", "3"],
     ["search", "本周 Widget 发生了什么", "--freshness", "pw", "--read", "4", "--sort", "date"],
-    ["thread", CHAIN.start, "--follow"],
+    ["thread", CHAIN.start, "--follow", "--have", "2.4.0"],
+    ["releases", UPGRADE.repo, "--from", UPGRADE.from, "--package", UPGRADE.package],
     ["extract", urls.manual, "--query", REPORT_FACT.question],
     ["map", urls.docs, "--instructions", "how are rate limits retried", "--read", "1"],
     ["plan", "Should we move from Gadget to Widget?"],

@@ -9,6 +9,8 @@ import { github } from "../../shared/fakes/github.ts";
 import { fixChain } from "../../shared/fakes/github-samples.ts";
 import { algoliaItems, firebaseItems } from "../../shared/fakes/hackernews.ts";
 import { mineruFake } from "../../shared/fakes/mineru.ts";
+import { osv } from "../../shared/fakes/osv.ts";
+import { ADVISORIES, upgradePath } from "../../shared/fakes/release-samples.ts";
 import type { SamplePage } from "../../shared/fakes/search-samples.ts";
 import { delayed, type Fake, json, startFake } from "../../shared/fakes/server.ts";
 import { tavilySearch } from "../../shared/fakes/tavily.ts";
@@ -39,15 +41,17 @@ export async function startWorld(): Promise<World> {
     }));
   // A second engine ranks the same web differently.
   const foundAgain = (query: string): SamplePage[] => found(query).toReversed();
+  const chain = fixChain();
   const services = {
     exa: await startFake(exaRoutes({ pages: found })),
     tavily: await startFake({ "POST /search": delayed(SLOW_MS, tavilySearch({ pages: foundAgain })) }),
     brave: await startFake({ "*": braveError(402, "USAGE_LIMIT_EXCEEDED") }),
     grok: await startFake(xaiRoutes()),
     github: await startFake({
-      ...github(fixChain()),
+      ...github({ ...chain, releases: [...(chain.releases ?? []), ...upgradePath()] }),
       "GET /rate_limit": json({ resources: { core: { limit: 60, remaining: 60, used: 0, reset: 0 } } }),
     }),
+    osv: await startFake(osv(ADVISORIES)),
     mineru: await startFake(mineruFake({ tokens: ["sample-mineru-key"] }).routes),
     exa_mcp: await startFake(exaMcpRoutes({ pages: found })),
     duckduckgo: await startFake(duckduckgoRoutes({ pages: foundAgain })),

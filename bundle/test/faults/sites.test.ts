@@ -4,6 +4,7 @@ import { discourse } from "../../../shared/fakes/discourse.ts";
 import { github } from "../../../shared/fakes/github.ts";
 import { CHAIN, fixChain } from "../../../shared/fakes/github-samples.ts";
 import type { World } from "../../../shared/fakes/github-world.ts";
+import { type GitlabProject, gitlab } from "../../../shared/fakes/gitlab.ts";
 import { algoliaItems, firebaseItems } from "../../../shared/fakes/hackernews.ts";
 import { arcticShift, reddit } from "../../../shared/fakes/reddit.ts";
 import { stackexchangeQuestion } from "../../../shared/fakes/stackexchange.ts";
@@ -27,6 +28,12 @@ const world: World = {
   ],
   discussions: [{ ...head, number: 3 }],
   commits: [{ repo: head.repo, sha: SHA, message: title, date: "2026-03-05T08:00:00Z", comments: remarks }],
+};
+const project: GitlabProject = {
+  name: "acme/app",
+  token: KEY,
+  webOrigin: "https://gitlab.com",
+  items: [{ path: "issues/1", title, state: "opened", notes: remarks.map(({ body }) => ({ body, by: "bob" })) }],
 };
 const story = { id: 1, by: "alice", title, replies: times(3, (id) => ({ id, by: "bob", text: `Reply ${id}` })) };
 const topic = { id: 1, title, content: "Why?", replies: times(25, (n) => ({ by: "bob", content: `第 ${n} 楼` })) };
@@ -57,6 +64,9 @@ const THREADS: Record<string, Record<string, Setting>> = {
     commit: onGithub(`/commit/${SHA}`),
     "chain to the fix": following,
     "chain without a token": { ...following, env: { GITHUB_API_KEY: undefined } },
+  },
+  gitlab: {
+    issue: { routes: () => gitlab(project), argv: ["https://gitlab.com/acme/app/-/issues/1"] },
   },
   hackernews: {
     story: {

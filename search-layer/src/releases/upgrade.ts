@@ -50,7 +50,7 @@ function endsOf({ entries, isCut }: Versions, { from, to }: Range): { notes: str
   if (!lowest || !highest) return { notes: [], hasGap: false };
   const isUnknown = (asked: Version, parts?: number): boolean =>
     !ordered.some((one) => compareVersions(one, asked, parts) === 0);
-  const startsLate = from?.numbers.some(Boolean) && compareVersions(lowest, from) > 0;
+  const startsLate = from && compareVersions(lowest, from) > 0 && from.numbers.some(Boolean);
   const notes = [
     isCut && `Only the ${MAX_RELEASE_PAGES * 100} most recent releases were read.`,
     startsLate &&
