@@ -10,6 +10,8 @@ export interface Metadata {
   author?: string;
   /** ISO 8601: a date, with the time where the page gives one with its zone. */
   published?: string;
+  /** Likewise, if the page says that it was changed on a later day. */
+  modified?: string;
   language?: string;
   canonicalUrl?: string;
 }
@@ -35,6 +37,12 @@ const DATE_NAMES = [
   ...wordSet(`article:published_time datepublished citation_publication_date citation_date pubdate publishdate
     publish_date publish-date parsely-pub-date og:published_time og:release_date dc.date.issued dc.date date`),
 ];
+const MODIFIED_NAMES = [
+  ...wordSet(
+    "article:modified_time datemodified og:updated_time dcterms.modified dc.date.modified last-modified revised",
+  ),
+];
+const UPDATE_LINE = /^(?:last )?(?:updated|modified|revised|edited)\b|^(?:最[后近])?(?:更新|修改|编辑)/i;
 const BYLINE = /(?:^|[\s_-])(?:author|byline)(?:[_-]{0,2}(?:name|link))?(?:\s|$)/i;
 const DATELINE = /date|time|publish|posted|byline|(?:^|[\s_-])(?:meta|info|source)/i;
 const ASIDE = /comment|related|sidebar|footer/i;
@@ -145,6 +153,24 @@ function readPublished(head: Head, work: JsonObject | undefined, visible: Elemen
   );
 }
 
+function readModified(head: Head, work: JsonObject | undefined, visible: Element): string | undefined {
+  const stated = [
+    work?.dateModified,
+    ...MODIFIED_NAMES.map((name) => head.meta.get(name)),
+    ...head.things.map((thing) => thing.dateModified),
+  ];
+  return (
+    stated.map((value) => isoDate(field(value))).find(Boolean) ??
+    firstInPage(visible, (node, names) => {
+      if (node.attrs.itemprop === "dateModified" || (node.tag === "time" && /updated|modified/i.test(names))) {
+        return isoDate(node.attrs.datetime ?? node.attrs.content) ?? isoDate(field(textOf(node)));
+      }
+      const text = /updat|modif|lastmod/i.test(names) ? field(textOf(node)) : undefined;
+      return text && text.length <= MAX_BYLINE_CHARS && UPDATE_LINE.test(text) ? isoDate(text) : undefined;
+    })
+  );
+}
+
 function readLanguage(head: Head): string | undefined {
   const tag = (head.language ?? head.meta.get("content-language") ?? head.meta.get("og:locale"))?.trim();
   return tag && /^[a-z]{2,3}(?:[-_][a-z\d]{2,8}){0,3}$/i.test(tag) ? tag.replaceAll("_", "-") : undefined;
@@ -153,10 +179,12 @@ function readLanguage(head: Head): string | undefined {
 export function readMetadata(head: Head, visible: Element, url: string): Metadata {
   const work = head.things.find((thing) => WORK.test(typeOf(thing)));
   const canonical = resolveAddress(head.canonical ?? head.meta.get("og:url"), parseUrl(url)?.href);
+  const [published, modified] = [readPublished(head, work, visible), readModified(head, work, visible)];
   return {
     title: readTitle(head, work, visible),
     author: readAuthor(head, work, visible),
-    published: readPublished(head, work, visible),
+    published,
+    modified: modified && modified.slice(0, 10) > (published?.slice(0, 10) ?? "") ? modified : undefined,
     language: readLanguage(head),
     canonicalUrl: canonical?.protocol.startsWith("http") ? canonical.href : undefined,
   };

@@ -13,11 +13,11 @@ export interface HtmlOptions extends RenderOptions {
 const MODEL = unpackModel(modelFile);
 
 /** The main content of a page as Markdown, with its metadata. Empty only if the page shows no text. */
-export async function extractHtml(html: string, options: HtmlOptions): Promise<HtmlPage & { notes?: string[] }> {
+export async function extractHtml(html: string, options: HtmlOptions): Promise<HtmlPage> {
   const page = extractWithModel(html, options, MODEL);
   if (options.engine !== "article-extractor") return page;
   const { askArticleExtractor } = await import("./article-extractor.ts");
   const markdown = await askArticleExtractor(html, options);
   if (markdown) return { ...page, markdown, anchors: [] };
-  return { ...page, notes: ["article-extractor found nothing, so this is our own engine's reading."] };
+  return { ...page, notes: [...page.notes, "article-extractor found nothing, so this is our own engine's reading."] };
 }

@@ -13,7 +13,9 @@ const WRAPPERS = wordSet("div span section font center b i em strong u blockquot
 const VOID = wordSet("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
 const HEAD_CONTENT = wordSet("base link meta noscript script style template title");
 const RAW_TEXT = wordSet("script style xmp iframe noembed noframes");
-const FOREIGN = wordSet("svg math");
+/** A browser reads on after `<script/>` in HTML, but no author means the rest of the page to be lost. */
+const SELF_CLOSING = wordSet("svg math title textarea script style xmp iframe noembed noframes");
+const XHTML = /^\s*<\?xml|<html\s[^<>]{0,500}www\.w3\.org\/1999\/xhtml/;
 const TABLE_PARTS = wordSet("table caption thead tbody tfoot tr td th");
 
 /** An opening tag ends the nearest open element in `ends`, unless one in `within` is nearer. */
@@ -30,7 +32,7 @@ const IMPLIED_ENDS = new Map<string, ImpliedEnd>(
     ["tr", "tr caption", "table"],
     ["thead tbody tfoot", "thead tbody tfoot caption", "table"],
     ["option", "option", "select"],
-    ["rt rp", "rt rp", "ruby"],
+    ["rb rt rp", "rb rt rp", "ruby"],
     ["a", "a", [...BLOCK_TAGS].join(" ")],
     ["button", "button", "table"],
   ].flatMap(([tags = "", ends = "", within = ""]) =>
@@ -43,6 +45,8 @@ const PARAGRAPH_END: ImpliedEnd = { ends: wordSet("p"), within: wordSet("table b
 interface OpenElements {
   stack: Element[];
   counts: Map<string, number>;
+  /** Any element may close itself. */
+  isXhtml: boolean;
 }
 
 function isOpen(open: OpenElements, tag: string): boolean {
@@ -81,7 +85,7 @@ function openElement(open: OpenElements, node: Element, selfClosing: boolean): v
   const implied = IMPLIED_ENDS.get(tag);
   if (implied) closeImplied(open, implied);
 
-  const isEmpty = VOID.has(tag) || (selfClosing && (FOREIGN.has(tag) || isForeign(open)));
+  const isEmpty = VOID.has(tag) || (selfClosing && (open.isXhtml || SELF_CLOSING.has(tag) || isForeign(open)));
   if (WRAPPERS.has(tag) && open.stack.length > MAX_WRAPPER_DEPTH && isPlainWrapper(open.stack.at(-1))) {
     closeFrom(open, open.stack.length - 1);
   }
@@ -126,18 +130,18 @@ function appendText(open: OpenElements, source: string): void {
 
 function ignore(): void {}
 // biome-ignore format: the tokenizer wants every callback
-const UNUSED = { onattribentity: ignore, ontextentity: ignore, oncdata: ignore, ondeclaration: ignore, onprocessinginstruction: ignore, onend: ignore };
+const UNUSED = { onattribentity: ignore, ontextentity: ignore, ondeclaration: ignore, onprocessinginstruction: ignore, onend: ignore };
 
 /** Parses a page or a fragment, however malformed, in time linear in its size. */
 export function parseHtml(html: string): Element {
   const isStreamed = html.includes(' id="S:');
   const root = element("#root");
-  const open: OpenElements = { stack: [root], counts: new Map() };
+  const open: OpenElements = { stack: [root], counts: new Map(), isXhtml: XHTML.test(html.slice(0, 2000)) };
   const nameAt = (start: number, end: number): string => html.slice(start, end).toLowerCase();
   let [node, attribute, value] = [root, "", ""];
   // The tokenizer leaps over text and values only if it leaves their entities to us.
   const tokenizer = new Tokenizer(
-    { decodeEntities: false },
+    { decodeEntities: false, recognizeSelfClosing: true },
     {
       // Without a prototype, an attribute named "constructor" is like any other.
       onopentagname: (start, end) => (node = element(nameAt(start, end), Object.create(null))),
@@ -149,6 +153,7 @@ export function parseHtml(html: string): Element {
       onclosetag: (start, end) => closeElement(open, nameAt(start, end)),
       // A page that breaks off at the end of a tag reports text at -1.
       ontext: (start, end) => start >= 0 && appendText(open, html.slice(start, end)),
+      oncdata: (start, end, brackets) => open.stack.at(-1)?.children.push(textNode(html.slice(start, end - brackets))),
       oncomment(start, end, dashes) {
         if (!isStreamed || html.slice(start, end - dashes) !== PLACEHOLDER_END) return;
         open.stack.at(-1)?.children.push(element("template", { id: PLACEHOLDER_END }));
@@ -158,8 +163,9 @@ export function parseHtml(html: string): Element {
       ...UNUSED,
     },
   );
-  // To a browser a CDATA mark is a comment that ends at the next ">". The tokenizer would read on to "]]>".
-  tokenizer.write(html.replaceAll("<![CDATA[", "<!?CDATA["));
+  // Outside XML a CDATA mark is a comment that ends at the next ">". The tokenizer would read on to "]]>".
+  const hasCdata = open.isXhtml && html.trimStart().startsWith("<?xml");
+  tokenizer.write(hasCdata ? html : html.replaceAll("<![CDATA[", "<!?CDATA["));
   tokenizer.end();
   if (isStreamed) placeStreamedParts(root);
   return root;

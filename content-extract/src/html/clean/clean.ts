@@ -19,16 +19,18 @@ import {
 import { asCodeBlock, codeText, languageOf } from "./code.ts";
 import { linkFootnotes } from "./footnotes.ts";
 import { isHidden, isRevealable, looksLikeWholePage, parseStyle, setsTinyFont, stripInvisible } from "./hidden.ts";
+import { ICON_FONT } from "./labels.ts";
 import { asFormula, isMathJaxDrawing, isMathScript, splitFormulas } from "./math.ts";
+import { asMedia } from "./media.ts";
+import { reshape } from "./reshape.ts";
 
 const NOT_TEXT = wordSet(`
   head title meta link base script style svg iframe frame embed canvas audio video select datalist textarea noembed
-  noframes map rp source track`);
+  noframes map rp rt rtc source track`);
 const PROSE = wordSet("p code b strong i em h1 h2 h3 h4 h5 h6");
 const LABELS = wordSet("a span time button label small");
 const PERMALINK = /^[\s#¶§🔗⚓\u200B\uE000-\uF8FF]*$/u;
 const PERMALINK_CLASS = /(?:^|\s)(?:headerlink|hash-link|anchorjs-link|copiable-link|id_link)(?:\s|$)/;
-const ICON_FONT = /material-(?:icons|symbols)|mw-editsection/;
 /** A `<noscript>` with less text than this asks for JavaScript. One with more is the page itself, as in Discourse. */
 const MIN_NOSCRIPT_CHARS = 300;
 const MIN_VISIBLE_CHARS = 40;
@@ -81,9 +83,8 @@ function cleanCode(block: Element, setting: Setting, pass: Pass): Element {
   const code = codeText(block, (node, parent) => NOT_TEXT.has(node.tag) || dropIfHidden(node, parent, pass));
   const labelled = [find(block, (node) => node.tag === "code"), block, ...setting.ancestors];
   const language = labelled.map((node) => node && languageOf(node)).find(Boolean);
-  return element("pre", { class: block.attrs.class, id: block.attrs.id, language }, [
-    textNode(visibleText(code, pass)),
-  ]);
+  const { class: classes, id, tabLabel } = block.attrs;
+  return element("pre", { class: classes, id, tabLabel, language }, [textNode(visibleText(code, pass))]);
 }
 
 function cleanImage(image: Element, pass: Pass): Node {
@@ -134,10 +135,12 @@ function needsSpace(previous: Node | undefined, next: Node): boolean {
 function cleanElement(node: Element, siblings: Node[], setting: Setting, pass: Pass): Node | undefined {
   const [parent, grandparent] = setting.ancestors;
   const formula = asFormula(node);
-  if (!formula && isDecoration(node, parent)) return undefined;
+  const media = asMedia(node);
+  if (!formula && !media && isDecoration(node, parent)) return undefined;
   if (isPermalink(node, parent)) return element("a", { id: node.attrs.id, name: node.attrs.name, isPermalink: "" });
   const style = styleOf(node);
   if (dropIfHidden(node, parent, pass, style)) return undefined;
+  if (media) return media;
   if (formula) return element(formula.tag, formula.attrs, [textNode(visibleText(textOf(formula), pass))]);
   if (node.tag === "img") return cleanImage(node, pass);
   if (node.tag === "noscript" && countText(node) < MIN_NOSCRIPT_CHARS) {
@@ -181,6 +184,7 @@ function cleanChildren(parent: Element, setting: Setting, pass: Pass): Node[] {
  * `<pre>` holds plain text, and formulas and footnotes have elements of their own.
  */
 export function cleanTree(parsed: Element): CleanTree {
+  reshape(parsed);
   const controls = findAll(parsed, (node) => node.attrs["aria-controls"] !== undefined);
   const controlledIds = new Set(controls.flatMap((node) => node.attrs["aria-controls"]?.match(/\S+/g) ?? []));
   const run = (revealsWholePage: boolean): CleanTree & Pass => {

@@ -10,6 +10,7 @@ import {
   textOf,
   wordSet,
 } from "../tree.ts";
+import { type Change, changeOf, withSigns } from "./diff.ts";
 
 const GUTTER = /gutter|line-?_?(?:no|num)|numbering|(?:^|[\s_-])(?:ln|lnt|nums?|numbers?|gl)(?:\s|$)/i;
 const CONTROLS = /(?:^|[\s_-])(?:copy|toolbar|clipboard|hljs-button)/i;
@@ -68,8 +69,10 @@ function countingCells(parent: Element): Element[] {
 function codeCells(table: Element): Element[] | undefined {
   const cells: Element[] = [];
   for (const row of findAll(table, (node) => node.tag === "tr")) {
-    const [numbers, code, extra] = childElements(row);
+    // A diff has two columns of numbers.
+    const [code, numbers, older, extra] = childElements(row).reverse();
     if (numbers?.tag !== "td" || code?.tag !== "td" || extra || !isOnlyNumbers(numbers)) return undefined;
+    if (older && !isGutter(older)) return undefined;
     const isPre = (node: Element): boolean => node.tag === "pre";
     if (!find(code, isPre) && !(classMatches(numbers, GUTTER) && classMatches(code, CODE_CELL))) return undefined;
     cells.push(code);
@@ -94,12 +97,14 @@ export function asCodeBlock(node: Element): Element | undefined {
 /** The text of a code block as it looks on the screen. `isDropped` tells which elements are not shown. */
 export function codeText(block: Element, isDropped: (node: Element, parent: Element) => boolean): string {
   const pieces: string[] = [];
+  const changes: Change[] = [];
+  let change: Change = "";
   // An element that is a line of its own ends with a line break, unless the page supplies one.
   let owesBreak = false;
   const add = (text: string): void => {
-    if (owesBreak && !text.startsWith("\n")) pieces.push("\n");
+    pieces.push(owesBreak && !text.startsWith("\n") ? `\n${text}` : text);
+    changes.push(change);
     owesBreak = false;
-    pieces.push(text);
   };
   const isMidLine = (): boolean => pieces.length > 0 && !pieces.at(-1)?.endsWith("\n");
   const lineNumbers = new Set<Element>();
@@ -121,14 +126,16 @@ export function codeText(block: Element, isDropped: (node: Element, parent: Elem
       ) {
         const isLine = BLOCK_TAGS.has(node.tag) || classMatches(node, LINE);
         if (isLine && isMidLine()) add("\n");
-        const before = pieces.length;
+        const [before, outer] = [pieces.length, change];
+        change ||= changeOf(node);
         walk(node);
+        change = outer;
         if (isLine) owesBreak = isMidLine() || (pieces.length === before && before > 0);
       }
     }
   };
   walk(block);
-  const code = pieces.join("").replaceAll("\u00A0", " ").trimEnd();
+  const code = (withSigns(pieces, changes) ?? pieces.join("")).replaceAll("\u00A0", " ").trimEnd();
   return code.slice(code.lastIndexOf("\n", code.length - code.trimStart().length) + 1);
 }
 

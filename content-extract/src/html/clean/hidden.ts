@@ -98,7 +98,7 @@ export function isRevealable(node: Element, parent: Element, controlledIds: Read
   if (node.tag === "html" || node.tag === "body") return true;
   // WeChat hides the body of every article, and React the parts of a page that it streams.
   if (id === "js_content" || classes.includes("rich_media_content") || /^S:[\da-f]+$/.test(id)) return true;
-  if (role === "tabpanel" || hidden === "until-found" || controlledIds.has(id)) return true;
+  if (role === "tabpanel" || node.attrs.tabLabel || hidden === "until-found" || controlledIds.has(id)) return true;
   if (node.tag === "span" && !FOLDED.test(classes)) return false;
   if (role === "region" && node.attrs["aria-labelledby"] !== undefined) return true;
   return FOLDED.test(`${classes} ${id}`) || /(?:^|\s)tab(?:\s|$)/.test(classes) || classMatches(parent, FOLDING_PARENT);

@@ -203,6 +203,7 @@ function headChildren(children: Node[], outline: Outline): Node[] {
 
 /** Whether a heading inside the element would start its line. One in a list, a quotation or a cell would not. */
 function isOpen(node: Element): boolean {
+  if (node.attrs.calloutLabel !== undefined) return false;
   if (node.tag === "table") return !isDataTable(node);
   // Sphinx quotes whatever its source indents.
   if (node.tag === "blockquote") return find(node, isSignature) !== undefined;

@@ -1,12 +1,12 @@
 import { singleSpaced } from "../tree.ts";
 
 /** Spans of one link share one record, so that they are written as one link. */
-export interface Link {
+export interface InlineLink {
   href: string;
 }
 
 export interface Style {
-  link?: Link | undefined;
+  link?: InlineLink | undefined;
   strong?: boolean;
   emphasis?: boolean;
   struck?: boolean;

@@ -1,19 +1,23 @@
 import type { Anchor } from "../../content.ts";
 import type { RenderOptions } from "../modes.ts";
-import { BLOCK_TAGS, collapseSpace, type Element, find, HEADINGS, isText, type Node, textOf } from "../tree.ts";
-import { imageSource, linkTarget, parseUrl, resolveAddress } from "./addresses.ts";
+import {
+  BLOCK_TAGS,
+  collapseSpace,
+  type Element,
+  element,
+  find,
+  HEADINGS,
+  hasText,
+  isText,
+  type Node,
+  textNode,
+  textOf,
+} from "../tree.ts";
 import { addTarget, placeTargets, type Targets, takeAnchors } from "./anchors.ts";
 import { headEntries } from "./entries.ts";
-import {
-  backticksAround,
-  escapeLabel,
-  escapeLineStarts,
-  escapeText,
-  type Link,
-  type Span,
-  type Style,
-  writeSpans,
-} from "./inline.ts";
+import { backticksAround, escapeLineStarts, type InlineLink, type Span, type Style, writeSpans } from "./inline.ts";
+import { type Linking, linkingOf, linkOf, writeImage, writeMedia } from "./links.ts";
+import { markerOf } from "./list-markers.ts";
 import { isDataTable, outsideCells, writeTable } from "./table.ts";
 
 /** Lists and quotations nested deeper than this are not indented further, which keeps the output linear in size. */
@@ -29,11 +33,9 @@ const STYLE_OF_TAG = new Map<string, Style>([
   ["strike", { struck: true }],
 ]);
 
-interface Page extends RenderOptions {
-  address: URL | undefined;
-  base: string | undefined;
+interface RenderState extends Linking {
   /** A link around several paragraphs, such as a card, is written once. */
-  writtenLinks: Set<Link>;
+  writtenLinks: Set<InlineLink>;
   targets: Targets;
   /** How many targets came before the latest text. A later one belongs to the next block. */
   reached: number;
@@ -41,7 +43,7 @@ interface Page extends RenderOptions {
 
 /** The finished blocks of one container, and the paragraph in progress. */
 interface Writer {
-  page: Page;
+  page: RenderState;
   nesting: number;
   /** In a heading or a table cell, where Markdown allows no block structure. */
   isFlat: boolean;
@@ -85,12 +87,18 @@ function indent(text: string, first: string, rest: string): string {
 
 /** A nested list follows its item's text directly; other blocks need an empty line. */
 function joinItemBlocks(blocks: string[]): string {
-  return blocks.map((block, at) => (at === 0 ? "" : /^(?:-|1\.) /.test(block) ? "\n" : "\n\n") + block).join("");
+  return blocks
+    .map((block, at) => (at === 0 ? "" : /^(?:-|[1aAiI一]\.) /.test(block) ? "\n" : "\n\n") + block)
+    .join("");
 }
 
 function writeList(list: Element, writer: Writer, style: Style): string {
-  const items: { value: number; nodes: Node[] }[] = [];
-  let next = Number.parseInt(list.attrs.start ?? "", 10);
+  const items: { marker: string; nodes: Node[] }[] = [];
+  const step = list.attrs.reversed === undefined ? 1 : -1;
+  let next = Number.parseInt(
+    list.attrs.start ?? `${step > 0 ? 1 : list.children.filter((child) => BLOCK_TAGS.has(child.tag)).length}`,
+    10,
+  );
   for (const child of list.children) {
     if (isText(child) && !child.text.trim() && items.length === 0) continue;
     const last = items.at(-1);
@@ -101,16 +109,20 @@ function writeList(list: Element, writer: Writer, style: Style): string {
     }
     const stated = isText(child) ? Number.NaN : Number.parseInt(child.attrs.value ?? "", 10);
     const value = [stated, next].find((number) => number >= 0 && number < 1e9) ?? 1;
-    items.push({ value, nodes: [child] });
-    next = value + 1;
+    const type = (isText(child) ? undefined : child.attrs.type) ?? list.attrs.type;
+    items.push({ marker: markerOf(value, type, list.tag === "ol"), nodes: [child] });
+    next = value + step;
   }
   return items
-    .flatMap(({ value, nodes }) => {
+    .flatMap(({ marker, nodes }) => {
       const text = joinItemBlocks(blocksOf(nodes, writer, style));
-      const marker = list.tag === "ol" ? `${value}. ` : "- ";
       return text ? [indent(text, marker, " ".repeat(marker.length))] : [];
     })
     .join("\n");
+}
+
+function labelLine(label: string): Element {
+  return element("p", {}, [element("b", {}, [textNode(label)])]);
 }
 
 function writeCodeBlock(pre: Element): string {
@@ -119,31 +131,16 @@ function writeCodeBlock(pre: Element): string {
   return code ? `${fence}${pre.attrs.language ?? ""}\n${code}\n${fence}` : "";
 }
 
-function writeImage(image: Element, page: Page): string {
-  if (page.images === "none") return "";
-  const alt = escapeLabel(escapeText(collapseSpace(image.attrs.alt ?? "")));
-  if (page.images === "alt") return alt && ` [Image: ${alt}] `;
-  const url = resolveAddress(imageSource(image), page.base);
-  return url ? `![${alt}](${linkTarget(url)})` : "";
-}
-
-function linkOf(anchor: Element, page: Page): Link | undefined {
-  const { href } = anchor.attrs;
-  if (page.links === "none" || href?.startsWith("#")) return undefined;
-  const url = resolveAddress(href, page.base);
-  if (!url || (page.links === "external" && url.host === page.address?.host)) return undefined;
-  return { href: linkTarget(url) };
-}
-
 /** The Markdown of an element that has a block syntax of its own, or nothing for any other. */
 function structureOf(node: Element, writer: Writer, style: Style): string | undefined {
   const { tag, children } = node;
+  const { calloutLabel } = node.attrs;
   if (HEADINGS.has(tag)) {
     if (find(node, (inner) => inner.tag === "p" || inner.tag === "pre") && textOf(node).length > 300) return undefined;
     const text = collapseSpace(blocksOf(children, writer, { link: style.link }, true).join(" "));
     return text && placeTargets(`${"#".repeat(Number(tag[1]))} ${text}`, writer.page.targets);
   }
-  switch (tag) {
+  switch (calloutLabel === undefined ? tag : "blockquote") {
     case "pre":
       return placeTargets(writeCodeBlock(node), writer.page.targets);
     case "hr":
@@ -158,7 +155,8 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
       return writer.nesting < MAX_NESTING ? writeList(node, writer, style) : undefined;
     case "blockquote": {
       if (writer.nesting >= MAX_NESTING) return undefined;
-      const text = blocksOf(children, writer, style).join("\n\n");
+      const label = calloutLabel && hasText(node) ? [labelLine(calloutLabel)] : [];
+      const text = blocksOf([...label, ...children], writer, style).join("\n\n");
       return text && indent(text, "> ", "> ");
     }
     case "#footnote": {
@@ -191,6 +189,9 @@ function writeAtom(node: Element, writer: Writer, style: Style): boolean {
       if (node.attrs.display && !writer.isFlat) addBlock(writer, `$$\n${escapeLineStarts(textOf(node))}\n$$`);
       else addSpan(writer, "markdown", `$${textOf(node)}$`, {});
       return true;
+    case "#media":
+      addSpan(writer, "markdown", writeMedia(node, writer.page), {});
+      return true;
     case "#footnote-reference":
       addSpan(writer, "markdown", `[^${node.attrs.label}]`, {});
       return true;
@@ -210,15 +211,17 @@ function noteTarget(node: Element, { page, blocks, spans }: Writer): void {
   }
 }
 
-function write(node: Node, writer: Writer, style: Style): void {
+function write(node: Node, writer: Writer, outer: Style): void {
   if (isText(node)) {
-    if (writer.spans.length > 0 || node.text.trim()) addSpan(writer, "text", node.text, style);
+    if (writer.spans.length > 0 || node.text.trim()) addSpan(writer, "text", node.text, outer);
     return;
   }
   const { tag } = node;
+  const style = node.attrs.isStruck === undefined ? outer : { ...outer, struck: true };
   const isBlock = BLOCK_TAGS.has(tag);
   if (isBlock) endParagraph(writer);
   noteTarget(node, writer);
+  if (node.attrs.tabLabel && hasText(node)) write(labelLine(node.attrs.tabLabel), writer, {});
   const structure = isBlock && !writer.isFlat ? structureOf(node, writer, style) : undefined;
   if (structure !== undefined) {
     addBlock(writer, structure);
@@ -239,17 +242,18 @@ function write(node: Node, writer: Writer, style: Style): void {
 export interface Rendering {
   markdown: string;
   anchors: Anchor[];
+  notes: string[];
 }
 
 /** Renders a cleaned tree. `baseHref` is the page's `<base>`, if it has one. */
 export function renderAnchored(root: Element, options: RenderOptions, baseHref?: string): Rendering {
-  const address = parseUrl(options.url);
-  const base = (resolveAddress(baseHref, address?.href) ?? address)?.href;
   const targets: Targets = { ids: [], placed: 0 };
-  const page: Page = { ...options, address, base, writtenLinks: new Set(), targets, reached: 0 };
+  const page: RenderState = { ...linkingOf(options, baseHref), writtenLinks: new Set(), targets, reached: 0 };
   const blocks = blocksOf([headEntries(root)], { page, nesting: -1, isFlat: false, blocks: [], spans: [] }, {});
   if (blocks.at(-1) === "---") blocks.pop();
-  return takeAnchors(blocks.join("\n\n"), targets);
+  const notes =
+    page.spareChars < 0 ? ["The page's address is so long that later relative links are given as text alone."] : [];
+  return { ...takeAnchors(blocks.join("\n\n"), targets), notes };
 }
 
 export function renderMarkdown(root: Element, options: RenderOptions): string {

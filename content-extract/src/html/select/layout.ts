@@ -45,7 +45,7 @@ export interface Layout {
   figures: Figure[];
 }
 
-const FIGURE_TAGS = new Set(["img", "hr", "input", "#math", "#footnote-reference"]);
+const FIGURE_TAGS = new Set(["img", "hr", "input", "#math", "#media", "#footnote-reference"]);
 
 const DATE =
   /\d{4}[-/.年]\d|\d[/.]\d\d?[/.]\d\d|[a-z]{3}\.? \d\d?,? \d{4}|\d [a-z]{3,9},? \d{4}|\d:\d\d| ago\b|[天时钟]前/i;

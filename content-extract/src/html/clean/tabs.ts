@@ -1,0 +1,101 @@
+import { childElements, classMatches, type Element, element, find, findAll, hasText } from "../tree.ts";
+import { shownLabel } from "./labels.ts";
+
+const ROW =
+  /(?:^|[\s_-])(?:tabs|tab-?(?:list|bar|nav|buttons|labels|headers?|titles)|tabs?__?(?:nav|list|header|labels))(?:\s|$)/i;
+const PANEL = /tabs?[-_]{0,2}(?:pane|panel|content|body)|tabbed-block/i;
+/** How far above the row of labels, and then how far down again, the panels may be. */
+const REACH = 3;
+const MAX_TABS = 50;
+
+function isTab(node: Element): boolean {
+  const { role, "data-toggle": toggle = node.attrs["data-bs-toggle"] } = node.attrs;
+  return (
+    role === "tab" || toggle === "tab" || toggle === "pill" || (node.tag === "label" && node.attrs.for !== undefined)
+  );
+}
+
+function isPanel(node: Element): boolean {
+  return node.attrs.role === "tabpanel" || classMatches(node, PANEL);
+}
+
+function tabsIn(row: Element, children: Element[]): Element[] {
+  const marked = children.flatMap((child) => {
+    const [only, other] = child.tag === "li" || child.attrs.role === "presentation" ? childElements(child) : [];
+    return isTab(child) ? [child] : only && !other && isTab(only) ? [only] : [];
+  });
+  if (marked.length > 0 || !classMatches(row, ROW)) return marked;
+  // A row of links to other pages is a menu.
+  const leaves = (child: Element): boolean =>
+    [child, ...childElements(child)].some(({ attrs }) => /^(?!#|javascript:)./.test(attrs.href ?? ""));
+  return children.filter((child) => !isPanel(child) && !leaves(child) && !find(child, isPanel));
+}
+
+/** A run of as many panels as there are tabs, among these elements or a little way inside the first of them. */
+function panelsAmong(nodes: Element[], count: number, needsMark: boolean, reach = REACH): Element[] | undefined {
+  const [marked, first] = [nodes.filter(isPanel), nodes.find((node) => isPanel(node) || hasText(node))];
+  if (marked.length === count) return marked;
+  if (!needsMark && nodes.length === count) return nodes;
+  return first && reach > 0 ? panelsAmong(childElements(first), count, needsMark, reach - 1) : undefined;
+}
+
+function panelsByOrder(tabs: Element[], path: Element[]): Element[] | undefined {
+  // With radio buttons a style sheet picks the panel by its position, so it needs no mark. A form has labels too.
+  const [row, outer] = [path.at(-1), path.at(-2)];
+  const hasRadios = [row, outer].some(
+    (node) => node && childElements(node).some(({ attrs }) => attrs.type === "radio"),
+  );
+  if (tabs[0]?.tag === "label" && !hasRadios) return undefined;
+  const needsMark = !hasRadios || !path.slice(-2).some((node) => classMatches(node, /tab|code-group/i));
+  for (let up = 0; up <= REACH; up++) {
+    const [parent, passed] = [path.at(-1 - up), up === 0 ? tabs[0] : path.at(-up)];
+    const siblings = parent ? childElements(parent) : [];
+    const start = passed ? siblings.indexOf(passed) : -1;
+    const after = siblings
+      .slice(start + 1, start + 1 + 3 * MAX_TABS)
+      .filter((node) => node.tag !== "input" && !tabs.includes(node));
+    const panels = start < 0 ? undefined : panelsAmong(after, tabs.length, needsMark);
+    if (panels) return panels;
+  }
+  return undefined;
+}
+
+/** Finds the panel that a tab names, or that names the tab. */
+export type PanelFinder = (tab: Element) => Element | undefined;
+
+export function panelFinder(root: Element): PanelFinder {
+  let named: Map<string, Element | undefined> | undefined;
+  const collect = (parent: Element, into: Map<string, Element | undefined>): typeof into => {
+    for (const panel of findAll(parent, isPanel)) {
+      const { id, "aria-labelledby": tab } = panel.attrs;
+      // An id that several panels share names none of them.
+      for (const key of [id && `#${id}`, tab]) if (key) into.set(key, into.has(key) ? undefined : panel);
+      collect(panel, into);
+    }
+    return into;
+  };
+  return ({ attrs }) => {
+    named ??= collect(root, new Map());
+    const controlled = attrs["aria-controls"] && `#${attrs["aria-controls"]}`;
+    const keys = [controlled, attrs["data-bs-target"], attrs["data-target"], attrs.href, attrs.id];
+    return keys.map((key) => named?.get(key ?? "")).find(Boolean);
+  };
+}
+
+/** If the last element of `path` is a row of tabs, moves the text of each into its own panel's `tabLabel`. */
+export function markTabs(row: Element, path: Element[], panelOf: PanelFinder): void {
+  if (row.children.length < 2 || row.children.length > 6 * MAX_TABS) return;
+  const tabs = tabsIn(row, childElements(row));
+  if (tabs.length < 2 || tabs.length > MAX_TABS) return;
+  const named = tabs.map(panelOf);
+  const selected = tabs.filter((tab) => tab.attrs["aria-selected"] === "true");
+  const panels = named.some(Boolean) ? named : panelsByOrder(tabs, path);
+  // Some sites send only the open panel.
+  const [open] = panels || selected.length !== 1 ? [] : (panelsByOrder(selected, path) ?? []);
+  tabs.forEach((tab, at) => {
+    const [panel, label] = [panels?.[at] ?? (tab === selected[0] ? open : undefined), shownLabel(tab)];
+    if (!panel || !label) return;
+    panel.attrs.tabLabel = label;
+    Object.assign(tab, element("span", { "aria-controls": tab.attrs["aria-controls"] }));
+  });
+}
