@@ -23,6 +23,8 @@ export const contentFields = {
   title: z.optional(z.string()),
   author: z.optional(z.string()),
   published: z.optional(z.string()),
+  /** When it was last changed, if that was on a later day. */
+  modified: z.optional(z.string()),
   language: z.optional(z.string()),
   canonical_url: z.optional(z.string()),
   /** Characters that no reader of the page would see, and that were dropped. */

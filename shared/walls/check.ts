@@ -1,7 +1,18 @@
 import { Failure } from "../failure.ts";
 import { kindOfStatus, retryAfterMs } from "../net/reply.ts";
 import { weigh } from "../text/weight.ts";
-import { CONTAINERS, type Container, LOGIN_PATH, PAYWALL_OPENINGS, WALLS, type Wall } from "./signs.ts";
+import { errorPageIn } from "./error-pages.ts";
+import { lostPath } from "./lost-path.ts";
+import {
+  CONSENT_SUBJECT,
+  CONTAINERS,
+  type Container,
+  LOGIN_PATH,
+  PAYWALL_OPENINGS,
+  USES_COOKIES,
+  WALLS,
+  type Wall,
+} from "./signs.ts";
 import { decodePunctuation, opensWith, readWording, type Wording } from "./wording.ts";
 
 /** What is known of a page. A hosted reader gives only `url` and `text`. */
@@ -16,6 +27,8 @@ export interface PageEvidence {
   title?: string | undefined;
   /** The extracted content, as Markdown or plain text. */
   text: string;
+  /** All that the page shows, if its structure was looked at. */
+  cover?: "consent" | "splash" | undefined;
 }
 
 type Verdict = Pick<Wall, "kind" | "says">;
@@ -30,6 +43,8 @@ const TEXT_READ = 20_000;
 const HTML_READ = 300_000;
 const PAYWALL_TAIL = 700;
 
+const SHELL: Verdict = { kind: "empty_shell", says: "sent a page that its scripts have yet to fill" };
+const POLICY = /(?:cookies?|privacy)[-_ ]?(?:policy|statement)|\/(?:cookies|privacy)(?:\.html?|\/)?$|隐私政策/i;
 const EMPTY_MOUNT =
   /<(?:div|main)\s[^<>]{0,200}?\bid=["']?(?:root|app|__next|__nuxt|___gatsby|svelte)\b[^<>]{0,200}>\s{0,200}<\/|<app-root[\s>]/;
 const FURNITURE_TAG_OR_TEXT = /<(\/?)(?:nav|footer|title|script|style|noscript)(?=[\s>])|>[^<]+/gi;
@@ -57,6 +72,13 @@ function fromRedirect({ finalUrl }: PageEvidence): Verdict | undefined {
   return WALLS.find((wall) => wall.redirect?.test(pathname + search));
 }
 
+function fromLostPath(url: URL | undefined, landed: URL | undefined): Verdict | undefined {
+  const lost = url && landed && lostPath(url, landed);
+  return lost === "error" || lost === "home"
+    ? { kind: "gone", says: `redirects this address to its ${lost} page, ${landed?.pathname.slice(0, 100)}` }
+    : undefined;
+}
+
 function fromHeaders({ headers = {} }: PageEvidence): Verdict | undefined {
   return WALLS.find((wall) =>
     Object.entries(wall.headers ?? {}).some(([name, value]) => value.test(headers[name]?.toLowerCase() ?? "")),
@@ -80,7 +102,7 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
   const container = html === undefined ? undefined : site;
   const lacksContainer = container !== undefined && !container.markup.test(html ?? "");
   const head = html?.slice(0, HTML_READ) ?? "";
-  const wording = readWording(page.text.slice(0, TEXT_READ), page.title ?? titleOf(head));
+  const wording = readWording(page.text.slice(0, TEXT_READ), page.title ?? titleOf(head), headlineOf(head));
   if (status < 400 && container && !lacksContainer) return paywallIn(page, wording);
 
   const bodyless = status >= 400 || lacksContainer;
@@ -95,6 +117,9 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
     wall ??
     loginIn(url, landed, wording) ??
     (lacksContainer ? container.otherwise : undefined) ??
+    fromLostPath(url, landed) ??
+    errorPageIn(wording, markup || head.slice(head.indexOf("<body")).slice(0, 2000)) ??
+    fromCover(page, url, markup || tagsOf(page.cover ? head : ""), wording) ??
     fromWeakSigns(url, markup, wording) ??
     emptinessOf(page, markup, wording)
   );
@@ -110,6 +135,26 @@ function containerOf(url: URL | undefined): Container | undefined {
 
 function titleOf(html: string): string {
   return /<title[^<>]{0,100}>([^<]{0,300})/i.exec(html)?.[1] ?? "";
+}
+
+function headlineOf(html: string): string {
+  return /<h1[^<>]{0,200}>(.{0,400}?)<\/h1>/is.exec(html)?.[1]?.replace(/<[^<>]*>|\s+/g, " ") ?? "";
+}
+
+/** Without its structure, a notice is known by its subject: it has no other, and it speaks for the site. */
+function readsAsConsent({ proseWeight, sentences }: Wording): boolean {
+  const said = sentences.filter((sentence) => weigh(sentence) > 25);
+  const onSubject = said.filter((sentence) => CONSENT_SUBJECT.test(sentence));
+  const speaksForSite = said.slice(0, 3).some((sentence) => USES_COOKIES.test(sentence));
+  return proseWeight <= WALL_WEIGHT && speaksForSite && onSubject.length > 0.7 * said.length;
+}
+
+function fromCover(page: PageEvidence, url: URL | undefined, markup: string, wording: Wording): Verdict | undefined {
+  if (page.cover === "splash") return SHELL;
+  // Whoever asks for the cookie policy has been given it.
+  const isPolicy = POLICY.test(url?.pathname ?? "") || wording.titles.some((title) => POLICY.test(title));
+  if (page.cover !== "consent" && (isPolicy || !readsAsConsent(wording))) return undefined;
+  return EMPTY_MOUNT.test(markup) ? SHELL : { kind: "blocked", says: "shows only a notice that asks for consent" };
 }
 
 /** The HTML without its code samples, where an article may show a wall's markup. */
@@ -170,8 +215,6 @@ function emptinessOf({ text, html = "" }: PageEvidence, markup: string, wording:
   const nearlyEmpty = wording.weight <= NEARLY_EMPTY_WEIGHT;
   const onlyLabels = wording.sentences.every((sentence) => !sentence || wording.labels.includes(sentence));
   const awaitsScripts = EMPTY_MOUNT.test(markup) ? nearlyEmpty || isOnlyFurniture(html) : nearlyEmpty && onlyLabels;
-  if (markup.includes("<script") && awaitsScripts) {
-    return { kind: "empty_shell", says: "sent a page that its scripts have yet to fill" };
-  }
+  if (markup.includes("<script") && awaitsScripts) return SHELL;
   return wording.weight === 0 && !text.includes("![") ? { kind: "empty_shell", says: "gave no text" } : undefined;
 }

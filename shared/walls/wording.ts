@@ -4,6 +4,12 @@ import { weigh } from "../text/weight.ts";
 export interface Wording {
   /** Of the visible text: link targets and images weigh nothing. */
   weight: number;
+  /** Of the text that is no link's. */
+  proseWeight: number;
+  /** The first words. */
+  start: string;
+  /** The title, the headline and the first heading: whole, by sentence, and without a site's name. */
+  titles: string[];
   /** The title and the headings, each split where a site's name may be joined on. */
   labels: string[];
   sentences: string[];
@@ -12,6 +18,9 @@ export interface Wording {
 }
 
 const LONGEST_OPENING = 80;
+const PROSE_READ = 50_000;
+const SITE_SEPARATOR = / [-|–—·] |[|_｜]/;
+const SENTENCE_END = /[.!?] |[。！？，]/;
 const NAMED_ENTITIES: Readonly<Record<string, string>> = { amp: "&", apos: "'", quot: '"', nbsp: " " };
 
 /** Akamai writes even full stops as entities. */
@@ -26,7 +35,7 @@ function visibleText(markdown: string): string {
     .replace(/!\[[^[\]]{0,300}\]\([^()]*\)/g, "")
     .replace(/\]\([^()]*\)/g, "")
     .replace(/[[\]*\\\u200b\ufeff]/g, "")
-    .replace(/[‘’]/g, "'")
+    .replace(/[‘’]|&[lr]squo;|&#821[67];/g, "'")
     .replace(/[^\S\n]+/g, " ")
     .toLowerCase();
 }
@@ -48,15 +57,28 @@ function openingsOf(line: string): string[] {
   return [0, ...starts].map((start) => bare(line.slice(start, start + LONGEST_OPENING)));
 }
 
-export function readWording(markdown: string, title = ""): Wording {
+/** How much a text says in its own words, without links and images. Only its start is weighed. */
+export function proseWeight(markdown: string): number {
+  const prose = markdown.slice(0, PROSE_READ).replace(/!?\[[^[\]]{0,300}\]\([^()]*\)/g, "");
+  return weigh(prose.replace(/[\s#*|>-]+/g, " ").trim());
+}
+
+export function readWording(markdown: string, title = "", headline = ""): Wording {
   const text = visibleText(markdown);
   const lines = withoutQuotations(text).split("\n");
   const heading = withoutQuotations(visibleText(title.slice(0, 300)));
   const headings = [heading, ...lines.filter((line) => line.startsWith("#"))];
+  const titles = [...headings.slice(0, 2), withoutQuotations(visibleText(headline))];
   return {
+    proseWeight: proseWeight(markdown),
+    start: text.trimStart().slice(0, 500),
+    titles: titles
+      .flatMap((line) => line.split(SITE_SEPARATOR))
+      .flatMap((part) => [part, ...part.split(SENTENCE_END)])
+      .map(bare),
     weight: weigh(text.replace(/[\s#]+/g, " ").trim()),
-    labels: headings.flatMap((line) => line.split(/ [-|–—·] |[|_｜]/)).map(bare),
-    sentences: lines.flatMap((line) => line.split(/[.!?] |[。！？，]/)).map(bare),
+    labels: headings.flatMap((line) => line.split(SITE_SEPARATOR)).map(bare),
+    sentences: lines.flatMap((line) => line.split(SENTENCE_END)).map(bare),
     openings: [heading, ...lines].flatMap(openingsOf),
   };
 }

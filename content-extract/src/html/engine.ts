@@ -9,6 +9,7 @@ import { layOut } from "./select/layout.ts";
 import { prune } from "./select/prune.ts";
 import { type Model, scoreBlocks } from "./select/score.ts";
 import { surveyPage } from "./select/survey.ts";
+import { type PageSigns, readSigns } from "./signs/signs.ts";
 import { collapseSpace, countNodes, type Element, textOf } from "./tree.ts";
 
 export interface HtmlPage extends Metadata, Rendering {
@@ -16,6 +17,9 @@ export interface HtmlPage extends Metadata, Rendering {
   hiddenChars: number;
   /** From 0 to 1: how well the engine expects its choice of content to agree with a person's. */
   confidence: number;
+  /** The document goes on elsewhere. The notes say where. */
+  partial: boolean;
+  signs: PageSigns;
 }
 
 /** With less text than this the page may be a shell, whose article is only in its data. */
@@ -49,8 +53,13 @@ export function extractWithModel(html: string, options: RenderOptions, model: Mo
   const article = chars < SHELL_CHARS ? embeddedArticle(parsed, head.things) : undefined;
   const embedded = article && cleanTree(article);
   const isShell = embedded && collapseSpace(textOf(embedded.root)).length > EMBEDDED_ADVANTAGE * chars;
+  const rendering = renderAnchored(isShell ? embedded.root : tree, options, head.base);
+  const { signs, notes } = readSigns(parsed, head, options.url, rendering.markdown);
   return {
-    ...renderAnchored(isShell ? embedded.root : tree, options, head.base),
+    ...rendering,
+    notes: [...notes, ...rendering.notes],
+    partial: notes.length > 0,
+    signs,
     ...readMetadata(head, root, options.url),
     hiddenChars: hiddenChars + (isShell ? embedded.hiddenChars : 0),
     confidence,

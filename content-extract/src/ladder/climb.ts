@@ -5,7 +5,8 @@ import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import { DEFAULT_MAX_BYTES } from "../../../shared/net/exchange.ts";
 import type { ChainOptions } from "../formats/chain.ts";
 import type { Target } from "../readers/reader.ts";
-import { type Judged, judge } from "./judge.ts";
+import { judgeAndFollow } from "./follow.ts";
+import type { Judged } from "./judge.ts";
 import { LADDER } from "./ladder.ts";
 import { mayHelp, type RouteOptions, routeTo, type Step } from "./route.ts";
 import type { Attempt, Fetched, RungRequest } from "./rung.ts";
@@ -70,17 +71,29 @@ export async function climb(
     // A hosted service's own 404 or 413 says nothing about the page.
     let speaksOfPage = engine === "local";
     const { value, failure, ms } = await attempt(async (): Promise<Climb> => {
+      const endsAt = Date.now() + timeoutMs;
       const fetched = await within(ctx, timeoutMs, (bounded) => rung.fetch(bounded, request));
       if (fetched.status === 304 && request.conditions) return { outcome: "unchanged", fetched, attempts };
       speaksOfPage = true;
       // Every other rung hands over UTF-8.
       const encoding = engine === "local" ? options.encoding : undefined;
-      const judged = await judge(ctx, address.href, fetched, { ...options, encoding }).catch((error: unknown) => {
-        if (error instanceof Failure && error.kind === "needs_ocr") scan ??= fetched;
+      let latest = fetched;
+      const getMore = async (lead: URL): Promise<Fetched> => {
+        const plain = await LADDER.local();
+        const more = { ...request, url: lead, conditions: undefined };
+        latest = await within(ctx, Math.max(1, endsAt - Date.now()), (bounded) => plain.fetch(bounded, more));
+        return latest;
+      };
+      const judged = await judgeAndFollow(ctx, fetched, {
+        asked: address.href,
+        options: { ...options, encoding, isRaw: engine === "local" },
+        get: !options.file && (engine === "local" || engine === "browser") ? getMore : undefined,
+      }).catch((error: unknown) => {
+        if (error instanceof Failure && error.kind === "needs_ocr") scan ??= latest;
         throw error;
       });
-      if (isMirror && target.mirrors) judged.content = target.mirrors.accept(fetched.url, judged.content);
-      return { outcome: "read", engine, fetched, attempts, ...judged };
+      if (isMirror && target.mirrors) judged.content = target.mirrors.accept(judged.fetched.url, judged.content);
+      return { outcome: "read", engine, attempts, ...judged };
     });
     if (value) {
       record({

@@ -225,12 +225,22 @@ describe("other shapes", () => {
     [
       "a video's frame",
       '<iframe title="Loading the kiln" src="https://www.youtube-nocookie.com/embed/abcdefghijk?rel=0"></iframe>',
-      "[Video: Loading the kiln](https://www.youtube.com/watch?v=abcdefghijk)",
+      "[Video](https://www.youtube-nocookie.com/embed/abcdefghijk?rel=0)",
     ],
     [
       "a video",
       '<video controls><source src="load.mp4">No video.</video>',
       "[Video](https://club.example/notes/load.mp4)",
+    ],
+    [
+      "a document's frame",
+      '<object data="log.pdf"></object>',
+      "[Embedded document](https://club.example/notes/log.pdf)",
+    ],
+    [
+      "a frame written in place",
+      '<iframe srcdoc="<p>The soak lasts 45 minutes, at the top of the firing.</p>"></iframe>',
+      "The soak lasts 45 minutes, at the top of the firing.",
     ],
     ["but not an advertisement's frame", '<iframe src="https://ads.example/slot"></iframe>', ""],
   ]);

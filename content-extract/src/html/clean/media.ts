@@ -1,13 +1,23 @@
-import { type Element, element, find } from "../tree.ts";
-import { asLabel } from "./labels.ts";
+import { type Element, element, find, wordSet } from "../tree.ts";
 
 const PLAYER =
   /^(?:https?:)?\/\/(?:[\w-]+\.)*(?:youtube(?:-nocookie)?\.com|youtu\.be|vimeo\.com|bilibili\.com|youku\.com|v\.qq\.com|dailymotion\.com|wistia\.(?:com|net)|loom\.com|twitch\.tv|brightcove\.net|ted\.com)\//i;
+const DOCUMENT = /\.(?:pdf|docx?|pptx?|xlsx?|odt)(?:$|[?#])/i;
+export const FRAME_TAGS = wordSet("iframe frame embed object");
 
-export function frameSource({ tag, attrs }: Element): string | undefined {
-  return [attrs["data-src"], attrs["data-lazy-src"], tag === "object" ? attrs.data : attrs.src].find(
-    (address) => address && !/^\s*(?:about|javascript|data|blob):/i.test(address),
-  );
+/** What a frame shows. A viewer, such as pdf.js's or Google's, names its document in the query. */
+export function frameSource(frame: Element): string | undefined {
+  const { attrs } = frame;
+  const parameter = find(frame, (node) => node.tag === "param" && node.attrs.name === "src")?.attrs.value;
+  const source = [attrs["data-src"], attrs["data-lazy-src"], attrs["original-url"], attrs.src, attrs.data, parameter]
+    .map((address) => address?.trim())
+    .find((address) => address && !/^(?:about|javascript|data|blob):|^#/i.test(address));
+  const query = new URLSearchParams(source?.split("#")[0]?.replace(/^[^?]*/, ""));
+  const viewed = ["file", "url", "src"].map((name) => query.get(name) ?? "").find((value) => DOCUMENT.test(value));
+  // Any other script's "file" is a name that only it understands.
+  return viewed && (/^https?:/.test(viewed) || (viewed.startsWith("/") && /viewer\.html/.test(source ?? "")))
+    ? viewed
+    : source;
 }
 
 export function isPlayer(frame: Element): boolean {
@@ -15,30 +25,25 @@ export function isPlayer(frame: Element): boolean {
   return PLAYER.test(source) || (frame.attrs.allowfullscreen !== undefined && /video|player/i.test(source));
 }
 
-/** The page to watch it on, which `extract` can read, where the player's address tells. */
-function watchAddress(source: string): string {
-  const youtube = /youtube(?:-nocookie)?\.com\/embed\/(?!videoseries)([\w-]{11})/.exec(source)?.[1];
-  const bilibili = /player\.bilibili\.com\/.*[?&]bvid=(\w+)/.exec(source)?.[1];
-  return youtube
-    ? `https://www.youtube.com/watch?v=${youtube}`
-    : bilibili
-      ? `https://www.bilibili.com/video/${bilibili}`
-      : source;
+export function holdsDocument(frame: Element): boolean {
+  return /pdf/i.test(frame.attrs.type ?? "") || DOCUMENT.test(frameSource(frame) ?? "");
 }
 
-/** A `#media` element for a video or a recording, or nothing for any other element. */
+function labelled(label: string, href: string | undefined): Element | undefined {
+  return href ? element("#media", { href, label }) : undefined;
+}
+
+/** A `#media` element, which is written as a link, for a video, a recording or an embedded document. */
 export function asMedia(node: Element): Element | undefined {
   const { tag, attrs } = node;
-  let source: string | undefined;
-  if (tag === "iframe") source = isPlayer(node) ? frameSource(node) : undefined;
-  else if (tag === "lite-youtube") source = attrs.videoid && `https://www.youtube.com/embed/${attrs.videoid}`;
+  if (tag === "lite-youtube")
+    return labelled("Video", attrs.videoid && `https://www.youtube.com/watch?v=${attrs.videoid}`);
   // Without controls it is a moving background.
-  else if ((tag === "video" || tag === "audio") && attrs.controls !== undefined) {
-    source = frameSource(node) ?? find(node, (inner) => inner.tag === "source")?.attrs.src;
+  if ((tag === "video" || tag === "audio") && attrs.controls !== undefined) {
+    const source = frameSource(node) ?? find(node, (inner) => inner.tag === "source")?.attrs.src;
+    return labelled(tag === "audio" ? "Audio" : "Video", source);
   }
-  const title = asLabel(attrs.title ?? attrs["aria-label"] ?? "").replace(/^youtube video player$/i, "");
-  const kind = tag === "audio" ? "Audio" : "Video";
-  return source
-    ? element("#media", { href: watchAddress(source), label: title ? `${kind}: ${title}` : kind })
-    : undefined;
+  if (!FRAME_TAGS.has(tag) || tag === "frame") return undefined;
+  if (isPlayer(node)) return labelled("Video", frameSource(node));
+  return holdsDocument(node) ? labelled("Embedded document", frameSource(node)) : undefined;
 }

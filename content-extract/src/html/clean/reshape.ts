@@ -1,3 +1,4 @@
+import { parseHtml } from "../parse.ts";
 import { classMatches, type Element, element, find, findAll, isText, textNode, textOf } from "../tree.ts";
 import { markCallout } from "./callouts.ts";
 import { labelCell, labelItem } from "./icons.ts";
@@ -10,7 +11,9 @@ const STRUCK_CLASS = /(?:^|\s)(?:(?:text-decoration-|text-|a-text-)?(?:line-thro
 const STRUCK_STYLE = /text-decoration(?:-line)?\s*:[^;]{0,60}line-through/i;
 const LIST_STYLE = /list-style(?:-type)?\s*:([^;]{0,80})/i;
 const NUMBERING = /(lower|upper)-?(alpha|latin|roman)|cjk-ideographic|chinese-informal/i;
-const CODE_FIELD = /code|source|snippet|example|editor|config/i;
+/** Frames within frames must not deepen the tree without end. */
+const MAX_INLINE_FRAME_DEPTH = 40;
+const CODE_FIELD = /code|source|snippet|example/i;
 
 /** Cloudflare hides whatever looks like an address, such as `pkg@2.1.0`. The first byte is the key to the others. */
 function decodeEmail(hex: string): string {
@@ -60,19 +63,23 @@ function tagTableParts(parent: Element): void {
 }
 
 function isCodeField(field: Element): boolean {
-  const { readonly, id, class: classes } = field.attrs;
+  const { readonly, id, class: classes, rows, name } = field.attrs;
   const text = textOf(field).trim();
-  return text !== "" && (readonly !== undefined || text.includes("\n") || CODE_FIELD.test(`${id} ${classes}`));
+  if (readonly !== undefined || CODE_FIELD.test(`${id} ${classes}`)) return text !== "";
+  // Pages keep templates and the source of a post in fields that a style sheet hides.
+  return text.includes("\n") && (!/<\/\w/.test(text) || (rows !== undefined && name === undefined));
 }
 
-function reshapeElement(node: Element): void {
+function reshapeElement(node: Element, depth: number): void {
   const { tag, attrs } = node;
   const address = attrs.href?.split("/cdn-cgi/l/email-protection#")[1];
   if (address) attrs.href = `mailto:${decodeEmail(address)}`;
   if (attrs["data-cfemail"]) Object.assign(node, element("#email", {}, [textNode(decodeEmail(attrs["data-cfemail"]))]));
   else if (tag === "td" || tag === "th") labelCell(node);
   else if (tag === "li") labelItem(node);
-  else if (tag === "textarea" && isCodeField(node)) node.tag = "pre";
+  else if (tag === "iframe" && attrs.srcdoc && depth < MAX_INLINE_FRAME_DEPTH) {
+    Object.assign(node, { tag: "div", children: parseHtml(attrs.srcdoc).children });
+  } else if (tag === "textarea" && isCodeField(node)) node.tag = "pre";
   else if (
     tag !== "code" &&
     classMatches(node, /(?:^|\s)mermaid(?:\s|$)/) &&
@@ -96,7 +103,7 @@ export function reshape(root: Element): void {
   const visit = (node: Element, inCode: boolean): void => {
     if (node.tag === "svg" || node.tag === "head") return;
     path.push(node);
-    if (!inCode || node.attrs["data-cfemail"]) reshapeElement(node);
+    if (!inCode || node.attrs["data-cfemail"]) reshapeElement(node, path.length);
     if (!inCode) markTabs(node, path, panelOf);
     if (!inCode && (node.attrs.class ?? node.attrs.style) !== undefined) applyStyles(node, rules);
     for (const child of node.children) if (!isText(child)) visit(child, inCode || node.tag === "pre");

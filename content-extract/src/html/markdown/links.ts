@@ -51,5 +51,5 @@ export function linkOf({ attrs: { href } }: Element, linking: Linking): InlineLi
 
 export function writeMedia(media: Element, linking: Linking): string {
   const link = linkOf(media, linking);
-  return ` [${escapeLabel(escapeText(media.attrs.label ?? ""))}]${link ? `(${link.href})` : ""} `;
+  return ` [${media.attrs.label}]${link ? `(${link.href})` : ""} `;
 }

@@ -121,6 +121,10 @@ function writeList(list: Element, writer: Writer, style: Style): string {
     .join("\n");
 }
 
+function hasOwnText({ children }: Element): boolean {
+  return children.some((child) => isText(child) && hasText(child));
+}
+
 function labelLine(label: string): Element {
   return element("p", {}, [element("b", {}, [textNode(label)])]);
 }
@@ -221,7 +225,9 @@ function write(node: Node, writer: Writer, outer: Style): void {
   const isBlock = BLOCK_TAGS.has(tag);
   if (isBlock) endParagraph(writer);
   noteTarget(node, writer);
-  if (node.attrs.tabLabel && hasText(node)) write(labelLine(node.attrs.tabLabel), writer, {});
+  const { tabLabel } = node.attrs;
+  const isTitled = (): boolean => collapseSpace(textOf(find(node, hasOwnText) ?? node)) === tabLabel;
+  if (tabLabel && hasText(node) && !isTitled()) write(labelLine(tabLabel), writer, {});
   const structure = isBlock && !writer.isFlat ? structureOf(node, writer, style) : undefined;
   if (structure !== undefined) {
     addBlock(writer, structure);

@@ -1,0 +1,47 @@
+import { isHidden, parseStyle } from "../clean/hidden.ts";
+import { FRAME_TAGS, frameSource, holdsDocument, isPlayer } from "../clean/media.ts";
+import type { Element } from "../tree.ts";
+import { isFurniture, namesOf, walk } from "./surroundings.ts";
+
+/** Frames that serve the page: advertisements, counters, buttons, forms and maps. */
+const WIDGET =
+  /(?:^|[^a-z])(?:ads?|adv|advert\w*|adserver|banner|doubleclick|googlesyndication|googletagmanager|analytics|track(?:er|ing)|pixel|(?:re|h)?captcha|challenges|consent|cookies?|chat|comments?|disqus|giscus|utteranc|share|like|plugins|widgets?|newsletter|subscribe|login|signin|maps?|openstreetmap)(?![a-z])|\.(?:swf|svg|png|jpe?g|gif|mp[34]|wav|mid)(?![a-z])/i;
+const MENU = /nav|menu|toc|left|top|head|foot|side|banner/i;
+const MAIN = /main|content|body|right|text|class/i;
+const SMALL_PIXELS = 200;
+const LARGE_PIXELS = 400;
+
+export interface Frame {
+  source: string;
+  /** It holds a document, or fills much of the window. */
+  isLarge: boolean;
+}
+
+/** Roughly, in pixels of a laptop's window. NaN if the page does not say. */
+function sizeOf({ attrs }: Element, side: "width" | "height"): number {
+  const style = parseStyle(attrs.style ?? "");
+  const size = style.get(side) ?? style.get(`min-${side}`) ?? attrs[side] ?? "";
+  return Number.parseFloat(size) * (/(?:%|v[hw])$/.test(size) ? 8 : size.endsWith("em") ? 16 : 1);
+}
+
+/** The frames that may hold the page's content, likeliest first. */
+export function findFrames(root: Element): Frame[] {
+  const found: (Frame & { rank: number })[] = [];
+  walk(root, (node, path) => {
+    if (!FRAME_TAGS.has(node.tag)) return node.tag !== "noscript" && node.tag !== "template" && node.tag !== "svg";
+    const source = frameSource(node);
+    const isUnseen = (each: Element): boolean =>
+      isFurniture(each) ||
+      each.tag === "dialog" ||
+      (each.tag !== "body" && isHidden(each, parseStyle(each.attrs.style ?? "")));
+    if (!source || isPlayer(node) || [...path, node].some(isUnseen)) return true;
+    const names = `${namesOf(node)} ${node.attrs.name ?? ""} ${source.slice(0, 300)}`;
+    const isWhole = node.tag === "frame" || holdsDocument(node);
+    const isSmall = sizeOf(node, "width") < SMALL_PIXELS || sizeOf(node, "height") < SMALL_PIXELS;
+    if (!isWhole && (isSmall || WIDGET.test(names))) return true;
+    const rank = Number(holdsDocument(node)) + Number(MAIN.test(names)) - Number(MENU.test(names));
+    found.push({ source, isLarge: isWhole || sizeOf(node, "height") >= LARGE_PIXELS, rank });
+    return false;
+  });
+  return found.sort((a, b) => b.rank - a.rank);
+}

@@ -1,0 +1,30 @@
+const ERROR_PATH =
+  /(?:^|\/)(?:(?:error|errors|page)?[-_]?404(?:[-_]?(?:error|page|not-?found))?|(?:page[-_]?)?not[-_]?found)(?:\.\w{3,5})?\/?$/i;
+/** Segments that name no page of their own: a language, an index, or whichever version is current. */
+const NO_PAGE =
+  /^(?:[a-z]{2}(?:[-_][a-z]{2,4})?|(?:index|default|home|main|welcome)(?:\.\w{3,5})?|latest|stable|current)$/i;
+
+function segmentsOf({ pathname }: URL): string[] {
+  return pathname.split("/").filter((segment) => segment !== "" && !NO_PAGE.test(segment));
+}
+
+const siteOf = ({ hostname }: URL): string => hostname.replace(/^(?:www|m)\./, "");
+
+/**
+ * How a redirect lost the page that was asked for: it ended at an `error` page, at the site's own `home` page, or
+ * `above` the page, at a section's index or at another site's home. Undefined if it may have led to the page.
+ */
+export function lostPath(asked: URL, landed: URL): "error" | "home" | "above" | undefined {
+  if (ERROR_PATH.test(landed.pathname) && !/404|found/i.test(asked.pathname)) return "error";
+  const [from, to] = [segmentsOf(asked), segmentsOf(landed)];
+  if (from.length <= to.length || to.some((segment, at) => segment !== from[at])) return undefined;
+  // The name may have moved into the query, the fragment or the host.
+  const name = from.at(-1)?.replace(/\.\w{3,5}$/, "") ?? "";
+  const isCarried =
+    `${landed.hostname}${landed.hash}`.includes(name) ||
+    (landed.search.includes(name) && !/[?&](?:from|ref|\w*error\w*|404)/i.test(landed.search));
+  if (isCarried || (/^\d{1,2}$/.test(name) && to.length > 0)) return undefined;
+  if (siteOf(asked) === siteOf(landed)) return to.length === 0 ? "home" : "above";
+  // A short link may well stand for a home page.
+  return from.length > 1 || /[-.]/.test(from[0] ?? "") ? "above" : undefined;
+}
