@@ -22,6 +22,8 @@ function isCutMarkup(html: string, hasLength: boolean): boolean {
   const isMidParagraph = endsInText && /<\/p>/i.test(start) && /<p[\s>]/i.test(end.slice(end.lastIndexOf("</p>") + 1));
   const isMidSentence = endsInText && !ENDS_A_SENTENCE.test(end);
   if (hasLength) return isMidSentence && (isMidParagraph || leavesOpen) && /<(?:html|body)[\s>]/i.test(start);
+  // Careless pages end like this too.
+  if (/<\/(?:div|script|footer)>$/i.test(end)) return false;
   return leavesOpen || isMidParagraph || (isMidSentence && end.length - end.lastIndexOf(">") > 40);
 }
 

@@ -24,7 +24,7 @@ async function read(handler, routes = {}, path = "/news/story") {
 
 describe("frames", () => {
   const cover = (frame) => page(`<h1>Manual</h1><p>The current manual is shown below.</p>${frame}`);
-  const pdf = { "GET /a.pdf": body(makePdf({ pages: [[{ text: PROSE.slice(0, 60) }]] }), "application/pdf") };
+  const pdf = { "GET /a.pdf": body(makePdf({ pages: [[{ text: PROSE.slice(0, 60), y: 100 }]] }), "application/pdf") };
 
   test.each([
     ["an iframe", cover('<iframe src="/manual" width="100%" height="900"></iframe>')],

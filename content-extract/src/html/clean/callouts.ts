@@ -54,7 +54,9 @@ function kindOf({ attrs }: Element): string {
  */
 export function markCallout(node: Element): void {
   if (!HOLDERS.has(node.tag)) return;
-  const isCertain = classMatches(node, FAMILY) || node.attrs.role === "note";
+  const isCertain =
+    (classMatches(node, FAMILY) && (kindOf(node) !== "" || classMatches(node, /admonition/))) ||
+    node.attrs.role === "note";
   if (!isCertain && !classMatches(node, BARE)) return;
   const text = textOf(node).trim();
   if (text.length > MAX_CALLOUT_CHARS) return;

@@ -130,6 +130,7 @@ function holdsEntries(list: Element): boolean {
   if (classMatches(list, REFERENCE_LIST) || terms.filter(isNamed).length > terms.length / 2) {
     return terms.every((term) => lengthOf(term) <= MAX_SIGNATURE_CHARS);
   }
+  if (terms.length < 2 && !find(list, ({ tag }) => tag === "p")) return false;
   const chars = definitions.reduce((sum, definition) => sum + lengthOf(definition), 0);
   return chars >= MIN_DEFINITION_CHARS * definitions.length && terms.every((term) => lengthOf(term) <= MAX_TERM_CHARS);
 }

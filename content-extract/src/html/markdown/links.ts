@@ -1,37 +1,26 @@
 import type { RenderOptions } from "../modes.ts";
 import { collapseSpace, type Element } from "../tree.ts";
-import { imageSource, linkTarget, parseUrl, resolveAddress } from "./addresses.ts";
+import { imageSource, linkTarget, MAX_BASE_CHARS, parseUrl, resolveAddress } from "./addresses.ts";
 import { escapeLabel, escapeText, type InlineLink } from "./inline.ts";
-
-/** A base this short may be repeated in any number of links. */
-const SHORT_BASE_CHARS = 300;
-/** What a longer one may add to a page in all, since every relative link repeats it. */
-export const MAX_REPEATED_BASE_CHARS = 200_000;
 
 /** How one page's links and images are written. */
 export interface Linking extends RenderOptions {
   host: string | undefined;
-  base: URL | undefined;
-  /** Below zero, some relative addresses were left out. */
-  spareChars: number;
+  base: string | undefined;
+  /** The base is too long to repeat, so some address was left out. */
+  hasLostLinks: boolean;
 }
 
 export function linkingOf(options: RenderOptions, baseHref: string | undefined): Linking {
   const address = parseUrl(options.url);
   const base = resolveAddress(baseHref, address?.href) ?? address;
-  return { ...options, host: address?.host, base, spareChars: MAX_REPEATED_BASE_CHARS };
+  return { ...options, host: address?.host, base: base?.href, hasLostLinks: false };
 }
 
 function resolve(address: string | undefined, linking: Linking): URL | undefined {
-  const { href, origin } = linking.base ?? {};
-  if (!address || !href || !origin || href.length <= SHORT_BASE_CHARS) return resolveAddress(address, href);
-  if (URL.canParse(address)) return resolveAddress(address, undefined);
-  const base = address.startsWith("/") ? origin : href;
-  if (base.length <= SHORT_BASE_CHARS) return resolveAddress(address, base);
-  const url = linking.spareChars < 0 ? undefined : resolveAddress(address, base);
-  // A long query is not repeated, so the path alone may be short after all.
-  if (url && url.href.length - address.length > SHORT_BASE_CHARS) linking.spareChars -= url.href.length;
-  return linking.spareChars < 0 ? undefined : url;
+  const url = resolveAddress(address, linking.base);
+  if (address && !url && (linking.base?.length ?? 0) > MAX_BASE_CHARS) linking.hasLostLinks ||= !address.includes(":");
+  return url;
 }
 
 export function writeImage(image: Element, linking: Linking): string {

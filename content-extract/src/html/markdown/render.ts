@@ -257,8 +257,9 @@ export function renderAnchored(root: Element, options: RenderOptions, baseHref?:
   const page: RenderState = { ...linkingOf(options, baseHref), writtenLinks: new Set(), targets, reached: 0 };
   const blocks = blocksOf([headEntries(root)], { page, nesting: -1, isFlat: false, blocks: [], spans: [] }, {});
   if (blocks.at(-1) === "---") blocks.pop();
-  const notes =
-    page.spareChars < 0 ? ["The page's address is so long that later relative links are given as text alone."] : [];
+  const notes = page.hasLostLinks
+    ? ["The page's address is so long that its relative links are given as text alone."]
+    : [];
   return { ...takeAnchors(blocks.join("\n\n"), targets), notes };
 }
 

@@ -1,30 +1,42 @@
 import { weigh } from "../../../../shared/text/weight.ts";
+import { proseWeight } from "../../../../shared/walls/wording.ts";
 import { isShown, shownLabel, shownText } from "../clean/labels.ts";
 import { collapseSpace, type Element, find, HEADINGS } from "../tree.ts";
 import { isFurniture, namesOf, ownText, walk } from "./surroundings.ts";
 
 const CONSENT_TOPIC =
-  /cookie|consent|privacy|personal data|gdpr|datenschutz|einwilligung|zustimmung|consentement|vie privée|privacidad|隐私|隱私|クッキー|쿠키|куки/i;
-const CONSENT_NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|\bcmp|cc-window|dialog/i;
+  /cookie|consent|privacy|personal data|gdpr|datenschutz|einwilligung|zustimmung|consentement|vie privée|privacidad|隐私|隱私|クッキー|쿠키|куки/gi;
+const CONSENT_NAME =
+  /cookie|consent|gdpr|onetrust|didomi|usercentrics|\bcmp|cc-window|(?:^|\s)(?:alert)?dialog(?:\s|$)/i;
 const ACCEPTS =
   /^(?:(?:i |yes,? (?:i )?|alle[sn]? (?:cookies )?|tout |ich |j'|j’|我|全部|すべて|모두 )?(?:accept|agree|allow|consent|got it|understand|ok(?:ay)?\b|akzept|zustimm|stimme zu|einverstanden|annehmen|acept|aceit|accett|akkoord|akcept|zgadzam|godkänn|hyväksy|souhlas|kabul|принять|принима|согла|同意|接受|知道了|동의))/i;
 const LOADER = /splash|(?:^|[\s_-])(?:pre)?load(?:er|ing)|spinner|skeleton|progressbar/i;
 const MOUNT = /^(?:root|app|__next|__nuxt|___gatsby|svelte)$/;
 // Weights of text. A page with less than the first of its own says nothing.
 const SCRAP_WEIGHT = 40;
+const LONGEST_NOTICE_WEIGHT = 8000;
+const WEIGHT_PER_MENTION = 600;
+const MAX_COVER_LINKS = 10;
 const SPLASH_WEIGHT = 150;
 const HIDDEN_ARTICLE_WEIGHT = 250;
 
 const weightOf = (text: string): number => weigh(collapseSpace(text));
 
+/** A notice keeps to its subject. A page that mentions it in passing is none. */
+function isOnConsent(text: string): boolean {
+  const mentions = text.match(CONSENT_TOPIC)?.length ?? 0;
+  return mentions > 0 && weightOf(text) < WEIGHT_PER_MENTION * mentions;
+}
+
 function isAcceptButton(node: Element): boolean {
   const isButton = node.tag === "button" || node.tag === "a" || node.tag === "input" || node.attrs.role === "button";
   const label = isButton ? (node.attrs.value && node.tag === "input" ? node.attrs.value : shownLabel(node)) : "";
-  return label.length < 50 && ACCEPTS.test(label);
+  // A link may be "Accepted students".
+  return label.length < (node.tag === "a" && /^[^#j]/.test(node.attrs.href ?? "") ? 12 : 50) && ACCEPTS.test(label);
 }
 
 /** The boxes that ask for consent: the text on that subject nearest to a button that accepts, and its dialog. */
-export function findConsentNotices(root: Element): Set<Element> {
+function findConsentNotices(root: Element): Set<Element> {
   const notices = new Set<Element>();
   let buttons = 0;
   walk(root, (node, path) => {
@@ -36,39 +48,56 @@ export function findConsentNotices(root: Element): Set<Element> {
       isBox(node) &&
       /dialog|banner|notice|popup|modal|overlay|bar\b|onetrust|didomi/i.test(`${node.tag} ${namesOf(node)}`) &&
       isDialog(node);
-    if (isNamed && CONSENT_TOPIC.test(shownText(node))) {
+    if (isNamed && isOnConsent(shownText(node))) {
       notices.add(node);
       return false;
     }
     if (!isAcceptButton(node)) return true;
     buttons++;
-    const at = path.findLastIndex((each) => CONSENT_TOPIC.test(ownText(each)));
+    const at = path.findLastIndex((each) => ownText(each).search(CONSENT_TOPIC) >= 0);
     const notice = path.slice(0, at + 1).find((each) => isBox(each) && isDialog(each)) ?? path[at];
     // An article on the subject may show such a button.
-    if (notice && notice.tag !== "article" && !find(notice, ({ tag }) => tag === "article" || tag === "pre"))
-      notices.add(notice);
+    const isArticle = ({ tag }: Element): boolean => tag === "article" || tag === "pre";
+    if (notice && !isArticle(notice) && !find(notice, isArticle) && isOnConsent(shownText(notice))) notices.add(notice);
     return false;
   });
   return notices;
 }
 
-/** Whether the page says nothing outside these boxes. A heading may be theirs. */
-export function hasOnly(root: Element, boxes: ReadonlySet<Element>): boolean {
-  if (boxes.size === 0) return false;
-  if (boxes.has(root)) return true;
+/** A list of links or pictures is content, though it has no words of its own. */
+function isListing(root: Element, boxes: ReadonlySet<Element>): boolean {
   let links = 0;
   walk(root, (node) => {
     links += Number(node.tag === "a" || node.tag === "img");
-    return !boxes.has(node) && !isFurniture(node);
+    return !boxes.has(node) && !isFurniture(node) && isShown(node);
   });
-  return links < 10 && weightOf(ownText(root, (node) => boxes.has(node) || HEADINGS.has(node.tag))) < SCRAP_WEIGHT;
+  return links >= MAX_COVER_LINKS;
+}
+
+/** Whether the page says nothing outside these boxes. A heading may be theirs. */
+function hasOnly(root: Element, boxes: ReadonlySet<Element>): boolean {
+  if (boxes.size === 0) return false;
+  if (boxes.has(root)) return true;
+  const rest = ownText(root, (node) => boxes.has(node) || HEADINGS.has(node.tag));
+  return weightOf(rest) < SCRAP_WEIGHT && !isListing(root, boxes);
+}
+
+/** All that the page shows, if that only stands in for it. `markdown` is what was taken for its content. */
+export function findCover(root: Element, markdown: string): "consent" | "splash" | undefined {
+  const weight = proseWeight(markdown);
+  const mayBeNotice =
+    weight <= SPLASH_WEIGHT || (weight < LONGEST_NOTICE_WEIGHT && isOnConsent(markdown.replace(/\]\([^()]*\)/g, "")));
+  if (!mayBeNotice) return undefined;
+  const notices = findConsentNotices(root);
+  if (hasOnly(root, notices)) return "consent";
+  return isSplash(root, notices) ? "splash" : undefined;
 }
 
 /** Whether the page shows only a line that stands in for it until its scripts have run. */
-export function isSplash(root: Element, notices: ReadonlySet<Element>): boolean {
+function isSplash(root: Element, notices: ReadonlySet<Element>): boolean {
   const text = collapseSpace(ownText(root, (node) => notices.has(node)));
   const isCode = ({ tag, attrs }: Element): boolean => tag === "script" && !/json/.test(attrs.type ?? "");
-  if (weigh(text) > SPLASH_WEIGHT || !find(root, isCode)) return false;
+  if (weigh(text) > SPLASH_WEIGHT || !find(root, isCode) || isListing(root, notices)) return false;
   const loaders = new Set<Element>();
   let [hidesArticle, showsArticle, isMounted] = [false, false, false];
   walk(root, (node) => {

@@ -5,7 +5,7 @@ import { isFurniture, namesOf, walk } from "./surroundings.ts";
 
 /** Frames that serve the page: advertisements, counters, buttons, forms and maps. */
 const WIDGET =
-  /(?:^|[^a-z])(?:ads?|adv|advert\w*|adserver|banner|doubleclick|googlesyndication|googletagmanager|analytics|track(?:er|ing)|pixel|(?:re|h)?captcha|challenges|consent|cookies?|chat|comments?|disqus|giscus|utteranc|share|like|plugins|widgets?|newsletter|subscribe|login|signin|maps?|openstreetmap)(?![a-z])|\.(?:swf|svg|png|jpe?g|gif|mp[34]|wav|mid)(?![a-z])/i;
+  /(?:^|[^a-z])(?:ads?|adv|advert\w*|adserver|safeframe|banner|doubleclick|googlesyndication|googletagmanager|analytics|track(?:er|ing)|pixel|(?:re|h)?captcha|challenges|consent|cookies?|chat|comments?|disqus|giscus|utteranc|share|like|plugins|widgets?|newsletter|subscribe|login|signin|maps?|openstreetmap)(?![a-z])|\.(?:swf|svg|png|jpe?g|gif|mp[34]|wav|mid)(?![a-z])/i;
 const MENU = /nav|menu|toc|left|top|head|foot|side|banner/i;
 const MAIN = /main|content|body|right|text|class/i;
 const SMALL_PIXELS = 200;
@@ -13,8 +13,8 @@ const LARGE_PIXELS = 400;
 
 export interface Frame {
   source: string;
-  /** It holds a document, or fills much of the window. */
-  isLarge: boolean;
+  /** It holds a whole document, or fills much of the window, or the page does not say. */
+  size: "document" | "large" | "unknown";
 }
 
 /** Roughly, in pixels of a laptop's window. NaN if the page does not say. */
@@ -40,7 +40,11 @@ export function findFrames(root: Element): Frame[] {
     const isSmall = sizeOf(node, "width") < SMALL_PIXELS || sizeOf(node, "height") < SMALL_PIXELS;
     if (!isWhole && (isSmall || WIDGET.test(names))) return true;
     const rank = Number(holdsDocument(node)) + Number(MAIN.test(names)) - Number(MENU.test(names));
-    found.push({ source, isLarge: isWhole || sizeOf(node, "height") >= LARGE_PIXELS, rank });
+    found.push({
+      source,
+      size: isWhole ? "document" : sizeOf(node, "height") >= LARGE_PIXELS ? "large" : "unknown",
+      rank,
+    });
     return false;
   });
   return found.sort((a, b) => b.rank - a.rank);

@@ -83,6 +83,8 @@ function presentNumber(node: Node, isMarked = false): number | undefined {
 function leadsOn({ saysPage, number }: PagerLink, path: readonly Element[], next: URL, current: URL): boolean {
   if (saysPage || isPageAfter(next, current)) return true;
   const around = path.slice(-3).filter((node) => node.children.length < 100 && textOf(node).length < 1500);
+  // A thread may show the pager of its forum too, whose addresses have nothing of its own.
+  if (number > 2 && !new RegExp(`\\D${number - 1}(?!\\d)`).test(current.pathname + current.search)) return false;
   if (number) return around.some((node) => PAGER.test(namesOf(node)) && presentNumber(node) === number - 1);
   const [at = 0, all = 0] = COUNTED.exec(around.map(textOf).join(" "))?.slice(1).filter(Boolean).map(Number) ?? [];
   return at < all;

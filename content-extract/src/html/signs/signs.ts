@@ -3,8 +3,8 @@ import { proseWeight } from "../../../../shared/walls/wording.ts";
 import { parseUrl, resolveAddress } from "../markdown/addresses.ts";
 import type { Head } from "../metadata.ts";
 import type { Element } from "../tree.ts";
-import { findConsentNotices, hasOnly, isSplash } from "./cover.ts";
-import { findFrames } from "./frames.ts";
+import { findCover } from "./cover.ts";
+import { type Frame, findFrames } from "./frames.ts";
 import { findNextPage } from "./next-page.ts";
 import { findRefresh } from "./refresh.ts";
 
@@ -23,7 +23,6 @@ export interface PageSigns {
 // Weights of a page's own text. Below these it may be only the wrapping of something else.
 export const STUB_WEIGHT = 600;
 export const COVER_PAGE_WEIGHT = 2000;
-const LONGEST_NOTICE_WEIGHT = 8000;
 export const MAX_FRAMES = 4;
 
 function frameNote(addresses: readonly string[]): string {
@@ -46,21 +45,20 @@ export function readSigns(
     parseUrl(href, base)?.href.split("#")[0] !== address?.href.split("#")[0];
   const isOwn = (href: string): boolean => parseUrl(href, base)?.host === address?.host;
 
+  // The smaller or the more foreign a frame is, the less a page must say for the frame to be its point.
+  const matters = ({ source, size }: Frame): boolean => {
+    if (size === "document") return weight < COVER_PAGE_WEIGHT;
+    if (isOwn(source)) return size === "large" || weight < STUB_WEIGHT;
+    return weight < (size === "large" ? STUB_WEIGHT : STUB_WEIGHT / 4);
+  };
   const framed = findFrames(root)
-    .filter(
-      ({ source, isLarge }) =>
-        isElsewhere(source) &&
-        (isLarge
-          ? weight < COVER_PAGE_WEIGHT || isOwn(source)
-          : weight < (isOwn(source) ? STUB_WEIGHT : STUB_WEIGHT / 4)),
-    )
+    .filter((frame) => isElsewhere(frame.source) && matters(frame))
     .map(({ source }) => absolute(source));
   const frames = [...new Set(framed)].slice(0, MAX_FRAMES);
   const leaves = findRefresh(root);
   const refresh = leaves && isElsewhere(leaves) ? absolute(leaves) : undefined;
   const next = address && base && address.href.length < 2000 ? findNextPage(root, address, base) : undefined;
-  const notices = weight < LONGEST_NOTICE_WEIGHT ? findConsentNotices(root) : undefined;
-  const cover = notices && (hasOnly(root, notices) ? "consent" : isSplash(root, notices) ? "splash" : undefined);
+  const cover = findCover(root, markdown);
   const notes = [
     frames.length > 0 && frameNote(frames),
     refresh && `The page sends its reader on to ${refresh}`,
