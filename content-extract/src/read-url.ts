@@ -136,9 +136,9 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
     return { snapshot, attempts, stored: true, cached: true };
   }
   const read = snapshotOf(ctx, source, climbed, options);
-  // Only the first step is ever asked again, and a paywall's teaser is never served for the page.
+  // Only the first step is ever asked again, and a teaser or a cut body is never served for the page.
   const isDirect = attempts.length === 1 && climbed.engine === "local";
-  if (!climbed.paywall && !climbed.content.unfinished)
+  if (!climbed.isPassing && !climbed.content.unfinished)
     remember(read.snapshot.document_id, isDirect ? conditionsOf(headers) : undefined);
   return options.force ? { ...read, previous: previous ?? null } : read;
 }

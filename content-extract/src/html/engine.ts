@@ -18,7 +18,7 @@ export interface HtmlPage extends Metadata, Rendering {
   /** From 0 to 1: how well the engine expects its choice of content to agree with a person's. */
   confidence: number;
   /** The document goes on elsewhere. The notes say where. */
-  partial: boolean;
+  partial?: true;
   signs: PageSigns;
 }
 
@@ -58,7 +58,7 @@ export function extractWithModel(html: string, options: RenderOptions, model: Mo
   return {
     ...rendering,
     notes: [...notes, ...rendering.notes],
-    partial: notes.length > 0,
+    ...(notes.length > 0 && { partial: true }),
     signs,
     ...readMetadata(head, root, options.url),
     hiddenChars: hiddenChars + (isShell ? embedded.hiddenChars : 0),
