@@ -13,7 +13,10 @@ export type Document = Snapshot & { attempts: Attempt[] };
 
 /** The Markdown and metadata of a document in any supported format and encoding. It makes no request. */
 export async function extractDocument(input: DocumentInput, options: ConvertOptions = {}): Promise<Content> {
-  return (await import("./formats/chain.ts")).contentOf(input, options);
+  const { contentOf } = await import("./formats/chain.ts");
+  // A page's signs are for the ladder. Its notes say the same.
+  const { signs: _, ...content }: Content & { signs?: unknown } = await contentOf(input, options);
+  return content;
 }
 
 /** Reads a URL as `extract` does, from its snapshot or by the ladder. Throws a Failure if no rung can. */

@@ -183,7 +183,8 @@ test("several URLs each have their own outcome, and those that do not fit are no
     const calls = await user().follow(...urls, "--budget", `${budget}`);
     expect(calls.flatMap(({ json }) => json.results.map(({ source_url }) => source_url))).toEqual(urls);
     for (const { stdout } of calls) expect(weigh(stdout)).toBeLessThanOrEqual(budget);
-    expect(site.calls).toHaveLength(4);
+    // The missing page is asked for as Markdown, and then as HTML.
+    expect(site.calls).toHaveLength(5);
   }
   expect((await user().run(`${site.url}/gone`, "not a url")).code).toBe(1);
 });

@@ -34,17 +34,15 @@ export function placeTargets(block: string, targets: Targets, end = targets.ids.
 export function takeAnchors(marked: string, { ids }: Targets): { markdown: string; anchors: Anchor[] } {
   const offsets = new Map<string | undefined, number>();
   let offset = 0;
-  const lines = marked
-    .split("\n")
-    .map((line) => {
-      const bare = line.replace(MARK, (_, index: string) => {
-        const id = ids[Number(index)];
-        if (!offsets.has(id)) offsets.set(id, offset);
-        return "";
-      });
-      // What is stored is the printable text.
-    offset += printable(bare).length + 1;
-      return bare;
+  const lines = marked.split("\n").map((line) => {
+    const bare = line.replace(MARK, (_, index: string) => {
+      const id = ids[Number(index)];
+      if (!offsets.has(id)) offsets.set(id, offset);
+      return "";
     });
+    // What is stored is the printable text.
+    offset += printable(bare).length + 1;
+    return bare;
+  });
   return { markdown: lines.join("\n"), anchors: [...offsets].map(([id, at]) => ({ offset: at, id })) };
 }
