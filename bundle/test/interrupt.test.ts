@@ -67,7 +67,11 @@ describe.skipIf(process.platform === "win32")("told to stop", () => {
     const [{ repo, number }] = longThread(1).issues;
     const args = ["thread", `https://github.com/${repo}/issues/${number}`, "--max-comments", "10"];
     const { json } = await interrupted("SIGTERM", args, { GITHUB_API_URL: server.url }, reached);
-    expect(json).toMatchObject({ incomplete: { message: "Interrupted by SIGTERM" }, unread_comments: 150 });
+    expect(json).toMatchObject({
+      status: "partial",
+      incomplete: { message: "Interrupted by SIGTERM" },
+      unread_comments: 150,
+    });
     expect([json.comments.length, json.omitted_comments, json.next[0]]).toEqual([10, 90, "thread"]);
   });
 

@@ -44,6 +44,8 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   const flags = [...flagsOf(operation.input), ...flagsOf(CommonInput)];
   const hostBytes = terminal.env.CODEX_THREAD_ID ? CODEX_COMMAND_BYTES : undefined;
   const view: ViewOptions = { format: stdout.isTTY ? "markdown" : "json", spell: spellCommand, hostBytes };
+  const say = (message: string): unknown => stderr.write(`${inline(message)}\n`);
+  const warn = (message: string): unknown => say(`Warning: ${message}`);
   let redact = (text: string): string => text;
   const finish = ({ output, text, exitCode }: Printed<Answer>): number => {
     // A usage error goes where argparse put it. A program that reads JSON gets it there too.
@@ -57,7 +59,7 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   let input: Record<string, unknown>;
   let common: z.output<typeof CommonInput>;
   try {
-    const { format, budget, verbose, help, ...own } = parseArguments(argv, flags, operation.positionals);
+    const { format, budget, verbose, help, ...own } = parseArguments(argv, flags, operation.positionals, warn);
     input = own;
     common = parseInput(
       { name: operation.name, input: CommonInput, positionals: [] },
@@ -75,11 +77,10 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
 
   view.format = common.format ?? view.format;
   view.budget = common.budget;
-  const say = (message: string): unknown => stderr.write(`${inline(message)}\n`);
   const ctx = await createContext({ ...terminal, log: { progress: say, trace: common.verbose ? say : undefined } });
   redact = ctx.config.redact;
   try {
-    if (!operation.mendsConfig) for (const warning of new Set(ctx.config.warnings)) say(`Warning: ${warning}`);
+    if (!operation.mendsConfig) for (const warning of new Set(ctx.config.warnings)) warn(warning);
     const printed = await runAndPrint(operation, input, ctx, view);
     const legacy = common.format === "markdown" ? undefined : operation.legacyStreams?.(printed.output);
     if (legacy?.stderr) stderr.write(redact(legacy.stderr));

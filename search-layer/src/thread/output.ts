@@ -48,6 +48,8 @@ export type Edge = z.infer<typeof Edge>;
 
 /** The thread's own fields are always there, except with --extract-refs-only. */
 export const ThreadOutput = z.object({
+  /** Set when the reading stopped early; `incomplete` says why. */
+  status: z.optional(z.literal("partial")),
   resolution: z.optional(Resolution),
   ...z.partial(Thread).shape,
   url: z.string(),

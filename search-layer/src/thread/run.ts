@@ -34,7 +34,10 @@ async function partFor(input: ThreadInput, ctx: Context, view: ThreadView): Prom
 }
 
 export async function runThread(input: ThreadInput, ctx: Context, view: View<ThreadOutput>): Promise<ThreadOutput> {
-  const project = input.extract_refs_only ? refsOnly : (part: ThreadOutput): ThreadOutput => part;
+  const project = (part: ThreadOutput): ThreadOutput => ({
+    status: part.incomplete && "partial",
+    ...(input.extract_refs_only ? refsOnly(part) : part),
+  });
   const carried = [
     ...(input.extract_refs_only ? ["--extract-refs-only"] : []),
     ...(input.max_comments === DEFAULT_MAX_COMMENTS ? [] : ["--max-comments", `${input.max_comments}`]),
