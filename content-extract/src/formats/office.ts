@@ -1,11 +1,16 @@
-import { Failure } from "../../../shared/failure.ts";
 import type { Format } from "./format.ts";
+import { markdown } from "./markdown.ts";
 
-/** Recognised so that the ladder can hand it to MinerU. */
 export const office: Format = {
   name: "office",
+  unpacks: true,
   // A package whose parts come in an unusual order is known only as a zip.
   signature: ({ fileType = "", bytes }) =>
-    /^(?:cfb|docx|pptx|xlsx)$/.test(fileType) || (fileType === "zip" && bytes.includes("[Content_Types].xml")),
-  convert: () => Promise.reject(new Failure("needs_conversion", "This is an Office file, which only MinerU reads")),
+    /^(?:cfb|rtf|epub|o[dt][tsp]|(?:do[ct]|xl[st]|pp[st]|pot)[xm])$/.test(fileType) ||
+    (fileType === "zip" && ["[Content_Types].xml", "mimetype"].some((part) => bytes.includes(part))),
+  async convert(source, options) {
+    const read = await (await import("../office/read-office.ts")).readOffice(source.bytes, source.fileType);
+    const styled = await markdown.convert({ ...source, text: read.markdown }, options);
+    return { ...read, markdown: styled.markdown, title: read.title ?? styled.title };
+  },
 };

@@ -1,10 +1,11 @@
 import { availableParallelism } from "node:os";
+import { imageMeta } from "image-meta";
 import pLimit from "p-limit";
 import pMap from "p-map";
 import { attempt } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
 import { remainingMs, untilAborted, within } from "../../../shared/deadline.ts";
-import type { Failure } from "../../../shared/failure.ts";
+import { Failure } from "../../../shared/failure.ts";
 import { digest } from "../../../shared/state/digest.ts";
 import type { Shelf } from "../../../shared/state/store.ts";
 import { inConverter } from "../formats/converter/client.ts";
@@ -15,6 +16,8 @@ import { recognise, type Tesseract } from "./tesseract.ts";
 /** Under the minute after which many hosts end a tool call. */
 export const OCR_MS = 45_000;
 export const OCR_PAGES_AT_ONCE = Math.min(3, availableParallelism());
+/** A phone's largest photograph. */
+export const MOST_IMAGE_PIXELS = 52_000_000;
 /** Below this confidence the words are noise: a photograph, a page upside down, or another language. */
 export const LEAST_CONFIDENCE = 55;
 const DPI = 300;
@@ -47,9 +50,23 @@ export interface PagesRead {
   failure?: Failure;
 }
 
+function checkedImage(bytes: Uint8Array): Uint8Array {
+  let pixels: number;
+  try {
+    const { width = 0, height = 0 } = imageMeta(bytes);
+    pixels = width * height;
+  } catch (cause) {
+    throw new Failure("bad_reply", "The image is damaged or cut short", { hint: "Get the file again.", cause });
+  }
+  if (pixels <= MOST_IMAGE_PIXELS) return bytes;
+  throw new Failure("too_large", `The image has over ${MOST_IMAGE_PIXELS / 1e6} million pixels`, {
+    hint: "Scale it down, or cut it into parts.",
+  });
+}
+
 async function readPage(ctx: Context, scan: Scan, page: number): Promise<Recognised> {
   const { bytes, isPdf, tesseract, languages } = scan;
-  const picture = isPdf ? await inConverter(ctx.signal, "drawPage", bytes, page) : bytes;
+  const picture = isPdf ? await inConverter(ctx.signal, "drawPage", bytes, page) : checkedImage(bytes);
   const read = async (turn: boolean): Promise<Recognised> =>
     readHocr(await recognise(ctx, tesseract, picture, { languages, dpi: isPdf ? DPI : undefined, turn }));
   const first = await read(false);

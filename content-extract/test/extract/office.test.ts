@@ -1,0 +1,148 @@
+import { randomBytes } from "node:crypto";
+import CFB from "cfb";
+import { zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { convert, user } from "./samples.ts";
+
+const OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006";
+const SPACES = Object.entries({
+  r: `${OFFICE}/relationships`,
+  m: `${OFFICE}/math`,
+  w: "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
+  p: "http://schemas.openxmlformats.org/presentationml/2006/main",
+  a: "http://schemas.openxmlformats.org/drawingml/2006/main",
+})
+  .map(([prefix, name]) => `xmlns:${prefix}="${name}"`)
+  .join(" ");
+
+const zip = (parts: Record<string, string>) =>
+  zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, Buffer.from(text)])));
+
+const rels = (...targets: [type: string, target: string][]) =>
+  `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${targets
+    .map(
+      ([type, target], id) => `<Relationship Id="r${id}" Type="${OFFICE}/relationships/${type}" Target="${target}"/>`,
+    )
+    .join("")}</Relationships>`;
+
+const ooxml = (main: string, parts: Record<string, string>) =>
+  zip({ "[Content_Types].xml": "<Types/>", "_rels/.rels": rels(["officeDocument", main]), ...parts });
+
+const run = (text: string, style = "") => `<w:r><w:rPr>${style}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
+
+test("Word keeps exponents, equations, pasted code and comments, and drops what is deleted or hidden", async () => {
+  const code = '<w:rFonts w:ascii="Consolas"/>';
+  const paragraphs = [
+    `${run("Soak ")}<w:commentRangeStart w:id="1"/>${run("45 minutes")}<w:commentRangeEnd w:id="1"/>`,
+    run("10") + run("6", '<w:vertAlign w:val="superscript"/>') + run(" J") + run("unseen", "<w:vanish/>"),
+    `<w:del w:id="2"><w:r><w:delText>40</w:delText></w:r></w:del>${run("25 each")}`,
+    "<m:oMath><m:f><m:num><m:r><m:t>a</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>",
+    run("if hot:", code),
+    run("    wait()", code),
+  ];
+  const read = await convert(
+    ooxml("word/document.xml", {
+      "word/document.xml": `<w:document ${SPACES}><w:body>${paragraphs.map((runs) => `<w:p>${runs}</w:p>`).join("")}</w:body></w:document>`,
+      "word/_rels/document.xml.rels": rels(["comments", "comments.xml"], ["styles", "styles.xml"]),
+      "word/styles.xml": `<w:styles ${SPACES}></w:styles>`,
+      "word/comments.xml": `<w:comments ${SPACES}><w:comment w:id="1" w:author="Ana"><w:p>${run("Too long?")}</w:p></w:comment></w:comments>`,
+    }),
+  );
+  expect(read.markdown.split("\n\n")).toEqual([
+    "Soak 45 minutes",
+    "10<sup>6</sup> J",
+    "25 each",
+    "$\\frac{a}{2}$",
+    "```\nif hot:\n    wait()\n```",
+    "## Comments",
+    "- Comment by Ana on “45 minutes”: Too long?",
+  ]);
+  expect(read.notes).toEqual([expect.stringContaining("tracked changes")]);
+});
+
+test("a lone sheet has its name, its title above its real header, and its comments", async () => {
+  const space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
+  const cell = (at: string, text: string) => `<c r="${at}" t="inlineStr"><is><t>${text}</t></is></c>`;
+  const rows = [
+    cell("B1", "Firings"),
+    cell("B2", "Kiln") + cell("C2", "Hours"),
+    `${cell("B3", "a|b")}<c r="C3"><v>9</v></c>`,
+  ];
+  const { markdown } = await convert(
+    ooxml("xl/workbook.xml", {
+      "xl/workbook.xml": `<workbook ${space} ${SPACES}><sheets><sheet name="预算 &amp; plan" sheetId="1" r:id="r0"/></sheets></workbook>`,
+      "xl/_rels/workbook.xml.rels": rels(["worksheet", "worksheets/sheet1.xml"]),
+      "xl/worksheets/sheet1.xml": `<worksheet ${space}><sheetData>${rows.map((cells, n) => `<row r="${n + 1}">${cells}</row>`).join("")}</sheetData></worksheet>`,
+      "xl/worksheets/_rels/sheet1.xml.rels": rels(["comments", "../comments1.xml"]),
+      "xl/comments1.xml":
+        '<comments><authors><author>Ana</author></authors><comment ref="C3" authorId="0"><text><t>Check</t></text></comment></comments>',
+    }),
+  );
+  expect(markdown).toBe(
+    "## 预算 & plan\n\nFirings\n\n| Kiln | Hours |\n| --- | --- |\n| a\\|b | 9 |\n\n- Comment by Ana on “C3”: Check",
+  );
+});
+
+test("slides are numbered in the order shown, with notes and comments, for --outline, --section and --query", async () => {
+  const shape = (text: string, kind?: string) =>
+    `<p:sp><p:nvSpPr><p:nvPr>${kind ? `<p:ph type="${kind}"/>` : ""}</p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
+  const sheet = (tag: string, shapes: string) =>
+    `<p:${tag} ${SPACES}><p:cSld><p:spTree>${shapes}</p:spTree></p:cSld></p:${tag}>`;
+  const { run: extract, save } = user();
+  const deck = ooxml("ppt/presentation.xml", {
+    "ppt/presentation.xml": `<p:presentation ${SPACES}><p:sldIdLst><p:sldId r:id="r1"/><p:sldId r:id="r0"/></p:sldIdLst></p:presentation>`,
+    "ppt/_rels/presentation.xml.rels": rels(["slide", "slides/a.xml"], ["slide", "slides/b.xml"]),
+    "ppt/slides/b.xml": sheet("sld", shape("No title here")),
+    "ppt/slides/a.xml": sheet("sld", shape("Open the vents") + shape("Cooling", "title")),
+    "ppt/slides/_rels/a.xml.rels": rels(["notesSlide", "../notes.xml"], ["comments", "../comments.xml"]),
+    "ppt/notes.xml": sheet("notes", shape("Mention the gloves", "body")),
+    "ppt/comments.xml": "<p:cmLst><p:cm><p:text>Which vents?</p:text></p:cm></p:cmLst>",
+  });
+  const file = ["--file", save("deck.pptx", deck)];
+  expect((await extract(...file, "--outline")).json.outline.map(({ title }) => title)).toEqual([
+    "Slide 1",
+    "Slide 2: Cooling",
+  ]);
+  expect((await extract(...file, "--section", "Slide 2")).json.markdown).toBe(
+    "## Slide 2: Cooling\n\nOpen the vents\n\n> Speaker notes: Mention the gloves\n\n- Comment: Which vents?",
+  );
+  expect((await extract(...file, "--query", "gloves")).json.passages[0].path).toEqual(["Slide 2: Cooling"]);
+});
+
+test("an OpenDocument comment stands apart from its sentence", async () => {
+  const spaces = ["office", "text"]
+    .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
+    .join(" ");
+  const comment = "<office:annotation><dc:creator>Ana</dc:creator><text:p>Sure?</text:p></office:annotation>";
+  const { markdown } = await convert(
+    zip({
+      mimetype: "application/vnd.oasis.opendocument.text",
+      "content.xml": `<office:document-content ${spaces}><office:body><office:text><text:p>Soak ${comment}45 minutes<office:annotation-end/></text:p></office:text></office:body></office:document-content>`,
+    }),
+  );
+  expect(markdown).toBe("Soak 45 minutes\n\n## Comments\n\n- Comment by Ana on “45 minutes”: Sure?");
+});
+
+test("RTF gives its text", async () => {
+  const rtf = String.raw`{\rtf1\ansi Z\'fcrich {\deleted 40}25 and 10{\super 6}\par}`;
+  expect((await convert(rtf)).markdown).toBe("Zürich 25 and 10<sup>6</sup>");
+});
+
+test("locked files and zip bombs are refused by name", async () => {
+  const locked = CFB.utils.cfb_new();
+  CFB.utils.cfb_add(locked, "EncryptedPackage", Buffer.alloc(100));
+  await expect(convert(CFB.write(locked, { type: "buffer" }))).rejects.toMatchObject({ kind: "encrypted" });
+  const manifest = {
+    mimetype: "application/vnd.oasis.opendocument.text",
+    "META-INF/manifest.xml": "<manifest:encryption-data/>",
+  };
+  await expect(convert(zip(manifest))).rejects.toMatchObject({ kind: "encrypted" });
+
+  const bomb = Buffer.from(ooxml("word/document.xml", { "word/document.xml": randomBytes(500_000).toString("hex") }));
+  // The size that the zip's directory gives for its last part.
+  bomb.writeUInt32LE(4e8, bomb.lastIndexOf("PK\x01\x02") + 24);
+  await expect(convert(bomb)).rejects.toMatchObject({
+    kind: "too_large",
+    message: expect.stringContaining("zip bomb"),
+  });
+});
