@@ -17,6 +17,8 @@ const Snapshot = z.extend(Content, {
   engine: z.string(),
   fetched_at: z.string(),
   archived_at: z.optional(z.string()),
+  /** The URL held a user name or password, which `source_url` does not show. */
+  with_login: z.optional(z.boolean()),
   artifacts: z.optional(Artifacts),
   sources: z.array(z.string()),
 });

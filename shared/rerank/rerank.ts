@@ -21,15 +21,13 @@ export interface RerankJob {
   isPrivate(): Promise<boolean>;
 }
 
-export interface Reranked {
-  /** Absent when no reranker is set up. */
-  report?: RerankReport;
-  /** One for each text, higher for a better answer. Scales differ between models, so only their order counts. */
-  scores?: number[];
+/** The user's reranker, for the length of one call. */
+export interface Reranker {
+  /** One score for each text, of which only the order counts. Never throws: without scores, our own order stands. */
+  score(job: RerankJob): Promise<number[] | undefined>;
+  /** Of all its uses so far, the outcome that the reader most needs to know of. */
+  report(): RerankReport;
 }
-
-/** The reranker's opinion of some texts. Never throws: without scores, our own order stands. */
-export type Reranker = (job: RerankJob) => Promise<Reranked>;
 
 function isSetUp(ctx: Context): boolean {
   try {
@@ -44,27 +42,39 @@ function isSetUp(ctx: Context): boolean {
 /** The user's reranker, or undefined if there is none. `wanted` is the value of `rerankFlag`. */
 export function rerankerOf(ctx: Context, wanted = true): Reranker | undefined {
   if (!isSetUp(ctx)) return undefined;
-  return async (job) => {
-    if (!wanted || job.texts.length < 2) return { report: { status: "skipped" } };
-    const { value, failure } = await attempt(async () => (await import("./score.ts")).scoreTexts(ctx, job));
-    if (failure) return { report: { status: "failed", failure: failure.toJSON() } };
-    if (value instanceof Failure) return { report: { status: "skipped", failure: value.toJSON() } };
-    return { report: { status: "ok" }, scores: value };
+  let failed: Failure | undefined;
+  let refused: Failure | undefined;
+  let hasScored = false;
+  return {
+    async score(job) {
+      // One failure has cost enough time.
+      if (!wanted || failed || job.texts.length < 2) return undefined;
+      const { value, failure } = await attempt(async () => (await import("./score.ts")).scoreTexts(ctx, job));
+      failed ??= failure;
+      if (value instanceof Failure) refused ??= value;
+      hasScored ||= Array.isArray(value);
+      return Array.isArray(value) ? value : undefined;
+    },
+    report() {
+      if (failed) return { status: "failed", failure: failed.toJSON() };
+      if (refused) return { status: "skipped", failure: refused.toJSON() };
+      return { status: hasScored ? "ok" : "skipped" };
+    },
   };
 }
 
-/** One report for several uses in one call: the one that the reader most needs to know of. */
-export function worstReport(reports: readonly (RerankReport | undefined)[]): RerankReport | undefined {
-  return (
-    reports.find((report) => report?.status === "failed") ??
-    reports.find((report) => report?.failure) ??
-    reports.find((report) => report?.status === "ok") ??
-    reports.find(Boolean)
-  );
+/** The first few places count most, as they do for a reader. */
+const PLACE_DAMPING = 6;
+
+/** What each score's place among them is worth, from 1 for the best towards 0: the form in which orders are fused. */
+export function worthOfPlaces(scores: readonly number[]): number[] {
+  // Equal scores share the last of their places: a crowd that the model cannot tell apart is not its choice.
+  const places = new Map(scores.toSorted((a, b) => b - a).map((score, place) => [score, place]));
+  return scores.map((score) => PLACE_DAMPING / (PLACE_DAMPING + (places.get(score) ?? 0)));
 }
 
 export function renderRerank(report: RerankReport | undefined): string | undefined {
-  if (!report?.failure) return undefined;
+  if (!report?.failure) return report?.status === "failed" ? "The reranker failed, so the order is ours." : undefined;
   const { message, hint } = report.failure;
-  return `Not reranked, so the order is ours: ${inline(message)}. ${inline(hint)}`;
+  return `Not reranked, so the order is ours: ${inline(message, 200)}. ${inline(hint)}`;
 }

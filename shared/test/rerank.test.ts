@@ -14,10 +14,14 @@ const job = (rest = {}) => ({ query: "warranty", texts: TEXTS, isPrivate: async 
 const orderOf = (scores) => [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
 const HOSTED = { RERANK_API_KEY: "sk-rerank-0f9e8d7c", RERANK_MODEL: "BAAI/bge-reranker-v2-m3" };
 
+async function ask(reranker, asked) {
+  return { scores: await reranker.score(asked), report: reranker.report() };
+}
+
 async function rerankAt(routes, path, env = {}, asked = job()) {
   const server = await fake(routes);
   const ctx = await context({ RERANK_API_URL: server.url + path, ...env });
-  return { ...(await rerankerOf(ctx)(asked)), calls: server.calls };
+  return { ...(await ask(rerankerOf(ctx), asked)), calls: server.calls };
 }
 
 describe("an endpoint", () => {
@@ -71,12 +75,12 @@ describe("private text", () => {
   const hosted = async (env) => rerankerOf(await context({ RERANK_API_URL: "https://rerank.example/v1", ...env }));
 
   test("is kept from a hosted reranker, unless the user allows it", async () => {
-    expect((await (await hosted({}))(secret)).report).toMatchObject({
+    expect((await ask(await hosted({}), secret)).report).toMatchObject({
       status: "skipped",
       failure: { kind: "forbidden" },
     });
     // Offline mode is then what stops the request.
-    expect((await (await hosted({ RERANK_PRIVATE: "true" }))(secret)).report.failure.kind).toBe("offline");
+    expect((await ask(await hosted({ RERANK_PRIVATE: "true" }), secret)).report.failure.kind).toBe("offline");
   });
 
   test("goes to a server on this machine", async () => {
@@ -87,12 +91,12 @@ describe("private text", () => {
 test("with none set up there is no reranker, and a bad setting is its failure", async () => {
   expect(rerankerOf(await context())).toBeUndefined();
   expect(rerankerOf(await context({ RERANK_API_URL: "local", RERANK_ENABLED: "false" }))).toBeUndefined();
-  const { report } = await rerankerOf(await context({ RERANK_API_URL: "api.jina.ai" }))(job());
+  const { report } = await ask(rerankerOf(await context({ RERANK_API_URL: "api.jina.ai" })), job());
   expect(report).toMatchObject({ status: "failed", failure: { kind: "config" } });
 });
 
 test("`local` with nothing downloaded names the command", async () => {
-  const { report } = await rerankerOf(await context({ RERANK_API_URL: "local" }))(job());
+  const { report } = await ask(rerankerOf(await context({ RERANK_API_URL: "local" })), job());
   expect(report.status).toBe("failed");
   expect(report.failure.hint).toContain("config download-reranker");
 });

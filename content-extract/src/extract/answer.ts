@@ -1,5 +1,6 @@
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
+import { ageNotes } from "../../../shared/output/age.ts";
 import type { View } from "../../../shared/output/view.ts";
 import type { Read, Reading } from "../read-url.ts";
 import { framesOf, frameWithin } from "./frame.ts";
@@ -37,6 +38,21 @@ async function select(selection: Selection): Promise<Extraction> {
   });
 }
 
+/** Whether a forced reading differs from the last one, or how old a snapshot is that was asked for by its id. */
+function historyOf(
+  ctx: Context,
+  { snapshot, previous }: Read,
+  input: ExtractInput,
+  notes: string[],
+): Partial<Extraction> {
+  if (previous !== undefined) {
+    return { changed: previous && previous.markdown !== snapshot.markdown, compared_with: previous?.fetched_at };
+  }
+  return input.document_id
+    ? { notes: [...notes, ...ageNotes(ctx, snapshot.fetched_at, "Its URL with --diff shows what changed.")] }
+    : {};
+}
+
 /** Where nothing can be stored, the only way on is to read the source again. */
 function sourceArguments({ snapshot, stored }: Read, input: ExtractInput): string[] {
   if (stored) return ["--document-id", snapshot.document_id];
@@ -63,7 +79,12 @@ export async function answer(
     const scope = scopeOf(reading.snapshot, input);
     const [full, lean = full, ...shortest] = frames;
     const isTight = input.query && view.weigh(full) > room * FRAME_SHARE_BESIDE_PASSAGES;
-    const frame = frameWithin(isTight ? [lean, ...shortest] : frames, view, Math.max(room * FRAME_SHARE, room - 1500));
+    const told = frameWithin(isTight ? [lean, ...shortest] : frames, view, Math.max(room * FRAME_SHARE, room - 1500));
+    const frame = { ...told, ...historyOf(ctx, reading, input, told.notes) };
+    if (input.diff) {
+      const { selectChanges } = await import("./select-changes.ts");
+      return selectChanges(reading, frame, input.offset ?? 0, { fits, next: view.next });
+    }
     const again = ["extract", ...sourceArguments(reading, input), ...argumentsOf(input, SELECTING)];
     return await select({
       ctx,

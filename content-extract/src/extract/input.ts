@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { flag, oneOrMore } from "../../../shared/cli/flags.ts";
 import { Failure } from "../../../shared/failure.ts";
+import { rerankFlag } from "../../../shared/rerank/rerank.ts";
 import { isEncoding } from "../../../shared/text/decode.ts";
 import { IMAGE_MODES, LINK_MODES } from "../html/modes.ts";
 import type { ReadOptions } from "../ladder/climb.ts";
@@ -53,6 +54,8 @@ export const ExtractInput = z.strictObject({
   archive: flag(toggle, "Try the Wayback Machine for a dead link"),
   html_fallback: flag(z._default(z.boolean(), true), "Read an arXiv paper's HTML when its PDF fails"),
   force: flag(toggle, "Fetch again instead of using a snapshot", { legacy: true }),
+  diff: flag(toggle, "Fetch again, and show what changed since the last snapshot; or compare two --document-id"),
+  rerank: rerankFlag,
   max_bytes: flag(z.optional(z.union([z.number(), z.string()])), "Largest download, up to 200MB (default 20MB)", {
     value: "SIZE",
   }),
@@ -85,12 +88,23 @@ export function checkInput(input: ExtractInput): void {
       hint: "Give its URL with --force.",
     });
   }
+  if (input.diff && given(input.query, input.find, input.outline, input.section, input.pages) > 0) {
+    throw new Failure("usage", "--diff compares whole documents", {
+      hint: "Ask of the new snapshot in a second call.",
+    });
+  }
+  if (input.diff && input.document_id && [input.document_id].flat().length !== 2) {
+    throw new Failure("usage", "--diff needs a URL or file, or two --document-id, the older first");
+  }
+  if (input.diff && input.offset && !input.document_id) {
+    throw new Failure("usage", "--diff would fetch again", { hint: "To go on, run `next` as it was printed." });
+  }
   if (input.encoding && !isEncoding(input.encoding)) {
     throw new Failure("usage", "--encoding names no known encoding", {
       hint: "Use a name such as utf-8, utf-16le, gbk, big5, shift_jis, euc-kr, windows-1250 or latin1.",
     });
   }
-  if (input.offset && (input.url ?? [input.document_id].flat()).length > 1)
+  if (input.offset && !input.diff && (input.url ?? [input.document_id].flat()).length > 1)
     throw new Failure("usage", "--offset needs a single document");
 }
 
@@ -102,7 +116,7 @@ export function readOptionsOf(input: ExtractInput): ReadOptions {
     images,
     encoding: input.encoding,
     archive,
-    force,
+    force: force || input.diff,
     htmlFallback: input.html_fallback,
     maxBytes: max_bytes === undefined ? undefined : bytesOf(max_bytes),
     timeoutMs: timeout && timeout * 1000,

@@ -16,7 +16,12 @@ const URLS_AT_ONCE = 6;
 async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>): Promise<Reading | Reading[]> {
   const { file, url: urls = [] } = input;
   const ids = [...new Set([input.document_id ?? []].flat())];
-  if (ids.length > 1) return ids.map((id) => readingOf(ctx, { source: id, id, attempts: [] }));
+  if (ids.length > 1 || (input.diff && ids.length > 0)) {
+    const readings = ids.map((id) => readingOf(ctx, { source: id, id, attempts: [] }));
+    const [older, newer = older] = readings;
+    if (!input.diff || !older || !newer) return readings;
+    return older.failure ? older : newer.failure ? newer : { ...newer, previous: older.snapshot };
+  }
   const [id] = ids;
   const options = readOptionsOf(input);
   if (id) {
@@ -38,6 +43,7 @@ export const extract = defineOperation({
   examples: [
     "https://example.org/article",
     'https://example.org/report.pdf --query "warranty period" --query "months of cover"',
+    "https://example.org/pricing --diff",
     "--file report.pdf --outline",
     "--file report.pdf --pages 143-145",
     'https://example.org/article --find "the exact words"',

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
 import { Match } from "../../../shared/passages/match.ts";
-import { Passage } from "../../../shared/passages/passage.ts";
+import { Passage, placeFields } from "../../../shared/passages/passage.ts";
+import { RerankReport } from "../../../shared/rerank/rerank.ts";
 import { contentFields, Heading } from "../content.ts";
 import { Artifacts, Attempt } from "../ladder/rung.ts";
 
@@ -18,6 +19,10 @@ const Finding = z.object({
   nearest: z.optional(Passage),
 });
 export type Finding = z.infer<typeof Finding>;
+
+/** One changed stretch, at its place in the new text. Either side may be empty. */
+const Change = z.object({ ...placeFields, removed: z.string(), added: z.string() });
+export type Change = z.infer<typeof Change>;
 
 /** What was asked of one document. */
 export const Extraction = z.object({
@@ -44,6 +49,7 @@ export const Extraction = z.object({
   /** Null after a failure. Empty when passages, matches or an outline were asked for. */
   markdown: z.nullable(z.string()),
   match: z.optional(Match),
+  rerank: z.optional(RerankReport),
   passages: z.optional(z.array(Passage)),
   outline: z.optional(z.array(z.extend(Heading, { page: z.optional(z.number()) }))),
   /** With several quotes: whether all were. */
@@ -51,6 +57,12 @@ export const Extraction = z.object({
   match_count: z.optional(z.number()),
   matches: z.optional(Matches),
   quotes: z.optional(z.array(Finding)),
+  /** After --force or --diff. Null when there was no snapshot to compare with. */
+  changed: z.optional(z.nullable(z.boolean())),
+  /** When the snapshot that it was compared with was made. */
+  compared_with: z.optional(z.string()),
+  changes: z.optional(z.array(Change)),
+  change_count: z.optional(z.number()),
 });
 export type Extraction = z.infer<typeof Extraction>;
 
@@ -66,6 +78,7 @@ export const Batch = z.object({
   failure: z.optional(FailureInfo),
   /** Of documents that were ranked together. The best is then first, and those `omitted` had no passage. */
   match: z.optional(Match),
+  rerank: z.optional(RerankReport),
   results: z.array(Extraction),
 });
 export type Batch = z.infer<typeof Batch>;

@@ -7,7 +7,7 @@ import { framesOf, frameWithin } from "./frame.ts";
 import type { ExtractInput } from "./input.ts";
 import type { Batch, Extraction, ExtractOutput } from "./output.ts";
 import { scopeOf } from "./places.ts";
-import { budgetOf, quotable, withPassages } from "./select-passages.ts";
+import { quotable, quoteOptionsOf, withPassages } from "./select-passages.ts";
 
 /** The share of the budget that may go on naming every document. Past it, only those with passages are named. */
 const FRAMES_SHARE = 0.4;
@@ -31,19 +31,25 @@ export async function rankTogether(
       const frame = read[index]?.frame;
       // The advice is the same for all, and is needless beside a document that answers.
       const isAdvised = index === shown[0] && quotation.match.strength !== "strong";
-      return frame ? { ...withPassages(frame, quotation, index), ...(!isAdvised && { notes: frame.notes }) } : [];
+      return frame
+        ? {
+            ...withPassages(frame, { ...quotation, rerank: undefined }, index),
+            ...(!isAdvised && { notes: frame.notes }),
+          }
+        : [];
     });
     const results = [...answers, ...failed.slice(0, namesAll ? undefined : 1)];
     return {
       ...verdictOf(readings.length, failed.length),
       omitted: readings.length - results.length,
       match: quotation.match,
+      rerank: quotation.rerank,
       results,
     };
   };
   const documents = read.map(({ snapshot }) => quotable({ snapshot, input, scope: scopeOf(snapshot, input) }));
   const quotation = await quote(ctx, documents, [input.query ?? []].flat(), {
-    ...budgetOf(input, view.budget),
+    ...quoteOptionsOf(ctx, input, view.budget),
     fits: (tried) => view.fits(batchOf(tried)),
     weigh: (tried) => view.weigh(batchOf(tried)),
   });

@@ -1,9 +1,10 @@
 import type { FailureKind } from "../../../shared/failure.ts";
-import { fenced, inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
+import { fenced, inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
-import { matchWarning, renderPassages } from "../../../shared/passages/passage.ts";
+import { matchWarning, placeOf, renderPassages } from "../../../shared/passages/passage.ts";
+import { renderRerank } from "../../../shared/rerank/rerank.ts";
 import type { Attempt } from "../ladder/rung.ts";
-import type { Batch, Extraction, ExtractOutput, Finding } from "./output.ts";
+import type { Batch, Change, Extraction, ExtractOutput, Finding } from "./output.ts";
 
 const ECHO_WEIGHT = 80;
 const NEEDLESS_PRECISION = /T00:00:00(?:\.0+)?Z$|(?<=T\d\d:\d\d):[\d.]+/;
@@ -41,6 +42,22 @@ function verdictOf({ found, match_count }: Pick<Extraction, "found" | "match_cou
   return found ? `found ${match_count === 1 ? "once" : `${match_count} times`}` : "NOT found";
 }
 
+function changeLine({ changed, compared_with: then, change_count: count }: Extraction): string {
+  if (changed === null) return "Nothing to compare with: there was no earlier snapshot";
+  const since = `since ${then?.slice(0, 16)}Z`;
+  return changed
+    ? `Changed ${since}${count ? `, in ${count} ${count === 1 ? "place" : "places"}` : ""}`
+    : `No change ${since}`;
+}
+
+function renderChange({ removed, added, ...place }: Change, title: string | undefined): string {
+  return lines(
+    `Change: ${placeOf(place, title)}`,
+    removed && `Was:\n${quoted(removed)}`,
+    added ? `Now:\n${quoted(added)}` : "Now removed.",
+  );
+}
+
 function summaryOf(result: Extraction): string {
   const { found, quotes, match, passages, outline, markdown, offset = 0, total_chars: total } = result;
   const doubt = result.ocr ? " in text from OCR" : "";
@@ -48,6 +65,7 @@ function summaryOf(result: Extraction): string {
     const missed = quotes.filter((quote) => !quote.found).length;
     return `${missed > 0 ? `${missed} of ${quotes.length} quotes NOT found` : `All ${quotes.length} quotes found`}${doubt}`;
   }
+  if (result.changes) return changeLine(result);
   if (found !== undefined) return `Quote ${verdictOf(result)}${doubt}`;
   if (passages?.length === 0 && match?.strength !== "none")
     return `No passage among the best, from ${total} characters`;
@@ -73,11 +91,13 @@ function bodyOf({
   outline = [],
   found,
   match,
+  changes = [],
 }: Extraction): string {
   const top = Math.min(...outline.map(({ level }) => level));
   return paragraphs(
     markdown && fenced(markdown),
     ...renderPassages(passages, { label: found === false ? "Nearest passage" : "Passage", title }),
+    ...changes.map((change) => renderChange(change, title)),
     ...renderMatches(matches, title),
     ...quotes.map((finding, index) =>
       lines(
@@ -120,17 +140,20 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
       ),
     source,
     attempts,
+    result.changed !== undefined && !result.changes && `${changeLine(result)}.`,
+    renderRerank(result.rerank),
     ...notes,
   );
   return paragraphs(head, bodyOf(result));
 }
 
-function renderBatch({ count, failed, omitted, next, match, results }: Batch, spell: SpellCall): string {
+function renderBatch({ count, failed, omitted, next, match, rerank, results }: Batch, spell: SpellCall): string {
   const head = lines(
     match
       ? `${count - failed} of ${count} documents ranked together${omitted > 0 ? `; ${omitted} with no passage are left out` : ""}`
       : `${count - failed} of ${count} URLs read${omitted > 0 ? `; ${omitted} results did not fit` : ""}`,
     match && results.length === 0 && matchWarning(match),
+    renderRerank(rerank),
     next && `The rest: ${spell(next)}`,
   );
   return [head, ...results.map((result) => renderExtraction(result, spell))].join("\n\n---\n\n");

@@ -1,3 +1,5 @@
+import type { Context } from "../../../shared/context.ts";
+import { rerankerOf } from "../../../shared/rerank/rerank.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { shortTitle } from "../quote/locate.ts";
 import { type Quotable, type Quotation, type QuoteOptions, quote } from "../quote/quote.ts";
@@ -22,16 +24,21 @@ export function quotable({ snapshot, scope, input }: Asked): Quotable {
 }
 
 /** An amount of text that was asked for by name is given even for a weak match. */
-export function budgetOf({ max_chars }: ExtractInput, room: number): Pick<QuoteOptions, "budget" | "fills"> {
-  return { budget: Math.min(max_chars || DEFAULT_WEIGHT, room), fills: max_chars !== undefined };
+export function quoteOptionsOf(ctx: Context, { max_chars, rerank, url }: ExtractInput, room: number): QuoteOptions {
+  return {
+    budget: Math.min(max_chars || DEFAULT_WEIGHT, room),
+    fills: max_chars !== undefined,
+    reranker: rerankerOf(ctx, rerank),
+    isOneOfMany: (url?.length ?? 0) > 1,
+  };
 }
 
 /** One document's part of a quotation. */
-export function withPassages(frame: Extraction, { passages, matches }: Quotation, document = 0): Extraction {
+export function withPassages(frame: Extraction, { passages, matches, rerank }: Quotation, document = 0): Extraction {
   const match = matches[document];
   const advice = match?.strength === "strong" ? [] : [`${OTHER_WORDS}, or --outline.`];
   const status = match?.strength === "none" ? "empty" : frame.status;
-  return { ...frame, status, notes: [...frame.notes, ...advice], match, passages: passages[document] };
+  return { ...frame, status, notes: [...frame.notes, ...advice], match, rerank, passages: passages[document] };
 }
 
 /** The fullest outline that is short and fits, since its titles are the words to ask with. */
@@ -52,7 +59,7 @@ function withOutline(result: Extraction, { snapshot, scope, frame, fits }: Selec
 export async function selectBestPassages(selection: Selection, queries: readonly string[]): Promise<Extraction> {
   const { ctx, frame, input, room, fits, weigh } = selection;
   const quotation = await quote(ctx, [quotable(selection)], queries, {
-    ...budgetOf(input, room),
+    ...quoteOptionsOf(ctx, input, room),
     fits: (tried) => fits(withPassages(frame, tried)),
     weigh: (tried) => weigh(withPassages(frame, tried)),
   });

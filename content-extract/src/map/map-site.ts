@@ -4,9 +4,11 @@ import type { Context } from "../../../shared/context.ts";
 import { interruptionOf, remainingMs, within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
+import { rerankerOf } from "../../../shared/rerank/rerank.ts";
 import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { endWithin } from "../../../shared/text/weight.ts";
 import { readDocument } from "../library.ts";
+import type { QuoteOptions } from "../quote/quote.ts";
 import { quote } from "../quote/quote.ts";
 import { parseAddress, withoutLogin } from "../read-url.ts";
 import { mapLocally } from "./local.ts";
@@ -47,7 +49,9 @@ export async function mapSite(caller: Context, input: Input, passageWeight: numb
     const findingMs = Math.ceil(remainingMs(ctx) * (input.read > 0 ? FINDING_TIME_SHARE : 1));
     const found = await within(ctx, findingMs, (bounded) => find(bounded, request, input.engine, visitor));
     const best = found.pages.slice(0, input.read);
-    const read = await pMap(best, (page) => readPage(ctx, visitor, page, request, passageWeight / best.length), {
+    const reranker = best.length > 0 && request.instructions ? rerankerOf(ctx, input.rerank) : undefined;
+    const quoting = { budget: passageWeight / best.length, reranker, isOneOfMany: best.length > 1 };
+    const read = await pMap(best, (page) => readPage(ctx, visitor, page, request, quoting), {
       concurrency: READS_AT_ONCE,
     });
     const results = [...read, ...found.pages.slice(input.read)];
@@ -59,6 +63,7 @@ export async function mapSite(caller: Context, input: Input, passageWeight: numb
       stop_reason: found.stop,
       count: results.length,
       notes: found.notes,
+      rerank: reranker?.report(),
       attempts: found.steps,
       results,
       failure: found.failure,
@@ -98,7 +103,7 @@ async function readPage(
   visitor: Visitor,
   page: MappedPage,
   { instructions }: MapRequest,
-  budget: number,
+  quoting: QuoteOptions,
 ): Promise<MappedPage> {
   const { value: document, failure } = await attempt(async () => {
     await visitor.awaitTurn(ctx, new URL(page.url));
@@ -108,7 +113,7 @@ async function readPage(
   const { markdown, document_id, title } = document;
   const read = { ...page, title: page.title ?? (title && inline(title, 120)), document_id };
   if (!instructions)
-    return { ...read, passages: [{ text: markdown.slice(0, endWithin(markdown, budget)), offset: 0 }] };
-  const { passages, match } = await quote(ctx, [document], [instructions], { budget });
+    return { ...read, passages: [{ text: markdown.slice(0, endWithin(markdown, quoting.budget)), offset: 0 }] };
+  const { passages, match } = await quote(ctx, [document], [instructions], quoting);
   return { ...read, match, passages: passages.flat() };
 }

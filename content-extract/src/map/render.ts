@@ -1,6 +1,7 @@
 import { inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
 import { matchWarning, renderPassages } from "../../../shared/passages/passage.ts";
+import { renderRerank } from "../../../shared/rerank/rerank.ts";
 import { type MappedPage, type SiteMap, STOPS, type Step } from "./shapes.ts";
 
 function renderStep({ source, status, count, failure }: Step): string {
@@ -27,6 +28,7 @@ export function renderSiteMap(siteMap: SiteMap, spell: SpellCall): string {
       `Map of ${inline(base_url, 200)}: ${count} ${count === 1 ? "page" : "pages"}${status === "partial" ? ", partial" : ""}`,
       omitted !== undefined && `${omitted} more not shown.${next ? ` Continue: ${spell(next)}` : ""}`,
       notes.length > 0 && `${notes.join(". ")}.`,
+      renderRerank(siteMap.rerank),
       `Stopped: ${STOPS[stop_reason]}.`,
       sources,
     ),

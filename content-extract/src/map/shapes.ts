@@ -4,6 +4,7 @@ import { flag, integer } from "../../../shared/cli/flags.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
 import { Match } from "../../../shared/passages/match.ts";
 import { Passage } from "../../../shared/passages/passage.ts";
+import { RerankReport, rerankFlag } from "../../../shared/rerank/rerank.ts";
 
 const Patterns = z.optional(z.array(z.string().check(z.minLength(1), z.maxLength(300))).check(z.maxLength(20)));
 
@@ -24,6 +25,7 @@ export const Input = z.strictObject({
   exclude: flag(Patterns, "Neither list nor open paths that match", { value: "PATTERN" }),
   timeout: flag(z._default(z.number().check(z.gte(10), z.lte(150)), 60), "Seconds for the whole call"),
   engine: flag(z._default(z.enum(["auto", "local", "tavily"]), "auto"), "auto asks Tavily if the site shows nothing"),
+  rerank: rerankFlag,
   map_id: flag(z.optional(z.string()), "Continue a list that the budget cut", { value: "ID" }),
   offset: flag(z._default(integer(0, 500), 0), "Leave this many pages out of the list"),
 });
@@ -96,6 +98,7 @@ export const SiteMap = z.object({
   omitted: z.optional(z.number()),
   next: z.optional(z.array(z.string())),
   notes: z.array(z.string()),
+  rerank: z.optional(RerankReport),
   attempts: z.array(Step),
   results: z.array(MappedPage),
   failure: z.optional(FailureInfo),

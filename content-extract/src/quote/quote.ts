@@ -4,8 +4,10 @@ import { findCandidates, type Text } from "../../../shared/passages/candidates.t
 import { type Choice, chooser, type Overhead } from "../../../shared/passages/choose.ts";
 import type { Match } from "../../../shared/passages/match.ts";
 import type { Passage } from "../../../shared/passages/passage.ts";
-import { matcherFor, scoreCandidates } from "../../../shared/passages/score.ts";
+import { besideReranker, rerankCandidates } from "../../../shared/passages/rerank.ts";
+import { matcherFor, type Scored, scoreCandidates } from "../../../shared/passages/score.ts";
 import { judgeMatch } from "../../../shared/passages/strength.ts";
+import type { Reranker, RerankReport } from "../../../shared/rerank/rerank.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import type { Snapshot } from "../snapshots.ts";
 import { locator } from "./locate.ts";
@@ -22,6 +24,7 @@ export interface Quotation {
   match: Match;
   /** The numbers of the documents that have passages, best first. */
   order: number[];
+  rerank: RerankReport | undefined;
 }
 
 export interface QuoteOptions {
@@ -29,6 +32,9 @@ export interface QuoteOptions {
   budget: number;
   /** Spend the budget even on a weak match, which otherwise gets little of it. */
   fills?: boolean;
+  reranker?: Reranker;
+  /** The call reads other pages too, so the reranker gets less of each. */
+  isOneOfMany?: boolean;
   /** Whether the caller can print this much. */
   fits?(quotation: Quotation): boolean;
   /** What the caller would print for it. With this, the budget goes to fewer and longer passages where labels are dear. */
@@ -42,7 +48,7 @@ const STEP = 8;
 
 /** The passages that best answer the queries, which are wordings of one need. The documents are ranked together. */
 export async function quote(
-  _ctx: Context,
+  ctx: Context,
   documents: readonly Quotable[],
   queries: readonly string[],
   options: QuoteOptions,
@@ -50,13 +56,12 @@ export async function quote(
   const candidates = findCandidates(documents, options.budget);
   const matcher = matcherFor(candidates, queries);
   const scored = scoreCandidates(candidates, matcher);
-  const matches = documents.map((_, index) =>
-    judgeMatch(
-      scored.filter(({ document }) => document === index),
-      matcher,
-    ),
-  );
-  const match = documents.length === 1 && matches[0] ? matches[0] : judgeMatch(scored, matcher);
+  const { reranker, isOneOfMany } = options;
+  const isPrivate = async (): Promise<boolean> => (await import("./privacy.ts")).holdsPrivate(ctx, documents);
+  const reranked = reranker && (await rerankCandidates(reranker, scored, { queries, isPrivate, isOneOfMany }));
+  const judge = (some: readonly Scored[]): Match => besideReranker(judgeMatch(some, matcher), reranked);
+  const matches = documents.map((_, index) => judge(scored.filter(({ document }) => document === index)));
+  const match = documents.length === 1 && matches[0] ? matches[0] : judge(scored);
 
   const locators = documents.map(locator);
   const quotationOf = (choices: readonly Choice[]): Quotation => ({
@@ -68,10 +73,11 @@ export async function quote(
     matches,
     match,
     order: [...new Set(choices.map(({ from }) => from.document))],
+    rerank: reranker?.report(),
   });
   const little = Math.min(options.budget, WEAK.most, Math.max(WEAK.least, options.budget * WEAK.share));
-  const budget = match.strength === "strong" || options.fills ? options.budget : little;
-  return fitted(chooser(scored), quotationOf, { ...options, budget });
+  const budget = match.strength === "strong" || options.fills || reranked ? options.budget : little;
+  return fitted(chooser(reranked ?? scored), quotationOf, { ...options, budget });
 }
 
 /** The fullest choice that the caller has room for, labels and all. */

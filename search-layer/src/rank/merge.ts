@@ -5,6 +5,7 @@ import type { DropReason, Flag, Hit, HitList, Result, SinkReason } from "./hit.t
 import { orderPages, type RankedPage, type Ranker } from "./order.ts";
 import { type MergedPage, mergeSightings, readSightings } from "./pages.ts";
 import { groupReposts } from "./reposts.ts";
+import type { Scoring } from "./score.ts";
 
 export { AuthorityTable, BlockList, RankingTables } from "./authority.ts";
 export { RANKERS, type Ranker } from "./order.ts";
@@ -107,7 +108,7 @@ function verdictOn(
 export function rankLists(
   asked: readonly (string | RankedQuery)[],
   lists: readonly HitList[],
-  options: RankOptions = {},
+  options: RankOptions & Pick<Scoring, "reranked"> = {},
 ): Ranking {
   const { now: nowMs = Date.now(), ranker = "fusion", category } = options;
   const details = asked.map((query): RankedQuery => (typeof query === "string" ? { text: query } : query));
@@ -137,6 +138,7 @@ export function rankLists(
       expansions: new Set(details.flatMap(({ isExpansion }, index) => (isExpansion ? [index] : []))),
       category,
       nowMs,
+      reranked: options.reranked,
       authorityOf: createAuthority(options.authority),
       isBoosted: domainMatcher(options.domainBoost),
     }),

@@ -74,9 +74,17 @@ export function orderPages(pages: readonly MergedPage[], ranker: Ranker, scoring
   const ranked = pages.map((page): RankedPage => {
     const found = matchable([...page.titleTerms, ...page.snippetTerms]);
     const covered = Math.max(0, ...termLists.map((terms) => coverage(terms, found)));
-    const sharesTerm = covered > 0 || holdsAny(found) || holdsAny(termSet(page.key.slice("https://".length)));
+    const rerank = scoring.reranked?.get(page.key);
+    // A reranker's first choice may say the same in other words.
+    const sharesTerm =
+      covered > 0 || rerank === 1 || holdsAny(found) || holdsAny(termSet(page.key.slice("https://".length)));
     const sides = shareOfSides(found);
-    const match = { fusion: fusionOf(page) / bestFusion, coverage: covered, ...(sides && { sides }) };
+    const match = {
+      fusion: fusionOf(page) / bestFusion,
+      coverage: covered,
+      ...(sides && { sides }),
+      ...(rerank !== undefined && { rerank }),
+    };
     const sunk = sinkReasons(page, { query, sharesTerm, authority: scoring.authorityOf(page.host) });
     return { page, score: scoreFusion(page, match, scoring), sunk };
   });

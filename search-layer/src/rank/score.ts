@@ -14,6 +14,8 @@ export interface Scoring {
   nowMs: number;
   authorityOf(host: string): number;
   isBoosted(host: string): boolean;
+  /** A reranker's opinion of pages, by canonical URL, from 0 to 1. */
+  reranked?: ReadonlyMap<string, number>;
 }
 
 /** How well a page answers the queries, each from 0 to 1. */
@@ -24,6 +26,7 @@ export interface Match {
   coverage: number;
   /** In a comparison, the share of the compared things that it names. */
   sides?: number;
+  rerank?: number;
 }
 
 export interface Score {
@@ -45,6 +48,7 @@ const WEIGHTS: Record<Intent | "none", { freshness: number; authority: number; h
 };
 /** Lists are about ten long; the usual 60 would make their first and last places nearly equal. */
 const FUSION_K = 10;
+const RERANK_SHARE = 0.7;
 const COVERAGE_SHARE = 0.15;
 /** A page on one side of a comparison answers only part of it. */
 const SIDES_SHARE = 0.5;
@@ -78,10 +82,11 @@ function preferenceOf(
   return undefined;
 }
 
-function relevanceOf({ fusion, coverage, sides = 1 }: Match): number {
+function relevanceOf({ fusion, coverage, sides = 1, rerank }: Match): number {
   // Missing a term or two says little, since the source read the whole page; missing most of them says much.
   const matched = (1 - COVERAGE_SHARE) * fusion + COVERAGE_SHARE * (1 - (1 - coverage) ** 2);
-  return matched * (1 - SIDES_SHARE * (1 - sides));
+  const fused = rerank === undefined ? matched : (1 - RERANK_SHARE) * matched + RERANK_SHARE * rerank;
+  return fused * (1 - SIDES_SHARE * (1 - sides));
 }
 
 /** Age and site scale a page's relevance and add nothing to it, so neither can carry an irrelevant page to the top. */

@@ -95,6 +95,7 @@ function cutAccount(whole: SearchOutput, { offset, detail, proseAllowance }: Cut
     failure:
       failure && !isFull ? { ...failure, message: clip(failure.message, 300), hint: clip(failure.hint, 120) } : failure,
     ...(!isFull && {
+      rerank: whole.rerank && { status: whole.rerank.status },
       window: undefined,
       intent_inferred: undefined,
       planning_applied: undefined,

@@ -1,5 +1,6 @@
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
+import { rerankerOf } from "../../../shared/rerank/rerank.ts";
 import type { HitList } from "../rank/hit.ts";
 import { type Ranking, type RankOptions, rankLists } from "../rank/merge.ts";
 import { noticesOf, reportOf, reportOfGiven, totalCost, verdictOf } from "./account.ts";
@@ -95,15 +96,19 @@ export async function gather(
     value ? [{ source: source.id, queryIndex, hits: value.hits }] : [],
   );
   const lists = [...withResearchHits(answered, lane.findings), ...given];
-  const rank = (some: readonly HitList[]): Ranking => rankLists(request.searches, some, options);
-  let ranking: ReadRanking = rank(lists);
+  const ours = rankLists(request.searches, lists, options);
+  const reranker = rerankerOf(ctx, input.rerank !== false && input.ranker === "fusion");
+  const reranked =
+    reranker && (await (await import("./rerank.ts")).rerankResults(ctx, reranker, queries, ours.results));
+  const rank = (some: readonly HitList[]): Ranking => rankLists(request.searches, some, { ...options, reranked });
+  let ranking: ReadRanking = reranked ? rank(lists) : ours;
 
   if (input.read && ranking.results.length + ranking.unverified.length > 0) {
     const { readResults } = await import("./read.ts");
     const results = withinLimit(ranking.results, queries, input).slice(0, input.read);
     const unverified = ranking.unverified.slice(0, input.read);
     const quoteBudget = quoteBudgetOf(request, budget, results.length || unverified.length);
-    const job = { queries, lists, rank, results, unverified, quoteBudget };
+    const job = { queries, lists, rank, results, unverified, quoteBudget, reranker };
     ranking = await within(ctx, timeoutMs, (scope) => readResults(scope, job));
   }
   const { results, groups } = arrange(ranking.results, head.queries, input);
@@ -125,6 +130,7 @@ export async function gather(
     cached: (replies.length > 0 && replies.every(({ via }) => via === "cache")) || undefined,
     cost: totalCost([...providers.map(({ cost }) => cost), lane.findings?.cost]),
     warnings: warnings.size > 0 ? [...warnings] : undefined,
+    rerank: reranker?.report(),
     count: results.length,
     totalUnique: ranking.results.length,
     providers,

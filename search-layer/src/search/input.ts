@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
+import { rerankFlag } from "../../../shared/rerank/rerank.ts";
 import { bareDomain, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { planInput } from "../plan/apply.ts";
 import { LONGEST_QUERY } from "../plan/format.ts";
@@ -68,6 +69,7 @@ export const SearchInput = z.strictObject({
   group_by: flag(z.optional(z.enum(["query"])), "Show each query's results apart"),
   sort: flag(z._default(z.enum(["relevance", "date"]), "relevance"), "date puts the newest first"),
   ranker: flag(z._default(z.enum(RANKERS), "fusion"), "classic is a weighted sum of keywords, age and authority"),
+  rerank: rerankFlag,
   explain: flag(Switch, "Show the parts of each score"),
   timeout: flag(
     z._default(z.number().check(z.gt(0), z.lte(600)), 30),

@@ -3,6 +3,7 @@ import { attemptFields } from "../../../shared/attempt.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
 import { Match } from "../../../shared/passages/match.ts";
 import { Passage } from "../../../shared/passages/passage.ts";
+import { RerankReport } from "../../../shared/rerank/rerank.ts";
 import { planOutput } from "../plan/apply.ts";
 import { FRESHNESS_CODES, MODES } from "../providers/provider.ts";
 import { INTENTS } from "../query/intent.ts";
@@ -85,11 +86,14 @@ export const SearchOutput = z.object({
   cached: z.optional(z.boolean()),
   cost: z.optional(Cost),
   warnings: z.optional(z.array(z.string())),
+  rerank: z.optional(RerankReport),
+  /** Of a new question to the pages that an earlier search read. */
+  match: z.optional(Match),
   /** The results in this output. */
   count: z.number(),
   /** The results before --limit and the budget. */
   totalUnique: z.number(),
-  /** Set when anything was left out or shortened. */
+  /** Set when anything was left out or shortened, or pages were read. */
   search_id: z.optional(z.string()),
   offset: z.optional(z.number()),
   /** How much this output leaves out, by what it is. */

@@ -2,6 +2,7 @@ import { quote, readDocument, threadAt } from "../../../content-extract/src/inde
 import type { Context } from "../../../shared/context.ts";
 import type { FailureInfo } from "../../../shared/failure.ts";
 import type { Match } from "../../../shared/passages/match.ts";
+import type { Reranker } from "../../../shared/rerank/rerank.ts";
 import type { Quote } from "./output.ts";
 
 /** What reading a result gave, whether it is a page or a thread. */
@@ -21,11 +22,11 @@ export async function readPage(
   ctx: Context,
   url: string,
   queries: readonly string[],
-  budget: number,
+  { budget, reranker }: { budget: number; reranker: Reranker | undefined },
 ): Promise<PageRead> {
   if (await threadAt(url, ctx.config)) return (await import("./read-thread.ts")).quoteThread(ctx, url, queries, budget);
   const document = await readDocument(ctx, url);
   const { title, markdown, published, document_id } = document;
-  const { passages, match } = await quote(ctx, [document], queries, { budget });
+  const { passages, match } = await quote(ctx, [document], queries, { budget, reranker, isOneOfMany: true });
   return { title, text: markdown, published, documentId: document_id, match, quotes: passages.flat() };
 }

@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import { attempt, type Outcome } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
+import type { Reranker } from "../../../shared/rerank/rerank.ts";
 import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
 import { DAY_MS, parseDate } from "../../../shared/text/dates.ts";
 import { coverage, queryTerms, termSet } from "../../../shared/text/terms.ts";
@@ -23,6 +24,7 @@ export interface ReadJob {
   unverified: readonly SearchResult[];
   /** The most that one page's passages weigh. */
   quoteBudget: number;
+  reranker: Reranker | undefined;
 }
 
 export interface ReadRanking extends Ranking {
@@ -40,7 +42,9 @@ interface Visit {
 
 async function visit(ctx: Context, result: SearchResult, job: ReadJob): Promise<Visit> {
   const queries = (result.query_indexes ?? [0]).flatMap((index) => job.queries[index] ?? []);
-  const outcome = await attempt(() => readPage(ctx, result.url, job.queries, job.quoteBudget));
+  const outcome = await attempt(() =>
+    readPage(ctx, result.url, job.queries, { budget: job.quoteBudget, reranker: job.reranker }),
+  );
   const page = outcome.value;
   const date = parseDate(page?.published ?? "", ctx.now());
   const isOnTopic = ({ title, text }: PageRead): boolean => {

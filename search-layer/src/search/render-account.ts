@@ -1,5 +1,6 @@
 import { inline, lines, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
+import { renderRerank } from "../../../shared/rerank/rerank.ts";
 import { PERIODS } from "../providers/window.ts";
 import type { Cost, ProviderReport, SearchOutput } from "./output.ts";
 
@@ -95,6 +96,7 @@ export function renderAccount(output: SearchOutput, spell: SpellCall): string {
     output.failure && renderFailure(output.failure),
     sourceLines(output),
     ...(output.warnings ?? []).map((warning) => `Note: ${inline(warning)}`),
+    renderRerank(output.rerank),
     siftingLine(output),
     omissionLine(output, spell),
   );

@@ -1,0 +1,90 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { holdsPrivate } from "../../content-extract/src/quote/privacy.ts";
+import { rerankRoutes } from "../../shared/fakes/rerank.ts";
+import { body, status } from "../../shared/fakes/server.ts";
+import { cli, context, fake, sandbox } from "../../shared/test/harness.ts";
+import { OPERATIONS } from "../catalog.ts";
+
+const { extract, map, search } = OPERATIONS;
+const QUERY = "how long is the kiln warranty";
+const ANSWER = "Repairs are free for eighty-seven months after purchase, in every country.";
+const MANUAL = [
+  "# Handbook",
+  ...["Card", "Shelves", "Bricks", "Paint"].map(
+    (name) => `## ${name}\n\nThe ${name} for the kiln must be kept dry in a long box, away from the yard.`,
+  ),
+  `## Service\n\n${ANSWER}`,
+].join("\n\n");
+
+async function setUp(routes = rerankRoutes((_query, text) => Number(text.includes("Repairs")))) {
+  const [reranker, site] = [
+    await fake(routes),
+    await fake({ "GET /": body(MANUAL, "text/markdown"), "*": status(404) }),
+  ];
+  return { reranker, site, env: sandbox({ RERANK_API_URL: `${reranker.url}/llama/rerank` }) };
+}
+
+describe("passages", () => {
+  test("the reranker brings text that shares no word with the query, unless --no-rerank", async () => {
+    const { site, env, reranker } = await setUp();
+    const args = [site.url, "--query", QUERY, "--max-chars", "200"];
+    const ours = (await cli(extract, [...args, "--no-rerank"], env)).json;
+    expect([ours.rerank, reranker.calls]).toEqual([{ status: "skipped" }, []]);
+    expect(JSON.stringify(ours.passages)).not.toContain(ANSWER);
+    const fused = (await cli(extract, args, env)).json;
+    expect(fused.rerank).toEqual({ status: "ok" });
+    expect(JSON.stringify(fused.passages)).toContain(ANSWER);
+  });
+
+  test("when it fails, our order stands and the output says so", async () => {
+    const { site, env } = await setUp({ "*": status(401) });
+    const args = [site.url, "--query", QUERY];
+    const { json } = await cli(extract, args, env);
+    expect(json).toMatchObject({ status: "ok", rerank: { status: "failed", failure: { kind: "auth" } } });
+    expect(json.passages).toEqual((await cli(extract, [...args, "--no-rerank"], env)).json.passages);
+    expect((await cli(extract, [...args, "--format", "markdown"], env)).stdout).toContain("Not reranked");
+  });
+
+  test("map --read uses it", async () => {
+    const { site, env } = await setUp();
+    const { json } = await cli(map, [site.url, "--instructions", "kiln handbook", "--read", "1"], env);
+    expect(json.rerank).toEqual({ status: "ok" });
+    expect(json.results[0].passages.map(({ text }) => text)).toContain(ANSWER);
+  });
+
+  test("a hosted one is not sent a local file", async () => {
+    const env = sandbox({ RERANK_API_URL: "https://rerank.example/v1/rerank" });
+    writeFileSync(join(env.HOME, "a.md"), MANUAL);
+    const { rerank } = (await cli(extract, ["--file", "a.md", "--query", QUERY], env)).json;
+    expect(rerank).toMatchObject({ status: "skipped", failure: { kind: "forbidden" } });
+  });
+
+  const open = { source_url: "https://docs.example.org/a", engine: "local" };
+  test.each([
+    [open, false],
+    [{ ...open, engine: "github" }, true],
+    [{ ...open, with_login: true }, true],
+    [{ ...open, final_url: "http://wiki.internal/a" }, true],
+    [{ source_url: "C:\\reports\\a.pdf" }, true],
+    [{}, true],
+  ])("%o is private: %s", async (document, expected) => {
+    expect(await holdsPrivate(await context({ GITHUB_TOKEN: "ghp_0f9e8d7c6b5a" }), [document])).toBe(expected);
+  });
+});
+
+test("search fuses its order with the reranker's, for results and for what it reads", async () => {
+  const { site, env } = await setUp();
+  const hits = [
+    { url: "https://a.example/", title: "Kiln warranty card", snippet: "Keep the kiln warranty card in a long box" },
+    { url: "https://b.example/", title: "Kiln shop", snippet: "How to buy a kiln with a warranty" },
+    { url: site.url, title: "Service", snippet: ANSWER },
+  ];
+  const args = [QUERY, "--merge", JSON.stringify({ host: hits }), "--source", "host"];
+  expect((await cli(search, [...args, "--no-rerank"], env)).json.results[0].url).toBe("https://a.example/");
+  const { json } = await cli(search, [...args, "--read", "3"], env);
+  expect(json.rerank).toEqual({ status: "ok" });
+  expect(json.results.map(({ title }) => title).indexOf("Service")).toBeLessThan(2);
+  expect(json.results.find(({ title }) => title === "Service").passages.map(({ text }) => text)).toContain(ANSWER);
+});

@@ -1,0 +1,46 @@
+import type { Context } from "../../../shared/context.ts";
+import { type Reranker, worthOfPlaces } from "../../../shared/rerank/rerank.ts";
+import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
+import type { Result } from "../rank/hit.ts";
+
+export const MOST_RERANKED_RESULTS = 60;
+
+const textOf = ({ title, snippet }: Result): string => `${title}\n${snippet}`.trim();
+
+/** An intranet's hits come through --merge or SearXNG, and a GitHub search with a token finds private repositories. */
+async function holdsPrivate(ctx: Context, results: readonly Result[]): Promise<boolean> {
+  const hasToken = ctx.config.service("github").keys.length > 0;
+  const isPublic = async ({ url, sources }: Result): Promise<boolean> =>
+    !(hasToken && sources.every((source) => source.startsWith("github"))) && ctx.network.isPublic(new URL(url));
+  return (await Promise.all(results.map(isPublic))).includes(false);
+}
+
+/** The reranker's opinion of the results, each against the first query that found it. One with no text gets none. */
+export async function rerankResults(
+  ctx: Context,
+  reranker: Reranker,
+  queries: readonly string[],
+  results: readonly Result[],
+): Promise<Map<string, number> | undefined> {
+  const readable = results.filter(textOf);
+  const pool = readable.slice(0, MOST_RERANKED_RESULTS);
+  const groups = queries
+    .map((query, index) => ({ query, own: pool.filter(({ query_indexes = [0] }) => query_indexes[0] === index) }))
+    .filter(({ own }) => own.length > 1);
+  const opinions = await Promise.all(
+    groups.map(({ query, own }) =>
+      reranker.score({ query, texts: own.map(textOf), isPrivate: () => holdsPrivate(ctx, own) }),
+    ),
+  );
+  if (reranker.report().status !== "ok") return undefined;
+  const judged = groups.flatMap(({ own }, index) => {
+    const worths = worthOfPlaces(opinions[index] ?? []);
+    return own.flatMap(({ url }, at): [string, number][] => (worths[at] ? [[url, worths[at]]] : []));
+  });
+  const beyond = readable.slice(pool.length).map(({ url }): [string, number] => [url, 0]);
+  const copiesOf = new Map(results.map(({ url, reposts = [] }) => [url, [url, ...reposts.map((copy) => copy.url)]]));
+  const reranked = [...judged, ...beyond].flatMap(([url, worth]) =>
+    (copiesOf.get(url) ?? []).map((copy): [string, number] => [canonicalUrl(copy), worth]),
+  );
+  return new Map(reranked);
+}

@@ -1,0 +1,51 @@
+import { type Reranker, type RerankJob, worthOfPlaces } from "../rerank/rerank.ts";
+import { weigh } from "../text/weight.ts";
+import type { Match } from "./match.ts";
+import type { Scored } from "./score.ts";
+
+/** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
+export const RERANK_POOL = { alone: 32_000, oneOfMany: 8000, texts: 200 };
+const MODEL_SHARE = 0.6;
+
+interface Question extends Pick<RerankJob, "isPrivate"> {
+  queries: readonly string[];
+  isOneOfMany?: boolean;
+}
+
+/** The nearest headings say what a text is about, as they do to a reader. */
+const textOf = ({ path, text }: Scored): string => [...path.slice(-2).map(({ title }) => title), text].join("\n");
+
+/** Our best first. Text that shares no word with the query comes last, so a short document is read whole. */
+function poolOf(scored: readonly Scored[], room: number): Scored[] {
+  let left = room;
+  return scored
+    .toSorted((a, b) => b.score - a.score)
+    .slice(0, RERANK_POOL.texts)
+    .filter((candidate) => {
+      left -= weigh(textOf(candidate));
+      return left >= 0;
+    });
+}
+
+/** The candidates in the same order, with the reranker's order fused into their scores. Undefined if it gave none. */
+export async function rerankCandidates(
+  reranker: Reranker,
+  scored: readonly Scored[],
+  { queries: [query = ""], isPrivate, isOneOfMany }: Question,
+): Promise<Scored[] | undefined> {
+  const pool = poolOf(scored, RERANK_POOL[isOneOfMany ? "oneOfMany" : "alone"]);
+  // Later wordings are guesses at the document's words, which the model has no need of.
+  const scores = await reranker.score({ query, texts: pool.map(textOf), isPrivate });
+  if (!scores) return undefined;
+  const theirs = new Map(worthOfPlaces(scores).map((worth, index) => [pool[index], worth]));
+  const ours = worthOfPlaces(scored.map(({ score }) => score));
+  return scored.map((candidate, index) => {
+    const own = candidate.score > 0 ? (ours[index] ?? 0) : 0;
+    return { ...candidate, score: (1 - MODEL_SHARE) * own + MODEL_SHARE * (theirs.get(candidate) ?? 0) };
+  });
+}
+
+/** A model's scores have no scale to judge a match by, but it may find what shares no word with the query. */
+export function besideReranker(match: Match, reranked: unknown): Match {
+  return reranked && match.strength === "none" ? { ...match, strength: "weak" } : match;
+}
