@@ -1,7 +1,10 @@
 import { map } from "../../../content-extract/src/index.ts";
 import { mineru, parseDocuments } from "../../../mineru-extract/src/index.ts";
-import { answer } from "../../../search-layer/src/index.ts";
+import { answer, releases } from "../../../search-layer/src/index.ts";
+import { github } from "../../../shared/fakes/github.ts";
 import { mineruFake } from "../../../shared/fakes/mineru.ts";
+import { osv } from "../../../shared/fakes/osv.ts";
+import { ADVISORIES, UPGRADE, upgradePath } from "../../../shared/fakes/release-samples.ts";
 import { body, html, type Routes, respond } from "../../../shared/fakes/server.ts";
 import { tavilyRoutes } from "../../../shared/fakes/tavily.ts";
 import { tavilyMap } from "../../../shared/fakes/tavily-map.ts";
@@ -44,6 +47,17 @@ const mapping = {
 };
 
 crossWithFaults([
+  {
+    name: "releases",
+    operation: releases,
+    argv: [UPGRADE.repo, "--from", UPGRADE.from, "--to=1.0.2", "--package", UPGRADE.package],
+    routes: () => ({ ...github({ issues: [], releases: upgradePath().slice(0, 3) }), ...osv(ADVISORIES) }),
+    env: { GITHUB_API_KEY: undefined },
+    // OSV's own answer for no advisory.
+    blindTo: "an empty object",
+    evidence: ({ count, advisories = [], omitted }) => [count, advisories.length + (omitted?.advisories ?? 0)],
+    admissions: ({ status }) => (status === "partial" ? [status] : []),
+  },
   { ...mapping, name: "map", argv: ["ORIGIN"], routes: site, freeForm: /./, optional: /\.(?:txt|xml)$/ },
   {
     ...mapping,

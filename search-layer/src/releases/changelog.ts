@@ -60,7 +60,7 @@ export function entriesOf({ text, url }: Changelog, now: number): Entry[] {
     const body = lines
       .slice(line + 1, starts[index + 1]?.line)
       .join("\n")
-      .trim();
+      .replace(/^\s*\n/, "");
     const [dateLine = ""] =
       /^[*_]*(?:released?|date)\b.{0,40}$|^[*_]*\d{4}-\d\d-\d\d[*_]*$/im.exec(body.slice(0, 60)) ?? [];
     if (!version || /unreleased|in development|not yet released/i.test(`${title} ${body.split("\n", 1)}`.slice(0, 80)))

@@ -9,14 +9,14 @@ import type { Change, Risk } from "./shapes.ts";
 const LONGEST_CHANGE = 600;
 const ITEM = /^( {0,3})(?:[-*+•]|\d{1,3}[.)]) /;
 /** A line that does a heading's work: `**Breaking changes**`, `Removed:`. */
-const LABEL = /^(?:\*\*([^*]{1,60})\*\*:?|__([^_]{1,60})__:?|([^\s:*+-][^:.,]{0,28})[:：])$/;
+const LABEL = /^(?:\*\*([^*]{1,60})\*\*:?|__([^_]{1,60})__:?|([^\s:*+-][^:.,]{0,28})[:：]|([A-Z][A-Z /&-]{5,59}))$/;
 const CREDITS = /contributors?\b|^committers|^thanks?\b|^credits|^(?:sha\d* ?)?checksums|贡献者|致谢/i;
 const NO_CHANGE = /^\W*full changelog\b|made their first contribution|^[-*_=]{3,}$|^\[[^\]]+\]: /i;
 const PLAIN_HEADING = /^(?:what['’]s changed|change ?log|changes|commits|release notes|(?:patch|minor) changes)$/i;
 /** These say "remove" and "security" of things that no user depends on. */
 const HOUSEKEEPING =
   /^\W*(?:(?:\w{7}: )?(?:docs?|tests?|ci|chore|style|build)\b[^:!\n]{0,30}:|\[(?:docs?|tests?|ci|meta|readme|dev deps|actions|eslint)\])/i;
-const QUIET_HEADING = /^(?:doc(?:s|umentation)|tests?|internal|chores?|ci)\b/i;
+const QUIET_HEADING = /^(?:doc(?:s|umentation)?|tests?|internal|chores?|ci)\b/i;
 
 const DENIED =
   /\b(?:non|no|not an?|without|avoid(?:ing)?|revert(?:ed)?(?: the)?)[- ](?:known |api )?breaking|(?:没有|无|非)破坏性/gi;
@@ -32,7 +32,7 @@ const BY_HEADING: readonly (readonly [Risk, RegExp])[] = [
 const BY_TEXT: readonly (readonly [Risk, RegExp])[] = [
   [
     "breaking",
-    /BREAKING|\b[Bb]reaking(?: [Cc]hanges?\b|[\]:*)])|\b[Bb]ackwards?[- ]incompatible|^\W*\w+(?:\([^)\n]*\))?!:|SEMVER-MAJOR|💥|\b(?:[Nn]ow requires?|[Rr]equires? (?:Node|Python|Go|Java|PHP|Ruby|Rust)\b|[Mm]inimum (?:\S+ ){0,3}version)|\b(?:is|are|was|were|been) renamed|破坏性|不兼容/,
+    /BREAKING|\b[Bb]reaking(?: [Cc]hanges?\b|[\]:*)])|\b(?:may|might|could|will) break\b|\b[Bb]ackwards?[- ]incompatible|^\W*\w+(?:\([^)\n]*\))?!:|SEMVER-MAJOR|💥|\b(?:[Nn]ow requires?|[Rr]equires? (?:Node|Python|Go|Java|PHP|Ruby|Rust)\b|[Mm]inimum (?:\S+ ){0,3}version)|\b(?:is|are|was|were|been) renamed|破坏性|不兼容/,
   ],
   [
     "security",
@@ -64,7 +64,7 @@ function compact(prose: string): string {
     .replace(/<img\b[^<>]*>|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)|<\/?(?:details|summary|samp|a|p|br)\b[^<>]*>/g, "")
     .replace(/ ?\(?\[[`(]{0,2}[\da-f]{5,40}[`)]{0,2}\]\([^)\s]{1,300}\/commit\/\w+\)\)?/g, "")
     .replace(
-      /\[([^[\]\n]{1,100})\]\(https:\/\/(?:redirect\.)?github\.com\/(?:[\w-]+|[^)\s]{1,200}\/(?:pull|issues)\/\d+)\)/g,
+      /\[([^[\]\n]{1,100})\]\(https:\/\/(?:redirect\.|www\.)?github\.com\/(?:[\w-]+|[^)\s]{1,200}\/(?:pull|issues)\/\d+)\)/g,
       "$1",
     )
     .replace(/(?: by @[\w[\]-]+ in)? https:\/\/github\.com\/[\w./-]{1,200}\/(?:pull|issues)\/(\d+)(?![\w/#])/g, " #$1")
@@ -122,7 +122,12 @@ export function changesIn(notes: string): Change[] {
       }
     }
   }
+  // Generated notes list a breaking change again under its own kind.
+  const seen = new Set<string>();
   return items
+    .filter(
+      ({ text, headings }) => !seen.has(text) && (!headings.some((one) => /breaking/i.test(one)) || seen.add(text)),
+    )
     .filter(
       ({ text, headings }) =>
         /[\p{L}\d]/u.test(text) && !NO_CHANGE.test(text) && !headings.some((one) => CREDITS.test(one)),

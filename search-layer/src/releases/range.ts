@@ -63,10 +63,13 @@ const highestFirst = (a: Entry, b: Entry): number => compareVersions(b.version, 
 
 /** It came out after a higher line had, so its changes are copies of ones that the higher line tells of. */
 function isOfOlderBranch(entry: Entry, others: readonly Entry[]): boolean {
+  // A mistyped date must not hide a release: only a line's first release opens it, and a new major is never old.
+  const [, minor = 0, patch = 0] = entry.version.numbers;
+  if (minor === 0 && patch === 0) return false;
   const time = (date: string | undefined): number => Date.parse(date ?? "");
   return others.some(
     (other) =>
-      compareVersions(other.version, entry.version, 2) > 0 &&
+      compareVersions(other.version, entry.version, patch === 0 ? 1 : 2) > 0 &&
       time(other.published) < time(entry.published) &&
       // Old releases are sometimes published long after their commits.
       !(time(other.committed) > time(entry.committed)),
@@ -93,7 +96,12 @@ export function select(
     (entry) => entry.isPrerelease && !input.prereleases && !leadsUpTo(entry) && !hasOnlyPrereleases,
   );
   const wanted = between.filter((entry) => !prereleases.includes(entry));
-  const lines = wanted.filter((entry) => !entry.isPrerelease || leadsUpTo(entry));
+  const candidates = wanted.filter((entry) => !entry.isPrerelease || leadsUpTo(entry));
+  const opensLine = (entry: Entry, index: number): boolean => {
+    const lower = candidates[index + 1];
+    return !lower || compareVersions(entry.version, lower.version, 2) > 0;
+  };
+  const lines = candidates.filter(opensLine);
   const olderBranches = input.all_branches ? [] : wanted.filter((entry) => isOfOlderBranch(entry, lines));
   return { shown: wanted.filter((entry) => !olderBranches.includes(entry)), prereleases, olderBranches };
 }

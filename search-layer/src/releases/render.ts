@@ -1,5 +1,6 @@
 import { inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
+import { matchWarning } from "../../../shared/passages/passage.ts";
 import type { Advisory, ReleasesOutput } from "./shapes.ts";
 
 type Release = ReleasesOutput["releases"][number];
@@ -48,19 +49,20 @@ export function renderReleases(output: ReleasesOutput, spell: SpellCall): string
     rows.length > 0 ? lines(`## ${heading}`, ...rows) : "";
   const risky = releases.filter(({ risky_chars }) => risky_chars);
   const others = releases.filter(({ notes, risky_chars = -1 }) => notes.length > risky_chars);
-  const missing = match?.missing_terms.length ? `; not found: ${inline(match.missing_terms.join(", "))}` : "";
   return paragraphs(
     failure && renderFailure(failure),
     lines(
       inline(`# ${repo}${from ? ` after ${from}` : ""}${to ? ` up to ${to}` : ""}`),
       `Status: ${status}. ${source ? `${count} ${count === 1 ? "version" : "versions"}, from ${SOURCES[source]}.` : ""}`,
-      match && `Match for "${inline(query ?? "")}": ${match.strength}${missing}`,
+      match && matchWarning(match),
       renderGaps(output, spell),
     ),
     section(`Advisories for ${inline(from ?? "")} (OSV)`, advisories.map(renderAdvisory)),
     section(
       "Breaking changes, removals and security fixes",
-      risky.map((one) => renderRelease(one, one.notes.slice(0, one.risky_chars), true)),
+      risky.map((one, index) =>
+        renderRelease(one, one.notes.slice(0, one.risky_chars), one.url !== risky[index - 1]?.url),
+      ),
     ),
     section(
       query ? "Matches" : "Other changes",

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { Match } from "../../../shared/passages/match.ts";
 
 const text = (most: number) => z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(most)));
 
@@ -51,7 +52,7 @@ export const ReleasesOutput = z.object({
   /** How many versions are in the range, shown or not. */
   count: z.number(),
   query: z.optional(z.string()),
-  match: z.optional(z.object({ strength: z.enum(["strong", "weak", "none"]), missing_terms: z.array(z.string()) })),
+  match: z.optional(Match),
   notes: z.array(z.string()),
   /** Why a part is missing. */
   incomplete: z.optional(FailureInfo),

@@ -90,6 +90,15 @@ function choose(
   );
   if (shown.length < all.length)
     notes.push(`These are the highest ${shown.length} versions. --from gives all since one.`);
+  const crossesMajor =
+    range.from && shown.some(({ version }) => range.from && compareVersions(version, range.from, 1) > 0);
+  if (
+    crossesMajor &&
+    !input.query &&
+    !releases.some(({ changes }) => changes.some(({ risk }) => risk === "breaking" || risk === "removal"))
+  ) {
+    notes.push("This crosses a major version, yet no note is worded as a breaking change. Look for a migration guide.");
+  }
   if (!input.query) return { shown, releases, notes };
 
   const others = aside.flatMap(({ entries }) => entries).map(toRelease);

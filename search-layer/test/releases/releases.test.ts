@@ -139,7 +139,10 @@ describe("the changelog", () => {
     const bare = await project({ releases: [], repositories: [{ repo, files: { "a.c": "" } }] });
     expect([(await bare.ask("--from", "1.0")).code, (await bare.ask()).json.failure.kind]).toEqual([1, "no_answer"]);
     const late = await (await project({ releases: tagged("v3.0.0") })).ask("--from", "1.0.0");
-    expect(late.json).toMatchObject({ status: "partial", notes: [expect.stringContaining("start at 3.0.0")] });
+    expect(late.json).toMatchObject({
+      status: "partial",
+      notes: [expect.stringContaining("start at 3.0.0"), expect.stringContaining("migration guide")],
+    });
   });
 });
 

@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
+import { extract } from "../../../content-extract/src/index.ts";
 import { CHAIN, chatter, fixChain } from "../../../shared/fakes/github-samples.ts";
+import { cli } from "../../../shared/test/harness.ts";
+import { releases } from "../../src/index.ts";
 import { CLOSED, issue, onGithub, REPO, SHA } from "./setup.ts";
 
 // The package unpacks to 400 MB, too much for every user's `npm ci`, so CI installs it apart.
@@ -19,9 +22,15 @@ const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: fal
 
 function operationFor(path) {
   const templates = Object.keys(description.paths).filter((template) =>
-    new RegExp(`^${template.replace(/\{\w+\}/g, "[^/]+")}$`).test(path),
+    new RegExp(
+      `^${template
+        .replace(/\/\{path\}$/, "(/.+)?")
+        .replace(/(?<=refs\/)\{ref\}$/, ".+")
+        .replace(/\{\w+\}/g, "[^/]+")}$`,
+    ).test(path),
   );
-  return description.paths[templates.find((template) => template.startsWith("/repos/"))]?.get;
+  // `/releases/latest` also fits `/releases/{release_id}`.
+  return description.paths[templates.sort((a, b) => a.split("{").length - b.split("{").length)[0]]?.get;
 }
 
 async function exercise() {
@@ -36,7 +45,7 @@ async function exercise() {
     files: ["a.ts"],
   };
   const comments = [{ body: "Gone", by: null, minimized: "spam" }];
-  const { read, server } = await onGithub(
+  const { read, server, user } = await onGithub(
     {
       ...chain,
       issues: [...chain.issues, issue(9, { pull, closedAt: CLOSED, comments }), issue(8, { pull: {} })],
@@ -44,12 +53,36 @@ async function exercise() {
       discussions: [
         { repo: "acme/app", number: 12, title: "How?", body: "", comments: [{ body: "So", replies: chatter(60) }] },
       ],
+      repositories: [
+        {
+          repo: "acme/app",
+          branches: ["release/2"],
+          files: { "README.md": "Hi", "CHANGES.md": "## 2.4.1", "docs/README.md": "Hi" },
+        },
+      ],
+      gists: [{ id: "aa5a315d61ae9438b18d", description: "A file", files: { "a.py": "run()" } }],
       token: TOKEN,
     },
     { GITHUB_TOKEN: TOKEN },
   );
-  await read(CHAIN.start, "--follow");
+  await read(CHAIN.start, "--follow", "--have", "2.4.0");
   for (const path of ["pull/9", "pull/8", `commit/${SHA}`, "discussions/12"]) await read(`${REPO}/${path}`);
+  const pages = [
+    "",
+    "/tree/release/2/docs",
+    "/blob/main/README.md#L1",
+    "/releases",
+    "/releases/latest",
+    "/releases/tag/v2.4.0",
+    "/compare/v2.4.0...v2.4.1",
+  ];
+  const { json } = await cli(
+    extract,
+    [...pages.map((page) => REPO + page), "https://gist.github.com/aa5a315d61ae9438b18d"],
+    user,
+  );
+  expect(json.results.map(({ engine }) => engine)).toEqual(Array(8).fill("github"));
+  await cli(releases, [REPO, "--from", "2.4.0"], user);
   return server;
 }
 
@@ -70,11 +103,14 @@ test("every REST request is in GitHub's description, and the fake's reply is val
     const validate =
       validators.get(operation) ?? ajv.compile({ ...schema, components: { schemas: description.components.schemas } });
     validators.set(operation, validate);
-    validate(await (await fetch(`${server.url}${path}?${query}`)).json());
+    const reply = await fetch(`${server.url}${path}?${query}`);
+    // The first guess at where a branch's name ends.
+    if (query.get("ref") === "release") continue;
+    validate(await reply.json());
     expect(validate.errors, path).toBeNull();
-    expect(validate({ not: "a reply" })).toBe(false);
+    expect(validate("not a reply")).toBe(false);
   }
-  expect(validators.size).toBe(12);
+  expect(validators.size).toBe(21);
 });
 
 test("the comparison's status describes the head against the base", () => {

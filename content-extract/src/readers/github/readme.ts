@@ -7,11 +7,15 @@ import { type Repo, repoUrl } from "../repo-address.ts";
 import { encodePath } from "./client.ts";
 
 const PROSE_FILE = /(?:^|\/)readme$|\.(?:md|markdown|mdx|rst|txt|adoc)$/i;
-const HTML_BLOCK = /^ {0,3}<\/?(?:a|br|center|details|div|h[1-6]|img|p|picture|summary|table)\b/i;
+const HTML_BLOCK = /^ {0,3}<\/?(?:center|details|div|h[1-6]|p|picture|summary|table|t[dr])\b/i;
+/** After these, Markdown may go on in the same paragraph. */
+const HTML_INLINE = /^ {0,3}<(?:a|br|img)\b/i;
 /** Inline code, which is left alone, or what leads up to a link's target in Markdown, HTML or reStructuredText. */
 const TARGET =
   /(`[^`\n<]{1,500}`(?!_))|(\]\(<?|^ {0,3}\[[^\]^\n]{1,200}\]: {0,9}<?|\b(?:href|src)=["']|^\.\. (?:_[^:\n]{1,200}:|(?:image|figure)::) +| <(?=[^<>\s]{1,500}>`_))([^\s<>"')]{1,2000})/gm;
-const BADGE = /\[!\[[^\]\n]{0,200}\]\([^)\s]{0,500}(?:shields\.io|badge)[^)\n]{0,500}\)\]\([^)\n]{0,500}\) ?/g;
+const PICTURE =
+  /\[!\[[^\]\n]{0,200}\]\(([^)\n]{1,500})\)\]\([^)\n]{0,500}\) ?|!\[[^\]\n]{0,200}\]\(([^)\n]{1,500})\) ?/g;
+const BADGE = /shields\.io|badge|\.svg\?(?:branch|style)=/;
 
 export interface FileAt extends Repo {
   ref: string;
@@ -36,10 +40,12 @@ export function proseOf(text: string, file: FileAt, level: number, options: Conv
       .replace(TARGET, (whole, code, lead: string, target: string) => (code ? whole : lead + absolute(target, file)))
       .split(/\n{2,}/)
       .map((block) =>
-        HTML_BLOCK.test(block) && !/\]\(|^#/m.test(block) ? htmlToMarkdown(block, { url }).trim() : block,
+        HTML_BLOCK.test(block) || (HTML_INLINE.test(block) && !/\]\(|^#/m.test(block))
+          ? htmlToMarkdown(block, { url }).trim()
+          : block,
       )
       .join("\n\n")
-      .replace(BADGE, "")
+      .replace(PICTURE, (whole, linked, bare) => (BADGE.test(linked ?? bare) ? "" : whole))
       .replace(/^#{1,6}(?= )/gm, (marks) => "#".repeat(Math.min(6, marks.length + level)))
       .replace(/^.*\]\(.*$/gm, (line) => restyleLinks(line, url, options))
       .replace(/\n{3,}/g, "\n\n"),
