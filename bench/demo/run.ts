@@ -7,6 +7,7 @@ import { REPORT_FACT } from "../../shared/fakes/pdf.ts";
 import { UPGRADE } from "../../shared/fakes/release-samples.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { shellWords } from "../../shared/output/markdown.ts";
+import { TALK } from "../world/talk.ts";
 import { startWorld, type World } from "../world/world.ts";
 
 function tour({ urls }: World): string[][] {
@@ -16,6 +17,7 @@ function tour({ urls }: World): string[][] {
     ["thread", CHAIN.start, "--follow", "--have", "2.4.0"],
     ["releases", UPGRADE.repo, "--from", UPGRADE.from, "--package", UPGRADE.package],
     ["extract", urls.manual, "--query", REPORT_FACT.question],
+    ["extract", TALK.url, "--query", TALK.question],
     ["map", urls.docs, "--instructions", "how are rate limits retried", "--read", "1"],
     ["plan", "Should we move from Gadget to Widget?"],
     ["answer", "What is new in Widget 2?"],

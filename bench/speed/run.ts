@@ -7,7 +7,7 @@ import { growthFigures, pageFigures, pdfFigures } from "./documents.ts";
 import { type Figure, isMissed, lineOf } from "./figure.ts";
 import { soakFigures, warmCallFigures } from "./mcp.ts";
 import type { Bench } from "./measure.ts";
-import { fanOutFigures, helpFigures, searchFigures } from "./search.ts";
+import { fanOutFigures, helpFigures, mergeFigures, searchFigures, slowExaFigures } from "./search.ts";
 import { sitemapFigures } from "./sitemap.ts";
 import { threadFigures } from "./threads.ts";
 
@@ -15,6 +15,8 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   help: helpFigures,
   search: searchFigures,
   "fan-out": fanOutFigures,
+  "slow-exa": slowExaFigures,
+  merge: mergeFigures,
   page: pageFigures,
   pdf: pdfFigures,
   growth: growthFigures,

@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { exaSearch } from "../../shared/fakes/exa.ts";
+import { delayed, respond, startFake } from "../../shared/fakes/server.ts";
 import { startEngines } from "./engines.ts";
 import { type Figure, memory, ratio } from "./figure.ts";
 import { BARE_NODE, type Bench, type Command, type Env, LAUNCHER, measure, newUser, runOnce } from "./measure.ts";
@@ -52,4 +56,41 @@ export async function fanOutFigures(bench: Bench): Promise<Figure[]> {
   await engines.close();
   // A second round of requests would take it past two seconds.
   return [{ name: "five sub-queries on one-second engines", value: wallMs, unit: "ms", target: 1.5 * SLOW_MS }];
+}
+
+/** Exa as it is reported to be: a second for its usual type, and ten for `deep`. */
+export async function slowExaFigures(bench: Bench): Promise<Figure[]> {
+  const exa = await startFake({
+    "POST /search": respond(({ text }) =>
+      delayed(text.includes('"type":"deep"') ? 10 * SLOW_MS : SLOW_MS, exaSearch()),
+    ),
+  });
+  const user = (): Env => newUser(bench, { EXA_API_URL: exa.url, EXA_API_KEY: "sample-exa-key" });
+  const plain = [QUERY, "Bun vs Deno"].map((query) => search(user, query));
+  const cost = await measure(bench, plain, bench.longRuns);
+  await exa.close();
+  return plain.map((command) => ({
+    name: `"${command.args.at(-1)}" on a slow Exa`,
+    value: cost(command).wallMs,
+    unit: "ms",
+    target: 1.5 * SLOW_MS,
+  }));
+}
+
+/** Long snippets on many sites, each part boilerplate and part its own: the worst case for finding reposts. */
+export async function mergeFigures(bench: Bench): Promise<Figure[]> {
+  const words = (stem: string): string => Array.from({ length: 100 }, (_, n) => `${stem}w${n}`).join(" ");
+  const merging = (count: number): Command => {
+    const file = join(bench.scratch, `hits-${count}.json`);
+    const host = Array.from({ length: count }, (_, n) => ({
+      url: `https://site${n}.example.org/`,
+      title: "Widget upload retries",
+      snippet: `${words("all")} ${words(`own${n}`)}`,
+    }));
+    writeFileSync(file, JSON.stringify({ host }));
+    return search(() => newUser(bench), QUERY, "--merge", file, "--source", "host", "--limit", "5");
+  };
+  const [half, whole] = [merging(1000), merging(2000)];
+  const cost = await measure(bench, [half, whole], bench.longRuns);
+  return [ratio("--merge of 2,000 long hits / 1,000, CPU", cost(whole), cost(half), 2.2, "cpuMs")];
 }

@@ -14,10 +14,13 @@ import { ADVISORIES, upgradePath } from "../../shared/fakes/release-samples.ts";
 import type { SamplePage } from "../../shared/fakes/search-samples.ts";
 import { delayed, type Fake, json, startFake } from "../../shared/fakes/server.ts";
 import { tavilySearch } from "../../shared/fakes/tavily.ts";
+import { installYtdlp } from "../../shared/fakes/video.ts";
 import { wikipediaRoutes } from "../../shared/fakes/wikipedia.ts";
-import { xaiRoutes } from "../../shared/fakes/xai.ts";
+import { xOembedRoutes } from "../../shared/fakes/x-oembed.ts";
+import { SAMPLE_POST, xaiRoutes } from "../../shared/fakes/xai.ts";
 import { dateOf, siteRoutes, urlOf } from "./pages.ts";
 import { DISCUSSION, GUIDES, NEWS } from "./stories.ts";
+import { talkScenario } from "./talk.ts";
 
 /** A small internet on loopback: a quick source, a slow one and a failing one, sites, a long PDF and a GitHub. */
 export interface World {
@@ -51,6 +54,9 @@ export async function startWorld(): Promise<World> {
       ...github({ ...chain, releases: [...(chain.releases ?? []), ...upgradePath()] }),
       "GET /rate_limit": json({ resources: { core: { limit: 60, remaining: 60, used: 0, reset: 0 } } }),
     }),
+    x_oembed: await startFake(
+      xOembedRoutes({ [SAMPLE_POST.replace(/\D/g, "")]: { author: "acme", text: "Widget 2 is out, with streaming." } }),
+    ),
     osv: await startFake(osv(ADVISORIES)),
     mineru: await startFake(mineruFake({ tokens: ["sample-mineru-key"] }).routes),
     exa_mcp: await startFake(exaMcpRoutes({ pages: found })),
@@ -69,6 +75,7 @@ export async function startWorld(): Promise<World> {
       SEARCH_SKILLS_OFFLINE: "1",
       SEARCH_SKILLS_ALLOW_HOSTS: "localhost",
       SEARCH_SKILLS_BROWSER: "off",
+      SEARCH_SKILLS_YTDLP: installYtdlp(join(home, "bin"), talkScenario()),
       ...Object.fromEntries(Object.entries(services).map(([id, { url }]) => [`${id.toUpperCase()}_API_URL`, url])),
       ...Object.fromEntries(
         ["EXA", "TAVILY", "BRAVE", "GROK", "MINERU"].map((id) => [`${id}_API_KEY`, `sample-${id.toLowerCase()}-key`]),

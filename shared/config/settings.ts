@@ -15,6 +15,11 @@ export const SETTINGS = {
     env: ["SEARCH_SKILLS_BROWSER_IDLE"],
     help: "Seconds until an idle browser session closes; default 600",
   },
+  ytdlp: {
+    env: ["SEARCH_SKILLS_YTDLP"],
+    help: "The path of your yt-dlp, or `on` to find it on PATH; gives transcripts",
+  },
+  ytdlpCookies: { env: ["SEARCH_SKILLS_YTDLP_COOKIES"], help: "A cookies file, or a browser's name, for yt-dlp" },
   authorityFile: { env: ["SEARCH_SKILLS_AUTHORITY_FILE"], help: "A JSON file that extends the authority table" },
   blockDomains: { env: ["SEARCH_SKILLS_BLOCK_DOMAINS"], help: "Domains whose hits are always dropped" },
   workspace: {

@@ -48,7 +48,7 @@ export function gzipped(value: unknown, code = 200): Handler {
 }
 
 export const SAMPLE_QUESTION = {
-  link: "https://stackoverflow.com/questions/70000001/why-is-widget-undefined",
+  link: "https://stackoverflow.com/questions/70000001/why-is-widget-missing",
   title: "Why is &quot;widget&quot; missing?",
   body: "<p>I call <code>a &lt; b</code>.</p>\n",
   score: 12,

@@ -1,7 +1,8 @@
 import { Failure } from "../../shared/failure.ts";
 import { inline } from "../../shared/output/markdown.ts";
-import { onDomain, parseWebUrl } from "../../shared/text/canonical-url.ts";
+import { parseWebUrl } from "../../shared/text/canonical-url.ts";
 import { dayOf } from "../../shared/text/dates.ts";
+import { isOnX } from "../../shared/vendors/x-post.ts";
 
 const MOST_HANDLES = 20;
 /** Paths on x.com that look like a profile and are none. */
@@ -16,10 +17,6 @@ export interface DayWindow {
 export interface Filters extends DayWindow {
   allowed?: string[];
   excluded?: string[];
-}
-
-export function isOnX(url: string): boolean {
-  return onDomain(url, "x.com") || onDomain(url, "twitter.com");
 }
 
 /** Checks what xAI would refuse, or worse, would bill for and silently not apply. */

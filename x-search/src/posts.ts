@@ -1,11 +1,8 @@
 import * as z from "zod/mini";
-import { canonicalUrl, parseWebUrl } from "../../shared/text/canonical-url.ts";
-import { type DayWindow, isOnX } from "./filters.ts";
+import { canonicalUrl } from "../../shared/text/canonical-url.ts";
+import { ID_EPOCH_MS, postIdOf, timeOfPost } from "../../shared/vendors/x-post.ts";
+import type { DayWindow } from "./filters.ts";
 
-/** X's ids count milliseconds from this moment, above their 22 low bits. */
-const ID_EPOCH_MS = 1288834974657n;
-/** Ids from before November 2010 are serial numbers. */
-const LONGEST_SERIAL_ID = 11;
 /** Our clock may be behind X's. */
 const CLOCK_SKEW_MS = 5 * 60_000;
 
@@ -18,13 +15,18 @@ export const Post = z.object({
   outside_window: z.optional(z.literal(true)),
   /** No real post has such an id. */
   in_future: z.optional(z.literal(true)),
+  /** What X itself said of it. `unchecked` leaves only the model's word. */
+  check: z.optional(z.enum(["read", "not_found", "protected", "unchecked"])),
+  /** The handle, the name and the words, as X shows them. */
+  author: z.optional(z.string()),
+  author_name: z.optional(z.string()),
+  text: z.optional(z.string()),
+  /** X shows only the start of the text. */
+  text_cut: z.optional(z.literal(true)),
+  /** Its real author is not among the allowed handles, or is among the excluded. */
+  outside_handles: z.optional(z.literal(true)),
 });
 export type Post = z.infer<typeof Post>;
-
-export function postIdOf(url: string): string | undefined {
-  const path = isOnX(url) ? parseWebUrl(url)?.pathname : undefined;
-  return /^\/(?:i\/web|\w+)\/status(?:es)?\/(\d{1,20})(?:\/|$)/.exec(path ?? "")?.[1];
-}
 
 /** Equal for the spellings of one post, with its handle or without. */
 export function postKey(url: string): string {
@@ -42,9 +44,9 @@ export function postsOf(urls: readonly string[], { from, to }: DayWindow, nowMs:
   return uniqueByPost(urls).flatMap((url): Post[] => {
     const id = postIdOf(url);
     if (!id) return [];
-    const ms = id.length > LONGEST_SERIAL_ID ? Number((BigInt(id) >> 22n) + ID_EPOCH_MS) : undefined;
+    const ms = timeOfPost(id);
     // A serial id is older than the epoch, which settles a later window too.
-    const time = new Date(ms ?? Number(ID_EPOCH_MS)).toISOString();
+    const time = new Date(ms ?? ID_EPOCH_MS).toISOString();
     const day = time.slice(0, 10);
     const outside = (from && day < from) || (ms && to && day > to);
     return [

@@ -3,11 +3,28 @@ import { type SpellCall, toJson } from "../../shared/output/view.ts";
 import type { ReportPart } from "./part.ts";
 import type { Post } from "./posts.ts";
 
-function noteOn(post: Post | undefined): string {
-  if (!post) return "not a post";
-  const time = post.posted_at ? `${post.posted_at.slice(0, 16).replace("T", " ")} UTC` : "before November 2010";
-  const flags = [post.outside_window && "OUTSIDE the asked dates", post.in_future && "in the FUTURE: not a real post"];
-  return [time, ...flags].filter(Boolean).join(" · ");
+const CHECKS = {
+  read: undefined,
+  not_found: "NOT FOUND on X: deleted, or made up",
+  protected: "not public, so not checked",
+  unchecked: "not checked",
+};
+
+function citedLines(url: string, post: Post | undefined): string {
+  if (!post) return `- ${inline(url)} · not a post`;
+  const facts = [
+    post.author && `@${post.author}`,
+    post.posted_at ? `${post.posted_at.slice(0, 16).replace("T", " ")} UTC` : "before November 2010",
+    post.outside_window && "OUTSIDE the asked dates",
+    post.outside_handles && "OUTSIDE the asked accounts",
+    post.in_future && "in the FUTURE: not a real post",
+    post.text_cut && "only its start",
+    CHECKS[post.check ?? "unchecked"],
+  ];
+  return lines(
+    `- ${[inline(url), ...facts].filter(Boolean).join(" · ")}`,
+    post.text && quoted(inline(post.text), "  "),
+  );
 }
 
 function omissions({ omitted, next }: ReportPart, spell: SpellCall): string | undefined {
@@ -27,8 +44,11 @@ export function renderReport(part: ReportPart, spell: SpellCall): string {
     part.model && inline(part.model, 40),
     part.cost_usd !== null && `$${part.cost_usd.toFixed(4)}`,
   ];
-  const cited = part.citations.map(
-    (url) => `- ${inline(url)} · ${noteOn(part.posts.find((post) => post.url === url))}`,
+  const cited = part.citations.map((url) =>
+    citedLines(
+      url,
+      part.posts.find((post) => post.url === url),
+    ),
   );
   return paragraphs(
     lines(
@@ -38,7 +58,7 @@ export function renderReport(part: ReportPart, spell: SpellCall): string {
       omissions(part, spell),
     ),
     part.answer && quoted(part.answer),
-    cited.length > 0 && lines("Cited (times are from the post ids; wording and authors are the model's):", ...cited),
+    cited.length > 0 && lines("Cited (times are from the post ids; authors and quoted words are from X):", ...cited),
     part.unverified.length > 0 &&
       lines("Unverified (only in the model's text):", ...part.unverified.map((url) => `- ${inline(url)}`)),
     part.raw_response !== undefined && `Raw response: ${toJson(part.raw_response)}`,

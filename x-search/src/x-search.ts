@@ -9,6 +9,7 @@ import { definePager } from "../../shared/output/pager.ts";
 import type { View } from "../../shared/output/view.ts";
 import { SEARCH_TIMEOUT_MS } from "../../shared/vendors/xai/endpoint.ts";
 import { askX } from "./ask.ts";
+import { checkPosts } from "./check.ts";
 import { checkFilters } from "./filters.ts";
 import { fitReport, type Position, ReportPart } from "./part.ts";
 import { renderReport } from "./render.ts";
@@ -69,7 +70,8 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Repor
     askX(timed, { query, ...filters, ...media }),
   );
 
-  const report = reportOf(reply, filters, ctx.now());
+  const unchecked = reportOf(reply, filters, ctx.now());
+  const report = { ...unchecked, posts: await checkPosts(ctx, unchecked.posts, filters) };
   const whole = input.include_raw_response ? { ...report, raw_response: reply.raw } : report;
   if (view.fits(whole)) return whole;
   return reports.start(ctx, view, report, ({ next }) => fitReport(whole, { offset: 0, citation: 0 }, view, next));

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { hang, reset } from "../../shared/fakes/faults.ts";
 import { body, html, json, status } from "../../shared/fakes/server.ts";
+import { xOembedRoutes } from "../../shared/fakes/x-oembed.ts";
 import { messageItem, relayRoutes, responseOf, SAMPLE_POST, xaiRoutes } from "../../shared/fakes/xai.ts";
 import { cli, context, fake, run, sandbox } from "../../shared/test/harness.ts";
 import { weigh } from "../../shared/text/weight.ts";
@@ -83,7 +84,7 @@ describe("the reply", () => {
     const { ask } = await setUp({ text, search: "x" });
     const { json } = await ask("q", "--from-date", "2026-12-01", "--to-date", "2026-12-01");
     expect(json.citations).toEqual(urls.toSpliced(1, 1));
-    expect(json.posts).toEqual([
+    expect(json.posts).toMatchObject([
       { url: SAMPLE_POST, id: "2127734454481846272", posted_at: "2026-12-01T12:00:00.000Z" },
       { url: OCTOBER_POST, id: "1982033415697514642", posted_at: "2025-10-25T10:36:05.359Z", outside_window: true },
       expect.objectContaining({ url: future, in_future: true }),
@@ -196,4 +197,42 @@ describe("failures", () => {
 test("listModels names the models on offer", async () => {
   const { user } = await setUp();
   expect(await listModels(await context(user), "grok")).toContain("grok-4.7");
+});
+
+describe("the check of cited posts", () => {
+  const ids = [1, 2, 3, 4].map((n) => `198203341569751464${n}`);
+  const text = `Said so ${ids.map((id, n) => `[[${n + 1}]](https://x.com/acme/status/${id})`).join("")}`;
+  const reply = json(responseOf({ text, search: "x" }));
+
+  test("prints real authors and words, and flags what is not there or not asked for", async () => {
+    const posts = {
+      [ids[0]]: { author: "Acme", text: "窑".repeat(280) },
+      [ids[1]]: { author: "other", text: "Hi\n# there…" },
+      [ids[3]]: 403,
+    };
+    const { ask } = await setUp(reply, { X_OEMBED_API_URL: (await fake(xOembedRoutes(posts))).url });
+    const { posts: checked } = (await ask("q", "--allowed-x-handles", "acme")).json;
+    expect(checked.map(({ check, author, outside_handles }) => [check, author, outside_handles])).toEqual([
+      ["read", "Acme", undefined],
+      ["read", "other", true],
+      ["not_found", undefined, undefined],
+      ["protected", undefined, undefined],
+    ]);
+    const { stdout } = await ask("q", "--excluded-x-handles", "other", "--format", "markdown");
+    expect(stdout).toMatch(/@other .* OUTSIDE the asked accounts · only its start\n {2}> Hi # there…\n.*NOT FOUND/);
+
+    const seen = [];
+    for (let argv = ["q", "--budget", "1000"]; argv; ) {
+      const { json } = await ask(...argv);
+      seen.push(...json.posts.map(({ id }) => id));
+      argv = json.next?.slice(1);
+    }
+    expect(seen).toEqual(ids);
+  });
+
+  test("loses nothing when oEmbed hangs", async () => {
+    const { ask } = await setUp(reply, { X_OEMBED_API_URL: (await fake({ "*": hang })).url });
+    const { code, json } = await ask("q");
+    expect([code, json.answer, json.posts.map(({ check }) => check)]).toEqual([0, text, Array(4).fill("unchecked")]);
+  });
 });

@@ -1,7 +1,7 @@
 import { escapeText } from "entities";
 import { Parser } from "htmlparser2";
 import { Failure } from "../../../shared/failure.ts";
-import { inline, paragraphs } from "../../../shared/output/markdown.ts";
+import { inline, lines, paragraphs } from "../../../shared/output/markdown.ts";
 import { parseDate } from "../../../shared/text/dates.ts";
 import type { Content } from "../content.ts";
 import { htmlToMarkdown } from "../html/fragment.ts";
@@ -12,6 +12,8 @@ type Fields = Map<string, string>;
 
 const DEEPEST = 500;
 const HOLDERS = /^(?:channel|feed|item|entry)$/;
+/** Of an episode's several transcripts, one with times is preferred. */
+const TIMED = /vtt|subrip|srt|json/;
 const BODIES = ["content:encoded", "content", "description", "summary", "subtitle"];
 
 /** The library's own feed reader drops full texts and authors, and takes an entry's first link whatever its `rel`. */
@@ -25,10 +27,13 @@ function parseFeed(xml: string): { channel: Fields; entries: Fields[]; complete:
   };
   const parser: Parser = new Parser(
     {
-      onopentag(tag, { href, rel = "alternate", type }) {
+      onopentag(tag, { href, rel = "alternate", type, url }) {
         if (open.length > DEEPEST) throw new Failure("too_large", `The feed is nested over ${DEEPEST} levels deep`);
         const name = tag.toLowerCase().replace(/^atom:/, "");
         if (name === "link" && href && rel === "alternate") keep(open.at(-1)?.fields, name, href);
+        if (name === "enclosure" && url && type?.startsWith("audio")) keep(open.at(-1)?.fields, "audio-url", url);
+        if (name === "podcast:transcript" && url)
+          keep(open.at(-1)?.fields, TIMED.test(type ?? "") ? "timed-url" : "text-url", url);
         const fields = /^(?:item|entry)$/.test(name) ? new Map() : HOLDERS.test(name) ? channel : undefined;
         if (fields && fields !== channel) entries.push(fields);
         open.push({ name, fields, type, text: "", start: parser.endIndex + 1 });
@@ -66,9 +71,13 @@ function renderEntry(entry: Fields, options: RenderOptions): string {
   const date = firstOf(entry, ["pubdate", "published", "dc:date", "updated"]);
   const day = date && (parseDate(date, Date.now())?.slice(0, 10) ?? date);
   const body = htmlToMarkdown(firstOf(entry, BODIES) ?? "", { ...options, url: url ?? options.url });
+  const labelled = (label: string, address: string | undefined): string | false | undefined =>
+    address && URL.canParse(address, options.url) && `${label}: ${new URL(address, options.url).href}`;
+  const transcript = labelled("Transcript", firstOf(entry, ["timed-url", "text-url"]));
   return paragraphs(
     `## ${inline(entry.get("title") ?? "Untitled")}`,
     inline([url, day, firstOf(entry, ["dc:creator", "author"])].filter(Boolean).join(" · ")),
+    lines(labelled("Audio", entry.get("audio-url")), transcript),
     // An entry's own headings stand under its title.
     body.includes("```") ? body : body.replace(/^#{1,2} /gm, "### "),
   );

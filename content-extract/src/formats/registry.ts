@@ -1,3 +1,4 @@
+import { captions } from "./captions.ts";
 import { code } from "./code.ts";
 import { csv } from "./csv.ts";
 import { feed } from "./feed.ts";
@@ -11,9 +12,25 @@ import { notebook } from "./notebook.ts";
 import { office } from "./office.ts";
 import { pdf } from "./pdf.ts";
 import { text } from "./text.ts";
+import { videoPage } from "./video-page.ts";
 
 /** Where two formats claim a source on the same grounds, the earlier wins. */
-const FORMATS: readonly Format[] = [office, image, pdf, mhtml, feed, code, notebook, json, html, markdown, csv, text];
+const FORMATS: readonly Format[] = [
+  office,
+  image,
+  pdf,
+  mhtml,
+  feed,
+  code,
+  notebook,
+  captions,
+  json,
+  videoPage,
+  html,
+  markdown,
+  csv,
+  text,
+];
 
 /** Bytes outrank the media type, which outranks the file's name: servers mislabel, and URLs say anything. */
 export function formatOf(source: Source): Format | undefined {

@@ -6,10 +6,10 @@ export const LONGEST_ELISION = 1500;
 
 /**
  * What a quotation must get right: words, numbers with their points and signs, and symbols.
- * Link targets, page markers and line breaks in cells are matched first so as to be passed over.
+ * Link targets, page markers, a transcript's times and line breaks in cells are matched first so as to be passed over.
  */
 const TOKENS =
-  /(\]\([^()\s]{0,2000}\)|<!-- page \d+ -->|<br>)|[\u3040-\u9fff]|(?:(?<![\p{L}\p{N}])[-−](?=\d))?(?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d)){1,200}|[%％<=≤≥≠±+\p{Sc}]|(?<!^|>)>/gmu;
+  /(\]\([^()\s]{0,2000}\)|<!-- page \d+ -->|<br>|^\[[\d:]{4,9}\](?= ))|[\u3040-\u9fff]|(?:(?<![\p{L}\p{N}])[-−](?=\d))?(?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d)){1,200}|[%％<=≤≥≠±+\p{Sc}]|(?<!^|>)>/gmu;
 
 interface Token extends Span {
   word: string;

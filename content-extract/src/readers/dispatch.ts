@@ -11,6 +11,8 @@ import { PAGE_NOTE, threadContent } from "./thread-content.ts";
 
 /** How a host fails that is blocked on the way, or that limits its readers. */
 const UNREACHED: readonly FailureKind[] = ["network", "timeout", "refused_address", "rate_limited", "server_error"];
+const FINAL: readonly FailureKind[] = ["gone", "login_required"];
+const WALLS: readonly FailureKind[] = [...FINAL, "blocked", "paywall", "rate_limited"];
 const READER_MS = 90_000;
 /** Threads and repositories move on, but each new read costs requests of a small quota. */
 const HEADERS = { "cache-control": "max-age=600" };
@@ -97,11 +99,15 @@ export async function dispatch(
   }
   const own = await askReader(ctx, url, owner, options);
   if (own?.outcome !== "failed") return own ?? ladder();
+  const { kind, message, hint } = own.failure;
+  if (target.seesPage && FINAL.includes(kind) && !options.archive) return own;
   const climbed = await ladder();
   const attempts = [...own.attempts, ...climbed.attempts];
-  if (climbed.outcome !== "read") return { ...climbed, attempts };
+  if (climbed.outcome !== "read") return { ...(target.seesPage && WALLS.includes(kind) ? own : climbed), attempts };
   const { notes = [], partial } = climbed.content;
-  const note = `${own.failure.message}. ${target.thread ? PAGE_NOTE : "This was read without its API."}`;
+  const note = target.seesPage
+    ? `${message} (${kind}), so only the web page was read. ${kind === "config" ? hint : ""}`.trim()
+    : `${message}. ${target.thread ? PAGE_NOTE : "This was read without its API."}`;
   return {
     ...climbed,
     attempts,

@@ -26,6 +26,8 @@ export interface Target {
   isAlsoPage?: boolean;
   /** The longest that it may take, unless --timeout says otherwise. */
   timeoutMs?: number;
+  /** `read` learns what a visitor would: its word that the page is gone or private is final, and a wall that it meets is the cause. */
+  seesPage?: boolean;
   /** Where the ladder should ask instead. */
   address?: URL;
   /** Other versions of the document, tried when it cannot be read itself. */

@@ -2,6 +2,7 @@ import type { Config } from "../../../shared/config/config.ts";
 import { onDomain } from "../../../shared/text/canonical-url.ts";
 import type { Content } from "../content.ts";
 import type { RenderOptions } from "../html/modes.ts";
+import { VIDEO_DOMAINS } from "../video/address.ts";
 import type { Owner, Reader } from "./reader.ts";
 
 interface Entry {
@@ -25,6 +26,8 @@ export const READERS: readonly Entry[] = [
   { forum: "Reddit", domains: ["reddit.com", "redd.it"], load: () => import("./reddit/reader.ts") },
   { forum: "V2EX", domains: ["v2ex.com"], load: () => import("./v2ex.ts") },
   { forum: "Stack Exchange", domains: STACK_EXCHANGE, load: () => import("./stackexchange.ts") },
+  { domains: ["x.com", "twitter.com"], load: () => import("./x.ts") },
+  { domains: VIDEO_DOMAINS, load: () => import("./video.ts") },
   { domains: ["arxiv.org"], load: () => import("./arxiv.ts") },
   { domains: ["mp.weixin.qq.com"], load: () => import("./wechat.ts") },
   { domains: ["zhihu.com"], load: () => import("./zhihu.ts") },

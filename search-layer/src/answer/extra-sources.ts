@@ -21,7 +21,7 @@ export async function findExtraSources(
   const sources = keyed.length > 0 ? keyed : SOURCES.filter(({ id }) => id === KEYLESS);
   const question = { query: sourceQuery(text, { num: count }), queryIndex: 0, isNamed: false, useCache: true };
   const replies = await within(ctx, Math.min(TIMEOUT_MS, remainingMs(ctx)), (timed) =>
-    Promise.all(sources.map((source) => ask(timed, { ...question, source }, createGrace()))),
+    Promise.all(sources.map((source) => ask(timed, { ...question, source }, createGrace(ctx.waits.grace)))),
   );
   const inPlace = (rank: number): Found[] =>
     replies.flatMap(({ source, value }) => {

@@ -1,12 +1,12 @@
 import { Failure } from "../../../shared/failure.ts";
 import { claimBefore } from "../../../shared/vendors/xai/annotations.ts";
 import { shortfallOf } from "../../../shared/vendors/xai/model-reply.ts";
-import { askX, postsOf } from "../../../x-search/src/index.ts";
+import { askX, checkPosts, postsOf } from "../../../x-search/src/index.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider } from "./provider.ts";
 import { daysOf } from "./window.ts";
 
-/** The API never returns a post's text, so a hit's words are what the model says of that post. */
+/** The API never returns a post's text, so a hit's words are X's own where oEmbed gives them, and else the model's. */
 export const x = defineProvider({
   supports: ["dates"],
   isSlow: () => true,
@@ -18,18 +18,23 @@ export const x = defineProvider({
     if (shortfall && (posts.length === 0 || reply.status !== "incomplete")) throw shortfall;
     if (posts.length === 0 && !reply.searchedX) throw new Failure("no_answer", "Grok shows no sign of searching X");
 
-    const hits = posts.map((post): Hit => {
+    const checked = await checkPosts(ctx, posts);
+    const hits = checked.map((post): Hit => {
       const citation = reply.citations.find(({ url }) => url === post.url);
-      const claim = citation ? claimBefore(reply.text, citation) : "";
+      const isReal = reply.searchedX && !post.in_future && post.check !== "not_found";
       return {
         url: post.url,
-        title: citation?.title ?? `X post ${post.id}`,
-        snippet: claim,
+        title: post.author ? `Post by @${post.author}` : (citation?.title ?? `X post ${post.id}`),
+        snippet: post.text ?? (citation ? claimBefore(reply.text, citation) : ""),
         published_date: post.posted_at ?? undefined,
-        provenance: reply.searchedX && !post.in_future ? "cited" : "claimed",
+        provenance: post.check === "read" ? "retrieved" : isReal ? "cited" : "claimed",
       };
     });
-    const notices = [shortfall?.message, hits.length > 0 && "snippets are Grok's account of each post, not quotations"];
+    const isRetold = hits.some(({ provenance }) => provenance === "cited");
+    const notices = [
+      shortfall?.message,
+      isRetold && "snippets of posts cited by a model are Grok's account, not quotations",
+    ];
     return {
       hits,
       cost: reply.costUsd === undefined ? undefined : { usd: reply.costUsd },

@@ -1,8 +1,6 @@
 import { formatSpan } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 
-const GRACE_MS = 3000;
-
 export interface Watch {
   /** The request waits this long for its service's rate, and its grace starts only afterwards. */
   excuse(waitMs: number): void;
@@ -15,7 +13,7 @@ export interface Grace {
   noteResults(source: string): void;
 }
 
-export function createGrace(): Grace {
+export function createGrace(graceMs: number): Grace {
   const firstResultsAt = new Map<string, number>();
   const watchers = new Set<() => void>();
   return {
@@ -29,14 +27,14 @@ export function createGrace(): Grace {
       let timer: NodeJS.Timeout | undefined;
       const cutOff = (): void =>
         stop(
-          new Failure("timeout", `No answer within ${formatSpan(GRACE_MS)} of another source's results`, {
+          new Failure("timeout", `No answer within ${formatSpan(graceMs)} of another source's results`, {
             hint: `To wait for it, search with --source ${source} alone.`,
           }),
         );
       const reschedule = (): void => {
         clearTimeout(timer);
         const [, rivalAt] = [...firstResultsAt].find(([other]) => other !== source) ?? [];
-        if (rivalAt !== undefined) timer = setTimeout(cutOff, Math.max(rivalAt, sentAt) + GRACE_MS - Date.now());
+        if (rivalAt !== undefined) timer = setTimeout(cutOff, Math.max(rivalAt, sentAt) + graceMs - Date.now());
       };
       watchers.add(reschedule);
       reschedule();

@@ -11,9 +11,8 @@ import { type Route, routeOf } from "./route.ts";
 
 /** With this share of the time gone and no answer, the next tier starts, or it would have no time left. */
 const HEDGE_SHARE = 0.7;
-/** With fewer pages than this from the keyless sources, or none after this long, the reserves are asked. */
+/** With fewer pages than this from the keyless sources, the reserves are asked. */
 const ENOUGH_PAGES = 3;
-const PATIENCE_MS = 3000;
 
 type Standby = Omit<Route, "specialists"> & { enough: number };
 type AskAll = (ctx: Context, sources: readonly Source[], grace: Grace) => Promise<Asked[]>;
@@ -35,7 +34,7 @@ async function askWithReserves(
     for (const { url } of asked.flatMap(({ value }) => value?.hits ?? [])) pages.add(canonicalUrl(url));
     return asked;
   });
-  const patience = Math.min(PATIENCE_MS, remainingMs(ctx) / 2);
+  const patience = Math.min(ctx.waits.grace, remainingMs(ctx) / 2);
   await within(ctx, patience, (timed) => untilAborted(timed.signal, asking)).catch(() => undefined);
   const reserved = pages.size >= enough || ctx.signal.aborted ? [] : await askAll(ctx, reserves, grace);
   return [...(await asking).flat(), ...reserved];
@@ -60,7 +59,9 @@ async function askTiers(
     await Promise.race([asking, sleep(scope, timeLeft * HEDGE_SHARE).catch(() => undefined)]);
     // A grace of its own, so that a stand-in does not cut off a source that is slow but may still answer.
     const standIns =
-      hasAnswer || scope.signal.aborted ? [] : askTiers(scope, { ...rest, tiers: later }, askAll, createGrace());
+      hasAnswer || scope.signal.aborted
+        ? []
+        : askTiers(scope, { ...rest, tiers: later }, askAll, createGrace(ctx.waits.grace));
     const asked = (await asking).flat();
     return isAnswered(asked) ? asked : [...asked, ...(await standIns)];
   });
@@ -79,7 +80,7 @@ function recordAll(ctx: Context, asked: readonly Asked[]): void {
 
 /** Runs every query on its sources at once, until `ctx`'s deadline. The order does not depend on who answered first. */
 export async function runSearches(ctx: Context, searches: readonly SubSearch[], useCache: boolean): Promise<Asked[]> {
-  const shared = createGrace();
+  const shared = createGrace(ctx.waits.grace);
   const perQuery = await pMap(searches, async (search, queryIndex) => {
     const askAll: AskAll = (scope, sources, grace) =>
       pMap(sources, async (source) => {

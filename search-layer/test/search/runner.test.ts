@@ -62,7 +62,7 @@ describe("which sources run", () => {
     ["hangs", hang],
   ])("keyless sources stand in when every key %s", async (_, reply) => {
     const { search } = await stage({ exa: reply, ...KEYLESS });
-    const { json, code } = await search("widget", "--timeout", "6");
+    const { json, code } = await search("widget", "--timeout", "3");
     expect([json.status, code, json.count]).toEqual(["partial", 0, 6]);
   });
 
@@ -174,20 +174,20 @@ test("no source is rested for a connection that reaches none of them", async () 
 
 describe("waiting", { timeout: 40_000 }, () => {
   test("a straggler is cut off soon after another source's results", async () => {
-    const { search } = await stage({ exa: true, tavily: hang });
-    const { json } = await search("widget", "--timeout", "600");
+    const { hurried } = await stage({ exa: true, tavily: hang });
+    const { json } = await hurried("widget", "--timeout", "600");
     expect([json.status, ...faresOf(json)]).toEqual(["partial", "exa ok", "tavily timeout"]);
   });
 
   test("research is not awaited from an Exa that hangs", async () => {
-    const { search } = await stage({ exa: hang, tavily: true });
-    const { json } = await search("Bun vs Deno", "--research", "--timeout", "600");
+    const { hurried } = await stage({ exa: hang, tavily: true });
+    const { json } = await hurried("Bun vs Deno", "--research", "--timeout", "600");
     expect([json.count, json.warnings]).toEqual([3, [expect.stringContaining("No research block")]]);
   });
 
   test("a source that is slow by design is awaited", async () => {
-    const { search } = await stage({ exa: delayed(3600, exaSearch()), tavily: true });
-    expect(faresOf((await search("widget", "--intent", "exploratory")).json)).toEqual(["exa ok", "tavily ok"]);
+    const { hurried } = await stage({ exa: delayed(800, exaSearch()), tavily: true });
+    expect(faresOf((await hurried("widget", "--intent", "exploratory")).json)).toEqual(["exa ok", "tavily ok"]);
   });
 
   test("five queries on a key limited to one a second are spaced, and none is lost beside a fast source", async () => {

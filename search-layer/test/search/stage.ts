@@ -25,7 +25,8 @@ export async function stage<Used extends Service>(
     if (["exa", "tavily", "brave"].includes(name)) settings[`${name.toUpperCase()}_API_KEY`] = `${name}-key-0123456789`;
   }
   const env = sandbox({ ...settings, ...extra });
-  return { ...servers, env, search: (...argv: string[]) => cli(search, argv, env) };
+  const hurried = (...argv: string[]) => cli(search, argv, env, { waits: { grace: 300, backoff: 5 } });
+  return { ...servers, env, search: (...argv: string[]) => cli(search, argv, env), hurried };
 }
 
 export function page(name: string, fields: Partial<SamplePage> = {}): SamplePage {

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { parseJson } from "../../net/api-reply.ts";
+import { jsonAt } from "../../text/json-at.ts";
 
 const MARKUP_TAG = /<(\/?)(think|thinking|grok:render|xai:tool_usage_card)(?=[\s/>])[^<>]{0,500}>/gi;
 
@@ -50,22 +50,8 @@ export function firstJson<T>(text: string, schema: z.ZodMiniType<T>): T | undefi
   let tries = 0;
   for (const { index } of text.matchAll(JSON_START)) {
     if (++tries > MOST_JSON_TRIES) break;
-    const parsed = schema.safeParse(parseJson(text.slice(index, balancedEnd(text, index))));
+    const parsed = schema.safeParse(jsonAt(text, index));
     if (parsed.success) return parsed.data;
   }
   return undefined;
-}
-
-/** Where the bracket at `start` is closed; `start` when it never is. */
-function balancedEnd(text: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let index = start; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') inString = !inString;
-    else if (inString) index += character === "\\" ? 1 : 0;
-    else if (character === "{" || character === "[") depth++;
-    else if ((character === "}" || character === "]") && --depth === 0) return index + 1;
-  }
-  return start;
 }
