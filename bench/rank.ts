@@ -1,9 +1,14 @@
 import * as z from "zod/mini";
 import { classifyIntent } from "../search-layer/src/query/intent.ts";
-import { mergeResults, type RankOptions } from "../search-layer/src/rank/merge.ts";
+import type { Result } from "../search-layer/src/rank/hit.ts";
+import { mergeResults, rankLists } from "../search-layer/src/rank/merge.ts";
+import { rerankResults } from "../search-layer/src/search/rerank.ts";
 import { against, mean, readCorpus, rounded } from "./corpus.ts";
+import { loadReranker, RERANK_ENV } from "./reranker.ts";
 
 const NDCG_TARGETS = { dl: 0.665, session: 0.135, fedweb: 0.425, dureader: 0.855 };
+const SETS_WITH_TEXT = ["dl", "session", "dureader"];
+const RERANKED_DL_TARGET = 0.72;
 const INTENT_TARGET = 0.9;
 const DEPTH = 10;
 
@@ -25,13 +30,15 @@ function dcg(gains: readonly number[]): number {
   return gains.slice(0, DEPTH).reduce((sum, gain, index) => sum + gain / Math.log2(index + 2), 0);
 }
 
-function ndcg({ query, sources, judgments }: z.infer<typeof Topic>, options?: RankOptions): number {
+type Topic = z.infer<typeof Topic>;
+
+function ndcg({ judgments }: Topic, results: readonly Result[]): number {
   const grades = new Map<string, number>();
   for (const [url, grade] of Object.entries(judgments)) {
     grades.set(pageKey(url), Math.max(grade, grades.get(pageKey(url)) ?? 0));
   }
   const ideal = dcg([...grades.values()].sort((a, b) => b - a));
-  const keys = mergeResults(query, sources, options).map(({ url }) => pageKey(url));
+  const keys = results.map(({ url }) => pageKey(url));
   const gains = keys.map((key, index) => (keys.indexOf(key) === index ? (grades.get(key) ?? 0) : 0));
   return ideal > 0 ? dcg(gains) / ideal : 0;
 }
@@ -40,8 +47,10 @@ console.log("nDCG@10 of mergeResults");
 console.table(
   Object.entries(NDCG_TARGETS).map(([set, target]) => {
     const topics = readCorpus(`rank/${set}.jsonl.gz`, Topic);
-    const fusion = mean(topics.map((topic) => ndcg(topic)));
-    const classic = mean(topics.map((topic) => ndcg(topic, { ranker: "classic" })));
+    const fusion = mean(topics.map((topic) => ndcg(topic, mergeResults(topic.query, topic.sources))));
+    const classic = mean(
+      topics.map((topic) => ndcg(topic, mergeResults(topic.query, topic.sources, { ranker: "classic" }))),
+    );
     return {
       set,
       queries: topics.length,
@@ -51,6 +60,27 @@ console.table(
     };
   }),
 );
+
+if (RERANK_ENV) {
+  const { ctx, reranker } = await loadReranker();
+  const rows = [];
+  for (const set of SETS_WITH_TEXT) {
+    const figures: number[] = [];
+    for (const topic of readCorpus(`rank/${set}.jsonl.gz`, Topic)) {
+      const lists = Object.entries(topic.sources).map(([source, hits]) => ({ source, queryIndex: 0, hits }));
+      const reranked = await rerankResults(ctx, reranker, [topic.query], rankLists([topic.query], lists).results);
+      figures.push(ndcg(topic, rankLists([topic.query], lists, { reranked }).results));
+    }
+    rows.push({
+      set,
+      reranked: rounded(mean(figures)),
+      ...(set === "dl" && against(mean(figures), RERANKED_DL_TARGET)),
+    });
+  }
+  console.log("nDCG@10 with the reranker");
+  console.table(rows);
+  await ctx.network.close();
+}
 
 const labelled = readCorpus("intent/queries.jsonl", LabelledQuery);
 const missed = labelled.filter(({ query, intents }) => !intents.includes(classifyIntent(query).intent));

@@ -1,4 +1,6 @@
+import { quote } from "../../content-extract/src/index.ts";
 import { type Passage, selectPassages } from "../../shared/passages/select.ts";
+import { loadReranker, RERANK_ENV } from "../reranker.ts";
 import { selectByBm25 } from "./bm25.ts";
 
 /** One column of the tables. */
@@ -9,6 +11,8 @@ export interface Method {
   command?: { env: Record<string, string | undefined>; flags: string[] };
   /** The least figure for a row, by the row's name. */
   targets?: Record<string, number>;
+  /** The parts of the benchmark that it is too slow for. */
+  skips?: string[];
 }
 
 export const METHODS: Method[] = [
@@ -29,6 +33,19 @@ export const METHODS: Method[] = [
     },
   },
 ];
+
+if (RERANK_ENV) {
+  const { ctx, reranker } = await loadReranker();
+  METHODS.push({
+    name: "reranker",
+    async select(markdown, query, budget) {
+      return (await quote(ctx, [{ markdown, withAddresses: true }], [query], { budget, reranker })).passages.flat();
+    },
+    command: { env: RERANK_ENV, flags: [] },
+    targets: { "evidence, mean, 2000": 0.58, "evidence, mean, 6000": 0.78, "manuals, answer and owner": 0.85 },
+    skips: ["cross", "xquad", "time"],
+  });
+}
 
 /** A method's figures, by the row's name. */
 export type Figures = Record<string, number>;

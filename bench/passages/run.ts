@@ -17,11 +17,11 @@ const { values } = parseArgs({
   },
 });
 const data = resolve(values.data);
-const parts = values.only.split(",");
-const sets = EVIDENCE_SETS.filter((set) => parts.includes(set));
 
 const table: Record<string, Record<string, number | string>> = {};
 for (const method of METHODS.filter(({ name }) => name === (values.method ?? name))) {
+  const parts = values.only.split(",").filter((part) => !method.skips?.includes(part));
+  const sets = EVIDENCE_SETS.filter((set) => parts.includes(set));
   const figures = {
     ...(await scoreEvidence(data, sets, method)),
     ...(parts.includes("manuals") && (await scoreManuals(data, method))),

@@ -4,7 +4,7 @@ import type { Match } from "./match.ts";
 import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
-export const RERANK_POOL = { alone: 32_000, oneOfMany: 8000, texts: 200 };
+export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 200 };
 const MODEL_SHARE = 0.6;
 
 interface Question extends Pick<RerankJob, "isPrivate"> {
