@@ -20,6 +20,7 @@ export function fitReport(whole: Report, view: View<Report>): Report {
     ...hosts,
     ...services.filter(isSetUp),
     ...report.settings,
+    report.ocr,
     ...services.filter((service) => !isSetUp(service)),
   ];
   return fullest(view, 1, rows.length, (count) => {
@@ -30,6 +31,7 @@ export function fitReport(whole: Report, view: View<Report>): Report {
       ...report,
       problems: report.problems.filter(isKept),
       live: report.live?.filter(isKept),
+      ocr: isKept(report.ocr) ? report.ocr : undefined,
       hosts: hosts.filter(isKept),
       services: services.filter(isKept),
       settings: report.settings.filter(isKept),

@@ -66,7 +66,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Repor
   const { config } = ctx;
   const services = reportOnServices(ctx);
   const broken = services.filter(({ status }) => status === "broken");
-  const { findBrowser } = await import("../../content-extract/src/index.ts");
+  const { findBrowser, reportOnOcr } = await import("../../content-extract/src/index.ts");
   const [hosts, browser, live, found_proxies] = await Promise.all([
     reportOnHosts(ctx),
     findBrowser(ctx),
@@ -108,6 +108,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Repor
     settings,
     proxy: proxy ? { url: maskLogin(proxy.url.href), origin: proxy.origin } : null,
     browser: browser.failure ? { path: null, fix: browser.failure.hint } : { path: browser.path },
+    ocr: await reportOnOcr(ctx),
     state_folder: ctx.store.folder() ?? null,
     credentials_file: config.credentialsPath,
     hosts,

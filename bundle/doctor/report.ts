@@ -26,6 +26,9 @@ export const Report = z.object({
   settings: z.array(z.object({ name: z.string(), value: z.string(), origin: z.string() })),
   proxy: z.nullable(z.object({ url: z.string(), origin: z.string() })),
   browser: z.object({ path: z.nullable(z.string()), fix: z.optional(z.string()) }),
+  ocr: z.optional(
+    z.object({ path: z.nullable(z.string()), languages: z.array(z.string()), fix: z.optional(z.string()) }),
+  ),
   state_folder: z.nullable(z.string()),
   credentials_file: z.string(),
   hosts: z.array(HostReport),
@@ -62,7 +65,7 @@ function serviceRows(services: readonly ServiceReport[]): string[] {
 }
 
 export function renderReport(report: Report): string {
-  const { problems, live = [], found_proxies, proxy } = report;
+  const { problems, live = [], found_proxies, proxy, ocr } = report;
   const faults = problems.length + (report.omitted?.problems ?? 0);
   const omitted = Object.entries(report.omitted ?? {}).map(([list, count]) => `${list} (${count})`);
   const [suggestion] = found_proxies ?? [];
@@ -93,6 +96,9 @@ export function renderReport(report: Report): string {
     section("This machine", [
       `proxy: ${proxy ? `${proxy.url} (${proxy.origin})` : "none; behind one, try --find-proxy"}`,
       `browser: ${report.browser.path ?? `none. ${report.browser.fix}`}`,
+      ...(ocr
+        ? [`OCR: ${ocr.path ? `${ocr.path} (${inline(ocr.languages.join(", "), 200)})` : "none"}. ${ocr.fix ?? ""}`]
+        : []),
       `state folder: ${report.state_folder ?? "none can be written"}`,
       `keys: ${report.credentials_file}`,
       ...report.hosts.map(({ host, status }) => `${host}: ${HOST_WORDS[status] ?? "will not load the skills"}`),

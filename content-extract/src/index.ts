@@ -5,6 +5,7 @@ export { loadBrowserSearch } from "./browser/search/load.ts";
 export { extract } from "./extract/operation.ts";
 export { type Document, extractDocument, quote, type ReadOptions, readDocument } from "./library.ts";
 export { map } from "./map/operation.ts";
+export { reportOnOcr } from "./ocr/report.ts";
 export { readDraft, threadAt } from "./read-thread.ts";
 export type { Draft, DraftRef, ThreadOptions } from "./readers/draft.ts";
 export type { Changelog } from "./readers/github/changelog.ts";
