@@ -47,7 +47,7 @@ export async function readDraft(ctx: Context, address: string, options: ThreadOp
   }
   if (!api.failure) return readPage();
   const pageHelps = reader.pageHelps?.(api.failure) ?? !FINAL_KINDS.has(api.failure.kind);
-  const page = pageHelps ? await optionalSteps().try(readPage) : undefined;
+  const page = pageHelps && !ctx.signal.aborted ? await optionalSteps().try(readPage) : undefined;
   if (!page) throw api.failure;
   return { ...page, type: reader.pageType ?? page.type, notes: [PAGE_NOTE], incomplete: api.failure.toJSON() };
 }

@@ -54,7 +54,7 @@ crossWithFaults([
     routes: () => ({ ...github({ issues: [], releases: upgradePath().slice(0, 3) }), ...osv(ADVISORIES) }),
     env: { GITHUB_API_KEY: undefined },
     // OSV's own answer for no advisory.
-    blindTo: "an empty object",
+    blindTo: "empty object",
     evidence: ({ count, advisories = [], omitted }) => [count, advisories.length + (omitted?.advisories ?? 0)],
     admissions: ({ status }) => (status === "partial" ? [status] : []),
   },

@@ -1,4 +1,4 @@
-import { inline, lines, paragraphs, quoted, renderFailure } from "../../../shared/output/markdown.ts";
+import { inline, lines, paragraphs, quoted } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
 import { matchWarning } from "../../../shared/passages/passage.ts";
 import type { Advisory, ReleasesOutput } from "./shapes.ts";
@@ -44,13 +44,12 @@ function renderGaps({ omitted, incomplete, notes, next }: ReleasesOutput, spell:
 }
 
 export function renderReleases(output: ReleasesOutput, spell: SpellCall): string {
-  const { status, repo, from, to, source, count, query, match, advisories = [], releases, failure } = output;
+  const { status, repo, from, to, source, count, query, match, advisories = [], releases } = output;
   const section = (heading: string, rows: readonly string[]): string =>
     rows.length > 0 ? lines(`## ${heading}`, ...rows) : "";
   const risky = releases.filter(({ risky_chars }) => risky_chars);
   const others = releases.filter(({ notes, risky_chars = -1 }) => notes.length > risky_chars);
   return paragraphs(
-    failure && renderFailure(failure),
     lines(
       inline(`# ${repo}${from ? ` after ${from}` : ""}${to ? ` up to ${to}` : ""}`),
       `Status: ${status}. ${source ? `${count} ${count === 1 ? "version" : "versions"}, from ${SOURCES[source]}.` : ""}`,

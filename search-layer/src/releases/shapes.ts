@@ -44,7 +44,7 @@ export type ReleaseHead = z.infer<typeof ReleaseHead>;
 
 export const ReleasesOutput = z.object({
   /** `empty`: the history was read, and holds nothing in the range or for the query. */
-  status: z.enum(["ok", "partial", "empty", "failed"]),
+  status: z.enum(["ok", "partial", "empty"]),
   repo: z.string(),
   from: z.optional(z.string()),
   to: z.optional(z.string()),
