@@ -23,7 +23,7 @@ export interface Tool {
 export type Profile = "default" | "full";
 
 export const INSTRUCTIONS = `Web research. search finds sources; set read to get their best passages in the same call. \
-fetch reads any URL or document; set query to get only the passages that answer. Give several wordings of it as a list, in the document's language too. \
+fetch reads any URL or document; set query to get only the passages that answer. \
 thread reads a discussion on ${FORUMS.join(", ")}; set follow to trace a bug to its fix and release. \
 releases tells what an upgrade changes. map lists a site's pages. verify checks your cited draft. x_search is for posts on X and costs money. browser is for clicks and forms; fetch already renders scripts. \
 Read the status first: a failure is not "nothing found", and unverified links are not evidence. To continue, make the call that the output names. \
@@ -56,7 +56,8 @@ const CORE: readonly Tool[] = [
   },
   {
     name: "fetch",
-    description: "Read URLs or documents as Markdown, whole or by passage.",
+    description:
+      "Read URLs or documents as Markdown, whole or by passage. Give query as a list: the question, then two guesses at the document's own words. A weak match may not answer.",
     operation: extract,
     shown: ["url", "query", "find", "outline", "section", "pages", "document_id", "offset"],
   },

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { flag, integer } from "../../../shared/cli/flags.ts";
+import { flag, integer, oneOrMore } from "../../../shared/cli/flags.ts";
 import { rerankFlag } from "../../../shared/rerank/rerank.ts";
 import { bareDomain, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { planInput } from "../plan/apply.ts";
@@ -22,7 +22,7 @@ const Text = z.optional(z.string());
 const legacy = true;
 
 export const SearchInput = z.strictObject({
-  query: flag(z.optional(Query), "What to search for"),
+  query: flag(z.optional(oneOrMore(Query, MOST_QUERIES)), "What to search for"),
   queries: flag(
     z.optional(z.array(Query).check(z.maxLength(MOST_QUERIES))),
     "Several queries at once, ranked together",

@@ -105,7 +105,7 @@ export async function resolveRequest(
   const window = timeWindowOf(input, first, nowMs);
   const merged = given.map(({ source }) => source);
   const sources = input.source?.length ? namedSources(input.source, merged) : undefined;
-  const planning = await applyPlan(ctx, input, input.query ?? typed[0]);
+  const planning = await applyPlan(ctx, input, [input.query].flat()[0] ?? typed[0]);
   const intent = input.intent ?? planning.plan?.intent ?? classifyIntent(first.text).intent;
   // `plan` prints our guess, which is still a guess when it comes back unedited.
   const isEdited = planning.plan?.intent !== undefined && intent !== classifyIntent(first.text).intent;

@@ -26,9 +26,7 @@ export const search = defineOperation({
     if (input.search_id !== undefined) return resumeSearch(ctx, input.search_id, input.offset ?? 0, view);
     if (input.offset !== undefined)
       throw new Failure("usage", "--offset needs --search-id", { hint: "Run `next` as it was printed." });
-    const [first, ...others] = input.queries?.length
-      ? input.queries
-      : [input.query].filter((query) => query !== undefined);
+    const [first, ...others] = input.queries?.length ? input.queries : [input.query ?? []].flat();
     const urls = input.extract_refs_urls ?? [];
     if (first === undefined && urls.length === 0) {
       throw new Failure("usage", "Give a QUERY, --queries or --extract-refs-urls", {
