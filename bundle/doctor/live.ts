@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { SOURCES, search } from "../../search-layer/src/index.ts";
 import { attempt } from "../../shared/attempt.ts";
-import { SERVICE_IDS, SERVICES, type ServiceId } from "../../shared/config/services.ts";
+import { hasOnlyChatKey, SERVICE_IDS, SERVICES, type ServiceId } from "../../shared/config/services.ts";
 import type { Context } from "../../shared/context.ts";
 import { within } from "../../shared/deadline.ts";
 import { Failure, type FailureInfo } from "../../shared/failure.ts";
@@ -126,7 +126,8 @@ function servicesToCheck(ctx: Context, reports: readonly ServiceReport[]): Servi
   const setUp = usable.filter((id) => Object.values(ctx.config.service(id).origins).some(Boolean));
   const serves = (id: ServiceId, role: string): boolean =>
     SOURCES.some((source) => source.service === id && source.role === role);
-  const keyless = setUp.some((id) => serves(id, "main")) ? [] : usable.filter((id) => serves(id, "fallback"));
+  const hasMain = setUp.some((id) => serves(id, "main") && !hasOnlyChatKey(ctx.config.service(id)));
+  const keyless = hasMain ? [] : usable.filter((id) => serves(id, "fallback"));
   return [...new Set([...setUp, ...keyless])];
 }
 

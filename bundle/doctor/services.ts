@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { SERVICE_IDS, SERVICES, type ServiceId } from "../../shared/config/services.ts";
+import { hasOnlyChatKey, SERVICE_IDS, SERVICES, type ServiceId } from "../../shared/config/services.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { notConfigured } from "../../shared/net/api.ts";
@@ -32,11 +32,14 @@ function reportOn(ctx: Context, id: ServiceId): ServiceReport {
   if (rest && awake.length === 0) return { ...base, status: "resting", note: rest.message, fix: rest.hint };
   const gitToken = id === "github" ? githubEndpoint(ctx.config).note : undefined;
   if (gitToken) return { ...base, status: "ready", note: gitToken };
+  const whenUsed = hasOnlyChatKey(service)
+    ? `a chat key: used only with --source ${id}, or after \`config set ${id}.enabled true\``
+    : undefined;
   const status = service.keys.length > 0 || !SERVICES[id].url ? "ready" : "keyless";
   return {
     ...base,
     status,
-    note: rest && `${callers.length - awake.length} of ${callers.length} keys: ${rest.message}`,
+    note: rest ? `${callers.length - awake.length} of ${callers.length} keys: ${rest.message}` : whenUsed,
     fix: rest?.hint,
   };
 }

@@ -59,6 +59,8 @@ export interface ConvertOptions {
   htmlEngine?: Engine;
   /** The text's encoding, whatever it declares. */
   encoding?: string;
+  /** What will be looked for in it. A video's captions are chosen in the same language. */
+  question?: string;
 }
 
 export const OCR_MODES = ["auto", "off", "force"] as const;

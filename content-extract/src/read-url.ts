@@ -14,6 +14,7 @@ import {
   type Snapshot,
   saveSnapshot,
 } from "./snapshots.ts";
+import { transcriptChoices } from "./video/languages.ts";
 
 export interface Read {
   snapshot: Snapshot;
@@ -54,6 +55,7 @@ function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
     allowed,
     ...[options.encoding, options.ocr, options.ocrLanguage].filter(Boolean),
     ...(options.skipReader ? ["page"] : []),
+    ...transcriptChoices(ctx, url, options),
   ]);
 }
 

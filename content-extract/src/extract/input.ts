@@ -115,6 +115,7 @@ export function readOptionsOf(input: ExtractInput): ReadOptions {
     links,
     images,
     encoding: input.encoding,
+    question: [input.query ?? input.find].flat()[0],
     archive,
     force: force || input.diff,
     htmlFallback: input.html_fallback,

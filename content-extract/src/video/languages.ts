@@ -7,10 +7,7 @@ import { VIDEO_DOMAINS } from "./address.ts";
 const UNLIKE_LATIN = /^(?:zh|ja|ko|ru|uk|ar|he|el|th|hi)\b/;
 
 /** The languages that the user reads, the preferred first: that of their question, which the words must match, then the system's. */
-export function captionLanguages(
-  { env }: Context,
-  { question = "" }: ConvertOptions & { question?: string },
-): string[] {
+export function captionLanguages({ env }: Context, { question = "" }: ConvertOptions): string[] {
   const locale = env.LC_ALL || env.LC_MESSAGES || env.LANG || Intl.DateTimeFormat().resolvedOptions().locale;
   const system = /^[a-z]{2,3}(?:[_-][A-Z]{2})?\b/.exec(locale)?.[0].replace("_", "-");
   const script = languageOf(question);

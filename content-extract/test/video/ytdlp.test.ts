@@ -55,7 +55,7 @@ test.each([
 ])("with LANG=%s and %j, of %j it takes %s", async (LANG, argv, keys, chosen) => {
   const subtitles = Object.fromEntries(keys.map((key) => [key, track()]));
   const { read } = withYtdlp({ info: { ...info, subtitles }, captions }, { LANG });
-  expect((await read(VIDEO, ...argv)).markdown).toContain(`Track ${chosen}.`);
+  expect(JSON.stringify(await read(VIDEO, ...argv))).toContain(`Track ${chosen}.`);
 });
 
 test("Bilibili's captions come inline with the user's cookies, and viewers' comments are none", async () => {

@@ -1,6 +1,6 @@
 import { quote, readDocument, threadAt } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
-import type { FailureInfo } from "../../../shared/failure.ts";
+import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import type { Match } from "../../../shared/passages/match.ts";
 import type { Reranker } from "../../../shared/rerank/rerank.ts";
 import type { Quote } from "./output.ts";
@@ -11,7 +11,7 @@ export interface PageRead {
   text: string;
   published: string | undefined;
   documentId?: string;
-  /** Why a thread was read only in part. */
+  /** Why it was read only in part. */
   incomplete?: FailureInfo;
   match: Match;
   quotes: Quote[];
@@ -25,8 +25,12 @@ export async function readPage(
   { budget, reranker }: { budget: number; reranker: Reranker | undefined },
 ): Promise<PageRead> {
   if (await threadAt(url, ctx.config)) return (await import("./read-thread.ts")).quoteThread(ctx, url, queries, budget);
-  const document = await readDocument(ctx, url);
+  const document = await readDocument(ctx, url, { question: queries[0] });
   const { title, markdown, published, document_id } = document;
   const { passages, match } = await quote(ctx, [document], queries, { budget, reranker, isOneOfMany: true });
-  return { title, text: markdown, published, documentId: document_id, match, quotes: passages.flat() };
+  const cause = document.notes?.[0] ?? "Part of the text is missing";
+  const incomplete = document.partial
+    ? new Failure("unavailable", cause, { hint: "`extract` says more." }).toJSON()
+    : undefined;
+  return { title, text: markdown, published, documentId: document_id, incomplete, match, quotes: passages.flat() };
 }

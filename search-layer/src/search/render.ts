@@ -5,6 +5,7 @@ import { hostOf } from "../../../shared/text/canonical-url.ts";
 import type { Paper } from "../rank/hit.ts";
 import type { PageRefs, Quote, Research, SearchOutput, SearchResult } from "./output.ts";
 import { renderAccount } from "./render-account.ts";
+import { localDay } from "./time-window.ts";
 
 const MOST_AUTHORS = 3;
 const MOST_REPOST_LINKS = 4;
@@ -47,7 +48,7 @@ function renderResult(result: SearchResult, label: string, showsQueries: boolean
     `### ${label} ${inline(title) || hostOf(url)}`,
     dotted(
       inline(url),
-      published_at && `${published_at.slice(0, 10)}${read?.dated ? " (page's date)" : ""}`,
+      published_at && `${localDay(published_at)}${read?.dated ? " (page's date)" : ""}`,
       `${inline(result.source)}${result.provenance === "cited" ? " (cited by a model)" : ""}`,
       read?.verified && "named by a model, verified by reading",
       showsQueries && result.query_indexes?.map((index) => `q${index + 1}`).join(" "),

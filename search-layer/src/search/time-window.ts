@@ -29,6 +29,11 @@ export function localIso(ms: number): string {
   return new Date(toClock(ms)).toISOString().replace("Z", suffix);
 }
 
+/** The user's day at a moment in ISO form. Midnight in UTC stands for a bare day, which is the same everywhere. */
+export function localDay(iso: string): string {
+  return (Date.parse(iso) % DAY_MS === 0 ? iso : localIso(Date.parse(iso))).slice(0, 10);
+}
+
 /** The first and the last millisecond, on the user's clock, of the year, month, day or moment that was typed. */
 function spanOf(name: string, typed: string, nowMs: number): { first: number; last: number } {
   const [, year, month] = /^(\d{4})(?:[-/年](0?[1-9]|1[0-2])月?|年)?$/.exec(typed.trim()) ?? [];

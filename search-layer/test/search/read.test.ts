@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { hang } from "../../../shared/fakes/faults.ts";
 import { html, json, type Routes, status } from "../../../shared/fakes/server.ts";
+import { scriptedPage } from "../../../shared/fakes/video.ts";
 import { completion, relayRoutes } from "../../../shared/fakes/xai.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
@@ -170,4 +171,12 @@ describe("references", () => {
     expect(paged).toEqual(json.refs[0].refs.map(({ url }: any) => url));
     expect((await search("--extract-refs-urls", `${site.url}/missing`)).code).toBe(1);
   });
+});
+
+test("a video's description is read in part, and does not pass for what is said", async () => {
+  const videoDetails = { title: "Widget talk", shortDescription: "All about the widget." };
+  const site = await fake({ "GET /talk": html(scriptedPage({ "var ytInitialPlayerResponse": { videoDetails } })) });
+  const { search } = await stage({ exa: [page("talk", { url: `${site.url}/talk` })] });
+  const [{ read }] = (await search("widget", "--read", "1")).json.results;
+  expect([read.status, read.failure.message]).toEqual(["partial", expect.stringContaining("No transcript")]);
 });

@@ -13,7 +13,11 @@ const TYPES = { json: "application/json", xml: "application/xml", html: "text/ht
 
 /** The recordings of a final event are sent as the stream that they ended. */
 function replay(name, status = 200) {
-  if (name.includes("final-event")) return body(`data: ${JSON.stringify(JSON.parse(textOf(name)))}\n\n`, TYPES.sse);
+  if (name.includes("final-event"))
+    return body(
+      `data: ${JSON.stringify({ type: "response.completed", response: JSON.parse(textOf(name)) })}\n\n`,
+      TYPES.sse,
+    );
   return body(textOf(name), TYPES[name.split(".").at(-1)], status);
 }
 const ask = (source, routes) =>
