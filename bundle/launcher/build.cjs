@@ -7,6 +7,7 @@ const { ROOT, readFreshBundle, saveBundle } = require("./bundle-cache.cjs");
 /** Large and rarely needed, or reading their own files: these load from node_modules, and only when asked for. */
 const UNBUNDLED = [
   "unpdf",
+  "re2js",
   "@embedpdf/pdfium",
   "@firecrawl/anydoc",
   "playwright-core",
@@ -14,6 +15,7 @@ const UNBUNDLED = [
   "@extractus/article-extractor",
 ];
 
+const LARGEST_BUNDLED_DATA = 15_000;
 const LONGEST_BUILD_MS = 60_000;
 
 /** Marks an `import()` of an unbundled package, which may be an ES module, for run-bundle.cjs. @type {import("esbuild").Plugin} */
@@ -24,6 +26,11 @@ const unbundled = {
       path: kind === "dynamic-import" ? `import:${path}` : path,
       external: true,
     }));
+    // Models and tables would be read with every command's script.
+    build.onResolve({ filter: /^\..*\.json$/ }, ({ path, resolveDir }) => {
+      const file = join(resolveDir, path);
+      return statSync(file).size > LARGEST_BUNDLED_DATA ? { path: file, external: true } : undefined;
+    });
   },
 };
 

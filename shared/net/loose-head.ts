@@ -6,7 +6,7 @@ import { http2Only, MAX_HEAD_BYTES } from "./reply.ts";
 const SETTINGS = 4;
 const GOAWAY = 7;
 
-/** The head as curl understands it, in the strict form that undici reads. Lines that are no header are left out. */
+/** The head as curl understands it, in the strict form that Node reads. Lines that are no header are left out. */
 function tidy(head: string, host: string): string {
   const [statusLine = "", ...lines] = head.replace(/\r?\n[ \t]+/g, " ").split(/\r?\n/);
   const [, minor = "1", status] = /^HTTP\/(?:1\.([01])|\S+) +(\d{3})/i.exec(statusLine) ?? [];

@@ -11,7 +11,8 @@ export function createPacer(): Pacer {
   const lanes = new Map<string, number[]>();
   return {
     reserve(lane, { requests, perMs }, maxWaitMs) {
-      const now = performance.now();
+      // Not the date, which can be set back.
+      const now = process.uptime() * 1000;
       for (const [name, turns] of lanes) if ((turns.at(-1) ?? 0) < now - IDLE_LANE_MS) lanes.delete(name);
       const turns = (lanes.get(lane) ?? []).slice(-requests);
       // A tenth more than the window, since requests do not arrive as evenly as they leave.

@@ -6,7 +6,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { portOf } from "../../../../shared/net/address.ts";
 import type { Trust } from "../../../../shared/net/guard.ts";
-import { networkFailure } from "../../../../shared/net/transport.ts";
+import { networkFailure } from "../../../../shared/net/network-failure.ts";
 import { digest } from "../../../../shared/state/digest.ts";
 
 /**
