@@ -10,7 +10,10 @@ export interface SettingsDocument {
   rewrite(changed: Settings): Promise<string>;
 }
 
-/** Reads JSON with comments, or the JSON5 that OpenClaw allows. Empty text reads as an empty object. */
+/**
+ * Reads JSON with comments, or the JSON5 that OpenClaw allows. Empty text reads as an empty object.
+ * The JSON5 parser cannot serve for both: when it takes an item out of a list, it drops the comments on the others.
+ */
 export async function parseDocument(text: string, path: string): Promise<SettingsDocument> {
   if (!text.trim()) return { settings: {}, rewrite: async (changed) => `${JSON.stringify(changed, null, 2)}\n` };
   let settings: unknown;

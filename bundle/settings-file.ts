@@ -6,6 +6,7 @@ import type { Context } from "../shared/context.ts";
 import { sleep, within } from "../shared/deadline.ts";
 import { Failure, messageOf } from "../shared/failure.ts";
 import { writeAtomically } from "../shared/state/atomic-write.ts";
+import { type Release, takeClaim } from "../shared/state/claim.ts";
 import { isRecord } from "../shared/text/saved-json.ts";
 import { parseDocument, type Settings } from "./settings-document.ts";
 
@@ -28,41 +29,44 @@ export async function editSettings(
 ): Promise<boolean> {
   // Renaming over a link would replace the link, not the file that a dotfiles folder keeps.
   const file = existsSync(path) ? realpathSync(path) : path;
-  const release = dryRun ? undefined : await lock(ctx, path);
-  try {
+  const changedText = async (): Promise<string | undefined> => {
     const { settings, rewrite } = await parseDocument(readSettingsFile(file) ?? "", path);
     const changed = structuredClone(settings);
     change(changed);
-    if (isDeepStrictEqual(changed, settings)) return false;
+    if (isDeepStrictEqual(changed, settings)) return undefined;
     const text = await rewrite(changed);
     const reread = await parseDocument(text, path).catch(() => undefined);
-    if (!isDeepStrictEqual(reread?.settings, changed)) {
-      throw new Failure("config", `${path} cannot be edited without changing something else`, {
-        hint: "Edit it by hand.",
-      });
-    }
-    if (!dryRun) save(file, text, secret);
+    if (isDeepStrictEqual(reread?.settings, changed)) return text;
+    throw new Failure("config", `${path} cannot be edited without changing something else`, {
+      hint: "Edit it by hand.",
+    });
+  };
+  if ((await changedText()) === undefined) return false;
+  if (dryRun) return true;
+  let release: Release | undefined;
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: secret ? 0o700 : undefined });
+    release = await lock(ctx, file);
+    // Another process may have written meanwhile.
+    const text = await changedText();
+    const mode = secret ? 0o600 : (statSync(file, { throwIfNoEntry: false })?.mode ?? 0o644);
+    if (text !== undefined) writeAtomically(file, text, mode);
     return true;
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    throw new Failure("config", `Cannot write ${file}: ${messageOf(error)}`, {
+      hint: "Check the folder's permissions.",
+    });
   } finally {
     release?.();
   }
 }
 
-function save(file: string, text: string, secret: boolean): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true, mode: secret ? 0o700 : undefined });
-    writeAtomically(file, text, secret ? 0o600 : (statSync(file, { throwIfNoEntry: false })?.mode ?? 0o644));
-  } catch (error) {
-    throw new Failure("config", `Cannot write ${file}: ${messageOf(error)}`, {
-      hint: "Check the folder's permissions.",
-    });
-  }
-}
-
-function lock(ctx: Context, path: string): Promise<() => void> {
+/** Beside the file, since those who share it need not share a state folder. */
+function lock(ctx: Context, file: string): Promise<Release> {
   return within(ctx, LOCK_MS, async (waiting) => {
     for (;;) {
-      const release = ctx.store.claim(`edit ${path}`, LOCK_MS);
+      const release = takeClaim(`${file}.search-skills-lock`, LOCK_MS);
       if (release) return release;
       await sleep(waiting, 25);
     }

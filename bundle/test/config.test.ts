@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { SERVICE_IDS, SERVICES } from "../../shared/config/services.ts";
 import { cli, sandbox } from "../../shared/test/harness.ts";
 import { config } from "../config/operation.ts";
 
@@ -64,14 +65,15 @@ test("unset removes one entry", async () => {
   expect(JSON.parse(me.text())).toEqual({ grok: { apiKey: "g" }, proxy: "direct" });
 });
 
-test("changes made at once are all kept, through a linked file", async () => {
+test("changes made at once are all kept, through a linked file and with different state folders", async () => {
   const me = user();
   const real = join(me.env.HOME, "dotfile.json");
   writeFileSync(real, "{}");
   mkdirSync(dirname(me.path), { recursive: true });
   symlinkSync(real, me.path);
-  const services = ["exa", "tavily", "brave", "serper", "kimi"];
-  await Promise.all(services.map((service) => me.config(["set", service, `${service}-key`])));
+  const services = SERVICE_IDS.filter((id) => SERVICES[id].key === "required").slice(0, 12);
+  const set = (id) => cli(config, ["set", id, `${id}-key`], { ...me.env, SEARCH_SKILLS_HOME: join(me.env.HOME, id) });
+  expect((await Promise.all(services.map(set))).map(({ code }) => code)).toEqual(Array(12).fill(0));
   expect(Object.keys(JSON.parse(me.text()))).toEqual(expect.arrayContaining(services));
   expect(lstatSync(me.path).isSymbolicLink()).toBe(true);
 });

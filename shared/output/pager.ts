@@ -34,7 +34,7 @@ export interface Pager<Whole, Place> {
 
 export function definePager<Whole, Place = number>(options: PagerOptions<Whole, Place>): Pager<Whole, Place> {
   const { noun, again, idLength = 12, resumeAt, ...own } = options;
-  const shelf: Shelf<Whole> = { version: 1, ttlMs: DAY_MS, maxBytes: 20_000_000, ...own };
+  const shelf: Shelf<Whole> = { version: 1, ttlMs: DAY_MS, maxBytes: 20_000_000, byContent: true, ...own };
   const onward = (view: Pick<View<never>, "next">, id: string | undefined): Onward<Place> => ({
     id,
     next: (place, ...flags) => (id ? view.next([...resumeAt(id, place), ...flags]) : undefined),

@@ -21,6 +21,8 @@ export interface Shelf<T> {
   maxBytes: number;
   /** It records something that cannot be fetched again, such as a paid job, so clearing the caches spares it. */
   lasting?: boolean;
+  /** Its keys are made from its values, so an entry cannot go stale, whatever the clock does. */
+  byContent?: boolean;
 }
 
 export interface Store {
@@ -78,7 +80,7 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       if (!entry || entry.expires <= options.now()) return undefined;
       // After the clock is set back, an entry would outlast its own length.
       const written = entry.written ?? entry.expires - shelf.ttlMs;
-      if (!shelf.lasting && written > options.now() + CLOCK_SLACK_MS) return undefined;
+      if (!shelf.lasting && !shelf.byContent && written > options.now() + CLOCK_SLACK_MS) return undefined;
       if (entry.version > shelf.version && shelf.lasting) throw fromLaterRelease(shelf);
       return orElse(() => migrated(shelf, entry.version, entry.value), undefined);
     },
