@@ -6,7 +6,7 @@ const launcher = new URL("../bundle/launcher/launch.cjs", import.meta.url);
 if (require("node:fs").existsSync(launcher)) require("../bundle/launcher/launch.cjs").launch();
 else {
   console.error(
-    "This skill was copied without the rest of search-skills. Get the whole repository, then run `npm ci && node run.mjs install` in it.",
+    "This skill was copied without the rest of search-skills. Install its self-contained zip from the project's releases instead, or clone the repository and run `node run.mjs install` in it.",
   );
   process.exitCode = 2;
 }

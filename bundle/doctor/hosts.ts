@@ -13,7 +13,7 @@ import {
   openClawSettingsPath,
   SKILLS,
 } from "../install/hosts.ts";
-import { occupantOf, realRoot } from "../install/links.ts";
+import { isLoneSkill, occupantOf, realRoot } from "../install/links.ts";
 import { linkedWorkspaces } from "../install/workspaces.ts";
 import type { Settings } from "../settings-document.ts";
 import { listAt, readSettings } from "../settings-file.ts";
@@ -80,7 +80,8 @@ function reportOn({ id, present, skillsFolder, alsoLoads }: Host): HostReport {
   };
 }
 
-export function reportOnHosts(ctx: Context): Promise<HostReport[]> {
+export async function reportOnHosts(ctx: Context): Promise<HostReport[]> {
+  if (isLoneSkill()) return [];
   return Promise.all(
     hostsOf(ctx).map((host) => (host.id === "openclaw" ? reportOnOpenClaw(ctx, host) : reportOn(host))),
   );

@@ -17,6 +17,11 @@ export function realRoot(): string {
   return realpathSync(INSTALL_ROOT);
 }
 
+/** Whether this is one self-contained skill, which a host loads from where it lies. */
+export function isLoneSkill(): boolean {
+  return existsSync(join(INSTALL_ROOT, "SKILL.md"));
+}
+
 /** What stands at a skill's place in a folder: nothing, our link, or something that we did not make. */
 export function occupantOf(folder: string, skill: string): "none" | "ours" | "other" {
   const path = join(folder, skill);

@@ -9,7 +9,7 @@ import { Failure, FailureInfo } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
 import { lines, paragraphs, renderFailure } from "../../shared/output/markdown.ts";
 import { HOST_IDS, hostsOf, openClawSettingsPath } from "./hosts.ts";
-import { changeLinks, Link, realRoot } from "./links.ts";
+import { changeLinks, isLoneSkill, Link, realRoot } from "./links.ts";
 import { McpRegistration, mcpRegistration, renderMcpRegistration } from "./mcp-registration.ts";
 import { linkedWorkspaces, updateAllowance } from "./workspaces.ts";
 
@@ -52,6 +52,11 @@ async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report>
     });
   }
   if (input.mcp) return { dry_run, links: [], mcp: mcpRegistration() };
+  if (isLoneSkill()) {
+    throw new Failure("usage", "This self-contained skill has nothing to link", {
+      hint: `To ${uninstall ? "remove it, delete its folder" : "install it, put its folder in the host's skills folder"}.`,
+    });
+  }
   const options = { uninstall, dryRun: dry_run };
   const workspaces = workspacesFor(input, ctx);
   const hosts = hostsOf(ctx).filter(({ id, present }) =>
@@ -89,9 +94,9 @@ async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report>
 }
 
 async function warmLauncher(ctx: Context): Promise<void> {
-  ctx.log.progress("Building the commands, so that their first run is fast");
+  ctx.log.progress("Building the main commands, so that their first run is fast");
   // From disk, not from this bundle: the launcher finds the root by its own place.
-  const launcher: { warm(): Promise<number> } = createRequire(join(realRoot(), "run.mjs"))(
+  const launcher: { warm(): Promise<void> } = createRequire(join(realRoot(), "run.mjs"))(
     "./bundle/launcher/launch.cjs",
   );
   await launcher.warm().catch(() => ctx.log.progress("Could not build them here; each is built on its first run"));

@@ -1,27 +1,14 @@
 // Builds dist/, so that the library imports in plain Node. The commands do not need it: the launcher bundles those.
+// With --skills, it also writes the self-contained skills to dist/skills/.
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { MODULE_BUILD } from "./module-build.ts";
 
 rmSync(join(INSTALL_ROOT, "dist"), { recursive: true, force: true });
-await build({
-  absWorkingDir: INSTALL_ROOT,
-  entryPoints: ["bundle/index.ts"],
-  // One level below the root, as shared/ is, so that INSTALL_ROOT holds there too.
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  packages: "external",
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
-  logLevel: "warning",
-});
+await build({ ...MODULE_BUILD, entryPoints: ["bundle/index.ts"], outdir: "dist", packages: "external" });
 
 // An install without development packages has no compiler, and no use for types.
 const compiler = join(INSTALL_ROOT, "node_modules", "typescript", "bin", "tsc");
@@ -30,4 +17,9 @@ if (existsSync(compiler)) {
     cwd: INSTALL_ROOT,
     stdio: "inherit",
   });
+}
+
+if (process.argv.includes("--skills")) {
+  const { writeSkills } = await import("./skills.ts");
+  await writeSkills(join(INSTALL_ROOT, "dist", "skills"));
 }

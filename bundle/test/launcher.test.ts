@@ -114,11 +114,11 @@ test("with nowhere to keep a bundle it still runs, whatever the caller's tsconfi
 });
 
 test.each([
-  ["without its packages", ENOUGH_FOR_CONFIG, "run.mjs"],
-  ["copied out alone", ["x-search"], "x-search/run.mjs"],
-])("%s, it says in one line how to mend that", async (_name, names, entry) => {
+  ["without its packages", ENOUGH_FOR_CONFIG, "run.mjs", "npm install"],
+  ["copied out alone", ["x-search"], "x-search/run.mjs", "self-contained zip"],
+])("%s, it says in one line how to mend that", async (_name, names, entry, advice) => {
   const { code, stderr } = await run(["config", "path"], {}, { entry: join(copyOf(names), entry) });
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/^[^\n]*npm ci[^\n]*\n$/)]);
+  expect([code, stderr.split("\n")]).toEqual([2, [expect.stringContaining(advice), ""]]);
 });
 
 test("twenty runs at once, through a link and from a home with spaces and Chinese, all answer", async () => {

@@ -68,3 +68,25 @@ test.each([
   },
   600_000,
 );
+
+const MAX_RUNTIME_MB = 138;
+
+test("in a fresh clone, install fetches the runtime packages alone, and the linked skill works", async () => {
+  const clone = join(scratchFolder(), "search skills");
+  await shell("git", ["clone", "--quiet", INSTALL_ROOT, clone], {});
+  const { env, urls } = await world();
+  const hosts = { CLAUDE_CONFIG_DIR: join(env.HOME, ".claude"), SEARCH_SKILLS_HOME: env.SEARCH_SKILLS_HOME };
+  // npm needs the user's own settings, to find its registry.
+  const installing = { cwd: clone, env: { ...process.env, ...hosts } };
+  const { links } = JSON.parse(
+    await shell(process.execPath, ["run.mjs", "install", "--host", "claude-code"], installing),
+  );
+  expect(links.map(({ status }) => status)).toEqual(Array(4).fill("linked"));
+  expect(readdirSync(join(clone, "node_modules"))).not.toContain("typescript");
+  const megabytes = Number.parseInt(await shell("du", ["-sm", "node_modules"], { cwd: clone }), 10);
+  expect(megabytes).toBeLessThan(MAX_RUNTIME_MB);
+  expect(await shell("git", ["status", "--porcelain"], { cwd: clone })).toBe("");
+  const entry = join(hosts.CLAUDE_CONFIG_DIR, "skills", "content-extract", "run.mjs");
+  const read = [entry, "extract", urls.manual, "--query", REPORT_FACT.question];
+  expect(await shell(process.execPath, read, { env })).toContain("87 months");
+}, 600_000);

@@ -18,7 +18,7 @@ export function examplesOf(skill: string): string[][] {
 }
 
 /** Runs examples as written, except that the addresses to fetch become those of the loopback world. */
-export async function expectExamplesToAnswer(skill: string, examples: string[][], extraEnv = {}) {
+export async function expectExamplesToAnswer(skill: string, examples: string[][], extraEnv = {}, root = INSTALL_ROOT) {
   const { env, urls } = await world();
   writeFileSync(join(env.HOME, "report.pdf"), longReport(20));
   const places = {
@@ -31,11 +31,7 @@ export async function expectExamplesToAnswer(skill: string, examples: string[][]
   expect(examples.length).toBeGreaterThan(0);
   for (const example of examples) {
     const args = skill === "mineru-extract" ? example : example.map((word) => places[word] ?? word);
-    const { code, stdout, stderr } = await run(
-      args,
-      { ...env, ...extraEnv },
-      { entry: join(INSTALL_ROOT, skill, "run.mjs") },
-    );
+    const { code, stdout, stderr } = await run(args, { ...env, ...extraEnv }, { entry: join(root, skill, "run.mjs") });
     expect(code, `${example.join(" ")}\n${stdout}${stderr}`).toBe(0);
     expect(stdout).not.toContain("Cut at the budget");
   }

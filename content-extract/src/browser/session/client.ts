@@ -79,7 +79,7 @@ async function start(ctx: Context, name: string): Promise<Line> {
 }
 
 async function spawnHelper(ctx: Context, name: string): Promise<Line> {
-  const helper = spawn(process.execPath, [join(INSTALL_ROOT, "content-extract", "run.mjs"), HELPER_COMMAND, name], {
+  const helper = spawn(process.execPath, [join(INSTALL_ROOT, "run.mjs"), HELPER_COMMAND, name], {
     cwd: INSTALL_ROOT,
     // The folder in use, which may be a fallback or have been named relative to our working directory.
     env: { ...ctx.env, SEARCH_SKILLS_HOME: ctx.store.folder() },

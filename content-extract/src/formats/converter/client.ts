@@ -22,7 +22,7 @@ function takeProcess(): ChildProcess {
     idle.delete(child);
     if (child.connected) return child;
   }
-  return fork(join(INSTALL_ROOT, "content-extract", "run.mjs"), ["converter"], {
+  return fork(join(INSTALL_ROOT, "run.mjs"), ["converter"], {
     // Above the watchdog's cap, which is the quicker end. It makes V8 collect before that is reached.
     execArgv: ["--max-old-space-size=1000"],
     serialization: "advanced",
