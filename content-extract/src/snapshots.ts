@@ -38,6 +38,7 @@ const SNAPSHOTS: Shelf<Snapshot> = {
   schema: Snapshot,
   ttlMs: SNAPSHOT_TTL_MS,
   maxBytes: 500e6,
+  byContent: true,
 };
 export const LATEST: Shelf<Latest> = {
   name: "latest-documents",
