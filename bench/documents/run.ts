@@ -1,0 +1,28 @@
+// `npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers]` scores the readers of files. A missed target exits 1.
+import { parseArgs } from "node:util";
+import { DATA_OPTION } from "../corpus.ts";
+import { scoreFacts, scorePages } from "./quality.ts";
+import { OURS, ours, PDF_PEERS, type Reader } from "./readers.ts";
+import { measureSpeed } from "./speed.ts";
+
+const { values, positionals } = parseArgs({
+  options: { ...DATA_OPTION, "no-peers": { type: "boolean" } },
+  allowPositionals: true,
+});
+const beside = (peers: Record<string, Reader>): Record<string, Reader> => ({ [OURS]: ours, ...(!values["no-peers"] && peers) });
+
+const PARTS: Record<string, () => Promise<void>> = {
+  pdf: () => scorePages(beside(PDF_PEERS), { overall: 0.88, order: 0.91, tables: 0.8, headings: 0.79, falseTables: 0.05 }),
+  "pdf-long": () => scoreFacts("pdf-long", beside(PDF_PEERS), { overall: 0.92, code: 1 }),
+  speed: measureSpeed,
+};
+
+if (positionals.some((name) => !Object.hasOwn(PARTS, name))) {
+  console.error(`Usage: npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers]\nParts: ${Object.keys(PARTS).join(" ")}`);
+  process.exit(2);
+}
+for (const [name, run] of Object.entries(PARTS)) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  console.log(`\n${name}`);
+  await run();
+}

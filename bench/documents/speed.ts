@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { body, startFake } from "../../shared/fakes/server.ts";
+import { CORPUS } from "../corpus.ts";
+import { type Figure, isMissed, lineOf, memory } from "../speed/figure.ts";
+import { type Bench, type Env, LAUNCHER, median, newUser, PROBE, readUsage, runOnce, type Usage } from "../speed/measure.ts";
+
+/** The command's own process, and the converter's. */
+const PROCESSES = 2;
+
+const filesIn = (folder: string): string[] => readdirSync(resolve(CORPUS, folder)).map((name) => resolve(CORPUS, folder, name));
+const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+
+/** What a run and its converter used between them. Each reports as it exits, the converter a moment later. */
+async function usageOf(bench: Bench, run: (env: Env) => Promise<unknown>): Promise<Pick<Usage, "cpuMs" | "peakMb">> {
+  const folder = mkdtempSync(join(bench.scratch, "usage-"));
+  await run({ ...newUser(bench), NODE_OPTIONS: `--require ${JSON.stringify(PROBE)}`, SPEED_REPORT: join(folder, "PID.json") });
+  const reports = (): string[] => readdirSync(folder).filter((name) => name.endsWith(".json"));
+  for (let tries = 0; reports().length < PROCESSES; tries++) {
+    assert(tries < 200, "The converter did not report: it was ended for its size");
+    await sleep(50);
+  }
+  const usages = reports().map((name) => readUsage(join(folder, name)));
+  return { cpuMs: total(usages.map(({ cpuMs }) => cpuMs)), peakMb: total(usages.map(({ peakMb }) => peakMb)) };
+}
+
+async function filingFigures(bench: Bench): Promise<Figure[]> {
+  const extract = (file: string, env: Env): ReturnType<typeof runOnce> =>
+    runOnce({ args: [LAUNCHER, "extract", "--file", file], env: () => env, prints: ['"page_count":'] });
+  const files = filesIn("evidence/filings/pdfs");
+  const runs: { ours: number; poppler: number; peakMb: number }[] = [];
+  // The first runs build the bundles and their code caches.
+  for (const file of files.slice(0, 2)) await extract(file, newUser(bench));
+  for (const file of files) {
+    const env = () => ({ PATH: process.env.PATH ?? "" });
+    const poppler = (await runOnce({ program: "pdftotext", args: ["-q", file, "-"], env, prints: [] })).wallMs;
+    let ours = Number.NaN;
+    const { peakMb } = await usageOf(bench, async (user) => {
+      ours = (await extract(file, user)).wallMs;
+    });
+    runs.push({ ours, poppler, peakMb });
+  }
+  const [ours, poppler] = [total(runs.map((run) => run.ours)), total(runs.map((run) => run.poppler))];
+  const ratios = runs.map((run) => run.ours / run.poppler);
+  const detail = `${(ours / 1000).toFixed(1)} s against ${(poppler / 1000).toFixed(1)} s; the median file ${median(ratios).toFixed(1)} x`;
+  return [
+    { name: `${files.length} filings / pdftotext`, value: ours / poppler, unit: "x", target: 4, detail },
+    memory("the largest, with its converter", { peakMb: Math.max(...runs.map(({ peakMb }) => peakMb)) }, 400),
+  ];
+}
+
+/** A server that reads every page, less one that reads only the first. */
+async function serverFigure(bench: Bench): Promise<Figure> {
+  const files = filesIn("pdf/pdfs");
+  const routes = files.map((file, index) => [`GET /${index}.pdf`, body(readFileSync(file), "application/pdf")]);
+  const site = await startFake(Object.fromEntries(routes));
+  const cpuOf = async (count: number): Promise<number> => {
+    const usage = await usageOf(bench, async (env) => {
+      const client = new Client({ name: "benchmark", version: "1" });
+      await client.connect(new StdioClientTransport({ command: process.execPath, args: [LAUNCHER, "mcp"], env }));
+      let read = 0;
+      for (let index = 0; index < count; index++) {
+        const { isError } = await client.callTool({ name: "fetch", arguments: { url: `${site.url}/${index}.pdf` } });
+        if (!isError) read++;
+      }
+      await client.close();
+      assert(read > count * 0.9, "The server reads the pages");
+    });
+    return usage.cpuMs;
+  };
+  await cpuOf(1);
+  const value = ((await cpuOf(files.length)) - (await cpuOf(1))) / (files.length - 1);
+  await site.close();
+  return { name: "CPU of a one-page PDF in the MCP server, after the first", value, unit: "ms", target: 100 };
+}
+
+export async function measureSpeed(): Promise<void> {
+  const bench = { runs: 1, longRuns: 1, scratch: mkdtempSync(join(tmpdir(), "search-skills-documents-")) };
+  try {
+    const figures = [await serverFigure(bench), ...(await filingFigures(bench))];
+    console.log(figures.map(lineOf).join("\n"));
+    if (figures.some(isMissed)) process.exitCode = 1;
+  } finally {
+    rmSync(bench.scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
