@@ -13,7 +13,11 @@ interface FlatTree {
 
 export const codePoints = (text: string): Int32Array => Int32Array.from(text, (one) => one.codePointAt(0) ?? 0);
 
-export const tree = (kind: string, text = "", children: Tree[] = []): Tree => ({ kind, text: codePoints(text), children });
+export const tree = (kind: string, text = "", children: Tree[] = []): Tree => ({
+  kind,
+  text: codePoints(text),
+  children,
+});
 
 export const sizeOf = ({ children }: Tree): number => children.reduce((size, child) => size + sizeOf(child), 1);
 
@@ -54,7 +58,10 @@ function relabel(a: Tree | undefined, b: Tree | undefined): number {
 export function treeEdits(from: Tree, to: Tree): number {
   const [a, b] = [flatten(from), flatten(to)];
   const width = b.nodes.length + 1;
-  const [trees, forests] = [new Float64Array((a.nodes.length + 1) * width), new Float64Array((a.nodes.length + 1) * width)];
+  const [trees, forests] = [
+    new Float64Array((a.nodes.length + 1) * width),
+    new Float64Array((a.nodes.length + 1) * width),
+  ];
   const forest = (i: number, j: number): number => forests[i * width + j] ?? 0;
   const compare = (topA: number, topB: number): void => {
     const [fromA = 0, fromB = 0] = [a.starts[topA], b.starts[topB]];

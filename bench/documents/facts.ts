@@ -41,7 +41,14 @@ function placesIn(markdown: string): Places {
     inTable = line.includes("|") && (inTable || /^\s*\|[-:| ]*-[-:| ]*$/.test(lines[at + 1] ?? ""));
     if (/^\s*(?:```|~~~)/.test(line)) inCode = !inCode;
     else if (inCode) places.code.push([words(line)]);
-    else if (inTable) places.row.push(line.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|/).map(seen));
+    else if (inTable)
+      places.row.push(
+        line
+          .trim()
+          .replace(/^\||\|$/g, "")
+          .split(/(?<!\\)\|/)
+          .map(seen),
+      );
     else if (/^#{1,6} /.test(line)) places.heading.push([seen(line)]);
     else if (/^\s*(?:[-*+]|\d+[.)]) /.test(line)) places.item.push([seen(line)]);
   }
@@ -57,7 +64,8 @@ export function keptBy(markdown: string): (fact: Fact) => boolean {
     const wanted = cells.map(words);
     const has = (seen: string, one: string | undefined): boolean =>
       one !== undefined && (whole ? seen.replaceAll(" ", "") === one.replaceAll(" ", "") : seen.includes(one));
-    const matched = (place: string[]): number => place.reduce((count, cell) => count + Number(has(cell, wanted[count])), 0);
+    const matched = (place: string[]): number =>
+      place.reduce((count, cell) => count + Number(has(cell, wanted[count])), 0);
     return places[kind].some((place) => matched(place) === wanted.length);
   };
 }

@@ -54,7 +54,10 @@ function tablesOf(lines: readonly string[]): { root: Tree; size: number } {
   const cellOf = ([, attributes = "", html = ""]: RegExpMatchArray): Tree => {
     const span = (name: string): string => new RegExp(`${name}span=["']?(\\d+)`, "i").exec(attributes)?.[1] ?? "1";
     tags += html.match(/<[a-z][^>]*>/gi)?.length ?? 0;
-    return tree(`cell ${span("col")}x${span("row")}`, squeeze(decodeHTML(decodeHTML(html)).replace(/<br\s*\/?>/g, " ")));
+    return tree(
+      `cell ${span("col")}x${span("row")}`,
+      squeeze(decodeHTML(decodeHTML(html)).replace(/<br\s*\/?>/g, " ")),
+    );
   };
   const rowOf = ([, html = ""]: RegExpMatchArray): Tree =>
     tree("row", "", Array.from(html.matchAll(/<t[dh]\b([^>]*)>(.*?)<\/t[dh]>/gis), cellOf));
@@ -96,6 +99,7 @@ export function scorePage(truthMarkdown: string, markdown: string): PageScore {
   const [sections, madeSections] = [sectionsOf(truth), sectionsOf(made)];
   const size = Math.max(sizeOf(sections.root), sizeOf(madeSections.root));
   if (sections.count === 0) score.falseHeadings = Number(madeSections.count > 0);
-  else score.headings = madeSections.count > 0 ? Math.max(0, 1 - treeEdits(sections.root, madeSections.root) / size) : 0;
+  else
+    score.headings = madeSections.count > 0 ? Math.max(0, 1 - treeEdits(sections.root, madeSections.root) / size) : 0;
   return { overall: meanOfKnown([score.order, score.tables, score.headings]), ...score };
 }

@@ -15,7 +15,11 @@ type Targets = Record<string, number>;
 const Truth = z.object({ id: z.string(), markdown: z.string() });
 const MEASURES: (keyof PageScore)[] = ["overall", "order", "tables", "headings", "falseTables", "falseHeadings"];
 
-async function compare(readers: Record<string, Reader>, targets: Targets, score: (read: Read) => Promise<Figures>): Promise<void> {
+async function compare(
+  readers: Record<string, Reader>,
+  targets: Targets,
+  score: (read: Read) => Promise<Figures>,
+): Promise<void> {
   const table: Record<string, Figures> = {};
   for (const [name, reader] of Object.entries(readers)) {
     const failures: string[] = [];
@@ -41,7 +45,8 @@ export function scorePages(readers: Record<string, Reader>, targets: Targets): P
   const pages = readCorpus("pdf/truth.jsonl", Truth);
   return compare(readers, targets, async (read) => {
     const scores: PageScore[] = [];
-    for (const { id, markdown } of pages) scores.push(scorePage(markdown, await read(resolve(CORPUS, "pdf/pdfs", `${id}.pdf`))));
+    for (const { id, markdown } of pages)
+      scores.push(scorePage(markdown, await read(resolve(CORPUS, "pdf/pdfs", `${id}.pdf`))));
     return Object.fromEntries(MEASURES.map((measure) => [measure, meanOfKnown(scores.map((score) => score[measure]))]));
   });
 }
@@ -56,7 +61,8 @@ export function scoreFacts(set: string, readers: Record<string, Reader>, targets
       const isKept = keptBy(await read(resolve(CORPUS, set, "files", id)));
       for (const fact of facts) if (fact.id === id && isKept(fact)) kept.add(fact);
     }
-    const shareOf = (counts: (fact: Fact) => boolean): number => mean(facts.filter(counts).map((fact) => Number(kept.has(fact))));
+    const shareOf = (counts: (fact: Fact) => boolean): number =>
+      mean(facts.filter(counts).map((fact) => Number(kept.has(fact))));
     const byKind = kinds.map((kind) => [kind, shareOf((fact) => fact.kind === kind)]);
     return { overall: mean(ids.map((id) => shareOf((fact) => fact.id === id))), ...Object.fromEntries(byKind) };
   });

@@ -18,10 +18,17 @@ export const anydoc: Reader = async (path) => (await import("@firecrawl/anydoc")
 export const PDF_PEERS: Record<string, Reader> = {
   liteparse: async (path) => {
     const { LiteParse } = await import("@llamaindex/liteparse");
-    const parser = new LiteParse({ outputFormat: "markdown", ocrEnabled: false, imageMode: "off", extractLinks: false, quiet: true });
+    const parser = new LiteParse({
+      outputFormat: "markdown",
+      ocrEnabled: false,
+      imageMode: "off",
+      extractLinks: false,
+      quiet: true,
+    });
     return (await parser.parse(await readFile(path))).text;
   },
   anydoc,
-  "pdf-inspector": async (path) => (await import("@firecrawl/pdf-inspector")).processPdf(await readFile(path)).markdown ?? "",
+  "pdf-inspector": async (path) =>
+    (await import("@firecrawl/pdf-inspector")).processPdf(await readFile(path)).markdown ?? "",
   pdftotext: async (path) => execFileSync("pdftotext", ["-q", path, "-"], { encoding: "utf8", maxBuffer: 2 ** 28 }),
 };

@@ -9,16 +9,22 @@ const { values, positionals } = parseArgs({
   options: { ...DATA_OPTION, "no-peers": { type: "boolean" } },
   allowPositionals: true,
 });
-const beside = (peers: Record<string, Reader>): Record<string, Reader> => ({ [OURS]: ours, ...(!values["no-peers"] && peers) });
+const beside = (peers: Record<string, Reader>): Record<string, Reader> => ({
+  [OURS]: ours,
+  ...(!values["no-peers"] && peers),
+});
 
 const PARTS: Record<string, () => Promise<void>> = {
-  pdf: () => scorePages(beside(PDF_PEERS), { overall: 0.88, order: 0.91, tables: 0.8, headings: 0.79, falseTables: 0.05 }),
+  pdf: () =>
+    scorePages(beside(PDF_PEERS), { overall: 0.88, order: 0.91, tables: 0.8, headings: 0.79, falseTables: 0.05 }),
   "pdf-long": () => scoreFacts("pdf-long", beside(PDF_PEERS), { overall: 0.92, code: 1 }),
   speed: measureSpeed,
 };
 
 if (positionals.some((name) => !Object.hasOwn(PARTS, name))) {
-  console.error(`Usage: npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers]\nParts: ${Object.keys(PARTS).join(" ")}`);
+  console.error(
+    `Usage: npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers]\nParts: ${Object.keys(PARTS).join(" ")}`,
+  );
   process.exit(2);
 }
 for (const [name, run] of Object.entries(PARTS)) {

@@ -8,18 +8,33 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { body, startFake } from "../../shared/fakes/server.ts";
 import { CORPUS } from "../corpus.ts";
 import { type Figure, isMissed, lineOf, memory } from "../speed/figure.ts";
-import { type Bench, type Env, LAUNCHER, median, newUser, PROBE, readUsage, runOnce, type Usage } from "../speed/measure.ts";
+import {
+  type Bench,
+  type Env,
+  LAUNCHER,
+  median,
+  newUser,
+  PROBE,
+  readUsage,
+  runOnce,
+  type Usage,
+} from "../speed/measure.ts";
 
 /** The command's own process, and the converter's. */
 const PROCESSES = 2;
 
-const filesIn = (folder: string): string[] => readdirSync(resolve(CORPUS, folder)).map((name) => resolve(CORPUS, folder, name));
+const filesIn = (folder: string): string[] =>
+  readdirSync(resolve(CORPUS, folder)).map((name) => resolve(CORPUS, folder, name));
 const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 /** What a run and its converter used between them. Each reports as it exits, the converter a moment later. */
 async function usageOf(bench: Bench, run: (env: Env) => Promise<unknown>): Promise<Pick<Usage, "cpuMs" | "peakMb">> {
   const folder = mkdtempSync(join(bench.scratch, "usage-"));
-  await run({ ...newUser(bench), NODE_OPTIONS: `--require ${JSON.stringify(PROBE)}`, SPEED_REPORT: join(folder, "PID.json") });
+  await run({
+    ...newUser(bench),
+    NODE_OPTIONS: `--require ${JSON.stringify(PROBE)}`,
+    SPEED_REPORT: join(folder, "PID.json"),
+  });
   const reports = (): string[] => readdirSync(folder).filter((name) => name.endsWith(".json"));
   for (let tries = 0; reports().length < PROCESSES; tries++) {
     assert(tries < 200, "The converter did not report: it was ended for its size");

@@ -7,12 +7,18 @@ export interface PdfText {
   x?: number;
   y: number;
   size?: number;
-  font?: "sans" | "bold" | "mono";
+  /** `unmapped` draws the text as a font does that has no map to Unicode. */
+  font?: "sans" | "bold" | "italic" | "mono" | "unmapped";
+  /** It reads upwards. */
+  turned?: boolean;
 }
+
+/** Text, operators of a content stream, or the entries of an annotation's dictionary. */
+export type PdfItem = PdfText | { operators: string } | { annotation: string };
 
 export interface PdfSpec {
   /** A page of `"scan"` is one picture, with no text. */
-  pages: readonly (readonly PdfText[] | "scan")[];
+  pages: readonly (readonly PdfItem[] | "scan")[];
   title?: string;
   /** Pages count from 1. */
   bookmarks?: readonly { title: string; page: number }[];
@@ -30,8 +36,13 @@ const CHINESE_FONT = `<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/
 <</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light/CIDSystemInfo 3 0 R/DW 1000/W[1 95 500]
 /FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6/FontBBox[-25 -254 1000 880]/ItalicAngle 0
 /Ascent 880/Descent -120/CapHeight 880/StemV 93>>>>]>>`;
-const LATIN_FONTS = `/sans ${latinFont("Helvetica")}/bold ${latinFont("Helvetica-Bold")}/mono ${latinFont("Courier")}`;
-const SCAN = "q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G /F /AHx ID ff8080ff> EI Q";
+const LATIN_FONTS = `/sans ${latinFont("Helvetica")}/bold ${latinFont("Helvetica-Bold")}/mono ${latinFont("Courier")}
+/italic ${latinFont("Helvetica-Oblique")}/unmapped<</Type/Font/Subtype/Type0/BaseFont/Plain/Encoding/Identity-H/DescendantFonts[
+<</Type/Font/Subtype/CIDFontType2/BaseFont/Plain/DW 500/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>`;
+/** A TrueType font's glyphs are usually numbered this far below ASCII. */
+const GLYPH_SHIFT = 29;
+/** A picture that covers the page. */
+export const SCAN = { operators: "q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G /F /AHx ID ff8080ff> EI Q" };
 
 const isLatin = (text: string): boolean => !/[\u0100-\uffff]/.test(text);
 const utf16 = (text: string): Buffer => Buffer.from(text, "utf16le").swap16();
@@ -68,9 +79,14 @@ function encryption(password: string): { dictionary: string; seal(id: number, da
   };
 }
 
-function draw({ text, x = 72, y, size = 10, font = "sans" }: PdfText): string {
-  const hex = (isLatin(text) ? Buffer.from(text, "latin1") : utf16(text)).toString("hex");
-  return `BT /${isLatin(text) ? font : "song"} ${size} Tf ${x} ${PAGE_HEIGHT - y} Td <${hex}> Tj ET`;
+function draw(item: PdfItem): string {
+  if (!("text" in item)) return "operators" in item ? item.operators : "";
+  const { text, x = 72, y, size = 10, font = "sans", turned } = item;
+  const glyphNumbers = (): Buffer =>
+    utf16(text.replace(/./g, (one) => String.fromCharCode(one.charCodeAt(0) - GLYPH_SHIFT)));
+  const codes = font === "unmapped" ? glyphNumbers() : isLatin(text) ? Buffer.from(text, "latin1") : utf16(text);
+  const place = `${turned ? "0 1 -1 0" : "1 0 0 1"} ${x} ${PAGE_HEIGHT - y} Tm`;
+  return `BT /${isLatin(text) ? font : "song"} ${size} Tf ${place} <${codes.toString("hex")}> Tj ET`;
 }
 
 /** A real PDF file. */
@@ -82,9 +98,12 @@ export function makePdf({ pages, title = "", bookmarks = [], password }: PdfSpec
   const pageId = (index: number): number => 7 + 2 * index;
   const bookmarkId = (index: number): number => pageId(pages.length) + index;
 
-  const hasChinese = pages.flat().some((line) => line !== "scan" && !isLatin(line.text));
+  const hasChinese = pages.flat().some((item) => item !== "scan" && "text" in item && !isLatin(item.text));
+  const hasFields = pages
+    .flat()
+    .some((item) => item !== "scan" && "annotation" in item && item.annotation.includes("/Widget"));
   const objects = [
-    `<</Type/Catalog/Pages 2 0 R${bookmarks.length > 0 ? "/Outlines 6 0 R" : ""}>>`,
+    `<</Type/Catalog/Pages 2 0 R${bookmarks.length > 0 ? "/Outlines 6 0 R" : ""}${hasFields ? "/AcroForm<</Fields[]>>" : ""}>>`,
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${pageId(index)} 0 R`).join(" ")}]>>`,
     `<</Registry${string(3, Buffer.from("Adobe"))}/Ordering${string(3, Buffer.from("GB1"))}/Supplement 4>>`,
     `<<${LATIN_FONTS}${hasChinese ? `/song ${CHINESE_FONT}` : ""}>>`,
@@ -92,9 +111,13 @@ export function makePdf({ pages, title = "", bookmarks = [], password }: PdfSpec
     `<</Type/Outlines/First ${bookmarkId(0)} 0 R/Last ${bookmarkId(bookmarks.length - 1)} 0 R>>`,
     ...pages.flatMap((page, index) => {
       const id = pageId(index) + 1;
-      const stream = seal(id, deflateSync(page === "scan" ? SCAN : page.map(draw).join("\n")));
+      const items = page === "scan" ? [SCAN] : page;
+      const stream = seal(id, deflateSync(items.map(draw).join("\n")));
+      const annotations = items
+        .map((item) => ("annotation" in item ? `<</Type/Annot${item.annotation}>>` : ""))
+        .join("");
       return [
-        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 ${PAGE_HEIGHT}]/Resources<</Font 4 0 R>>/Contents ${id} 0 R>>`,
+        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 ${PAGE_HEIGHT}]/Resources<</Font 4 0 R>>/Contents ${id} 0 R/Annots[${annotations}]>>`,
         `<</Length ${stream.length}/Filter/FlateDecode>>\nstream\n${stream.toString("latin1")}\nendstream`,
       ];
     }),
@@ -113,6 +136,16 @@ export function makePdf({ pages, title = "", bookmarks = [], password }: PdfSpec
   const id = `<${FILE_ID.toString("hex")}>`;
   const trailer = `<</Size ${objects.length + 1}/Root 1 0 R/Info 5 0 R/ID[${id}${id}]${cipher?.dictionary ?? ""}>>`;
   return Buffer.from(`${file}${table}trailer\n${trailer}\nstartxref\n${file.length}\n%%EOF\n`, "latin1");
+}
+
+/** A line across or down the page, with `y` counted from the top. */
+export function rule(x1: number, y1: number, x2: number, y2: number): PdfItem {
+  return { operators: `0.5 w ${x1} ${PAGE_HEIGHT - y1} m ${x2} ${PAGE_HEIGHT - y2} l S` };
+}
+
+/** A link or a form's field, over one line of text. */
+export function annotation(entries: string, left: number, right: number, y: number): PdfItem {
+  return { annotation: `${entries}/Rect[${left} ${PAGE_HEIGHT - y - 3} ${right} ${PAGE_HEIGHT - y + 10}]` };
 }
 
 /** Lines set one under another, from `y` down. An empty one leaves a gap. */

@@ -26,7 +26,14 @@ function addressOf({ api, document, text }: Pdfium, annotation: number): string 
   return isWeb ? new URL(address).href.replace(/\s/g, "%20") : undefined;
 }
 
-function fieldValue({ api, form, text }: Pdfium, widget: number): string {
+function fieldValue({ api, form, text, entry, key, out, float }: Pdfium, widget: number): string {
+  // Joining or splitting files often loses the form, and keeps its fields.
+  if (!form) {
+    const isSecret = api.FPDFAnnot_GetNumberValue(widget, key("Ff"), out + 8) && float(2) & PASSWORD;
+    const state = entry(api.FPDFAnnot_GetStringValue, widget, "AS");
+    if (state) return state === "Off" ? "[ ]" : "[x]";
+    return isSecret ? "" : entry(api.FPDFAnnot_GetStringValue, widget, "V");
+  }
   const type = api.FPDFAnnot_GetFormFieldType(form, widget);
   if (type === CHECK_BOX || type === RADIO_BUTTON) return api.FPDFAnnot_IsChecked(form, widget) ? "[x]" : "[ ]";
   const value = text((pointer, length) => api.FPDFAnnot_GetFormFieldValue(form, widget, pointer, length));
@@ -41,7 +48,7 @@ function fieldValue({ api, form, text }: Pdfium, widget: number): string {
 
 /** A page's links to the web, and the values of its form fields and typed notes. */
 export function readAnnotations(pdf: Pdfium, page: number, toPage: Matrix): Annotations {
-  const { api, out, float, form, entry } = pdf;
+  const { api, out, float, entry } = pdf;
   const found: Annotations = { links: [], linkAreas: [], entries: [] };
   for (let index = 0, count = Math.min(MOST_LINKS_A_PAGE, api.FPDFPage_GetAnnotCount(page)); index < count; index++) {
     const annotation = api.FPDFPage_GetAnnot(page, index);
@@ -55,7 +62,7 @@ export function readAnnotations(pdf: Pdfium, page: number, toPage: Matrix): Anno
       found.linkAreas.push({ ...box, link: found.links.length - 1 });
     }
     const typed = type === FREE_TEXT ? entry(api.FPDFAnnot_GetStringValue, annotation, "Contents") : "";
-    const text = type === WIDGET && form ? fieldValue(pdf, annotation) : typed;
+    const text = type === WIDGET ? fieldValue(pdf, annotation) : typed;
     if (text.trim()) found.entries.push({ ...box, text });
     api.FPDFPage_CloseAnnot(annotation);
   }

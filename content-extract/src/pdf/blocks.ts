@@ -1,11 +1,11 @@
 import { fenced } from "../../../shared/output/markdown.ts";
 import { chartsOn } from "./charts.ts";
 import { regionsOf } from "./columns.ts";
-import { type Fragment, type PdfPage, rowsOf, textOfRow } from "./fragments.ts";
-import { least, most, runsOf } from "./geometry.ts";
+import { type Fragment, type PdfPage, textOfRow } from "./fragments.ts";
+import { areaOf, least, most, runsOf } from "./geometry.ts";
 import { type HeadingStyle, isHeading, styleOf } from "./headings.ts";
 import type { JoinLines } from "./line-ends.ts";
-import { type BodyStyle, type Line, lineOf } from "./lines.ts";
+import { type BodyStyle, type Line, linesOf } from "./lines.ts";
 import { withoutLinks } from "./links.ts";
 import { alignedTables } from "./tables/aligned.ts";
 import { rowEdgesOf } from "./tables/rows.ts";
@@ -32,7 +32,9 @@ function wraps(last: Line, line: Line, edge: number): boolean {
   const room = edge - last.right;
   // Some producers wrap by counting characters, which leaves a more ragged edge.
   const runsOn = startsSmall(line.text) && (room < (edge - last.left) * 0.25 || /\p{L}-$/u.test(last.text));
-  return (runsOn || room < line.size * (2 + wordLength * 0.6)) && !LIST_MARK.test(line.text);
+  // Among a few short lines, the longest is no sign of where the column ends.
+  const isFull = room < line.size * (2 + wordLength * 0.6) && (edge - last.left > line.size * 12 || wordLength === 0);
+  return (runsOn || isFull) && !LIST_MARK.test(line.text);
 }
 
 function continuesBlock(last: Line, line: Line, leading: number, edge: number, body: BodyStyle): boolean {
@@ -112,10 +114,12 @@ export function blocksOf(page: PdfPage, body: BodyStyle, isTitle: (text: string)
   const ruled = new Map(ruledTables(page, charts).map((table) => [standIn(table), table]));
   const taken = new Set([...ruled.values()].flatMap(({ fragments }) => fragments));
   const isFree = (fragment: Fragment): boolean => !taken.has(fragment);
+  // A larger picture is the background of a slide or a cover.
+  const figures = [...charts, ...page.pictures].filter((box) => areaOf(box) < page.width * page.height * 0.3);
   const marks = { across: page.across, edges: rowEdgesOf(page), charts };
 
   const blocksAmong = (fragments: readonly Fragment[]): Block[] => {
-    const lines = rowsOf(fragments).flatMap((row) => lineOf(row, body, { ...page, charts }, isTitle));
+    const lines = linesOf(fragments, body, { height: page.height, figures, isTitle });
     const tables = alignedTables(lines, marks);
     const between = [...tables, undefined].map((next, index) => lines.slice(tables[index - 1]?.end ?? 0, next?.start));
     const column = between.flat();

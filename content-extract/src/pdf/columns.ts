@@ -1,5 +1,5 @@
 import { weigh } from "../../../shared/text/weight.ts";
-import { type Fragment, type PdfPage, rowsOf } from "./fragments.ts";
+import { type Fragment, type PdfPage, partsOf, rowsOf } from "./fragments.ts";
 import { least, most, sum, widthOf } from "./geometry.ts";
 import { isAmount } from "./wording.ts";
 
@@ -72,7 +72,7 @@ function isRowOfFigures(row: readonly Fragment[], gutter: number): boolean {
     !row.some(({ left, text }) => left >= gutter && isAmount(text))
   )
     return false;
-  const pieces = row.flatMap((fragment) => fragment.parts ?? fragment);
+  const pieces = partsOf(row);
   return most(pieces, ({ order }) => order) - least(pieces, ({ order }) => order) < pieces.length + 2;
 }
 

@@ -49,6 +49,8 @@ export const SAME_LINE = 0.55;
 const WIDEST_GAP = 0.9;
 const WIDEST_STRETCH = 6;
 
+export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]/;
+
 export function emptyPage(): PdfPage {
   const drawing = { across: [], down: [], shades: [], shapes: [], pictures: [] };
   return { width: 0, height: 0, fragments: [], turned: [], links: [], unmapped: 0, ...drawing };
@@ -58,20 +60,33 @@ export function emptyPage(): PdfPage {
 export function joinFragments(first: Fragment, ...rest: Fragment[]): Fragment {
   if (rest.length === 0) return first;
   const all = [first, ...rest];
-  const rightToLeft = all.every(({ text }) => /^[^a-z]*[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc][^a-z]*$/i.test(text));
   const worded = all.filter(({ text }) => /\p{L}/u.test(text));
   const styled = worded.length > 0 ? worded : all;
+  const rightToLeft = worded.length > 0 && worded.every(({ text }) => RIGHT_TO_LEFT.test(text));
+  const main = all.reduce((longest, next) => (next.text.length > longest.text.length ? next : longest));
   return {
-    ...all.reduce((longest, next) => (next.text.length > longest.text.length ? next : longest)),
     text: textOfRow(rightToLeft ? all.toReversed() : all),
     left: first.left,
     right: rest.at(-1)?.right ?? first.right,
+    baseline: main.baseline,
+    size: main.size,
+    font: main.font,
+    color: main.color,
     bold: styled.every(({ bold }) => bold),
     italic: styled.every(({ italic }) => italic),
     monospace: all.every(({ monospace }) => monospace),
     order: first.order,
-    parts: all.flatMap((fragment) => fragment.parts ?? fragment),
+    parts: partsOf(all),
   };
+}
+
+export function partsOf(fragments: readonly Fragment[]): Fragment[] {
+  const parts: Fragment[] = [];
+  for (const fragment of fragments) {
+    if (fragment.parts) for (const part of fragment.parts) parts.push(part);
+    else parts.push(fragment);
+  }
+  return parts;
 }
 
 export function joinRuns(runs: readonly Fragment[][]): Fragment[] {
@@ -110,7 +125,7 @@ export function rowsOf<T extends Fragment>(fragments: readonly T[]): T[][] {
 }
 
 export function textOfRow(row: readonly Fragment[]): string {
-  return row.map(({ text }) => text).join(" ");
+  return row.length === 1 ? (row[0]?.text ?? "") : row.map(({ text }) => text).join(" ");
 }
 
 /** The value of a property that most of the text has. */

@@ -21,7 +21,7 @@ export interface Setting {
   turned: boolean;
 }
 
-/** One character, or from pdf.js a few. */
+/** One character, or a few that stand together. */
 export interface Glyph {
   text: string;
   left: number;
@@ -39,12 +39,19 @@ const ITALIC_NAME = /ital|oblique|-\w*it$|^(?:cm|sf)\w*(?:ti|sl)\d/i;
 const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|monaco|typewriter|^(?:cm|sf)\w*tt\d|nimbusmon/i;
 const CJK_NAME = /sim(?:sun|hei)|song|kai|ming|mincho|ms-?gothic|batang|[^ -~]/i;
 const NEVER_CODE = { monospace: false, pitchVotes: Number.NEGATIVE_INFINITY };
+const PITCH_VOTES = 3;
 const NARROW_LETTERS = new Set("ilt.,");
 const [ITALIC_FLAG, BOLD_FLAG] = [1 << 6, 1 << 18];
 const FILL_AND_STROKE = 2;
 /** What PDFium makes of a hyphen at the end of a line. */
 const LINE_END_HYPHEN = 2;
 const DIRECTIONS_SAMPLED = 24;
+
+const isAccent = (code: number): boolean =>
+  code === 0x60 || code === 0xa8 || code === 0xaf || code === 0xb4 || code === 0xb8 || (code >= 0x2c6 && code <= 0x2dd);
+
+/** ASCII, but for the dollar sign, which may start a column. */
+const isInWord = (code = 0): boolean => code > 0x20 && code < 0x7f && code !== 0x24;
 
 export function fontNamed(fullName: string): Font {
   const name = fullName.replace(/^[A-Z]{6}\+/, "");
@@ -72,7 +79,7 @@ function readFont({ api, text }: Pdfium, handle: number, known: Map<string, Font
 /** Flags and names often hide a fixed pitch, but only there are narrow letters as wide as any. */
 function weighPitch({ font, size }: Setting, width: number): void {
   font.pitchVotes += width > size * 0.49 && width < size * 0.65 ? 1 : -1;
-  if (Math.abs(font.pitchVotes) === 3) font.monospace = font.pitchVotes > 0 || MONOSPACE_NAME.test(font.name);
+  if (Math.abs(font.pitchVotes) === PITCH_VOTES) font.monospace = font.pitchVotes > 0 || MONOSPACE_NAME.test(font.name);
 }
 
 /** From the page's own space to ours, in which most of its text reads across: wide tables are printed sideways. */
@@ -105,12 +112,13 @@ export function readGlyphs(
   textPage: number,
   [a, b, c, d, e, f]: Matrix,
   fonts: Map<string, Font>,
+  hasLinks: boolean,
 ): { glyphs: Glyph[]; unmapped: number } {
   const { api, out, float, double, int } = pdf;
   const fontsOfPage = new Map<number, Font>();
 
   const isVertical = (object: number, index: number, size: number): boolean => {
-    if (api.FPDFText_GetUnicode(textPage, index) < 0x2e80) return false;
+    if ((codes[index] ?? 0) < 0x2e80) return false;
     if (api.FPDFText_GetTextObject(textPage, index + 1) !== object) return false;
     api.FPDFText_GetCharOrigin(textPage, index, out, out + 8);
     api.FPDFText_GetCharOrigin(textPage, index + 1, out + 16, out + 24);
@@ -135,29 +143,59 @@ export function readGlyphs(
     return { font, size, color, bold, turned };
   };
 
+  const codes = new Uint32Array(Math.max(0, api.FPDFText_CountChars(textPage)));
+  for (let index = 0; index < codes.length; index++) codes[index] = api.FPDFText_GetUnicode(textPage, index);
+  // Asking where a word is costs a fifth of asking for each letter, which only links and loose accents need.
+  const byWord = !hasLinks && !codes.some(isAccent);
+
+  const glyphAt = (first: number, last: number, setting: Setting, spaced: boolean): Glyph => {
+    let text = "";
+    for (let index = first; index <= last; index++) text += String.fromCodePoint(Math.min(codes[index] ?? 0, 0x10ffff));
+    if (codes[first] === LINE_END_HYPHEN && api.FPDFText_IsHyphen(textPage, first)) text = "-";
+    api.FPDFText_GetCharOrigin(textPage, first, out + 16, out + 24);
+    api.FPDFText_GetLooseCharBox(textPage, last, out);
+    const left = a * double(2) + c * double(3) + e;
+    const right = Math.max(a * float(0) + c * float(1), a * float(2) + c * float(3)) + e;
+    return { text, left, right, baseline: b * double(2) + d * double(3) + f, setting, spaced };
+  };
+  const wordEnd = (first: number, object: number): number => {
+    let last = first;
+    while (
+      isInWord(codes[last]) &&
+      isInWord(codes[last + 1]) &&
+      api.FPDFText_GetTextObject(textPage, last + 1) === object
+    )
+      last++;
+    return last;
+  };
+
   const glyphs: Glyph[] = [];
   let [unmapped, lastObject, spaced] = [0, 0, false];
   let setting: Setting | undefined;
-  for (let index = 0, count = api.FPDFText_CountChars(textPage); index < count; index++) {
-    const code = api.FPDFText_GetUnicode(textPage, index);
-    if (code === 32 || code === 0xa0 || code === 9) spaced = true;
-    const object =
-      spaced && code <= 0xa0 && (code <= 32 || code === 0xa0) ? 0 : api.FPDFText_GetTextObject(textPage, index);
-    if (!object || code > 0x10ffff) continue;
+  for (let index = 0; index < codes.length; index++) {
+    const code = codes[index] ?? 0;
+    const isSpace = code === 32 || code === 0xa0 || code === 9;
+    const object = isSpace ? 0 : api.FPDFText_GetTextObject(textPage, index);
+    spaced ||= isSpace;
+    if (!object) continue;
     if (object !== lastObject || !setting) setting = settingOf(object, index);
     lastObject = object;
-    unmapped += api.FPDFText_HasUnicodeMapError(textPage, index);
-    const isHyphen = code === LINE_END_HYPHEN && api.FPDFText_IsHyphen(textPage, index);
-    const text = isHyphen ? "-" : String.fromCodePoint(code);
-    api.FPDFText_GetCharOrigin(textPage, index, out + 16, out + 24);
-    api.FPDFText_GetLooseCharBox(textPage, index, out);
-    const left = a * double(2) + c * double(3) + e;
-    const right = Math.max(a * float(0) + c * float(1), a * float(2) + c * float(3)) + e;
-    glyphs.push({ text, left, right, baseline: b * double(2) + d * double(3) + f, setting, spaced });
-    spaced = false;
+    const { font, size, turned } = setting;
+    const isWeighed = Math.abs(font.pitchVotes) >= PITCH_VOTES;
+    let last = byWord && isWeighed && !turned ? wordEnd(index, object) : index;
+    let glyph = glyphAt(index, last, setting, spaced);
+    // A table's columns may be set by the spacing of letters.
+    if (last > index && glyph.right - glyph.left > glyph.text.length * size) {
+      last = index;
+      glyph = glyphAt(index, last, setting, spaced);
+    }
+    glyphs.push(glyph);
+    unmapped += api.FPDFText_HasUnicodeMapError(textPage, index) * glyph.text.length;
     // The Latin letters of a Chinese font all have one width too, and are no sign of code.
-    if (code >= 0x3000 && code <= 0x9fff) Object.assign(setting.font, NEVER_CODE);
-    else if (NARROW_LETTERS.has(text) && !setting.turned) weighPitch(setting, right - left);
+    if (code >= 0x3000 && code <= 0x9fff) Object.assign(font, NEVER_CODE);
+    else if (!isWeighed && !turned && NARROW_LETTERS.has(glyph.text)) weighPitch(setting, glyph.right - glyph.left);
+    spaced = false;
+    index = last;
   }
   return { glyphs, unmapped };
 }

@@ -79,7 +79,8 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
   const own = ownText(rawPages, body.size);
   const pages = own.map(({ page }, index) => {
     const titles = new Set(marksOn[index]?.map(({ title }) => titleKey(title)));
-    return blocksOf(page, body, (text) => titles.size > 0 && titles.has(titleKey(text)));
+    const longest = most([...titles], ({ length }) => length);
+    return blocksOf(page, body, (text) => text.length < longest * 1.5 + 12 && titles.has(titleKey(text)));
   });
   for (const [index, blocks] of pages.entries()) bridge(pages[index - 1] ?? [], blocks, body);
   const headingsOf = (blocks: readonly Block[] = []) => blocks.filter((block) => block.kind === "heading");

@@ -1,4 +1,4 @@
-import type { Fragment } from "./fragments.ts";
+import { type Fragment, textOfRow } from "./fragments.ts";
 import { bridgeLink } from "./links.ts";
 
 /** Makes one paragraph of lines that wrapped. */
@@ -14,7 +14,11 @@ const BROKEN_WORD = /\p{L}{1,40}(?=[-‐\u00ad]$)/u;
 export function lineJoiner(fragments: readonly Fragment[]): JoinLines {
   let words: Set<string> | undefined;
   const isWord = (word: string): boolean => {
-    words ??= new Set(fragments.flatMap(({ text }) => text.toLowerCase().match(/[\p{L}-]+/gu) ?? []));
+    words ??= new Set(
+      textOfRow(fragments)
+        .toLowerCase()
+        .match(/[a-z\u00c0-\u1fff-]+/g),
+    );
     return words.has(word.toLowerCase());
   };
   const endFor = (line: string, next: string): string => {

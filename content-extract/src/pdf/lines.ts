@@ -1,5 +1,5 @@
-import { commonest, type Fragment, joinFragments, type PdfPage } from "./fragments.ts";
-import { areaOf, type Box } from "./geometry.ts";
+import { commonest, type Fragment, joinFragments, type PdfPage, rowsOf } from "./fragments.ts";
+import type { Box } from "./geometry.ts";
 import { type JoinLines, lineJoiner } from "./line-ends.ts";
 import { cellsOf } from "./tables/cells.ts";
 import { LEADER, PAGE_REFERENCE, plain } from "./wording.ts";
@@ -14,7 +14,7 @@ export interface BodyStyle {
 }
 
 /** One line of a column of text. */
-export interface Line extends Fragment {
+export interface Line extends Omit<Fragment, "order" | "parts"> {
   cells: Fragment[];
   /** An entry is one of a table of contents. */
   kind: "code" | "entry" | "prose";
@@ -40,37 +40,49 @@ export function bodyStyleOf(pages: readonly PdfPage[]): BodyStyle {
   };
 }
 
-export function lineOf(
-  [first, ...rest]: Fragment[],
+/** The lines of a column. `figures` are the page's charts and pictures. */
+export function linesOf(
+  fragments: readonly Fragment[],
   body: BodyStyle,
-  page: PdfPage & { charts: Box[] },
-  isTitle: (text: string) => boolean,
+  { height, figures, isTitle }: { height: number; figures: readonly Box[]; isTitle: (text: string) => boolean },
 ): Line[] {
-  if (!first) return [];
-  const joined = joinFragments(first, ...rest);
-  const text = joined.text.replace(LEADER, "… ");
-  const cells = cellsOf([first, ...rest]);
-  const isEntry =
-    /… +\S{1,5}$/.test(text.slice(-12)) || (cells.length > 1 && PAGE_REFERENCE.test(plain(cells.at(-1)?.text ?? "")));
-  const isCode = !body.monospace && joined.monospace && !/[\u3000-\u9fff]{8}|^\S*(?:https?:|www\.)\S*$/.test(text);
-  const holds = (box: Box): boolean =>
-    box.left < joined.left && box.right > joined.right && box.top < joined.baseline && box.bottom > joined.baseline;
-  const isFigure = (box: Box): boolean =>
-    areaOf(box) < page.width * page.height * 0.3 && box.bottom - box.top > joined.size * 8;
-  const inFigure = [...page.charts, ...page.pictures].some((box) => holds(box) && isFigure(box));
-  // A page that is read alone keeps its running header.
-  const inMargin = Math.abs(joined.baseline / page.height - 0.5) > 0.405;
-  const isRunning = inMargin && !joined.bold && joined.size < body.size * 1.3 && /^\d+ |\D \d+$/.test(text);
-  const kind = isCode ? "code" : isEntry ? "entry" : "prose";
-  return [
-    {
-      ...joined,
+  return rowsOf(fragments).flatMap((row): Line | [] => {
+    const [first, ...rest] = row;
+    if (!first) return [];
+    const joined = joinFragments(first, ...rest);
+    const { left, right, baseline, font, color, bold, italic, monospace } = joined;
+    const [text, size, cells] = [joined.text.replace(LEADER, "… "), roundSize(joined), cellsOf(row)];
+    const isEntry =
+      /… +\S{1,5}$/.test(text) || (cells.length > 1 && PAGE_REFERENCE.test(plain(cells.at(-1)?.text ?? "")));
+    const isCode = monospace && !body.monospace && !/[\u3000-\u9fff]{8}|^\S*(?:https?:|www\.)\S*$/.test(text);
+    const inFigure = figures.some(
+      (box) =>
+        box.left < left &&
+        box.right > right &&
+        box.top < baseline &&
+        box.bottom > baseline &&
+        box.bottom - box.top > size * 8,
+    );
+    // A page that is read alone keeps its running header.
+    const inMargin = Math.abs(baseline / height - 0.5) > 0.405;
+    const isLabel = inFigure || (inMargin && !bold && size < body.size * 1.3 && /^\d+ |\D \d+$/.test(text));
+    const kind = isCode ? "code" : isEntry ? "entry" : "prose";
+    const bookmarked = cells.length <= 2 && isTitle(text);
+    return {
       text,
-      size: roundSize(joined),
+      left,
+      right,
+      baseline,
+      size,
+      font,
+      color,
+      bold,
+      italic,
+      monospace,
       cells,
       kind,
-      bookmarked: cells.length <= 2 && isTitle(text),
-      isLabel: inFigure || isRunning,
-    },
-  ];
+      bookmarked,
+      isLabel,
+    };
+  });
 }

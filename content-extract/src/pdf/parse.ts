@@ -26,13 +26,13 @@ function readPage(pdf: Pdfium, page: number, fonts: Map<string, Font>): PdfPage 
   const { api, out, float } = pdf;
   const textPage = api.FPDFText_LoadPage(page);
   const toPage = orientation(pdf, page, textPage);
-  const { glyphs, unmapped } = readGlyphs(pdf, textPage, toPage, fonts);
+  const annotations = readAnnotations(pdf, page, toPage);
+  const { glyphs, unmapped } = readGlyphs(pdf, textPage, toPage, fonts, annotations.links.length > 0);
   api.FPDFText_ClosePage(textPage);
   api.FPDF_GetPageBoundingBox(page, out);
   const [across, down] = [float(2) - float(0), float(1) - float(3)];
   const size = toPage[0] === 0 ? { width: down, height: across } : { width: across, height: down };
   const drawn = { ...size, ...readDrawing(pdf, page, toPage) };
-  const annotations = readAnnotations(pdf, page, toPage);
   return { ...drawn, ...readText(glyphs, drawn, annotations), links: annotations.links, unmapped };
 }
 

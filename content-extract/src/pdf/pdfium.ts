@@ -28,8 +28,10 @@ export interface Pdfium {
   bytes(pointer: number, length: number): Buffer;
   /** The string of a function that fills a buffer and returns the length that it needs. */
   text(fill: (pointer: number, length: number) => number, encoding?: "utf16le" | "utf8"): string;
+  /** A short name as a C string, at `out`. */
+  key(name: string): number;
   /** The string of a function that looks it up by a key. */
-  entry(get: Api["FPDF_GetMetaText"], handle: number, key: string): string;
+  entry(get: Api["FPDF_GetMetaText"], handle: number, name: string): string;
   /** Undefined for a page that is too damaged to load. */
   withPage<T>(index: number, read: (page: number) => T): T | undefined;
 }
@@ -76,6 +78,10 @@ function accessTo({ api, heap }: Instance, document: number, form: number, out: 
     api.free(pointer);
     return value.replaceAll("\0", "");
   };
+  const key: Pdfium["key"] = (name) => {
+    bytes(out, 64).write(`${name}\0`, "latin1");
+    return out;
+  };
   return {
     api,
     document,
@@ -86,16 +92,17 @@ function accessTo({ api, heap }: Instance, document: number, form: number, out: 
     float: (index) => heap.view.getFloat32(out + 4 * index, true),
     double: (index) => heap.view.getFloat64(out + 8 * index, true),
     int: (index) => heap.view.getInt32(out + 4 * index, true),
-    entry: (get, handle, key) => {
-      bytes(out, 64).write(`${key}\0`, "latin1");
-      return text((pointer, length) => get(handle, out, pointer, length));
-    },
+    key,
+    entry: (get, handle, name) => text((pointer, length) => get(handle, key(name), pointer, length)),
     withPage: (index, read) => {
       const page = api.FPDF_LoadPage(document, index);
       // PDFium goes on without a stream that it has no room for.
       if (heap.exhausted) throw new RangeError("Out of memory");
       if (!page) return undefined;
+      // This finds the fields that a form's own list leaves out.
+      if (form) api.FORM_OnAfterLoadPage(page, form);
       const result = read(page);
+      if (form) api.FORM_OnBeforeClosePage(page, form);
       api.FPDF_ClosePage(page);
       return result;
     },

@@ -1,6 +1,14 @@
 import { printable } from "../../../shared/output/markdown.ts";
 import type { Annotations, Entry } from "./annotations.ts";
-import { type Drawing, type Fragment, joinPieces, type PdfPage, SAME_LINE, WORD_GAP } from "./fragments.ts";
+import {
+  type Drawing,
+  type Fragment,
+  joinPieces,
+  type PdfPage,
+  RIGHT_TO_LEFT,
+  SAME_LINE,
+  WORD_GAP,
+} from "./fragments.ts";
 import { type Rule, runsOf } from "./geometry.ts";
 import type { Glyph } from "./glyphs.ts";
 import { LINK_START, type LinkArea, linkEnd, withoutLinks } from "./links.ts";
@@ -124,16 +132,17 @@ function pieceOf(glyphs: readonly Glyph[], text: string, order: number): Fragmen
   let [left, right] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const glyph of glyphs) {
     const { setting } = glyph;
+    const { length } = glyph.text;
     // Boyer and Moore's vote for a majority.
-    if (lead === 0) main = glyph;
-    lead += setting.font === main?.setting.font && setting.size === main.setting.size ? 1 : -1;
+    lead += setting.font === main?.setting.font && setting.size === main.setting.size ? length : -length;
+    if (lead < 0) [main, lead] = [glyph, -lead];
     monospace &&= setting.font.monospace;
     left = Math.min(left, glyph.left);
     right = Math.max(right, glyph.right);
-    if (glyph.text < "A" || (glyph.text > "z" && !LETTER.test(glyph.text))) continue;
-    letters++;
-    if (setting.bold) bold++;
-    if (setting.font.italic) italic++;
+    if (!LETTER.test(glyph.text)) continue;
+    letters += length;
+    if (setting.bold) bold += length;
+    if (setting.font.italic) italic += length;
   }
   const { baseline = 0, setting } = main ?? {};
   return {
@@ -148,17 +157,18 @@ function pieceOf(glyphs: readonly Glyph[], text: string, order: number): Fragmen
     italic: letters > 0 && italic >= letters * 0.9,
     monospace,
     order,
+    parts: undefined,
   };
 }
 
 function continuesPiece(last: Glyph, glyph: Glyph, { down }: Drawing, dashes: readonly Rule[]): boolean {
   const size = Math.max(last.setting.size, glyph.setting.size);
   if (Math.abs(glyph.baseline - last.baseline) > size * SAME_LINE * 1.2) return false;
-  const rightToLeft = glyph.left < last.left && /[\u0590-\u08ff\ufb1d-\ufefc]/.test(glyph.text + last.text);
+  const rightToLeft = glyph.left < last.left && RIGHT_TO_LEFT.test(glyph.text + last.text);
   const gap = (rightToLeft ? last.left - glyph.right : glyph.left - last.right) / size;
   if (gap < WORD_GAP) return gap > -1.2;
   // A currency sign at the start of a column may stand close to the figure before it.
-  if (glyph.text === "$" && /[\d)%—]/.test(last.text)) return false;
+  if (glyph.text === "$" && /[\d)%—]$/.test(last.text)) return false;
   if (gap > (last.setting.font.monospace ? 0.7 : CELL_GAP)) return gap < 1 && isUnderscored(last, glyph, dashes);
   const y = glyph.baseline - size * 0.3;
   return !down.some(({ at, from, to }) => at > last.right - 0.5 && at < glyph.left + 0.5 && from < y && y < to);

@@ -1,4 +1,4 @@
-import { type Fragment, textOfRow } from "../fragments.ts";
+import { type Fragment, partsOf, textOfRow } from "../fragments.ts";
 import {
   areaOf,
   type Box,
@@ -56,7 +56,7 @@ const isCaption = ({ cells }: CellLine): boolean => cells.length <= 2 && CAPTION
 
 /** The share of a line's gaps that run on through the other. */
 function sharedGaps(line: CellLine, other: CellLine): number {
-  const pieces = other.cells.flatMap((cell) => cell.parts ?? cell);
+  const pieces = partsOf(other.cells);
   const gaps = line.cells.slice(1).map(({ left }, index) => ({ left: line.cells[index]?.right ?? left, right: left }));
   return share(gaps, (gap) => !pieces.some((cell) => cell.left <= gap.left + 1 && cell.right >= gap.right - 1));
 }

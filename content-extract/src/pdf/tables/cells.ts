@@ -1,4 +1,4 @@
-import { type Fragment, joinFragments, joinRuns } from "../fragments.ts";
+import { type Fragment, joinFragments, joinRuns, partsOf } from "../fragments.ts";
 import { runsOf } from "../geometry.ts";
 import { isAmount, LONE_MARK } from "../wording.ts";
 
@@ -11,7 +11,7 @@ function withSigns(pieces: readonly Fragment[]): Fragment[] {
     (CURRENCY.test(last.text) && isAmount(next.text)) || (UNIT.test(next.text) && isAmount(last.text));
   return runsOf(pieces, isSigned).flatMap(([first, ...rest]) => {
     if (!first || rest.length === 0) return first ?? [];
-    return { ...joinFragments(first, ...rest), parts: undefined };
+    return Object.assign(joinFragments(first, ...rest), { parts: undefined });
   });
 }
 
@@ -19,13 +19,12 @@ function withSigns(pieces: readonly Fragment[]): Fragment[] {
 export function cellsOf(row: readonly Fragment[]): Fragment[] {
   const [only] = row;
   if (only && row.length === 1 && !only.parts) return [only];
-  const owners = new Map(row.flatMap((fragment) => (fragment.parts ?? [fragment]).map((part) => [part, fragment])));
-  const pieces = withSigns([...owners.keys()]);
+  const pieces = withSigns(partsOf(row));
   const sharesCell = (last: Fragment, next: Fragment): boolean => {
     if (isAmount(last.text) && isAmount(next.text)) return false;
     const isMark = last === pieces[0] && LONE_MARK.test(last.text) && !isAmount(next.text);
     if (isMark && next.left - last.right < next.size * 4) return true;
-    return owners.has(last) && owners.get(last) === owners.get(next);
+    return row.some(({ parts }) => parts?.includes(last) && parts.includes(next));
   };
   return joinRuns(runsOf(pieces, sharesCell));
 }

@@ -1,4 +1,4 @@
-import { type Fragment, type PdfPage, rowsOf, textOfRow } from "../fragments.ts";
+import { type Fragment, type PdfPage, partsOf, rowsOf, textOfRow } from "../fragments.ts";
 import {
   areaOf,
   type Box,
@@ -176,7 +176,7 @@ function tableIn(grid: Grid, free: readonly Fragment[], charts: readonly Box[]):
     const [x, y] = [middleOf(fragment), heightOf(fragment)];
     return x > grid.left && x < grid.right && y > grid.top && y < grid.bottom;
   });
-  const pieces = fragments.flatMap((fragment) => fragment.parts ?? fragment);
+  const pieces = partsOf(fragments);
   const bands = bandsOf(grid, pieces, columns);
   const header = headerAbove(grid, columns, free);
   if (header) bands.unshift({ cells: header, borders: [] });
