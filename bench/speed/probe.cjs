@@ -1,7 +1,8 @@
 // Preloaded into a measured process, which then reports on itself. Node tells a parent nothing about a child's use.
 const { existsSync, readFileSync, renameSync, rmSync, writeFileSync } = require("node:fs");
 
-const REPORT = process.env.SPEED_REPORT ?? "";
+// A command that starts a converter has a report for each process.
+const REPORT = (process.env.SPEED_REPORT ?? "").replace(/PID(?=\.json$)/, `${process.pid}`);
 const POLL_MS = 100;
 
 /** On Linux maxRSS starts at the size of the parent that forked, so the kernel's own mark is read. @returns {number} */

@@ -42,7 +42,9 @@ function areColumns(left: readonly Fragment[], right: readonly Fragment[]): bool
   const onLeft = new Set(left);
   const drawn = [...left, ...right].sort((a, b) => a.order - b.order).map((fragment) => onLeft.has(fragment));
   const crossings = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
-  if (crossings <= Math.max(1, Math.min(left.length, right.length) / 4) && meanWeight(left) >= 8) return true;
+  const shorter = Math.min(left.length, right.length);
+  const hasText = shorter > 7 || [...left, ...right].filter(({ text }) => weigh(text) > 25).length > 1;
+  if (crossings <= Math.max(1, shorter / 4) && meanWeight(left) >= 8 && hasText) return true;
   const ratio = most(left, widthOf) / most(right, widthOf);
   return left.length >= 3 && isProse(left) && isProse(right) && ratio > 0.6 && ratio < 1 / 0.6;
 }
@@ -96,6 +98,7 @@ function ruledAcross(rows: readonly Fragment[][], gutter: number, { across, heig
 function splitAt(rows: readonly Fragment[][], gutter: number, page: PdfPage): Split {
   const split: Split = { parts: [[]], moved: 0 };
   const tabled = ruledAcross(rows, gutter, page);
+  const inTable = rows.map((row) => tabled.has(row) || isRowOfFigures(row, gutter));
   let band: Fragment[] = [];
   const closeBand = (isAboveTable: boolean): void => {
     // A table's header is often drawn a cell at a time, as columns are.
@@ -112,9 +115,8 @@ function splitAt(rows: readonly Fragment[][], gutter: number, page: PdfPage): Sp
     const above = band.length === 0 ? rows[index - 1]?.[0] : undefined;
     const isLastLine =
       above && above.right > gutter && baseline - above.baseline < size * 1.6 && row.every(({ left }) => left < gutter);
-    const inTable = tabled.has(row) || isRowOfFigures(row, gutter);
-    const crosses = isLastLine || inTable || row.some(({ left, right }) => left < gutter && right > gutter);
-    if (crosses && band.length > 0) closeBand(inTable);
+    const crosses = isLastLine || inTable[index] || row.some(({ left, right }) => left < gutter && right > gutter);
+    if (crosses && band.length > 0) closeBand(inTable.slice(index, index + 4).includes(true));
     for (const fragment of row) (crosses ? split.parts.at(-1) : band)?.push(fragment);
   }
   closeBand(false);

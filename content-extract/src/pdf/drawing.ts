@@ -9,6 +9,11 @@ const THIN = 3;
 const [PATH, IMAGE, FORM] = [2, 3, 5];
 const [CURVE_TO, MOVE_TO] = [1, 2];
 
+interface Canvas extends Drawing {
+  /** Of the last shade. */
+  lastColor: number;
+}
+
 interface Point {
   x: number;
   y: number;
@@ -49,30 +54,43 @@ function boxAround(points: readonly Point[]): Box {
   return { left, right, top: least(points, ({ y }) => y), bottom: most(points, ({ y }) => y) };
 }
 
-function addPath(drawing: Drawing, pdf: Pdfium, path: number, toPage: Matrix): void {
+/** A shaded row is painted a cell at a time, and its spacers are as thin as lines. */
+function extendShade({ shades, lastColor }: Canvas, box: Box, color: number): boolean {
+  const last = shades.at(-1);
+  const isNext = last && color === lastColor && Math.abs(box.left - last.right) < THIN;
+  if (!isNext || Math.abs(box.top - last.top) + Math.abs(box.bottom - last.bottom) > 0.2) return false;
+  last.right = Math.max(last.right, box.right);
+  return true;
+}
+
+function addPath(drawing: Canvas, pdf: Pdfium, path: number, toPage: Matrix): void {
   const { api, out, int } = pdf;
   api.FPDFPath_GetDrawMode(path, out, out + 4);
   const stroked = int(1) !== 0;
   const filled = int(0) !== 0 && api.FPDFPageObj_GetFillColor(path, out, out + 4, out + 8, out + 12) !== 0;
   const shaded = filled && int(3) > 0 && Math.min(int(0), int(1), int(2)) < 253;
   if (!stroked && !shaded) return;
+  const color = (int(0) << 16) | (int(1) << 8) | int(2);
   for (const points of outlinesOf(pdf, path, toPage)) {
     const box = boxAround(points);
-    if (points.length < 2 || addRule(drawing, box)) continue;
+    if (points.length < 2 || (!stroked && extendShade(drawing, box, color)) || addRule(drawing, box)) continue;
     const sides = points.slice(1).map((point, index) => boxAround([points[index] ?? point, point]));
     // A rounded corner is too small to make a shape of a box.
     const slope = most(sides, (side) => Math.min(widthOf(side), side.bottom - side.top));
     const straight = sides.filter((_, index) => !points[index + 1]?.curved);
     if (slope > THIN * 2 || straight.length < sides.length / 5) drawing.shapes.push(box);
     else if (stroked) for (const side of straight) addRule(drawing, side);
-    else drawing.shades.push(box);
+    else {
+      drawing.shades.push(box);
+      drawing.lastColor = color;
+    }
   }
 }
 
 /** The lines, shades, shapes and pictures of a page. */
 export function readDrawing(pdf: Pdfium, page: number, toPage: Matrix): Drawing {
   const { api, out, float } = pdf;
-  const drawing: Drawing = { across: [], down: [], shades: [], shapes: [], pictures: [] };
+  const drawing: Canvas = { across: [], down: [], shades: [], shapes: [], pictures: [], lastColor: 0 };
   const strokes = (): number =>
     drawing.across.length + drawing.down.length + drawing.shades.length + drawing.shapes.length;
   const visit = (object: number, matrix: Matrix): void => {
@@ -91,5 +109,6 @@ export function readDrawing(pdf: Pdfium, page: number, toPage: Matrix): Drawing 
   };
   const count = api.FPDFPage_CountObjects(page);
   for (let index = 0; index < count; index++) visit(api.FPDFPage_GetObject(page, index), toPage);
-  return { ...drawing, across: joinRules(drawing.across), down: joinRules(drawing.down) };
+  const { across, down, shades, shapes, pictures } = drawing;
+  return { across: joinRules(across), down: joinRules(down), shades, shapes, pictures };
 }

@@ -1,6 +1,7 @@
 import { printable } from "../../../shared/output/markdown.ts";
 import type { Annotations, Entry } from "./annotations.ts";
 import {
+  commonest,
   type Drawing,
   type Fragment,
   joinPieces,
@@ -12,27 +13,13 @@ import {
 import { type Rule, runsOf } from "./geometry.ts";
 import type { Glyph } from "./glyphs.ts";
 import { LINK_START, type LinkArea, linkEnd, withoutLinks } from "./links.ts";
+import { withSignsRead } from "./signs.ts";
 
 /** In font sizes: a gap that may part two cells of a tight table. */
 const CELL_GAP = 0.5;
-const LONGEST_LINE = 150;
+const MOST_MARKS = 200;
 const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
 const LETTER = /\p{L}/u;
-/** TeX draws an accent as a glyph of its own, over or under its letter. */
-const ACCENTS = new Map(
-  Array.from("`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~", (accent, index) => [
-    accent,
-    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303".charAt(index),
-  ]),
-);
-
-/** Word keeps the signs of Wingdings and Symbol in Unicode's private area. */
-const SYMBOLS = new Map(
-  Array.from(
-    "\uf0b7\uf0a7\uf0d8\uf0fc\uf0fb\uf0fe\uf0fd\uf0a8\uf0e0\uf0ae\uf0b0\uf0b1\uf0b3\uf0b4\uf02d\uf020",
-    (code, index) => [code, "•▪➢✓✗☑☒☐→→°±≥×− ".charAt(index)],
-  ),
-);
 
 /** Some producers map common Chinese characters to the radicals that look like them, which no query would match. */
 function cleanText(text: string): string {
@@ -42,30 +29,6 @@ function cleanText(text: string): string {
     .replace(/[\u200b\ufeff\ufffe]|\u00ad(?!$)|\p{Cs}/gu, "")
     .replace(/\s+/g, " ")
     .trim();
-}
-
-/** Puts each accent on the letter that it is drawn over, and gives symbols their meaning. */
-function settled(glyphs: readonly Glyph[]): Glyph[] {
-  return glyphs.filter((glyph, index) => {
-    if (glyph.text < "^" || (glyph.text >= "a" && glyph.text < "~")) return true;
-    glyph.text = SYMBOLS.get(glyph.text) ?? glyph.text;
-    const mark = ACCENTS.get(glyph.text);
-    if (!mark) return true;
-    const middle = (glyph.left + glyph.right) / 2;
-    const isUnder = ({ left, right, baseline, text }: Glyph): boolean =>
-      left < middle &&
-      middle < right &&
-      Math.abs(baseline - glyph.baseline) < glyph.setting.size / 2 &&
-      LETTER.test(text);
-    // PDFium may move an accent to the end of its line.
-    const letter = glyphs
-      .slice(Math.max(0, index - LONGEST_LINE), index + 2)
-      .findLast((other) => other !== glyph && isUnder(other));
-    if (!letter) return true;
-    letter.text = (letter.text.replace("ı", "i") + mark).normalize();
-    if (letter === glyphs[index + 1]) letter.spaced = glyph.spaced;
-    return false;
-  });
 }
 
 /** A smaller glyph above the line of the one that it follows. */
@@ -174,6 +137,27 @@ function continuesPiece(last: Glyph, glyph: Glyph, { down }: Drawing, dashes: re
   return !down.some(({ at, from, to }) => at > last.right - 0.5 && at < glyph.left + 0.5 && from < y && y < to);
 }
 
+/** A footnote's mark is often drawn apart from the words that it stands beside. */
+function withMarksAttached(pieces: readonly Fragment[]): Fragment[] {
+  const usual = commonest(pieces, ({ size }) => Math.round(size)) ?? 0;
+  const isMark = ({ text, size }: Fragment): boolean =>
+    size < usual * 0.85 && /^(?:\(?[\da-z*†‡]{1,3}\)?,? ?){1,3}$/.test(text);
+  const attach = (mark: Fragment): boolean => {
+    const line = pieces.filter(({ baseline, size }) => {
+      const rise = (baseline - mark.baseline) / size;
+      return rise > 0.15 && rise < 0.8 && mark.size < size * 0.85;
+    });
+    const reach = mark.size * (mark.text.startsWith("(") ? 2 : 0.8);
+    const before = line.find(({ right }) => mark.left - right > -1 && mark.left - right < reach);
+    const after = line.find(({ left }) => left - mark.right > -1 && left - mark.right < reach);
+    if (before) Object.assign(before, { text: before.text + raisedText(mark.text), right: mark.right });
+    else if (after) Object.assign(after, { text: `${mark.text} ${after.text}`, left: mark.left });
+    return !!(before ?? after);
+  };
+  const attached = new Set(pieces.filter(isMark).slice(0, MOST_MARKS).filter(attach));
+  return pieces.filter((piece) => !attached.has(piece)).map((piece, order) => Object.assign(piece, { order }));
+}
+
 function turnedLabels(glyphs: readonly Glyph[]): Fragment[] {
   const isNear = (last: Glyph, { left, baseline, setting }: Glyph): boolean =>
     Math.hypot(left - last.left, baseline - last.baseline) < Math.max(setting.size, 8) * 1.5;
@@ -218,14 +202,11 @@ export function readText(
   const closeRun = (): void => {
     const y = run[0]?.baseline ?? 0;
     const areas = linkAreas.filter(({ top, bottom }) => y > top - 20 && y < bottom + 20);
-    const [first] = run;
-    // Symbol fonts give their bullets any code.
-    if (first && /^[\p{Cc}\p{Co}]$/u.test(first.text) && (run[1]?.spaced ?? true)) first.text = "•";
     const text = textOf(run, dashes, areas);
     if (withoutLinks(text).trim()) pieces.push(pieceOf(run, text, pieces.length));
     run = [];
   };
-  for (const glyph of settled(glyphs)) {
+  for (const glyph of withSignsRead(glyphs)) {
     // What lies outside the page, such as a printer's marks or the facing page, is not shown.
     if (glyph.right < 0 || glyph.left > page.width || glyph.baseline < 0 || glyph.baseline > page.height + 5) continue;
     if (glyph.setting.turned) {
@@ -237,7 +218,7 @@ export function readText(
     run.push(glyph);
   }
   closeRun();
-  const fragments = joinPieces(pieces);
+  const fragments = joinPieces(withMarksAttached(pieces));
   for (const entry of entries) addEntry(fragments, entry);
   return { fragments, turned: turnedLabels(turned) };
 }

@@ -164,3 +164,13 @@ test("one page that would take hours, and all memory, is refused", async () => {
   const { code, json } = await run("--file", save("a.pdf", `%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>`));
   expect([code, json.failure.kind]).toEqual([1, "too_large"]);
 });
+
+test("a small file that would take minutes ends at --timeout", { timeout: SLOW }, async () => {
+  const pages = [[{ operators: "q Q ".repeat(2_000_000) }], ...Array.from({ length: 2000 }, () => [])];
+  const allAlike = makePdf({ pages })
+    .toString("latin1")
+    .replace(/\/Contents \d+ 0 R/g, "/Contents 8 0 R");
+  const { run, save } = user();
+  const { code, json } = await run("--file", save("a.pdf", Buffer.from(allAlike, "latin1")), "--timeout", "1");
+  expect([code, json.failure.kind]).toEqual([1, "timeout"]);
+});

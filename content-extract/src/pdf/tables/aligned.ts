@@ -61,6 +61,14 @@ function sharedGaps(line: CellLine, other: CellLine): number {
   return share(gaps, (gap) => !pieces.some((cell) => cell.left <= gap.left + 1 && cell.right >= gap.right - 1));
 }
 
+/** Words or years where the line above has figures: the header of the next table. */
+function namesColumnsOf(last: CellLine, line: CellLine): boolean {
+  const figures = last.cells.slice(1).filter(({ text }) => isAmount(text));
+  const start = figures[0]?.left ?? Number.POSITIVE_INFINITY;
+  const names = line.cells.filter(({ right }) => right > start);
+  return !hasAmounts(line) && names.length >= Math.min(2, figures.length) && isAmount(last.cells.at(-1)?.text ?? "");
+}
+
 /** Where the lines that may be one table with line `start` end. */
 function reachFrom(lines: readonly CellLine[], start: number): number {
   let [end, amounts] = [start + 1, 0];
@@ -90,18 +98,8 @@ function reachFrom(lines: readonly CellLine[], start: number): number {
       (amounts > 0 || step > 2)
     )
       break;
-    // Names of columns after figures, and set apart, begin the next table.
-    const isApart =
-      step > 2 || lines.slice(end, index).some((lone, at) => stepOf(lines[end + at - 1] ?? lone, lone) > 2);
-    if (
-      amounts > 1 &&
-      isApart &&
-      !hasAmounts(line) &&
-      hasAmounts(last) &&
-      line.cells.length > 1 &&
-      line.cells.at(-1)?.bold !== false
-    )
-      break;
+    const isApart = step > 2 || index > end;
+    if (amounts > 1 && (isApart || line.cells.at(-1)?.bold) && namesColumnsOf(last, line)) break;
     if (line.cells.length >= fullest.cells.length) fullest = line;
     end = index + 1;
   }
@@ -185,7 +183,7 @@ function isTable(
     top: (lines[0]?.baseline ?? 0) - (lines[0]?.size ?? 0),
     bottom: lines.at(-1)?.baseline ?? 0,
   };
-  const isGrid = full.length === rows.length && full.length > 2 && share(full.flat(), isFilled) > 0.95;
+  const isGrid = full.length >= rows.length * 0.7 && full.length > 2 && share(full.flat(), isFilled) > 0.9;
   if (!isGrid && sum(charts, (chart) => sharedArea(chart, box)) > areaOf(box) * 0.15) return false;
   const filled = share(full.flat(), isFilled);
   if (filled < (ruleCount >= 2 ? 0.35 : 0.55)) return false;

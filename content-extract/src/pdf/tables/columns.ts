@@ -66,6 +66,9 @@ export function placeCells(line: readonly Fragment[], columns: readonly Extent[]
 /** As `placeCells`, but a name that stands over several columns, as its underline may show, goes to each of them. */
 export function placeNames(line: readonly Fragment[], columns: readonly Extent[], across: readonly Rule[]): Cell[] {
   const [labels, ...values] = columns;
+  // "(In thousands)" is said of the whole table, wherever it stands.
+  if (line.length === 1 && /^\(.{6,}\)$/.test(line[0]?.text ?? "") && /\b(?:in|unaudited)\b/i.test(line[0]?.text ?? ""))
+    return columns.map((_, index) => (index === 0 ? [...line] : []));
   const names = line.filter((cell) => !labels || cell.left > labels.left + widthOf(labels) / 2);
   const reachOf = (name: Fragment): Extent[] => {
     const rule = across.find(

@@ -1,0 +1,66 @@
+import type { Glyph } from "./glyphs.ts";
+
+const LONGEST_LINE = 150;
+/** TeX draws an accent as a glyph of its own, over or under its letter. */
+const ACCENTS = new Map(
+  Array.from("`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~", (accent, index) => [
+    accent,
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303".charAt(index),
+  ]),
+);
+
+/** Word keeps the signs of Wingdings and Symbol in Unicode's private area. */
+const SYMBOLS = new Map(
+  Array.from(
+    "\uf0b7\uf0a7\uf0d8\uf0fc\uf0fb\uf0fe\uf0fd\uf0a8\uf0e0\uf0ae\uf0b0\uf0b1\uf0b3\uf0b4\uf02d\uf020",
+    (code, index) => [code, "•▪➢✓✗☑☒☐→→°±≥×− ".charAt(index)],
+  ),
+);
+
+/** False if no letter lies under it. PDFium may have moved it to the end of its line. */
+function placeAccent(glyphs: readonly Glyph[], index: number, accent: Glyph, mark: string): boolean {
+  const middle = (accent.left + accent.right) / 2;
+  const isUnder = (glyph: Glyph): boolean =>
+    glyph !== accent &&
+    glyph.left < middle &&
+    middle < glyph.right &&
+    Math.abs(glyph.baseline - accent.baseline) < accent.setting.size / 2 &&
+    /\p{L}/u.test(glyph.text);
+  const letter = glyphs.slice(Math.max(0, index - LONGEST_LINE), index + 2).findLast(isUnder);
+  if (!letter) return false;
+  letter.text = (letter.text.replace("ı", "i") + mark).normalize();
+  if (letter === glyphs[index + 1]) letter.spaced = accent.spaced;
+  return true;
+}
+
+/** A sign in a font of its own, at the start of a line of text. */
+function isBullet(
+  last: Glyph | undefined,
+  { baseline, left, right, setting }: Glyph,
+  next: Glyph | undefined,
+): boolean {
+  const isOnLine = (other: Glyph): boolean => Math.abs(other.baseline - baseline) < setting.size / 2;
+  if (!next || !isOnLine(next) || (last && isOnLine(last) && Math.abs(left - last.right) < setting.size * 2))
+    return false;
+  return (
+    next.setting.font !== setting.font && next.left > right && next.left < right + setting.size * 3 && next.text > " "
+  );
+}
+
+/** Puts each accent on its letter, and gives symbols their meaning. */
+export function withSignsRead(glyphs: readonly Glyph[]): Glyph[] {
+  return glyphs.filter((glyph, index) => {
+    if (glyph.text > " " && glyph.text < "~" && glyph.text !== "^" && glyph.text !== "`") return true;
+    // A soft hyphen that takes up room is a real one.
+    if (glyph.text === "\u00ad" && glyph.right - glyph.left > glyph.setting.size / 6) glyph.text = "-";
+    glyph.text = SYMBOLS.get(glyph.text) ?? glyph.text;
+    const mark = ACCENTS.get(glyph.text);
+    if (mark) return !placeAccent(glyphs, index, glyph, mark);
+    const next = glyphs[index + 1];
+    // Symbol fonts give their bullets any code.
+    if (/^[\p{Cc}\p{Co}]$/u.test(glyph.text) && isBullet(glyphs[index - 1], glyph, next)) glyph.text = "•";
+    const isBlank = glyph.text <= " ";
+    if (isBlank && next) next.spaced ||= glyph.spaced || glyph.right > glyph.left;
+    return !isBlank;
+  });
+}
