@@ -1,5 +1,6 @@
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
+import { Failure } from "../../../shared/failure.ts";
 import { fullest } from "../../../shared/output/fit.ts";
 import { lines } from "../../../shared/output/markdown.ts";
 import { definePager, type Onward } from "../../../shared/output/pager.ts";
@@ -56,6 +57,9 @@ function textOf(changes: readonly Change[]): string {
 
 function partOf(whole: Upgrade, offset: number, view: View<ReleasesOutput>, onward: Onward<number>): ReleasesOutput {
   const rest = itemsOf(whole).slice(offset);
+  if (offset > 0 && rest.length === 0) {
+    throw new Failure("usage", `--offset ${offset} is past the end`, { hint: "Use `next` as it was given." });
+  }
   const showing = (count: number, weight = Number.POSITIVE_INFINITY): ReleasesOutput => {
     const [shown, left] = [rest.slice(0, count), rest.slice(count)];
     const chosen = new Set(shown.flatMap(({ release, change }) => [release, change]));
