@@ -107,7 +107,7 @@ test("with nowhere to keep a bundle it still runs, whatever the caller's tsconfi
   const blocked = join(env.HOME, "tsconfig.json", "state");
   const { code, json } = await run(
     ["config", "path"],
-    { ...env, SEARCH_SKILLS_HOME: blocked, TMPDIR: blocked },
+    { ...env, SEARCH_SKILLS_HOME: blocked, TMPDIR: blocked, TEMP: blocked },
     { entry: join(root, "run.mjs") },
   );
   expect([code, json.path]).toEqual([0, expect.stringContaining("search.json")]);

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -21,7 +21,8 @@ export async function fake(routes: Routes, host?: string) {
 }
 
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "search-skills-test-"));
+  // On macOS the temporary folder is behind a link, and on Windows it may have a short name.
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "search-skills-test-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
 }

@@ -161,9 +161,9 @@ describe("redirects", () => {
   });
 
   test("to a private address or a file are refused", async () => {
-    const barred = await fake({ "*": html("secret") }, "127.0.0.2");
+    const barred = await fake({ "*": html("secret") });
     const site = await fake({ "GET /a": redirect(barred.url), "GET /b": redirect("file:///notes.txt") });
-    const ctx = await context();
+    const ctx = await context({ SEARCH_SKILLS_ALLOW_HOSTS: new URL(site.url).host });
     await expect(fetchPage(ctx, `${site.url}/a`)).rejects.toMatchObject({ kind: "refused_address" });
     await expect(fetchPage(ctx, `${site.url}/b`)).rejects.toMatchObject({ kind: "refused_address" });
     expect(barred.calls).toEqual([]);

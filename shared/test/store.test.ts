@@ -7,6 +7,7 @@ import { openStore } from "../state/store.ts";
 import { scratchFolder } from "./harness.ts";
 
 const NOTES = { name: "notes", version: 1, schema: z.string(), ttlMs: 60_000, maxBytes: 1000 };
+const TEMP = process.platform === "win32" ? "TEMP" : "TMPDIR";
 const storeIn = (folder, later = 0) => openStore({ folder, now: () => Date.now() + later, redact: (text) => text });
 const fileOf = (folder, key) => join(folder, "caches", "notes", `${digest(key)}.json`);
 
@@ -41,10 +42,10 @@ test("the oldest entries go when the shelf is full", () => {
 test("an unwritable folder falls back on a private temporary one", () => {
   const [blocked, temporary] = [join(scratchFolder(), "file"), scratchFolder()];
   writeFileSync(blocked, "");
-  vi.stubEnv("TMPDIR", temporary);
+  vi.stubEnv(TEMP, temporary);
   expect(storeIn(join(blocked, "state")).set(NOTES, "k", "v")).toBe(true);
   expect(readdirSync(temporary)).toEqual([expect.stringMatching(/^search-skills-/)]);
-  vi.stubEnv("TMPDIR", blocked);
+  vi.stubEnv(TEMP, blocked);
   expect(storeIn(join(blocked, "state")).set(NOTES, "k", "v")).toBe(false);
   vi.unstubAllEnvs();
 });
