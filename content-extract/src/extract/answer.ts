@@ -12,7 +12,18 @@ import type { Selection } from "./selection.ts";
 
 /** The flags that say what is wanted of a document, which a continuing call repeats. */
 export const SELECTING = ["query", "find", "outline", "section", "pages", "max_chars"] as const;
-const READING = ["engine", "links", "images", "archive", "max_bytes", "model", "language"] as const;
+const READING = [
+  "engine",
+  "links",
+  "images",
+  "encoding",
+  "ocr",
+  "ocr_language",
+  "archive",
+  "max_bytes",
+  "model",
+  "language",
+] as const;
 
 /** The share of the room that may go on what is said about a document, before a shorter telling is used. */
 const FRAME_SHARE = 0.45;
@@ -63,6 +74,16 @@ function sourceArguments({ snapshot, stored }: Read, input: ExtractInput): strin
   ];
 }
 
+/** The call that has OCR go on where time ran out. It names the source, since a snapshot never changes. */
+function ocrCall({ source_url: source, unfinished = [] }: Read["snapshot"], input: ExtractInput): string[] | undefined {
+  if (unfinished.length === 0) return undefined;
+  // Or MinerU, which has had its turn, would be asked again.
+  const named = /^https?:/.test(source)
+    ? ["--url", source, "--engine", "local"]
+    : ["--file", source === "stdin" ? "-" : source];
+  return ["extract", ...named, ...unfinished, ...argumentsOf(input, ["query", "find", "outline", "max_chars"])];
+}
+
 /** What was asked of one document, weighing at most `room` when printed. */
 export async function answer(
   ctx: Context,
@@ -85,13 +106,14 @@ export async function answer(
       const { selectChanges } = await import("./select-changes.ts");
       return selectChanges(reading, frame, input.offset ?? 0, { fits, next: view.next });
     }
+    const onward = ocrCall(reading.snapshot, input);
     const again = ["extract", ...sourceArguments(reading, input), ...argumentsOf(input, SELECTING)];
     return await select({
       ctx,
       snapshot: reading.snapshot,
       input,
       scope,
-      frame: { ...frame, notes: [...frame.notes, ...scope.notes] },
+      frame: { ...frame, next: onward && view.next(onward), notes: [...frame.notes, ...scope.notes] },
       room,
       fits,
       weigh: view.weigh,

@@ -3,9 +3,11 @@ import { flag, oneOrMore } from "../../../shared/cli/flags.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { rerankFlag } from "../../../shared/rerank/rerank.ts";
 import { isEncoding } from "../../../shared/text/decode.ts";
+import { OCR_MODES } from "../content.ts";
 import { IMAGE_MODES, LINK_MODES } from "../html/modes.ts";
 import type { ReadOptions } from "../ladder/climb.ts";
 import { isRungName, RUNG_NAMES } from "../ladder/ladder.ts";
+import { parsePages } from "./places.ts";
 
 const MOST_URLS = 20;
 export const MOST_QUERIES = 10;
@@ -50,6 +52,10 @@ export const ExtractInput = z.strictObject({
   images: flag(z.optional(z.enum(IMAGE_MODES)), "Images with their address, as alt text, or not (default all)"),
   encoding: flag(text(40), "The text's encoding, such as gbk or windows-1250, when it reads wrongly", {
     value: "NAME",
+  }),
+  ocr: flag(z.optional(z.enum(OCR_MODES)), "Local OCR: of pages without usable text (auto, the default), none, or all"),
+  ocr_language: flag(text(100), "tesseract's languages, such as deu+eng (default: English and Chinese)", {
+    value: "NAMES",
   }),
   archive: flag(toggle, "Try the Wayback Machine for a dead link"),
   html_fallback: flag(z._default(z.boolean(), true), "Read an arXiv paper's HTML when its PDF fails"),
@@ -115,6 +121,9 @@ export function readOptionsOf(input: ExtractInput): ReadOptions {
     links,
     images,
     encoding: input.encoding,
+    ocr: input.ocr,
+    ocrLanguage: input.ocr_language,
+    ocrPages: input.pages ? parsePages(input.pages) : undefined,
     question: [input.query ?? input.find].flat()[0],
     archive,
     force: force || input.diff,

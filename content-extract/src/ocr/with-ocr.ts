@@ -37,7 +37,7 @@ function withPages(content: Content, texts: ReadonlyMap<number, Recognised>): Co
 /** The flags with which a later call reads the `pending` pages. */
 function flagsFor(
   pending: readonly number[],
-  { ocr, ocrLanguage }: OcrOptions,
+  { ocr, ocrLanguage, maxBytes }: OcrOptions & { maxBytes?: number },
   timeoutMs: number | undefined,
 ): string[] {
   const list = formatPages(pending).replaceAll(" ", "");
@@ -45,6 +45,7 @@ function flagsFor(
     ...["--pages", list.length <= LONGEST_LIST ? list : `${pending[0]}-${pending.at(-1)}`],
     ...(ocr === "force" ? ["--ocr", ocr] : []),
     ...(ocrLanguage ? ["--ocr-language", ocrLanguage] : []),
+    ...(maxBytes ? ["--max-bytes", `${maxBytes}`] : []),
     ...(timeoutMs ? ["--timeout", `${timeoutMs / 1000}`] : []),
   ];
 }
