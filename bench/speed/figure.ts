@@ -3,7 +3,7 @@ import type { Cost } from "./measure.ts";
 export interface Figure {
   name: string;
   value: number;
-  unit: "x" | "ms" | "MB" | "calls";
+  unit: "x" | "ms" | "MB" | "calls" | "";
   /** The most that is allowed. Some figures only inform. */
   target?: number;
   detail?: string;

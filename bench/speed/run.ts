@@ -9,6 +9,7 @@ import { soakFigures, warmCallFigures } from "./mcp.ts";
 import type { Bench } from "./measure.ts";
 import { fanOutFigures, helpFigures, mergeFigures, searchFigures, slowExaFigures } from "./search.ts";
 import { sitemapFigures } from "./sitemap.ts";
+import { stateFigures } from "./state.ts";
 import { threadFigures } from "./threads.ts";
 
 const SECTIONS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
@@ -22,6 +23,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   growth: growthFigures,
   thread: threadFigures,
   sitemap: sitemapFigures,
+  state: stateFigures,
   mcp: warmCallFigures,
   soak: soakFigures,
 };

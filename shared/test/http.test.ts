@@ -229,9 +229,9 @@ describe("with a proxy", () => {
     onTestFinished(() => void proxy.close());
     await once(proxy, "listening");
     const address = `127.0.0.1:${(proxy.address() as AddressInfo).port}`;
-    const ctx = await context({ HTTPS_PROXY: `http://${address}` });
+    const ctx = await context({ HTTPS_PROXY: `http://${address}` }, { waits: { connect: 300 } });
     await expect(fetchPage(ctx, `https://${address}/`)).rejects.toMatchObject({ kind: "proxy" });
-  }, 60_000);
+  });
 
   test("NO_PROXY goes direct, and a dead proxy is named", async () => {
     const [site, proxy] = [await fake({ "*": html("direct") }), await fake({})];

@@ -15,7 +15,7 @@ function program(...parts: string[]) {
 describe("finding a browser", () => {
   const find = async (env, platform?) => findBrowser(await context({ SEARCH_SKILLS_BROWSER: "", ...env }), platform);
 
-  test("the setting comes before PATH", async () => {
+  test.skipIf(process.platform === "win32")("the setting comes before PATH", async () => {
     const folder = scratchFolder();
     const [listed, named] = [program(folder, "bin", "chromium"), program(folder, "我的 apps", "edge")];
     const PATH = dirname(listed);
@@ -53,7 +53,7 @@ test("without a browser an empty shell fails honestly, and says what is missing"
   }
 });
 
-test("a program that is no browser is named", async () => {
+test.skipIf(process.platform === "win32")("a program that is no browser is named", async () => {
   const [site, path] = [await fake({}), program(scratchFolder(), "broken")];
   const { code, json } = await cli(browser, ["read", site.url], { SEARCH_SKILLS_BROWSER: path });
   expect([code, json.failure.message]).toEqual([1, expect.stringContaining(`${path} did not start`)]);

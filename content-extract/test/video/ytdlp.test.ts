@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer";
-import { expect, test } from "vitest";
+import { test as anywhere, expect } from "vitest";
 import { TALK, talkScenario } from "../../../bench/world/talk.ts";
 import { json3 } from "../../../shared/fakes/video.ts";
 import { cli } from "../../../shared/test/harness.ts";
 import { extract } from "../../src/index.ts";
 import { VIDEO, withYtdlp } from "./setup.ts";
+
+// The stand-in for yt-dlp is a script, which Windows does not run as a program.
+const test = anywhere.skipIf(process.platform === "win32");
 
 const track = (query = "") => [{ ext: "json3", url: `https://www.youtube.com/api/timedtext?v=1${query}` }];
 const automatic_captions = { "en-orig": track(), en: track(), zh: track("&tlang=zh") };
