@@ -10,6 +10,8 @@ export interface Text {
   outline?: readonly Heading[];
   /** The parts that may be quoted; by default, all. */
   spans?: readonly Span[];
+  /** Places with a time of their own start a new section, so that a passage's link opens near its words. */
+  anchors?: readonly { offset: number; seconds?: number }[];
   /** Links and images are quoted with their addresses, which then spend the budget. */
   withAddresses?: boolean;
 }
@@ -37,7 +39,7 @@ export interface Candidate extends Block {
   path: readonly Heading[];
   /** Those of them that are within the part that may be quoted. */
   topics: readonly Heading[];
-  /** Shared by neighbours under one heading and on one page. */
+  /** Shared by neighbours under one heading, on one page and at one time of a recording. */
   section: number;
   /** The number of the first candidate of its block. */
   block: number;
@@ -94,11 +96,13 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
     const pathAt = pathFinder(outlineOf(source, blocks));
     const isInside = (offset: number): boolean => spans.some(({ start, end }) => offset >= start && offset < end);
     const language = languageOfProse(masked, blocks);
+    const moments = new Set(source.anchors?.flatMap(({ offset, seconds }) => (seconds === undefined ? [] : offset)));
     let above: readonly Heading[] | undefined;
     for (const [index, { kind, start, end }] of blocks.entries()) {
       if (!isInside(start)) continue;
       const [before, after] = [blocks[index - 1], blocks[index + 1]];
-      if (pathAt(start) !== above || markdown.slice(before?.end, start).includes("<!--")) section++;
+      if (pathAt(start) !== above || moments.has(start) || markdown.slice(before?.end, start).includes("<!--"))
+        section++;
       above = pathAt(start);
       const own = above.at(-1);
       // A heading is a promise of an answer and not one, unless nothing stands under it.

@@ -37,6 +37,8 @@ const LEAST_PASSAGE = 60;
 const TEXT_PER_LABEL = 2.5;
 /** What little budget is left at the end would go to scraps from anywhere; it takes only this many misfits to stop. */
 const MOST_MISFITS = 8;
+/** A colon promises code or a list, and a question its answer. */
+const LEADS_ON = /[:：?？][*_\s]*$/;
 const COLON = /[:：][*_\s]*$/;
 const LIST_ITEM = /^[\s>]*(?:[-*+•]|\w{1,3}[.)、]) ?/;
 /** A fence, a rule, the line under a table's header, or a lone image. */
@@ -82,10 +84,10 @@ function waysToTake(
     const next = other && options[other.index + step];
     return next?.from.section === from.section ? next : undefined;
   };
-  /** With the code, list or table that a colon promises. */
+  /** With what its last sentence promises. */
   const completed = (way: Option[], most: number): Option[] => {
     const last = way.at(-1);
-    const next = last && from.kind === "prose" && COLON.test(last.piece.words) && beside(last, 1);
+    const next = last && from.kind === "prose" && LEADS_ON.test(last.piece.words) && beside(last, 1);
     if (!next) return way;
     const promised = startOf(next.block, next.index - (next.block[0]?.index ?? 0), most);
     const least = { code: 2, table: 3, prose: 1, heading: 1 }[next.from.kind];
@@ -97,10 +99,11 @@ function waysToTake(
         : promised),
     ];
   };
-  /** With the sentence whose colon leads to it. */
+  /** With the sentence that leads to it. */
   const introduced = (way: Option[]): Option[] => {
     const before = beside(way[0], -1);
-    return before?.from.kind === "prose" && COLON.test(before.piece.words) ? [before, ...way] : way;
+    const leadsHere = before?.from.kind === "prose" && (before.score > 0 ? LEADS_ON : COLON).test(before.piece.words);
+    return leadsHere ? [before, ...way] : way;
   };
   /** A few words say nothing alone. */
   const widened = (way: Option[]): Option[] => {

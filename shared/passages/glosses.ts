@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { INSTALL_ROOT } from "../install-root.ts";
 import { stem } from "../text/terms.ts";
+import { COMPUTING_TERMS } from "./vocabulary.ts";
 
 /** CC-CEDICT, under CC BY-SA 4.0, as lines of `|simplified|traditional|/sense/sense/`. See cedict.LICENSE.md. */
 export const GLOSSARY = join(INSTALL_ROOT, "shared", "passages", "cedict.txt.gz");
@@ -11,7 +12,10 @@ export const GLOSSARY = join(INSTALL_ROOT, "shared", "passages", "cedict.txt.gz"
 let bytes: Buffer | undefined;
 
 function linesWith(text: string): { words: string[]; senses: string[] }[] {
-  bytes ??= gunzipSync(readFileSync(GLOSSARY));
+  bytes ??= Buffer.concat([
+    gunzipSync(readFileSync(GLOSSARY)),
+    Buffer.from(COMPUTING_TERMS.map(([word, senses]) => `|${word}|/${senses}/\n`).join("")),
+  ]);
   const lines = [];
   for (let at = bytes.indexOf(text); at >= 0; ) {
     const end = bytes.indexOf("\n", at);

@@ -107,13 +107,13 @@ export function createMatcher(given: readonly Wording[]): Matcher {
         const share = shareOf(word);
         register(minor, share / minor.length ** FRAGMENT_DAMPING);
         const [own = 0] = register(major, share * STEM_WEIGHT);
-        if (previous !== undefined) register([pairOf(previous, own)], PAIR_WEIGHT);
+        if (previous !== undefined) register([pairOf(previous, own)], share * PAIR_WEIGHT);
         paired.add(own);
         previous = own;
         continue;
       }
-      register(minor, RUNS[spacing].shortWeight);
-      const whole = register(major, RUNS[spacing].longWeight);
+      for (const run of minor) register([run], shareOf(run) * RUNS[spacing].shortWeight);
+      const whole = major.flatMap((run) => register([run], shareOf(run) * RUNS[spacing].longWeight));
       for (const number of whole) telling.add(number);
       for (const [index, number] of whole.slice(1).entries()) neighbours.push([whole[index] ?? number, number]);
     }

@@ -27,7 +27,7 @@ export interface Wording {
 /** A query is a question, not a document. The bound keeps the cost linear in the document alone. */
 const LONGEST_QUERY = 1000;
 /** How surely a synonym stands for a word, and a translation of only a part of it. */
-const SYNONYM = 0.5;
+export const SYNONYM = 0.5;
 const PART = 0.6;
 /** The most segments that one dictionary word is looked for across. */
 const LONGEST_COMPOUND = 4;

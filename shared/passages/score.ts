@@ -22,14 +22,20 @@ const NEARBY_SHARE = 0.15;
 const SECTION_SHARE = 0.4;
 /** Text under a heading that the query names is about it, whatever its own words. */
 const HEADING_SHARE = 0.6;
+/** A heading counts this much less for each level that lies between it and the text. */
+const HEADING_FADE = 0.6;
 
 /** The weight of text over which a match, or a section's opening, fades. */
 const REACH = 600;
 /** A section opens by saying what the thing is, and a block's first sentence says what the rest is about. */
 const SECTION_OPENING_BONUS = 0.3;
 const BLOCK_OPENING_BONUS = 0.05;
-/** An example or a signature repeats the words of the prose that explains it. */
-const CODE_SHARE = 0.85;
+/** An example or a signature repeats the words of the prose that explains it; a table says much in few words. */
+const KIND_SHARE = { prose: 1, code: 0.85, heading: 0.85, table: 1.2 };
+/** A question that repeats the query does not answer it. */
+const QUESTION_SHARE = 0.6;
+/** A section's second block is likelier to repeat its best than another section's best is. */
+const CROWDING = 0.2;
 /** BM25 favours short texts, but one of this weight says only half a thing. */
 const SCRAP_WEIGHT = 20;
 /** Of two pieces that score about alike, the lighter one leaves room for another. */
@@ -84,6 +90,15 @@ function carried(candidates: readonly Candidate[], scores: readonly number[]): n
   });
 }
 
+function spreadOut(scored: Scored[]): Scored[] {
+  const sections = [...groupBy(scored, ({ section }) => section).values()];
+  for (const members of sections.length > 1 ? sections : []) {
+    for (const [rank, member] of members.sort((a, b) => b.score - a.score).entries())
+      member.score *= (1 + rank) ** -CROWDING;
+  }
+  return scored;
+}
+
 /** The candidates, in the same order, with how well each answers the query. */
 export function scoreCandidates(candidates: readonly Candidate[], given: Matcher): Scored[] {
   const titles = new Map<Heading, Tally>();
@@ -112,30 +127,35 @@ export function scoreCandidates(candidates: readonly Candidate[], given: Matcher
   );
 
   let depth = 0;
-  return counted.map(({ candidate, pieces, own, whole: tally }, index) => {
+  const scored = counted.map(({ candidate, pieces, own, whole: tally }, index) => {
     const { section, kind, topics } = candidate;
     if (section !== candidates[index - 1]?.section) depth = 0;
     const shared =
       (blockScores[index] ?? 0) +
       NEARBY_SHARE * ((fromBefore[index] ?? 0) + (fromAfter[index] ?? 0)) +
       SECTION_SHARE * (sectionScores.get(section) ?? 0) +
-      HEADING_SHARE * Math.max(0, ...topics.map((heading) => titleScores.get(heading) ?? 0));
+      HEADING_SHARE *
+        Math.max(0, ...topics.toReversed().map((heading, up) => (titleScores.get(heading) ?? 0) * HEADING_FADE ** up));
     const size = weightOf(candidate.pieces);
-    const prior =
-      (matcher.holdsTerm(tally) ? 1 : 0) *
-      (kind === "code" || kind === "heading" ? CODE_SHARE : 1) *
-      (size / (size + SCRAP_WEIGHT));
+    const prior = (matcher.holdsTerm(tally) ? 1 : 0) * KIND_SHARE[kind] * (size / (size + SCRAP_WEIGHT));
     const alone = pieces.map((piece) => scorePiece(piece, own));
-    const scores = candidate.pieces.map(({ weight }, place) => {
+    const scores = candidate.pieces.map(({ weight, words }, place) => {
       const beside = Math.max(alone[place - 1] ?? 0, alone[place + 1] ?? 0);
       const opening =
         (topics.length > 0 ? SECTION_OPENING_BONUS * Math.exp(-depth / REACH) : 0) +
         (place === 0 ? BLOCK_OPENING_BONUS : 0);
       depth += weight;
       const found = shared + OWN_SHARE * (alone[place] ?? 0) + NEXT_SENTENCE_SHARE * beside;
-      return found * prior * (1 + opening) * (weight + 50) ** -BREVITY;
+      return (
+        found *
+        prior *
+        (1 + opening) *
+        (weight + 50) ** -BREVITY *
+        (/[?？]$/.test(words.trimEnd()) ? QUESTION_SHARE : 1)
+      );
     });
     const score = scores.reduce((a, b) => Math.max(a, b), 0);
     return { ...candidate, tally, score, shares: scores.map((part) => (score > 0 ? part / score : 1)) };
   });
+  return spreadOut(scored);
 }

@@ -3,14 +3,15 @@ import { rarity } from "./bm25.ts";
 import { findCandidates } from "./candidates.ts";
 import type { Match } from "./match.ts";
 import { holds, type Matcher, type Sought, type Tally } from "./matcher.ts";
+import { SYNONYM } from "./query.ts";
 import { matcherFor, type Scored, scoreCandidates } from "./score.ts";
 
-const BEST_FEW = 3;
-const SL = 2;
-const SP = 1;
-const SM = 1;
-const SU = 0.5;
-const STRONG_SHARE = 0.42;
+/** A subject that a document treats fills several of its blocks; a chance meeting of words, one. */
+const BEST_FEW = 5;
+/** The share of a query that the best blocks must hold for a strong match. */
+const STRONG_SHARE = 0.44;
+/** A stand-in that is this sure counts as the word itself. */
+const SURE = 0.65;
 const MOST_MISSING = 8;
 const LONGEST_TERM = 40;
 
@@ -22,16 +23,17 @@ function presence(term: Sought, { counts }: Tally): number {
   return best;
 }
 
-/** The share of one wording that the best candidates hold. A word counts by its rarity, so a missing one counts most. */
+/** The share of one wording that the best candidates hold on average. A rare word counts more, a missing one most. */
 export function shareHeld(scored: readonly Scored[], terms: readonly Sought[]): number {
   const best = scored.toSorted((a, b) => b.score - a.score).slice(0, BEST_FEW);
   let [held, total] = [0, 0];
   for (const term of terms) {
-    const holders = scored.filter(({ tally }) => presence(term, tally) >= 0.5).length;
-    const worth = term.share ** SL * rarity(holders, scored.length) ** SP * (holders === 0 ? SM : 1);
-    const each = best.map(({ tally }) => presence(term, tally));
-    held += worth * ((1 - SU) * (each[0] ?? 0) + SU * Math.max(0, ...each));
-    total += worth;
+    const holders = scored.filter(({ tally }) => presence(term, tally) >= SYNONYM).length;
+    const worth = term.share ** 2 * Math.sqrt(rarity(holders, scored.length));
+    for (const { tally, score } of best) {
+      held += worth * score * Math.min(1, presence(term, tally) / SURE);
+      total += worth * score;
+    }
   }
   return held / total || 0;
 }
@@ -39,8 +41,7 @@ export function shareHeld(scored: readonly Scored[], terms: readonly Sought[]): 
 /** Whether scored candidates are likely to answer. One wording that matches well is enough. */
 export function judgeMatch(scored: readonly Scored[], { wordings }: Matcher): Match {
   const missing = wordings.flat().filter((term) => {
-    const occurs = ({ tally }: Scored): boolean =>
-      term.isTranslated ? presence(term, tally) > 0 : holds(term, tally.counts);
+    const occurs = ({ tally }: Scored): boolean => presence(term, tally) > (term.isTranslated ? 0 : SYNONYM);
     return term.share === 1 && !scored.some(occurs);
   });
   const missing_terms = [...new Set(missing.map(({ typed }) => clip(typed, LONGEST_TERM)))].slice(0, MOST_MISSING);

@@ -74,3 +74,28 @@ const GROUPS = `
 export const SYNONYMS: readonly (readonly string[])[] = GROUPS.trim()
   .split(/[;\n]/)
   .map((group) => group.trim().split(" "));
+
+/** What Chinese words mean in software's manuals, which a general dictionary mostly lacks. */
+const COMPUTING = `
+  提交 commit; 分支 branch; 合并 merge; 变基 rebase; 仓库 repository; 暂存 stage/stash; 检出 checkout; 拉取 pull/fetch; 推送 push
+  冲突 conflict; 补丁 patch; 标签 tag/label; 回滚 rollback; 回退 revert/reset; 撤销 undo/revert; 远程 remote; 拆 split; 拆分 split
+  字段 column/field; 列 column; 行 row/line; 表 table; 视图 view; 索引 index; 主键 primary key; 外键 foreign key; 约束 constraint
+  查询 query; 查 query/find; 语句 statement; 触发器 trigger; 游标 cursor; 分区 partition; 锁 lock; 死锁 deadlock; 去重 distinct/unique
+  分组 group; 聚合 aggregate; 分页 pagination/limit/offset; 排序 order; 倒序 descending/reverse; 过滤 filter; 筛选 filter; 批量 bulk/batch
+  迁移 migration; 备份 backup/dump; 导入 import; 导出 export/dump; 改名 rename; 重命名 rename; 改 change/alter/set; 删 delete/remove/drop
+  加 add; 读 read; 写 write; 存 save/store; 发 send; 传 pass/send; 装 install; 跑 run; 转 convert; 杀 kill; 杀掉 kill; 关掉 disable/close
+  消息 message; 子进程 child process/subprocess; 父进程 parent process; 协程 coroutine; 并发 concurrent; 异步 async/asynchronous
+  同步 sync/synchronous; 阻塞 block; 回调 callback; 队列 queue; 信号 signal; 管道 pipe; 流 stream; 套接字 socket; 监听 listen; 超时 timeout
+  参数 argument/option; 返回 return; 返回值 return value; 异常 exception/error; 报错 error; 抛出 raise/throw; 捕获 catch; 调用 call
+  方法 method; 类 class; 对象 object; 实例 instance; 属性 attribute/property; 继承 inherit; 接口 interface/api; 装饰器 decorator
+  字典 dict; 列表 list; 元组 tuple; 集合 set; 字符串 string; 布尔 boolean; 空值 null; 键 key; 遍历 iterate/walk; 循环 loop; 递归 recursive
+  正则 regex/regular expression; 匹配 match; 解析 parse; 序列化 serialize; 编码 encoding; 转义 escape; 格式化 format; 截断 truncate
+  模板 template; 渲染 render; 表单 form; 路由 route; 中间件 middleware; 重定向 redirect; 请求头 header; 响应头 header; 响应 response
+  会话 session; 令牌 token; 认证 authentication; 鉴权 authorization; 权限 permission/privilege; 证书 certificate; 代理 proxy; 端口 port
+  日志 log; 调试 debug; 缓存 cache; 缓冲区 buffer; 配置 configuration; 环境变量 environment variable; 依赖 dependency; 包 package
+  构建 build; 部署 deploy; 镜像 image/mirror; 容器 container; 挂载 mount; 目录 directory; 路径 path; 后台 background; 脚本 script
+  启用 enable; 禁用 disable; 自定义 custom; 内置 builtin; 弃用 deprecated; 兼容 compatible; 降级 downgrade; 重试 retry; 性能 performance`;
+
+export const COMPUTING_TERMS: readonly (readonly string[])[] = COMPUTING.trim()
+  .split(/[;\n]/)
+  .map((entry) => entry.trim().split(/ (.*)/));

@@ -107,6 +107,38 @@ test.each([
   expect(select(`${sentence} ${"Xx yy zz xx yy zz. ".repeat(20)}`, query, weigh(sentence) + 4)).toEqual([sentence]);
 });
 
+test.each([
+  [
+    "Chinese over English",
+    "冷却阀门的温度",
+    "The cooling valve opens at a temperature of 73 degrees.",
+    "The train leaves at eight.",
+  ],
+  ["traditional Chinese over English", "圖書館幾點關門", "The library closes at nine.", "The train leaves at eight."],
+  ["Chinese over a manual", "怎么给字段改名", "Use this form to rename a column.", "Use this form to drop a table."],
+  ["English over Chinese", "when do libraries close", "图书馆每晚九点关闭。", "火车八点出发。"],
+  ["an everyday word for a formal one", "kill it", "This terminates the worker.", "The train leaves at eight."],
+  ["a verb and its particle", "logging in", "The login page has two fields.", "The train leaves at eight."],
+])("finds %s", (_, query, answer, other) => {
+  const others = `${other}\n\n`.repeat(30);
+  expect(select(`${others}${answer}\n\n${others}`, query)[0]).toContain(answer);
+});
+
+test("several wordings are searched together", () => {
+  const markdown = `The tapir sleeps by day.\n\n${filler(30)}\n\nThe okapi browses at dusk.`;
+  expect(select(markdown, ["tapir", "zebra", "okapi"])).toHaveLength(2);
+});
+
+test("a sentence that comes again is quoted once", () => {
+  const notice = "Refunds are paid within thirty days of the request.";
+  expect(select(`${notice}\n\n${filler(3)}\n\n`.repeat(5), "refunds")).toEqual([notice]);
+});
+
+test("a colon brings its list", () => {
+  const list = "Pack these for the crossing:\n\n- a coat\n- a flask\n- a map";
+  expect(select(`${filler(9)}\n\n${list}\n\n${filler(9)}`, "pack for the crossing")).toEqual([list]);
+});
+
 test("passages are exact, whole-character slices that neither overlap nor pass the budget", () => {
   const part = fc.constantFrom(
     "cat ",

@@ -2,6 +2,7 @@ import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { fullest } from "../../../shared/output/fit.ts";
 import type { View } from "../../../shared/output/view.ts";
+import { matchWarning } from "../../../shared/passages/passage.ts";
 import { cutBefore } from "../extract/cut.ts";
 import { DEFAULT_MAX_CHARS } from "../extract/input.ts";
 import { judge } from "../ladder/judge.ts";
@@ -47,9 +48,12 @@ export async function withDocument(
   };
   if (input.query) {
     const budget = Math.min(PASSAGES_WEIGHT, view.budget * 0.4);
-    const passages = (await quote(ctx, [snapshot], [input.query], { budget, fills: true })).passages.flat();
+    const quotation = await quote(ctx, [snapshot], [input.query], { budget });
+    const passages = quotation.passages.flat();
+    const warning = passages.length > 0 && matchWarning(quotation.match);
     return fullest(view, 0, passages.length, (count) => ({
       ...head,
+      notes: warning ? [warning, ...(head.notes ?? [])] : head.notes,
       omitted: passages.length - count || undefined,
       passages: passages.slice(0, count).map(({ text, offset }) => ({ text, offset })),
     }));

@@ -42,7 +42,7 @@ export interface QuoteOptions {
 }
 
 /** A weak match shows enough to judge it by: this share of the budget, within these weights. */
-const WEAK = { share: 0.55, least: 600, most: 1600 };
+const WEAK = { share: 0.6, least: 800, most: 1800 };
 /** How finely the budget is tried against the caller's room. */
 const STEP = 8;
 
@@ -75,9 +75,13 @@ export async function quote(
     order: [...new Set(choices.map(({ from }) => from.document))],
     rerank: reranker?.report(),
   });
-  const little = Math.min(options.budget, WEAK.most, Math.max(WEAK.least, options.budget * WEAK.share));
-  const budget = match.strength === "strong" || options.fills || reranked ? options.budget : little;
-  return fitted(chooser(reranked ?? scored), quotationOf, { ...options, budget });
+  if (match.strength === "strong" || options.fills || reranked)
+    return fitted(chooser(reranked ?? scored), quotationOf, options);
+  const { budget, fits = () => true, weigh: weighPrinted = () => 0 } = options;
+  const little = Math.min(WEAK.most, Math.max(WEAK.least, budget * WEAK.share));
+  const bare = weighPrinted(quotationOf([]));
+  const isLittle = (tried: Quotation): boolean => weighPrinted(tried) - bare <= little && fits(tried);
+  return fitted(chooser(scored), quotationOf, { ...options, budget: Math.min(budget, little), fits: isLittle });
 }
 
 /** The fullest choice that the caller has room for, labels and all. */

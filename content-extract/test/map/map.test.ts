@@ -138,13 +138,20 @@ test("--instructions ranks and filters, and --read gives the passage", async () 
   const { paths, results } = await mapOf(
     {
       "GET /": html('<a href="/a">安装</a><a href="/b">配置代理</a><a href="/c">更新日志</a>'),
-      "GET /b": html(`<title>配置代理</title><article>${filler}<p>配置代理时，端口默认是 7890。</p></article>`),
+      "GET /b": html(
+        `<title>配置代理</title><article>${filler}<h2 id="port">端口</h2><p>配置代理时，端口默认是 7890。</p></article>`,
+      ),
       "GET /a": links(),
     },
     ...["--instructions", "如何配置代理端口", "--read", "1"],
   );
   expect(paths).toEqual(["/b"]);
-  expect(results[0].passages[0].text).toContain("7890");
+  expect(results[0].match.strength).toBe("strong");
+  expect(results[0].passages[0]).toMatchObject({
+    text: expect.stringContaining("7890"),
+    path: ["端口"],
+    link: expect.stringMatching(/\/b#port$/),
+  });
 });
 
 test("Tavily is the fallback for a public site, with a key", async () => {

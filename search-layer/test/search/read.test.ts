@@ -41,6 +41,25 @@ describe("--read", () => {
     expect(json.warnings).toEqual([expect.stringContaining("2 of 3 pages could not be read")]);
   });
 
+  test("quotes with all its queries, gives each passage its place, and says when a page matches weakly", async () => {
+    const routine = "<p>The office is open on weekdays, and its staff answer letters within a week.</p>".repeat(8);
+    const site = await fake({
+      "GET /a": html(
+        `<title>Widgets</title><h1>Widgets</h1>${routine}<h2 id="limits">Limits</h2><p>An upload's deadline is 45 seconds.</p>`,
+      ),
+      "GET /b": html(`<title>Office</title>${routine}<p>A widget stands in the hall.</p>`),
+    });
+    const { search } = await stage({ exa: ["a", "b"].map((name) => page(name, { url: `${site.url}/${name}` })) });
+    const args = ["--query", "widget patience quota", "--query", "upload deadline", "--read", "2"];
+    const [a, b] = (await search(...args)).json.results.toSorted((x, y) => x.url.localeCompare(y.url));
+    expect(a.match.strength).toBe("strong");
+    expect(a.passages[0]).toMatchObject({ path: ["Widgets", "Limits"], link: `${site.url}/a#limits` });
+    expect(b.match).toEqual({ strength: "weak", missing_terms: ["patience", "quota", "upload", "deadline"] });
+    const { stdout } = await search(...args, "--format", "markdown");
+    expect(stdout).toMatch(/Limits" · http:.*\/a#limits\n> An upload/);
+    expect(stdout).toContain("Read. Weak match");
+  });
+
   test("does not quote the title again", async () => {
     const key = "The widget timeout is 45 seconds by default, and can be raised for slow uploads.";
     const site = await fake({ "GET /a": article("Widget timeouts", key, undefined, "") });
