@@ -24,6 +24,8 @@ export const Comment = z.object({
   hidden: z.optional(z.string()),
   /** The URL that was asked for points at it. */
   linked: z.optional(z.boolean()),
+  /** Its place among the comments that match the query, from 1. */
+  match_rank: z.optional(z.number()),
   /** An earlier page showed its start. */
   continued: z.optional(z.boolean()),
   omitted_chars: z.optional(z.number()),

@@ -3,7 +3,15 @@ export { type FoundBrowser, findBrowser } from "./browser/find.ts";
 export { browser } from "./browser/operation.ts";
 export { loadBrowserSearch } from "./browser/search/load.ts";
 export { extract } from "./extract/operation.ts";
-export { type Document, extractDocument, quote, type ReadOptions, readDocument } from "./library.ts";
+export {
+  type Document,
+  extractDocument,
+  holdsPrivate,
+  quote,
+  type ReadOptions,
+  readDocument,
+  recallDocument,
+} from "./library.ts";
 export { map } from "./map/operation.ts";
 export { reportOnOcr } from "./ocr/report.ts";
 export { readDraft, threadAt } from "./read-thread.ts";

@@ -6,7 +6,7 @@ import type { ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
 import type { quote as quoteNow } from "./quote/quote.ts";
 import { readUrl } from "./read-url.ts";
-import type { Snapshot } from "./snapshots.ts";
+import { loadSnapshot, type Snapshot } from "./snapshots.ts";
 
 export type { ReadOptions };
 export type Document = Snapshot & { attempts: Attempt[] };
@@ -25,6 +25,14 @@ export async function readDocument(ctx: Context, url: string | URL, options: Rea
   if (!reading.failure) return { ...reading.snapshot, attempts: reading.attempts };
   const { kind, message, hint } = reading.failure;
   throw new Failure(kind, message, { hint });
+}
+
+export function recallDocument(ctx: Context, id: string | undefined): Snapshot | undefined {
+  return id === undefined ? undefined : loadSnapshot(ctx, id);
+}
+
+export async function holdsPrivate(ctx: Context, documents: readonly Partial<Snapshot>[]): Promise<boolean> {
+  return (await import("./quote/privacy.ts")).holdsPrivate(ctx, documents);
 }
 
 export const quote: typeof quoteNow = async (...args) => (await import("./quote/quote.ts")).quote(...args);

@@ -132,11 +132,12 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
       document_id && `document ${document_id}`,
     ),
     next && `More: ${spell(next)}`,
-    (title || author || published) &&
+    (title || author || published || result.modified) &&
       dotted(
         title && `Title: ${inline(title)}`,
         author && `Author: ${inline(author)}`,
         published && `Date: ${inline(published).replace(NEEDLESS_PRECISION, "")}`,
+        result.modified && `Updated: ${inline(result.modified).slice(0, 10)}`,
       ),
     source,
     attempts,

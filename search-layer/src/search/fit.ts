@@ -26,6 +26,7 @@ const PROSE_SHARE = 0.25;
 function partOf(whole: SearchOutput, offset: number, view: View<SearchOutput>, onward: Onward<number>): SearchOutput {
   const left = countItems(whole) - offset;
   const isRead = whole.results.some(({ passages }) => passages?.length);
+  const canBeAsked = !whole.match && whole.results.some(({ read }) => read?.document_id);
   const longest = view.format === "markdown" ? MARKDOWN_SNIPPET[isRead ? "besidePassages" : "alone"] : LONGEST_SNIPPET;
   const show = (
     detail: Cut["detail"],
@@ -37,7 +38,13 @@ function partOf(whole: SearchOutput, offset: number, view: View<SearchOutput>, o
     const cut = { offset, detail, items, allowance, proseAllowance: prose, quoteAllowance: quotes };
     const { status, failure, ...part } = cutSearch(whole, cut);
     const next = items < left ? onward.next(offset + items) : undefined;
-    return { status, failure, next, ...part, search_id: part.omitted || detail !== "full" ? onward.id : undefined };
+    return {
+      status,
+      failure,
+      next,
+      ...part,
+      search_id: part.omitted || detail !== "full" || canBeAsked ? onward.id : undefined,
+    };
   };
   const all = show("full", left, longest, Infinity);
   if (view.fits(all)) return all;
@@ -68,4 +75,8 @@ export function resumeSearch(ctx: Context, id: string, offset: number, view: Vie
   throw new Failure("usage", `--offset is past the search's ${countItems(whole)} items`, {
     hint: "Leave it out to start over.",
   });
+}
+
+export function recallSearch(ctx: Context, id: string, view: View<SearchOutput>): SearchOutput {
+  return searches.resume(ctx, view, id).whole;
 }

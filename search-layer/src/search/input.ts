@@ -76,7 +76,11 @@ export const SearchInput = z.strictObject({
     "Seconds for the search, and as many again for reading",
   ),
   no_cache: flag(Switch, "Ask again, although a reply of the last 5 minutes is at hand"),
-  search_id: flag(Text, "Show an earlier search again, with no request", { value: "ID" }),
+  search_id: flag(
+    Text,
+    "Show an earlier search again; with a new query, ask the pages that it read. No source is asked",
+    { value: "ID" },
+  ),
   offset: flag(z.optional(integer(0, 1_000_000)), "With search_id: how many items to skip"),
 });
 export type SearchInput = z.output<typeof SearchInput>;

@@ -2,6 +2,7 @@ import { quote } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
 import { matchOf } from "../../../shared/passages/strength.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
+import { matchThread } from "../thread/choose/matches.ts";
 import { KEY_WORTH, rateComments } from "../thread/choose/rank.ts";
 import { candidatesOf, pick } from "../thread/choose/selection.ts";
 import { readThread } from "../thread/read.ts";
@@ -21,7 +22,7 @@ export async function quoteThread(
   const query = queries.join(" ");
   const thread = await readThread(ctx, url, { brief: true });
   const { title, body, comments, metadata, incomplete } = thread;
-  const key = rateComments(comments, query).filter(({ worth }) => worth >= KEY_WORTH);
+  const key = rateComments(comments, matchThread(thread, query).comments).filter(({ worth }) => worth >= KEY_WORTH);
   const openingBudget = key.length > 0 ? budget * OPENING_SHARE : budget;
   const passages = (
     await quote(ctx, [{ markdown: body }], queries, { budget: openingBudget, fills: true })

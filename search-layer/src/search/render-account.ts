@@ -1,5 +1,6 @@
 import { inline, lines, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
+import { matchWarning } from "../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../shared/rerank/rerank.ts";
 import { PERIODS } from "../providers/window.ts";
 import type { Cost, ProviderReport, SearchOutput } from "./output.ts";
@@ -89,6 +90,12 @@ function omissionLine({ omitted, next, search_id }: SearchOutput, spell: SpellCa
   return `Left out: ${tally(omitted)}. ${next ? `Next: ${spell(next)}` : rest}`;
 }
 
+function followUpLine({ search_id: id, results, match }: SearchOutput, spell: SpellCall): string | undefined {
+  if (match) return matchWarning(match);
+  const isRead = results.some(({ read }) => read?.document_id);
+  return id && isRead ? `Ask these pages more, free: ${spell(["search", "--search-id", id, "QUESTION"])}` : undefined;
+}
+
 /** The top of the page: the status, who answered, and what was left out. */
 export function renderAccount(output: SearchOutput, spell: SpellCall): string {
   return lines(
@@ -99,5 +106,6 @@ export function renderAccount(output: SearchOutput, spell: SpellCall): string {
     renderRerank(output.rerank),
     siftingLine(output),
     omissionLine(output, spell),
+    followUpLine(output, spell),
   );
 }

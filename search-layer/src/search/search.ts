@@ -1,7 +1,7 @@
 import { interruptionOf } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { defineOperation } from "../../../shared/operation.ts";
-import { fitSearch, resumeSearch } from "./fit.ts";
+import { fitSearch, recallSearch, resumeSearch } from "./fit.ts";
 import { gather } from "./gather.ts";
 import { SearchInput } from "./input.ts";
 import { SearchOutput } from "./output.ts";
@@ -23,10 +23,18 @@ export const search = defineOperation({
   ],
   output: SearchOutput,
   async run(input, ctx, view) {
-    if (input.search_id !== undefined) return resumeSearch(ctx, input.search_id, input.offset ?? 0, view);
+    const queries = input.queries?.length ? input.queries : [input.query ?? []].flat();
+    if (input.search_id !== undefined) {
+      // A caller that pages may well repeat its query.
+      const earlier = queries.length > 0 && !input.offset ? recallSearch(ctx, input.search_id, view) : undefined;
+      if (!earlier || queries.every((query) => earlier.queries.includes(query)))
+        return resumeSearch(ctx, input.search_id, input.offset ?? 0, view);
+      const { followUp } = await import("./follow-up.ts");
+      return fitSearch(ctx, await followUp(ctx, earlier, queries, { budget: view.budget, rerank: input.rerank }), view);
+    }
     if (input.offset !== undefined)
       throw new Failure("usage", "--offset needs --search-id", { hint: "Run `next` as it was printed." });
-    const [first, ...others] = input.queries?.length ? input.queries : [input.query ?? []].flat();
+    const [first, ...others] = queries;
     const urls = input.extract_refs_urls ?? [];
     if (first === undefined && urls.length === 0) {
       throw new Failure("usage", "Give a QUERY, --queries or --extract-refs-urls", {

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { Match } from "../../../shared/passages/match.ts";
+import { RerankReport } from "../../../shared/rerank/rerank.ts";
 import { Comment, REF_TYPES, Ref, Thread } from "./model.ts";
 
 const count = z.optional(z.number());
@@ -51,6 +53,11 @@ export const ThreadOutput = z.object({
   /** Set when the reading stopped early; `incomplete` says why. */
   status: z.optional(z.literal("partial")),
   resolution: z.optional(Resolution),
+  match: z.optional(Match),
+  /** The comments that match the query, shown or not. */
+  match_count: count,
+  opening_matches: z.optional(z.boolean()),
+  rerank: z.optional(RerankReport),
   ...z.partial(Thread).shape,
   url: z.string(),
   type: z.string(),

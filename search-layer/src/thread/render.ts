@@ -1,5 +1,7 @@
 import { inline, lines, paragraphs, quoted } from "../../../shared/output/markdown.ts";
 import { type SpellCall, toJson } from "../../../shared/output/view.ts";
+import { matchWarning } from "../../../shared/passages/passage.ts";
+import { renderRerank } from "../../../shared/rerank/rerank.ts";
 import { endorsementOf } from "./choose/cues.ts";
 import type { ChangedFile, Comment, Ref } from "./model.ts";
 import type { Edge, Node, Resolution, ThreadOutput } from "./output.ts";
@@ -40,6 +42,7 @@ export function renderComment(comment: Comment): string {
   const votes = endorsementOf(comment);
   const marks = joined(
     ", ",
+    comment.match_rank && "match",
     comment.accepted && "accepted",
     role,
     votes !== 0 && `${votes > 0 ? "+" : ""}${votes}`,
@@ -96,6 +99,21 @@ function renderFacts({ metadata = {}, state, labels = [] }: ThreadOutput): strin
   );
 }
 
+function renderMatch(
+  { match, match_count: count, opening_matches, omitted, document_id: id }: ThreadOutput,
+  spell: SpellCall,
+): string {
+  if (!match) return "";
+  const isCut = opening_matches && omitted?.body_chars && id;
+  return joined(
+    " ",
+    matchWarning(match),
+    count !== undefined && `${count || "No"} ${count > 1 ? "comments match" : "comment matches"} the query.`,
+    opening_matches &&
+      `The opening text matches${isCut ? `, and is cut: ${spell(["extract", "--document-id", id, "--query", "WORDS"])}` : "."}`,
+  );
+}
+
 /** What is missing from this output, why, and how to get it. */
 function renderGaps(output: ThreadOutput, spell: SpellCall): string {
   const { omitted_comments: comments, folded = {}, omitted = {}, unread_comments: unread, incomplete, next } = output;
@@ -106,6 +124,8 @@ function renderGaps(output: ThreadOutput, spell: SpellCall): string {
     ...Object.entries(omitted).map(([name, count]) => `${count} ${OMITTED_AS[name]}`),
   );
   return lines(
+    renderMatch(output, spell),
+    renderRerank(output.rerank),
     incomplete && `Incomplete (${incomplete.kind}): ${inline(incomplete.message)}. ${inline(incomplete.hint)}`,
     unread !== undefined && `Not fetched: ${unread} comments.`,
     ...(output.notes ?? []).map((note) => `Note: ${inline(note)}`),
@@ -196,11 +216,16 @@ export function renderThread(output: ThreadOutput, spell: SpellCall): string {
       section("## Leads not followed", output.leads?.map(renderRef)),
     );
   }
-  const others = comments.filter(({ linked }) => !linked);
+  const unlinked = comments.filter(({ linked }) => !linked);
+  const matches = unlinked
+    .filter(({ match_rank }) => match_rank)
+    .sort((a, b) => (a.match_rank ?? 0) - (b.match_rank ?? 0));
+  const others = unlinked.filter(({ match_rank }) => !match_rank);
   const title = `# ${inline(output.title || "Untitled")}${output.continued ? " (continued)" : ""}`;
   return paragraphs(
     lines(title, `URL: ${inline(output.url)}`, renderFacts(output), renderGaps(output, spell)),
     section("## Linked comment", comments.filter(({ linked }) => linked).map(renderComment)),
+    section(`## Matches (${matches.length})`, matches.map(renderComment)),
     body && lines("## Body", quoted(body)),
     section(`## References (${refs.length})`, refs.map(renderRef)),
     section(`## Changed files (${files?.length})`, files?.map(renderFile)),

@@ -2,7 +2,9 @@ import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import type { View } from "../../../shared/output/view.ts";
+import { rerankerOf } from "../../../shared/rerank/rerank.ts";
 import { DEFAULT_MAX_COMMENTS, type ThreadInput } from "./input.ts";
+import type { Thread } from "./model.ts";
 import type { ThreadOutput } from "./output.ts";
 import { firstPart } from "./parts/first.ts";
 import { laterPart } from "./parts/later.ts";
@@ -12,9 +14,33 @@ function refsOnly({ url, type, refs, omitted, next, error, notes }: ThreadOutput
   return { url, type, refs, ref_count: refs.length, omitted, next, error, notes };
 }
 
+async function answerFrom(
+  ctx: Context,
+  thread: Thread,
+  { query, rerank }: ThreadInput,
+  view: ThreadView,
+): Promise<ThreadOutput> {
+  if (!query?.trim()) return firstPart(ctx, thread, view);
+  const { matchThread, rerankThread } = await import("./choose/matches.ts");
+  const reranker = rerankerOf(ctx, rerank);
+  const isPrivate = async (): Promise<boolean> => {
+    const { holdsPrivate, recallDocument } = await import("../../../content-extract/src/index.ts");
+    return holdsPrivate(ctx, [recallDocument(ctx, thread.document_id) ?? {}]);
+  };
+  return firstPart(
+    ctx,
+    thread,
+    view,
+    reranker ? await rerankThread(thread, query, reranker, isPrivate) : matchThread(thread, query),
+  );
+}
+
 async function partFor(input: ThreadInput, ctx: Context, view: ThreadView): Promise<ThreadOutput> {
   const { url, query, snapshot, cursor = "0.0.0" } = input;
-  if (snapshot) return laterPart(ctx, snapshot, cursor, view);
+  if (snapshot) {
+    const recalled = query && (await import("./parts/recall.ts")).recallThread(ctx, view, snapshot);
+    return recalled ? answerFrom(ctx, recalled, input, view) : laterPart(ctx, snapshot, cursor, view);
+  }
   if (!url || input.cursor) throw new Failure("usage", url ? "--cursor needs --snapshot" : "URL is required");
   const bounded = <T>(work: (ctx: Context) => Promise<T>): Promise<T> => within(ctx, input.timeout * 1000, work);
   if (input.follow || input.have) {
@@ -30,7 +56,7 @@ async function partFor(input: ThreadInput, ctx: Context, view: ThreadView): Prom
   const wanted = input.extract_refs_only
     ? { ...thread, body: "", comments: [], links: undefined, files: undefined }
     : thread;
-  return firstPart(ctx, wanted, view, query);
+  return answerFrom(ctx, wanted, input, view);
 }
 
 export async function runThread(input: ThreadInput, ctx: Context, view: View<ThreadOutput>): Promise<ThreadOutput> {

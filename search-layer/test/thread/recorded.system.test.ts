@@ -124,6 +124,16 @@ test("the permalink of a deleted Reddit comment", async () => {
   });
 });
 
+test("a phrase that one of 1,079 comments only quotes is the first match", async () => {
+  const children = recorded("hn-48849066-comment-texts.json.gz");
+  const { url } = await fake({
+    "GET /items/48849066": json({ id: 48849066, type: "story", title: "A story", children }),
+  });
+  const args = ["https://news.ycombinator.com/item?id=48849066", "--query", "priced per 1M tokens", "--budget", "4000"];
+  const { comments } = (await cli(thread, args, { HACKERNEWS_API_URL: url, HACKERNEWS_FIREBASE_API_URL: url })).json;
+  expect(comments.find(({ match_rank }) => match_rank === 1).body).toContain("priced per 1M tokens");
+});
+
 test("1,079 Hacker News comments", async () => {
   const children = recorded("hn-48849066-comment-texts.json.gz");
   const routes = { "GET /items/48849066": json({ id: 48849066, type: "story", title: "A story", children }) };

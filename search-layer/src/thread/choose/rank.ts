@@ -1,6 +1,5 @@
-import { queryTerms, queryWords, termSet } from "../../../../shared/text/terms.ts";
+import { queryWords } from "../../../../shared/text/terms.ts";
 import type { Comment } from "../model.ts";
-import { unquoted } from "../refs/prose.ts";
 import { endorsementOf, type Noise, noiseOf, type Remedy, remedyIn } from "./cues.ts";
 
 export interface Rated {
@@ -32,7 +31,7 @@ const hasDetail = ({ comment }: Rated): boolean => /`|:\/\/|#\d|\d\.\d/.test(com
 const MERITS: readonly Merit[] = [
   { weight: 1000, strength: ({ comment }) => Number(comment.linked ?? false) },
   { weight: 200, strength: ({ comment }) => Number(comment.accepted ?? false) },
-  { weight: 90, strength: (rated) => rated.match * (1 + backing(rated) / 100) },
+  { weight: 150, strength: (rated) => rated.match * (1 + backing(rated) / 100) },
   {
     weight: 70,
     strength: (rated, all) => (rated.remedy ? backing(rated) + Number(hasDetail(rated)) + lateness(rated, all) : 0),
@@ -47,21 +46,6 @@ const MERITS: readonly Merit[] = [
   { weight: 8, strength: (rated, all) => (rated.comment.role === "author" ? 1 + lateness(rated, all) : 0) },
 ];
 
-/** How much of the query each text holds, a rare term counting for more than one that everybody uses. */
-function matches(comments: readonly Comment[], query: string): number[] {
-  const terms = queryTerms(query);
-  const held = comments.map(({ body }) => {
-    const own = termSet(unquoted(body));
-    return terms.filter((term) => own.has(term));
-  });
-  const counts = new Map<string, number>();
-  for (const term of held.flat()) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const rarity = (term: string): number => Math.log((comments.length + 1) / (counts.get(term) ?? 1));
-  const sums = held.map((found) => found.reduce((sum, term) => sum + rarity(term), 0));
-  const best = sums.reduce((most, sum) => Math.max(most, sum), 0);
-  return sums.map((sum) => (sum > 0 && sum >= best / 4 ? sum / best : 0));
-}
-
 /** Orders the comments with no merit: those with substance, near the top of the tree, and early. */
 function plainWorth(rated: Rated): number {
   const { body, depth = 0 } = rated.comment;
@@ -72,14 +56,20 @@ function plainWorth(rated: Rated): number {
  * Every comment with its worth, best first. Each further comment with the same merit gains less by it,
  * so that two hundred by maintainers cannot crowd out the one workaround.
  */
-export function rateComments(comments: readonly Comment[], query?: string): Rated[] {
-  const match = query ? matches(comments, query) : [];
+export function rateComments(comments: readonly Comment[], match: readonly number[] = []): Rated[] {
   const all = comments.map((comment, index): Rated => {
     const noise = noiseOf(comment);
     const remedy = noise && noise !== "bots" ? undefined : remedyIn(comment.body);
     // A release bot's "fixed in version 2.1" is the news that the reader came for.
     const news = noise === "bots" && remedy?.kind === "fix" && /\d\.\d/.test(comment.body);
-    return { comment, index, noise: news ? undefined : noise, remedy, match: match[index] ?? 0, worth: 0 };
+    return {
+      comment,
+      index,
+      noise: news || match[index] === 1 ? undefined : noise,
+      remedy,
+      match: match[index] ?? 0,
+      worth: 0,
+    };
   });
   const voices = all.filter(({ noise }) => !noise);
   for (const rated of voices) rated.worth = plainWorth(rated);
@@ -94,6 +84,7 @@ export function rateComments(comments: readonly Comment[], query?: string): Rate
 /** Where the part of a text that earned its place starts. */
 export function keyOffset(text: string, query: string | undefined): number {
   const lower = text.toLowerCase();
+  if (query && lower.includes(query.toLowerCase())) return lower.indexOf(query.toLowerCase());
   const words = query ? queryWords(query).map(({ word }) => word) : [];
   const [longest] = words.filter((word) => lower.includes(word)).sort((a, b) => b.length - a.length);
   return longest ? lower.indexOf(longest) : (remedyIn(text)?.offset ?? 0);

@@ -1,18 +1,12 @@
 import type { Context } from "../../../../shared/context.ts";
 import { clip } from "../../../../shared/text/weight.ts";
 import { excerpt } from "../choose/excerpt.ts";
+import type { Matching } from "../choose/matches.ts";
 import { rateComments } from "../choose/rank.ts";
-import {
-  candidatesOf,
-  firstWithin,
-  inReadingOrder,
-  pick,
-  shownComments,
-  unshownComments,
-} from "../choose/selection.ts";
+import { candidatesOf, firstWithin, inReadingOrder, pick, shownComments } from "../choose/selection.ts";
 import type { Comment, Thread } from "../model.ts";
 import { nonZero, type ThreadOutput } from "../output.ts";
-import { fitFirstPart, type Layout, type ThreadView } from "./pager.ts";
+import { fitFirstPart, type Layout, restOf, type ThreadView } from "./pager.ts";
 
 /** Each part's share of the room. What one does not need goes to the others, since the room grows until the budget is spent. */
 const SHARES = { body: 0.18, refs: 0.16, links: 0.04, files: 0.04, comments: 0.58, oneComment: 0.09 };
@@ -43,6 +37,11 @@ export function headOf(thread: Thread, room: number): ThreadOutput {
   };
 }
 
+interface Marked {
+  thread: Thread;
+  verdict?: Pick<ThreadOutput, "match" | "match_count" | "opening_matches" | "rerank">;
+}
+
 type Branch = Comment & { replies?: Branch[] };
 
 /** A reply whose parent is not shown is a root. */
@@ -59,8 +58,22 @@ function treeOf(comments: readonly Comment[]): Branch[] {
   return roots;
 }
 
-function chooser(thread: Thread, maxComments: number, query: string | undefined): (room: number) => Layout {
-  const rated = rateComments(thread.comments, query);
+/** The thread with its matching comments marked, and what its output says of the query. */
+function marked(thread: Thread, { match, opening, comments: shares, rerank }: Matching): Marked {
+  const best = [...shares.keys()].filter((index) => shares[index]).sort((a, b) => (shares[b] ?? 0) - (shares[a] ?? 0));
+  const ranks = new Map(best.map((index, place) => [index, place + 1]));
+  return {
+    thread: {
+      ...thread,
+      comments: thread.comments.map((comment, index) => ({ ...comment, match_rank: ranks.get(index) })),
+    },
+    verdict: { match, match_count: best.length, opening_matches: opening > 0 || undefined, rerank },
+  };
+}
+
+function chooser({ thread, verdict }: Marked, maxComments: number, matching?: Matching): (room: number) => Layout {
+  const { query, comments: shares } = matching ?? {};
+  const rated = rateComments(thread.comments, shares);
   const candidates = candidatesOf(thread, rated.filter(({ noise }) => !noise).slice(0, maxComments), query);
   const folded: Record<string, number> = {};
   for (const { noise } of rated) if (noise) folded[noise] = (folded[noise] ?? 0) + 1;
@@ -81,16 +94,21 @@ function chooser(thread: Thread, maxComments: number, query: string | undefined)
     });
     const shown = { body, refs, links, files, comments: shownComments(picks) };
     return {
-      part: { ...headOf(thread, room), ...shown, omitted_comments: omittedComments, folded: nonZero(folded), omitted },
+      part: {
+        ...verdict,
+        ...headOf(thread, room),
+        ...shown,
+        omitted_comments: omittedComments,
+        folded: nonZero(folded),
+        omitted,
+      },
       hasMore: omittedComments > 0 || omitted !== undefined || picks.some(({ part }) => part.omittedChars > 0),
       rest: () => [
         {
-          ...thread,
-          body: thread.body.slice(body.length),
+          ...restOf(thread, body, picks),
           refs: thread.refs.slice(refs.length),
           links: thread.links?.slice(links?.length),
           files: thread.files?.slice(files?.length),
-          comments: unshownComments(thread.comments, picks),
         },
       ],
     };
@@ -98,19 +116,23 @@ function chooser(thread: Thread, maxComments: number, query: string | undefined)
 }
 
 /** The thread as it is if the limits allow; otherwise the parts of it most worth reading. */
-export function firstPart(ctx: Context, read: Thread, view: ThreadView, query: string | undefined): ThreadOutput {
+export function firstPart(ctx: Context, read: Thread, view: ThreadView, matching?: Matching): ThreadOutput {
   // In Markdown, the references already give every link and its context.
-  const thread = view.format === "markdown" ? { ...read, links: undefined } : read;
+  const plain = view.format === "markdown" ? { ...read, links: undefined } : read;
+  const { thread, verdict }: Marked = matching ? marked(plain, matching) : { thread: plain };
   const withinLimits =
     thread.comments.length <= view.maxComments && (thread.type !== "web_page" || thread.body.length <= MAX_PAGE_CHARS);
   const whole = {
+    ...verdict,
     ...thread,
     comments: inReadingOrder(thread.comments),
     omitted_comments: 0,
     error: thread.incomplete?.message,
   };
   const part =
-    withinLimits && view.fits(whole) ? whole : fitFirstPart(ctx, view, chooser(thread, view.maxComments, query));
+    withinLimits && view.fits(whole)
+      ? whole
+      : fitFirstPart(ctx, view, chooser({ thread, verdict }, view.maxComments, matching));
   // The tree says everything twice, so it is given only where no budget is counting.
   const wantsTree = TREE_TYPES.has(thread.type) && !Number.isFinite(view.budget);
   return wantsTree ? { ...part, comments_tree: treeOf(part.comments ?? []) } : part;

@@ -5,7 +5,7 @@ import { clip } from "../../../../shared/text/weight.ts";
 import { breakWithin } from "../choose/excerpt.ts";
 import type { ChangedFile, Comment, Link, Ref, Thread } from "../model.ts";
 import type { ThreadOutput } from "../output.ts";
-import { snapshots, type ThreadView } from "./pager.ts";
+import { hasRest, snapshots, type ThreadView } from "./pager.ts";
 
 /** No item is printed in fewer characters, which bounds how many are worth trying. */
 const LIGHTEST_ITEM = 10;
@@ -40,7 +40,8 @@ function sliced(item: Item, start: number, end = textOf(item).length): Item {
 
 /** A part of a snapshot. The cursor is `thread.item.offset`, and a long text goes on from part to part. */
 export function laterPart(ctx: Context, id: string, cursor: string, view: ThreadView): ThreadOutput {
-  const { whole: threads, onward } = snapshots.resume(ctx, view, id);
+  const { whole, onward } = snapshots.resume(ctx, view, id);
+  const threads = whole.filter(hasRest);
   const [nth = 0, asked = 0, offset = 0] = cursor.split(".").map(Number);
   const thread = threads[nth];
   const items = thread ? itemsOf(thread) : [];

@@ -3,7 +3,8 @@ import type { Context } from "../../../../shared/context.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import { definePager } from "../../../../shared/output/pager.ts";
 import type { View } from "../../../../shared/output/view.ts";
-import { Thread } from "../model.ts";
+import { type Pick, unshownComments } from "../choose/selection.ts";
+import { Comment, Thread } from "../model.ts";
 import type { ThreadOutput } from "../output.ts";
 
 const ID_LENGTH = 24;
@@ -14,10 +15,34 @@ function resumeAt(id: string, cursor: string): string[] {
   return ["thread", "--snapshot", id, ...(cursor ? ["--cursor", cursor] : [])];
 }
 
-/** What a first part left out, one thread for each that it read. */
+/** What a first part left out of a thread. With what it has `shown`, a new question can be put to the whole. */
+const Rest = z.extend(Thread, {
+  shown: z.optional(z.object({ body: z.string(), comments: z.array(Comment), at: z.optional(z.string()) })),
+});
+export type Rest = z.infer<typeof Rest>;
+
+export function hasRest({ body, refs, links = [], files = [], comments }: Rest): boolean {
+  return [body, refs, links, files, comments].some(({ length }) => length > 0);
+}
+
+/** What is left of a thread once the start of its text and some comments, perhaps cut, have been shown. */
+export function restOf(thread: Thread, body: string, picks: readonly Pick[]): Rest {
+  const picked = new Set(picks.map(({ comment }) => comment.position));
+  return {
+    ...thread,
+    body: thread.body.slice(body.length),
+    comments: unshownComments(thread.comments, picks),
+    shown: {
+      body: thread.body.slice(0, body.length),
+      comments: thread.comments.filter(({ position }) => picked.has(position)),
+    },
+  };
+}
+
+/** One rest for each thread that a first part read. */
 export const snapshots = definePager({
   name: "thread-snapshots",
-  schema: z.array(Thread),
+  schema: z.array(Rest),
   maxBytes: 200_000_000,
   idLength: ID_LENGTH,
   noun: "snapshot",
@@ -33,7 +58,7 @@ export interface ThreadView extends View<ThreadOutput> {
 export interface Layout {
   part: ThreadOutput;
   hasMore: boolean;
-  rest(): Thread[];
+  rest(): Rest[];
 }
 
 /** The fullest layout that fits, with what it leaves out stored for `next`. */
@@ -45,7 +70,9 @@ export function fitFirstPart(ctx: Context, view: ThreadView, layOut: (room: numb
   const { part, hasMore, rest } = fits(all) ? all : fullest({ fits }, 0, view.budget * MOST_ROOM_PER_BUDGET, layOut);
   if (!hasMore) return part;
   const unkept = [...(part.notes ?? []), "No folder to keep the rest in: raise the limits."];
-  return snapshots.start(ctx, view, rest(), ({ id, next }) => ({
+  const at = new Date(ctx.now()).toISOString();
+  const dated = rest().map((one) => ({ ...one, shown: one.shown && { ...one.shown, at } }));
+  return snapshots.start(ctx, view, dated, ({ id, next }) => ({
     ...part,
     next: next(""),
     notes: id ? part.notes : unkept,

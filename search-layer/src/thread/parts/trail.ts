@@ -1,21 +1,16 @@
 import type { Context } from "../../../../shared/context.ts";
+import { matchOf } from "../../../../shared/passages/strength.ts";
 import { clip } from "../../../../shared/text/weight.ts";
 import { endorsementOf } from "../choose/cues.ts";
 import { excerpt } from "../choose/excerpt.ts";
+import { matchThread } from "../choose/matches.ts";
 import { type Rated, rateComments } from "../choose/rank.ts";
-import {
-  type Candidate,
-  candidatesOf,
-  firstWithin,
-  pick,
-  shownComments,
-  unshownComments,
-} from "../choose/selection.ts";
+import { type Candidate, candidatesOf, firstWithin, pick, shownComments } from "../choose/selection.ts";
 import type { Trail, Visit } from "../follow/walk.ts";
 import type { Thread } from "../model.ts";
 import { type Node, nonZero, type ThreadOutput } from "../output.ts";
 import { headOf } from "./first.ts";
-import { fitFirstPart, type Layout, type ThreadView } from "./pager.ts";
+import { fitFirstPart, hasRest, type Layout, type Rest, restOf, type ThreadView } from "./pager.ts";
 
 /** A trail is a digest whatever the budget: `next` has the rest. These are the most of each part. */
 const MOST = { comments: 5, sideComments: 2, comment: 700, body: 500, sideBody: 200, leads: 1500 };
@@ -55,14 +50,14 @@ function toStop(visit: Visit, trail: Trail, maxComments: number, query: string |
   const onChain = depth === 0 || decisive || answer.startsWith(url);
   if (!thread) return { ...visit, onChain, candidates: [] };
   const isCited = ({ comment }: Rated): number => Number(comment.url === answer || comment.url === workaround);
-  const best = rateComments(thread.comments, query)
+  const best = rateComments(thread.comments, query ? matchThread(thread, query).comments : [])
     .filter((rated) => isKey(rated, thread))
     .sort((a, b) => isCited(b) - isCited(a))
     .slice(0, Math.min(maxComments, onChain ? MOST.comments : MOST.sideComments));
   return { ...visit, onChain, candidates: candidatesOf(thread, best, query) };
 }
 
-function layOutNode(stop: Stop, room: number): { node: Node; rest?: Thread } {
+function layOutNode(stop: Stop, room: number): { node: Node; rest?: Rest } {
   const { url, depth, thread, candidates, onChain } = stop;
   const failure = stop.failure && { ...stop.failure, message: clip(stop.failure.message, 90 + room / 20) };
   if (!thread) return { node: { url, depth, failure } };
@@ -75,12 +70,7 @@ function layOutNode(stop: Stop, room: number): { node: Node; rest?: Thread } {
   const omitted_comments = thread.comments.length - picks.length;
   return {
     node: { url, depth, type, title, state, body, comments, omitted_comments, unread_comments, notes, failure },
-    rest: {
-      ...thread,
-      body: thread.body.slice(body.length),
-      links: undefined,
-      comments: unshownComments(thread.comments, picks),
-    },
+    rest: { ...restOf(thread, body, picks), links: undefined },
   };
 }
 
@@ -93,10 +83,7 @@ function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: bo
   const leads = firstWithin(trail.leads, Math.min(MOST.leads, room * SHARES.leads));
   // Every reference is a node or a lead, so they need repeating only if some of those do not fit.
   const showsAllRefs = nodes.length === stops.length && leads.length === trail.leads.length;
-  const rest = laid
-    .flatMap((one) => one.rest ?? [])
-    .map((thread) => (showsAllRefs ? { ...thread, refs: [] } : thread))
-    .filter(({ body, refs, files = [], comments }) => body.length + refs.length + files.length + comments.length > 0);
+  const rest = laid.flatMap((one) => one.rest ?? []).map((thread) => (showsAllRefs ? { ...thread, refs: [] } : thread));
   const total = (count: (thread: Thread) => number): number => rest.reduce((sum, thread) => sum + count(thread), 0);
   const omittedComments = laid.reduce((sum, { node }) => sum + (node.omitted_comments ?? 0), 0);
   const part: ThreadOutput = {
@@ -115,11 +102,18 @@ function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: bo
     edges: trail.edges.filter(({ from, to }) => urls.has(from) && urls.has(to)),
     leads,
   };
-  return { part, rest: () => rest, hasMore: rest.length > 0 };
+  return { part, rest: () => rest, hasMore: rest.some(hasRest) };
 }
 
 /** The resolution, the chain, each node's key comments and the leads, within the budget. */
 export function trailPart(ctx: Context, trail: Trail, view: ThreadView, query: string | undefined): ThreadOutput {
   const stops = trail.visits.map((visit) => toStop(visit, trail, view.maxComments, query));
-  return fitFirstPart(ctx, view, (room) => layOut(trail, stops, room, !Number.isFinite(view.budget)));
+  const texts = trail.visits.flatMap(({ thread }) =>
+    thread ? [thread.title, thread.body, ...thread.comments.map(({ body }) => body)] : [],
+  );
+  const match = query ? matchOf(texts, [query]) : undefined;
+  return fitFirstPart(ctx, view, (room) => {
+    const layout = layOut(trail, stops, room, !Number.isFinite(view.budget));
+    return { ...layout, part: { ...layout.part, match } };
+  });
 }

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { body } from "../../../shared/fakes/server.ts";
+import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
+import { search } from "../../src/index.ts";
+
+const PAGES = {
+  firing:
+    "# Kiln firing\n\nA kiln is fired slowly, over nine hours or more.\n\n## Cooling\n\nThe door stays shut until morning.",
+  hire: "# Kiln hire\n\nA kiln can be hired by the day from the yard.\n\n## Deposit\n\nThe deposit is fifty pounds, returned within a week.",
+};
+
+async function searched(...flags) {
+  const site = await fake(
+    Object.fromEntries(Object.entries(PAGES).map(([name, text]) => [`GET /${name}`, body(text, "text/markdown")])),
+  );
+  const hits = Object.keys(PAGES).map((name) => ({
+    url: `${site.url}/${name}`,
+    title: `Kiln ${name}`,
+    snippet: `${name} `.repeat(300),
+  }));
+  const env = sandbox();
+  const { json } = await cli(
+    search,
+    ["kiln", "--merge", JSON.stringify({ host: hits }), "--source", "host", ...flags],
+    env,
+  );
+  return { site, first: json, ask: (...args) => cli(search, ["--search-id", json.search_id, ...args], env) };
+}
+
+test("a new question is put to the pages that were read, with no request", async () => {
+  const { site, first, ask } = await searched("--read", "2");
+  const requests = site.calls.length;
+  const { json } = await ask("how much is the deposit");
+  expect(json).toMatchObject({ status: "ok", queries: ["how much is the deposit"], match: { strength: "strong" } });
+  expect(json.results).toMatchObject([{ title: "Kiln hire", passages: [{ heading: "Deposit" }] }]);
+  expect((await ask("zeppelin")).json).toMatchObject({ status: "empty", match: { strength: "none" } });
+  expect((await ask("kiln")).json.results).toEqual(first.results);
+  expect(site.calls).toHaveLength(requests);
+});
+
+test("a search that read nothing says so, and does not replay itself as the answer", async () => {
+  const { ask } = await searched("--budget", "1000");
+  const { code, json } = await ask("how much is the deposit");
+  expect([code, json.failure.hint]).toEqual([2, expect.stringContaining("--read")]);
+});
