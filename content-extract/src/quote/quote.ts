@@ -41,8 +41,10 @@ export interface QuoteOptions {
   weigh?(quotation: Quotation): number;
 }
 
-/** A weak match shows enough to judge it by: this share of the budget, within these weights. */
-const WEAK = { share: 0.6, least: 800, most: 1800 };
+/** A weak match shows enough to judge it by: a share of the budget, within two weights. */
+const WEAK_SHARE = 0.6;
+const LEAST_WEAK_WEIGHT = 800;
+export const MOST_WEAK_WEIGHT = 1800;
 /** How finely the budget is tried against the caller's room. */
 const STEP = 8;
 
@@ -78,7 +80,7 @@ export async function quote(
   if (match.strength === "strong" || options.fills || reranked)
     return fitted(chooser(reranked ?? scored), quotationOf, options);
   const { budget, fits = () => true, weigh: weighPrinted = () => 0 } = options;
-  const little = Math.min(WEAK.most, Math.max(WEAK.least, budget * WEAK.share));
+  const little = Math.min(MOST_WEAK_WEIGHT, Math.max(LEAST_WEAK_WEIGHT, budget * WEAK_SHARE));
   const bare = weighPrinted(quotationOf([]));
   const isLittle = (tried: Quotation): boolean => weighPrinted(tried) - bare <= little && fits(tried);
   return fitted(chooser(scored), quotationOf, { ...options, budget: Math.min(budget, little), fits: isLittle });
@@ -105,6 +107,6 @@ function fitted(
     choose(steps * STEP, overhead),
   );
   if (chosen.length > 0) return quotationOf(chosen);
-  const [least = best] = choose(Math.min(budget, WEAK.least));
+  const [least = best] = choose(Math.min(budget, LEAST_WEAK_WEIGHT));
   return fullest({ fits }, 1, budget, (weight) => quotationOf([{ ...least, text: clip(least.text, weight) }]));
 }
