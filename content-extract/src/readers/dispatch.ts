@@ -62,8 +62,9 @@ async function climbTo(
 ): Promise<Climb> {
   const climbed = await climb(ctx, url, target, options, conditions);
   if (climbed.outcome !== "read" || !target.pick) return climbed;
-  // A hosted reader gives its own Markdown, whose lines are not the file's.
-  if (climbed.engine === "local") return { ...climbed, content: await target.pick(climbed.fetched.bytes) };
+  // The lines of a web page, or of a hosted reader's Markdown, are not the file's.
+  if (climbed.engine === "local" && target.address)
+    return { ...climbed, content: await target.pick(climbed.fetched.bytes) };
   return {
     ...climbed,
     content: {

@@ -2,11 +2,13 @@ import { expect, test } from "vitest";
 import { github } from "../../../shared/fakes/github.ts";
 import { fixChain } from "../../../shared/fakes/github-samples.ts";
 import { tavilyExtract } from "../../../shared/fakes/readers.ts";
+import { html } from "../../../shared/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
-import { PROSE, user } from "./samples.ts";
+import { article, PROSE, user } from "./samples.ts";
 
 const WEB = "https://github.com/acme/app";
-const README = `<p align="center"><img src="art/logo.png" alt="Logo"></p>
+const README = `
+<p align="center"><img src="art/logo.png" alt="Logo"></p>
 
 App
 ===
@@ -67,7 +69,7 @@ test("a repository's root says what it is, in three requests, and its README's l
     expect(markdown).toContain(`${WEB}/${link}`);
   }
   expect(markdown).toMatch(/`\[a\]\(b\)`.*\[kept\]\(as\/is\.md\)/s);
-  expect(markdown).not.toMatch(/shields|script/);
+  expect(markdown).not.toMatch(/shields|script|<p/);
   expect((await read("/tree/main/LICENSE")).markdown).toContain("Do as you like.");
   expect((await read("", "--links", "none")).markdown).toContain("Read the guide, the licence");
 });
@@ -107,6 +109,13 @@ test("releases, one release, a comparison and a gist", async () => {
   expect((await read("https://gist.github.com/alice/aa5a315d61ae9438b18d")).markdown).toMatch(
     /## run\.py\n\n`+py\n# Start.*Be quick/s,
   );
+});
+
+test("an Enterprise server's web page is never cut as if it were the file", async () => {
+  const { url } = await fake({ ...github({ issues: [], quota: 0 }, "/api/v3"), "GET /acme/*": html(article()) });
+  const { json } = await user({ GITHUB_API_URL: `${url}/api/v3` }).run(`${url}/acme/app/blob/main/a.ts#L1`);
+  expect(json.markdown).not.toContain("<html>");
+  expect(json.notes).toContain("This is the whole file, not only #L1.");
 });
 
 test("a pull request comes with its diff", async () => {

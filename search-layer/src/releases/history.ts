@@ -101,7 +101,7 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
   const knows = (version: Range["from"], parts?: number): boolean =>
     !version || released.some((entry) => compareVersions(entry.version, version, parts) === 0);
   const versions = { entries: released, fromChangelog: new Set<Entry>(), isCut, failure: listing.failure };
-  const lacksVersions = released.length === 0 || !knows(from) || !knows(to, to?.numbers.length);
+  const lacksVersions = inRange.length === 0 || !knows(from) || !knows(to, to?.numbers.length);
   if (!lacksVersions && !inRange.some(isPointer)) return versions;
 
   const { value: file, failure } = await attempt(() => history.changelog(changelogPaths(released, wanted)));

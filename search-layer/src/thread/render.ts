@@ -2,8 +2,8 @@ import { inline, lines, paragraphs, quoted } from "../../../shared/output/markdo
 import { type SpellCall, toJson } from "../../../shared/output/view.ts";
 import { matchWarning } from "../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../shared/rerank/rerank.ts";
+import type { ChangedFile, Comment, Ref } from "../../../shared/thread.ts";
 import { endorsementOf } from "./choose/cues.ts";
-import type { ChangedFile, Comment, Ref } from "./model.ts";
 import type { Edge, Node, Resolution, ThreadOutput } from "./output.ts";
 
 const FOLDED_AS: Readonly<Record<string, string>> = {

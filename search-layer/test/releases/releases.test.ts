@@ -125,6 +125,12 @@ describe("the changelog", () => {
     expect(output.releases[0].notes).not.toMatch(/Older|Soon/);
   });
 
+  test("goes on where a project stopped making releases", async () => {
+    const files = { "CHANGELOG.md": "## 1.1.0\n- Newer\n## 1.0.0\n- Older" };
+    const { ask } = await project({ releases: tagged("v1.0.0"), repositories: [{ repo, files }] });
+    expect(versionsOf(await ask("--from", "1.0.0"))).toEqual(["1.1.0"]);
+  });
+
   test("fills releases that only point at it", async () => {
     const body = `Please refer to [CHANGELOG.md](https://github.com/${repo}/blob/v2.0.0/packages/core/CHANGELOG.md) for details.`;
     const files = { "packages/core/CHANGELOG.md": "## 2.0.0\n- The real notes" };

@@ -7,9 +7,9 @@ import { type Repo, repoUrl } from "../repo-address.ts";
 import { encodePath } from "./client.ts";
 
 const PROSE_FILE = /(?:^|\/)readme$|\.(?:md|markdown|mdx|rst|txt|adoc)$/i;
-const HTML_BLOCK = /^ {0,3}<\/?(?:center|details|div|h[1-6]|p|picture|summary|table|t[dr])\b/i;
+const HTML_BLOCK = /^\n? {0,3}<\/?(?:center|details|div|h[1-6]|p|picture|summary|table|t[dr])\b/i;
 /** After these, Markdown may go on in the same paragraph. */
-const HTML_INLINE = /^ {0,3}<(?:a|br|img)\b/i;
+const HTML_INLINE = /^\n? {0,3}<(?:a|br|img)\b/i;
 /** Inline code, which is left alone, or what leads up to a link's target in Markdown, HTML or reStructuredText. */
 const TARGET =
   /(`[^`\n<]{1,500}`(?!_))|(\]\(<?|^ {0,3}\[[^\]^\n]{1,200}\]: {0,9}<?|\b(?:href|src)=["']|^\.\. (?:_[^:\n]{1,200}:|(?:image|figure)::) +| <(?=[^<>\s]{1,500}>`_))([^\s<>"')]{1,2000})/gm;

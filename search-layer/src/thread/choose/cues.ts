@@ -1,4 +1,4 @@
-import type { Comment } from "../model.ts";
+import type { Comment } from "../../../../shared/thread.ts";
 import { proseOf, unquoted } from "../refs/prose.ts";
 
 export type Noise = "bots" | "me_too" | "hidden" | "quotes";

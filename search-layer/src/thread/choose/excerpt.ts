@@ -1,5 +1,5 @@
 import { endWithin } from "../../../../shared/text/weight.ts";
-import type { Thread } from "../model.ts";
+import type { Thread } from "../../../../shared/thread.ts";
 import { unquoted } from "../refs/prose.ts";
 
 const QUOTE_BLOCK = /^ {0,3}>.*(?:\n {0,3}>.*)*/gm;

@@ -5,7 +5,7 @@ import { matcherFor, type Scored, scoreCandidates } from "../../../../shared/pas
 import { judgeMatch } from "../../../../shared/passages/strength.ts";
 import type { Reranker, RerankReport } from "../../../../shared/rerank/rerank.ts";
 import { termsOf } from "../../../../shared/text/terms.ts";
-import type { Thread } from "../model.ts";
+import type { Thread } from "../../../../shared/thread.ts";
 
 /** How a thread answers a query. */
 export interface Matching {

@@ -1,5 +1,5 @@
 import { queryWords } from "../../../../shared/text/terms.ts";
-import type { Comment } from "../model.ts";
+import type { Comment } from "../../../../shared/thread.ts";
 import { endorsementOf, type Noise, noiseOf, type Remedy, remedyIn } from "./cues.ts";
 
 export interface Rated {

@@ -1,5 +1,5 @@
 import { weigh } from "../../../../shared/text/weight.ts";
-import type { Comment, Thread } from "../model.ts";
+import type { Comment, Thread } from "../../../../shared/thread.ts";
 import { type Excerpt, excerpt, quoteFolder } from "./excerpt.ts";
 import { keyOffset, type Rated } from "./rank.ts";
 

@@ -1,10 +1,10 @@
 import type { Context } from "../../../../shared/context.ts";
 import { clip } from "../../../../shared/text/weight.ts";
+import type { Comment, Thread } from "../../../../shared/thread.ts";
 import { excerpt } from "../choose/excerpt.ts";
 import type { Matching } from "../choose/matches.ts";
 import { rateComments } from "../choose/rank.ts";
 import { candidatesOf, firstWithin, inReadingOrder, pick, shownComments } from "../choose/selection.ts";
-import type { Comment, Thread } from "../model.ts";
 import { nonZero, type ThreadOutput } from "../output.ts";
 import { fitFirstPart, type Layout, restOf, type ThreadView } from "./pager.ts";
 

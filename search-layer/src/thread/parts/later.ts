@@ -2,8 +2,8 @@ import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { fullest, LEAST_TEXT } from "../../../../shared/output/fit.ts";
 import { clip } from "../../../../shared/text/weight.ts";
+import type { ChangedFile, Comment, Ref, TextLink, Thread } from "../../../../shared/thread.ts";
 import { breakWithin } from "../choose/excerpt.ts";
-import type { ChangedFile, Comment, Link, Ref, Thread } from "../model.ts";
 import type { ThreadOutput } from "../output.ts";
 import { hasRest, snapshots, type ThreadView } from "./pager.ts";
 
@@ -14,7 +14,7 @@ const LIGHTEST_ITEM = 10;
 interface Item {
   body?: string;
   ref?: Ref;
-  link?: Link;
+  link?: TextLink;
   file?: ChangedFile;
   comment?: Comment;
 }

@@ -3,8 +3,8 @@ import type { Context } from "../../../../shared/context.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import { definePager } from "../../../../shared/output/pager.ts";
 import type { View } from "../../../../shared/output/view.ts";
+import { Comment, Thread } from "../../../../shared/thread.ts";
 import { type Pick, unshownComments } from "../choose/selection.ts";
-import { Comment, Thread } from "../model.ts";
 import type { ThreadOutput } from "../output.ts";
 
 const ID_LENGTH = 24;

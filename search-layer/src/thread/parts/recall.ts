@@ -1,6 +1,6 @@
 import type { Context } from "../../../../shared/context.ts";
 import { ageNotes } from "../../../../shared/output/age.ts";
-import type { Comment, Thread } from "../model.ts";
+import type { Comment, Thread } from "../../../../shared/thread.ts";
 import { type Rest, snapshots, type ThreadView } from "./pager.ts";
 
 const PARTIAL_NOTE = "This snapshot lacks the comments that were shown with it. Run thread on the URL for those.";

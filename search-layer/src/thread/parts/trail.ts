@@ -1,13 +1,13 @@
 import type { Context } from "../../../../shared/context.ts";
 import { matchOf } from "../../../../shared/passages/strength.ts";
 import { clip } from "../../../../shared/text/weight.ts";
+import type { Thread } from "../../../../shared/thread.ts";
 import { endorsementOf } from "../choose/cues.ts";
 import { excerpt } from "../choose/excerpt.ts";
 import { matchThread } from "../choose/matches.ts";
 import { type Rated, rateComments } from "../choose/rank.ts";
 import { type Candidate, candidatesOf, firstWithin, pick, shownComments } from "../choose/selection.ts";
 import type { Trail, Visit } from "../follow/walk.ts";
-import type { Thread } from "../model.ts";
 import { type Node, nonZero, type ThreadOutput } from "../output.ts";
 import { headOf } from "./first.ts";
 import { fitFirstPart, hasRest, type Layout, type Rest, restOf, type ThreadView } from "./pager.ts";

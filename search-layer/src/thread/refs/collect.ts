@@ -18,7 +18,7 @@ import {
   type RefSource,
   type RefType,
   type TextLink,
-} from "../model.ts";
+} from "../../../../shared/thread.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 import { proseOf, unquoted } from "./prose.ts";
 import { relationOf } from "./relation.ts";

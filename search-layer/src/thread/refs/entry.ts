@@ -1,7 +1,7 @@
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
 import type { FailureInfo } from "../../../../shared/failure.ts";
-import type { Ref } from "../model.ts";
+import type { Ref } from "../../../../shared/thread.ts";
 import { readThread } from "../read.ts";
 
 /** One element of `refs` in the output of `search --extract-refs`. */
