@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { extractWithModel, type HtmlPage } from "../../content-extract/src/html/engine.ts";
 import { packModel, unpackModel } from "../../content-extract/src/html/select/model-file.ts";
 import type { Model } from "../../content-extract/src/html/select/score.ts";
-import { type Corpus, type CorpusPage, foldsBySite } from "./corpus.ts";
+import { type CorpusPage, foldsBySite } from "./corpus.ts";
 import { fitModel } from "./training/fit.ts";
 import { type Lesson, prepareLessons } from "./training/lessons.ts";
 
@@ -20,11 +20,11 @@ function savedOrFitted(file: string | undefined, fit: () => Model): Model {
  * Extracts each page with a model that was trained, from the start, without any page of its site.
  * With a `modelFolder` the models are kept for the next run, which suits work on the steps after scoring.
  */
-export function crossValidate(corpus: Corpus, modelFolder?: string): Map<CorpusPage, HtmlPage> {
+export function crossValidate(corpus: CorpusPage[], modelFolder?: string): Map<CorpusPage, HtmlPage> {
   if (modelFolder) mkdirSync(modelFolder, { recursive: true });
   const results = new Map<CorpusPage, HtmlPage>();
   let lessons: Lesson[] | undefined;
-  for (const [at, fold] of foldsBySite(corpus.pages, FOLDS).entries()) {
+  for (const [at, fold] of foldsBySite(corpus, FOLDS).entries()) {
     const fit = (): Model => {
       console.error(`Training without fold ${at + 1} of ${FOLDS}`);
       const sites = new Set(fold.map((page) => page.site));

@@ -4,7 +4,8 @@ import { askArticleExtractor } from "../../content-extract/src/html/article-extr
 import type { HtmlPage } from "../../content-extract/src/html/engine.ts";
 import { extractHtml } from "../../content-extract/src/html/page.ts";
 import { fromOwnHtml } from "../../content-extract/src/readers/registry.ts";
-import { type Corpus, type CorpusPage, loadCorpus, SET_NAMES } from "./corpus.ts";
+import { DATA_OPTION } from "../corpus.ts";
+import { type CorpusPage, f1Of, loadCorpus, meanF1, SET_NAMES } from "./corpus.ts";
 import { crossValidate } from "./cross-validate.ts";
 import { measureGrowth } from "./growth.ts";
 import { type Extractor, PEERS } from "./peers.ts";
@@ -33,21 +34,21 @@ async function extractAll(pages: CorpusPage[], extract: Extractor): Promise<Outp
   return outputs;
 }
 
-function printScores(corpus: Corpus, runs: Map<string, Outputs>): void {
-  const types = [...new Set(corpus.pages.filter((page) => page.set === "wcxb").map((page) => page.type))].sort();
+function printScores(corpus: CorpusPage[], runs: Map<string, Outputs>): void {
+  const types = [...new Set(corpus.filter((page) => page.set === "wcxb").map((page) => page.type))].sort();
   const rows = [...runs].map(([name, outputs]) => {
-    const scores = SET_NAMES.map((set) => corpus.score(set, outputs));
-    const byType = scores[SET_NAMES.indexOf("wcxb")]?.byType;
-    return [name, ...scores.map(({ overall }) => overall.f1), ...types.map((type) => byType?.[type]?.f1 ?? 0)];
+    const bySet = SET_NAMES.map((set) => corpus.filter((page) => page.set === set));
+    const byType = types.map((type) => corpus.filter((page) => page.set === "wcxb" && page.type === type));
+    return [name, ...[...bySet, ...byType].map((pages) => f1Of(pages, outputs))];
   });
   printTable("F1 by set, and by type within wcxb", ["extractor", ...SET_NAMES, ...types], rows);
 }
 
-function printStructure(corpus: Corpus, runs: Map<string, Outputs>): void {
-  const pages = corpus.pages.filter((page) => page.type === "documentation");
-  const wanted = new Map(pages.map((page) => [page, structureOf(page, corpus)]));
+function printStructure(corpus: CorpusPage[], runs: Map<string, Outputs>): void {
+  const pages = corpus.filter((page) => page.type === "documentation");
+  const wanted = new Map(pages.map((page) => [page, structureOf(page)]));
   const rows = [...runs].map(([name, outputs]) => {
-    const kept = [...wanted].map(([page, structure]) => keptStructure(structure, outputs.get(page) ?? "", corpus));
+    const kept = [...wanted].map(([page, structure]) => keptStructure(structure, outputs.get(page) ?? ""));
     const tally = (part: keyof Structure): string =>
       [kept, [...wanted.values()]].map((all) => all.flatMap((structure) => structure[part]).length).join(" of ");
     return [name, tally("codeBlocks"), tally("bareCodeBlocks"), tally("tableRows"), tally("asciiTableRows")];
@@ -56,14 +57,18 @@ function printStructure(corpus: Corpus, runs: Map<string, Outputs>): void {
   printTable("Kept whole on documentation pages", header, rows);
 }
 
-async function printSecondOpinion(corpus: Corpus, results: Map<CorpusPage, HtmlPage>, own: Outputs): Promise<void> {
-  const unsure = (limit: number): CorpusPage[] => corpus.pages.filter((p) => (results.get(p)?.confidence ?? 0) < limit);
+async function printSecondOpinion(
+  corpus: CorpusPage[],
+  results: Map<CorpusPage, HtmlPage>,
+  own: Outputs,
+): Promise<void> {
+  const unsure = (limit: number): CorpusPage[] => corpus.filter((p) => (results.get(p)?.confidence ?? 0) < limit);
   const second = await extractAll(unsure(Math.max(...UNSURE_BELOW)), ({ html, url }) =>
     askArticleExtractor(html, { url }),
   );
   const rows = UNSURE_BELOW.map((limit) => {
     const pages = unsure(limit).filter((page) => second.get(page));
-    return [`${limit}`, `${pages.length}`, ...[own, second].map((outputs) => corpus.meanF1(pages, outputs))];
+    return [`${limit}`, `${pages.length}`, ...[own, second].map((outputs) => meanF1(pages, outputs))];
   });
   const header = ["confidence below", "pages", "ours", "article-extractor"];
   printTable("Mean F1 where we are unsure and article-extractor has an answer", header, rows);
@@ -76,8 +81,8 @@ async function cpuMsPerPage(pages: CorpusPage[], extract: Extractor): Promise<nu
   return (user + system) / 1000 / pages.length;
 }
 
-async function printSpeed(corpus: Corpus, peers: Record<string, Extractor>): Promise<void> {
-  const pages = corpus.pages.filter((_, at) => at % TIMED_EVERY === 0);
+async function printSpeed(corpus: CorpusPage[], peers: Record<string, Extractor>): Promise<void> {
+  const pages = corpus.filter((_, at) => at % TIMED_EVERY === 0);
   const timed: Record<string, Extractor> = {
     "bare parsing (htmlparser2)": ({ html }) => parseDocument(html).type,
     ours: async ({ html, url }) => (await extractHtml(html, { url })).markdown,
@@ -105,10 +110,15 @@ async function withSiteRules(outputs: Outputs): Promise<Outputs> {
 }
 
 const { values } = parseArgs({
-  options: { "skip-peers": { type: "boolean" }, "speed-only": { type: "boolean" }, models: { type: "string" } },
+  options: {
+    ...DATA_OPTION,
+    "skip-peers": { type: "boolean" },
+    "speed-only": { type: "boolean" },
+    models: { type: "string" },
+  },
 });
 const peers = values["skip-peers"] ? {} : PEERS;
-const corpus = await loadCorpus();
+const corpus = loadCorpus();
 await printSpeed(corpus, peers);
 if (!values["speed-only"]) {
   const results = crossValidate(corpus, values.models);
@@ -119,7 +129,7 @@ if (!values["speed-only"]) {
   ]);
   for (const [name, extract] of Object.entries(peers)) {
     console.error(`Running ${name}`);
-    runs.set(name, await extractAll(corpus.pages, extract));
+    runs.set(name, await extractAll(corpus, extract));
   }
   printScores(corpus, runs);
   printStructure(corpus, runs);

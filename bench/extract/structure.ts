@@ -1,5 +1,7 @@
 import { load } from "cheerio/slim";
-import type { Corpus, CorpusPage } from "./corpus.ts";
+import type { CorpusPage } from "./corpus.ts";
+import { tokenize } from "./score.ts";
+import { visibleText } from "./visible-text.ts";
 
 const MAX_CODE_BLOCKS = 10;
 const MAX_TABLES = 5;
@@ -30,15 +32,15 @@ function asciiOnly(text: string): string {
   return text.replace(/[^\n -~]/g, "");
 }
 
-function letters(text: string, corpus: Corpus): string {
-  return corpus.tokenize(text).join("").replaceAll("_", "");
+function letters(text: string): string {
+  return tokenize(text).join("").replaceAll("_", "");
 }
 
-export function structureOf(page: CorpusPage, corpus: Corpus): Structure {
+export function structureOf(page: CorpusPage): Structure {
   const $ = load(page.html);
   $("br").replaceWith("\n");
-  const truth = letters(page.text, corpus);
-  const isLabelled = (text: string): boolean => /\p{L}/u.test(text) && truth.includes(letters(text, corpus));
+  const truth = letters(page.text);
+  const isLabelled = (text: string): boolean => /\p{L}/u.test(text) && truth.includes(letters(text));
   const codeLines = $("pre")
     .toArray()
     .map((pre) => $(pre).text())
@@ -49,7 +51,7 @@ export function structureOf(page: CorpusPage, corpus: Corpus): Structure {
     .toArray()
     .map((table) => $(table).find("tr").eq(1))
     .filter((row) => row.children().length > 1 && row.find("pre, table").length === 0 && isLabelled(row.text()))
-    .map((row) => letters(row.text(), corpus));
+    .map((row) => letters(row.text()));
   return {
     codeBlocks: codeLines.map(outline),
     bareCodeBlocks: codeLines.map((lines) => asciiOnly(outline(withoutGutter(lines)))),
@@ -76,13 +78,13 @@ function fencedBlocks(markdown: string): Set<string> {
 }
 
 /** The part of a page's structure that came out whole: fenced with the same outline, or as one pipe-table row. */
-export function keptStructure(wanted: Structure, markdown: string, corpus: Corpus): Structure {
+export function keptStructure(wanted: Structure, markdown: string): Structure {
   const blocks = fencedBlocks(markdown);
   const asciiBlocks = new Set([...blocks].map(asciiOnly));
   const rows = markdown
     .split("\n")
     .filter((line) => /^[\s>]*\|/.test(line))
-    .map((line) => letters(corpus.markdownToText(line), corpus));
+    .map((line) => letters(visibleText(line)));
   return {
     codeBlocks: wanted.codeBlocks.filter((code) => blocks.has(code)),
     bareCodeBlocks: wanted.bareCodeBlocks.filter((code) => asciiBlocks.has(code)),

@@ -4,7 +4,8 @@ import { parseHtml } from "../../../content-extract/src/html/parse.ts";
 import { layOut } from "../../../content-extract/src/html/select/layout.ts";
 import { measure, type Sheet } from "../../../content-extract/src/html/select/score.ts";
 import { surveyPage } from "../../../content-extract/src/html/select/survey.ts";
-import type { Corpus } from "../corpus.ts";
+import type { CorpusPage } from "../corpus.ts";
+import { tokenize as tokensOf } from "../score.ts";
 import { labelBlocks } from "./labels.ts";
 import { seededRandom } from "./random.ts";
 import { type LabelledPage, plainCopy, shortCopy } from "./variants.ts";
@@ -37,10 +38,10 @@ export interface Lesson {
   weights: number[];
 }
 
-export function prepareLessons(corpus: Corpus): Lesson[] {
+export function prepareLessons(corpus: CorpusPage[]): Lesson[] {
   const random = seededRandom(1);
-  const tokenize = (text: string): string[] => corpus.tokenize(text.toLowerCase());
-  return corpus.pages.flatMap(({ html, text, url, set, site, type }) => {
+  const tokenize = (text: string): string[] => tokensOf(text.toLowerCase());
+  return corpus.flatMap(({ html, text, url, set, site, type }) => {
     const kind = type === "collection" ? "listing" : type;
     const parsed = parseHtml(html);
     const head = readHead(parsed);

@@ -9,6 +9,7 @@ import { layOut } from "./select/layout.ts";
 import { prune } from "./select/prune.ts";
 import { type Model, scoreBlocks } from "./select/score.ts";
 import { surveyPage } from "./select/survey.ts";
+import { findHiddenBody } from "./signs/cover.ts";
 import { type PageSigns, readSigns } from "./signs/signs.ts";
 import { collapseSpace, countNodes, type Element, textOf } from "./tree.ts";
 
@@ -47,6 +48,15 @@ function selectContent(root: Element, head: Head, url: string, model: Model): Co
 /** Our own engine. The model is a parameter so that the benchmark can test each page on one that has not seen it. */
 export function extractWithModel(html: string, options: RenderOptions, model: Model): HtmlPage {
   const parsed = parseHtml(html);
+  const page = readPage(parsed, options, model);
+  const hidden = page.signs.cover === "splash" ? findHiddenBody(parsed) : undefined;
+  if (!hidden) return page;
+  hidden.attrs = { id: hidden.attrs.id };
+  const shown = readPage(parsed, options, model);
+  return { ...shown, notes: [...shown.notes, "The page hides this text until its scripts have run."] };
+}
+
+function readPage(parsed: Element, options: RenderOptions, model: Model): HtmlPage {
   const head = readHead(parsed);
   const { root, hiddenChars } = cleanTree(parsed);
   const { tree, confidence, chars } = selectContent(root, head, options.url, model);

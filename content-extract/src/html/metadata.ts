@@ -162,10 +162,11 @@ function readModified(head: Head, work: JsonObject | undefined, visible: Element
   return (
     stated.map((value) => isoDate(field(value))).find(Boolean) ??
     firstInPage(visible, (node, names) => {
-      if (node.attrs.itemprop === "dateModified" || (node.tag === "time" && /updated|modified/i.test(names))) {
+      if (!/updat|modif|lastmod/i.test(names)) return undefined;
+      if (node.attrs.itemprop === "dateModified" || node.tag === "time") {
         return isoDate(node.attrs.datetime ?? node.attrs.content) ?? isoDate(field(textOf(node)));
       }
-      const text = /updat|modif|lastmod/i.test(names) ? field(textOf(node)) : undefined;
+      const text = field(textOf(node));
       return text && text.length <= MAX_BYLINE_CHARS && UPDATE_LINE.test(text) ? isoDate(text) : undefined;
     })
   );

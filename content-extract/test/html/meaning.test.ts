@@ -192,6 +192,16 @@ describe("code", () => {
       '<pre> cone = 6\n<span class="token deleted">-soak = 30</span>\n<span class="token inserted">+soak = 45</span></pre>',
       diff,
     ],
+    [
+      "Doxygen's declaration",
+      '<div class="memproto"><table class="memname"><tr>\n<td>int fire </td>\n<td>(</td>\n<td>int </td><td><em>cone</em>, </td></tr><tr><td>int </td><td>soak </td><td>)</td></tr></table></div>',
+      "```\nint fire(int cone, int soak)\n```",
+    ],
+    [
+      "two versions of a sample",
+      "<pre><code>import kiln</code><code>require(kiln)</code></pre>",
+      "```\nimport kiln\nrequire(kiln)\n```",
+    ],
     ["Mermaid", '<div class="mermaid">\ngraph TD\n  A --&gt; B\n</div>', "```mermaid\ngraph TD\n  A --> B\n```"],
     ["a text area", "<textarea readonly><kiln cone=6></textarea>", "```\n<kiln cone=6>\n```"],
     ["but not a form's", "<textarea>Write a comment</textarea>", ""],
@@ -216,6 +226,11 @@ describe("other shapes", () => {
       "an ARIA table",
       `<div role="grid"><div role="rowgroup">${cells("columnheader", "Cone", "Heat")}</div><div>${cells("gridcell", "6", "1222")}</div></div>`,
       "| Cone | Heat |\n| --- | --- |\n| 6 | 1222 |",
+    ],
+    [
+      "a table of facts",
+      "<table><tr><th>Default:<td>cone 6<tr><th>Context:<td>any firing</table>",
+      "|  |  |\n| --- | --- |\n| Default: | cone 6 |\n| Context: | any firing |",
     ],
     [
       "ruby",

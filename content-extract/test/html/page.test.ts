@@ -225,3 +225,11 @@ test("a plain page keeps a last paragraph of one word, and loses its footer", as
   const { markdown } = await extract(`<main>${paragraphs}<p>潮汐</p></main><footer><p>© Harbour</p></footer>`);
   expect(markdown).toBe([...PROSE, "潮汐"].join("\n\n"));
 });
+
+test("a body that is hidden between a site's menus is read, and the result says so", async () => {
+  const html = `${MENU.repeat(5)}<p>Free shipping on all orders over forty euros</p><div style="display:none"><h1>Tides</h1>${paragraphs}</div><script src="a.js"></script>`;
+  expect(await extract(html)).toMatchObject({
+    markdown: expect.stringContaining(PROSE[1]),
+    notes: [expect.stringContaining("hides this text")],
+  });
+});

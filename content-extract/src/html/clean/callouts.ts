@@ -53,7 +53,7 @@ function kindOf({ attrs }: Element): string {
  * and as a short line it might be dropped.
  */
 export function markCallout(node: Element): void {
-  if (!HOLDERS.has(node.tag)) return;
+  if (!HOLDERS.has(node.tag) || node.attrs.calloutLabel !== undefined) return;
   const isCertain =
     (classMatches(node, FAMILY) && (kindOf(node) !== "" || classMatches(node, /admonition/))) ||
     node.attrs.role === "note";

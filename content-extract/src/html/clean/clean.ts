@@ -29,7 +29,7 @@ const NOT_TEXT = wordSet(`
   noframes map rp rt rtc source track`);
 const PROSE = wordSet("p code b strong i em h1 h2 h3 h4 h5 h6");
 const LABELS = wordSet("a span time button label small");
-const PERMALINK = /^[\s#¶§🔗⚓\u200B\uE000-\uF8FF]*$/u;
+const PERMALINK = /^[\s#¶§🔗⚓◆\u200B\uE000-\uF8FF]*$/u;
 const PERMALINK_CLASS = /(?:^|\s)(?:headerlink|hash-link|anchorjs-link|copiable-link|id_link)(?:\s|$)/;
 /** A `<noscript>` with less text than this asks for JavaScript. One with more is the page itself, as in Discourse. */
 const MIN_NOSCRIPT_CHARS = 300;

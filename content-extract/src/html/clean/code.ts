@@ -6,6 +6,7 @@ import {
   element,
   find,
   findAll,
+  hasText,
   isText,
   textOf,
   wordSet,
@@ -112,6 +113,10 @@ export function codeText(block: Element, isDropped: (node: Element, parent: Elem
     if (parent.children.some((child) => child.tag === "div"))
       for (const cell of countingCells(parent)) lineNumbers.add(cell);
     const isLaidOut = parent.tag !== "pre" && parent.children.some((child) => BLOCK_TAGS.has(child.tag));
+    // Node's manual sets two versions of a sample side by side, and WeChat gives each line a <code>.
+    const isCodeList =
+      parent.tag === "pre" &&
+      parent.children.every((child) => child.tag === "code" || child.tag === "button" || !hasText(child));
     for (const node of parent.children) {
       if (isText(node)) {
         if (!isLaidOut || node.text.trim() || !node.text.includes("\n")) add(node.text.replace(/\r\n?/g, "\n"));
@@ -124,7 +129,7 @@ export function codeText(block: Element, isDropped: (node: Element, parent: Elem
         !isControl(node) &&
         !isDropped(node, parent)
       ) {
-        const isLine = BLOCK_TAGS.has(node.tag) || classMatches(node, LINE);
+        const isLine = BLOCK_TAGS.has(node.tag) || classMatches(node, LINE) || isCodeList;
         if (isLine && isMidLine()) add("\n");
         const [before, outer] = [pieces.length, change];
         change ||= changeOf(node);

@@ -1,7 +1,18 @@
 import { parseHtml } from "../parse.ts";
-import { classMatches, type Element, element, find, findAll, isText, textNode, textOf } from "../tree.ts";
+import {
+  classMatches,
+  collapseSpace,
+  type Element,
+  element,
+  find,
+  findAll,
+  isText,
+  textNode,
+  textOf,
+} from "../tree.ts";
 import { markCallout } from "./callouts.ts";
 import { labelCell, labelItem } from "./icons.ts";
+import { shownText } from "./labels.ts";
 import { markTabs, panelFinder } from "./tabs.ts";
 
 const TABLE_TAGS = new Map(
@@ -13,6 +24,8 @@ const LIST_STYLE = /list-style(?:-type)?\s*:([^;]{0,80})/i;
 const NUMBERING = /(lower|upper)-?(alpha|latin|roman)|cjk-ideographic|chinese-informal/i;
 /** Frames within frames must not deepen the tree without end. */
 const MAX_INLINE_FRAME_DEPTH = 40;
+/** Doxygen lays a declaration out as a table, and Javadoc as running text. */
+const PROTOTYPE = /^(?:memproto|member-signature|memberSignature)$/;
 const CODE_FIELD = /code|source|snippet|example/i;
 
 /** Cloudflare hides whatever looks like an address, such as `pkg@2.1.0`. The first byte is the key to the others. */
@@ -40,10 +53,11 @@ function readClassRules(root: Element): Map<string, string> {
 
 function applyStyles({ tag, attrs }: Element, rules: ReadonlyMap<string, string>): void {
   const { class: classes = "", style: own = "" } = attrs;
+  const isList = tag === "ol" || tag === "ul" || tag === "li";
   const ruled = rules.size > 0 && classes ? classes.split(/\s+/).map((name) => rules.get(name)?.split("}")[0]) : [];
-  const style = [own, ...ruled].join(";");
+  const style = ruled.length > 0 ? [own, ...ruled].join(";") : own;
   if (STRUCK_STYLE.test(style) || STRUCK_CLASS.test(classes) || attrs["data-a-strike"] === "true") attrs.isStruck = "";
-  if (tag !== "ol" && tag !== "ul" && tag !== "li") return;
+  if (!isList) return;
   const [named, letterCase, kind] = NUMBERING.exec(`${LIST_STYLE.exec(style)?.[1]} ${classes}`.toLowerCase()) ?? [];
   const first = kind === "roman" ? "i" : kind ? "a" : "一";
   if (named) attrs.type = letterCase === "upper" ? first.toUpperCase() : first;
@@ -62,6 +76,14 @@ function tagTableParts(parent: Element): void {
   }
 }
 
+function prototypeOf(node: Element): string {
+  for (const label of findAll(node, ({ attrs }) => /^mlabel\b/.test(attrs.class ?? "")))
+    label.children.push(textNode(" "));
+  return collapseSpace(shownText(node))
+    .replace(/ ?\( ?/g, "(")
+    .replace(/ ([),])/g, "$1");
+}
+
 function isCodeField(field: Element): boolean {
   const { readonly, id, class: classes, rows, name } = field.attrs;
   const text = textOf(field).trim();
@@ -76,6 +98,8 @@ function reshapeElement(node: Element, depth: number): void {
   if (address) attrs.href = `mailto:${decodeEmail(address)}`;
   if (attrs["data-cfemail"]) Object.assign(node, element("#email", {}, [textNode(decodeEmail(attrs["data-cfemail"]))]));
   else if (tag === "td" || tag === "th") labelCell(node);
+  else if (tag === "div" && classMatches(node, PROTOTYPE))
+    Object.assign(node, element("pre", attrs, [textNode(prototypeOf(node))]));
   else if (tag === "li") labelItem(node);
   else if (tag === "iframe" && attrs.srcdoc && depth < MAX_INLINE_FRAME_DEPTH) {
     Object.assign(node, { tag: "div", children: parseHtml(attrs.srcdoc).children });

@@ -1,4 +1,14 @@
-import { childElements, classMatches, type Element, element, find, findAll, hasText } from "../tree.ts";
+import {
+  childElements,
+  classMatches,
+  type Element,
+  element,
+  find,
+  findAll,
+  hasText,
+  isText,
+  type Node,
+} from "../tree.ts";
 import { shownLabel } from "./labels.ts";
 
 const ROW =
@@ -85,6 +95,10 @@ export function panelFinder(root: Element): PanelFinder {
 /** If the last element of `path` is a row of tabs, moves the text of each into its own panel's `tabLabel`. */
 export function markTabs(row: Element, path: Element[], panelOf: PanelFinder): void {
   if (row.children.length < 2 || row.children.length > 6 * MAX_TABS) return;
+  const mayBeTab = (node: Node): boolean =>
+    !isText(node) &&
+    (isTab(node) || (node.children.length <= 3 && node.children.some((inner) => !isText(inner) && isTab(inner))));
+  if (!row.children.some(mayBeTab) && !classMatches(row, ROW)) return;
   const tabs = tabsIn(row, childElements(row));
   if (tabs.length < 2 || tabs.length > MAX_TABS) return;
   const named = tabs.map(panelOf);

@@ -38,6 +38,7 @@ const REFERENCE_LIST = /variablelist|hdlist1|glossary|glosslist|option-list|Bl-t
 /** "Parameters:", "Returns:" and their like, inside an entry. */
 const FIELD_LIST = /field-list|(?:^|\s)(?:notes|section|params|footnote|citation|toc)(?:\s|$)/;
 const CODE = wordSet("code tt samp kbd");
+const EMPHASIS = wordSet("b strong i em");
 const CLOSED = wordSet("ul ol pre #footnote");
 const CONTAINERS = wordSet("div section article main body html details dl dd form center table tbody tr td #root");
 
@@ -69,16 +70,12 @@ function codeOf(node: Node): string {
   return node.tag === "br" ? " " : node.children.map(codeOf).join("") + (BLOCK_TAGS.has(node.tag) ? " " : "");
 }
 
-/** A term's words on one line, without the bold that a heading has anyway. */
+/** A term's words on one line, without emphasis, which a heading has anyway. */
 function plain(nodes: Node[]): Node[] {
   return nodes.flatMap((node): Node[] => {
     if (isText(node)) return [node];
     if (node.tag === "br") return [textNode(", ")];
-    const copy = element(
-      node.tag === "b" || node.tag === "strong" ? "span" : node.tag,
-      node.attrs,
-      plain(node.children),
-    );
+    const copy = element(EMPHASIS.has(node.tag) ? "span" : node.tag, node.attrs, plain(node.children));
     // Sphinx leaves the colon before a parameter's type to its style sheet.
     return node.attrs.class === "classifier" ? [textNode(": "), copy] : [copy];
   });

@@ -99,6 +99,14 @@ function mergeHeader(header: string[][], width: number): string[] {
   );
 }
 
+/** Each row names its own subject, as "Default: | none" does, so the first is no header for the others. */
+function isListOfFacts(table: Element, rows: Element[][]): boolean {
+  const isNamed = ([name, value]: Element[]): boolean => name?.tag === "th" && value?.tag === "td";
+  const isParameter = ([name]: Element[]): boolean => /^param(?:eter_?)?(?:name|dir)$/.test(name?.attrs.class ?? "");
+  if (childElements(table).some(({ tag }) => tag === "thead")) return false;
+  return rows.every((cells) => (cells.length === 2 && isNamed(cells)) || isParameter(cells));
+}
+
 export function writeTable(table: Element, writeCell: (cell: Element) => string): string {
   const rows = rowsOf(table);
   const grid = layOut(rows, (cell) => writeCell(cell).replaceAll("|", "\\|").replace(/\n+/g, "<br>"));
@@ -108,7 +116,7 @@ export function writeTable(table: Element, writeCell: (cell: Element) => string)
     grid.length > 2 &&
     rows[0]?.some((cell) => span(cell.attrs.rowspan, 3) === 2) &&
     rows[1]?.every((cell) => cell.tag === "th");
-  const headerRows = isStacked ? 2 : 1;
+  const headerRows = isStacked ? 2 : Number(!isListOfFacts(table, rows));
   const line = (row: string[]): string => {
     const length = width > MAX_COLUMNS ? row.length : width;
     return `| ${Array.from({ length }, (_, column) => row[column] ?? "").join(" | ")} |`;

@@ -23,6 +23,8 @@ const DOUBTFUL = 0.1;
 const MAX_NAME_CHARS = 60;
 const COPY_LABEL = /^(?:copy(?: code(?: block)?| to clipboard)?|copied!?|复制(?:代码)?)$/i;
 const VERSION_NOTE = /^(?:version(?:added|changed|removed)|deprecated(?:-removed)?|api_metadata|api_stability\b.*)$/;
+const CONTENTS = /(?:^|[\s_-])(?:toc|contents)(?:$|[\s_-])/i;
+const MIN_CONTENTS = 4;
 const FOLDED = HINTS.indexOf("folded");
 const SIDEBAR = HINTS.indexOf("sidebar");
 const MAIN = HINTS.indexOf("main");
@@ -139,7 +141,8 @@ function listOf({ container }: Block): Box | undefined {
 }
 
 /** Word overlap, which the model learns from, hardly notices a lost heading, list item, tab or code block. A reader does. */
-function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
+function keepStructure(page: Survey, { scores, kind }: Opinion, kept: boolean[]): void {
+  const isManual = kind === "documentation";
   const keptBefore = keptTotals(page, kept);
   const mainBox = findMainBox(page, keptBefore);
   const isNear = (from: number, to: number): boolean => between(keptBefore, from, to) > 0;
@@ -154,7 +157,7 @@ function keepStructure(page: Survey, scores: number[], kept: boolean[]): void {
     else if (tag === "dt" && kept[index + 1]) kept[index] = true;
     else if ((scores[index] ?? 0) < HOPELESS) continue;
     else if (tag === "table") kept[index] = isInside && !isLinks;
-    else if (HEADINGS.has(tag)) kept[index] = isInside && kept[index + 1] === true;
+    else if (HEADINGS.has(tag)) kept[index] = (isInside || (isManual && !isLinks)) && kept[index + 1] === true;
     else {
       const fold = isLinks ? undefined : placeAt(page, block.box).hinted[FOLDED];
       const group = listOf(block) ?? fold?.parent;
@@ -171,6 +174,22 @@ function keepEntries({ boxes }: Survey, kept: boolean[]): void {
     if (first < covered || first >= end || !(isEntry || classMatches(node, VERSION_NOTE))) continue;
     kept.fill(true, first, end);
     covered = end;
+  }
+}
+
+/** A page's table of its own contents repeats its headings at great length, and `--outline` gives the same. */
+function dropContents(page: Survey, kept: boolean[]): void {
+  const headings = new Set(
+    page.blocks.filter(({ container }) => HEADINGS.has(container.node.tag)).map(({ text }) => text),
+  );
+  for (const { node, first, end } of page.boxes) {
+    // DocBook's Prev and Next are a table, which passes for data on a short page.
+    if (classMatches(node, /^nav(?:header|footer)$/) && end - first < page.blocks.length) kept.fill(false, first, end);
+    if (end - first < MIN_CONTENTS || !CONTENTS.test(`${node.attrs.id} ${node.attrs.class}`)) continue;
+    const blocks = page.blocks.slice(first, end);
+    const own = blocks.filter(({ href, text }) => href?.includes("#") && headings.has(text));
+    const isOnlyLinks = blocks.every(({ counts }) => counts.proseChars === 0);
+    if (isOnlyLinks && own.length > 0.7 * blocks.length) kept.fill(false, first, end);
   }
 }
 
@@ -211,8 +230,9 @@ export function chooseBlocks(page: Survey, opinion: Opinion): Choice {
   keepPlainPage(page, choice.kept);
   keepBriefReplies(page, scores, choice.kept);
   keepEntries(page, choice.kept);
-  keepStructure(page, scores, choice.kept);
+  keepStructure(page, opinion, choice.kept);
   dropRepeats(page, opinion, choice.kept);
+  dropContents(page, choice.kept);
   dropCopyLabels(page, choice.kept);
   keepAuthors(page, choice.kept);
   return choice;

@@ -1,7 +1,7 @@
 import { weigh } from "../../../../shared/text/weight.ts";
 import { proseWeight } from "../../../../shared/walls/wording.ts";
 import { isShown, shownLabel, shownText } from "../clean/labels.ts";
-import { collapseSpace, type Element, find, HEADINGS } from "../tree.ts";
+import { collapseSpace, type Element, find, findAll, HEADINGS } from "../tree.ts";
 import { isFurniture, namesOf, ownText, walk } from "./surroundings.ts";
 
 const CONSENT_TOPIC =
@@ -93,30 +93,53 @@ export function findCover(root: Element, markdown: string): "consent" | "splash"
   return isSplash(root, notices) ? "splash" : undefined;
 }
 
-/** Whether the page shows only a line that stands in for it until its scripts have run. */
-function isSplash(root: Element, notices: ReadonlySet<Element>): boolean {
+interface Waiting {
+  text: string;
+  /** The largest hidden part that reads like the page itself. */
+  hidden: Element | undefined;
+  loaders: Set<Element>;
+  isMounted: boolean;
+}
+
+/** What a page with scripts and next to no text of its own is waiting with. Nothing for any other page. */
+function surveyWaiting(root: Element, notices: ReadonlySet<Element>): Waiting | undefined {
   const text = collapseSpace(ownText(root, (node) => notices.has(node)));
   const isCode = ({ tag, attrs }: Element): boolean => tag === "script" && !/json/.test(attrs.type ?? "");
-  if (weigh(text) > SPLASH_WEIGHT || !find(root, isCode) || isListing(root, notices)) return false;
-  const loaders = new Set<Element>();
-  let [hidesArticle, showsArticle, isMounted] = [false, false, false];
+  if (weigh(text) > SPLASH_WEIGHT || !find(root, isCode) || isListing(root, notices)) return undefined;
+  const waiting: Waiting = { text, hidden: undefined, loaders: new Set(), isMounted: false };
+  const isLandmark = ({ tag, attrs }: Element): boolean =>
+    /^(?:main|article|h1|h2)$/.test(tag) || MOUNT.test(attrs.id ?? "");
+  let [heaviest, showsArticle] = [HIDDEN_ARTICLE_WEIGHT, false];
   walk(root, (node) => {
-    if (isFurniture(node) || notices.has(node) || /^(?:head|script|style|svg|noscript)$/.test(node.tag)) return false;
-    if (!isShown(node)) {
+    if (isFurniture(node) || notices.has(node) || /^(?:head|script|style|svg|noscript|template)$/.test(node.tag))
+      return false;
+    if (!isShown(node) && node.tag !== "body" && node.tag !== "html") {
       const isArticle =
-        /^(?:main|article)$/.test(node.tag) ||
-        MOUNT.test(node.attrs.id ?? "") ||
-        find(node, ({ tag }) => /^(?:main|article|h1|h2)$/.test(tag));
-      const isDialog = /dialog|modal|popup|menu|consent|cookie/i.test(namesOf(node));
-      hidesArticle ||= !!isArticle && !isDialog && weightOf(ownText(node)) >= HIDDEN_ARTICLE_WEIGHT;
+        !/dialog|modal|popup|menu|consent|cookie/i.test(namesOf(node)) && (isLandmark(node) || find(node, isLandmark));
+      const weight = isArticle ? weightOf(ownText(node)) : 0;
+      if (weight >= heaviest) [heaviest, waiting.hidden] = [weight, node];
       return false;
     }
     showsArticle ||= (node.tag === "main" || node.tag === "article") && weightOf(ownText(node)) >= SCRAP_WEIGHT;
-    isMounted ||= MOUNT.test(node.attrs.id ?? "");
-    const isWrapper = node.tag === "body" || node.tag === "html";
-    if (!isWrapper && (LOADER.test(namesOf(node)) || node.attrs["aria-busy"] === "true") && ownText(node).trim())
-      loaders.add(node);
+    waiting.isMounted ||= MOUNT.test(node.attrs.id ?? "");
+    const isLoader = LOADER.test(namesOf(node)) || node.attrs["aria-busy"] === "true";
+    if (isLoader && node.tag !== "body" && node.tag !== "html" && ownText(node).trim()) waiting.loaders.add(node);
     return true;
   });
-  return (hidesArticle && !showsArticle) || hasOnly(root, loaders) || (isMounted && /(?:…|\.\.\.)$/.test(text));
+  return showsArticle ? { ...waiting, hidden: undefined } : waiting;
+}
+
+/** Whether the page shows only a line that stands in for it until its scripts have run. */
+function isSplash(root: Element, notices: ReadonlySet<Element>): boolean {
+  const waiting = surveyWaiting(root, notices);
+  if (!waiting) return false;
+  const { text, hidden, loaders, isMounted } = waiting;
+  return hidden !== undefined || hasOnly(root, loaders) || (isMounted && /(?:…|\.\.\.)$/.test(text));
+}
+
+/** The body of a page that shows its site's menus around nothing, and leaves it to a script to unhide the rest. */
+export function findHiddenBody(root: Element): Element | undefined {
+  const hidden = surveyWaiting(root, new Set())?.hidden;
+  const links = (node: Element): number => findAll(node, ({ tag }) => tag === "a").length;
+  return hidden && links(root) - links(hidden) >= MAX_COVER_LINKS ? hidden : undefined;
 }

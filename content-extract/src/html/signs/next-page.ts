@@ -16,6 +16,7 @@ const OTHER_PAGER = /comment|review|sidebar|related|carousel|slider|swiper|calen
 /** What an address may gain for its second page. Some sites count from 0, and forums count posts. */
 const PAGE_MARK =
   /(?:[?&](?:page|paged|pg|pn|p|pagenum|page_?no|pagina|seite|start|offset)=|\/(?:page|p|seite)[/-]?|[-_](?:page|p)?|\/)(\d{1,3})(?=$|[/&.])/gi;
+const MAX_LINK_CHARS = 40;
 const MAX_CANDIDATES = 200;
 
 function plain({ pathname, search }: URL): string {
@@ -98,6 +99,7 @@ export function findNextPage(root: Element, current: URL, base: string): string 
     if (found || candidates > MAX_CANDIDATES || node.tag === "aside") return false;
     const { href } = node.attrs;
     if (!href || (node.tag !== "a" && node.tag !== "link")) return true;
+    if (node.attrs.rel === undefined && textOf(node).trim().length > MAX_LINK_CHARS) return false;
     const link = linkOf(node);
     if (!(link.saysNext || link.number) || /^#|^javascript:|comment|cpage=/i.test(href)) return false;
     candidates++;
