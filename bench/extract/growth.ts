@@ -16,6 +16,9 @@ const SHAPES: Record<string, [start: string, piece: string]> = {
   "footnote marks": ['<p id="fn1">note</p>', '<p>word<sup><a href="#fn1">1</a></sup>'],
   "lines of code": ["<pre>", '<span class="line"><span class="ln">1</span> word</span>'],
   "unclosed formulas": ["<p>", "\\( $a \\[ _ "],
+  "nested entries": ["", "<dl><dt class=sig id=a>f()<dd>word "],
+  "rows of tabs": ["", "<div><b role=tab>a</b><b role=tab>b</b></div>"],
+  "nested frames": ["", "<div><embed src=a.pdf>"],
   "white space": ["<p>word", " \n\u00A0<br>"],
 };
 

@@ -1,14 +1,4 @@
-import {
-  childElements,
-  classMatches,
-  type Element,
-  element,
-  find,
-  findAll,
-  hasText,
-  isText,
-  type Node,
-} from "../tree.ts";
+import { childElements, classMatches, type Element, element, findAll, hasText, isText, type Node } from "../tree.ts";
 import { shownLabel } from "./labels.ts";
 
 const ROW =
@@ -17,6 +7,8 @@ const PANEL = /tabs?[-_]{0,2}(?:pane|panel|content|body)|tabbed-block/i;
 /** How far above the row of labels, and then how far down again, the panels may be. */
 const REACH = 3;
 const MAX_TABS = 50;
+/** Each row of tabs looks through its neighbours, which must not take quadratic time. */
+const MAX_SIBLINGS = 1000;
 
 function isTab(node: Element): boolean {
   const { role, "data-toggle": toggle = node.attrs["data-bs-toggle"] } = node.attrs;
@@ -38,7 +30,7 @@ function tabsIn(row: Element, children: Element[]): Element[] {
   // A row of links to other pages is a menu.
   const leaves = (child: Element): boolean =>
     [child, ...childElements(child)].some(({ attrs }) => /^(?!#|javascript:)./.test(attrs.href ?? ""));
-  return children.filter((child) => !isPanel(child) && !leaves(child) && !find(child, isPanel));
+  return children.filter((child) => !isPanel(child) && !leaves(child) && !childElements(child).some(isPanel));
 }
 
 /** A run of as many panels as there are tabs, among these elements or a little way inside the first of them. */
@@ -51,15 +43,14 @@ function panelsAmong(nodes: Element[], count: number, needsMark: boolean, reach 
 
 function panelsByOrder(tabs: Element[], path: Element[]): Element[] | undefined {
   // With radio buttons a style sheet picks the panel by its position, so it needs no mark. A form has labels too.
-  const [row, outer] = [path.at(-1), path.at(-2)];
-  const hasRadios = [row, outer].some(
-    (node) => node && childElements(node).some(({ attrs }) => attrs.type === "radio"),
-  );
+  const elementsOf = (node: Element | undefined): Element[] =>
+    node && node.children.length <= MAX_SIBLINGS ? childElements(node) : [];
+  const hasRadios = path.slice(-2).some((node) => elementsOf(node).some(({ attrs }) => attrs.type === "radio"));
   if (tabs[0]?.tag === "label" && !hasRadios) return undefined;
   const needsMark = !hasRadios || !path.slice(-2).some((node) => classMatches(node, /tab|code-group/i));
   for (let up = 0; up <= REACH; up++) {
     const [parent, passed] = [path.at(-1 - up), up === 0 ? tabs[0] : path.at(-up)];
-    const siblings = parent ? childElements(parent) : [];
+    const siblings = elementsOf(parent);
     const start = passed ? siblings.indexOf(passed) : -1;
     const after = siblings
       .slice(start + 1, start + 1 + 3 * MAX_TABS)

@@ -1,7 +1,7 @@
 import { weigh } from "../../../../shared/text/weight.ts";
 import { proseWeight } from "../../../../shared/walls/wording.ts";
 import { isShown, shownLabel, shownText } from "../clean/labels.ts";
-import { collapseSpace, type Element, find, findAll, HEADINGS } from "../tree.ts";
+import { collapseSpace, countNodes, type Element, find, findAll, HEADINGS } from "../tree.ts";
 import { isFurniture, namesOf, ownText, walk } from "./surroundings.ts";
 
 const CONSENT_TOPIC =
@@ -17,6 +17,8 @@ const SCRAP_WEIGHT = 40;
 const LONGEST_NOTICE_WEIGHT = 8000;
 const WEIGHT_PER_MENTION = 600;
 const MAX_COVER_LINKS = 10;
+/** Nested boxes are each read whole, which only a page of ordinary size can afford. */
+const MAX_COVER_NODES = 50_000;
 const SPLASH_WEIGHT = 150;
 const HIDDEN_ARTICLE_WEIGHT = 250;
 
@@ -87,10 +89,16 @@ export function findCover(root: Element, markdown: string): "consent" | "splash"
   const weight = proseWeight(markdown);
   const mayBeNotice =
     weight <= SPLASH_WEIGHT || (weight < LONGEST_NOTICE_WEIGHT && isOnConsent(markdown.replace(/\]\([^()]*\)/g, "")));
-  if (!mayBeNotice) return undefined;
+  if (!mayBeNotice || countNodes(root) > MAX_COVER_NODES) return undefined;
   const notices = findConsentNotices(root);
   if (hasOnly(root, notices)) return "consent";
   return isSplash(root, notices) ? "splash" : undefined;
+}
+
+function isLoader(node: Element): boolean {
+  return (
+    node.tag !== "body" && node.tag !== "html" && (LOADER.test(namesOf(node)) || node.attrs["aria-busy"] === "true")
+  );
 }
 
 interface Waiting {
@@ -110,7 +118,7 @@ function surveyWaiting(root: Element, notices: ReadonlySet<Element>): Waiting | 
   const isLandmark = ({ tag, attrs }: Element): boolean =>
     /^(?:main|article|h1|h2)$/.test(tag) || MOUNT.test(attrs.id ?? "");
   let [heaviest, showsArticle] = [HIDDEN_ARTICLE_WEIGHT, false];
-  walk(root, (node) => {
+  walk(root, (node, path) => {
     if (isFurniture(node) || notices.has(node) || /^(?:head|script|style|svg|noscript|template)$/.test(node.tag))
       return false;
     if (!isShown(node) && node.tag !== "body" && node.tag !== "html") {
@@ -120,10 +128,11 @@ function surveyWaiting(root: Element, notices: ReadonlySet<Element>): Waiting | 
       if (weight >= heaviest) [heaviest, waiting.hidden] = [weight, node];
       return false;
     }
-    showsArticle ||= (node.tag === "main" || node.tag === "article") && weightOf(ownText(node)) >= SCRAP_WEIGHT;
+    const isOutermost = (test: (each: Element) => boolean): boolean => test(node) && !path.some(test);
+    showsArticle ||=
+      isOutermost(({ tag }) => tag === "main" || tag === "article") && weightOf(ownText(node)) >= SCRAP_WEIGHT;
     waiting.isMounted ||= MOUNT.test(node.attrs.id ?? "");
-    const isLoader = LOADER.test(namesOf(node)) || node.attrs["aria-busy"] === "true";
-    if (isLoader && node.tag !== "body" && node.tag !== "html" && ownText(node).trim()) waiting.loaders.add(node);
+    if (isOutermost(isLoader) && ownText(node).trim()) waiting.loaders.add(node);
     return true;
   });
   return showsArticle ? { ...waiting, hidden: undefined } : waiting;

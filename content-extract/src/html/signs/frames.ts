@@ -8,6 +8,7 @@ const WIDGET =
   /(?:^|[^a-z])(?:ads?|adv|advert\w*|adserver|safeframe|banner|doubleclick|googlesyndication|googletagmanager|analytics|track(?:er|ing)|pixel|(?:re|h)?captcha|challenges|consent|cookies?|chat|comments?|disqus|giscus|utteranc|share|like|plugins|widgets?|newsletter|subscribe|login|signin|maps?|openstreetmap)(?![a-z])|\.(?:swf|svg|png|jpe?g|gif|mp[34]|wav|mid)(?![a-z])/i;
 const MENU = /nav|menu|toc|left|top|head|foot|side|banner/i;
 const MAIN = /main|content|body|right|text|class/i;
+const MAX_FRAMES_SEEN = 100;
 const SMALL_PIXELS = 200;
 const LARGE_PIXELS = 400;
 
@@ -24,16 +25,20 @@ function sizeOf({ attrs }: Element, side: "width" | "height"): number {
   return Number.parseFloat(size) * (/(?:%|v[hw])$/.test(size) ? 8 : size.endsWith("em") ? 16 : 1);
 }
 
+function isUnseen(node: Element): boolean {
+  const isShut = node.tag === "dialog" || (node.tag !== "body" && isHidden(node, parseStyle(node.attrs.style ?? "")));
+  return isShut || isFurniture(node);
+}
+
 /** The frames that may hold the page's content, likeliest first. */
 export function findFrames(root: Element): Frame[] {
   const found: (Frame & { rank: number })[] = [];
+  let seen = 0;
   walk(root, (node, path) => {
+    if (seen > MAX_FRAMES_SEEN) return false;
     if (!FRAME_TAGS.has(node.tag)) return node.tag !== "noscript" && node.tag !== "template" && node.tag !== "svg";
+    seen++;
     const source = frameSource(node);
-    const isUnseen = (each: Element): boolean =>
-      isFurniture(each) ||
-      each.tag === "dialog" ||
-      (each.tag !== "body" && isHidden(each, parseStyle(each.attrs.style ?? "")));
     if (!source || isPlayer(node) || [...path, node].some(isUnseen)) return true;
     const names = `${namesOf(node)} ${node.attrs.name ?? ""} ${source.slice(0, 300)}`;
     const isWhole = node.tag === "frame" || holdsDocument(node);
