@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { extractDocument } from "../../content-extract/src/index.ts";
+import { markdownTable } from "../../content-extract/src/table.ts";
 
 /** A file's Markdown. A reader that throws is scored as if it gave none. */
 export type Reader = (path: string) => Promise<string>;
@@ -31,4 +32,22 @@ export const PDF_PEERS: Record<string, Reader> = {
   "pdf-inspector": async (path) =>
     (await import("@firecrawl/pdf-inspector")).processPdf(await readFile(path)).markdown ?? "",
   pdftotext: async (path) => execFileSync("pdftotext", ["-q", path, "-"], { encoding: "utf8", maxBuffer: 2 ** 28 }),
+};
+
+export const OFFICE_PEERS: Record<string, Reader> = {
+  anydoc,
+  // Each reads one format: Word, whose tables are kept as HTML, and Excel.
+  "mammoth, read-excel-file": async (path) => {
+    if (path.endsWith(".docx")) {
+      const [{ default: mammoth }, { default: Turndown }] = await Promise.all([import("mammoth"), import("turndown")]);
+      const { value } = await mammoth.convertToHtml({ path });
+      return new Turndown({ headingStyle: "atx", codeBlockStyle: "fenced" }).keep("table").turndown(value);
+    }
+    const sheets = await (await import("read-excel-file/node")).default(path);
+    const textOf = (cell: unknown): string =>
+      cell instanceof Date ? cell.toISOString().slice(0, 10) : `${cell ?? ""}`;
+    return sheets
+      .map(({ sheet, data }) => `## ${sheet}\n\n${markdownTable(data.map((row) => row.map(textOf)))}`)
+      .join("\n\n");
+  },
 };

@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { DATA_OPTION } from "../corpus.ts";
 import { scoreFacts, scorePages } from "./quality.ts";
-import { OURS, ours, PDF_PEERS, type Reader } from "./readers.ts";
+import { OFFICE_PEERS, OURS, ours, PDF_PEERS, type Reader } from "./readers.ts";
 import { measureSpeed } from "./speed.ts";
 
 const { values, positionals } = parseArgs({
@@ -18,6 +18,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   pdf: () =>
     scorePages(beside(PDF_PEERS), { overall: 0.88, order: 0.91, tables: 0.8, headings: 0.79, falseTables: 0.05 }),
   "pdf-long": () => scoreFacts("pdf-long", beside(PDF_PEERS), { overall: 0.92, code: 1 }),
+  office: () => scoreFacts("office", beside(OFFICE_PEERS), { overall: 0.95 }),
   speed: measureSpeed,
 };
 

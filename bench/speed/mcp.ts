@@ -26,16 +26,17 @@ type Call = [tool: string, input: Record<string, unknown>, prints: string];
 interface Server {
   /** Returns what was wrong with the answer, if anything. */
   call(call: Call): Promise<string | undefined>;
+  ping(): Promise<unknown>;
   /** Taken after a garbage collection. */
   usage(): Promise<Usage>;
   close(): Promise<void>;
 }
 
-async function startServer(bench: Bench, services: Env): Promise<Server> {
+export async function startServer(bench: Bench, services: Env, flags: string[] = []): Promise<Server> {
   const user = newUser(bench, services);
   const report = join(user.HOME, "usage.json");
   const client = new Client({ name: "benchmark", version: "1" });
-  const args = ["--expose-gc", "--require", PROBE, LAUNCHER, "mcp"];
+  const args = ["--expose-gc", "--require", PROBE, LAUNCHER, "mcp", ...flags];
   const env = { ...user, SPEED_REPORT: report };
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
   return {
@@ -44,6 +45,7 @@ async function startServer(bench: Bench, services: Env): Promise<Server> {
       const text = JSON.stringify(content);
       return isError || !text.includes(prints) ? `${name}: ${text.slice(0, 500)}` : undefined;
     },
+    ping: () => client.ping(),
     async usage() {
       rmSync(report, { force: true });
       writeFileSync(`${report}.wanted`, "");

@@ -11,13 +11,36 @@ function peakKilobytes() {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1]);
 }
 
+/** The converters' use, by process. One that is killed cannot report, so Linux is asked while they run. @type {Map<number, { cpuMs: number, peakKb: number }>} */
+const children = new Map();
+
+/** @param {number} pid @returns {void} */
+function sampleChild(pid) {
+  try {
+    const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number);
+    const peakKb = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
+    if (peakKb > 0) children.set(pid, { cpuMs: ((user ?? 0) + (system ?? 0)) * 10, peakKb });
+  } catch {
+    // It has ended, and its last sample stands.
+  }
+}
+
+if (REPORT === process.env.SPEED_REPORT) {
+  require("node:diagnostics_channel").subscribe("child_process", (message) => {
+    const { process: child } = /** @type {{ process: import("node:child_process").ChildProcess }} */ (message);
+    const timer = setInterval(() => sampleChild(child.pid ?? 0), 20).unref();
+    child.once("exit", () => clearInterval(timer));
+  });
+}
+
 /** @returns {void} */
 function report() {
+  const others = [...children.values()];
   const { user, system } = process.cpuUsage();
   const { heapUsed, external, rss } = process.memoryUsage();
   const usage = {
-    cpuMs: (user + system) / 1000,
-    peakMb: (peakKilobytes() * 1024) / 1e6,
+    cpuMs: others.reduce((sum, { cpuMs }) => sum + cpuMs, (user + system) / 1000),
+    peakMb: ((peakKilobytes() + Math.max(0, ...others.map(({ peakKb }) => peakKb))) * 1024) / 1e6,
     residentMb: rss / 1e6,
     liveMb: (heapUsed + external) / 1e6,
   };

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { growthFigures, pageFigures, pdfFigures } from "./documents.ts";
 import { type Figure, isMissed, lineOf } from "./figure.ts";
+import { heavyFigures } from "./heavy.ts";
 import { soakFigures, warmCallFigures } from "./mcp.ts";
 import type { Bench } from "./measure.ts";
 import { fanOutFigures, helpFigures, mergeFigures, searchFigures, slowExaFigures } from "./search.ts";
@@ -21,6 +22,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   page: pageFigures,
   pdf: pdfFigures,
   growth: growthFigures,
+  heavy: heavyFigures,
   thread: threadFigures,
   sitemap: sitemapFigures,
   state: stateFigures,

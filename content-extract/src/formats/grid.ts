@@ -25,12 +25,8 @@ export function headerIndex(rows: readonly (readonly string[])[]): number {
 export function renderGrid(grid: readonly (readonly string[])[], separator = " "): string {
   const used = new Set<number>();
   for (const row of grid) for (const [column, cell] of row.entries()) if (isFilled(cell)) used.add(column);
-  const columns = [...used].sort((a, b) => a - b);
-  const rows = grid
-    .filter((row) => row.some(isFilled))
-    .map((row) =>
-      columns.length > (columns.at(-1) ?? 0) ? row.slice(0, columns.length) : row.filter((_, at) => used.has(at)),
-    );
+  const isUsed = (_: string, column: number): boolean => used.has(column);
+  const rows = grid.filter((row) => row.some(isFilled)).map((row) => (row.every(isUsed) ? row : row.filter(isUsed)));
   const headerAt = headerIndex(rows);
   const titles = rows.slice(0, headerAt).map((row) => row.filter(isFilled).join(separator).replace(/^#/, "\\#"));
   return paragraphs(...titles, markdownTable(rows.slice(headerAt)));

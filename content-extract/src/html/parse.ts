@@ -1,7 +1,7 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer } from "htmlparser2";
 import { PLACEHOLDER_END, placeStreamedParts } from "./streamed.ts";
-import { BLOCK_TAGS, type Element, element, HEADINGS, isText, textNode, wordSet } from "./tree.ts";
+import { BLOCK_TAGS, type Element, element, HEADINGS, isText, type Node, textNode, wordSet } from "./tree.ts";
 
 // htmlparser2's tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
 // nested pages. This one, like a browser, puts elements past a depth limit side by side.
@@ -72,6 +72,13 @@ function isPlainWrapper(node: Element | undefined): boolean {
   return node !== undefined && WRAPPERS.has(node.tag) && (node.attrs.hidden ?? node.attrs.style) === undefined;
 }
 
+/** Most elements have one child, and the first `push` reserves room for 17. */
+function append({ stack }: OpenElements, child: Node): void {
+  const parent = stack.at(-1);
+  if (parent?.children.length === 0) parent.children = [child];
+  else parent?.children.push(child);
+}
+
 function openElement(open: OpenElements, node: Element, selfClosing: boolean): void {
   const { tag } = node;
   const parentTag = open.stack.at(-1)?.tag ?? "";
@@ -90,7 +97,7 @@ function openElement(open: OpenElements, node: Element, selfClosing: boolean): v
     closeFrom(open, open.stack.length - 1);
   }
   if (!isEmpty) closeFrom(open, MAX_DEPTH);
-  open.stack.at(-1)?.children.push(node);
+  append(open, node);
   if (isEmpty) return;
   open.stack.push(node);
   open.counts.set(tag, (open.counts.get(tag) ?? 0) + 1);
@@ -125,8 +132,11 @@ function appendText(open: OpenElements, source: string): void {
   const text = RAW_TEXT.has(tag) ? source : decodeHTML(source);
   const last = children.at(-1);
   if (last && isText(last)) last.text += text;
-  else children.push(textNode(text));
+  else append(open, textNode(text));
 }
+
+/** With no Object behind it, an attribute named "constructor" is like any other. A null prototype takes 4 times the memory. */
+const NO_ATTRIBUTES: object = Object.create(null);
 
 function ignore(): void {}
 // biome-ignore format: the tokenizer wants every callback
@@ -143,8 +153,7 @@ export function parseHtml(html: string): Element {
   const tokenizer = new Tokenizer(
     { decodeEntities: false, recognizeSelfClosing: true },
     {
-      // Without a prototype, an attribute named "constructor" is like any other.
-      onopentagname: (start, end) => (node = element(nameAt(start, end), Object.create(null))),
+      onopentagname: (start, end) => (node = element(nameAt(start, end), Object.create(NO_ATTRIBUTES))),
       onattribname: (start, end) => ([attribute, value] = [nameAt(start, end), ""]),
       onattribdata: (start, end) => (value += html.slice(start, end)),
       onattribend: () => (node.attrs[attribute] ??= decodeHTMLAttribute(value)),

@@ -90,6 +90,11 @@ test.each([
   expect(markdown.replace("Price list\n\n", "")).toBe("| name | price |\n| --- | --- |\n| Tea, green | 1,5 |");
 });
 
+test("JSON that is nested without end is refused before it is parsed", async () => {
+  await expect(convert(`${'{"a":['.repeat(6000)}${"]}".repeat(6000)}`)).rejects.toMatchObject({ kind: "too_large" });
+  expect((await convert(JSON.stringify(["[".repeat(20_000)]))).markdown).toContain("[[[");
+});
+
 const table = (...rows: string[]) =>
   [rows[0], rows[0].replace(/[^|]+/g, "---"), ...rows.slice(1)]
     .map((row) => `| ${row.replaceAll("|", " | ")} |`)
