@@ -46,6 +46,8 @@ function continuesBlock(last: Line, line: Line, leading: number, edge: number, b
     step > Math.max(leading * 1.25, line.size > body.size * 1.1 ? 1.6 : 0)
   )
     return false;
+  // A statement's title is followed by "(In millions)".
+  if (last.bold && /^\([^()]*\)$/.test(line.text) && !wraps(last, line, edge)) return false;
   if (line.bold === last.bold && !last.bookmarked)
     return !((line.bold || line.size > body.size * 1.1) && NUMBERED_TITLE.test(line.text));
   // Bold words may fill a line of a paragraph.

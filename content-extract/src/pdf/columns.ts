@@ -9,6 +9,7 @@ interface Split {
   moved: number;
 }
 
+const MOST_WRAPPED_LINES = 12;
 const MOST_COLUMNS = 4;
 const GUTTERS_TRIED = 4;
 /** In points: how far a line may start left of its column's edge, and the narrowest gutter. */
@@ -38,7 +39,7 @@ function isProse(side: readonly Fragment[]): boolean {
 
 /** Tells two columns of text from two sides of a table, which is drawn and read row by row. */
 function areColumns(left: readonly Fragment[], right: readonly Fragment[]): boolean {
-  if (left.length < 2 || right.length < 2) return false;
+  if (rowsOf(left).length < 2 || rowsOf(right).length < 2) return false;
   const onLeft = new Set(left);
   const drawn = [...left, ...right].sort((a, b) => a.order - b.order).map((fragment) => onLeft.has(fragment));
   const crossings = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
@@ -75,7 +76,10 @@ function isRowOfFigures(row: readonly Fragment[], gutter: number): boolean {
   )
     return false;
   const pieces = partsOf(row);
-  return most(pieces, ({ order }) => order) - least(pieces, ({ order }) => order) < pieces.length + 2;
+  return (
+    most(pieces, ({ order }) => order) - least(pieces, ({ order }) => order) <
+    pieces.length + (row.length > 3 ? MOST_WRAPPED_LINES : 2)
+  );
 }
 
 /** The rows between two like lines that cross the gutter. They are a table's, unless they are long columns of prose. */

@@ -31,7 +31,17 @@ function keysOf(row: readonly Fragment[], pageIndex: number): string[] {
   );
   // A short chapter's header never repeats, but the page number at its far end goes on rising.
   const ends = row.length === 2 ? row.filter((cell) => /^\d{1,5}$/.test(cell.text)) : [];
-  return [text, ...counted, ...ends.map((cell) => `\n${Number(cell.text) - pageIndex}\n`)];
+  // Front matter is counted in Roman numerals, under the header of the rest.
+  const name =
+    row.length === 2 && row.some((cell) => PAGE_NUMBER.test(cell.text))
+      ? row.filter((cell) => !PAGE_NUMBER.test(cell.text))
+      : [];
+  return [
+    text,
+    ...counted,
+    ...name.map((cell) => `\n${cell.text}`),
+    ...ends.map((cell) => `\n${Number(cell.text) - pageIndex}\n`),
+  ];
 }
 
 /** The rows at one edge of a page, outermost first, and one more to compare them with. */
@@ -62,7 +72,7 @@ function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] 
   for (const [page, edge] of edges.entries()) {
     for (const key of edge.flatMap(({ keys }) => keys)) pagesWith.set(key, (pagesWith.get(key) ?? new Set()).add(page));
   }
-  return edges.flatMap((edge, page) => {
+  const found = edges.map((edge, page) => {
     // Facing pages take turns, and a header may last for one chapter only.
     const recurs = (key: string): boolean => {
       const pages = pagesWith.get(key) ?? new Set();
@@ -93,8 +103,21 @@ function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] 
     );
     // Without a gap, a row that repeats may be a table's header or a form's first line.
     const tight = everywhere && edges.length > 3 && body && !repeats(body) && running.at(-1)?.fragments.length === 1;
-    const count = tight ? running.length : running.findLastIndex(({ apart }) => apart) + 1;
+    const isNumbered =
+      edges.length > 3 && running[0]?.keys.slice(1).some((key) => (pagesWith.get(key)?.size ?? 0) > edges.length / 2);
+    const count = tight
+      ? running.length
+      : Math.max(running.findLastIndex(({ apart }) => apart) + 1, isNumbered && body && !repeats(body) ? 1 : 0);
     return running.slice(0, count).flatMap(({ fragments }) => fragments);
+  });
+  // A chapter of one page has a footer that never repeats, in the place where the others stand.
+  const places = found.flatMap(([first]) => (first ? Math.round(first.baseline) : []));
+  const isUsualPlace = (baseline: number): boolean =>
+    places.filter((place) => Math.abs(place - baseline) < 1.5).length >= Math.max(3, edges.length / 4);
+  return found.flatMap((fragments, page) => {
+    const [row, inner] = edges[page] ?? [];
+    if (fragments.length > 0 || !row?.inMargin || !row.apart || !inner || row.size > bodySize * 1.1) return fragments;
+    return /^\d+ |\D \d+$/.test(row.text) && isUsualPlace(row.fragments[0]?.baseline ?? 0) ? row.fragments : [];
   });
 }
 

@@ -37,7 +37,8 @@ const BOLD_NAME =
 const PLAIN_NAME = /regular|roman|light|book|medium|italic|arial|times|helvetica|calibri|^(?:cm|sf)/i;
 const ITALIC_NAME = /ital|oblique|-\w*it$|^(?:cm|sf)\w*(?:ti|sl)\d/i;
 const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|monaco|typewriter|^(?:cm|sf)\w*tt\d|nimbusmon/i;
-const CJK_NAME = /sim(?:sun|hei)|song|kai|ming|mincho|ms-?gothic|batang|[^ -~]/i;
+/** Fonts of one pitch that are not for code: Chinese and Japanese ones, and the unseen text of a scan. */
+const EVEN_NAME = /sim(?:sun|hei)|song|kai|ming|mincho|ms-?gothic|batang|glyphless|[^ -~]/i;
 const NEVER_CODE = { monospace: false, pitchVotes: Number.NEGATIVE_INFINITY };
 const PITCH_VOTES = 3;
 const NARROW_LETTERS = new Set("ilt.,");
@@ -61,7 +62,7 @@ export function fontNamed(fullName: string): Font {
     italic: ITALIC_NAME.test(name),
     monospace: MONOSPACE_NAME.test(name),
     pitchVotes: 0,
-    ...(CJK_NAME.test(name) && NEVER_CODE),
+    ...(EVEN_NAME.test(name) && NEVER_CODE),
   };
 }
 
@@ -109,7 +110,7 @@ export function orientation({ api, out, float }: Pdfium, page: number, textPage:
 /** The characters of a page in the order of drawing. `fonts` gathers what is learnt of each, by its name. */
 export function readGlyphs(
   pdf: Pdfium,
-  textPage: number,
+  { page, textPage }: { page: number; textPage: number },
   [a, b, c, d, e, f]: Matrix,
   fonts: Map<string, Font>,
   hasLinks: boolean,
@@ -169,6 +170,21 @@ export function readGlyphs(
     return last;
   };
 
+  // Where each letter is an object, PDFium takes the second of two f's that overlap for a copy, and leaves a space.
+  let places: Map<number, number> | undefined;
+  const isTwinDropped = (object: number, index: number): boolean => {
+    if (!api.FPDFText_IsGenerated(textPage, index + 1)) return false;
+    places ??= new Map(
+      Array.from({ length: api.FPDFPage_CountObjects(page) }, (_, at) => [api.FPDFPage_GetObject(page, at), at]),
+    );
+    const place = places.get(object) ?? Number.NaN;
+    if (places.get(api.FPDFText_GetTextObject(textPage, index + 2)) !== place + 2) return false;
+    api.FPDFPageObj_GetBounds(object, out, out + 4, out + 8, out + 12);
+    api.FPDFPageObj_GetBounds(api.FPDFPage_GetObject(page, place + 1), out + 16, out + 20, out + 24, out + 28);
+    const [width, shift] = [float(2) - float(0), float(4) - float(0)];
+    return shift > width / 4 && shift < width && Math.abs(float(6) - float(4) - width) < 0.1;
+  };
+
   const glyphs: Glyph[] = [];
   let [unmapped, lastObject, spaced] = [0, 0, false];
   let setting: Setting | undefined;
@@ -196,6 +212,11 @@ export function readGlyphs(
     else if (!isWeighed && !turned && NARROW_LETTERS.has(glyph.text)) weighPitch(setting, glyph.right - glyph.left);
     spaced = false;
     index = last;
+    if (glyph.text === "f" && codes[index + 1] === 32 && isTwinDropped(object, index)) {
+      glyph.text = "ff";
+      glyph.right += size * 0.25;
+      index++;
+    }
   }
   return { glyphs, unmapped };
 }

@@ -22,6 +22,7 @@ export interface Line extends Omit<Fragment, "order" | "parts"> {
   bookmarked: boolean;
   /** It belongs to a figure or to the page's margin. */
   isLabel: boolean;
+  inMargin: boolean;
 }
 
 const roundSize = ({ size }: Fragment): number => Math.round(size * 2) / 2;
@@ -83,6 +84,7 @@ export function linesOf(
       kind,
       bookmarked,
       isLabel,
+      inMargin,
     };
   });
 }

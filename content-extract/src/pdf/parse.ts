@@ -27,7 +27,7 @@ function readPage(pdf: Pdfium, page: number, fonts: Map<string, Font>): PdfPage 
   const textPage = api.FPDFText_LoadPage(page);
   const toPage = orientation(pdf, page, textPage);
   const annotations = readAnnotations(pdf, page, toPage);
-  const { glyphs, unmapped } = readGlyphs(pdf, textPage, toPage, fonts, annotations.links.length > 0);
+  const { glyphs, unmapped } = readGlyphs(pdf, { page, textPage }, toPage, fonts, annotations.links.length > 0);
   api.FPDFText_ClosePage(textPage);
   api.FPDF_GetPageBoundingBox(page, out);
   const [across, down] = [float(2) - float(0), float(1) - float(3)];

@@ -13,7 +13,17 @@ import {
   sum,
   widthOf,
 } from "../geometry.ts";
-import { CAPTION, isAmount, LONE_MARK, MATHS, PAGE_REFERENCE, plain, SENTENCE_END, startsSmall } from "../wording.ts";
+import {
+  CAPTION,
+  isAmount,
+  LEADER,
+  LONE_MARK,
+  MATHS,
+  PAGE_REFERENCE,
+  plain,
+  SENTENCE_END,
+  startsSmall,
+} from "../wording.ts";
 import { columnsOf, cutAtColumns, placeCells, placeNames, spansColumns } from "./columns.ts";
 import { mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
 import { holdsAmount, isFilled, type Table, withoutEmptyColumns } from "./table.ts";
@@ -23,6 +33,8 @@ export interface CellLine {
   cells: Fragment[];
   baseline: number;
   size: number;
+  /** It stands where running headers and footers do. */
+  inMargin: boolean;
 }
 
 /** A table, and the lines that it takes: from `start`, up to `end`. */
@@ -42,6 +54,7 @@ export interface Marks {
 
 // In font sizes, between baselines.
 const WIDEST_STEP = 4.5;
+const MARGIN_STEP = 2.8;
 const WRAP_STEP = 1.5;
 const MOST_LONE_LINES = 14;
 const MOST_HEADER_LINES = 8;
@@ -53,6 +66,12 @@ const hasAmounts = ({ cells }: CellLine): boolean => cells.slice(1).some(({ text
 const stepOf = (above: CellLine, line: CellLine): number =>
   (line.baseline - above.baseline) / Math.max(above.size, line.size);
 const isCaption = ({ cells }: CellLine): boolean => cells.length <= 2 && CAPTION.test(cells[0]?.text ?? "");
+
+const isNumberedTitle = ({ cells }: CellLine): boolean =>
+  cells.length === 2 &&
+  cells.every(({ bold }) => bold) &&
+  /^(?:item |note |part )?[\dIVX][\d.A-CIVX]*$/i.test(cells[0]?.text ?? "") &&
+  !isAmount(cells[1]?.text ?? "");
 
 /** The share of a line's gaps that run on through the other. */
 function sharedGaps(line: CellLine, other: CellLine): number {
@@ -78,12 +97,19 @@ function reachFrom(lines: readonly CellLine[], start: number): number {
     if (!above || !line || !last || !fullest) break;
     amounts += index === end && hasAmounts(last) ? 1 : 0;
     const step = stepOf(above, line);
-    if (step > WIDEST_STEP || isCaption(line) || line.cells.length > MOST_COLUMNS) break;
+    if (
+      step > (above.inMargin || line.inMargin ? MARGIN_STEP : WIDEST_STEP) ||
+      isCaption(line) ||
+      line.cells.length > MOST_COLUMNS
+    )
+      break;
     const [first, second] = line.cells;
     if (!first) break;
     if (!second) {
       const crosses = fullest.cells.filter((cell) => overlap(cell, first) > 0).length > 1;
-      const isProse = first.text.length > 70 || SENTENCE_END.test(first.text);
+      const reach = widthOf(first) / widthOf(extentOf(fullest.cells));
+      const isGroupName = reach < 0.5 && /(?<!follows|following|were|was|are|is):$/.test(first.text);
+      const isProse = first.text.length > (reach > 0.85 ? 35 : 70) || (SENTENCE_END.test(first.text) && !isGroupName);
       const startsLeft = first.left < (fullest.cells[0]?.right ?? 0);
       if (
         (crosses && isProse && startsLeft) ||
@@ -132,7 +158,12 @@ function widened(
     if (!cell || !below || below.baseline - cell.baseline > size * 2.2 || cell.right > right + size * 2) break;
     const isOverValues = cell.left > Math.max(labels.right, values.left - size * 6) && cell.text.length < 70;
     const isFramed = isRuledBetween(cell.baseline - size * 1.8, cell.baseline - size / 2) && cell.left > left - size;
-    if (!isOverValues && !(isFramed && cell.text.length < 50 && !SENTENCE_END.test(cell.text))) break;
+    // Names that are evenly spaced were taken for the words of a justified line.
+    const isEvenRow =
+      cell.parts?.length === below.cells.length &&
+      below.cells.length > 2 &&
+      sharedGaps(below, { ...below, cells: [cell] }) === 1;
+    if (!isOverValues && !isEvenRow && !(isFramed && cell.text.length < 50 && !SENTENCE_END.test(cell.text))) break;
   }
   for (; ; last++) {
     const [above, cell] = [lines[last - 1], loneCell(lines[last])];
@@ -148,19 +179,26 @@ function widened(
 }
 
 /** Titles, each with a page number no lower than the last. */
-export function isContents(lines: readonly CellLine[]): boolean {
-  const entries = lines.filter(({ cells }) => cells.length > 1);
-  const ends = entries.map(({ cells }) => plain(cells.at(-1)?.text ?? ""));
+function isContents(lines: readonly CellLine[]): boolean {
+  const edge = most(lines, ({ cells }) => cells.at(-1)?.right ?? 0);
+  const entries = lines
+    .filter(({ cells, size }) => (cells.at(-1)?.right ?? 0) > edge - size * 4)
+    .map(({ cells }) =>
+      plain(cells.map(({ text }) => text).join("\t"))
+        .replace(LEADER, "\t")
+        .split(/\s*\t\s*/),
+    )
+    .filter((cells) => cells.length > 1);
+  const ends = entries.map((cells) => cells.at(-1) ?? "");
   const pages = ends.filter((end) => /^\d+$/.test(end)).map(Number);
   const falls = pages.filter((page, index) => page < (pages[index - 1] ?? 0)).length;
-  const isTitled = ({ cells }: CellLine): boolean => cells.length <= 3 && /\p{L}{2}/u.test(cells.at(-2)?.text ?? "");
   const named = /^(?:pages?(?: no\.?)?|页码?)$/i.test(ends[0] ?? "") ? 1 : 0;
   return (
     pages.length >= 3 &&
     falls <= pages.length / 10 &&
     PAGE_REFERENCE.test(ends[named] ?? "") &&
     share(ends, (end) => PAGE_REFERENCE.test(end)) > 0.7 &&
-    share(entries, isTitled) > 0.8
+    share(entries, (cells) => cells.length <= 3 && /\p{L}{2}/u.test(cells.at(-2) ?? "")) > 0.8
   );
 }
 
@@ -251,9 +289,10 @@ export function alignedTables(lines: readonly CellLine[], marks: Marks): Aligned
   const found: AlignedTable[] = [];
   for (let seed = 0; seed < lines.length; seed++) {
     const line = lines[seed];
-    if (!line || line.cells.length < 2 || line.cells.length > MOST_COLUMNS || isCaption(line)) continue;
+    if (!line || line.cells.length < 2 || line.cells.length > MOST_COLUMNS || isCaption(line) || isNumberedTitle(line))
+      continue;
     const reach = reachFrom(lines, seed);
-    if (reach === seed + 1) continue;
+    if (reach === seed + 1 && !hasAmounts(line)) continue;
     const [start, end] = widened(lines, found.at(-1)?.end ?? 0, seed, reach, marks.edges);
     const table = tableOf(lines.slice(start, end), marks);
     if (table) found.push({ table, start, end });

@@ -1,5 +1,5 @@
 import { type Drawing, textOfRow } from "../fragments.ts";
-import { type Extent, joinRules, most, type Rule, runsOf } from "../geometry.ts";
+import { type Extent, joinRules, most, type Rule, runsOf, share } from "../geometry.ts";
 import { LIST_MARK, plain, startsSmall } from "../wording.ts";
 import { type Cell, holdsAmount, isFilled } from "./table.ts";
 
@@ -52,7 +52,10 @@ export function rowsOfLines(
     (line.baseline - (above.get(line)?.baseline ?? Number.NaN)) / Math.max(line.size, above.get(line)?.size ?? 0);
   const isParted = (line: TableLine): boolean =>
     edges.some((at) => at > (above.get(line)?.baseline ?? at) && at < line.baseline - line.size * 0.4);
-  const wholes = lines.slice(1).filter(isWhole);
+  const isFull = ({ cells }: TableLine): boolean => cells.every(isFilled);
+  // Where nearly every line fills every column, each is a row, also if it starts in small letters.
+  const isDense = lines.length > 3 && share(lines, isFull) >= 0.75;
+  const wholes = lines.slice(1).filter((line) => isWhole(line) || (isDense && isFull(line)));
   const parted = lines.filter(isParted).length;
   const isRuled = parted >= 2 && parted >= wholes.length * 0.6;
   const steps = wholes.map(stepTo).sort((a, b) => a - b);
@@ -73,9 +76,16 @@ export function rowsOfLines(
     const isTight = step < 1.5 && step < isSpaced * 0.85;
     const hasAmounts = row.some(({ cells }) => cells.slice(1).some(holdsAmount));
     const runsOn = startsSmall(textOf(line.cells[0])) && !startsSmall(textOf(row[0]?.cells[0]));
-    if (hasLabel && hasAmounts) return isTight || (runsOn && step < 1.7);
+    if (hasLabel && hasAmounts) return isTight || (runsOn && step < 1.7 && !line.cells.some(holdsAmount));
     if (isRuled || isTight) return true;
-    if (step > 1.7) return false;
+    if (
+      !hasLabel &&
+      step < 2.1 &&
+      share(filled, (column) => startsSmall(textOf(line.cells[column]))) > 0.6 &&
+      !hasAmounts
+    )
+      return true;
+    if (step > 1.7 || (isDense && isFull(line)) || line.cells.filter(holdsAmount).length > 1) return false;
     if (hasLabel) return runsOn;
     return filled.length < Math.max(2, columns.length - 1) || line.cells.some((cell) => startsSmall(textOf(cell)));
   });

@@ -11,6 +11,7 @@ import {
   runsOf,
   share,
   sharedArea,
+  sum,
 } from "../geometry.ts";
 import { startsSmall } from "../wording.ts";
 import { cellsOf } from "./cells.ts";
@@ -171,7 +172,11 @@ function headerAbove(grid: Grid, columns: readonly Extent[], fragments: readonly
 
 function tableIn(grid: Grid, free: readonly Fragment[], charts: readonly Box[]): RuledTable | undefined {
   const columns = stripsOf(grid.down, grid.left, grid.right);
-  if (columns.length < 2) return undefined;
+  // Slivers between shaded cells look like lines, but only in every other row.
+  const ruledAt = (place: number): number =>
+    sum(grid.down, ({ at, from, to }) => (Math.abs(at - place) < SLACK ? to - from : 0));
+  if (columns.length < 2 || most(columns, ({ left }) => ruledAt(left)) < (grid.bottom - grid.top) * 0.75)
+    return undefined;
   const fragments = free.filter((fragment) => {
     const [x, y] = [middleOf(fragment), heightOf(fragment)];
     return x > grid.left && x < grid.right && y > grid.top && y < grid.bottom;
