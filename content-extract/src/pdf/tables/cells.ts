@@ -2,6 +2,15 @@ import { type Fragment, joinFragments, joinRuns, partsOf } from "../fragments.ts
 import { runsOf } from "../geometry.ts";
 import { isAmount, LONE_MARK } from "../wording.ts";
 
+/** A line of a column of text, cut at its wide gaps. */
+export interface CellLine {
+  cells: Fragment[];
+  baseline: number;
+  size: number;
+  /** It stands where running headers and footers do. */
+  inMargin: boolean;
+}
+
 const CURRENCY = /^(?:[A-Z]{0,2}[$€£¥]|\(|[$€£¥] ?\()$/;
 const UNIT = /^(?:\)|\)? ?%\)?|bps|pts?|x)$/;
 
