@@ -17,7 +17,7 @@ import { tavilySearch } from "../../shared/fakes/tavily.ts";
 import { installYtdlp } from "../../shared/fakes/video.ts";
 import { wikipediaRoutes } from "../../shared/fakes/wikipedia.ts";
 import { xOembedRoutes } from "../../shared/fakes/x-oembed.ts";
-import { SAMPLE_POST, xaiRoutes } from "../../shared/fakes/xai.ts";
+import { xaiRoutes } from "../../shared/fakes/xai.ts";
 import { dateOf, siteRoutes, urlOf } from "./pages.ts";
 import { DISCUSSION, GUIDES, NEWS } from "./stories.ts";
 import { talkScenario } from "./talk.ts";
@@ -54,9 +54,7 @@ export async function startWorld(): Promise<World> {
       ...github({ ...chain, releases: [...(chain.releases ?? []), ...upgradePath()] }),
       "GET /rate_limit": json({ resources: { core: { limit: 60, remaining: 60, used: 0, reset: 0 } } }),
     }),
-    x_oembed: await startFake(
-      xOembedRoutes({ [SAMPLE_POST.replace(/\D/g, "")]: { author: "acme", text: "Widget 2 is out, with streaming." } }),
-    ),
+    x_oembed: await startFake(xOembedRoutes()),
     osv: await startFake(osv(ADVISORIES)),
     mineru: await startFake(mineruFake({ tokens: ["sample-mineru-key"] }).routes),
     exa_mcp: await startFake(exaMcpRoutes({ pages: found })),

@@ -1,10 +1,15 @@
 import { escapeHtml } from "./search-samples.ts";
 import { html, json, type Routes, respond } from "./server.ts";
+import { SAMPLE_POST } from "./xai.ts";
 
 /** By id. A number is the status with which X refuses that post. */
 export type XPosts = Record<string, { author: string; text: string } | number>;
 
-export function xOembedRoutes(posts: XPosts = {}): Routes {
+const SAMPLE: XPosts = {
+  [SAMPLE_POST.replace(/\D/g, "")]: { author: "acme", text: "Widget 2 is out, with streaming." },
+};
+
+export function xOembedRoutes(posts = SAMPLE): Routes {
   return {
     "GET /oembed": respond(({ query }) => {
       const id = /^https:\/\/(?:x|twitter)\.com\/\w+\/status\/(\d+)$/.exec(query.get("url") ?? "")?.[1];

@@ -6,8 +6,8 @@ import type { Post } from "./posts.ts";
 const CHECKS = {
   read: undefined,
   not_found: "NOT FOUND on X: deleted, or made up",
-  protected: "not public, so not checked",
-  unchecked: "not checked",
+  protected: "protected, so its words are unknown",
+  unchecked: "unchecked",
 };
 
 function citedLines(url: string, post: Post | undefined): string {

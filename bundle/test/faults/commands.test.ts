@@ -8,6 +8,7 @@ import { ADVISORIES, UPGRADE, upgradePath } from "../../../shared/fakes/release-
 import { body, html, type Routes, respond } from "../../../shared/fakes/server.ts";
 import { tavilyRoutes } from "../../../shared/fakes/tavily.ts";
 import { tavilyMap } from "../../../shared/fakes/tavily-map.ts";
+import { xOembedRoutes } from "../../../shared/fakes/x-oembed.ts";
 import { relayRoutes, xaiRoutes } from "../../../shared/fakes/xai.ts";
 import { xSearch } from "../../../x-search/src/index.ts";
 import { crossWithFaults } from "./cross.ts";
@@ -69,9 +70,9 @@ crossWithFaults([
     name: "x-search",
     operation: xSearch,
     argv: ["What do people say of Widget 2?"],
-    routes: xaiRoutes,
-    evidence: ({ citations_count }) => citations_count,
-    admissions: () => [],
+    routes: () => ({ ...xaiRoutes(), ...xOembedRoutes() }),
+    evidence: ({ citations_count, posts }) => [citations_count, posts[0]?.author],
+    admissions: ({ posts }) => posts.flatMap(({ check }) => [check, check.replace("_", " ")]),
   },
   { ...asking, name: "answer", routes: xaiRoutes },
   { ...asking, name: "answer through a relay", routes: relayRoutes },

@@ -11,6 +11,8 @@ function searching(...ids: string[]): Subject {
     operation: search,
     argv: ["widget", "--source", ids.join(",")],
     routes: () => Object.assign({}, ...ids.map((id) => routesOf(id))),
+    // The check of posts is crossed with x-search.
+    env: { X_OEMBED_ENABLED: "false" },
     // Half a result page is a page with fewer results.
     blindTo: ids.includes("duckduckgo") ? "first half of the body" : undefined,
     evidence: ({ totalUnique }) => totalUnique,

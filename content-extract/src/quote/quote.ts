@@ -11,6 +11,7 @@ import type { Reranker, RerankReport } from "../../../shared/rerank/rerank.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import type { Snapshot } from "../snapshots.ts";
 import { locator } from "./locate.ts";
+import { withSpokenSequels } from "./speech.ts";
 
 /** A snapshot, or any text. */
 export type Quotable = Text & Partial<Snapshot>;
@@ -77,13 +78,13 @@ export async function quote(
     order: [...new Set(choices.map(({ from }) => from.document))],
     rerank: reranker?.report(),
   });
-  if (match.strength === "strong" || options.fills || reranked)
-    return fitted(chooser(reranked ?? scored), quotationOf, options);
+  const choose = chooser(withSpokenSequels(reranked ?? scored, documents));
+  if (match.strength === "strong" || options.fills || reranked) return fitted(choose, quotationOf, options);
   const { budget, fits = () => true, weigh: weighPrinted = () => 0 } = options;
   const little = Math.min(MOST_WEAK_WEIGHT, Math.max(LEAST_WEAK_WEIGHT, budget * WEAK_SHARE));
   const bare = weighPrinted(quotationOf([]));
   const isLittle = (tried: Quotation): boolean => weighPrinted(tried) - bare <= little && fits(tried);
-  return fitted(chooser(scored), quotationOf, { ...options, budget: Math.min(budget, little), fits: isLittle });
+  return fitted(choose, quotationOf, { ...options, budget: Math.min(budget, little), fits: isLittle });
 }
 
 /** The fullest choice that the caller has room for, labels and all. */

@@ -68,21 +68,21 @@ const Json3 = z.object({
   events: rows(z.object({ tStartMs: z.number(), segs: maybe(rows(z.object({ utf8: z.string() }))) })),
 });
 const Podcast = z.object({
-  segments: rows(z.object({ startTime: z.coerce.number(), body: z.string(), speaker: maybe(z.string()) })),
+  segments: rows(z.object({ startTime: maybe(z.coerce.number()), body: z.string(), speaker: maybe(z.string()) })),
 });
 
 /** The cues of YouTube's json3, or of a podcast's JSON transcript. Undefined for any other text. */
 export function jsonCues(text: string): Cue[] | undefined {
   const value = parseJson(text);
-  const cues =
-    Json3.safeParse(value).data?.events.map(({ tStartMs, segs = [] }) => ({
-      start: tStartMs / 1000,
-      text: segs.map(({ utf8 }) => utf8).join(""),
-    })) ??
-    Podcast.safeParse(value).data?.segments.map(({ startTime, body, speaker }) => ({
-      start: startTime,
-      text: body,
-      speaker,
-    }));
+  const events = Json3.safeParse(value).data?.events;
+  const segments = Podcast.safeParse(value).data?.segments;
+  // A segment that has lost its time keeps its words, and its place.
+  let start = 0;
+  const cues = events
+    ? events.map(({ tStartMs, segs = [] }) => ({ start: tStartMs / 1000, text: segs.map(({ utf8 }) => utf8).join("") }))
+    : segments?.map(({ startTime, body, speaker }) => {
+        start = startTime || start;
+        return { start, text: body, speaker };
+      });
   return cues?.filter((cue) => cue.text.trim() !== "");
 }

@@ -67,11 +67,12 @@ function piecesOf(cues: readonly Cue[], chapters: readonly Chapter[]): Piece[] {
       pieces.push({ start: next.start, heading: due.pop()?.title, text: "" });
     }
     const [open, text] = [pieces.at(-1), inline(cue.text)];
-    const isNewVoice = cue.speaker !== undefined && cue.speaker !== speaker;
+    const voice = inline(cue.speaker ?? "", 80) || speaker;
+    const isNewVoice = voice !== speaker;
     const longest = SENTENCE_END.test(ending) ? PARAGRAPH_SECONDS.least : PARAGRAPH_SECONDS.most;
-    speaker = cue.speaker ?? speaker;
+    speaker = voice;
     if (!open || open.heading !== undefined || isNewVoice || cue.start - open.start >= longest) {
-      pieces.push({ start: cue.start, text: isNewVoice ? `${inline(speaker ?? "", 80)}: ${text}` : text });
+      pieces.push({ start: cue.start, text: isNewVoice ? `${voice}: ${text}` : text });
     } else open.text += UNSPACED.test(ending.slice(-1)) && UNSPACED.test(text.charAt(0)) ? text : ` ${text}`;
     ending = text.slice(-2);
   }

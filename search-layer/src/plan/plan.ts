@@ -56,8 +56,8 @@ function sourcesFor(ctx: Context, text: string, intent: Intent): string[] {
 
 async function run(input: z.output<typeof Input>, ctx: Context, view: View<Printed>): Promise<Printed> {
   const { query } = input;
-  const { text: plain } = readOperators(query, ctx.now());
-  const intent = input.intent ?? classifyIntent(plain).intent;
+  const { text: plain, words } = readOperators(query, ctx.now());
+  const intent = input.intent ?? classifyIntent(words).intent;
   const questions = questionsIn(query);
   const angles = questions.length > 1 ? [query, ...questions] : [query, ...expandQuery(plain, intent).slice(1)];
   const manySided = questions.length > 1 || (intent === "comparison" && angles.length > 3);

@@ -6,6 +6,8 @@ import { parseDate } from "../../../shared/text/dates.ts";
 export interface Operators {
   /** Without the operators that we apply. */
   text: string;
+  /** Without the others too: a page should not rank higher for holding an unwanted word. */
+  words: string;
   sites: string[];
   excludedSites: string[];
   after?: string;
@@ -25,7 +27,7 @@ const SITE = /\.|^(?:[a-z]{2}|com|edu|gov|mil|net|org)$/i;
 const GAP = "\uffff";
 
 export function readOperators(typed: string, nowMs: number): Operators {
-  const found: Omit<Operators, "text"> = { sites: [], excludedSites: [] };
+  const found: Omit<Operators, "text" | "words"> = { sites: [], excludedSites: [] };
   const marked = typed.replace(OPERATOR, (whole, minus?: string, spelled?: string, value = "") => {
     const name = spelled?.toLowerCase();
     if (name === "site" && SITE.test(value) && bareDomain(value)) found[minus ? "excludedSites" : "sites"].push(value);
@@ -42,5 +44,6 @@ export function readOperators(typed: string, nowMs: number): Operators {
   const text = marked === typed ? typed : rest || found.sites.join(" ") || typed;
   const left = text.match(UNAPPLIED)?.filter((word) => !word.startsWith('"')) ?? [];
   const warning = `Not applied as a filter: ${inline(left.join(" "), 120)}. It was sent as typed, and only some sources obey it`;
-  return { ...found, text, warning: left.length > 0 ? warning : undefined };
+  const words = text.replace(UNAPPLIED, (word) => (word.startsWith('"') ? word : "")).trim() || text;
+  return { ...found, text, words, warning: left.length > 0 ? warning : undefined };
 }

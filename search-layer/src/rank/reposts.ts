@@ -5,8 +5,8 @@ interface Fingerprint {
   site: string;
   headline: Set<string>;
   numbers: string;
-  /** Runs of three terms of the snippet. */
-  phrases: Set<string>;
+  /** Runs of three terms of the snippet, as hashes: there are hundreds a page, and numbers are far cheaper to index. */
+  phrases: Set<number>;
 }
 
 const LEAST_HEADLINE = 5;
@@ -22,6 +22,19 @@ function headlineOf(title: string): string {
   return first.length >= rest.join("").length ? first : title;
 }
 
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash;
+}
+
+function phrasesOf(terms: readonly string[]): Set<number> {
+  const hashes = terms.map(hashOf);
+  const mixed = (hash: number, index: number): number =>
+    (Math.imul(hashes[index] ?? 0, 961) + Math.imul(hashes[index + 1] ?? 0, 31) + hash) >> 1;
+  return new Set(hashes.slice(2).map(mixed));
+}
+
 function fingerprintOf({ key, title, snippetTerms: terms }: MergedPage): Fingerprint {
   const headline = new Set(termsOf(headlineOf(title)));
   return {
@@ -31,11 +44,11 @@ function fingerprintOf({ key, title, snippetTerms: terms }: MergedPage): Fingerp
       .filter((term) => /\d/.test(term))
       .sort()
       .join(" "),
-    phrases: new Set(terms.slice(2).map((term, index) => `${terms[index]} ${terms[index + 1]} ${term}`)),
+    phrases: phrasesOf(terms),
   };
 }
 
-function countShared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+function countShared<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): number {
   let count = 0;
   for (const item of a) if (b.has(item)) count++;
   return count;
@@ -61,7 +74,7 @@ export function groupReposts<T extends { page: MergedPage }>(items: readonly T[]
   type Group = { print: Fingerprint; members: [T, ...T[]] };
   const groups: Group[] = [];
   // Copies share a phrase or the whole headline, so a page is compared only with the groups found by most of those.
-  const byClue = new Map<string, Group[]>();
+  const byClue = new Map<string | number, Group[]>();
   for (const item of items) {
     const print = fingerprintOf(item.page);
     const clues = [[...print.headline].sort().join("|"), ...print.phrases];

@@ -106,9 +106,9 @@ export async function resolveRequest(
   const merged = given.map(({ source }) => source);
   const sources = input.source?.length ? namedSources(input.source, merged) : undefined;
   const planning = await applyPlan(ctx, input, [input.query].flat()[0] ?? typed[0]);
-  const intent = input.intent ?? planning.plan?.intent ?? classifyIntent(first.text).intent;
+  const intent = input.intent ?? planning.plan?.intent ?? classifyIntent(first.words).intent;
   // `plan` prints our guess, which is still a guess when it comes back unedited.
-  const isEdited = planning.plan?.intent !== undefined && intent !== classifyIntent(first.text).intent;
+  const isEdited = planning.plan?.intent !== undefined && intent !== classifyIntent(first.words).intent;
   const intentNamed = input.intent !== undefined || isEdited;
 
   const planned = planning.plan?.sub_queries ?? [];
@@ -125,7 +125,7 @@ export async function resolveRequest(
       const chosen = planned.flatMap((step) => (step.query === shown ? (step.sources ?? []) : []));
       warnings.push(own.warning);
       const route = { named: sources?.named, planned: chosen };
-      return { shown, text: own.text, isExpansion, filter, query: { ...query, intent, intentNamed }, ...route };
+      return { shown, text: own.words, isExpansion, filter, query: { ...query, intent, intentNamed }, ...route };
     },
   );
   return { typed, searches, intent, window, planning, warnings: warnings.filter((warning) => warning !== undefined) };

@@ -17,7 +17,10 @@ test.each([
   ["site:a.org", { text: "a.org", sites: ["a.org"] }],
   ['"site:a.org" mvn site:deploy', { text: '"site:a.org" mvn site:deploy', sites: [] }],
   ["kiln after:2026-03-01 before:2026/04/01", { text: "kiln", after: "2026-03-01", before: "2026/04/01" }],
-  ["kiln filetype:pdf -shop after:lunch", { warning: expect.stringContaining("filetype:pdf -shop after:lunch") }],
+  [
+    "kiln filetype:pdf -shop after:lunch",
+    { words: "kiln", warning: expect.stringContaining("filetype:pdf -shop after:lunch") },
+  ],
   ['ls -la --force "a -word" ::before:hover', { warning: undefined }],
 ])("the operators of %s are read", (query, expected) => {
   expect(readOperators(query, Date.now())).toMatchObject(expected);

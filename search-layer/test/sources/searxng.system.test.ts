@@ -2,10 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { json, respond, startFake, status } from "../../../shared/fakes/server.ts";
-import { fake, run, sandbox } from "../../../shared/test/harness.ts";
+import { fake, run, sandbox, scratchFolder } from "../../../shared/test/harness.ts";
 
 /** Whole settings, not additions to the defaults, so that the server has this one engine and no other. */
-function settingsOf(port, engineUrl) {
+function searxSettings(port, engineUrl) {
   return {
     general: { debug: false, instance_name: "test" },
     brand: {},
@@ -37,7 +37,19 @@ function settingsOf(port, engineUrl) {
   };
 }
 
-test("Debian's searx is started by startCommand and searched", async () => {
+/** With no plugin, since one fetches a list at start-up. */
+function searxngSettings(port, engineUrl, formats = ["html", "json"]) {
+  const { server, engines } = searxSettings(port, engineUrl);
+  const search = { formats, ban_time_on_fail: 0, max_ban_time_on_fail: 0 };
+  const outgoing = { request_timeout: 10, proxies: { "all://": [engineUrl] } };
+  const use_default_settings = { engines: { keep_only: [] } };
+  const dated = engines.map((engine) => ({ ...engine, time_range_support: true, time_range_url: "" }));
+  return { use_default_settings, server, search, outgoing, plugins: {}, engines: dated };
+}
+
+const SEARXNG = `SEARXNG_SETTINGS_PATH=settings.yml exec "${process.env.SEARXNG_PYTHON}" -m searx.webapp`;
+
+async function userOf(command, settingsOf) {
   const pages = [{ url: "https://example.org/widget", title: "小部件 widget", text: "Adds streaming & more." }];
   const engine = await fake({
     "GET /find": respond(({ query }) =>
@@ -48,7 +60,8 @@ test("Debian's searx is started by startCommand and searched", async () => {
   await vacated.close();
   const user = sandbox({
     SEARXNG_URL: vacated.url,
-    SEARXNG_START_COMMAND: "echo $$ > pid; SEARX_SETTINGS_PATH=settings.yml exec searx-run",
+    SEARXNG_START_COMMAND: `echo $$ > pid; ${command}`,
+    TMPDIR: scratchFolder(),
   });
   writeFileSync(
     join(user.HOME, "settings.yml"),
@@ -57,16 +70,36 @@ test("Debian's searx is started by startCommand and searched", async () => {
   const pidFile = join(user.HOME, "pid");
   onTestFinished(() => void (existsSync(pidFile) && process.kill(Number(readFileSync(pidFile, "utf8")))));
   const ask = async (...argv) => (await run(["search", ...argv, "--source", "searxng", "--timeout", "60"], user)).json;
+  return { pages, engine, ask };
+}
 
-  const found = await ask("小部件");
-  expect(found.providers).toMatchObject([{ status: "ok" }]);
-  expect(found.results).toMatchObject([{ url: pages[0].url, title: pages[0].title, snippet: pages[0].text }]);
-  expect((await ask("widget", "--engines", "loopback")).status).toBe("ok");
+test.each([
+  ["Debian's searx", "SEARX_SETTINGS_PATH=settings.yml exec searx-run", searxSettings],
+  ["SearXNG", SEARXNG, searxngSettings],
+])(
+  "%s is started by startCommand and searched",
+  async (name, command, settingsOf) => {
+    const { pages, engine, ask } = await userOf(command, settingsOf);
+    const found = await ask("小部件");
+    expect(found.providers).toMatchObject([{ status: "ok" }]);
+    expect(found.results).toMatchObject([{ url: pages[0].url, title: pages[0].title, snippet: pages[0].text }]);
+    expect((await ask("widget", "--engines", "loopback")).status).toBe("ok");
+    if (name === "SearXNG") expect((await ask("widget", "--freshness", "pw", "--region", "zh-TW")).status).toBe("ok");
 
-  // Unquoted, the server would take these words as its own syntax and not pass them on.
-  await ask("!lo :fr widget");
-  expect(engine.calls.at(-1).query.get("q")).toBe('"!lo" ":fr" widget');
+    // Unquoted, the server would take these words as its own syntax and not pass them on.
+    await ask("!lo :fr widget");
+    expect(engine.calls.at(-1).query.get("q")).toBe('"!lo" ":fr" widget');
 
-  expect((await ask("none")).status).toBe("empty");
-  expect((await ask("broken")).providers[0].failure.message).toContain("loopback");
+    expect((await ask("none")).status).toBe("empty");
+    expect((await ask("broken")).providers[0].failure.message).toContain("loopback");
+  },
+  180_000,
+);
+
+test("SearXNG as it ships refuses JSON, and the hint says how to allow it", async () => {
+  const { ask } = await userOf(SEARXNG, (port, engineUrl) => searxngSettings(port, engineUrl, ["html"]));
+  expect((await ask("widget")).providers[0].failure).toMatchObject({
+    kind: "forbidden",
+    hint: expect.stringContaining("search.formats"),
+  });
 }, 180_000);
