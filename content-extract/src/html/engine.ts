@@ -28,8 +28,8 @@ const SHELL_CHARS = 200;
 /** The data must hold this many times more text than the page shows. */
 const EMBEDDED_ADVANTAGE = 3;
 
-/** Past this, judging each block would take gigabytes of memory, and the page is returned whole. */
-const MAX_JUDGED_NODES = 1_000_000;
+/** Past this, judging each block could pass the cap on memory, and the page is returned whole. */
+const MAX_JUDGED_NODES = 500_000;
 
 interface Content {
   tree: Element;

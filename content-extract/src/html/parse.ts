@@ -1,11 +1,14 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer } from "htmlparser2";
+import { Failure } from "../../../shared/failure.ts";
 import { PLACEHOLDER_END, placeStreamedParts } from "./streamed.ts";
 import { BLOCK_TAGS, type Element, element, HEADINGS, isText, type Node, textNode, wordSet } from "./tree.ts";
 
 // htmlparser2's tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
 // nested pages. This one, like a browser, puts elements past a depth limit side by side.
 const MAX_DEPTH = 200;
+/** More would pass the cap on memory, and take seconds to get there. */
+export const MAX_ELEMENTS = 1_500_000;
 /** Plain wrappers stop nesting earlier, which leaves room for the lists and tables inside them. */
 const MAX_WRAPPER_DEPTH = 150;
 const WRAPPERS = wordSet("div span section font center b i em strong u blockquote");
@@ -47,6 +50,8 @@ interface OpenElements {
   counts: Map<string, number>;
   /** Any element may close itself. */
   isXhtml: boolean;
+  /** How many have been opened in all. */
+  total: number;
 }
 
 function isOpen(open: OpenElements, tag: string): boolean {
@@ -80,6 +85,10 @@ function append({ stack }: OpenElements, child: Node): void {
 }
 
 function openElement(open: OpenElements, node: Element, selfClosing: boolean): void {
+  if (++open.total > MAX_ELEMENTS) {
+    const hint = "Split it, then pass the parts.";
+    throw new Failure("too_large", `The page has over ${MAX_ELEMENTS / 1e6} million elements`, { hint });
+  }
   const { tag } = node;
   const parentTag = open.stack.at(-1)?.tag ?? "";
   if ((tag === "html" || tag === "body" || tag === "head") && isOpen(open, "body")) return;
@@ -146,7 +155,7 @@ const UNUSED = { onattribentity: ignore, ontextentity: ignore, ondeclaration: ig
 export function parseHtml(html: string): Element {
   const isStreamed = html.includes(' id="S:');
   const root = element("#root");
-  const open: OpenElements = { stack: [root], counts: new Map(), isXhtml: XHTML.test(html.slice(0, 2000)) };
+  const open: OpenElements = { stack: [root], counts: new Map(), total: 0, isXhtml: XHTML.test(html.slice(0, 2000)) };
   const nameAt = (start: number, end: number): string => html.slice(start, end).toLowerCase();
   let [node, attribute, value] = [root, "", ""];
   // The tokenizer leaps over text and values only if it leaves their entities to us.

@@ -15,7 +15,7 @@ import { recognise, type Tesseract } from "./tesseract.ts";
 
 /** Under the minute after which many hosts end a tool call. */
 export const OCR_MS = 45_000;
-export const OCR_PAGES_AT_ONCE = Math.min(3, availableParallelism());
+export const OCR_PAGES_AT_ONCE = 3;
 /** A phone's largest photograph. */
 export const MOST_IMAGE_PIXELS = 52_000_000;
 /** Below this confidence the words are noise: a photograph, a page upside down, or another language. */
@@ -24,7 +24,7 @@ const DPI = 300;
 /** Left of the caller's own deadline, to answer in. */
 const ANSWER_MS = 1000;
 
-const inTurn = pLimit(OCR_PAGES_AT_ONCE);
+const inTurn = pLimit(Math.min(OCR_PAGES_AT_ONCE, availableParallelism()));
 
 const PAGES: Shelf<Recognised> = {
   name: "ocr-pages",
