@@ -64,6 +64,7 @@ export function snapshotOf(
   source: string,
   climbed: Climb & { outcome: "read" },
   { htmlEngine }: ReadOptions,
+  withLogin = false,
 ): Read {
   const { engine, content, fetched, attempts } = climbed;
   const landed = withoutLogin(fetched.url);
@@ -72,6 +73,7 @@ export function snapshotOf(
     source_url: source,
     final_url: landed === source.replace(/#.*/, "") || landed === source ? undefined : landed,
     engine: htmlEngine === "article-extractor" ? htmlEngine : engine,
+    with_login: withLogin || undefined,
     archived_at: fetched.archivedAt,
     artifacts: fetched.artifacts,
     sources: fetched.sources ?? [],
@@ -137,7 +139,7 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
     remember(snapshot.document_id, latest?.conditions);
     return { snapshot, attempts, stored: true, cached: true };
   }
-  const read = snapshotOf(ctx, source, climbed, options);
+  const read = snapshotOf(ctx, source, climbed, options, source !== url.href);
   // Only the first step is ever asked again, and a teaser or a cut body is never served for the page.
   const isDirect = attempts.length === 1 && climbed.engine === "local";
   if (!climbed.isPassing && !climbed.content.unfinished)

@@ -61,6 +61,8 @@ describe("a sentence's verdict", () => {
     ["The 2031 report puts the Leith workforce at 412 (p. 9)", "found"],
     ["The founder says “a kiln is only as good as its slowest firing”", "found"],
     ['They write: "its slowest firing. We never ship a kiln untested."', "found"],
+    ["公司在2031年服务了约125万名客户", "found"],
+    ["利思工厂雇用了732人", "not_found", "732"],
     ["It served 1,248,313 customers", "not_found", "1,248,313"],
     ["It served 1.35 million customers", "not_found", "1.35 million"],
     ["It served 1.25 billion customers", "not_found", "1.25 billion"],
@@ -93,6 +95,7 @@ describe("a sentence's verdict", () => {
   });
 
   test.each([
+    ["The company has 1.25 million registered users", "found"],
     ["公司注册用户已有1,250,000人", "found"],
     ["注册用户为一百二十五万，付费用户占30%", "found"],
     ["董事长称「质量是窑炉的生命线」", "found"],
@@ -184,7 +187,7 @@ test("what the agent read is used, however it was read and however old, and a re
   await cli(extract, [`${server.url}/report`, "--links", "none"], env);
   const draft = `Leith employs 413 people (${server.url}/report). Exports suffered (${server.url}/report).`;
   const { claims } = (await cli(verify, ["--text", draft], env, { now: () => Date.now() + 5 * 3_600_000 })).json;
-  expect(claims[0].notes).toEqual(["The source was read 5 h ago; --force reads it again."]);
+  expect(claims[0].notes).toEqual(["This was read 5 h ago. --force reads it again."]);
   expect([server.calls.length, reranker.calls.length]).toEqual([1, 0]);
   await cli(verify, ["--text", draft, "--force"], env);
   expect(server.calls).toHaveLength(2);

@@ -1,4 +1,5 @@
-import { formatSpan } from "../../../shared/deadline.ts";
+import { ageNotes } from "../../../shared/output/age.ts";
+import { inline } from "../../../shared/output/markdown.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { locator } from "../quote/locate.ts";
 import type { Snapshot } from "../snapshots.ts";
@@ -9,12 +10,10 @@ import type { CheckedClaim } from "./output.ts";
 import { remembering } from "./remembering.ts";
 import type { Source } from "./sources.ts";
 import { type Statement, type Statements, statementsOf } from "./statements.ts";
-import { readLiterally } from "./subject.ts";
 
 /** A short sentence says little alone, so it is shown with the next. */
 const SHORT_PASSAGE = 160;
-/** A copy of this age may be the reason why a newer figure is not in it. */
-const OLD_SNAPSHOT_MS = 3_600_000;
+const ASIDE_WEIGHT = 160;
 
 interface Indexed {
   snapshot: Snapshot;
@@ -48,11 +47,10 @@ function passageAt(
 
 /** Why a source may hold what was not found in it. */
 function doubtsAbout({ partial, ocr, fetched_at }: Snapshot, now: number): string[] {
-  const age = now - Date.parse(fetched_at);
   return [
     partial && "The source was read only in part, and the rest may hold it.",
     ocr && "The source was read by OCR, which can misread.",
-    age > OLD_SNAPSHOT_MS && `The source was read ${formatSpan(age)} ago; --force reads it again.`,
+    ...ageNotes({ now: () => now }, fetched_at, "--force reads it again."),
   ].filter((doubt) => typeof doubt === "string");
 }
 
@@ -68,7 +66,7 @@ export function claimChecker(sourceOf: (target: string) => Source, now: number):
     const findings = claim.targets.flatMap((url): (Finding & { url: string; source: Indexed })[] => {
       const { snapshot } = sourceOf(url);
       const source = snapshot && indexed(snapshot);
-      return source ? [{ url, source, ...checkSource(claim, literals, source.statements, readLiterally) }] : [];
+      return source ? [{ url, source, ...checkSource(claim, literals, source.statements) }] : [];
     });
     const unread = claim.targets.filter((url) => sourceOf(url).failure);
     const failure = unread[0] === undefined ? undefined : sourceOf(unread[0]).failure;
@@ -95,14 +93,17 @@ export function claimChecker(sourceOf: (target: string) => Source, now: number):
     const doubts = findings.flatMap(({ source }) => doubtsAbout(source.snapshot, now));
     if (absent[0] !== undefined) {
       const missing = [...new Set(absent.flatMap((at) => names[at] ?? []))];
-      return told(failure ? "unreadable" : "not_found", missing, doubts, best.sightings[absent[0]]?.statement);
+      const { statement, elsewhere } = best.sightings[absent[0]] ?? {};
+      const aside = elsewhere ? [`The source has ${names[absent[0]]}, but in: ${inline(elsewhere, ASIDE_WEIGHT)}`] : [];
+      return told(failure ? "unreadable" : "not_found", missing, [...aside, ...doubts], statement);
     }
     const grounded = findings.filter(({ isGrounded }) => isGrounded);
     const [first] = grounded;
     if (!first)
       return told("to_judge", [], best.nearest ? [] : ["The source has none of its words.", ...doubts], best.nearest);
-    if (!first.opposition || grounded.some(({ opposition }) => !opposition)) return told("found", [], []);
-    const seen = first.sightings.find(({ isFound, statement }) => isFound && statement);
-    return told("to_judge", [], [`Its quotations and figures are there. ${first.opposition}`], seen?.statement, first);
+    if (!first.doubt || grounded.some(({ doubt }) => !doubt)) return told("found", [], []);
+    const seen =
+      first.sightings.find(({ isDoubtful }) => isDoubtful) ?? first.sightings.find(({ statement }) => statement);
+    return told("to_judge", [], [`Its quotations and figures are there. ${first.doubt}`], seen?.statement, first);
   };
 }

@@ -2,10 +2,11 @@ import type { Span } from "../../../shared/text/blocks.ts";
 import { queryTerms } from "../../../shared/text/terms.ts";
 import { findQuote } from "../quote/find-quote.ts";
 import type { Claim } from "./claims.ts";
-import { type Comparison, findFigure, isUnderstood, LEAST_SHARE, type Sighting } from "./find-figure.ts";
+import { type Comparison, findFigure, SHARE, type Sighting } from "./find-figure.ts";
+import { isUnderstood } from "./labels.ts";
 import type { Literals } from "./literals.ts";
 import type { Statement, Statements } from "./statements.ts";
-import { type Reading, readLiterally, subjectOf } from "./subject.ts";
+import { nearestByWords, subjectOf } from "./subject.ts";
 import { oppositionOf } from "./wording.ts";
 
 /** What one source has of one claim. */
@@ -17,43 +18,51 @@ export interface Finding {
   share: number;
   /** Something was seen in a passage about the claim, and not only understood from the title. */
   isGrounded: boolean;
-  opposition: string | undefined;
+  /** Why it should be read, though all of it was seen. */
+  doubt: string | undefined;
 }
 
 /** So few words could be anywhere by chance, so they must be where the claim's subject is. */
 const SHORT_QUOTATION_TERMS = 2;
 /** Room for what an ellipsis leaves out, and for links. */
 const QUOTATION_REACH = 2500;
-const MOST_PLACES = 40;
 
 /** Looks only around the statements that have the most of its words: a long source is read once, not once a quotation. */
 function findQuotation({ source, subject }: Comparison, written: string): Sighting {
   // An editor's [insertion] stands for other words.
   const quotation = written.replace(/\[(\p{L})\](?=\p{L})/gu, "$1").replace(/\s\[[^\]]{1,60}\]\s/g, " … ");
-  const { nearest } = subjectOf(quotation, source, readLiterally, { asWritten: true });
+  const nearest = nearestByWords(quotation, source);
   const isShort = queryTerms(quotation).length <= SHORT_QUOTATION_TERMS;
-  const places = isShort ? subject.nearest.filter((place) => subject.shareIn(place) >= LEAST_SHARE) : nearest;
-  const reach = isShort ? 0 : quotation.length * 2 + QUOTATION_REACH;
+  const places = isShort ? [...subject.nearest, ...nearest] : nearest;
+  const reach = isShort ? quotation.length : quotation.length * 2 + QUOTATION_REACH;
   const searched: Span[] = [];
-  for (const place of places.slice(0, MOST_PLACES)) {
+  for (const place of places) {
     const [start, end] = [Math.max(0, place.start - reach), place.end + reach];
     if (searched.some((span) => span.start <= start + reach / 2 && end - reach / 2 <= span.end)) continue;
     searched.push({ start, end });
     const [match] = findQuote(source.markdown.slice(start, end), quotation);
-    if (match) return { isFound: true, statement: source.at(start + match.start), until: start + match.end };
+    if (!match) continue;
+    const isDoubtful = isShort && subject.shareIn({ statement: place }) < SHARE.rare;
+    return { isFound: true, statement: source.at(start + match.start), until: start + match.end, isDoubtful };
   }
   return findQuote(source.front, quotation).length > 0
     ? { isFound: true, statement: undefined }
     : { isFound: false, statement: nearest[0] };
 }
 
-export function checkSource(claim: Claim, literals: Literals, source: Statements, read: Reading): Finding {
+function doubtAbout(seen: readonly Sighting[], sentence: string, passage: string): string | undefined {
+  if (seen.some(({ isDoubtful }) => isDoubtful)) return "The passage may be about something else.";
+  if (seen.some(({ isReversed }) => isReversed)) return "One speaks of a rise, and the other of a fall.";
+  return oppositionOf(sentence, passage);
+}
+
+export function checkSource(claim: Claim, literals: Literals, source: Statements): Finding {
   const { text, quotations, figures, topic } = literals;
-  const subject = subjectOf(topic, source, read);
+  const subject = subjectOf(topic, source);
   const comparison = { text, figures, source, subject };
   const columnAt = (offset: number): string | undefined => claim.columns?.[text.slice(0, offset).split("|").length - 1];
   const [best] = subject.nearest
-    .map((place) => ({ place, share: subject.shareIn(place) }))
+    .map((place) => ({ place, share: subject.shareIn({ statement: place }) }))
     .sort((a, b) => b.share - a.share);
 
   const quoted = quotations.map((quotation) => findQuotation(comparison, quotation));
@@ -78,8 +87,6 @@ export function checkSource(claim: Claim, literals: Literals, source: Statements
     nearest: best?.place,
     share: best?.share ?? 0,
     isGrounded: seen.length > 0,
-    opposition: measured.some(({ isReversed }) => isReversed)
-      ? "One speaks of a rise, and the other of a fall."
-      : passage && oppositionOf(text, passage),
+    doubt: seen.length > 0 ? doubtAbout(seen, text, passage) : undefined,
   };
 }

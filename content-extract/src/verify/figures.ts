@@ -50,11 +50,12 @@ function figureAt(text: string, match: RegExpExecArray): Figure | undefined {
   // "May" and "March" are verbs too, so a month is one beside a day or year.
   if (month && !(/^\p{Lu}/u.test(month) && (/\d(?:\w\w)? $/.test(before) || /^,? \d/.test(after)))) return undefined;
   const inWords = month ? monthNumber(month) : han ? hanNumber(han) : english && englishNumber(english);
-  const digits = written?.replace(/[^\d.]/g, "") ?? `${inWords}`;
+  const century = /\bFY ?['’]?$/.test(before) && /^\d\d$/.test(written ?? "") ? "20" : "";
+  const digits = century ? century + written : (written?.replace(/[^\d.]/g, "") ?? `${inWords}`);
   const isLetter = /^[a-z]$/i.test(scale ?? "");
   const size = isLetter && gap && !currency ? undefined : scaleNamed(scale);
   const named = unitNamed(share ? "%" : (unit ?? currency?.trim()));
-  const yearLike = /^(?:1[5-9]|20)\d\d$/.test(written ?? "") && !size && (!named || unit === "年");
+  const yearLike = /^(?:1[5-9]|20)\d\d$/.test(written ? digits : "") && !size && (!named || unit === "年");
   const isBare = !size && !named;
   return {
     start,
@@ -110,10 +111,24 @@ function isFairRounding(claimed: Figure, actual: number): boolean {
   return Math.abs(gap) <= (step / 2) * (1 + NOISE);
 }
 
-/** "FY22" is 2022, and "03" is 3. "3.10" is not "3.1". */
+/** A number's digits as a value from 1 to 10, which no scale changes. */
+export function mantissaOf(digits: string): number {
+  const plain = digits.replace(/\D/g, "").replace(/^0+/, "");
+  return Number(`${plain.charAt(0)}.${plain.slice(1, 9)}`) || 0;
+}
+
+/** A quick first test of a source's numbers, by their mantissas. */
+export function mayRoundTo(claimed: Figure): (mantissa: number) => boolean {
+  const own = mantissaOf(claimed.digits);
+  const reach =
+    claimed.kind === "label" ? 0 : own * Math.min(WIDEST_ROUNDING.hedged, stepOf(claimed) / Number(claimed.digits));
+  return (mantissa) => Math.abs(mantissa - own) <= reach || Math.abs(mantissa / 10 - own) <= reach;
+}
+
+/** "03" is 3, but "3.10" is not "3.1". */
 function isSameLabel(a: string, b: string): boolean {
   const plain = (digits: string): string => digits.replace(/^0+(?=\d)/, "");
-  return plain(a) === plain(b) || a === `20${b}` || b === `20${a}`;
+  return plain(a) === plain(b);
 }
 
 /** Whether a source's figure is the claimed one, or rounds to it. `stated` are the scales that its table may give it. */
@@ -121,8 +136,7 @@ export function agrees(claimed: Figure, actual: Figure, stated: readonly number[
   const [a, b] = [claimed.unit, actual.unit];
   if (a && b && a.dimension !== b.dimension) return false;
   if (claimed.kind === "label" || actual.kind === "label") {
-    const isShortYear = claimed.kind === actual.kind || claimed.digits.length === actual.digits.length;
-    return claimed.scale === actual.scale && isShortYear && isSameLabel(claimed.digits, actual.digits);
+    return claimed.scale === actual.scale && isSameLabel(claimed.digits, actual.digits);
   }
   const value = Number(actual.digits) * (a && b ? b.size / a.size : 1);
   const scalesOf = ({ scale, scaleInDoubt }: Figure): number[] => (scaleInDoubt ? [scale, 1] : [scale]);

@@ -1,4 +1,6 @@
-import { agrees, type Figure, figuresIn, isYear } from "./figures.ts";
+import { clauseAround } from "./clauses.ts";
+import { agrees, type Figure, isYear, mantissaOf, mayRoundTo } from "./figures.ts";
+import { remembering } from "./remembering.ts";
 import type { Stated, Statement, Statements } from "./statements.ts";
 import type { Subject } from "./subject.ts";
 import { directionOf, sharedWording, slotOf, speaksOfFall } from "./wording.ts";
@@ -19,33 +21,35 @@ export interface Sighting {
   until?: number;
   /** The names above a figure's cell. */
   column?: string;
+  /** The clause in which the source has a figure that was not found, about something else as it seems. */
+  elsewhere?: string;
   /** The source has another figure, between the same words. */
   isContradicted?: boolean;
+  /** It is there, but among too few of the claim's words to say that it is about the same thing. */
+  isDoubtful?: boolean;
   /** The claim has the figure rise where the source has it fall, or the reverse. */
   isReversed?: boolean;
 }
 
 interface Candidate extends Stated {
+  clause: string;
   share: number;
   wording: number;
   agrees: boolean;
+  hasCompany: boolean;
 }
 
-/** A statement with less of the claim's subject than this is about something else. */
-export const LEAST_SHARE = 0.3;
+/**
+ * With less than the `least` of a claim's subject, a passage is about something else. With more it is about the same
+ * thing, once it has what a `rare` or a `common` figure needs.
+ */
+export const SHARE = { least: 0.25, rare: 0.35, common: 0.5 };
+/** For a statement that has another of the claim's figures too. */
+const COMPANY_BONUS = 0.2;
 /** Another figure is the one meant if its statement has this much more of the subject, or of the very words. */
-const RIVAL_LEAD = { share: 0.2, wording: 3 };
+const RIVAL_LEAD = { share: 0.18, wording: 3 };
 /** With this many words in common, a claim repeats its statement, and any further word tells. */
 const REPEATED_WORDS = 8;
-const CLAUSE_END = /[,;，；|](?!\d{3})|\b(?:while|whereas|but|and)\b/g;
-
-function clauseAround(text: string, { start, end }: Figure): string {
-  const ends = [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
-  return text.slice(
-    ends.findLast((at) => at < start) ?? 0,
-    ends.find((at) => at >= end),
-  );
-}
 
 /** Whether one could stand where the other does. */
 function isLike(a: Figure, b: Figure): boolean {
@@ -55,7 +59,10 @@ function isLike(a: Figure, b: Figure): boolean {
 }
 
 function isSame({ text, source }: Comparison, claimed: Figure, { figure, statement, column }: Stated): boolean {
-  if (!agrees(claimed, figure, source.scalesOf(statement))) return false;
+  const scales = source.scalesOf(statement);
+  const unit = figure.unit ?? source.unitOf(statement);
+  const isConverted = unit?.dimension === claimed.unit?.dimension;
+  if (!agrees(claimed, isConverted ? { ...figure, unit } : figure, scales)) return false;
   const isShare = ({ unit }: Figure): boolean => unit?.dimension === "percent";
   // A table often gives the sign once, above or beside its cells.
   const isBareCell = statement.block.kind !== "prose" && !figure.unit;
@@ -68,83 +75,83 @@ function isSame({ text, source }: Comparison, claimed: Figure, { figure, stateme
 
 const fitOf = ({ share, wording }: Candidate): number => share + Math.log1p(wording) / 5;
 
+/** Every figure that could be the one meant, best fit first: those where the subject is, and those of the claimed value. */
+function candidatesFor(comparison: Comparison, claimed: Figure, focus: string): Candidate[] {
+  const { text, figures, source, subject } = comparison;
+  const slot = slotOf(text, claimed);
+  const others = figures.filter((figure) => figure !== claimed && figure.kind === "measure");
+  const companyOf = remembering((statement: Statement): boolean => {
+    const isThere = (other: Figure): boolean =>
+      source.figuresOf(statement).some((stated) => isSame(comparison, other, stated));
+    return others.some(isThere);
+  });
+  const exact = mantissaOf(claimed.digits);
+  const byValue = [(mantissa: number) => mantissa === exact, mayRoundTo(claimed)].map(source.stating);
+  const statements = new Set([...subject.nearest, ...byValue.flatMap(subject.nearestOf)]);
+  return [...statements]
+    .flatMap(source.figuresOf)
+    .map((stated) => ({ ...stated, agrees: isSame(comparison, claimed, stated) }))
+    .filter(({ figure, agrees }) => agrees || !figure.isIncidental)
+    .map((candidate) => {
+      const { statement, figure, column } = candidate;
+      const clause =
+        statement.block.kind === "table"
+          ? `${statement.text} ${column}`
+          : clauseAround(
+              statement.text,
+              figure,
+              source.figuresOf(statement).map((stated) => stated.figure),
+            );
+      const share = subject.shareIn({ statement, clause }, focus);
+      const wording = sharedWording(slot, slotOf(statement.text, figure));
+      const hasCompany = share > 0 && companyOf(statement);
+      return { ...candidate, clause, share: share + (hasCompany ? COMPANY_BONUS : 0), wording, hasCompany };
+    })
+    .sort((a, b) => fitOf(b) - fitOf(a));
+}
+
 /** Whether the source has a figure for the same thing as the claim: no other figure there fits its words clearly better. */
 export function findFigure(comparison: Comparison, claimed: Figure, column = ""): Sighting {
-  const { text, figures, source, subject } = comparison;
-  const [slot, focus] = [slotOf(text, claimed), `${clauseAround(text, claimed)} ${column}`];
-  const candidates = subject.nearest
-    .flatMap(source.figuresOf)
-    .map((stated) => ({ stated, agrees: isSame(comparison, claimed, stated) }))
-    .map(
-      ({ stated, agrees }): Candidate => ({
-        ...stated,
-        agrees,
-        share: subject.shareIn(stated.statement, stated.column, focus),
-        wording: stated.figure.isIncidental && !agrees ? 0 : wordingOf(stated),
-      }),
-    )
-    .sort((a, b) => fitOf(b) - fitOf(a));
-  function wordingOf({ statement, figure }: Stated): number {
-    return sharedWording(slot, slotOf(statement.text, figure));
-  }
-
-  const own = candidates.find(
-    ({ agrees, share, wording }) => agrees && (share >= LEAST_SHARE || wording >= REPEATED_WORDS / 2),
-  );
+  const { text, figures, subject } = comparison;
+  const focus = `${clauseAround(text, claimed, figures)} ${column}`;
+  const candidates = candidatesFor(comparison, claimed, focus);
+  const own = candidates.find(({ agrees, share }) => agrees && share >= SHARE.least * subject.reach);
   const isClaimedToo = (rival: Stated): boolean => figures.some((figure) => isSame(comparison, figure, rival));
   const beats = (rival: Candidate): boolean => {
     const lead = rival.wording - (own?.wording ?? 0);
-    if (lead >= (rival.wording >= REPEATED_WORDS ? 0.5 : RIVAL_LEAD.wording) && rival.share >= (own?.share ?? 0) - 0.1)
-      return true;
-    if (!own || !isLike(claimed, rival.figure) || isClaimedToo(rival)) return false;
-    if (rival.statement === own.statement)
-      return subject.weightIn(rival.column) > subject.weightIn(own.column) && lead >= 0;
+    const isPlain = isLike(claimed, rival.figure) && !isClaimedToo(rival);
+    const needed = rival.wording >= REPEATED_WORDS ? 0.5 : RIVAL_LEAD.wording - Number(isPlain);
+    if (rival.wording >= REPEATED_WORDS && lead >= RIVAL_LEAD.wording) return true;
+    if (lead >= needed && rival.share >= (own?.share ?? 0) - RIVAL_LEAD.share / 2) return true;
+    // Two figures are seldom in one sentence by chance.
+    if (!own || !isPlain || (own.hasCompany && !rival.hasCompany)) return false;
+    if (rival.statement === own.statement && subject.weightIn(rival.column) > subject.weightIn(own.column))
+      return lead >= 0;
     return rival.share > own.share + RIVAL_LEAD.share && lead > -RIVAL_LEAD.wording;
   };
   const rival = candidates.find((candidate) => !candidate.agrees && beats(candidate));
   if (own && !rival) {
-    const isReversed = directionOf(focus) * directionOf(clauseAround(own.statement.text, own.figure)) < 0;
-    return { isFound: true, statement: own.statement, column: own.column, isReversed };
+    // A round number, a year or a small count is in many a passage by chance.
+    const isCommon =
+      claimed.kind === "label" ||
+      claimed.digits.replace(/^[0.]+|\.|0+$/g, "").length + Number(!!claimed.unit || claimed.scale > 1) < 3;
+    return {
+      isFound: true,
+      statement: own.statement,
+      column: own.column,
+      isDoubtful: own.share < (isCommon ? SHARE.common : SHARE.rare) * subject.reach,
+      isReversed: directionOf(focus) * directionOf(own.clause) < 0,
+    };
   }
   const nearest = rival ?? candidates.find(({ figure }) => isLike(claimed, figure));
   const [best] = subject.nearest;
-  const isNear = nearest && (!best || rival || nearest.share >= subject.shareIn(best, "", focus) - RIVAL_LEAD.share);
+  const isNear =
+    nearest && (!best || rival || nearest.share >= subject.shareIn({ statement: best }, focus) - RIVAL_LEAD.share);
   return {
     isFound: false,
     statement: isNear ? nearest.statement : best,
-    isContradicted: rival && rival.wording >= RIVAL_LEAD.wording,
+    elsewhere: candidates.find(({ agrees, figure }) => agrees && !figure.isIncidental && figure.kind === "measure")
+      ?.clause,
+    isContradicted: rival && rival.wording >= RIVAL_LEAD.wording - 1,
   };
-}
-
-/**
- * A year or a version is often said once, above the passage or in the title, and holds for all that follows.
- * A year that is further off does not, where the passage has years of its own.
- */
-export function isUnderstood(
-  { text, source }: Comparison,
-  label: Figure,
-  places: readonly Sighting[],
-  isElsewhere: boolean,
-): boolean {
-  const labelsIn = (words: string): Figure[] => figuresIn(words).filter((figure) => agrees(label, figure));
-  const near = places
-    .map(
-      (place) =>
-        `${place.statement ? source.settingOf(place.statement) : ""}\n${place.column ?? ""}\n${source.wordsOf(place)}`,
-    )
-    .join("\n");
-  if (labelsIn(near).length > 0) return true;
-  if (isYear(label) && figuresIn(near).some(isYear)) return false;
-  if (isElsewhere || labelsIn(source.front).length > 0) return true;
-  // With the word before it, it is a name, such as "Python 3.11", wherever the source has that.
-  const name = /[\p{L}]+[ -]?$/u.exec(text.slice(0, label.start))?.[0];
-  const whole = `${name}${text.slice(label.start, label.end)}`.toLowerCase();
-  const [term = ""] = source.termsOf(whole);
-  const isNamed = ({ text: words }: Statement): boolean =>
-    words
-      .toLowerCase()
-      .split(whole)
-      .slice(1)
-      .some((rest) => !/^\.?\d/.test(rest));
-  return name !== undefined && !isYear(label) && source.holding(term).some(isNamed);
 }

@@ -31,7 +31,7 @@ export function literalsOf({ text: written, columns = [] }: Claim): Literals {
     (figure) => !figure.isIncidental && !passedOver.some((span) => overlaps(span, figure)),
   );
   const words = figures
-    .filter(({ kind }) => kind === "measure")
+    .filter((figure) => figure.kind === "measure" || /^\s?[月日号]/.test(text.slice(figure.end)))
     .reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, text);
   return {
     text,

@@ -48,6 +48,7 @@ function shortened(claim: CheckedClaim, weight: number): CheckedClaim {
     ...claim,
     text: cut(text),
     missing: missing.map(cut),
+    notes: claim.notes?.map(cut),
     passage: passage && { ...passage, text: clip(passage.text, weight * 1.5) },
     ...(isSqueezed && {
       urls: urls.slice(0, 1).map(cut),

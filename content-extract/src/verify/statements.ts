@@ -1,9 +1,10 @@
 import { type Block, type Span, splitBlocks, splitPieces } from "../../../shared/text/blocks.ts";
+import { type Language, languageOf } from "../../../shared/text/language.ts";
 import { countUpTo, headingsOf, pathFinder } from "../../../shared/text/outline.ts";
 import { matchable, termsOf } from "../../../shared/text/terms.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { type Figure, figuresIn, mantissaOf } from "./figures.ts";
 import { remembering } from "./remembering.ts";
-import { statedScales } from "./units.ts";
+import { statedScales, statedUnit, type Unit } from "./units.ts";
 
 /** A sentence of a source, or a row of its tables. */
 export interface Statement extends Span {
@@ -30,13 +31,18 @@ export interface Statements {
   wordsOf(place: { statement: Statement | undefined; until?: number }): string;
   /** The title, date and opening, which say what all the rest is about. */
   front: string;
+  language: Language | undefined;
   holding(term: string): readonly Statement[];
+  /** Those with a number whose mantissa passes. */
+  stating(passes: (mantissa: number) => boolean): Statement[];
+  /** With each pair of neighbours. */
   termsOf(text: string): ReadonlySet<string>;
   figuresOf(statement: Statement): readonly Stated[];
   /** What a statement is read under: its headings, its table's caption, and the sentences just before it. */
   settingOf(statement: Statement): string;
   /** The scales that a caption gives its bare figures. */
   scalesOf(statement: Statement): readonly number[];
+  unitOf(statement: Statement): Unit | undefined;
 }
 
 const HEAVIEST_STATEMENT = 2400;
@@ -45,8 +51,12 @@ const CAPTION_CHARS = 300;
 /** About a page: "in millions" is said once, at its top. */
 const SCALE_REACH = 6000;
 const MOST_HEADER_ROWS = 4;
+/** So many statements tell the language. */
+const SAMPLES = 40;
 
-export function withoutMarkup(markdown: string): string {
+export const pairOf = (first: string, second: string): string => `${first} ${second}`;
+
+function withoutMarkup(markdown: string): string {
   return markdown
     .replace(/\]\((?:[^()\s]|\([^()\s]*\)){0,2000}\)|https?:\/\/[!-~]+|<!--.*?-->|\\?\[\^\w+\]|[*`\\[\]]|~~/g, "")
     .replace(/<br>|<\/?su[bp]>|\s+/g, " ");
@@ -62,7 +72,7 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
     for (const { start, end } of splitPieces(markdown, block, HEAVIEST_STATEMENT)) {
       const statement = { start, end, index: all.length, block, text: withoutMarkup(markdown.slice(start, end)) };
       all.push(statement);
-      for (const term of new Set(termsOf(statement.text))) {
+      for (const term of matchable(termsOf(statement.text))) {
         if (!holders.get(term)?.push(statement)) holders.set(term, [statement]);
       }
     }
@@ -82,6 +92,9 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
     );
   });
 
+  const mantissasOf = remembering(({ text }: Statement) =>
+    (text.match(/\d+(?:,\d{3})*(?:\.\d+)?/g) ?? []).map(mantissaOf),
+  );
   const starts = all.map(({ start }) => start);
   const at = (offset: number): Statement | undefined => all[Math.max(0, countUpTo(starts, offset) - 1)];
   const pathAt = pathFinder(headingsOf(markdown, blocks));
@@ -93,7 +106,28 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
       statement ? withoutMarkup(markdown.slice(statement.start, (until ? at(until - 1) : statement)?.end)) : "",
     front: `${about} ${withoutMarkup(markdown.slice(0, FRONT_CHARS))}`,
     holding: (term) => holders.get(term) ?? [],
-    termsOf: remembering((text: string) => matchable(termsOf(text))),
+    language: languageOf(
+      all
+        .filter((_, index) => index % Math.ceil(all.length / SAMPLES) === 0)
+        .map(({ text }) => text)
+        .join(" "),
+    ),
+    stating: (passes) => all.filter((statement) => mantissasOf(statement).some(passes)),
+    termsOf: remembering((text: string) => {
+      const terms = termsOf(text);
+      return new Set([
+        ...matchable(terms),
+        ...terms.slice(1).map((second, index) => pairOf(terms[index] ?? "", second)),
+      ]);
+    }),
+    unitOf: remembering(({ index, block }: Statement) =>
+      statedUnit(
+        all
+          .slice(Math.max(firstOf.get(block) ?? 0, index - 3), index + 1)
+          .map(({ text }) => text)
+          .join(" "),
+      ),
+    ),
     figuresOf: remembering((statement: Statement) => {
       const columns = statement.block.kind === "table" ? columnsOf(statement.block) : [];
       return figuresIn(statement.text).map((figure) => ({

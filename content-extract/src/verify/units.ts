@@ -11,9 +11,9 @@ const ROWS: readonly [dimension: string, size: number, spellings: string][] = [
   ["time", 1e-9, "ns|nanosecond|纳秒"],
   ["time", 1e-6, "µs|μs|microsecond|微秒"],
   ["time", 1e-3, "ms|millisecond|毫秒"],
-  ["time", 1, "sec|second|秒"],
+  ["time", 1, "s|sec|second|秒"],
   ["time", 60, "min|minute|分钟"],
-  ["time", 3600, "hr|hour|小时|个小时"],
+  ["time", 3600, "h|hr|hour|小时|个小时"],
   ["time", DAY, "day|天"],
   ["time", 7 * DAY, "week|周|个星期"],
   ["time", 30 * DAY, "month|个月"],
@@ -84,4 +84,12 @@ export function statedScales(text: string): number[] {
   return [
     ...new Set([...text.matchAll(STATED_SCALE)].flatMap(([, ...names]) => scaleNamed(names.find(Boolean)) ?? [])),
   ];
+}
+
+const STATED_UNIT = new RegExp(`(?:\\b(?:in|of)\\s|以|单位[:：为是]?\\s?)(${UNIT})`, "i");
+
+/** The unit that some words give the bare figures beside them: "Timeout in milliseconds. Default: 5000". */
+export function statedUnit(text: string): Unit | undefined {
+  const unit = unitNamed(STATED_UNIT.exec(text)?.[1]);
+  return unit?.dimension === "percent" ? undefined : unit;
 }

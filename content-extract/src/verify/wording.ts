@@ -1,17 +1,19 @@
 import type { Span } from "../../../shared/text/blocks.ts";
+import { STOP_WORDS } from "../../../shared/text/stop-words.ts";
 import { fold } from "../../../shared/text/words.ts";
 
 const TOKEN = /[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\d]|(?<=\d)[.,](?=\d)|['’](?=t\b))+/gu;
 const NEGATION = /^(?:not|no|never|cannot|neither|nor|none|without|\w+n['’]t|[不没未无非])$/;
-const RISE =
-  /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|gain|up\b|higher|improv|climb|jump|surg)|增长|增加|上升|上涨|提高|提升/i;
-const FALL =
-  /\b(?:decreas|declin|f[ae]ll|drop|down\b|lower|reduc|shr[aiu]nk|loss|lost\b|minus|negative|below|deficit)|下降|减少|下跌|下滑|降低|亏损|零下|负/i;
+const RISE = /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|up\b|climb|jump|surg)|增长|增加|上升|上涨|提高|提升/i;
+const MOVES_DOWN = /\b(?:decreas|declin|f[ae]ll|drop|down\b|shr[aiu]nk|slip)|下降|减少|下跌|下滑|降低/i;
+const IS_BELOW_ZERO = /\b(?:lower|reduc|loss|lost\b|minus|negative|below|deficit)|亏损|零下|负/i;
+
+const DIRECTION = new RegExp(`(?:${RISE.source}|${MOVES_DOWN.source})[a-z]*`, "gi");
 
 const tokensOf = (text: string): string[] => fold(text).match(TOKEN) ?? [];
-/** An ideograph is about half a word. */
+/** An ideograph is about half a word, and "in the" stands beside many a figure. */
 const lengthOf = (tokens: readonly string[]): number =>
-  tokens.reduce((sum, token) => sum + (token.charCodeAt(0) >= 0x3040 ? 0.6 : 1), 0);
+  tokens.reduce((sum, token) => sum + (token.charCodeAt(0) >= 0x3040 || STOP_WORDS.has(token) ? 0.6 : 1), 0);
 
 /** The words on each side of a figure, nearest first. */
 export type Slot = readonly [before: string[], after: string[]];
@@ -41,8 +43,10 @@ function insertsDenial(text: readonly string[], other: readonly string[]): boole
 }
 
 /** 1 where some words speak of a rise, -1 of a fall, and 0 of neither or both. */
-export const directionOf = (text: string): number => Number(RISE.test(text)) - Number(FALL.test(text));
-export const speaksOfFall = (text: string): boolean => FALL.test(text);
+export const directionOf = (text: string): number => Number(RISE.test(text)) - Number(MOVES_DOWN.test(text));
+/** Any figure may rise or fall, so these words do not tell which figure is meant. */
+export const withoutDirection = (text: string): string => text.replace(DIRECTION, " ");
+export const speaksOfFall = (text: string): boolean => MOVES_DOWN.test(text) || IS_BELOW_ZERO.test(text);
 
 /** Why a sentence may say the opposite of the passage that holds its figures, if there is a sign of that. */
 export function oppositionOf(sentence: string, passage: string): string | undefined {
