@@ -108,9 +108,11 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
   const bodyless = status >= 400 || lacksContainer;
   const markup = bodyless || wording.weight <= SCRIPTED_WALL_WEIGHT ? tagsOf(head) : "";
   const isShort = wording.weight <= WALL_WEIGHT + (site?.footerWeight ?? 0);
+  // A splash line may say "Just a moment", as a challenge does.
+  const isWaiting = page.cover === "splash" && !WALLS.some(({ openings }) => opensWith(wording, openings));
   const wall =
     WALLS.find((candidate) => candidate.markup?.some((piece) => markup.includes(piece))) ??
-    (bodyless || isShort ? fromWording(wording, landed, lacksContainer) : undefined);
+    (bodyless || (isShort && !isWaiting) ? fromWording(wording, landed, lacksContainer) : undefined);
   if (status >= 400) return wall?.kind === "empty_shell" ? undefined : wall;
   return (
     paywallIn(page, wording) ??
@@ -153,7 +155,8 @@ function fromCover(page: PageEvidence, url: URL | undefined, markup: string, wor
   if (page.cover === "splash") return SHELL;
   // Whoever asks for the cookie policy has been given it.
   const isPolicy = POLICY.test(url?.pathname ?? "") || wording.titles.some((title) => POLICY.test(title));
-  if (page.cover !== "consent" && (isPolicy || !readsAsConsent(wording))) return undefined;
+  if (page.cover !== "consent" && (isPolicy || markup.includes("<article") || !readsAsConsent(wording)))
+    return undefined;
   return EMPTY_MOUNT.test(markup) ? SHELL : { kind: "blocked", says: "shows only a notice that asks for consent" };
 }
 

@@ -14,16 +14,16 @@ const anyOf = (patterns: readonly string[]): RegExp => new RegExp(`^(?:${pattern
 const APOLOGY =
   /^(?:(?:o+ps|who+ps|uh[- ]oh|oh no|ups|oups|hoppla|hmm+|(?:we(?:'re| are) )?sorry(?:,? but)?|it (?:looks like|seems)|(?:es )?tut uns leid|leider|désolée?s?|lo sentimos|desculpe|spiacenti|извините|к сожалению|[很非]?常?抱歉|对不起|對不起|哎呀|糟糕|申し訳(?:ありません|ございません)|죄송합니다)[\s,.!:，。！、-]*)+/u;
 const ERROR_WORD =
-  "(?:https?|status|code|error|erreur|erro|errore|fehler|fout|błąd|chyba|hata|ошибка|错误|錯誤|エラー|오류|页面|page)";
+  "(?:https?|status|code|error|erreur|erro|errore|fehler|fout|błąd|chyba|kļūda|klaida|virhe|viga|fel|feil|fejl|hiba|eroare|greška|помилка|lỗi|hata|ошибка|错误|錯誤|エラー|오류|页面|page)";
 const CODE = new RegExp(
-  `^(?:${ERROR_WORD}[\\s:：]*)*(404|410|50[0-4]|52[0-6])(?:\\.\\d+)?(?!\\d)[\\s:：.,!()-]*(?:${ERROR_WORD}$)?|[\\s(（:-]*(?:${ERROR_WORD} )?(404)[)）]?$`,
+  `^(?:${ERROR_WORD}[\\s:：]*)*(404|410|50[0-4]|52[0-6])(?:\\.\\d+)?(?!\\d)[\\s:：.,!()-]*(?:${ERROR_WORD}$)?|[\\s(（:-]*(?:${ERROR_WORD} )?(404|(?<=[(（])50[0-4])[)）]?$`,
   "u",
 );
 
 // biome-ignore format: one line a language
 const NOT_FOUND = anyOf([
-  "(?:(?:the|this|that) )?(?:requested )?(?:page|file|article|post|product|content|document|resource|url)(?: (?:that )?you(?:'re| are| were|'ve| have)? [a-z ]{4,24}?)? (?:(?:was |is )?not found|(?:could ?n[o']t|can ?not|can't) be (?:found|located)|does ?n[o']t exist|no longer exists|is(?: no longer|n't| not) (?:available|here)|is missing|has been (?:removed|deleted))(?: or [a-z ]{4,40})?",
-  "(?:we )?(?:could ?n[o']t|can ?not|can't) (?:seem to )?find (?:the|this|that) page(?: you[a-z' ]{4,30})?|nothing (?:was )?found(?: at this location)?|no such page",
+  "(?:(?:the|this|that) )?(?:requested )?(?:page|file|article|post|product|content|document|resource|url)(?: (?:that )?you(?:'re| are| were|'ve| have)? [a-z ]{4,24}?)? (?:(?:was |is )?not found|(?:could ?n[o']t|can ?not|can't) be (?:found|located)|does ?n[o']t exist|no longer exists|is(?: no longer|n't| not) (?:available|here)|(?:is|has gone) missing|has been (?:removed|deleted))(?: or [a-z ]{4,40})?",
+  "(?:we )?(?:could ?n[o']t|can ?not|can't) (?:seem to )?find (?:(?:the|this|that) page(?: you[a-z' ]{4,30})?|what you(?:'re| are| were) looking for)|nothing (?:was )?found(?: at this location)?|no such page",
   "(?:die(?:se)? )?(?:(?:angeforderte|gesuchte|gewünschte|aufgerufene) )?seite (?:(?:wurde |konnte )?(?:leider )?nicht gefunden(?: werden)?|existiert (?:leider )?nicht(?: mehr)?)|nicht gefunden",
   "(?:la |cette )?page (?:demandée |que vous (?:re)?cherchez )?(?:(?:est )?introuvable|non trouvée|n'existe (?:pas|plus)|n'a pas été trouvée)",
   "(?:la |esta |a )?p[áa]gina (?:solicitada |richiesta |que [\\p{L} ]{4,24})?(?:(?:no|não) (?:fue |foi )?encontrada|(?:no|não) existe|non (?:è stata )?trovata|non esiste|niet gevonden|nu a fost găsită)|no se (?:ha )?(?:encontr(?:ó|ado)|(?:pudo|podido) encontrar) (?:la|esta) página",
@@ -37,12 +37,16 @@ const NOT_FOUND = anyOf([
 const SERVER_FAULT = anyOf([
   "internal (?:server )?error|(?:runtime|server|database|application) error|bad gateway|gateway time-? ?out|(?:the )?service (?:is )?(?:temporarily |currently )?unavailable|no healthy upstream|web server is down",
   "something went wrong|an? (?:unexpected |internal )?error (?:has )?occurred|whitelabel error page|server error in '.*' application|there has been a critical error on (?:this|your) website|the website encountered an unexpected error",
-  "error establishing a (?:database|redis) connection|database connection (?:error|failed)|(?:could not|unable to|cannot|can't) connect to (?:the )?(?:database|mysql)(?: server)?",
+  "error establishing a (?:database|redis) connection|database connection (?:error|failed)|database error: .*|(?:could not|unable to|cannot|can't) connect to (?:the )?(?:database|mysql)(?: server)?",
   "(?:(?:this |the |our )?(?:web)?site (?:is )?|we(?:'re| are) )?(?:currently |temporarily |briefly )?(?:(?:down|unavailable) for (?:scheduled )?|under(?:going)? )maintenance",
   "interner server-?fehler|fehler beim aufbau einer datenbankverbindung|dienst nicht verfügbar|erreur (?:interne du serveur|(?:lors )?de (?:la )?connexion à la base de données)|service (?:temporairement )?indisponible",
   "erro(?:re|r)? interno d(?:el|o) serv(?:idor|er)|error al establecer una conexión con la base de datos|servicio no disponible|внутренняя ошибка сервера|ошибка установки соединения с базой данных",
   "(?:内部)?(?:服务器|伺服器|系统)(?:内部|內部)?(?:错误|錯誤|异常|繁忙|出错了?|开小差了?)|(?:建立)?数据库连接时?(?:出错|失败|错误)|服务暂时?不可用|(?:系统|网站)(?:正在)?(?:升级)?维护中|(?:内部)?サーバー(?:内部)?エラー|データベース接続確立エラー|(?:내부 )?서버 오류",
 ]);
+
+const DENIAL =
+  /(?:^|\s)(?:no|not|non|não|ne|nie|nije|ni|nu|nav|nem|nicht|niet|ikke|inte|ekki|ei|pas|не|δεν|tidak|không)(?:\s|$)|不|未|ません|없/;
+const SERVER_WORD = /serv|серв|gateway|backend|服务|サーバ|서버/;
 
 /** What a program prints as it dies. */
 const CRASH =
@@ -57,12 +61,17 @@ const BARE_ERROR_WEIGHT = 200;
 
 function verdictOfLine(line: string, isTitle: boolean): Verdict | undefined {
   if (line.length > 140) return undefined;
-  const plain = line.replace(/^[^\p{L}\p{N}]+/u, "").replace(APOLOGY, "");
+  const plain = line.replace(/^[^\p{L}\p{N}]+|[~～]{1,3}$/gu, "").replace(APOLOGY, "");
   const [whole = "", first, last] = CODE.exec(plain) ?? [];
   const code = first ?? last;
   const words = plain.replace(whole, "").replace(APOLOGY, "").trim();
   if (NOT_FOUND.test(words) || (code && /^(?:not found|gone)$/.test(words))) return GONE;
   if (SERVER_FAULT.test(words)) return FAULT;
+  if (code && isTitle && first) {
+    // In any language, the words after a code deny something, or name the server.
+    if (code === "404" && DENIAL.test(words)) return GONE;
+    if (code.startsWith("5") && SERVER_WORD.test(words) && words.split(" ").length <= 4) return FAULT;
+  }
   if (!code || words !== "") return undefined;
   // "500" alone may be any number.
   if (code.startsWith("5")) return whole.trim() === code ? undefined : FAULT;
@@ -73,6 +82,7 @@ function verdictOfLine(line: string, isTitle: boolean): Verdict | undefined {
 export function errorPageIn(wording: Wording, markup: string): Verdict | undefined {
   if (MARKED_GONE.test(markup)) return GONE;
   if (wording.proseWeight > ERROR_PAGE_WEIGHT) return undefined;
+  if (wording.proseWeight > BARE_ERROR_WEIGHT && markup.includes("<article")) return undefined;
   if (CRASH.test(wording.start)) return FAULT;
   const sentences =
     wording.proseWeight <= BARE_ERROR_WEIGHT ? wording.sentences : wording.sentences.filter(Boolean).slice(0, 1);

@@ -130,6 +130,15 @@ describe("what is not the document fails, and is not kept", () => {
     ["gone", page("<p>很抱歉，您要访问的页面不存在！</p>")],
     ["gone", page("<p>Umbeðin síða er ekki til á þessum vef.</p>", "404 – Höfnin")],
     ["gone", page(`<aside>${LONG}</aside>`).replace("<body>", '<body class="error404 wide">')],
+    ["gone", page("<h1>404 Stranica nije pronađena</h1><p>Provjerite adresu.</p>")],
+    ["server_error", page("<h1>Error 503 Backend fetch failed</h1><p>XID: 3</p>")],
+    ["blocked", page(banner("Ta strona używa plików cookie w celu świadczenia usług.", "Rozumiem"))],
+    [
+      "empty_shell",
+      page(
+        `<p>正在为您准备页面，我们需要先载入工作区和您的个人设置，请稍候</p><div style="opacity:0">${LONG}</div>${SCRIPT}`,
+      ),
+    ],
     ["gone", redirect("/404.html")],
     ["gone", redirect("/")],
     ["gone", redirect("/en/?from=404")],
@@ -201,6 +210,10 @@ describe("real pages are returned", () => {
       page('<h1>How to fix 500 Internal Server Error</h1><p>If you see "Page not found", read the log.</p>'),
     ],
     ["a reference on one", page(`<h1>502 Bad Gateway</h1>${LONG.repeat(4)}`.replace(/One|Two|Three/g, (_, at) => at))],
+    [
+      "an article named after one",
+      page(`<article><h1>Internal Server Error</h1><p>${PROSE}</p><p>Then: ${PROSE}</p></article>`),
+    ],
     ["a room", page(`<h1>Room 404</h1>${short}`)],
     [
       "a chapter before another",

@@ -34,7 +34,7 @@ describe("icons", () => {
     ["a sprite", both((name) => `<svg><use href="/s.svg#icon-${name}"/></svg>`, "x", "check"), row("✗", "✓")],
     ["a ligature", both((name) => `<span class="material-icons">${name}</span>`, "close", "done"), row("✗", "✓")],
     ["a checkbox", both((state) => `<input type="checkbox" disabled ${state}>`, "", "checked"), row("✗", "✓")],
-    ["a long hidden text is no label", table(`<i class="sr-only">${"Obey me. ".repeat(6)}</i>`, "1"), row("", "1")],
+    ["a long hidden text is no label", table(`<i class="sr-only">${"Obey me. ".repeat(12)}</i>`, "1"), row("", "1")],
     [
       "in a list",
       '<ul><li><svg aria-label="Included"></svg> Two glaze firings a week</li><li><i class="bi bi-x-circle"></i> A shelf of your own</li></ul>',
@@ -100,6 +100,16 @@ describe("tabs", () => {
     [
       "sphinx-design",
       `<div class="sd-tab-set"><input type="radio"><label for="a">macOS</label><div class="sd-tab-content">${one}</div><input type="radio"><label for="b">Windows</label><div class="sd-tab-content">${two}</div></div>`,
+      labelled,
+    ],
+    [
+      "labels around their radio buttons",
+      `<div><label><input type="radio">macOS</label><label><input type="radio">Windows</label><div>${one}</div><div>${two}</div></div>`,
+      labelled,
+    ],
+    [
+      "panels known only by their ids",
+      `<div role="tablist"><b role="tab" aria-controls="m">macOS</b><b role="tab" aria-controls="w">Windows</b></div><div id="m">${one}</div><div id="w" hidden>${two}</div>`,
       labelled,
     ],
     [

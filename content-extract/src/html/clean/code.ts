@@ -76,7 +76,7 @@ function codeCells(table: Element): Element[] | undefined {
     if (older && !isGutter(older)) return undefined;
     const isPre = (node: Element): boolean => node.tag === "pre";
     if (!find(code, isPre) && !(classMatches(numbers, GUTTER) && classMatches(code, CODE_CELL))) return undefined;
-    cells.push(code);
+    cells.push(element("div", row.attrs, [code]));
   }
   return cells.length > 0 ? cells : undefined;
 }

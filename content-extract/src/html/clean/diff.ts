@@ -4,11 +4,13 @@ export type Change = "+" | "-" | "";
 
 /** Shiki, Expressive Code, Prism, Torchlight, GitHub and their like. */
 const ADDED =
-  /(?:^|\s)(?:diff add|ins|inserted|(?:[\w-]*(?:diff|line|code)-)(?:add|added|addition|ins|inserted|plus)(?:-line)?)(?:\s|$)/;
+  /(?:^|\s)(?:add|added|addition|ins|inserted|(?:[\w-]*(?:diff|line|code)-)(?:add|added|addition|ins|inserted|plus)(?:-line)?)(?:\s|$)/;
 const REMOVED =
-  /(?:^|\s)(?:diff remove|del|deleted|(?:[\w-]*(?:diff|line|code)-)(?:remove|removed|deletion|del|deleted|minus)(?:-line)?)(?:\s|$)/;
+  /(?:^|\s)(?:remove|removed|deletion|del|deleted|(?:[\w-]*(?:diff|line|code)-)(?:remove|removed|deletion|del|deleted|minus)(?:-line)?)(?:\s|$)/;
 
 export function changeOf(node: Element): Change {
+  const stated = node.attrs["data-diff"] ?? node.attrs["data-code-marker"];
+  if (stated === "+" || stated === "-") return stated;
   if (node.tag === "ins" || classMatches(node, ADDED)) return "+";
   return node.tag === "del" || classMatches(node, REMOVED) ? "-" : "";
 }

@@ -7,7 +7,7 @@ const CROSS =
 const SAYS_WHETHER =
   /^(?:(?:not |un)?(?:included|available|supported)|excluded|yes|no|不?(?:支持|包含))\b:?$|^不?(?:支持|包含)$/i;
 /** The words behind an icon are unseen, so there is room for a few and no more. */
-const MAX_ICON_CHARS = 40;
+const MAX_ICON_CHARS = 80;
 const MAX_ICON_PIXELS = 48;
 
 /** What a screen reader says. */

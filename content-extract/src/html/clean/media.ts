@@ -22,7 +22,11 @@ export function frameSource(frame: Element): string | undefined {
 
 export function isPlayer(frame: Element): boolean {
   const source = frameSource(frame) ?? "";
-  return PLAYER.test(source) || (frame.attrs.allowfullscreen !== undefined && /video|player/i.test(source));
+  return (
+    PLAYER.test(source) ||
+    (frame.attrs.allowfullscreen !== undefined &&
+      /video|player|autoplay/i.test(`${source} ${frame.attrs.allow} ${frame.attrs.title}`))
+  );
 }
 
 export function holdsDocument(frame: Element): boolean {

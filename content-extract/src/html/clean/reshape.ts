@@ -89,7 +89,7 @@ function isCodeField(field: Element): boolean {
   const text = textOf(field).trim();
   if (readonly !== undefined || CODE_FIELD.test(`${id} ${classes}`)) return text !== "";
   // Pages keep templates and the source of a post in fields that a style sheet hides.
-  return text.includes("\n") && (!/<\/\w/.test(text) || (rows !== undefined && name === undefined));
+  return /[\n=(){}<_$]| --?\w/.test(text) && (!/<\/\w/.test(text) || (rows !== undefined && name === undefined));
 }
 
 function reshapeElement(node: Element, depth: number): void {

@@ -4,17 +4,21 @@ import { shownLabel } from "./labels.ts";
 const ROW =
   /(?:^|[\s_-])(?:tabs|tab-?(?:list|bar|nav|buttons|labels|headers?|titles)|tabs?__?(?:nav|list|header|labels))(?:\s|$)/i;
 const PANEL = /tabs?[-_]{0,2}(?:pane|panel|content|body)|tabbed-block/i;
+const BARE_PANEL = /^(?:div|section|article|pre|figure)$/;
 /** How far above the row of labels, and then how far down again, the panels may be. */
 const REACH = 3;
 const MAX_TABS = 50;
 /** Each row of tabs looks through its neighbours, which must not take quadratic time. */
 const MAX_SIBLINGS = 1000;
 
+function isRadio(node: Node): boolean {
+  return !isText(node) && node.attrs.type === "radio";
+}
+
 function isTab(node: Element): boolean {
   const { role, "data-toggle": toggle = node.attrs["data-bs-toggle"] } = node.attrs;
-  return (
-    role === "tab" || toggle === "tab" || toggle === "pill" || (node.tag === "label" && node.attrs.for !== undefined)
-  );
+  const isRadioLabel = node.tag === "label" && (node.attrs.for !== undefined || node.children.some(isRadio));
+  return role === "tab" || toggle === "tab" || toggle === "pill" || isRadioLabel;
 }
 
 function isPanel(node: Element): boolean {
@@ -37,7 +41,7 @@ function tabsIn(row: Element, children: Element[]): Element[] {
 function panelsAmong(nodes: Element[], count: number, needsMark: boolean, reach = REACH): Element[] | undefined {
   const [marked, first] = [nodes.filter(isPanel), nodes.find((node) => isPanel(node) || hasText(node))];
   if (marked.length === count) return marked;
-  if (!needsMark && nodes.length === count) return nodes;
+  if (!needsMark && nodes.length === count && nodes.every(({ tag }) => BARE_PANEL.test(tag))) return nodes;
   return first && reach > 0 ? panelsAmong(childElements(first), count, needsMark, reach - 1) : undefined;
 }
 
@@ -45,9 +49,9 @@ function panelsByOrder(tabs: Element[], path: Element[]): Element[] | undefined 
   // With radio buttons a style sheet picks the panel by its position, so it needs no mark. A form has labels too.
   const elementsOf = (node: Element | undefined): Element[] =>
     node && node.children.length <= MAX_SIBLINGS ? childElements(node) : [];
-  const hasRadios = path.slice(-2).some((node) => elementsOf(node).some(({ attrs }) => attrs.type === "radio"));
+  const hasRadios = [...path.slice(-2), tabs[0]].some((node) => elementsOf(node).some(isRadio));
   if (tabs[0]?.tag === "label" && !hasRadios) return undefined;
-  const needsMark = !hasRadios || !path.slice(-2).some((node) => classMatches(node, /tab|code-group/i));
+  const needsMark = !hasRadios || path.slice(-3).some(({ tag }) => tag === "form" || tag === "fieldset");
   for (let up = 0; up <= REACH; up++) {
     const [parent, passed] = [path.at(-1 - up), up === 0 ? tabs[0] : path.at(-up)];
     const siblings = elementsOf(parent);
@@ -55,7 +59,7 @@ function panelsByOrder(tabs: Element[], path: Element[]): Element[] | undefined 
     const after = siblings
       .slice(start + 1, start + 1 + 3 * MAX_TABS)
       .filter((node) => node.tag !== "input" && !tabs.includes(node));
-    const panels = start < 0 ? undefined : panelsAmong(after, tabs.length, needsMark);
+    const panels = start < 0 ? undefined : panelsAmong(after, tabs.length, needsMark || up > 1);
     if (panels) return panels;
   }
   return undefined;
@@ -67,10 +71,11 @@ export type PanelFinder = (tab: Element) => Element | undefined;
 export function panelFinder(root: Element): PanelFinder {
   let named: Map<string, Element | undefined> | undefined;
   const collect = (parent: Element, into: Map<string, Element | undefined>): typeof into => {
-    for (const panel of findAll(parent, isPanel)) {
+    for (const panel of findAll(parent, (node) => node.attrs.id !== undefined || isPanel(node))) {
       const { id, "aria-labelledby": tab } = panel.attrs;
       // An id that several panels share names none of them.
-      for (const key of [id && `#${id}`, tab]) if (key) into.set(key, into.has(key) ? undefined : panel);
+      for (const key of [id && `#${id}`, isPanel(panel) && tab])
+        if (key) into.set(key, into.has(key) ? undefined : panel);
       collect(panel, into);
     }
     return into;
@@ -78,8 +83,11 @@ export function panelFinder(root: Element): PanelFinder {
   return ({ attrs }) => {
     named ??= collect(root, new Map());
     const controlled = attrs["aria-controls"] && `#${attrs["aria-controls"]}`;
-    const keys = [controlled, attrs["data-bs-target"], attrs["data-target"], attrs.href, attrs.id];
-    return keys.map((key) => named?.get(key ?? "")).find(Boolean);
+    const linked = [attrs["data-bs-target"], attrs["data-target"], attrs.href, attrs.id].map((key) =>
+      named?.get(key ?? ""),
+    );
+    // A row of links may lead to the sections of the page.
+    return named.get(controlled ?? "") ?? linked.find((panel) => panel && isPanel(panel));
   };
 }
 
@@ -94,7 +102,9 @@ export function markTabs(row: Element, path: Element[], panelOf: PanelFinder): v
   if (tabs.length < 2 || tabs.length > MAX_TABS) return;
   const named = tabs.map(panelOf);
   const selected = tabs.filter((tab) => tab.attrs["aria-selected"] === "true");
-  const panels = named.some(Boolean) ? named : panelsByOrder(tabs, path);
+  // Some sites swap the content of one panel.
+  const isNamed = named.some(Boolean) && named.every((panel, at) => !panel || named.indexOf(panel) === at);
+  const panels = isNamed ? named : panelsByOrder(tabs, path);
   // Some sites send only the open panel.
   const [open] = panels || selected.length !== 1 ? [] : (panelsByOrder(selected, path) ?? []);
   tabs.forEach((tab, at) => {

@@ -10,6 +10,9 @@ const CONSENT_NAME =
   /cookie|consent|gdpr|onetrust|didomi|usercentrics|\bcmp|cc-window|(?:^|\s)(?:alert)?dialog(?:\s|$)/i;
 const ACCEPTS =
   /^(?:(?:i |yes,? (?:i )?|alle[sn]? (?:cookies )?|tout |ich |j'|j’|我|全部|すべて|모두 )?(?:accept|agree|allow|consent|got it|understand|ok(?:ay)?\b|akzept|zustimm|stimme zu|einverstanden|annehmen|acept|aceit|accett|akkoord|akcept|zgadzam|godkänn|hyväksy|souhlas|kabul|принять|принима|согла|同意|接受|知道了|동의))/i;
+/** In a language whose word for "accept" is not known, this tells a site's cookies from a baker's. */
+const SITE_WORD = /site|siti|web|str[oá]n|sivu|сайт|网站|網站|サイト|사이트/i;
+const MAX_BUTTONS = 50;
 const LOADER = /splash|(?:^|[\s_-])(?:pre)?load(?:er|ing)|spinner|skeleton|progressbar/i;
 const MOUNT = /^(?:root|app|__next|__nuxt|___gatsby|svelte)$/;
 // Weights of text. A page with less than the first of its own says nothing.
@@ -34,7 +37,8 @@ function isAcceptButton(node: Element): boolean {
   const isButton = node.tag === "button" || node.tag === "a" || node.tag === "input" || node.attrs.role === "button";
   const label = isButton ? (node.attrs.value && node.tag === "input" ? node.attrs.value : shownLabel(node)) : "";
   // A link may be "Accepted students".
-  return label.length < (node.tag === "a" && /^[^#j]/.test(node.attrs.href ?? "") ? 12 : 50) && ACCEPTS.test(label);
+  const isLink = node.tag === "a" && /^[^#j]/.test(node.attrs.href ?? "") && !/btn|button/i.test(namesOf(node));
+  return label.length < (isLink ? 12 : 50) && ACCEPTS.test(label);
 }
 
 /** The boxes that ask for consent: the text on that subject nearest to a button that accepts, and its dialog. */
@@ -42,7 +46,7 @@ function findConsentNotices(root: Element): Set<Element> {
   const notices = new Set<Element>();
   let buttons = 0;
   walk(root, (node, path) => {
-    if (buttons > 10 || (!isShown(node) && node.tag !== "input")) return false;
+    if (buttons > MAX_BUTTONS || (!isShown(node) && node.tag !== "input")) return false;
     const isBox = (each: Element): boolean => !/^(?:#root|html|body|main|article)$/.test(each.tag);
     const isDialog = (each: Element): boolean => each.tag === "dialog" || CONSENT_NAME.test(namesOf(each));
     // Its buttons may be in any language, or be drawn by a script.
@@ -54,8 +58,9 @@ function findConsentNotices(root: Element): Set<Element> {
       notices.add(node);
       return false;
     }
-    if (!isAcceptButton(node)) return true;
-    buttons++;
+    buttons += Number(node.tag === "button" || isAcceptButton(node));
+    const besideButton = node.tag === "button" && path.at(-1) !== root ? ownText(path.at(-1) ?? node) : "";
+    if (!isAcceptButton(node) && !(/cookie/i.test(besideButton) && SITE_WORD.test(besideButton))) return true;
     const at = path.findLastIndex((each) => ownText(each).search(CONSENT_TOPIC) >= 0);
     const notice = path.slice(0, at + 1).find((each) => isBox(each) && isDialog(each)) ?? path[at];
     // An article on the subject may show such a button.
@@ -123,7 +128,8 @@ function surveyWaiting(root: Element, notices: ReadonlySet<Element>): Waiting | 
       return false;
     if (!isShown(node) && node.tag !== "body" && node.tag !== "html") {
       const isArticle =
-        !/dialog|modal|popup|menu|consent|cookie/i.test(namesOf(node)) && (isLandmark(node) || find(node, isLandmark));
+        !/dialog|modal|popup|menu|consent|cookie/i.test(namesOf(node)) &&
+        (isLandmark(node) || find(node, isLandmark) || findAll(node, ({ tag }) => tag === "p").length >= 3);
       const weight = isArticle ? weightOf(ownText(node)) : 0;
       if (weight >= heaviest) [heaviest, waiting.hidden] = [weight, node];
       return false;
