@@ -9,6 +9,7 @@ import { api } from "../../shared/net/api.ts";
 import { replyFailure } from "../../shared/net/api-reply.ts";
 import { type Answer, invoke, type Operation } from "../../shared/operation.ts";
 import { createView } from "../../shared/output/view.ts";
+import { rerankerOf } from "../../shared/rerank/rerank.ts";
 import { listModels, xSearch } from "../../x-search/src/index.ts";
 import { maskKey } from "../config/current.ts";
 import type { LiveCheck } from "./report.ts";
@@ -53,6 +54,15 @@ function searchProbe(source: string, usd: number): Probe {
 const MinerUEnvelope = z.object({ code: z.union([z.number(), z.string()]) });
 
 const PROBES: Partial<Record<ServiceId, Probe>> = {
+  rerank: {
+    usd: 0,
+    async run(ctx) {
+      const reranker = rerankerOf(ctx);
+      await reranker?.score({ query: QUERY, texts: ["Water boils.", "Stone sinks."], isPrivate: async () => false });
+      const failure = reranker?.report().failure;
+      return failure ? rethrow(failure) : "scored two texts";
+    },
+  },
   grok: {
     usd: 0,
     async run(ctx) {

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
-import { hasOnlyChatKey, SERVICE_IDS, SERVICES, type ServiceId } from "../../shared/config/services.ts";
+import { hasOnlyChatKey, LOCAL_RERANKER, SERVICE_IDS, SERVICES, type ServiceId } from "../../shared/config/services.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { notConfigured } from "../../shared/net/api.ts";
 import { callersOf, wakeful } from "../../shared/net/key-pool.ts";
 import { restFailure } from "../../shared/net/rest.ts";
+import { findLocalReranker } from "../../shared/rerank/model-files.ts";
 import { githubEndpoint } from "../../shared/vendors/github.ts";
 import { maskKey } from "../config/current.ts";
 
@@ -26,6 +27,7 @@ function reportOn(ctx: Context, id: ServiceId): ServiceReport {
   if (!service.url || (SERVICES[id].key === "required" && service.keys.length === 0)) {
     return { ...base, status: "missing", fix: notConfigured(id).hint };
   }
+  if (service.url === LOCAL_RERANKER) findLocalReranker(ctx);
   const callers = callersOf(service);
   const { awake, firstToWake } = wakeful(ctx, callers);
   const rest = firstToWake && restFailure(ctx, firstToWake);

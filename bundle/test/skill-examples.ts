@@ -11,7 +11,9 @@ export const skillText = (skill: string) => readFileSync(join(INSTALL_ROOT, skil
 
 /** The arguments of each example, as a shell would split them. */
 export function examplesOf(skill: string): string[][] {
-  const commands = skillText(skill).matchAll(/^node "\{baseDir\}\/run\.mjs" (.*)$/gm);
+  const references = skillText(skill).match(/references\/[\w-]+\.md/g) ?? [];
+  const texts = [...new Set(references)].map((path) => readFileSync(join(INSTALL_ROOT, skill, path), "utf8"));
+  const commands = [skillText(skill), ...texts].join("\n").matchAll(/^node "\{baseDir\}\/run\.mjs" (.*)$/gm);
   return [...commands].map(([, line]) =>
     [...line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map((word) => word[1] ?? word[2] ?? word[3]),
   );
@@ -21,6 +23,7 @@ export function examplesOf(skill: string): string[][] {
 export async function expectExamplesToAnswer(skill: string, examples: string[][], extraEnv = {}, root = INSTALL_ROOT) {
   const { env, urls } = await world();
   writeFileSync(join(env.HOME, "report.pdf"), longReport(20));
+  writeFileSync(join(env.HOME, "report.md"), `The warranty lasts 87 months (${urls.manual}).`);
   const places = {
     "https://example.org": urls.docs,
     "https://example.org/docs": urls.docs,

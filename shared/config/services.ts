@@ -255,7 +255,7 @@ const TABLE = {
     key: "optional",
     options: {
       model: { env: ["RERANK_MODEL"], help: "The model to ask for; with the URL `local`, a model's folder" },
-      timeout: { env: ["RERANK_TIMEOUT"], help: "Seconds to wait for it; default 10" },
+      timeout: { env: ["RERANK_TIMEOUT"], help: "Seconds to wait for it; default 15" },
       private: { env: ["RERANK_PRIVATE"], help: "`true` lets a hosted one see local files and private pages" },
     },
   },

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { abortFailure, untilAborted } from "../deadline.ts";
 import { Failure, messageOf } from "../failure.ts";
 import { inline } from "../output/markdown.ts";
-import { DOWNLOAD_HINT, findModel, findRuntime, modelFolder } from "./model-files.ts";
+import { DOWNLOAD_HINT, findLocalReranker } from "./model-files.ts";
 import type { CrossEncoder } from "./score.ts";
 
 const MOST_TOKENS = 512;
@@ -27,11 +27,10 @@ function knowsScript(tokenizer: Tokenizer, text: string): boolean {
   return unknown <= ids.length / 10 && ids.length <= sample.length + 1;
 }
 
-async function load(runtimeFile: string, folder: string): Promise<CrossEncoder> {
-  const files = findModel(folder);
+async function load(files: ReturnType<typeof findLocalReranker>): Promise<CrossEncoder> {
   // The native runtime reports to its maker unless this is set when it loads.
   process.env.ORT_DISABLE_TELEMETRY = "1";
-  const onnx: typeof Onnx = createRequire(runtimeFile)(runtimeFile);
+  const onnx: typeof Onnx = createRequire(files.runtime)(files.runtime);
   const session = await onnx.InferenceSession.create(files.graph, {
     intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()),
     extra: { session: { intra_op: { allow_spinning: "0" } } },
@@ -52,7 +51,7 @@ async function load(runtimeFile: string, folder: string): Promise<CrossEncoder> 
     });
     const { logits } = await session.run(Object.fromEntries(feeds));
     if (logits?.size === 1) return Number(logits.data[0]);
-    throw new Failure("config", `The model in ${folder} is no reranker: it does not give one score for a pair`);
+    throw new Failure("config", `${files.graph} is no reranker: it does not give one score for a pair`);
   };
 
   return {
@@ -71,18 +70,14 @@ async function load(runtimeFile: string, folder: string): Promise<CrossEncoder> 
 }
 
 export function loadLocalModel(ctx: Context): Promise<CrossEncoder> {
-  const [runtimeFile, folder] = [findRuntime(ctx), modelFolder(ctx)];
-  if (!runtimeFile) {
-    throw new Failure("not_configured", "The local reranker's runtime is not installed", { hint: DOWNLOAD_HINT });
-  }
+  const files = findLocalReranker(ctx);
   const model =
-    loaded.get(folder) ??
-    load(runtimeFile, folder).catch((cause: unknown) => {
-      loaded.delete(folder);
-      if (cause instanceof Failure) throw cause;
-      const message = `The model in ${folder} could not be loaded: ${inline(messageOf(cause), 200)}`;
+    loaded.get(files.graph) ??
+    load(files).catch((cause: unknown) => {
+      loaded.delete(files.graph);
+      const message = `${files.graph} could not be loaded: ${inline(messageOf(cause), 200)}`;
       throw new Failure("config", message, { hint: DOWNLOAD_HINT, cause });
     });
-  loaded.set(folder, model);
+  loaded.set(files.graph, model);
   return untilAborted(ctx.signal, model);
 }

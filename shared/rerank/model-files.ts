@@ -92,3 +92,14 @@ export function findRuntime(ctx: Pick<Context, "config">): string | undefined {
   }
   return undefined;
 }
+
+/** Throws a Failure that says what is still to be downloaded. */
+export function findLocalReranker(ctx: Pick<Context, "config" | "env">): {
+  runtime: string;
+  graph: string;
+  tokenizer: string;
+} {
+  const runtime = findRuntime(ctx);
+  if (runtime) return { runtime, ...findModel(modelFolder(ctx)) };
+  throw new Failure("not_configured", "The local reranker's runtime is not installed", { hint: DOWNLOAD_HINT });
+}
