@@ -8,8 +8,6 @@ import { readPost } from "../../shared/vendors/x-post.ts";
 import type { Filters } from "./filters.ts";
 import type { Post } from "./posts.ts";
 
-/** The answer is already paid for, and waits no longer than this for its check. */
-export const CHECK_MS = 3000;
 export const MOST_CHECKED_POSTS = 50;
 const POSTS_AT_ONCE = 10;
 /** Well over what oEmbed gives, and little enough for one post to fit the smallest budget. */
@@ -38,7 +36,8 @@ async function checkPost(ctx: Context, post: Post, { allowed, excluded }: Filter
 
 /** The posts with what X itself shows of each, free of charge. It never throws, and loses none. */
 export function checkPosts(ctx: Context, posts: readonly Post[], filters: Filters = {}): Promise<Post[]> {
-  return within(ctx, Math.min(CHECK_MS, remainingMs(ctx) / 2), (timed) =>
+  // The answer is already paid for, and waits for its check as results do for a slow source.
+  return within(ctx, Math.min(ctx.waits.grace, remainingMs(ctx) / 2), (timed) =>
     pMap(
       posts,
       (post, index): Post | Promise<Post> =>

@@ -231,8 +231,8 @@ describe("the check of cited posts", () => {
   });
 
   test("loses nothing when oEmbed hangs", async () => {
-    const { ask } = await setUp(reply, { X_OEMBED_API_URL: (await fake({ "*": hang })).url });
-    const { code, json } = await ask("q");
+    const { user } = await setUp(reply, { X_OEMBED_API_URL: (await fake({ "*": hang })).url });
+    const { code, json } = await cli(xSearch, ["q"], user, { waits: { grace: 100 } });
     expect([code, json.answer, json.posts.map(({ check }) => check)]).toEqual([0, text, Array(4).fill("unchecked")]);
   });
 });

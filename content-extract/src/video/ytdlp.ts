@@ -21,7 +21,7 @@ export const COOKIES_HINT =
 /** What its messages mean, the most telling first. They suggest ways around walls, so we say it in our own words. */
 const SIGNS: readonly (readonly [sign: RegExp, kind: FailureKind, says: string, hint?: string])[] = [
   [/not a bot|captcha challenge|\[BiliBili\].*HTTP Error 412/i, "blocked", "met a bot check"],
-  [/supporter-only|members|premium/i, "paywall", "found that the video is for paying members"],
+  [/supporter-only|members-only|channel's members/i, "paywall", "found that the video is for paying members"],
   [/confirm your age|private video/i, "login_required", "found that the video needs an account", COOKIES_HINT],
   [/rate-limited by|exceeded the rate limit|HTTP Error 429/i, "rate_limited", "was rate-limited"],
   [
