@@ -50,10 +50,12 @@ export const json: Format = {
     mediaType !== "text/markdown" && /^\s*[{[]/.test(text) && /[}\]]/.test(text.trimEnd().slice(-1)) && isStrict(text),
   mediaType: /json$/,
   extensions: ["json", "jsonc", "jsonl", "ndjson"],
-  async convert({ text }) {
-    if (text.trim() === "") return { markdown: "" };
+  async convert(source) {
+    // Data copied out of a chat comes in its code fence.
+    const text = source.text.trim().replace(/^```\w*\s([\s\S]*)\s```$/, "$1");
+    if (text === "") return { markdown: "" };
     if (isStrict(text)) return { markdown: fenced(layOut(text), "json") };
-    const isJsonLines = text.split("\n").every((line) => line.trim() === "" || parseJson(line) !== undefined);
+    const isJsonLines = text.split(/[\r\n]/).every((line) => line.trim() === "" || parseJson(line) !== undefined);
     const notes = isJsonLines ? [] : ["This is not strict JSON, and may be cut short. It is shown as written."];
     return { markdown: fenced(text, "json"), notes };
   },

@@ -3,7 +3,7 @@ import type { ConvertOptions } from "../content.ts";
 import { MAX_BASE_CHARS } from "../html/markdown/addresses.ts";
 import type { Format } from "./format.ts";
 
-const FRONT_MATTER = /^---\n([\w-]+:[\s\S]{0,8000}?)\n---(?:\n+|$)/;
+const FRONT_MATTER = /^--- *\n([\w-]+:[\s\S]{0,8000}?)\n--- *(?:\n+|$)/;
 const FIELD = /^(title|author|date): +(?![>|[{])(.+)$/gm;
 const FENCE = /^\s{0,8}(`{3,}(?!.*`)|~{3,})/;
 /** Each way in which Markdown can hold a file: an image or link, a definition for references, a tag's attribute. */

@@ -90,6 +90,11 @@ test.each([
   expect(markdown.replace("Price list\n\n", "")).toBe("| name | price |\n| --- | --- |\n| Tea, green | 1,5 |");
 });
 
+test("JSON in a chat's fence, and lines that end in CR, read like clean ones", async () => {
+  expect(await convert('```json\n{"a":1}\n```\n', "file:///a.json")).toEqual(await convert('{"a":1}'));
+  expect((await convert('{"a":1}\r{"a":2}\r', "file:///a.jsonl")).notes).toEqual([]);
+});
+
 test("JSON that is nested without end is refused before it is parsed", async () => {
   await expect(convert(`${'{"a":['.repeat(6000)}${"]}".repeat(6000)}`)).rejects.toMatchObject({ kind: "too_large" });
   expect((await convert(JSON.stringify(["[".repeat(20_000)]))).markdown).toContain("[[[");
