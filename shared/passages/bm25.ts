@@ -1,6 +1,6 @@
 import { holds, type Matcher, type Sought, type Tally } from "./matcher.ts";
 
-const SATURATION = 0.7;
+const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.7;
 /** What a stand-in that is sure weighs: about what a word does, by its stem and fragments. */
 const STAND_IN_WEIGHT = 2;
@@ -16,10 +16,12 @@ export const rarity = (holders: number, total: number): number =>
  */
 export function discountOverlaps(matcher: Matcher, tallies: readonly Tally[]): Matcher {
   const overlaps = matcher.weights.map(() => 0);
-  for (const pair of matcher.neighbours) {
-    const withEither = tallies.filter(({ counts }) => counts.has(pair[0]) || counts.has(pair[1]));
-    const withBoth = withEither.filter(({ counts }) => counts.has(pair[0]) && counts.has(pair[1]));
-    for (const number of pair) overlaps[number] = (overlaps[number] ?? 0) + withBoth.length / (withEither.length || 1);
+  const holding = tallies.filter(({ counts }) => counts.size > 0);
+  for (const [first, second] of matcher.neighbours) {
+    const withEither = holding.filter(({ counts }) => counts.has(first) || counts.has(second));
+    const together =
+      withEither.filter(({ counts }) => counts.has(first) && counts.has(second)).length / (withEither.length || 1);
+    for (const number of [first, second]) overlaps[number] = (overlaps[number] ?? 0) + together;
   }
   return { ...matcher, weights: matcher.weights.map((weight, number) => weight / (1 + (overlaps[number] ?? 0))) };
 }

@@ -1,7 +1,7 @@
 import { type Block, type Span, splitBlocks, splitPieces } from "../text/blocks.ts";
 import { type Language, languageOf } from "../text/language.ts";
 import { maskLinks, unmasked } from "../text/mask.ts";
-import { type Heading, outlineOf, pathFinder } from "../text/outline.ts";
+import { type Heading, LONG_TITLE, outlineOf, pathFinder } from "../text/outline.ts";
 import { weigh } from "../text/weight.ts";
 
 export interface Text {
@@ -50,8 +50,6 @@ export interface Candidate extends Block {
 const HEAVIEST_CANDIDATE = 1200;
 const HEAVIEST_PIECE = 400;
 const WIDEST_GAP = 24;
-/** A longer title is shortened in a path, so its heading is worth quoting: it is mostly a signature. */
-export const LONG_TITLE = 60;
 const CAPTION = /^(?:\*\*[^*\n]{2,150}\*\*|\**(?:Table|表) ?[A-Z]?\d[^\n]{0,150})$/;
 
 export const weightOf = (pieces: readonly Piece[]): number => pieces.reduce((sum, { weight }) => sum + weight, 0);
@@ -105,7 +103,7 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
         section++;
       above = pathAt(start);
       const own = above.at(-1);
-      // A heading is a promise of an answer and not one, unless nothing stands under it.
+      // A heading is a promise of an answer and not one, unless it is a signature or nothing stands under it.
       const hasText = after && (after.kind !== "heading" || pathAt(after.start).length > above.length);
       if (kind === "heading" && hasText && (own?.title.length ?? 0) <= LONG_TITLE) continue;
       const caption =

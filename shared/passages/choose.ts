@@ -31,7 +31,6 @@ const LEAST_SHARE = 0.15;
 const BEST_BLOCK_SHARE = 0.5;
 /** The same for code, and for what a colon promises. */
 const SEQUEL_SHARE = 0.3;
-const OTHER_BLOCK_SHARE = 0;
 const LEAST_PASSAGE = 60;
 /** Where each passage has a label, it is worth one only if its text weighs this many times as much. */
 const TEXT_PER_LABEL = 2.5;
@@ -115,7 +114,7 @@ function waysToTake(
     return before && isNear(before) ? widened([before, ...way]) : way;
   };
 
-  const share = isBest ? BEST_BLOCK_SHARE : from.kind === "code" ? SEQUEL_SHARE : OTHER_BLOCK_SHARE;
+  const share = isBest ? BEST_BLOCK_SHARE : from.kind === "code" ? SEQUEL_SHARE : 0;
   const isWhole = startOf(block, 0, budget * share).length === block.length;
   const header = from.kind === "table" ? block.slice(0, 2) : [];
   const part = [...header, ...widened([option])];

@@ -8,35 +8,38 @@ import { COMPUTING_TERMS } from "./vocabulary.ts";
 /** CC-CEDICT, under CC BY-SA 4.0, as lines of `|simplified|traditional|/sense/sense/`. See cedict.LICENSE.md. */
 export const GLOSSARY = join(INSTALL_ROOT, "shared", "passages", "cedict.txt.gz");
 
-/** Searching the bytes for a query's few words takes far less than parsing them all. */
-let bytes: Buffer | undefined;
+/** Searching the text for a query's few words takes far less than parsing it all. */
+let cached: string | undefined;
 
-function linesWith(text: string): { words: string[]; senses: string[] }[] {
-  bytes ??= Buffer.concat([
-    gunzipSync(readFileSync(GLOSSARY)),
-    Buffer.from(COMPUTING_TERMS.map(([word, senses]) => `|${word}|/${senses}/\n`).join("")),
-  ]);
-  const lines = [];
-  for (let at = bytes.indexOf(text); at >= 0; ) {
-    const end = bytes.indexOf("\n", at);
-    const [words = "", senses = ""] = bytes.toString("utf8", bytes.lastIndexOf("\n", at) + 2, end - 1).split("|/");
-    lines.push({ words: words.split("|"), senses: senses.split("/") });
-    at = bytes.indexOf(text, end);
-  }
-  return lines;
+function glossary(): string {
+  cached ??= `${gunzipSync(readFileSync(GLOSSARY))}${COMPUTING_TERMS.map(([word, senses]) => `|${word}|/${senses}/\n`).join("")}`;
+  return cached;
+}
+
+function entryAt(text: string, index: number): { words: string[]; senses: string[] } {
+  const line = text.slice(text.lastIndexOf("\n", index) + 2, text.indexOf("\n", index) - 1);
+  const [words = "", senses = ""] = line.split("|/");
+  return { words: words.split("|"), senses: senses.split("/") };
 }
 
 /** What a Chinese word can mean in English. */
 export function englishFor(word: string): string[] {
-  return linesWith(`|${word}|`).flatMap(({ senses }) => senses);
+  const text = glossary();
+  const senses: string[] = [];
+  for (let at = text.indexOf(`${word}|`); at >= 0; at = text.indexOf(`${word}|`, at + 1)) {
+    if (text[at - 1] === "|") senses.push(...entryAt(text, at).senses);
+  }
+  return senses;
 }
 
-/** The Chinese words, in both scripts, that can mean an English word or phrase in any of its forms. */
-export function chineseFor(phrase: string): string[] {
+/** The Chinese words, in both scripts, that can mean one of these English words or phrases in any of its forms. */
+export function chineseFor(...phrases: string[]): string[] {
   const stemsOf = (words: string): string => words.split(" ").map(stem).join(" ");
-  const wanted = stemsOf(phrase);
-  const [start = ""] = wanted.split(" ");
-  return linesWith(`/${start.replace(/(?<=...)i$/, "")}`)
-    .filter(({ senses }) => senses.some((sense) => stemsOf(sense) === wanted))
-    .flatMap(({ words }) => words);
+  const wanted = new Set(phrases.filter((phrase) => /^[a-z][a-z ]*$/.test(phrase)).map(stemsOf));
+  if (wanted.size === 0) return [];
+  const forms = [...wanted].map((stems) => `${stems.replace(/(?<=\w{3})i\b/g, "").replaceAll(" ", "\\w* ")}\\w*`);
+  const text = glossary();
+  return [...text.matchAll(new RegExp(`/(${forms.join("|")})(?=/)`, "g"))]
+    .filter(([, sense = ""]) => wanted.has(stemsOf(sense)))
+    .flatMap(({ index }) => entryAt(text, index).words);
 }

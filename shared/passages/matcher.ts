@@ -1,11 +1,11 @@
 import { LONGEST_STEM, stem } from "../text/terms.ts";
 import { forEachWord, gramsOf, type Spacing } from "../text/words.ts";
-import type { Term, Wording } from "./query.ts";
+import { PHRASE_SHARE, type Term, type Wording } from "./query.ts";
 import { shareOf } from "./vocabulary.ts";
 
 /** How often each of the query's features occurs in a stretch of text, and how many words long that is. */
 export interface Tally {
-  counts: Map<number, number>;
+  counts: ReadonlyMap<number, number>;
   length: number;
 }
 
@@ -35,13 +35,15 @@ const RUNS = {
   ideographic: { long: 2, longWeight: 0.6, short: [1], shortWeight: 0.5 },
   unspaced: { long: 4, longWeight: 0.3, short: [3, 2], shortWeight: 0.1 },
 };
-const STEM_WEIGHT = 0.5;
+/** What a run counts that straddles two words. */
+const ACROSS_WORDS = 0.5;
+const STEM_WEIGHT = 0.7;
 /** Two neighbours in the query count as a pair in a text if they are at most this many words apart. */
 const PAIR_REACH = 3;
 const PAIR_WEIGHT = 0.7;
 const FRAGMENT_SIZE = 4;
 /** A long word has many fragments, and should count for only a little more than a short one. */
-const FRAGMENT_DAMPING = 0.7;
+const FRAGMENT_DAMPING = 0.8;
 /** With this share of its fragments present, a word is there in some form. */
 const LEAST_FRAGMENTS = 0.6;
 /** A longer "word" is encoded data, whose fragments match anything by chance. */
@@ -79,6 +81,9 @@ export function holds({ whole, fragments, spacing }: Sought, found: { has(featur
   return fragments.filter((number) => found.has(number)).length >= Math.max(2, fragments.length * LEAST_FRAGMENTS);
 }
 
+/** Most sentences hold nothing of a query, and share this. */
+const NOTHING: Tally["counts"] = new Map();
+
 const pairOf = (a: number, b: number): number => Math.min(a, b) * 2 ** 16 + Math.max(a, b);
 
 export function createMatcher(given: readonly Wording[]): Matcher {
@@ -113,7 +118,11 @@ export function createMatcher(given: readonly Wording[]): Matcher {
         continue;
       }
       for (const run of minor) register([run], shareOf(run) * RUNS[spacing].shortWeight);
-      const whole = major.flatMap((run) => register([run], shareOf(run) * RUNS[spacing].longWeight));
+      const isWithinWord = (run: string): boolean =>
+        spacing === "unspaced" || terms.some((term) => term.word.includes(run));
+      const weightOf = (run: string): number =>
+        shareOf(run) * RUNS[spacing].longWeight * (isWithinWord(run) ? 1 : ACROSS_WORDS);
+      const whole = major.flatMap((run) => register([run], weightOf(run)));
       for (const number of whole) telling.add(number);
       for (const [index, number] of whole.slice(1).entries()) neighbours.push([whole[index] ?? number, number]);
     }
@@ -131,14 +140,16 @@ export function createMatcher(given: readonly Wording[]): Matcher {
   });
   const spaced = wordings.flat().filter(({ spacing }) => spacing === "spaced");
   for (const { others, share } of wordings.flat())
-    if (share === 1) for (const number of others.keys()) telling.add(number);
+    if (share >= PHRASE_SHARE) for (const number of others.keys()) telling.add(number);
 
   const matchesByWord = new Map<string, number[]>();
   const matchesOf = (word: string): number[] => {
     let matches = matchesByWord.get(word);
     if (!matches) {
       const { major, minor } = featuresOf(word, "spaced");
-      matches = [...major, ...minor].map((feature) => numbers.get(feature)).filter((number) => number !== undefined);
+      // Hashing is the dear part, and most fragments start with a letter that no feature does.
+      const likely = major.concat(minor.filter((fragment) => reach[fragment.charCodeAt(0)]));
+      matches = likely.map((feature) => numbers.get(feature)).filter((number) => number !== undefined);
       matchesByWord.set(word, matches);
     }
     return matches;
@@ -149,29 +160,33 @@ export function createMatcher(given: readonly Wording[]): Matcher {
     neighbours,
     wordings,
     tally(text) {
-      const tally: Tally = { counts: new Map(), length: 0 };
+      let counts: Map<number, number> | undefined;
+      let length = 0;
       const count = (number: number | undefined): void => {
-        if (number !== undefined) tally.counts.set(number, (tally.counts.get(number) ?? 0) + 1);
+        if (number === undefined) return;
+        counts ??= new Map();
+        counts.set(number, (counts.get(number) ?? 0) + 1);
       };
       let [previous, previousAt] = [0, -PAIR_REACH];
       forEachWord(text, (word, spacing) => {
         if (spacing !== "spaced") {
-          tally.length += word.length / RUNS[spacing].long;
+          length += word.length / RUNS[spacing].long;
           for (let start = 0; start < word.length; start++) {
             const last = Math.min(word.length, start + (reach[word.charCodeAt(start)] ?? 0));
             for (let end = start + 1; end <= last; end++) count(numbers.get(word.slice(start, end)));
           }
           return;
         }
-        tally.length++;
+        length++;
         const matches = matchesOf(word);
+        const own = matches[0];
+        if (own === undefined) return;
         for (const number of matches) count(number);
-        const [own = -1] = matches;
         if (!paired.has(own)) return;
-        if (tally.length - previousAt <= PAIR_REACH) count(numbers.get(pairOf(previous, own)));
-        [previous, previousAt] = [own, tally.length];
+        if (length - previousAt <= PAIR_REACH) count(numbers.get(pairOf(previous, own)));
+        [previous, previousAt] = [own, length];
       });
-      return tally;
+      return { counts: counts ?? NOTHING, length };
     },
     holdsTerm({ counts }) {
       for (const number of counts.keys()) if (telling.has(number)) return true;
@@ -181,10 +196,11 @@ export function createMatcher(given: readonly Wording[]): Matcher {
 }
 
 export function sumTallies(tallies: readonly Tally[]): Tally {
-  const sum: Tally = { counts: new Map(), length: 0 };
-  for (const { counts, length } of tallies) {
-    sum.length += length;
-    for (const [number, count] of counts) sum.counts.set(number, (sum.counts.get(number) ?? 0) + count);
-  }
-  return sum;
+  const length = tallies.reduce((sum, tally) => sum + tally.length, 0);
+  const found = tallies.filter(({ counts }) => counts.size > 0);
+  if (found.length < 2) return { counts: found[0]?.counts ?? NOTHING, length };
+  const sum = new Map<number, number>();
+  for (const { counts } of found)
+    counts.forEach((count, number) => void sum.set(number, (sum.get(number) ?? 0) + count));
+  return { counts: sum, length };
 }

@@ -3,7 +3,7 @@ import { STOP_WORDS } from "../text/stop-words.ts";
 import { queryWords, stem, type Word } from "../text/terms.ts";
 import { fold, gramsOf } from "../text/words.ts";
 import { chineseFor, englishFor } from "./glosses.ts";
-import { SYNONYMS, shareOf } from "./vocabulary.ts";
+import { PHRASE_MEANINGS, SYNONYMS, shareOf } from "./vocabulary.ts";
 
 /** One word of a query. */
 export interface Term extends Word {
@@ -29,8 +29,14 @@ const LONGEST_QUERY = 1000;
 /** How surely a synonym stands for a word, and a translation of only a part of it. */
 export const SYNONYM = 0.5;
 const PART = 0.6;
+/** A single character has many senses, and is often only part of a name. */
+const CHARACTER = 0.6;
 /** The most segments that one dictionary word is looked for across. */
 const LONGEST_COMPOUND = 4;
+
+/** What a filler word counts as part of a phrase. */
+export const PHRASE_SHARE = 0.5;
+const PARTICLES = /^(?:out|up|in|off|back|down|over)$/;
 
 let groupsByStem: Map<string, string[]> | undefined;
 
@@ -60,12 +66,25 @@ function compoundsOf(segments: readonly string[]): string[] {
 
 type StandIn = [word: string, sureness: number];
 
-/** "times out" and "logged in" are also written "timeout" and "login". */
-function closedCompoundsOf(query: string): [parts: string[], compound: string][] {
-  const pairs = fold(query).matchAll(/\b([a-z]{3,})(?=[ -](out|up|in|off|back|down|over)\b)/g);
-  return Array.from(pairs, ([, verb = "", particle = ""]) =>
-    [stem(verb), `${stem(verb)}e`].map((base): [string[], string] => [[verb, particle], base + particle]),
-  ).flat();
+/** What stands for the words of a phrase: its meaning, or its closed form, as "timeout" for "times out". */
+function phrasesOf(query: string): { parts: string[]; meanings: string[] }[] {
+  const words = fold(query).match(/[a-z]+/g) ?? [];
+  return words.flatMap((word, index) => {
+    const next = words[index + 1] ?? "";
+    const known = PHRASE_MEANINGS.filter(([parts = []]) =>
+      parts.every((part, at) => stem(part) === stem(words[index + at] ?? "")),
+    );
+    const closed = [
+      [word, next],
+      [`${stem(word)}${next}`, `${stem(word)}e${next}`],
+    ];
+    return [...known, ...(PARTICLES.test(next) && word.length > 2 ? [closed] : [])].map(
+      ([parts = [], meanings = []]) => ({
+        parts: words.slice(index, index + parts.length),
+        meanings,
+      }),
+    );
+  });
 }
 
 function intoEnglish(word: string): StandIn[] {
@@ -74,7 +93,7 @@ function intoEnglish(word: string): StandIn[] {
       const words = sense.split(" ").filter((part) => !STOP_WORDS.has(part));
       return words.map((part): StandIn => [part, (sureness * shareOf(part)) / Math.sqrt(words.length)]);
     });
-  const whole = glossesOf(word, 1);
+  const whole = glossesOf(word, word.length > 1 ? 1 : CHARACTER);
   const parts = word.length > 2 ? gramsOf(word, 2).flatMap((part) => glossesOf(part, PART)) : [];
   const glosses =
     whole.length + parts.length > 0 ? [...whole, ...parts] : [...word].flatMap((part) => glossesOf(part, PART));
@@ -87,7 +106,7 @@ function intoEnglish(word: string): StandIn[] {
 function intoChinese(word: string, next: string | undefined): StandIn[] {
   const phrases = [word, ...(next ? [`${word} ${next}`] : [])];
   const glosses = (words: string[], sureness: number): StandIn[] =>
-    words.flatMap(chineseFor).map((gloss) => [gloss, gloss.length > 1 ? sureness : sureness * PART * PART]);
+    chineseFor(...words).map((gloss) => [gloss, gloss.length > 1 ? sureness : sureness * CHARACTER * PART]);
   return [...glosses(phrases, 1), ...glosses(synonymsOf(word), SYNONYM)];
 }
 
@@ -107,21 +126,22 @@ export function readWording(query: string, languages: ReadonlySet<Language | und
       word,
     }));
   });
-  const compounds = closedCompoundsOf(text);
+  const phrases = phrasesOf(text);
   const terms = words.map(({ word, spacing }, index): Term => {
     const isTranslated = spacing === "ideographic" ? toEnglish : toChinese && /^[a-z]{2,}$/.test(word);
     const translate = (): StandIn[] =>
       spacing === "spaced" ? intoChinese(word, words[index + 1]?.word) : intoEnglish(word);
+    const meanings = phrases.flatMap(({ parts, meanings }) => (parts.includes(word) ? meanings : []));
     const standIns = [
       ...synonymsOf(word).map((other): StandIn => [other, SYNONYM]),
       ...(isTranslated ? translate() : []),
-      ...compounds.filter(([parts]) => parts.includes(word)).map(([, compound]): StandIn => [compound, 1]),
+      ...meanings.map((meaning): StandIn => [meaning, 1]),
     ];
     return {
       word,
       spacing,
       typed: typed.get(word) ?? word,
-      share: shareOf(word),
+      share: Math.max(shareOf(word), meanings.length > 0 ? PHRASE_SHARE : 0),
       isTranslated,
       standIns: new Map(standIns.sort((a, b) => a[1] - b[1])),
     };

@@ -1,4 +1,4 @@
-import type { Heading } from "../text/outline.ts";
+import { type Heading, namesOf, shortTitle } from "../text/outline.ts";
 import { createBm25, discountOverlaps } from "./bm25.ts";
 import { type Candidate, weightOf } from "./candidates.ts";
 import { createMatcher, type Matcher, sumTallies, type Tally } from "./matcher.ts";
@@ -14,16 +14,19 @@ export interface Scored extends Candidate {
 }
 
 // A sentence scores what its block does, plus these shares of other scores.
-const OWN_SHARE = 0.4;
+const OWN_SHARE = 0.5;
 /** The sentence beside a match often holds the answer itself. */
 const NEXT_SENTENCE_SHARE = 0.2;
 /** A document stays on a subject for a while. */
 const NEARBY_SHARE = 0.15;
-const SECTION_SHARE = 0.4;
+const SECTION_SHARE = 0.5;
 /** Text under a heading that the query names is about it, whatever its own words. */
-const HEADING_SHARE = 0.6;
+const HEADING_SHARE = 0.5;
 /** A heading counts this much less for each level that lies between it and the text. */
 const HEADING_FADE = 0.6;
+
+/** Text under a function or option whose very name is in the query counts this much more. */
+const NAMED_ENTRY = 1.4;
 
 /** The weight of text over which a match, or a section's opening, fades. */
 const REACH = 600;
@@ -67,14 +70,15 @@ function count(candidates: readonly Candidate[], matcher: Matcher, titles: Map<H
   const counted: Counted[] = [];
   for (const candidate of candidates) {
     const { topics, start, kind, block } = candidate;
-    for (const heading of topics) if (!titles.has(heading)) titles.set(heading, matcher.tally(heading.title));
+    for (const heading of topics)
+      if (!titles.has(heading)) titles.set(heading, matcher.tally(shortTitle(heading.title)));
     const pieces = candidate.pieces.map(({ words }) => matcher.tally(words));
     const own = sumTallies(pieces);
     const header = kind === "table" ? (counted[block]?.pieces.slice(0, 1) ?? []) : [];
-    const context = [
-      ...topics.flatMap((heading) => (heading.offset === start ? [] : (titles.get(heading) ?? []))),
-      ...header,
-    ];
+    const context = topics
+      .map((heading) => (heading.offset === start ? undefined : titles.get(heading)))
+      .filter((tally) => tally !== undefined)
+      .concat(header);
     counted.push({ candidate, pieces, own, context, whole: sumTallies([own, ...context]) });
   }
   return counted;
@@ -87,6 +91,21 @@ function carried(candidates: readonly Candidate[], scores: readonly number[]): n
     const got = section === candidates[index - 1]?.section ? carry : 0;
     carry = Math.max(scores[index] ?? 0, got * Math.exp(-weightOf(pieces) / REACH));
     return got;
+  });
+}
+
+/** What each piece is worth whatever the query, given the weight of the text above the candidate in its section. */
+function priorsOf({ pieces, topics }: Candidate, top: number): number[] {
+  let depth = top;
+  return pieces.map(({ weight, words }, place) => {
+    const opening = topics.length > 0 ? SECTION_OPENING_BONUS * Math.exp(-depth / REACH) : 0;
+    const isQuestion = /[?？]$/.test(words.trimEnd().slice(-1));
+    depth += weight;
+    return (
+      (1 + opening + (place === 0 ? BLOCK_OPENING_BONUS : 0)) *
+      (weight + 50) ** -BREVITY *
+      (isQuestion ? QUESTION_SHARE : 1)
+    );
   });
 }
 
@@ -126,36 +145,40 @@ export function scoreCandidates(candidates: readonly Candidate[], given: Matcher
     matcher,
   );
 
+  const asked = new Set(matcher.wordings.flat().map(({ word }) => word));
+  const isAsked = (name: string): boolean =>
+    name
+      .toLowerCase()
+      .split(/[-_.:]+/)
+      .every((part) => part === "" || asked.has(part));
+  const named = new Set([...titles.keys()].filter(({ title }) => namesOf(title).some(isAsked)));
+
   let depth = 0;
   const scored = counted.map(({ candidate, pieces, own, whole: tally }, index) => {
     const { section, kind, topics } = candidate;
     if (section !== candidates[index - 1]?.section) depth = 0;
+    const top = depth;
+    const size = weightOf(candidate.pieces);
+    depth += size;
+    // Object.assign is several times faster here than a spread.
+    if (!matcher.holdsTerm(tally)) return Object.assign({ tally, score: 0, shares: pieces.map(() => 1) }, candidate);
     const shared =
       (blockScores[index] ?? 0) +
       NEARBY_SHARE * ((fromBefore[index] ?? 0) + (fromAfter[index] ?? 0)) +
       SECTION_SHARE * (sectionScores.get(section) ?? 0) +
       HEADING_SHARE *
-        Math.max(0, ...topics.toReversed().map((heading, up) => (titleScores.get(heading) ?? 0) * HEADING_FADE ** up));
-    const size = weightOf(candidate.pieces);
-    const prior = (matcher.holdsTerm(tally) ? 1 : 0) * KIND_SHARE[kind] * (size / (size + SCRAP_WEIGHT));
+        topics.reduce((above, heading) => Math.max(above * HEADING_FADE, titleScores.get(heading) ?? 0), 0);
+    const prior =
+      KIND_SHARE[kind] *
+      (size / (size + SCRAP_WEIGHT)) *
+      (topics.some((heading) => named.has(heading)) ? NAMED_ENTRY : 1);
     const alone = pieces.map((piece) => scorePiece(piece, own));
-    const scores = candidate.pieces.map(({ weight, words }, place) => {
+    const scores = priorsOf(candidate, top).map((ownPrior, place) => {
       const beside = Math.max(alone[place - 1] ?? 0, alone[place + 1] ?? 0);
-      const opening =
-        (topics.length > 0 ? SECTION_OPENING_BONUS * Math.exp(-depth / REACH) : 0) +
-        (place === 0 ? BLOCK_OPENING_BONUS : 0);
-      depth += weight;
-      const found = shared + OWN_SHARE * (alone[place] ?? 0) + NEXT_SENTENCE_SHARE * beside;
-      return (
-        found *
-        prior *
-        (1 + opening) *
-        (weight + 50) ** -BREVITY *
-        (/[?？]$/.test(words.trimEnd()) ? QUESTION_SHARE : 1)
-      );
+      return (shared + OWN_SHARE * (alone[place] ?? 0) + NEXT_SENTENCE_SHARE * beside) * prior * ownPrior;
     });
     const score = scores.reduce((a, b) => Math.max(a, b), 0);
-    return { ...candidate, tally, score, shares: scores.map((part) => (score > 0 ? part / score : 1)) };
+    return Object.assign({ tally, score, shares: scores.map((part) => part / score || 0) }, candidate);
   });
   return spreadOut(scored);
 }

@@ -9,7 +9,7 @@ import { matcherFor, type Scored, scoreCandidates } from "./score.ts";
 /** A subject that a document treats fills several of its blocks; a chance meeting of words, one. */
 const BEST_FEW = 5;
 /** The share of a query that the best blocks must hold for a strong match. */
-const STRONG_SHARE = 0.44;
+const STRONG_SHARE = 0.42;
 /** A stand-in that is this sure counts as the word itself. */
 const SURE = 0.65;
 const MOST_MISSING = 8;
@@ -24,7 +24,7 @@ function presence(term: Sought, { counts }: Tally): number {
 }
 
 /** The share of one wording that the best candidates hold on average. A rare word counts more, a missing one most. */
-export function shareHeld(scored: readonly Scored[], terms: readonly Sought[]): number {
+function shareHeld(scored: readonly Scored[], terms: readonly Sought[]): number {
   const best = scored.toSorted((a, b) => b.score - a.score).slice(0, BEST_FEW);
   let [held, total] = [0, 0];
   for (const term of terms) {
@@ -38,16 +38,20 @@ export function shareHeld(scored: readonly Scored[], terms: readonly Sought[]): 
   return held / total || 0;
 }
 
-/** Whether scored candidates are likely to answer. One wording that matches well is enough. */
-export function judgeMatch(scored: readonly Scored[], { wordings }: Matcher): Match {
-  const missing = wordings.flat().filter((term) => {
-    const occurs = ({ tally }: Scored): boolean => presence(term, tally) > (term.isTranslated ? 0 : SYNONYM);
+/** 1 or more is a strong match. One wording that matches well is enough. */
+export function confidence(scored: readonly Scored[], { wordings }: Matcher): number {
+  return Math.max(0, ...wordings.map((terms) => shareHeld(scored, terms))) / STRONG_SHARE;
+}
+
+/** Whether scored candidates are likely to answer. */
+export function judgeMatch(scored: readonly Scored[], matcher: Matcher): Match {
+  const missing = matcher.wordings.flat().filter((term) => {
+    const occurs = ({ tally }: Scored): boolean => presence(term, tally) > SYNONYM;
     return term.share === 1 && !scored.some(occurs);
   });
   const missing_terms = [...new Set(missing.map(({ typed }) => clip(typed, LONGEST_TERM)))].slice(0, MOST_MISSING);
   if (!scored.some(({ score }) => score > 0)) return { strength: "none", missing_terms };
-  const isStrong = wordings.some((terms) => shareHeld(scored, terms) >= STRONG_SHARE);
-  return { strength: isStrong ? "strong" : "weak", missing_terms };
+  return { strength: confidence(scored, matcher) >= 1 ? "strong" : "weak", missing_terms };
 }
 
 /** The same judgement of texts that are shown in another way, such as a thread's comments. */

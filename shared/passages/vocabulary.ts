@@ -15,7 +15,7 @@ const LIGHT = `actually after again all already also always am another any anyon
   我们 他们 它们 自己 可以 能够 应该 需要 时候 进行 使用 东西 意思 名字 称为 叫做 其他 其中 因为 所以 如果 但是 已经 何时 好几 问题 方法 办法`;
 
 const LIGHT_WORDS: ReadonlySet<string> = new Set(LIGHT.split(/\s+/));
-const LIGHT_SHARE = 0.4;
+const LIGHT_SHARE = 0.25;
 
 /** How much a word of a query counts, from 0 to 1. */
 export const shareOf = (word: string): number => (LIGHT_WORDS.has(word) ? LIGHT_SHARE : 1);
@@ -64,12 +64,39 @@ const GROUPS = `
   difference differ unlike versus; similar alike equivalent identical; main primary major key; need require must necessary
   suggest recommend propose; limitation restriction drawback caveat; benefit advantage; near close proximity adjacent
   area region geography; part segment division section; annual yearly; die death; born birth; build construct; found establish
+  duplicate unique distinct; case uppercase lowercase capital insensitive; whitespace space blank; trim strip truncate
+  shorten truncate abbreviate; pad fill align justify; round precision decimal; total sum aggregate; average mean avg
+  filter exclude condition; nested recursive subdirectory; pattern wildcard glob regex; prefix beginning start; suffix extension ending
+  delimiter separator; charset encoding unicode; decode deserialize parse; encode serialize; reverse descending backward inverse
+  random shuffle arbitrary; date timestamp datetime; timezone zone utc; schedule periodic interval; delay sleep defer postpone
+  exist present available; optional mandatory required; overwrite clobber replace; permanent persistent durable; readonly immutable frozen
+  lock exclusive mutex; background daemon detach; crash abort panic; leak release free; shrink reclaim compact; chunk batch partial
+  log trace debug verbose; stats statistics; progress status; backup dump snapshot; history log; download fetch retrieve; upload push
+  connect attach; listen bind; redirect forward; cache memoize reuse; wrap enclose surround; group cluster; symlink symbolic link
+  author owner creator; admin administrator superuser root; user role account; deny reject refuse; grant allow authorize
+  mistake accident error; lose lost discard; pick cherry select; compare diff difference; conflict collision clash; override precedence priority
+  customize custom override subclass; extend inherit subclass derive; plugin extension module; library package module; deprecated obsolete legacy
+  stdout output; stdin input; prompt ask interactive confirm; hook callback handler listener; trigger fire emit; notice detect watch
+  multiple several repeated; single individual; whole entire complete full; big long exceed; twice duplicate redundant; middle inside substring
   删除 移除 清除 清理 卸载 去掉; 修改 更改 改变 变更 调整; 设置 配置 设定; 查看 显示 列出 看到; 查找 搜索 查询 寻找 检索
   安装 装; 升级 更新; 恢复 还原 回滚 撤销 退回; 停止 终止 结束 中止; 启动 开启 打开 启用; 关闭 禁用 禁止; 防止 避免 阻止
   创建 新建 建立 生成; 添加 增加 加入; 保存 存储 储存; 运行 执行; 错误 报错 异常 故障 失败; 解决 修复 处理; 检查 验证 校验
   区别 差别 差异 不同; 作用 用途 功能 用处; 原因 由于 因为 导致; 步骤 流程 过程; 做法 制作; 价格 费用 价钱 收费; 条件 要求
   目录 文件夹; 电脑 计算机; 软件 程序 应用; 密码 口令; 账号 账户 帐号; 网络 联网 上网; 硬盘 磁盘; 日志 记录 历史; 默认 缺省
   参数 选项; 限制 上限 最多; 公司 企业; 收入 营收; 利润 盈利; 增长 上升 提高; 下降 减少 降低; 购买 买; 含义 定义 是指; 由来 来源 起源`;
+
+/** Phrases whose words say nothing alone, each followed by what it means. */
+const PHRASES = `
+  give up: abort cancel timeout; get rid: remove delete; throw away: discard; turn off: disable; turn on: enable; set up: configure install
+  find out: determine; look up: search; go back: revert restore; get back: restore recover; put back: restore; leave out: omit exclude
+  clean up: remove; free up: release reclaim; speed up: performance faster; go down: decrease; go up: increase; run out: exhaust
+  show up: appear display; come from: source origin; carry on: continue; start over: restart reset; sign up: register; keep track: record
+  at once: concurrent simultaneous; same time: concurrent simultaneous; more than one: multiple; how many: count number; how long: duration period
+  how much: amount; how often: frequency interval; how big: size; too long: timeout exceed; too many: maximum limit; each other: mutual`;
+
+export const PHRASE_MEANINGS: readonly (readonly string[][])[] = PHRASES.trim()
+  .split(/[;\n]/)
+  .map((entry) => entry.split(":").map((side) => side.trim().split(" ")));
 
 export const SYNONYMS: readonly (readonly string[])[] = GROUPS.trim()
   .split(/[;\n]/)

@@ -1,5 +1,5 @@
 import { unmasked } from "./mask.ts";
-import { endWithin } from "./weight.ts";
+import { endWithin, weigh } from "./weight.ts";
 
 export interface Span {
   start: number;
@@ -90,7 +90,7 @@ function sentencesOf(markdown: string, { start, end }: Span): Span[] {
 function cutToWeight(markdown: string, span: Span, most: number, into: Span[]): void {
   const text = markdown.slice(span.start, span.end);
   const shown = unmasked(text);
-  if (endWithin(shown, most) === shown.length) {
+  if (weigh(shown) <= most) {
     if (shown.trim() !== "") into.push({ start: span.start, end: span.end });
     return;
   }

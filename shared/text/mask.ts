@@ -17,4 +17,4 @@ export function maskLinks(markdown: string): string {
     );
 }
 
-export const unmasked = (masked: string): string => masked.replaceAll(MASK, "");
+export const unmasked = (masked: string): string => (masked.includes(MASK) ? masked.replace(/\0+/g, "") : masked);

@@ -64,3 +64,19 @@ export function outlineOf(
   const below = unlisted.map((heading) => ({ ...heading, level: heading.level + BELOW_BOOKMARKS }));
   return [...outline, ...below].sort((a, b) => a.offset - b.offset);
 }
+
+/** A longer title is mostly a signature. */
+export const LONG_TITLE = 60;
+const LONGEST_TITLE = 160;
+
+/** A long signature is known by its name. */
+export function shortTitle(title: string): string {
+  return inline(title.length > LONG_TITLE ? title.replace(/(?<=\w)\(.{8,}\)/, "(…)") : title, LONGEST_TITLE);
+}
+
+/** What an API entry is called: `run` and `subprocess.run` for `async subprocess.run(args)`; `-m` and `--merge` for `-m, --merge`. */
+export function namesOf(title: string): string[] {
+  if (title.startsWith("-")) return title.match(/(?<![\w-])--?\w[\w-]*/g) ?? [];
+  const [, name = ""] = /^(?:\w+ ){0,3}([\w.:$]+)\(/.exec(title.slice(0, LONGEST_TITLE)) ?? [];
+  return name ? [name, name.replace(/.*[.:]/, "")] : [];
+}

@@ -23,6 +23,7 @@ function weighCode(code: number): number {
 
 /** What a text costs against a budget: 4 for a CJK character, 1 for any other. */
 export function weigh(text: string): number {
+  if (!/[\u1100-\u11ff\u2e80-\uffff]/.test(text)) return text.length;
   let weight = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.codePointAt(index) ?? 0;

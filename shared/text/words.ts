@@ -57,11 +57,17 @@ const spacingAt = (text: string, index: number): Spacing | undefined => spacingO
 function endOfRun(text: string, start: number, spacing: Spacing): number {
   let index = start;
   while (index < text.length) {
-    const code = text.codePointAt(index) ?? 0;
-    if (spacing === "spaced" && code >= 0x61 && code <= 0x7a) {
+    const unit = text.charCodeAt(index);
+    if (unit === 0x20) break;
+    if (
+      spacing === "spaced"
+        ? unit >= 0x61 && unit <= 0x7a
+        : spacing === "ideographic" && unit >= 0x4e00 && unit <= 0x9fff
+    ) {
       index++;
       continue;
     }
+    const code = text.codePointAt(index) ?? 0;
     const inNumber = code === 0x2e && isDigit(text.charCodeAt(index - 1)) && isDigit(text.charCodeAt(index + 1));
     if (!inNumber && spacingOf(code) !== spacing) break;
     index += code > 0xffff ? 2 : 1;
@@ -71,7 +77,7 @@ function endOfRun(text: string, start: number, spacing: Spacing): number {
 
 /** The signs that make C++, C# and F# other words than C and F. */
 function endOfName(text: string, start: number, end: number): number {
-  if (text.startsWith("++", end)) return end + 2;
+  if (text[end] === "+" && text[end + 1] === "+") return end + 2;
   return text[end] === "#" && end - start === 1 ? end + 1 : end;
 }
 
@@ -81,13 +87,16 @@ function isDotNet(text: string, start: number, previous: string): boolean {
   return spacingAt(text, start - 2) !== "spaced" || /^(?:asp|vb|ado|ml)$/.test(previous);
 }
 
+/** Anything but ASCII, common Chinese characters and punctuation, whose words folding would not change. */
+const NEEDS_FOLDING = /[^\t-~\u4e00-\u9fff\u00a0\u2010-\u2022\u3001\u3002\u3008-\u3011…，：；？！（）·]/;
+
 /** Calls `visit` with each folded word in order. Where a script has no spaces, a whole run of it is one word. */
 export function forEachWord(original: string, visit: (word: string, spacing: Spacing) => void): void {
-  const text = fold(original);
+  const text = NEEDS_FOLDING.test(original) ? fold(original) : original.toLowerCase();
   let word = "";
   let start = 0;
   while (start < text.length) {
-    const spacing = spacingAt(text, start);
+    const spacing = text.charCodeAt(start) < 0x30 ? undefined : spacingAt(text, start);
     if (!spacing) {
       start++;
       continue;

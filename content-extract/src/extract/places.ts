@@ -1,7 +1,7 @@
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import type { Span } from "../../../shared/text/blocks.ts";
-import { headingsOf } from "../../../shared/text/outline.ts";
+import { headingsOf, namesOf } from "../../../shared/text/outline.ts";
 import { closest } from "../../../shared/text/suggest.ts";
 import { fold } from "../../../shared/text/words.ts";
 import type { Content, Heading } from "../content.ts";
@@ -55,13 +55,6 @@ const wordsOf = (title: string): string =>
     .replace(/\.(?!\d)|[^\p{L}\p{N}.+#]/gu, " ")
     .replace(/\s+/g, " ")
     .trim()} `;
-
-/** What an API entry is called: `run` and `subprocess.run` for `async subprocess.run(args)`; `-m` and `--merge` for `-m, --merge`. */
-function namesOf(title: string): string[] {
-  if (title.startsWith("-")) return title.match(/(?<![\w-])--?\w[\w-]*/g) ?? [];
-  const [, name = ""] = /^(?:\w+ ){0,3}([\w.:$]+)\(/.exec(title) ?? [];
-  return name ? [name, name.replace(/.*[.:]/, "")] : [];
-}
 
 function sectionSpan(snapshot: Snapshot, typed: string): Scope {
   const outline = contentsOf(snapshot);

@@ -1,10 +1,9 @@
 import { fullest } from "../../../shared/output/fit.ts";
-import type { Passage } from "../../../shared/passages/passage.ts";
 import type { Span } from "../../../shared/text/blocks.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import { findQuote } from "../quote/find-quote.ts";
 import { locator } from "../quote/locate.ts";
-import { quote } from "../quote/quote.ts";
+import { nearestFinder } from "../quote/nearest.ts";
 import { characterStart } from "./cut.ts";
 import type { Extraction, Finding } from "./output.ts";
 import { joinSpans } from "./places.ts";
@@ -25,21 +24,25 @@ function surroundings(text: string, { start, end }: Span, reach: number): string
   return (before + text.slice(start, end) + after).trim();
 }
 
-/** The first matches of a quote from the offset on. If it has none, the nearest passage shows what is said instead. */
-async function findingOf(selection: Selection, words: string, room: number): Promise<Finding> {
-  const { ctx, snapshot, input, scope } = selection;
+/** Gives the first matches of a quote from the offset on. If it has none, the nearest sentence shows what is said instead. */
+function finder(selection: Selection, room: number): (quote: string) => Finding {
+  const { snapshot, input, scope } = selection;
   const { text, offsetOf } = joinSpans(snapshot.markdown, scope.spans);
-  const all = findQuote(text, words);
   const locate = locator(snapshot);
-  const rest = all.filter(({ start }) => offsetOf(start) >= (input.offset ?? 0));
-  const matches = rest.slice(0, MOST_MATCHES + 1).map((span) => {
-    const around = surroundings(text, span, Math.floor(Math.min(CONTEXT_CHARS, room / 50)));
-    return { text: clip(around, room / 5), exact: around.includes(words), ...locate(offsetOf(span.start)) };
-  });
-  const budget = Math.min(NEAREST_WEIGHT, room / 3);
-  const nearest: Passage | undefined =
-    all.length > 0 ? undefined : (await quote(ctx, [quotable(selection)], [words], { budget })).passages[0]?.[0];
-  return { quote: words, found: all.length > 0, match_count: all.length, matches, nearest };
+  let nearestTo: ReturnType<typeof nearestFinder> | undefined;
+  return (quote) => {
+    const all = findQuote(text, quote);
+    if (all.length === 0) {
+      nearestTo ??= nearestFinder(quotable(selection), Math.min(NEAREST_WEIGHT, room / 3));
+      return { quote, found: false, match_count: 0, matches: [], nearest: nearestTo(quote) };
+    }
+    const rest = all.filter(({ start }) => offsetOf(start) >= (input.offset ?? 0));
+    const matches = rest.slice(0, MOST_MATCHES + 1).map((span) => {
+      const around = surroundings(text, span, Math.floor(Math.min(CONTEXT_CHARS, room / 50)));
+      return { text: clip(around, room / 5), exact: around.includes(quote), ...locate(offsetOf(span.start)) };
+    });
+    return { quote, found: true, match_count: all.length, matches };
+  };
 }
 
 /** The verdict, with what could make it wrong. */
@@ -61,8 +64,8 @@ function verdictOn({ frame, snapshot }: Selection, findings: readonly Finding[])
 }
 
 /** Whether the document holds a quote, and where. */
-export async function selectMatches(selection: Selection, words: string): Promise<Extraction> {
-  const finding = await findingOf(selection, words, selection.room);
+export function selectMatches(selection: Selection, quote: string): Extraction {
+  const finding = finder(selection, selection.room)(quote);
   const { matches, nearest } = finding;
   const verdict = verdictOn(selection, [finding]);
   if (!finding.found) {
@@ -76,10 +79,8 @@ export async function selectMatches(selection: Selection, words: string): Promis
 }
 
 /** A verdict on each quote, whatever the budget. Evidence follows as far as there is room, first for those not found. */
-export async function selectEachMatch(selection: Selection, quotes: readonly string[]): Promise<Extraction> {
-  const findings: Finding[] = [];
-  for (const words of quotes)
-    findings.push(await findingOf(selection, words, (2 * selection.room) / (quotes.length + 1)));
+export function selectEachMatch(selection: Selection, quotes: readonly string[]): Extraction {
+  const findings = quotes.map(finder(selection, (2 * selection.room) / (quotes.length + 1)));
   const verdict = verdictOn(selection, findings);
   const turns = findings.toSorted((a, b) => Number(a.found) - Number(b.found));
   const showing = (shown: number, echo: number): Extraction => ({

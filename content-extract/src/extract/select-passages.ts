@@ -1,7 +1,7 @@
 import type { Context } from "../../../shared/context.ts";
 import { rerankerOf } from "../../../shared/rerank/rerank.ts";
+import { shortTitle } from "../../../shared/text/outline.ts";
 import { weigh } from "../../../shared/text/weight.ts";
-import { shortTitle } from "../quote/locate.ts";
 import { type Quotable, type Quotation, type QuoteOptions, quote } from "../quote/quote.ts";
 import type { ExtractInput } from "./input.ts";
 import type { Extraction } from "./output.ts";

@@ -1,15 +1,12 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import { inline } from "../../../shared/output/markdown.ts";
-import { LONG_TITLE } from "../../../shared/passages/candidates.ts";
 import type { Place } from "../../../shared/passages/passage.ts";
-import { countUpTo, type Heading, outlineOf, pathFinder } from "../../../shared/text/outline.ts";
+import { countUpTo, type Heading, outlineOf, pathFinder, shortTitle } from "../../../shared/text/outline.ts";
 import { pageStarts } from "../page-markers.ts";
 import type { Snapshot } from "../snapshots.ts";
 
 type Located = Pick<Snapshot, "markdown"> & Partial<Omit<Snapshot, "outline">> & { outline?: readonly Heading[] };
 
-const LONGEST_TITLE = 160;
 /** Ids that a generator counts off change with every edit, so a named one is preferred. */
 const COUNTED_ID = /^(?:id|index|term|idm?)?[-_.\d]+$/;
 /** Where Markdown is shown with an id on each heading. */
@@ -21,11 +18,6 @@ export const slugOf = (title: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}_ -]/gu, "")
     .replaceAll(" ", "-");
-
-/** A long signature is known by its name. */
-export function shortTitle(title: string): string {
-  return inline(title.length > LONG_TITLE ? title.replace(/(?<=\w)\(.{8,}\)/, "(…)") : title, LONGEST_TITLE);
-}
 
 /** The URL that a fragment can be put on. A page that routes by its fragment has none to spare. */
 function baseOf({ source_url: source = "", final_url: address = source }: Located): string | undefined {

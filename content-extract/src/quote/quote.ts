@@ -6,7 +6,7 @@ import type { Match } from "../../../shared/passages/match.ts";
 import type { Passage } from "../../../shared/passages/passage.ts";
 import { besideReranker, rerankCandidates } from "../../../shared/passages/rerank.ts";
 import { matcherFor, type Scored, scoreCandidates } from "../../../shared/passages/score.ts";
-import { judgeMatch } from "../../../shared/passages/strength.ts";
+import { confidence, judgeMatch } from "../../../shared/passages/strength.ts";
 import type { Reranker, RerankReport } from "../../../shared/rerank/rerank.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import type { Snapshot } from "../snapshots.ts";
@@ -42,10 +42,9 @@ export interface QuoteOptions {
   weigh?(quotation: Quotation): number;
 }
 
-/** A weak match shows enough to judge it by: a share of the budget, within two weights. */
-const WEAK_SHARE = 0.6;
+/** A weak match shows enough to judge it by, and the less the weaker it is. */
 const LEAST_WEAK_WEIGHT = 800;
-export const MOST_WEAK_WEIGHT = 1800;
+export const MOST_WEAK_WEIGHT = 2200;
 /** How finely the budget is tried against the caller's room. */
 const STEP = 8;
 
@@ -81,7 +80,7 @@ export async function quote(
   const choose = chooser(withSpokenSequels(reranked ?? scored, documents));
   if (match.strength === "strong" || options.fills || reranked) return fitted(choose, quotationOf, options);
   const { budget, fits = () => true, weigh: weighPrinted = () => 0 } = options;
-  const little = Math.min(MOST_WEAK_WEIGHT, Math.max(LEAST_WEAK_WEIGHT, budget * WEAK_SHARE));
+  const little = Math.max(LEAST_WEAK_WEIGHT, MOST_WEAK_WEIGHT * confidence(scored, matcher) ** 2);
   const bare = weighPrinted(quotationOf([]));
   const isLittle = (tried: Quotation): boolean => weighPrinted(tried) - bare <= little && fits(tried);
   return fitted(choose, quotationOf, { ...options, budget: Math.min(budget, little), fits: isLittle });
