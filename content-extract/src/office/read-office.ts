@@ -27,9 +27,11 @@ function failureOf(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (codeOf(error) === "encrypted") return locked();
   const detail = inline(messageOf(error), 200);
-  if (codeOf(error) !== "resourceLimit")
-    return unread(`The file is damaged, or of a kind that is not read locally: ${detail}`, error);
-  return new Failure("too_large", `The file unpacks to too much: ${detail}`, { hint: "If you trust it, split it." });
+  if (codeOf(error) === "resourceLimit") {
+    return new Failure("too_large", `The file unpacks to too much: ${detail}`, { hint: "If you trust it, split it." });
+  }
+  // Only anydoc's errors have a code, and words that help.
+  return unread(`The file is damaged or cut short${codeOf(error) ? `: ${detail}` : ""}`, error);
 }
 
 /** An EPUB also lists the fonts that it merely scrambles. */
@@ -63,6 +65,15 @@ function unlessMalformed<T>({ notes }: Additions, read: () => T): T | undefined 
   }
 }
 
+/** Of these formats only RTF can be read when its end is missing. */
+function isUnclosed(rtf: Buffer): boolean {
+  const braces = rtf
+    .toString("latin1")
+    .replace(/\\[\\{}]/g, "")
+    .replace(/[^{}]+/g, "");
+  return braces.replaceAll("}", "").length * 2 > braces.length;
+}
+
 function tidy(markdown: string): string {
   return (
     markdown
@@ -86,7 +97,7 @@ async function read(file: Buffer, container: string | undefined): Promise<Conten
 
   const anydoc = await import("@firecrawl/anydoc").catch((cause: unknown) => {
     throw unread(
-      "Office files are read locally by the optional package @firecrawl/anydoc, which is not installed or has no build for this system",
+      "Office files are read locally by the optional package @firecrawl/anydoc, which is not installed (`npm install` adds it) or has no build for this system",
       cause,
     );
   });
@@ -105,13 +116,19 @@ async function read(file: Buffer, container: string | undefined): Promise<Conten
   const marked =
     (streams && kind === "ppt" && unlessMalformed(additions, () => markOldSlides(plain, streams, additions))) || plain;
 
+  const isCut = kind === "rtf" && isUnclosed(file);
   const render = /^(?:xlsx|ods)$/.test(kind) ? renderSheets : /^(?:pptx?|odp)$/.test(kind) ? renderSlides : String;
   const { description, ...about } = pack ? metadataOf(pack) : { description: undefined };
   const body = withComments(additions.restore(render(tidy(marked), additions)), additions.comments);
   const markdown = description
     ? body.replace(/^(?:# .*\n\n)?/, (title) => `${title}Description: ${inline(description)}\n\n`)
     : body;
-  return { ...about, markdown: markdown.replace(/\n{4,}/g, "\n\n").trim(), notes: additions.notes };
+  return {
+    ...about,
+    markdown: markdown.replace(/\n{4,}/g, "\n\n").trim(),
+    partial: isCut,
+    notes: [...(isCut ? ["The file is cut short."] : []), ...additions.notes],
+  };
 }
 
 /** Word, Excel, PowerPoint, OpenDocument, EPUB or RTF. `container` is what the file's first bytes say. */

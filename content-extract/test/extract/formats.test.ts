@@ -226,7 +226,7 @@ test("tag characters and terminal escapes are dropped from plain text, and count
 
 test.each([
   ["\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "needs_ocr"],
-  ["PK\x03\x04\0\0\0\0[Content_Types].xml", "needs_conversion"],
+  ["PK\x03\x04\0\0\0\0word/document.xml", "needs_conversion"],
   ["PK\x03\x04\0\0\0\0src/main.c", "unsupported"],
   ["%PDF-1.4\n1 0 obj", "bad_reply"],
 ])("binary data is named, never shown: %j", async (bytes, kind) => {

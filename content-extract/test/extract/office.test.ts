@@ -126,6 +126,7 @@ test("an OpenDocument comment stands apart from its sentence", async () => {
 test("RTF gives its text", async () => {
   const rtf = String.raw`{\rtf1\ansi Z\'fcrich {\deleted 40}25 and 10{\super 6}\par}`;
   expect((await convert(rtf)).markdown).toBe("Zürich 25 and 10<sup>6</sup>");
+  expect((await convert(rtf.slice(0, -3))).partial).toBe(true);
 });
 
 test("locked files and zip bombs are refused by name", async () => {
