@@ -17,6 +17,8 @@ export default defineConfig({
           exclude: [SYSTEM, "**/node_modules/**"],
           // No module has state and none is mocked, so files can share what a worker has loaded.
           isolate: false,
+          // Property tests make much short-lived garbage.
+          execArgv: ["--max-semi-space-size=64"],
           maxConcurrency: process.env.PROPERTY_SCALE ? 5 : 20,
         },
       },

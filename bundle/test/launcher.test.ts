@@ -17,6 +17,7 @@ import { exaRoutes } from "../../shared/fakes/exa.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
 import { COMMANDS } from "../docs/pages.ts";
+import { SKILLS } from "../install/hosts.ts";
 import { buildBundle } from "../launcher/build.cjs";
 import { HELPER_SCRIPTS, SCRIPTS } from "../launcher/scripts.cjs";
 
@@ -32,11 +33,15 @@ function copyOf(names: string[], { modules = false } = {}) {
   return root;
 }
 
-const ENOUGH_FOR_CONFIG = ["run.mjs", "package.json", "bundle", "shared"];
-const SKILLS = ["search-layer", "content-extract", "mineru-extract", "x-search"];
+const SOURCES = ["run.mjs", "package.json", "bundle", "shared", ...SKILLS];
 
 test("each command has a script", () => {
   expect(Object.keys(SCRIPTS)).toEqual(COMMANDS.map(({ name }) => name));
+});
+
+test.each(SKILLS)("%s/run.mjs runs the commands", async (skill) => {
+  const { stdout } = await run(["--help"], {}, { entry: join(INSTALL_ROOT, skill, "run.mjs") });
+  expect(stdout).toContain("Usage:");
 });
 
 test("a mistyped command gets a suggestion", async () => {
@@ -47,7 +52,7 @@ test("a mistyped command gets a suggestion", async () => {
 });
 
 test("it rebuilds when a source changes or its bundle is damaged", async () => {
-  const root = copyOf(ENOUGH_FOR_CONFIG, { modules: true });
+  const root = copyOf(SOURCES, { modules: true });
   const env = sandbox();
   const path = () => run(["config", "path"], env, { entry: join(root, "run.mjs") });
   expect(await path()).toMatchObject({ code: 0, stderr: "" });
@@ -62,7 +67,7 @@ test("it rebuilds when a source changes or its bundle is damaged", async () => {
 });
 
 test("the code cache written after a request is accepted by the next run", async () => {
-  const root = copyOf([...ENOUGH_FOR_CONFIG, ...SKILLS], { modules: true });
+  const root = copyOf(SOURCES, { modules: true });
   const env = sandbox({ EXA_API_URL: (await fake(exaRoutes())).url, EXA_API_KEY: "key" });
   const cacheWrittenAt = async (query) => {
     expect((await run(["search", query], env, { entry: join(root, "run.mjs") })).code).toBe(0);
@@ -101,7 +106,7 @@ test("of several first runs at once, one builds", async () => {
 });
 
 test("with nowhere to keep a bundle it still runs, whatever the caller's tsconfig says", async () => {
-  const root = copyOf(ENOUGH_FOR_CONFIG, { modules: true });
+  const root = copyOf(SOURCES, { modules: true });
   const env = sandbox();
   writeFileSync(join(env.HOME, "tsconfig.json"), '{"extends":"./missing.json"}');
   const blocked = join(env.HOME, "tsconfig.json", "state");
@@ -114,7 +119,7 @@ test("with nowhere to keep a bundle it still runs, whatever the caller's tsconfi
 });
 
 test.each([
-  ["without its packages", ENOUGH_FOR_CONFIG, "run.mjs", "npm install"],
+  ["without its packages", SOURCES, "run.mjs", "npm install"],
   ["copied out alone", ["x-search"], "x-search/run.mjs", "self-contained zip"],
 ])("%s, it says in one line how to mend that", async (_name, names, entry, advice) => {
   const { code, stderr } = await run(["config", "path"], {}, { entry: join(copyOf(names), entry) });

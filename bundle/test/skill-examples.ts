@@ -4,7 +4,8 @@ import { expect } from "vitest";
 import { CHAIN } from "../../shared/fakes/github-samples.ts";
 import { longReport } from "../../shared/fakes/pdf.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
-import { run } from "../../shared/test/harness.ts";
+import { cli, run } from "../../shared/test/harness.ts";
+import { COMMANDS } from "../docs/pages.ts";
 import { world } from "./world.ts";
 
 export const skillText = (skill: string) => readFileSync(join(INSTALL_ROOT, skill, "SKILL.md"), "utf8");
@@ -19,8 +20,11 @@ export function examplesOf(skill: string): string[][] {
   );
 }
 
-/** Runs examples as written, except that the addresses to fetch become those of the loopback world. */
-export async function expectExamplesToAnswer(skill: string, examples: string[][], extraEnv = {}, root = INSTALL_ROOT) {
+/**
+ * Runs examples as written, except that the addresses to fetch become those of the loopback world.
+ * Given the folder that holds the skills, each runs as a process through the skill's run.mjs.
+ */
+export async function expectExamplesToAnswer(skill: string, examples: string[][], extraEnv = {}, root?: string) {
   const { env, urls } = await world();
   writeFileSync(join(env.HOME, "report.pdf"), longReport(20));
   writeFileSync(join(env.HOME, "report.md"), `The warranty lasts 87 months (${urls.manual}).`);
@@ -34,7 +38,13 @@ export async function expectExamplesToAnswer(skill: string, examples: string[][]
   expect(examples.length).toBeGreaterThan(0);
   for (const example of examples) {
     const args = skill === "mineru-extract" ? example : example.map((word) => places[word] ?? word);
-    const { code, stdout, stderr } = await run(args, { ...env, ...extraEnv }, { entry: join(root, skill, "run.mjs") });
+    const { code, stdout, stderr } = await (root
+      ? run(args, { ...env, ...extraEnv }, { entry: join(root, skill, "run.mjs") })
+      : cli(
+          COMMANDS.find(({ name }) => name === args[0]),
+          args.slice(1),
+          { ...env, ...extraEnv },
+        ));
     expect(code, `${example.join(" ")}\n${stdout}${stderr}`).toBe(0);
     expect(stdout).not.toContain("Cut at the budget");
   }

@@ -63,13 +63,15 @@ function intercepted(routes: Routes, { intercept }: Conditions): Routes {
   return Object.fromEntries(all.map(([route, script]) => [route, [script].flat().map(wrap)]));
 }
 
-/** Every service is set up, has a key, and lives at `origin`. */
+/** Every service is set up, has a key, and lives at `origin`. A reranker would join every subject, so it is not. */
 function settingsFor(origin: string): Record<string, string> {
-  const settings = SERVICE_IDS.map((id) => id.toUpperCase()).flatMap((name) => [
-    [`${name}_API_URL`, origin],
-    [`${name}_API_KEY`, KEY],
-    [`${name}_ENABLED`, "true"],
-  ]);
+  const settings = SERVICE_IDS.filter((id) => id !== "rerank")
+    .map((id) => id.toUpperCase())
+    .flatMap((name) => [
+      [`${name}_API_URL`, origin],
+      [`${name}_API_KEY`, KEY],
+      [`${name}_ENABLED`, "true"],
+    ]);
   return { ...Object.fromEntries(settings), ...REDDIT_APP };
 }
 
