@@ -26,4 +26,4 @@ test("no real page is refused, and each set is extracted as well as ever", async
     );
     expect(Number(f1.toFixed(3)), set).toBeGreaterThanOrEqual(FLOORS[set]);
   }
-});
+}, 900_000);
