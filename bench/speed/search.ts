@@ -74,6 +74,7 @@ export async function slowExaFigures(bench: Bench): Promise<Figure[]> {
     value: cost(command).wallMs,
     unit: "ms",
     target: 1.5 * SLOW_MS,
+    detail: `CPU ${cost(command).cpuMs.toFixed(0)} ms`,
   }));
 }
 

@@ -7,7 +7,7 @@ import { context } from "../../shared/test/harness.ts";
 import { seeded } from "../../shared/test/properties.ts";
 import { DAY_MS, dayOf } from "../../shared/text/dates.ts";
 import { splitSources } from "../src/answer/split.ts";
-import { withinLimit } from "../src/providers/query-limit.ts";
+import { withinLimit } from "../src/providers/keywords.ts";
 import { regionOf } from "../src/search/region.ts";
 import { timeWindowOf } from "../src/search/time-window.ts";
 import { page, stage, urlsOf } from "./search/stage.ts";
@@ -53,8 +53,8 @@ test("tracking parameters never change which thread a URL names", async () => {
 test("--since and --until take in the whole of their days", () => {
   const day = fc.integer({ min: 11_000, max: NOW / DAY_MS }).map((days) => days * DAY_MS);
   const property = fc.property(day, day, (since, until) => {
-    const window = unlessRefused(() => timeWindowOf({ since: dayOf(since), until: dayOf(until) }, NOW));
-    expect(window).toEqual(since <= until ? { since, until: until + DAY_MS - 1 } : undefined);
+    const window = unlessRefused(() => timeWindowOf({ since: dayOf(since), until: dayOf(until) }, {}, NOW));
+    expect(window?.calendar).toEqual(since <= until ? { since, until: until + DAY_MS - 1 } : undefined);
   });
   fc.assert(property, seeded());
 });
@@ -62,7 +62,7 @@ test("--since and --until take in the whole of their days", () => {
 test("any --since is a moment that services can be told, or is refused", () => {
   const typed = from("2026", "0000", "99", "1", "-", "/", "年", "月", ":", " days ago", " years ago", " ");
   const property = fc.property(typed, (since) => {
-    expect(dayOf(unlessRefused(() => timeWindowOf({ since }, NOW))?.since ?? NOW)).toMatch(/^\d{4}-\d\d-\d\d$/);
+    expect(dayOf(unlessRefused(() => timeWindowOf({ since }, {}, NOW))?.since ?? NOW)).toMatch(/^\d{4}-\d\d-\d\d$/);
   });
   fc.assert(property, seeded(1000));
 });
@@ -75,11 +75,13 @@ test("any --region is a language and perhaps a country, or is refused", () => {
   fc.assert(property, seeded(1000));
 });
 
-test("a query cut to a service's limits keeps them, and says so", () => {
+test("a query cut to a service's limits keeps them, and one within them is left alone", () => {
   const property = fc.property(from("word", " ", "中", "😀"), fc.integer({ min: 2, max: 30 }), (query, most) => {
-    const { text, notices } = withinLimit(query, most, 4);
+    const text = withinLimit(query, { characters: most, words: 4 });
     expect([text.length <= most, text.split(/\s+/).length <= 4, text.isWellFormed()]).toEqual([true, true, true]);
-    expect(notices.length > 0).toBe(text !== query);
+    expect(text === query).toBe(query.length <= most && query.split(/\s+/).length <= 4);
+    const narrow = withinLimit(query, { characters: most, countsWidth: true });
+    expect(narrow.replace(/[^ -~]/g, "..").length).toBeLessThanOrEqual(most);
   });
   fc.assert(property, seeded());
 });

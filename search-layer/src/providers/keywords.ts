@@ -21,7 +21,10 @@ export interface QueryLimit {
 }
 
 /** The query within a service's limits, cut at a word where there is one. */
-export function withinLimit(query: string, { characters, words = query.length, countsWidth }: QueryLimit): string {
+export function withinLimit(
+  query: string,
+  { characters, words = Number.POSITIVE_INFINITY, countsWidth }: QueryLimit,
+): string {
   let room = characters;
   if (countsWidth) for (let index = 0; index < room; index++) if (query.charCodeAt(index) > 127) room--;
   if (query.length <= room && query.split(/\s+/).length <= words) return query;

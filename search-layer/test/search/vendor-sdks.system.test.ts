@@ -64,7 +64,7 @@ test.each([
   ],
   [
     ["--category", "news", ...FILTERS],
-    { includeAnswer: false, topic: "news", startDate: "2026-01-01", endDate: "2026-01-31", ...DOMAINS },
+    { includeAnswer: false, topic: "news", startDate: "2026-01-01", endDate: "2026-02-01", ...DOMAINS },
   ],
 ] as const)("Tavily gets from us what @tavily/core sends: %j", async (argv, options) => {
   // The SDK's HTTP client would send a loopback request to this machine's proxy.
