@@ -25,10 +25,10 @@ export function withinLimit(
   query: string,
   { characters, words = Number.POSITIVE_INFINITY, countsWidth }: QueryLimit,
 ): string {
+  const typed = query.split(/\s+/);
+  const worded = typed.length > words ? typed.slice(0, words).join(" ") : query;
   let room = characters;
-  if (countsWidth) for (let index = 0; index < room; index++) if (query.charCodeAt(index) > 127) room--;
-  if (query.length <= room && query.split(/\s+/).length <= words) return query;
-  const worded = query.split(/\s+/).slice(0, words).join(" ");
+  if (countsWidth) for (let index = 0; index < room; index++) if (worded.charCodeAt(index) > 127) room--;
   const space = worded.lastIndexOf(" ", room);
   const end = worded.length > room && space > room / 2 ? space : room;
   return worded.slice(0, end).replace(/[\ud800-\udbff]$/, "");
