@@ -38,11 +38,17 @@ async function pdfBomb(): Promise<Buffer> {
   return Buffer.from(`%PDF-1.4\n${objects.join("")}trailer\n<</Root 1 0 R/Size 5>>\n%%EOF\n`, "latin1");
 }
 
-async function extractFigures(bench: Bench, name: string, url: string, mayRefuse: boolean): Promise<Figure[]> {
+async function extractFigures(
+  bench: Bench,
+  name: string,
+  url: string,
+  mayRefuse: boolean,
+  flags: string[] = [],
+): Promise<Figure[]> {
   const env = newUser(bench);
   const report = join(env.HOME, "usage.json");
   const started = performance.now();
-  const child = spawn(process.execPath, ["--require", PROBE, LAUNCHER, "extract", url], {
+  const child = spawn(process.execPath, ["--require", PROBE, LAUNCHER, "extract", url, ...flags], {
     env: { ...env, SPEED_REPORT: report },
   });
   const [printed] = await Promise.all([text(child.stdout), once(child, "close")]);
@@ -102,14 +108,16 @@ export async function heavyFigures(bench: Bench): Promise<Figure[]> {
       `id,name,note\n${"1024,Harbour Studio,two firings a week in the large kiln\n".repeat(330_000)}`,
       "text/csv",
     ),
+    "GET /text": body("The kiln soaks for a while. It is hot.\n\n".repeat(470_000), "text/plain"),
     "GET /bomb.pdf": body(await pdfBomb(), "application/pdf"),
     "GET /bomb.docx": body(Buffer.from(zipSync(word, { level: 1 })), "application/octet-stream"),
     "GET /links": redirect(`/long/${"x".repeat(15_000)}/`),
     "GET /long/*": html(`<!doctype html>${links.join("")}`),
   });
-  const rows: [name: string, path: string, mayRefuse: boolean][] = [
+  const rows: [name: string, path: string, mayRefuse: boolean, flags?: string[]][] = [
     ["a 9 MB table", "table", false],
     ["19 MB of CSV", "csv", false],
+    ["19 MB of text, with --query", "text", false, ["--query", "how hot is the kiln"]],
     ["19 MB of <br>", "breaks", true],
     ["19 MB of nested JSON", "json", true],
     ["a PDF that unpacks to 1 GB", "bomb.pdf", true],
@@ -119,8 +127,8 @@ export async function heavyFigures(bench: Bench): Promise<Figure[]> {
   // The first run builds the bundles.
   await extractFigures(bench, "a PDF", `${site.url}/pdf`, false);
   const figures = await serverFigures(bench, site.url);
-  for (const [name, path, mayRefuse] of rows)
-    figures.push(...(await extractFigures(bench, name, `${site.url}/${path}`, mayRefuse)));
+  for (const [name, path, mayRefuse, flags] of rows)
+    figures.push(...(await extractFigures(bench, name, `${site.url}/${path}`, mayRefuse, flags)));
   await site.close();
   return figures;
 }

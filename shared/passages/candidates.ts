@@ -10,6 +10,8 @@ export interface Text {
   outline?: readonly Heading[];
   /** The parts that may be quoted; by default, all. */
   spans?: readonly Span[];
+  /** Of a huge text, the only parts worth scoring. */
+  stretches?: readonly Span[];
   /** Places with a time of their own start a new section, so that a passage's link opens near its words. */
   anchors?: readonly { offset: number; seconds?: number }[];
   /** Links and images are quoted with their addresses, which then spend the budget. */
@@ -93,11 +95,13 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
     const blocks = splitBlocks(markdown);
     const pathAt = pathFinder(outlineOf(source, blocks));
     const isInside = (offset: number): boolean => spans.some(({ start, end }) => offset >= start && offset < end);
+    const isWorthScoring = (span: Span): boolean =>
+      source.stretches?.some(({ start, end }) => span.start < end && span.end > start) ?? true;
     const language = languageOfProse(masked, blocks);
     const moments = new Set(source.anchors?.flatMap(({ offset, seconds }) => (seconds === undefined ? [] : offset)));
     let above: readonly Heading[] | undefined;
     for (const [index, { kind, start, end }] of blocks.entries()) {
-      if (!isInside(start)) continue;
+      if (!isInside(start) || !isWorthScoring({ start, end })) continue;
       const [before, after] = [blocks[index - 1], blocks[index + 1]];
       if (pathAt(start) !== above || moments.has(start) || markdown.slice(before?.end, start).includes("<!--"))
         section++;
@@ -112,14 +116,18 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
         ? [...above, { level: 0, title: caption[0].replaceAll("**", ""), offset: before.start }]
         : above;
       const topics = path.filter(({ offset }) => isInside(offset));
-      const pieces = splitPieces(shown, { kind, start, end }, Math.min(budget, HEAVIEST_PIECE)).map((span, at, all) => {
-        const following = (all[at + 1] ?? after)?.start ?? span.end;
-        const joins = following - span.end <= WIDEST_GAP && markdown.slice(span.end, following).trim() === "";
-        const next = joins ? following : span.end;
-        const words = unmasked(masked.slice(span.start, next));
-        const text = source.withAddresses ? markdown.slice(span.start, next) : words;
-        return { start: span.start, end: span.end, next, words, text, weight: weigh(text) };
-      });
+      const whole = splitPieces(shown, { kind, start, end }, Math.min(budget, HEAVIEST_PIECE));
+      // The first two are a table's header.
+      const pieces = whole
+        .filter((span, at) => at < 2 || isWorthScoring(span))
+        .map((span, at, all) => {
+          const following = (all[at + 1] ?? after)?.start ?? span.end;
+          const joins = following - span.end <= WIDEST_GAP && markdown.slice(span.end, following).trim() === "";
+          const next = joins ? following : span.end;
+          const words = unmasked(masked.slice(span.start, next));
+          const text = source.withAddresses ? markdown.slice(span.start, next) : words;
+          return { start: span.start, end: span.end, next, words, text, weight: weigh(text) };
+        });
       const block = candidates.length;
       for (const part of partsOf(pieces)) {
         const [from, to] = [part[0]?.start ?? start, part.at(-1)?.end ?? end];

@@ -1,5 +1,6 @@
 import { rarity } from "../../../shared/passages/bm25.ts";
 import { findCandidates } from "../../../shared/passages/candidates.ts";
+import { MOST_SCORED_CHARS, narrowed } from "../../../shared/passages/narrow.ts";
 import type { Passage } from "../../../shared/passages/passage.ts";
 import { queryTerms, termsOf } from "../../../shared/text/terms.ts";
 import { locator } from "./locate.ts";
@@ -12,6 +13,11 @@ const pairsOf = (terms: readonly string[]): string[] => terms.slice(1).map((term
  * in the same order. Headings and synonyms, which help to answer a question, would only mislead here.
  */
 export function nearestFinder(document: Quotable, budget: number): (quote: string) => Passage | undefined {
+  if (document.markdown.length <= MOST_SCORED_CHARS) return finderIn(document, budget);
+  return (quote) => finderIn(narrowed(document, [quote]), budget)(quote);
+}
+
+function finderIn(document: Quotable, budget: number): (quote: string) => Passage | undefined {
   const sentences = findCandidates([document], budget).flatMap(({ pieces, path }) =>
     pieces.map(({ start, text, words }) => ({ start, text, path, terms: termsOf(words) })),
   );

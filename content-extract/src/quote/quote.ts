@@ -3,6 +3,7 @@ import { fullest } from "../../../shared/output/fit.ts";
 import { findCandidates, type Text } from "../../../shared/passages/candidates.ts";
 import { type Choice, chooser, type Overhead } from "../../../shared/passages/choose.ts";
 import type { Match } from "../../../shared/passages/match.ts";
+import { narrowed } from "../../../shared/passages/narrow.ts";
 import type { Passage } from "../../../shared/passages/passage.ts";
 import { besideReranker, rerankCandidates } from "../../../shared/passages/rerank.ts";
 import { matcherFor, type Scored, scoreCandidates } from "../../../shared/passages/score.ts";
@@ -55,7 +56,10 @@ export async function quote(
   queries: readonly string[],
   options: QuoteOptions,
 ): Promise<Quotation> {
-  const candidates = findCandidates(documents, options.budget);
+  const candidates = findCandidates(
+    documents.map((document) => narrowed(document, queries)),
+    options.budget,
+  );
   const matcher = matcherFor(candidates, queries);
   const scored = scoreCandidates(candidates, matcher);
   const { reranker, isOneOfMany } = options;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { makePdf } from "../../../shared/fakes/pdf.ts";
+import { MOST_SCORED_CHARS } from "../../../shared/passages/narrow.ts";
 import { cli } from "../../../shared/test/harness.ts";
 import { LIGHT_BYTES } from "../../src/formats/chain.ts";
 import { extract } from "../../src/index.ts";
@@ -26,4 +27,12 @@ test("cancelling ends a conversion", async () => {
   const { env, save } = user();
   const { json } = await cli(extract, ["--file", save("heavy.html", HEAVY)], env, { signal: AbortSignal.timeout(300) });
   expect(json.failure.kind).toBe("cancelled");
+});
+
+test("a question finds its row in a table too large to score whole", async () => {
+  const rows = Array.from({ length: MOST_SCORED_CHARS / 500 }, (_, n) => `${n},${"firing ".repeat(75)}`);
+  const { run, save } = user();
+  const file = save("log.csv", ["id,note", ...rows.toSpliced(-300, 0, "x,the warranties last 87 months")].join("\n"));
+  const { passages } = (await run("--file", file, "--query", "firing warranty")).json;
+  expect(passages.map(({ text }) => text).join("\n")).toMatch(/\| id \| note \|[\s\S]*87 months/);
 });
