@@ -31,6 +31,8 @@ export const SYNONYM = 0.5;
 const PART = 0.6;
 /** A single character has many senses, and is often only part of a name. */
 const CHARACTER = 0.6;
+/** Each word costs a search of the dictionary. */
+export const MOST_TRANSLATED = 40;
 /** The most segments that one dictionary word is looked for across. */
 const LONGEST_COMPOUND = 4;
 
@@ -118,17 +120,17 @@ export function readWording(query: string, languages: ReadonlySet<Language | und
   const toEnglish = languages.has("latin") && language !== "ja" && language !== "ko";
   const toChinese = languages.has("zh") && language === "latin";
   const typed = new Map(text.match(/[\p{L}\p{N}\p{M}]+/gu)?.map((word) => [fold(word), word]));
-  const words = runs.flatMap((run) => {
-    if (run.spacing === "spaced") return run;
-    const segments = segmentsOf(run.word);
-    return (toEnglish && run.spacing === "ideographic" ? compoundsOf(segments) : segments).map((word) => ({
-      ...run,
-      word,
-    }));
-  });
+  const words: Word[] = [];
+  for (const { word: run, spacing } of runs) {
+    const segments = spacing === "spaced" ? [run] : segmentsOf(run);
+    const lookedUp =
+      toEnglish && spacing === "ideographic" ? segments.splice(0, Math.max(0, MOST_TRANSLATED - words.length)) : [];
+    for (const word of [...compoundsOf(lookedUp), ...segments]) words.push({ word, spacing });
+  }
   const phrases = phrasesOf(text);
   const terms = words.map(({ word, spacing }, index): Term => {
-    const isTranslated = spacing === "ideographic" ? toEnglish : toChinese && /^[a-z]{2,}$/.test(word);
+    const isForeign = spacing === "ideographic" ? toEnglish : toChinese && /^[a-z]{2,}$/.test(word);
+    const isTranslated = isForeign && index < MOST_TRANSLATED;
     const translate = (): StandIn[] =>
       spacing === "spaced" ? intoChinese(word, words[index + 1]?.word) : intoEnglish(word);
     const meanings = phrases.flatMap(({ parts, meanings }) => (parts.includes(word) ? meanings : []));

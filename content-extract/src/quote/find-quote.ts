@@ -37,7 +37,7 @@ function fallbacksOf(words: readonly string[]): number[] {
  * Every place that holds the quote's words in order, whatever its case, spacing, punctuation and markup.
  * Whole words only: "safe" is not in "unsafe", nor "5" in "3.5". Knuth-Morris-Pratt keeps it linear.
  */
-function findWords(text: string, quote: string): Span[] {
+function findWords(text: string, quote: string, tokens: Iterable<Token> = tokensOf(text)): Span[] {
   const words = Array.from(tokensOf(quote), ({ word }) => word);
   if (words.length === 0) {
     const start = text.indexOf(quote);
@@ -47,7 +47,7 @@ function findWords(text: string, quote: string): Span[] {
   const spans: Span[] = [];
   const starts: number[] = [];
   let [matched, seen] = [0, 0];
-  for (const { word, start, end } of tokensOf(text)) {
+  for (const { word, start, end } of tokens) {
     starts[seen++ % words.length] = start;
     while (matched > 0 && word !== words[matched]) matched = fallbacks[matched - 1] ?? 0;
     if (word === words[matched]) matched++;
@@ -73,5 +73,12 @@ function joined(earlier: readonly Span[], later: readonly Span[]): Span[] {
 export function findQuote(text: string, quote: string): Span[] {
   const parts = quote.split(ELLIPSIS).filter((part) => !tokensOf(part).next().done);
   if (parts.length < 2) return findWords(text, quote);
-  return parts.map((part) => findWords(text, part)).reduce(joined);
+  // The text is read once. Of the words that the quote lacks, it is enough to keep each that ends a run of its own.
+  const words = new Set(Array.from(tokensOf(quote), ({ word }) => word));
+  const tokens: Token[] = [];
+  for (const token of tokensOf(text))
+    if (words.has(token.word) || words.has(tokens.at(-1)?.word ?? "")) tokens.push(token);
+  return parts
+    .slice(1)
+    .reduce((spans, part) => joined(spans, findWords(text, part, tokens)), findWords(text, parts[0] ?? "", tokens));
 }
