@@ -31,7 +31,9 @@ const LEAST_SHARE = 0.15;
 const BEST_BLOCK_SHARE = 0.5;
 /** The same for code, and for what a colon promises. */
 const SEQUEL_SHARE = 0.3;
+/** A lighter passage takes in more of its block, and a scrap even the next block. */
 const LEAST_PASSAGE = 60;
+const SCRAP = 40;
 /** Where each passage has a label, it is worth one only if its text weighs this many times as much. */
 const TEXT_PER_LABEL = 2.5;
 /** What little budget is left at the end would go to scraps from anywhere; it takes only this many misfits to stop. */
@@ -108,7 +110,8 @@ function waysToTake(
   const widened = (way: Option[]): Option[] => {
     const weight = weightOf(way);
     if (weight >= Math.max(LEAST_PASSAGE, overhead.passage * TEXT_PER_LABEL)) return way;
-    const isNear = (other: Option): boolean => other.block === block || weight < overhead.passage * TEXT_PER_LABEL;
+    const isScrap = weight < Math.max(isBest ? 0 : SCRAP, overhead.passage * TEXT_PER_LABEL);
+    const isNear = (other: Option): boolean => other.block === block || isScrap;
     const [before, after] = [beside(way[0], -1), beside(way.at(-1), 1)];
     if (after && isNear(after)) return widened([...way, after]);
     return before && isNear(before) ? widened([before, ...way]) : way;

@@ -134,6 +134,11 @@ test("a sentence that comes again is quoted once", () => {
   expect(select(`${notice}\n\n${filler(3)}\n\n`.repeat(5), "refunds")).toEqual([notice]);
 });
 
+test("a few words that match come with the text that they stand over", () => {
+  const markdown = `A refund is paid within thirty days, and a refund needs a receipt.\n\n${filler(9)}\n\nRefund desk\n\nIt is on the upper deck, beside the stairs.`;
+  expect(select(markdown, "refund")).toContain("Refund desk\n\nIt is on the upper deck, beside the stairs.");
+});
+
 test("a colon brings its list", () => {
   const list = "Pack these for the crossing:\n\n- a coat\n- a flask\n- a map";
   expect(select(`${filler(9)}\n\n${list}\n\n${filler(9)}`, "pack for the crossing")).toEqual([list]);
