@@ -1,5 +1,5 @@
 import { type Box, boxOf, type Matrix } from "./geometry.ts";
-import { type LinkArea, MOST_LINKS_A_PAGE } from "./links.ts";
+import { type LinkArea, MOST_ANNOTATIONS } from "./links.ts";
 import type { Pdfium } from "./pdfium.ts";
 
 /** What somebody typed, chose or ticked on the page. */
@@ -50,7 +50,7 @@ function fieldValue({ api, form, text, entry, key, out, float }: Pdfium, widget:
 export function readAnnotations(pdf: Pdfium, page: number, toPage: Matrix): Annotations {
   const { api, out, float, entry } = pdf;
   const found: Annotations = { links: [], linkAreas: [], entries: [] };
-  for (let index = 0, count = Math.min(MOST_LINKS_A_PAGE, api.FPDFPage_GetAnnotCount(page)); index < count; index++) {
+  for (let index = 0, count = Math.min(MOST_ANNOTATIONS, api.FPDFPage_GetAnnotCount(page)); index < count; index++) {
     const annotation = api.FPDFPage_GetAnnot(page, index);
     if (!annotation) continue;
     const type = api.FPDFAnnot_GetFlags(annotation) & HIDDEN ? 0 : api.FPDFAnnot_GetSubtype(annotation);

@@ -3,7 +3,7 @@ import { type Box, boxOf, compose, joinRules, least, type Matrix, most, widthOf 
 import type { Pdfium } from "./pdfium.ts";
 
 /** A map has millions of strokes, and none of them is a table's. */
-const MOST_STROKES = 20_000;
+export const MOST_STROKES = 20_000;
 /** In points: the thickest bar that is a line. */
 const THIN = 3;
 const [PATH, IMAGE, FORM] = [2, 3, 5];

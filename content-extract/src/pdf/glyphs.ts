@@ -1,3 +1,4 @@
+import { WORD_GAP } from "./fragments.ts";
 import type { Matrix } from "./geometry.ts";
 import type { Pdfium } from "./pdfium.ts";
 
@@ -125,7 +126,7 @@ export function readGlyphs(
     api.FPDFText_GetCharOrigin(textPage, index + 1, out + 16, out + 24);
     return Math.abs(b * (double(2) - double(0)) + d * (double(3) - double(1))) > size / 2;
   };
-  const settingOf = (object: number, index: number): Setting => {
+  const settingOf = (object: number, index: number, last: Setting | undefined): Setting => {
     const handle = api.FPDFTextObj_GetFont(object);
     const font = fontsOfPage.get(handle) ?? readFont(pdf, handle, fonts);
     fontsOfPage.set(handle, font);
@@ -141,7 +142,9 @@ export function readGlyphs(
     // Shades of black and dark grey are one colour.
     const color = ((int(0) >> 6) << 4) | ((int(1) >> 6) << 2) | (int(2) >> 6);
     const bold = font.bold || api.FPDFTextObj_GetTextRenderMode(object) === FILL_AND_STROKE;
-    return { font, size, color, bold, turned };
+    const isSame =
+      last?.font === font && last.size === size && last.color === color && last.bold === bold && last.turned === turned;
+    return isSame ? last : { font, size, color, bold, turned };
   };
 
   const codes = new Uint32Array(Math.max(0, api.FPDFText_CountChars(textPage)));
@@ -194,7 +197,8 @@ export function readGlyphs(
     const object = isSpace ? 0 : api.FPDFText_GetTextObject(textPage, index);
     spaced ||= isSpace;
     if (!object) continue;
-    if (object !== lastObject || !setting) setting = settingOf(object, index);
+    const isNew = object !== lastObject;
+    if (isNew || !setting) setting = settingOf(object, index, setting);
     lastObject = object;
     const { font, size, turned } = setting;
     const isWeighed = Math.abs(font.pitchVotes) >= PITCH_VOTES;
@@ -205,7 +209,16 @@ export function readGlyphs(
       last = index;
       glyph = glyphAt(index, last, setting, spaced);
     }
-    glyphs.push(glyph);
+    const before = isNew && !spaced ? glyphs[glyphs.length - 1] : undefined;
+    const gap = before ? (glyph.left - before.right) / size : Number.NaN;
+    glyph.spaced ||= gap > WORD_GAP;
+    // Browsers draw each letter by itself. An f stays apart, since its twin may be missing.
+    const isInSameWord =
+      byWord && Math.abs(gap) < WORD_GAP && isInWord(code) && isInWord(codes[index - 1]) && glyph.text !== "f";
+    if (before && isInSameWord && before.setting === setting && before.baseline === glyph.baseline && !turned) {
+      before.text += glyph.text;
+      before.right = glyph.right;
+    } else glyphs.push(glyph);
     unmapped += api.FPDFText_HasUnicodeMapError(textPage, index) * glyph.text.length;
     // The Latin letters of a Chinese font all have one width too, and are no sign of code.
     if (code >= 0x3000 && code <= 0x9fff) Object.assign(font, NEVER_CODE);

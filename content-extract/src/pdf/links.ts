@@ -9,7 +9,7 @@ export interface LinkArea extends Box {
 // the text. The second mark, from the last plane of Unicode, says which address.
 export const LINK_START = "\ufdd0";
 const FIRST_END = 0x100000;
-export const MOST_LINKS_A_PAGE = 0xfff0;
+export const MOST_ANNOTATIONS = 60_000;
 const MARKS = /[\ufdd0\u{100000}-\u{10ffff}]/gu;
 const LINK = /\ufdd0([^\ufdd0\u{100000}-\u{10ffff}]*)([\u{100000}-\u{10ffff}])/gu;
 const END = /[\u{100000}-\u{10ffff}]/u;

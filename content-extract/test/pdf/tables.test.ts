@@ -223,3 +223,33 @@ test("a table whose cells are in doubt keeps its alignment, and the notes say wh
   expect(lines[3].indexOf("96")).toBe(lines[4].indexOf("70"));
   expect(notes).toEqual([expect.stringMatching(/pages: 1\. --engine mineru, or a look at the page/)]);
 });
+
+test("rows that start in small letters are not taken for wrapped lines", async () => {
+  const rows = [
+    [200, "Glaze", "Base", "Colour"],
+    [213, "celadon", "feldspar", "green"],
+    [226, "tenmoku", "iron", "black"],
+    [239, "shino", "soda", "white"],
+  ];
+  expect(rowsIn(await markdownOf(cells([72, 160, 260], rows)))).toEqual(rows.map((row) => row.slice(1)));
+});
+
+test("rows shaded a cell at a time are neither a chart nor a grid", async () => {
+  const rows = [
+    [200, "Kiln", "2023", "2022"],
+    [214, "North", "12", "96"],
+    [228, "South", "19", "70"],
+    [242, "East", "41", "31"],
+  ];
+  const shade = (y: number) =>
+    [
+      [70, 200],
+      [270, 1],
+      [271, 90],
+      [361, 1],
+      [362, 90],
+    ].map(([x, width]) => ({ operators: `0.9 g ${x} ${788 - y} ${width} 14 re f 0 g` }));
+  const lines = [204, 218, 232, 246].map((y) => rule(70, y, 452, y));
+  const page = [...shade(214), ...shade(242), ...lines, ...cells([72, 300, 400], rows)];
+  expect(rowsIn(await markdownOf(page))).toEqual(rows.map((row) => row.slice(1)));
+});

@@ -143,3 +143,18 @@ test("a filled form shows what was typed, chosen and ticked, but no password or 
     "[ ] Glaze",
   ]);
 });
+
+test("two f's that overlap, each drawn by itself as browsers do, are both kept", async () => {
+  const letters = [
+    ["a", 72],
+    ["f", 77.6],
+    ["f", 79],
+    ["ect", 82.9],
+  ].map(([text, x]) => ({ text, x, y: 200, font: "italic" }));
+  expect(await markdownOf(letters)).toBe("affect");
+});
+
+test("a footnote's mark that is drawn last joins the words that it stands beside", async () => {
+  const markdown = await markdownOf([...paragraph(200), { text: "(1)", x: 153, y: 220, size: 6 }]);
+  expect(markdown).toMatch(/may burst\.<sup>\(1\)<\/sup>$/);
+});
