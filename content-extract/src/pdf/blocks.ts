@@ -1,8 +1,8 @@
 import { fenced } from "../../../shared/output/markdown.ts";
 import { chartsOn } from "./charts.ts";
 import { regionsOf } from "./columns.ts";
-import { type Fragment, type PdfPage, textOfRow } from "./fragments.ts";
-import { areaOf, least, most, runsOf } from "./geometry.ts";
+import { type Fragment, type PdfPage, partsOf, textOfRow } from "./fragments.ts";
+import { areaOf, least, most, runsOf, widthOf } from "./geometry.ts";
 import { type HeadingStyle, isHeading, styleOf } from "./headings.ts";
 import type { JoinLines } from "./line-ends.ts";
 import { type BodyStyle, type Line, linesOf } from "./lines.ts";
@@ -23,7 +23,7 @@ export type Block =
 function leadingOf(lines: readonly Line[]): number {
   const steps = lines.slice(1).map((line, index) => (line.baseline - (lines[index]?.baseline ?? 0)) / line.size);
   const usual = steps.filter((step) => step > 0.9).sort((a, b) => a - b);
-  return Math.min(2.4, usual[Math.floor(usual.length / 4)] ?? 1.2);
+  return Math.min(usual.length < 3 ? 1.7 : 2.4, usual[Math.floor(usual.length / 4)] ?? 1.2);
 }
 
 /** A line that ends with room left for the next word was ended by its author. */
@@ -56,10 +56,17 @@ function continuesBlock(last: Line, line: Line, leading: number, edge: number, b
 
 function codeOf(lines: readonly Line[]): string {
   const margin = least(lines, ({ left }) => left);
-  const indented = lines.map(
-    ({ text, left, size }) => " ".repeat(Math.min(80, Math.round((left - margin) / (size * 0.6)) || 0)) + text,
+  const pieces = lines.map(({ cells }) => partsOf(cells));
+  const [longest] = pieces.flat().sort((a, b) => b.text.length - a.text.length);
+  const pitch = longest ? Math.max(longest.size * 0.45, widthOf(longest) / longest.text.length) : 1;
+  const spaces = (width: number, fewest: number): string =>
+    " ".repeat(Math.max(fewest, Math.min(80, Math.round(width / pitch) || 0)));
+  const spaced = pieces.map((line) =>
+    line
+      .map(({ text, left }, index) => spaces(left - (line[index - 1]?.right ?? margin), Math.sign(index)) + text)
+      .join(""),
   );
-  return fenced(withoutLinks(indented.join("\n")), "");
+  return fenced(withoutLinks(spaced.join("\n")), "");
 }
 
 function proseOf(lines: readonly Line[], edge: number, join: JoinLines): string {
@@ -121,7 +128,7 @@ export function blocksOf(page: PdfPage, body: BodyStyle, isTitle: (text: string)
   const marks = { across: page.across, edges: rowEdgesOf(page), charts };
 
   const blocksAmong = (fragments: readonly Fragment[]): Block[] => {
-    const lines = linesOf(fragments, body, { height: page.height, figures, isTitle });
+    const lines = linesOf(fragments, body, { width: page.width, height: page.height, figures, isTitle });
     const tables = alignedTables(lines, marks);
     const between = [...tables, undefined].map((next, index) => lines.slice(tables[index - 1]?.end ?? 0, next?.start));
     const column = between.flat();

@@ -4,7 +4,7 @@ import { CAPTION, LIST_MARK, MATHS, NUMBERED_TITLE, plain, startsSmall } from ".
 /** How a heading is set. */
 export interface HeadingStyle {
   size: number;
-  /** Higher for capitals, bold and a number, lower for italics. */
+  /** Higher for capitals, centring, bold and a number, lower for italics. */
   emphasis: number;
 }
 
@@ -19,6 +19,8 @@ export interface Surroundings {
 const HEADING_SCALE = 1.14;
 const LONGEST_HEADING = 200;
 const LONGEST_MINOR_HEADING = 120;
+/** The emphasis that counts as much as one point of size. */
+const POINT = 20;
 const DEEPEST_HEADING = 6;
 const DIVISION = /^(?:Chapter|CHAPTER|Part|PART|Appendix|APPENDIX) (?:\d{1,2}|[IVX]{1,5}|[A-Z])\.?$/;
 const DATE =
@@ -28,15 +30,18 @@ const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll
 
 /** Among headings that look alike, a part outranks its items, and 2 outranks 2.1, which outranks those with no number. */
 function standingOf(text: string): number {
-  if (/^(?:part|chapter|appendix) [\dA-Z]|^第.{1,4}[章节]/i.test(text)) return 10;
-  if (/^item \d/i.test(text)) return 8;
+  if (/^(?:part|chapter|appendix) [\dA-Z]|^第.{1,4}[章节]/i.test(text)) return POINT * 2 + 10;
+  if (/^item \d/i.test(text)) return POINT * 2;
   if (/^note \d|^[一二三四五六七八九十]{1,3}、/i.test(text)) return 5;
   const number = /^(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,3}(?=[.、]? ?\p{L})/u.exec(text)?.[0];
   return number ? 5 - number.split(".").length : 0;
 }
 
-export function styleOf({ size, bold, italic, text }: Line): HeadingStyle {
-  return { size, emphasis: (bold ? 4 : 0) + (isCapitals(text) ? 2 : 0) - (italic ? 1 : 0) + standingOf(text) };
+export function styleOf({ size, bold, italic, centred, text }: Line): HeadingStyle {
+  return {
+    size,
+    emphasis: (bold ? 4 : 0) + (isCapitals(text) ? (centred ? POINT + 6 : 2) : 0) - (italic ? 1 : 0) + standingOf(text),
+  };
 }
 
 /** Whether lines that are set alike, and apart from their neighbours, are a heading. */
@@ -84,7 +89,7 @@ export function isHeading(lines: readonly Line[], { above, below, leading }: Sur
 export function levelCounter(): (style: HeadingStyle, known: number | undefined, isCover: boolean) => number {
   let open: { rank: number; level: number; isCover: boolean }[] = [];
   return ({ size, emphasis }, known, isCover) => {
-    const rank = Math.round(size) * 20 + emphasis;
+    const rank = Math.round(size) * POINT + emphasis;
     // The lines of a cover head nothing after it, but for the first.
     const stays = (above: (typeof open)[number]): boolean => isCover || !above.isCover || above.level === 1;
     open = open.filter((above) => stays(above) && (known ? above.level < known : above.rank > rank));

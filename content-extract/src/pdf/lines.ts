@@ -23,6 +23,7 @@ export interface Line extends Omit<Fragment, "order" | "parts"> {
   /** It belongs to a figure or to the page's margin. */
   isLabel: boolean;
   inMargin: boolean;
+  centred: boolean;
 }
 
 const roundSize = ({ size }: Fragment): number => Math.round(size * 2) / 2;
@@ -45,7 +46,12 @@ export function bodyStyleOf(pages: readonly PdfPage[]): BodyStyle {
 export function linesOf(
   fragments: readonly Fragment[],
   body: BodyStyle,
-  { height, figures, isTitle }: { height: number; figures: readonly Box[]; isTitle: (text: string) => boolean },
+  {
+    width,
+    height,
+    figures,
+    isTitle,
+  }: { width: number; height: number; figures: readonly Box[]; isTitle: (text: string) => boolean },
 ): Line[] {
   return rowsOf(fragments).flatMap((row): Line | [] => {
     const [first, ...rest] = row;
@@ -85,6 +91,7 @@ export function linesOf(
       bookmarked,
       isLabel,
       inMargin,
+      centred: left > width / 6 && Math.abs(left + right - width) < width / 20,
     };
   });
 }

@@ -10,7 +10,7 @@ import {
   SAME_LINE,
   WORD_GAP,
 } from "./fragments.ts";
-import { type Rule, runsOf } from "./geometry.ts";
+import { type Box, type Rule, runsOf, widthOf } from "./geometry.ts";
 import type { Glyph } from "./glyphs.ts";
 import { LINK_START, type LinkArea, linkEnd, withoutLinks } from "./links.ts";
 import { withSignsRead } from "./signs.ts";
@@ -66,7 +66,11 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
     const { size } = glyph.setting;
     const gap = last ? (glyph.left - last.right) / size : 0;
     let space = "";
-    if (last && (glyph.spaced ? gap > -0.3 : gap > WORD_GAP && glyph.setting !== last.setting)) space = " ";
+    if (
+      last &&
+      (glyph.spaced ? gap > -0.3 || glyph.right < last.left + 1 : gap > WORD_GAP && glyph.setting !== last.setting)
+    )
+      space = " ";
     if (last && space && gap < 0.3 && glyph.text > "\u2e7f" && UNSPACED.test(last.text) && UNSPACED.test(glyph.text))
       space = "";
     if (last && gap > 0.25 && dashes.length > 0 && isUnderscored(last, glyph, dashes)) space = "_";
@@ -158,6 +162,22 @@ function withMarksAttached(pieces: readonly Fragment[]): Fragment[] {
   return pieces.filter((piece) => !attached.has(piece)).map((piece, order) => Object.assign(piece, { order }));
 }
 
+/** Browsers draw a list's bullets as discs. */
+function addDrawnBullets(fragments: readonly Fragment[], shapes: readonly Box[]): void {
+  const discs = shapes.filter(
+    (shape) => widthOf(shape) < 7 && Math.abs(shape.bottom - shape.top - widthOf(shape)) < 0.5,
+  );
+  for (const disc of discs.slice(0, MOST_MARKS)) {
+    const line = fragments.filter(
+      ({ baseline, size }) => disc.bottom < baseline + 0.5 && disc.top > baseline - size * 0.7,
+    );
+    const item = line.find(({ left, size }) => left > disc.right && left < disc.right + size * 1.2);
+    const isInLine = line.some(({ left, right, size }) => left < disc.left && right > disc.left - size * 2);
+    if (item && !isInLine && /^[\p{L}\ufdd0]/u.test(item.text))
+      Object.assign(item, { text: `• ${item.text}`, parts: undefined });
+  }
+}
+
 function turnedLabels(glyphs: readonly Glyph[]): Fragment[] {
   const isNear = (last: Glyph, { left, baseline, setting }: Glyph): boolean =>
     Math.hypot(left - last.left, baseline - last.baseline) < Math.max(setting.size, 8) * 1.5;
@@ -219,6 +239,7 @@ export function readText(
   }
   closeRun();
   const fragments = joinPieces(withMarksAttached(pieces));
+  addDrawnBullets(fragments, page.shapes);
   for (const entry of entries) addEntry(fragments, entry);
   return { fragments, turned: turnedLabels(turned) };
 }

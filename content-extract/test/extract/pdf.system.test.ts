@@ -21,7 +21,8 @@ test("a paper printed by Chromium in justified columns is read in order, without
   const numbers = Array.from({ length: 36 }, (_, index) => index);
   const sections = numbers.map((number) => (number % 6 ? "" : `<h2>Part ${number / 6}</h2>`) + paragraph(number));
   await page.setContent(`<title>Running title</title><h1>A study of the order in which columns are read</h1>
-    <div style="columns: 2; text-align: justify; font: 10pt serif">${sections.join("")}</div>`);
+    <div style="columns: 2; text-align: justify; font: 10pt serif">${sections.join("")}</div>
+    <p dir="rtl">שלום עולם זה מבחן</p>`);
   const pdf = await page.pdf({
     displayHeaderFooter: true,
     outline: true,
@@ -32,6 +33,7 @@ test("a paper printed by Chromium in justified columns is read in order, without
   const { markdown, outline, page_count } = await convert(pdf);
   expect(page_count).toBeGreaterThan(2);
   expect(markdown.match(/(?:Start|end)\d+/g)).toEqual(numbers.flatMap((number) => [`Start${number}`, `end${number}`]));
+  expect(markdown).toContain("שלום עולם זה מבחן");
   expect(markdown).not.toMatch(/Running title|about:blank|\|/);
   for (const { title, offset } of outline.slice(1)) expect(markdown.startsWith(`## ${title}\n`, offset)).toBe(true);
 });

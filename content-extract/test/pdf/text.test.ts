@@ -158,3 +158,27 @@ test("a footnote's mark that is drawn last joins the words that it stands beside
   const markdown = await markdownOf([...paragraph(200), { text: "(1)", x: 153, y: 220, size: 6 }]);
   expect(markdown).toMatch(/may burst\.<sup>\(1\)<\/sup>$/);
 });
+
+test("bullets that are drawn as discs make a list, and code keeps the spaces inside its lines", async () => {
+  const disc = (y: number) => ({
+    operators: `80 ${795 - y} m 80 ${797 - y} 84 ${797 - y} 84 ${795 - y} c 84 ${793 - y} 80 ${793 - y} 80 ${795 - y} c f`,
+  });
+  const items = ["Wedge the clay", "Centre it"].flatMap((text, line) => [
+    disc(200 + 13 * line),
+    { text, x: 92, y: 200 + 13 * line },
+  ]);
+  const markdown = await markdownOf([
+    ...paragraph(130),
+    ...items,
+    ...cells(
+      [72, 132],
+      [
+        [250, "cone", "= 6"],
+        [263, "soak_min", "= 20"],
+      ],
+      { font: "mono" },
+    ),
+  ]);
+  expect(markdown).toContain("- Wedge the clay\n- Centre it");
+  expect(markdown).toContain("cone      = 6\nsoak_min  = 20");
+});
