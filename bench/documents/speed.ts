@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { body, startFake } from "../../shared/fakes/server.ts";
@@ -20,33 +19,23 @@ import {
   type Usage,
 } from "../speed/measure.ts";
 
-/** The command's own process, and the converter's. */
-const PROCESSES = 2;
+const PROBED = ["--require", PROBE, LAUNCHER];
 
 const filesIn = (folder: string): string[] =>
   readdirSync(resolve(CORPUS, folder)).map((name) => resolve(CORPUS, folder, name));
 const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
-/** What a run and its converter used between them. Each reports as it exits, the converter a moment later. */
-async function usageOf(bench: Bench, run: (env: Env) => Promise<unknown>): Promise<Pick<Usage, "cpuMs" | "peakMb">> {
-  const folder = mkdtempSync(join(bench.scratch, "usage-"));
-  await run({
-    ...newUser(bench),
-    NODE_OPTIONS: `--require ${JSON.stringify(PROBE)}`,
-    SPEED_REPORT: join(folder, "PID.json"),
-  });
-  const reports = (): string[] => readdirSync(folder).filter((name) => name.endsWith(".json"));
-  for (let tries = 0; reports().length < PROCESSES; tries++) {
-    assert(tries < 200, "The converter did not report: it was ended for its size");
-    await sleep(50);
-  }
-  const usages = reports().map((name) => readUsage(join(folder, name)));
-  return { cpuMs: total(usages.map(({ cpuMs }) => cpuMs)), peakMb: total(usages.map(({ peakMb }) => peakMb)) };
+/** What a run and its converter used between them, if it was started with the probe. */
+async function usageOf(bench: Bench, run: (env: Env) => Promise<unknown>): Promise<Usage> {
+  const user = newUser(bench);
+  const report = join(user.HOME, "usage.json");
+  await run({ ...user, SPEED_REPORT: report });
+  return readUsage(report);
 }
 
 async function filingFigures(bench: Bench): Promise<Figure[]> {
   const extract = (file: string, env: Env): ReturnType<typeof runOnce> =>
-    runOnce({ args: [LAUNCHER, "extract", "--file", file], env: () => env, prints: ['"page_count":'] });
+    runOnce({ args: [...PROBED, "extract", "--file", file], env: () => env, prints: ['"page_count":'] });
   const files = filesIn("evidence/filings/pdfs");
   const runs: { ours: number; poppler: number; peakMb: number }[] = [];
   // The first runs build the bundles and their code caches.
@@ -77,7 +66,7 @@ async function serverFigure(bench: Bench): Promise<Figure> {
   const cpuOf = async (count: number): Promise<number> => {
     const usage = await usageOf(bench, async (env) => {
       const client = new Client({ name: "benchmark", version: "1" });
-      await client.connect(new StdioClientTransport({ command: process.execPath, args: [LAUNCHER, "mcp"], env }));
+      await client.connect(new StdioClientTransport({ command: process.execPath, args: [...PROBED, "mcp"], env }));
       let read = 0;
       for (let index = 0; index < count; index++) {
         const { isError } = await client.callTool({ name: "fetch", arguments: { url: `${site.url}/${index}.pdf` } });

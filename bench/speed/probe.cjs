@@ -1,8 +1,7 @@
 // Preloaded into a measured process, which then reports on itself. Node tells a parent nothing about a child's use.
 const { existsSync, readFileSync, renameSync, rmSync, writeFileSync } = require("node:fs");
 
-// A command that starts a converter has a report for each process.
-const REPORT = (process.env.SPEED_REPORT ?? "").replace(/PID(?=\.json$)/, `${process.pid}`);
+const REPORT = process.env.SPEED_REPORT ?? "";
 const POLL_MS = 100;
 
 /** On Linux maxRSS starts at the size of the parent that forked, so the kernel's own mark is read. @returns {number} */
@@ -25,13 +24,11 @@ function sampleChild(pid) {
   }
 }
 
-if (REPORT === process.env.SPEED_REPORT) {
-  require("node:diagnostics_channel").subscribe("child_process", (message) => {
-    const { process: child } = /** @type {{ process: import("node:child_process").ChildProcess }} */ (message);
-    const timer = setInterval(() => sampleChild(child.pid ?? 0), 20).unref();
-    child.once("exit", () => clearInterval(timer));
-  });
-}
+require("node:diagnostics_channel").subscribe("child_process", (message) => {
+  const { process: child } = /** @type {{ process: import("node:child_process").ChildProcess }} */ (message);
+  const timer = setInterval(() => sampleChild(child.pid ?? 0), 20).unref();
+  child.once("exit", () => clearInterval(timer));
+});
 
 /** @returns {void} */
 function report() {
