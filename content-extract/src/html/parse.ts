@@ -138,7 +138,7 @@ function isForeign(open: OpenElements): boolean {
 function appendText(open: OpenElements, source: string): void {
   if (open.stack.at(-1)?.tag === "head" && source.trim()) closeElement(open, "head");
   const { tag = "", children = [] } = open.stack.at(-1) ?? {};
-  const text = RAW_TEXT.has(tag) ? source : decodeHTML(source);
+  const text = RAW_TEXT.has(tag) || !source.includes("&") ? source : decodeHTML(source);
   const last = children.at(-1);
   if (last && isText(last)) last.text += text;
   else append(open, textNode(text));
@@ -163,9 +163,12 @@ export function parseHtml(html: string): Element {
     { decodeEntities: false, recognizeSelfClosing: true },
     {
       onopentagname: (start, end) => (node = element(nameAt(start, end), Object.create(NO_ATTRIBUTES))),
-      onattribname: (start, end) => ([attribute, value] = [nameAt(start, end), ""]),
+      onattribname(start, end) {
+        attribute = nameAt(start, end);
+        value = "";
+      },
       onattribdata: (start, end) => (value += html.slice(start, end)),
-      onattribend: () => (node.attrs[attribute] ??= decodeHTMLAttribute(value)),
+      onattribend: () => (node.attrs[attribute] ??= value.includes("&") ? decodeHTMLAttribute(value) : value),
       onopentagend: () => openElement(open, node, false),
       onselfclosingtag: () => openElement(open, node, true),
       onclosetag: (start, end) => closeElement(open, nameAt(start, end)),

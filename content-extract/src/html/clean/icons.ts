@@ -67,7 +67,7 @@ export function labelCell(cell: Element): void {
 
 /** In a list of features, a cross before an item reverses its meaning. */
 export function labelItem(item: Element): void {
-  const leading = [];
+  const leading: Element[] = [];
   for (const child of item.children) {
     if (
       isText(child)

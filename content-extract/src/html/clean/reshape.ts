@@ -26,6 +26,7 @@ const NUMBERING = /(lower|upper)-?(alpha|latin|roman)|cjk-ideographic|chinese-in
 const MAX_INLINE_FRAME_DEPTH = 40;
 /** Doxygen lays a declaration out as a table, and Javadoc as running text. */
 const PROTOTYPE = /^(?:memproto|member-signature|memberSignature)$/;
+const HIDDEN_ADDRESS = "/cdn-cgi/l/email-protection#";
 const CODE_FIELD = /code|source|snippet|example/i;
 
 /** Cloudflare hides whatever looks like an address, such as `pkg@2.1.0`. The first byte is the key to the others. */
@@ -94,7 +95,7 @@ function isCodeField(field: Element): boolean {
 
 function reshapeElement(node: Element, depth: number): void {
   const { tag, attrs } = node;
-  const address = attrs.href?.split("/cdn-cgi/l/email-protection#")[1];
+  const address = attrs.href?.includes(HIDDEN_ADDRESS) && attrs.href.split(HIDDEN_ADDRESS)[1];
   if (address) attrs.href = `mailto:${decodeEmail(address)}`;
   if (attrs["data-cfemail"]) Object.assign(node, element("#email", {}, [textNode(decodeEmail(attrs["data-cfemail"]))]));
   else if (tag === "td" || tag === "th") labelCell(node);

@@ -21,6 +21,11 @@ function isTab(node: Element): boolean {
   return role === "tab" || toggle === "tab" || toggle === "pill" || isRadioLabel;
 }
 
+function mayBeTab(node: Node): boolean {
+  if (isText(node)) return false;
+  return isTab(node) || (node.children.length <= 3 && node.children.some((inner) => !isText(inner) && isTab(inner)));
+}
+
 function isPanel(node: Element): boolean {
   return node.attrs.role === "tabpanel" || classMatches(node, PANEL);
 }
@@ -94,9 +99,6 @@ export function panelFinder(root: Element): PanelFinder {
 /** If the last element of `path` is a row of tabs, moves the text of each into its own panel's `tabLabel`. */
 export function markTabs(row: Element, path: Element[], panelOf: PanelFinder): void {
   if (row.children.length < 2 || row.children.length > 6 * MAX_TABS) return;
-  const mayBeTab = (node: Node): boolean =>
-    !isText(node) &&
-    (isTab(node) || (node.children.length <= 3 && node.children.some((inner) => !isText(inner) && isTab(inner))));
   if (!row.children.some(mayBeTab) && !classMatches(row, ROW)) return;
   const tabs = tabsIn(row, childElements(row));
   if (tabs.length < 2 || tabs.length > MAX_TABS) return;

@@ -125,6 +125,10 @@ function hasOwnText({ children }: Element): boolean {
   return children.some((child) => isText(child) && hasText(child));
 }
 
+function opensWithTitle(node: Element, title: string): boolean {
+  return collapseSpace(textOf(find(node, hasOwnText) ?? node)) === title;
+}
+
 function labelLine(label: string): Element {
   return element("p", {}, [element("b", {}, [textNode(label)])]);
 }
@@ -226,8 +230,7 @@ function write(node: Node, writer: Writer, outer: Style): void {
   if (isBlock) endParagraph(writer);
   noteTarget(node, writer);
   const { tabLabel } = node.attrs;
-  const isTitled = (): boolean => collapseSpace(textOf(find(node, hasOwnText) ?? node)) === tabLabel;
-  if (tabLabel && hasText(node) && !isTitled()) write(labelLine(tabLabel), writer, {});
+  if (tabLabel && hasText(node) && !opensWithTitle(node, tabLabel)) write(labelLine(tabLabel), writer, {});
   const structure = isBlock && !writer.isFlat ? structureOf(node, writer, style) : undefined;
   if (structure !== undefined) {
     addBlock(writer, structure);
