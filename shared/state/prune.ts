@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Its time says when the folder was last pruned. */
@@ -6,15 +6,18 @@ const MARKER = ".pruned";
 const INTERVAL_MS = 10 * 60_000;
 const IDLE_INTERVAL_MS = 24 * 3_600_000;
 
-function isDue(folder: string, intervalMs: number): boolean {
-  const last = statSync(join(folder, MARKER), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return Math.abs(Date.now() - last) >= intervalMs;
+/** Whether the folder is due to be pruned. If so, it counts as pruned from now. */
+function takeTurn(folder: string, intervalMs: number, now: number): boolean {
+  const marker = join(folder, MARKER);
+  if (Math.abs(now - (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < intervalMs) return false;
+  writeFileSync(marker, "", { mode: 0o600 });
+  utimesSync(marker, now / 1000, now / 1000);
+  return true;
 }
 
 /** Removes files older than `ttlMs`, then the oldest past `maxBytes`. Listing is slow, so small writes rarely ask. */
 export function prune(folder: string, limits: { ttlMs: number; maxBytes: number }, justWritten: number): void {
-  if (!isDue(folder, INTERVAL_MS) && justWritten < limits.maxBytes / 100) return;
-  writeFileSync(join(folder, MARKER), "", { mode: 0o600 });
+  if (!takeTurn(folder, justWritten < limits.maxBytes / 100 ? INTERVAL_MS : 0, Date.now())) return;
   const files = readdirSync(folder).flatMap((name) => {
     const stats = name === MARKER ? undefined : statSync(join(folder, name), { throwIfNoEntry: false });
     return stats?.isFile() ? [{ name, size: stats.size, written: stats.mtimeMs }] : [];
@@ -31,8 +34,7 @@ export function prune(folder: string, limits: { ttlMs: number; maxBytes: number 
 
 /** Once a day, removes the expired entries of every shelf: one that is no longer written to is never pruned. */
 export function pruneIdle(caches: string, now: number): void {
-  if (!isDue(caches, IDLE_INTERVAL_MS)) return;
-  writeFileSync(join(caches, MARKER), "", { mode: 0o600 });
+  if (!takeTurn(caches, IDLE_INTERVAL_MS, now)) return;
   for (const name of readdirSync(caches, { recursive: true, encoding: "utf8" })) {
     if (name.endsWith(".json") && expiryOf(join(caches, name)) <= now) rmSync(join(caches, name), { force: true });
   }

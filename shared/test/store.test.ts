@@ -101,8 +101,6 @@ test("expired entries are removed although only another shelf is written to", ()
   const store = storeIn(folder, -60 * DAY_MS);
   store.set(NOTES, "old", "expired");
   store.set({ ...NOTES, ttlMs: 90 * DAY_MS }, "kept", "still good");
-  const then = new Date(Date.now() - 60 * DAY_MS);
-  utimesSync(join(folder, "caches", ".pruned"), then, then);
   storeIn(folder).set({ ...NOTES, name: "searches" }, "k", "v");
   expect(["old", "kept"].filter((key) => existsSync(fileOf(folder, key)))).toEqual(["kept"]);
 });
