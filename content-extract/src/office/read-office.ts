@@ -1,4 +1,5 @@
 import { codeOf, Failure, messageOf } from "../../../shared/failure.ts";
+import { INSTALL_ROOT } from "../../../shared/install-root.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import type { Content } from "../content.ts";
 import { type Additions, createAdditions, withComments } from "./additions.ts";
@@ -97,7 +98,7 @@ async function read(file: Buffer, container: string | undefined): Promise<Conten
 
   const anydoc = await import("@firecrawl/anydoc").catch((cause: unknown) => {
     throw unread(
-      "Office files are read locally by the optional package @firecrawl/anydoc, which is not installed (`npm install` adds it) or has no build for this system",
+      `Office files are read locally by the optional package @firecrawl/anydoc, which is not installed (\`npm install\` in ${INSTALL_ROOT} adds it) or has no build for this system`,
       cause,
     );
   });
