@@ -9,6 +9,8 @@ import { type Pdfium, withPdfium } from "./pdfium.ts";
 import { readText } from "./pieces.ts";
 
 export const MOST_PDF_PAGES = 10_000;
+/** Servers and mail programs may add a little after a PDF's end marker. */
+const END_BYTES = 4096;
 
 /** A PDF before its layout is worked out. */
 export interface ParsedPdf {
@@ -57,6 +59,12 @@ function readDocument(pdf: Pdfium): ParsedPdf {
   };
 }
 
+function unlessBlank(page: PdfPage | undefined): PdfPage | undefined {
+  return page && page.fragments.length + page.turned.length + page.pictures.length + page.shapes.length > 0
+    ? page
+    : undefined;
+}
+
 function withSomePage(parsed: ParsedPdf): ParsedPdf {
   if (parsed.pages.some(Boolean)) return parsed;
   throw new Error("None of its pages can be read");
@@ -65,7 +73,10 @@ function withSomePage(parsed: ParsedPdf): ParsedPdf {
 /** Reads with PDFium. pdf.js, which is slower and gives no lines or weights, mends some files that PDFium cannot. */
 export async function parsePdf(bytes: Uint8Array): Promise<ParsedPdf> {
   try {
-    return withSomePage(await withPdfium(bytes, readDocument));
+    const parsed = await withPdfium(bytes, readDocument);
+    // A page whose content is missing looks blank, which in a file that lacks its end is not to be believed.
+    const isWhole = Buffer.from(bytes.subarray(-END_BYTES)).includes("%%EOF");
+    return withSomePage(isWhole ? parsed : { ...parsed, pages: parsed.pages.map(unlessBlank) });
   } catch (refusal) {
     if (refusal instanceof Failure) throw refusal;
     const { parseWithPdfJs } = await import("./pdf-js.ts");

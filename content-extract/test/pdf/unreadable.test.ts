@@ -81,3 +81,12 @@ test("a few kilobytes that unpack to a gigabyte are too large, and the next file
   await expect(readPdf(Buffer.from(bomb, "latin1"))).rejects.toMatchObject({ kind: "too_large" });
   expect((await read(paragraph(200))).content.markdown).toContain("may burst");
 }, 30_000);
+
+test("in a file that is cut short, a page without its content is damaged and not blank", async () => {
+  const cut = makePdf({ pages: [paragraph(200), paragraph(300)] })
+    .toString("latin1")
+    .replace(/10 0 obj.*(?=trailer)|startxref.*/gs, "");
+  const { content } = await readPdf(Buffer.from(cut, "latin1"));
+  expect(content).toMatchObject({ partial: true, notes: ["Damaged pages that could not be read: 2."] });
+  expect(content.markdown).toContain("may burst");
+});
