@@ -17,7 +17,7 @@ import { currentValue } from "./current.ts";
 import { setEntry, storedValue } from "./edit.ts";
 import { ENTRIES, type Entry, entryNamed } from "./names.ts";
 
-const MAX_VALUE_BYTES = 100_000;
+export const MAX_VALUE_BYTES = 100_000;
 
 const Input = z.strictObject({
   action: flag(

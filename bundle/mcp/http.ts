@@ -19,7 +19,7 @@ import { type Offer, withServers } from "./server.ts";
 import { forManyUsers } from "./tools.ts";
 
 const PATH = "/mcp";
-const MAX_CONNECTIONS = 512;
+export const MAX_CONNECTIONS = 512;
 
 export interface Listening {
   port: number;

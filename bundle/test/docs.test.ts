@@ -4,6 +4,7 @@ import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { credentialsSchema } from "../config/schema.ts";
+import { FIGURE, LIMITS_TEMPLATE } from "../docs/limits.ts";
 import { generatedFiles } from "../docs/pages.ts";
 
 const read = (path) => readFileSync(join(INSTALL_ROOT, path), "utf8").replaceAll("\r\n", "\n");
@@ -11,6 +12,11 @@ const PAGES = ["README.md", ...readdirSync(join(INSTALL_ROOT, "docs")).map((name
 
 test.each(Object.entries(await generatedFiles()))("%s is current (else run `npm run docs`)", (path, text) => {
   expect(read(path)).toBe(text);
+});
+
+test("every figure in the table of limits comes from the code", () => {
+  const rows = read(LIMITS_TEMPLATE).match(/^\|.*/gm);
+  expect(rows.filter((row) => /\d/.test(row.replace(FIGURE, "").split("|")[2]))).toEqual([]);
 });
 
 test("every link between pages leads to a file and a heading that exist", () => {

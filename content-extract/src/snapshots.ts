@@ -7,6 +7,7 @@ import { Artifacts } from "./ladder/rung.ts";
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
+export const LONGEST_FRESH_MS = HOUR_MS;
 export const SNAPSHOT_TTL_MS = 7 * 24 * HOUR_MS;
 
 /** A document as it was read once. It never changes, so its offsets stay true. */
@@ -32,7 +33,7 @@ const Latest = z.object({
 });
 export type Latest = z.infer<typeof Latest>;
 
-const SNAPSHOTS: Shelf<Snapshot> = {
+export const SNAPSHOTS: Shelf<Snapshot> = {
   name: "documents",
   version: 1,
   schema: Snapshot,
@@ -91,6 +92,6 @@ export function conditionsOf(headers: Record<string, string | undefined>): Recor
 /** An hour, or less if the server says so. Without a cheap way to ask again, never under a minute. */
 export function freshMs(cacheControl = "", canRevalidate = false): number {
   const seconds = /no-cache|no-store/i.test(cacheControl) ? "0" : /\bmax-age="?(\d{1,10})/i.exec(cacheControl)?.[1];
-  const asked = seconds === undefined ? HOUR_MS : Number(seconds) * 1000;
-  return Math.min(HOUR_MS, Math.max(asked, canRevalidate ? 0 : MINUTE_MS));
+  const asked = seconds === undefined ? LONGEST_FRESH_MS : Number(seconds) * 1000;
+  return Math.min(LONGEST_FRESH_MS, Math.max(asked, canRevalidate ? 0 : MINUTE_MS));
 }

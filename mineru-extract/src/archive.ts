@@ -5,7 +5,7 @@ import { formatBytes } from "../../shared/net/reply.ts";
 import { inline } from "../../shared/output/markdown.ts";
 
 export const MAX_ARCHIVE_BYTES = 500_000_000;
-const MAX_ENTRIES = 20_000;
+export const MAX_ENTRIES = 20_000;
 
 /** By relative path. */
 export type Files = Map<string, Buffer>;

@@ -12,7 +12,7 @@ import type { Job } from "./records.ts";
 
 const PRECISE = "/api/v4";
 const AGENT = "/api/v1/agent";
-const REQUEST_TIMEOUT_MS = 60_000;
+export const REQUEST_TIMEOUT_MS = 60_000;
 
 /** One document as MinerU is told of it: by URL, or by the name of a file to be uploaded. */
 export interface Order {

@@ -8,6 +8,9 @@ import { baseOf, type Order } from "./client.ts";
 import { kindOfName, kindOfUrl, modelFor, uploadName } from "./file-type.ts";
 import { HTML_MODEL, type ParseOptions } from "./options.ts";
 
+export const MAX_FILE_BYTES = 200 * 2 ** 20;
+export const MAX_TOKENLESS_BYTES = 10 * 2 ** 20;
+
 /** MinerU fetches from China, and its docs warn that these time out. */
 const HARD_TO_REACH = /(?:^|\.)(?:github\.com|githubusercontent\.com|amazonaws\.com)$/;
 
@@ -21,7 +24,7 @@ export interface Source {
 export interface Document extends Source, Order {}
 
 export function maxFileBytes(options: ParseOptions): number {
-  return options.tokenless ? 10 * 2 ** 20 : 200 * 2 ** 20;
+  return options.tokenless ? MAX_TOKENLESS_BYTES : MAX_FILE_BYTES;
 }
 
 export function isUrl(source: string): boolean {

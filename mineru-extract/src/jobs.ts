@@ -9,10 +9,10 @@ import { Refusal } from "./error-codes.ts";
 import type { ParseOptions } from "./options.ts";
 import { JOBS, type Job, OPEN_JOBS } from "./records.ts";
 
-const BATCH_SIZE = 50;
+export const BATCH_SIZE = 50;
 const CLAIM_RETRY_MS = 100;
 /** For this long, repeating a --force run means "carry on", not "start yet another job". */
-const FORCED_RESUME_MS = 3_600_000;
+export const FORCED_RESUME_MS = 3_600_000;
 
 function remember(ctx: Context, job: Job): Job {
   ctx.store.set(OPEN_JOBS, job.key, job);

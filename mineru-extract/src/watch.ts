@@ -9,7 +9,7 @@ import type { Job } from "./records.ts";
 
 const FASTEST_POLL_MS = 10;
 const SLOWEST_POLL_MS = 30_000;
-const MOST_FAULTS_IN_A_ROW = 4;
+export const MOST_FAULTS_IN_A_ROW = 4;
 const PASSING_FAULTS: readonly FailureKind[] = ["server_error", "network", "bad_reply", "rate_limited", "timeout"];
 
 /** Waits for a job to end, and gives the link to its result. Throws a Refusal if the job failed. */

@@ -10,7 +10,7 @@ import type { Job, Result } from "./records.ts";
 
 const ZIP_NAME = "result.zip";
 const FALLBACK_FOLDER = "mineru-unpacked";
-const FALLBACK_KEPT_MS = 7 * 24 * 3_600_000;
+export const FALLBACK_KEPT_MS = 7 * 24 * 3_600_000;
 
 /** Where the Python scripts put results, or the state folder where that cannot be written. */
 export function workspaceFolder(ctx: Context, job: Job, { folderByTask }: ParseOptions): string {

@@ -5,7 +5,7 @@ import { runCli } from "./run-cli.ts";
 import { ignoreClosedPipe, standardStreams } from "./streams.ts";
 
 /** How long an interrupted command has to print what it has, close its browser and save its job. */
-const INTERRUPT_GRACE_MS = 3000;
+export const INTERRUPT_GRACE_MS = 3000;
 const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
 /** The entry point of every command, and the only code that touches the process. */

@@ -25,7 +25,7 @@ export type Layer = (lookup: Lookup) => Found[];
 
 /** The `version` of search.json that this release writes. A file with none is version 1. */
 export const CREDENTIALS_VERSION = 1;
-const MAX_FILE_BYTES = 1_000_000;
+export const MAX_FILE_BYTES = 1_000_000;
 
 /** `apiKey`, `api_key` and `API-KEY` are one name. */
 export function foldName(name: string): string {

@@ -10,7 +10,7 @@ import type { Reply } from "./reply.ts";
 
 export const DEFAULT_MAX_BYTES = 20_000_000;
 const DEFAULT_TIMEOUT_MS = 60_000;
-const MAX_REDIRECTS = 10;
+export const MAX_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export interface Exchange {

@@ -8,9 +8,9 @@ import type { Failure } from "../failure.ts";
  */
 export type Repeat = "freely" | "if_refused" | "never";
 
-const MAX_RETRIES: Partial<Record<Failure["kind"], number>> = { rate_limited: 3, server_error: 2, network: 2 };
+export const MAX_RETRIES: Partial<Record<Failure["kind"], number>> = { rate_limited: 3, server_error: 2, network: 2 };
 /** Past this, an agent is better served by the failure and the other sources. */
-const MAX_WAIT_MS = 60_000;
+export const MAX_WAIT_MS = 60_000;
 /** A gateway that gave up does not know whether the work was done. */
 const GATEWAY_STATUSES = new Set([408, 502, 504, 524]);
 

@@ -26,6 +26,7 @@ interface PagerOptions<Whole, Place> extends Partial<Shelf<Whole>> {
 
 /** Keeps a result that did not fit, so that `next` shows the rest with no request. */
 export interface Pager<Whole, Place> {
+  shelf: Shelf<Whole>;
   /** The first part of a new result. The whole is stored if that part names its id. */
   start<Part>(ctx: Context, view: Pick<View<never>, "next">, whole: Whole, show: (to: Onward<Place>) => Part): Part;
   /** Throws `gone` for an id that is unknown or has expired. */
@@ -40,6 +41,7 @@ export function definePager<Whole, Place = number>(options: PagerOptions<Whole, 
     next: (place, ...flags) => (id ? view.next([...resumeAt(id, place), ...flags]) : undefined),
   });
   return {
+    shelf,
     start(ctx, view, whole, show) {
       const id = digest(JSON.stringify(whole)).slice(0, idLength);
       const part = show(onward(view, id));

@@ -6,7 +6,7 @@ import { type Api, type ApiRequest, api, type Dialect } from "../net/api.ts";
 import { type ApiReply, parseReply, replyFailure } from "../net/api-reply.ts";
 import type { Shelf } from "../state/store.ts";
 
-const MAX_BACKOFF_WAIT_MS = 30_000;
+export const MAX_BACKOFF_WAIT_MS = 30_000;
 
 const ErrorBody = z.object({ error_name: z.string(), error_message: z.catch(z.string(), "") });
 const Backoff = z.object({ backoff: z.number() });

@@ -4,7 +4,7 @@ import { parseWebUrl } from "../../shared/text/canonical-url.ts";
 import { dayOf } from "../../shared/text/dates.ts";
 import { isOnX } from "../../shared/vendors/x-post.ts";
 
-const MOST_HANDLES = 20;
+export const MOST_HANDLES = 20;
 /** Paths on x.com that look like a profile and are none. */
 const NOT_PROFILES = new Set(["i", "home", "search", "explore", "hashtag", "intent", "share", "settings", "messages"]);
 

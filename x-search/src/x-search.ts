@@ -16,7 +16,7 @@ import { renderReport } from "./render.ts";
 import { Report, reportOf } from "./report.ts";
 
 const LONGEST_TIMEOUT_S = 900;
-const reports = definePager({
+export const reports = definePager({
   name: "x-reports",
   schema: Report,
   noun: "X search",

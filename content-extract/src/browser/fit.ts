@@ -13,7 +13,7 @@ type BrowserView = View<BrowserOutput>;
 
 const MAX_URL_WEIGHT = 2000;
 const MAX_TITLE_WEIGHT = 300;
-const MAX_LISTED_REFUSALS = 10;
+export const MAX_LISTED_REFUSALS = 10;
 
 /** What every answer starts with. The page chooses its title, address and notes, so each gets a share of the budget. */
 export function headOf({ action, session }: BrowserInput, seen: Seen, { budget }: BrowserView): BrowserOutput {

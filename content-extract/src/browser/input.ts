@@ -2,6 +2,8 @@ import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
 import { ENGINE_NAMES } from "./search/engines.ts";
 
+export const LONGEST_NAME = 40;
+
 const ACTIONS = [
   "read",
   "screenshot",
@@ -22,7 +24,10 @@ const ACTIONS = [
 const Name = z
   .string()
   .check(
-    z.refine((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$/u.test(name), "must be 1 to 40 letters, digits, - or _"),
+    z.refine(
+      (name) => [...name].length <= LONGEST_NAME && /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u.test(name),
+      `must be 1 to ${LONGEST_NAME} letters, digits, - or _`,
+    ),
   );
 const Text = z.string().check(z.maxLength(100_000));
 

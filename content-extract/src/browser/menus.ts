@@ -1,6 +1,6 @@
 const MENU = /^\s*(?:navigation|complementary|contentinfo)\b/;
 const LINK = /^\s*link\b/;
-const LINKS_KEPT = 15;
+export const LINKS_KEPT = 15;
 
 const indentOf = (line: string): number => line.search(/\S|$/);
 

@@ -15,7 +15,7 @@ import type { Step } from "./step.ts";
 type Action = BrowserInput["action"];
 
 /** Screenshots and downloads that were given no --output. */
-const KEPT_FILES = { ttlMs: 7 * 24 * 3_600_000, maxBytes: 1_000_000_000 };
+export const KEPT_FILES = { ttlMs: 7 * 24 * 3_600_000, maxBytes: 1_000_000_000 };
 
 /** The fields that only some actions use. Any other action refuses them, rather than seem to have obeyed. */
 const USED_BY: Partial<Record<keyof BrowserInput, readonly Action[]>> = {

@@ -12,7 +12,7 @@ import { parsePages } from "./places.ts";
 const MOST_URLS = 20;
 export const MOST_QUERIES = 10;
 export const MOST_QUOTES = 20;
-const MOST_BYTES = 200e6;
+export const MOST_BYTES = 200e6;
 export const DEFAULT_MAX_CHARS = 20_000;
 
 const text = (most: number) => z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(most)));

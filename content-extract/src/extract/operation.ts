@@ -11,7 +11,7 @@ import { ExtractOutput } from "./output.ts";
 import { parsePages } from "./places.ts";
 import { renderExtract } from "./render.ts";
 
-const URLS_AT_ONCE = 6;
+export const URLS_AT_ONCE = 6;
 
 async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>): Promise<Reading | Reading[]> {
   const { file, url: urls = [] } = input;

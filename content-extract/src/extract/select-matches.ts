@@ -10,7 +10,7 @@ import { joinSpans } from "./places.ts";
 import { quotable } from "./select-passages.ts";
 import type { Selection } from "./selection.ts";
 
-const MOST_MATCHES = 10;
+export const MOST_MATCHES = 10;
 /** For each of several quotes. */
 const MOST_MATCHES_EACH = 3;
 const CONTEXT_CHARS = 100;

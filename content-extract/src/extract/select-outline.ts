@@ -6,7 +6,7 @@ import { contentsOf } from "./places.ts";
 import type { Selection } from "./selection.ts";
 
 const LONGEST_TITLE = 160;
-const MOST_ENTRIES = 2000;
+export const MOST_ENTRIES = 2000;
 
 /** The headings in scope. Here `--offset` counts headings, since several bookmarks may point at one place. */
 export function selectOutline({ snapshot, input, scope, frame, fits, continueAt }: Selection): Extraction {

@@ -9,7 +9,7 @@ import { contentsOf } from "./places.ts";
 import type { Selection } from "./selection.ts";
 
 /** With the rest of the result, about 2,000 tokens. */
-const DEFAULT_WEIGHT = 6000;
+export const DEFAULT_WEIGHT = 6000;
 /** An outline that comes unasked has only the levels that weigh this much at most. */
 const OUTLINE_WEIGHT = 900;
 /** What an entry of an outline costs beside its title. */

@@ -10,7 +10,7 @@ import type { RenderOptions } from "../html/modes.ts";
 /** The direct children of a channel or an entry, by name. The first of each name counts. */
 type Fields = Map<string, string>;
 
-const DEEPEST = 500;
+export const DEEPEST = 500;
 const HOLDERS = /^(?:channel|feed|item|entry)$/;
 /** Of an episode's several transcripts, one with times is preferred. */
 const TIMED = /vtt|subrip|srt|json/;

@@ -29,7 +29,7 @@ const SHELL_CHARS = 200;
 const EMBEDDED_ADVANTAGE = 3;
 
 /** Past this, judging each block could pass the cap on memory, and the page is returned whole. */
-const MAX_JUDGED_NODES = 500_000;
+export const MAX_JUDGED_NODES = 500_000;
 
 interface Content {
   tree: Element;

@@ -6,7 +6,7 @@ import { BLOCK_TAGS, type Element, element, HEADINGS, isText, type Node, textNod
 
 // htmlparser2's tree builder shifts and searches its whole stack for every tag, which is quadratic on deeply
 // nested pages. This one, like a browser, puts elements past a depth limit side by side.
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 /** More would pass the cap on memory, and take seconds to get there. */
 export const MAX_ELEMENTS = 1_500_000;
 /** Plain wrappers stop nesting earlier, which leaves room for the lists and tables inside them. */

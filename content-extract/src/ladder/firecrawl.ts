@@ -10,7 +10,7 @@ const SCRAPE_MS = 30_000;
 /** For a page that outlasted the first try. */
 const LONGER_SCRAPE_MS = 50_000;
 /** Firecrawl bills a PDF by the page. */
-const MOST_PDF_PAGES = 50;
+export const MOST_PDF_PAGES = 50;
 
 const Metadata = z.object({
   title: maybe(z.union([z.string(), z.array(z.string())])),

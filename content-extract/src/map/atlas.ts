@@ -5,8 +5,8 @@ import { type Evidence, questionOf } from "./relevance.ts";
 import type { Scan, ScannedLink } from "./scan.ts";
 import type { MappedPage, MapRequest } from "./shapes.ts";
 
-const MAX_PAGES_HELD = 60_000;
-const LONGEST_URL = 2000;
+export const MAX_PAGES_HELD = 60_000;
+export const LONGEST_URL = 2000;
 const LONGEST_TITLE = 120;
 const ASSET =
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|map|woff2?|ttf|mp[34]|webm|zip|gz|tgz|bz2|xz|exe|dmg|whl)$/i;

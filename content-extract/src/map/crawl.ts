@@ -11,12 +11,12 @@ import { type Scan, scanHtml, scanMarkdown } from "./scan.ts";
 import type { MapRequest } from "./shapes.ts";
 import { Disallowed, linkFrom } from "./visitor.ts";
 
-const REQUESTS_AT_ONCE = 4;
-const MAX_OPENED = 500;
+export const REQUESTS_AT_ONCE = 4;
+export const MAX_OPENED = 500;
 /** With instructions there is no point at which enough has been found, so the search has a smaller bound. */
-const MAX_OPENED_TO_RANK = 100;
+export const MAX_OPENED_TO_RANK = 100;
 /** The best candidates are opened, so that they are ranked by what they say too. */
-const FINALISTS = 12;
+export const FINALISTS = 12;
 const NOT_A_PAGE = /\.(?:pdf|docx?|pptx?|xlsx?|epub|csv|json|xml)$/i;
 
 export interface Opened {

@@ -11,8 +11,8 @@ import type { Step, Stop } from "./shapes.ts";
 import { MAX_SITEMAP_BYTES, sitemapEntries } from "./sitemaps.ts";
 import { linkFrom, type Robots, type Visitor } from "./visitor.ts";
 
-const MAX_SITEMAPS = 50;
-const MAX_LLMS_BYTES = 5_000_000;
+export const MAX_SITEMAPS = 50;
+export const MAX_LLMS_BYTES = 5_000_000;
 
 /** One site being mapped. */
 export interface Survey {

@@ -12,7 +12,7 @@ import { Input, SiteMap } from "./shapes.ts";
 const PASSAGE_WEIGHT = 7000;
 const PASSAGE_SHARE = 0.45;
 
-const maps = definePager({
+export const maps = definePager({
   name: "maps",
   schema: SiteMap,
   noun: "map",

@@ -1,7 +1,7 @@
 import { queryTerms, termSet, termsOf } from "../../../shared/text/terms.ts";
 
 /** A set of the question's terms is a number with one bit a term, which keeps 50,000 pages small. */
-const MAX_TERMS = 30;
+export const MAX_TERMS = 30;
 /** These say what to do, not what to look for. */
 const COMMAND_WORDS =
   /\b(?:only|all|find|show|list of|pages?|related|regarding)\b|只要|查找|找到|所有|关于|相关|页面/gi;

@@ -4,7 +4,7 @@ const UNSEEN = new Set(["script", "style", "noscript", "template", "svg"]);
 const FURNITURE = new Set(["nav", "footer", "aside"]);
 const BLOCKS = /^(?:p|div|li|td|th|dt|dd|br|pre|h[1-6]|section|article)$/;
 const LONGEST_LABEL = 300;
-const MAX_LINKS = 50_000;
+export const MAX_LINKS = 50_000;
 
 export interface ScannedLink {
   href: string;

@@ -9,8 +9,8 @@ import { parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { decode } from "../../../shared/text/decode.ts";
 
 const AGENT = "search-skills";
-const ROBOTS_BYTES = 512_000;
-const MAX_REDIRECTS = 5;
+export const ROBOTS_BYTES = 512_000;
+export const MAX_REDIRECTS = 5;
 /** One page that hangs must not use up the whole call. */
 const REQUEST_SHARE = 1 / 3;
 const LEAST_REQUEST_MS = 2000;

@@ -17,9 +17,9 @@ import {
 import { count, flag, text } from "./fields.ts";
 import type { Reader } from "./reader.ts";
 
-const POSTS_A_CALL = 20;
-const MAX_CALLS = 100;
-const MAX_BRIEF_CALLS = 5;
+export const POSTS_A_CALL = 20;
+export const MAX_CALLS = 100;
+export const MAX_BRIEF_CALLS = 5;
 const LIKE = 2;
 /** A line such as "closed this topic", not a post. */
 const SMALL_ACTION = 3;

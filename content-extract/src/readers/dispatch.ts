@@ -13,7 +13,7 @@ import { PAGE_NOTE, threadContent } from "./thread-content.ts";
 const UNREACHED: readonly FailureKind[] = ["network", "timeout", "refused_address", "rate_limited", "server_error"];
 const FINAL: readonly FailureKind[] = ["gone", "login_required"];
 const WALLS: readonly FailureKind[] = [...FINAL, "blocked", "paywall", "rate_limited"];
-const READER_MS = 90_000;
+export const READER_MS = 90_000;
 /** Threads and repositories move on, but each new read costs requests of a small quota. */
 const HEADERS = { "cache-control": "max-age=600" };
 

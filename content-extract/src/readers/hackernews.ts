@@ -21,8 +21,8 @@ import type { Reader } from "./reader.ts";
 
 const ALGOLIA_TIMEOUT_MS = 20_000;
 const ORDER_TIMEOUT_MS = 5000;
-const MAX_WALKED = 1000;
-const MAX_WALKED_BRIEF = 100;
+export const MAX_WALKED = 1000;
+export const MAX_WALKED_BRIEF = 100;
 const WALKED_AT_ONCE = 8;
 const MAX_CLIMB = 50;
 const PLACEHOLDER = /^\[(?:deleted|flagged|delayed|dead)\]$/;

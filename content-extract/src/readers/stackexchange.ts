@@ -19,10 +19,10 @@ import {
 import { count, text } from "./fields.ts";
 import type { Reader } from "./reader.ts";
 
-const PAGE_SIZE = 100;
+export const PAGE_SIZE = 100;
 /** Without a key, the API refuses later pages. */
-const MAX_PAGES = 25;
-const MAX_BRIEF_PAGES = 2;
+export const MAX_PAGES = 25;
+export const MAX_BRIEF_PAGES = 2;
 
 const Post = z.object({
   body: text,

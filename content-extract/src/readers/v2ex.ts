@@ -7,8 +7,8 @@ import { DELETED_AUTHOR, type Draft, type DraftComment, isoDate, optionalSteps, 
 import { text } from "./fields.ts";
 import type { Reader } from "./reader.ts";
 
-const MAX_PAGES = 100;
-const MAX_BRIEF_PAGES = 10;
+export const MAX_PAGES = 100;
+export const MAX_BRIEF_PAGES = 10;
 
 const Post = z.object({
   id: z.number(),

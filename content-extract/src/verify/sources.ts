@@ -9,7 +9,7 @@ import { readUrl, recallUrl } from "../read-url.ts";
 import { addressOf, lastSnapshotOf, type Snapshot } from "../snapshots.ts";
 
 export const MOST_SOURCES = 100;
-const SOURCES_AT_ONCE = 10;
+export const SOURCES_AT_ONCE = 10;
 
 export type Source = { snapshot: Snapshot; failure?: undefined } | { snapshot?: undefined; failure: FailureInfo };
 

@@ -8,7 +8,7 @@ import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
 import { readSources } from "./sources.ts";
 
 export const MOST_CLAIMS = 1000;
-const MOST_UNCITED_SHOWN = 10;
+export const MOST_UNCITED_SHOWN = 10;
 const UNCITED_WEIGHT = 120;
 const NOTHING_CITED =
   "No sentence cites a source, so nothing was checked. Cite with a Markdown link, a URL, a footnote, or [1] and a list of sources.";

@@ -12,7 +12,7 @@ import { COUNT, commonFlags, commonOptions } from "./flags.ts";
 import { fitListing, Listing, listings, type Row, renderListing } from "./listing.ts";
 import { sourceOf, splitSources } from "./sources.ts";
 
-const MAX_SOURCES = 200;
+export const MAX_SOURCES = 200;
 
 const Input = z.strictObject({
   sources: flag(z.optional(z.array(z.string())), "URLs, and files to upload"),

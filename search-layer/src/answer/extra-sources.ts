@@ -9,7 +9,7 @@ import type { Found } from "./session.ts";
 
 const KEYED = ["tavily", "firecrawl"];
 const KEYLESS = "tavily_keyless";
-const TIMEOUT_MS = 30_000;
+export const TIMEOUT_MS = 30_000;
 
 /** Hits from search indexes, taken in turns. Each source is asked for all `count`, so that one can make up for the other. */
 export async function findExtraSources(

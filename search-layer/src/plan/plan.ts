@@ -31,7 +31,7 @@ const COMPLEXITY: Record<Intent, number> = {
   comparison: 2,
   exploratory: 3,
 };
-const MOST_PLANNED = 6;
+export const MOST_PLANNED = 6;
 
 /** Capitalised words, apart from one that merely starts the sentence. */
 function namesIn(question: string): string[] {

@@ -10,7 +10,7 @@ import { closest } from "../../../shared/text/suggest.ts";
 import { SOURCES } from "../providers/registry.ts";
 import { PLAN_VERSION, Plan, SubQuery } from "./format.ts";
 
-const MOST_BYTES = 100_000;
+export const MOST_BYTES = 100_000;
 /** Agents pass a plan back as they were shown it, in a Markdown fence. */
 const FENCED = /^(`{3,9})(?:json)?\n([\s\S]*?)\n\1$/m;
 

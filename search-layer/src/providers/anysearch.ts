@@ -7,6 +7,7 @@ import { baseBefore } from "./endpoint.ts";
 import { excerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
 
+export const MOST_HITS = 10;
 const PATH = "/v1/search";
 
 const Text = maybe(z.string());
@@ -37,7 +38,7 @@ export const anysearch = defineProvider({
     const hasKey = ctx.config.service("anysearch").keys.length > 0;
     const body = {
       query: text,
-      max_results: Math.min(num, 10),
+      max_results: Math.min(num, MOST_HITS),
       zone: country === "CN" ? "cn" : "intl",
       language: country ? `${language}-${country}` : language,
     };

@@ -9,7 +9,7 @@ import { defineProvider, type SourceQuery } from "./provider.ts";
 import { ACCEPT_XML, textOf, textsOf, type XmlElement, xmlItems } from "./xml.ts";
 
 /** Its 429 can take two minutes to arrive. This leaves time for five queries at its pace. */
-const TIMEOUT_MS = 20_000;
+export const TIMEOUT_MS = 20_000;
 const REST_MS = 60_000;
 const WHOLE_ID = /^(?:arxiv:)?(\d{4}\.\d{4,5}(?:v\d+)?)$/i;
 

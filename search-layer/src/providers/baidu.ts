@@ -7,6 +7,7 @@ import { excerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
 import { chinaTime, dayRange } from "./window.ts";
 
+export const MOST_HITS = 50;
 const PATH = "/v2/ai_search/web_search";
 
 const Text = maybe(z.string());
@@ -38,7 +39,7 @@ export const baidu = defineProvider({
     const body = {
       messages: [{ role: "user", content: query.text }],
       search_source: "baidu_search_v2",
-      resource_type_filter: [{ type: "web", top_k: Math.min(query.num, 50) }],
+      resource_type_filter: [{ type: "web", top_k: Math.min(query.num, MOST_HITS) }],
       search_filter: Object.keys(filter).length > 0 ? filter : undefined,
       block_websites: excludeDomains.length > 0 ? excludeDomains : undefined,
     };

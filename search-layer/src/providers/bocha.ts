@@ -8,6 +8,7 @@ import { excerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
 import { chinaTime, dayRange, onePeriod } from "./window.ts";
 
+export const MOST_HITS = 50;
 const PATH = "/v1/web-search";
 const MOST_DOMAINS = 20;
 
@@ -43,7 +44,7 @@ export const bocha = defineProvider({
     const { includeDomains, excludeDomains } = query;
     const body = {
       query: query.text,
-      count: Math.min(query.num, 50),
+      count: Math.min(query.num, MOST_HITS),
       summary: true,
       freshness: query.freshness ? onePeriod(query, ctx.now()) : dayRange(query, ctx.now())?.join(".."),
       include: (includeDomains.length <= MOST_DOMAINS && includeDomains.join("|")) || undefined,

@@ -9,6 +9,8 @@ import { plainHits } from "./markup.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { dayRange } from "./window.ts";
 
+export const MOST_HITS = 20;
+
 const Row = z.object({
   url: z.string(),
   title: maybe(z.string()),
@@ -82,7 +84,7 @@ export const brave = defineProvider({
     const reply = await api(ctx, "brave", { diagnose, rateOf }).get(isNews ? "/news/search" : "/web/search", Reply, {
       query: {
         q: query.text,
-        count: Math.min(query.num, 20),
+        count: Math.min(query.num, MOST_HITS),
         freshness: query.freshness ?? dayRange(query, ctx.now())?.join("to"),
         country: query.country && (COUNTRIES.includes(query.country) ? query.country : "ALL"),
         search_lang: languageOf(query),

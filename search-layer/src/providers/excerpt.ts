@@ -2,7 +2,7 @@ import { decodeHTML } from "entities/decode";
 import { inline } from "../../../shared/output/markdown.ts";
 
 /** As much as Exa's highlights, so that no source wins on sheer length. */
-const EXCERPT_WEIGHT = 1200;
+export const EXCERPT_WEIGHT = 1200;
 
 /** The start of a long text, on one line. */
 export function excerpt(text: string | undefined): string | undefined {

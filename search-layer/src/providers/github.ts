@@ -13,7 +13,7 @@ const QUALIFIER = /^-?(?:repo|org|user|language|is|label|state|author|topic|star
 const ISSUES_ONLY = /^-?(?:label:|state:|author:|is:(?!public|private))/;
 const REPOSITORIES_ONLY = /^-?(?:topic|stars):/;
 const NAMES_KIND = /^is:(?:issue|pr|pull-request)$/;
-const LONGEST_TERMS = { characters: 256 };
+export const LONGEST_TERMS = { characters: 256 };
 
 function dateRange(query: SourceQuery): string | undefined {
   const { from, to } = daysOf(query);

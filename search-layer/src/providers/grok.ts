@@ -15,7 +15,7 @@ import { isTimeSensitive } from "../query/intent.ts";
 import type { Hit } from "../rank/hit.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 
-const MOST_DOMAINS = 5;
+export const MOST_DOMAINS = 5;
 
 const Rows = rows(
   z.object({

@@ -1,6 +1,6 @@
 import { queryTerms, termsOf } from "../../../shared/text/terms.ts";
 
-const MOST_KEYWORDS = 10;
+export const MOST_KEYWORDS = 10;
 
 /** The query's telling words, as typed. Where every word must match, a whole question finds nothing. */
 export function keywordsOf(query: string): string[] {

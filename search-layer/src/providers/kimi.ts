@@ -7,6 +7,7 @@ import { excerpt } from "./excerpt.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { dayRange } from "./window.ts";
 
+export const MOST_HITS = 20;
 const MOST_SITES = 5;
 
 const Reply = z.object({
@@ -48,7 +49,7 @@ export const kimi = defineProvider({
     const filters = proFilters(query, ctx.now());
     const body = {
       text_query: query.text,
-      limit: Math.min(query.num, 20),
+      limit: Math.min(query.num, MOST_HITS),
       timeout_seconds: Math.max(1, Math.min(60, Math.floor(remainingMs(ctx) / 1000))),
       ...filters,
     };

@@ -11,6 +11,7 @@ import { callTool } from "./mcp-tool.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { daysOf } from "./window.ts";
 
+export const MOST_HITS = 20;
 const KEYED_URL = "https://api.parallel.ai";
 const PATH = "/v1/search";
 
@@ -45,7 +46,7 @@ function askKeyed(ctx: Context, query: SourceQuery, url: string): Promise<Reply>
     exclude_domains: excludeDomains.length > 0 ? excludeDomains : undefined,
     after_date: daysOf(query).from,
   };
-  const advanced_settings = { max_results: Math.min(query.num, 20), source_policy };
+  const advanced_settings = { max_results: Math.min(query.num, MOST_HITS), source_policy };
   // The default mode is the slowest, and the fastest takes no Chinese.
   const body = { search_queries: [text], objective: text, mode: "basic", advanced_settings };
   return api(ctx, "parallel", { url }).post(PATH, body, Reply);

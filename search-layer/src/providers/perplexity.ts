@@ -7,6 +7,7 @@ import { excerpt } from "./excerpt.ts";
 import { defineProvider, type SourceQuery } from "./provider.ts";
 import { daysOf, PERIODS } from "./window.ts";
 
+export const MOST_HITS = 20;
 const MOST_DOMAINS = 20;
 
 const Text = maybe(z.string());
@@ -38,7 +39,7 @@ export const perplexity = defineProvider({
     }
     const body = {
       query: query.text,
-      max_results: Math.min(query.num, 20),
+      max_results: Math.min(query.num, MOST_HITS),
       max_tokens_per_page: 512,
       ...windowOf(query),
       search_domain_filter: domainsOf(query),

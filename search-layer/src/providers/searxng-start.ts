@@ -9,12 +9,12 @@ import type { Shelf } from "../../../shared/state/store.ts";
 
 const PROBE_MS = 2000;
 const POLL_MS = 250;
-const LONGEST_START_MS = 20_000;
+export const LONGEST_START_MS = 20_000;
 /** The rest of the search's time is for the sources that stand in. */
-const SHARE_OF_DEADLINE = 0.6;
+export const SHARE_OF_DEADLINE = 0.6;
 
 /** When each command was last run. While it is remembered, no process runs it again. */
-const STARTS: Shelf<number> = {
+export const STARTS: Shelf<number> = {
   name: "searxng-starts",
   version: 1,
   schema: z.number(),

@@ -7,6 +7,8 @@ import { plainHits } from "./markup.ts";
 import { defineProvider, type Provider, type SourceQuery } from "./provider.ts";
 import { daysOf, PERIODS } from "./window.ts";
 
+export const MOST_HITS = 20;
+
 const Reply = z.object({
   results: rows(
     z.object({
@@ -41,7 +43,7 @@ function tavilyWith(dialect: Dialect): Provider {
     async search(query, ctx) {
       const body = {
         query: query.text,
-        max_results: Math.min(query.num, 20),
+        max_results: Math.min(query.num, MOST_HITS),
         // The news topic is another, smaller index, so a date filter alone does not choose it.
         topic: query.category === "news" ? "news" : undefined,
         ...windowOf(query),

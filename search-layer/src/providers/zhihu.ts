@@ -8,6 +8,7 @@ import { markupExcerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
 import { secondsOf } from "./window.ts";
 
+export const MOST_HITS = 10;
 const PATH = "/api/v1/content/zhihu_search";
 
 const [Text, Count] = [maybe(z.string()), maybe(z.number())];
@@ -51,7 +52,7 @@ export const zhihu = defineProvider({
   supports: [],
   async search({ text, num }, ctx) {
     const { Data } = await api(ctx, "zhihu", { url: baseBefore(ctx, "zhihu", PATH), diagnose }).get(PATH, Reply, {
-      query: { Query: text, Count: Math.min(num, 10) },
+      query: { Query: text, Count: Math.min(num, MOST_HITS) },
       headers: { "x-request-timestamp": String(secondsOf(ctx.now())) },
     });
     return { hits: Data.Items?.map(toHit) ?? [] };

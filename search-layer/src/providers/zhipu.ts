@@ -7,6 +7,7 @@ import { excerpt } from "./excerpt.ts";
 import { defineProvider } from "./provider.ts";
 import { chinaTime, onePeriod } from "./window.ts";
 
+export const MOST_HITS = 50;
 const PATH = "/api/paas/v4/web_search";
 
 const Text = maybe(z.string());
@@ -37,7 +38,7 @@ export const zhipu = defineProvider({
       search_query: query.text,
       search_engine: "search_std",
       search_intent: false,
-      count: Math.min(query.num, 50),
+      count: Math.min(query.num, MOST_HITS),
       search_recency_filter: onePeriod(query, ctx.now()),
       search_domain_filter: query.includeDomains.length === 1 ? query.includeDomains[0] : undefined,
     };

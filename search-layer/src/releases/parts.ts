@@ -11,7 +11,7 @@ import { type Advisory, type Change, type ReleasesInput, type ReleasesOutput, RI
 /** About 3,000 tokens. Risks may fill the default budget; ordinary changes stop here. */
 const ORDINARY_WEIGHT = 9000;
 
-const upgrades = definePager({
+export const upgrades = definePager({
   name: "upgrades",
   schema: Upgrade,
   noun: "list of releases",

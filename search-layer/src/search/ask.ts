@@ -28,7 +28,7 @@ export type Asked = Outcome<SourceReply> & {
 };
 
 /** More `site:` words than this crowd out the query. */
-const MOST_SITE_WORDS = 5;
+export const MOST_SITE_WORDS = 5;
 const OVERASK = 3;
 const MOST_OVERASKED = 20;
 /** The search's own deadline comes first, and names the right span. */

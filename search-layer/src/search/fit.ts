@@ -6,7 +6,7 @@ import type { View } from "../../../shared/output/view.ts";
 import { type Cut, countItems, cutSearch, DETAILS } from "./cut.ts";
 import { SearchOutput } from "./output.ts";
 
-const searches = definePager({
+export const searches = definePager({
   name: "searches",
   schema: SearchOutput,
   maxBytes: 50_000_000,
@@ -18,7 +18,7 @@ const searches = definePager({
 /** Snippets shrink to this before any result is left for `next`. */
 const LEAST_SNIPPET = 240;
 /** In Markdown a longer snippet is noise, and beside passages a short one will do. */
-const MARKDOWN_SNIPPET = { alone: 1200, besidePassages: 320 };
+export const MARKDOWN_SNIPPET = { alone: 1200, besidePassages: 320 };
 const LONGEST_SNIPPET = 1_000_000;
 const PROSE_SHARE = 0.25;
 

@@ -17,7 +17,7 @@ import { userTables } from "./user-tables.ts";
 
 const FORUMS = ["news.ycombinator.com", "reddit.com", "v2ex.com", "lobste.rs", "linux.do", "zhihu.com"];
 /** What one page's passages weigh at most. An event needs one quote; an explanation needs more. */
-const QUOTE_WEIGHT = { event: 800, other: 2000 };
+export const QUOTE_WEIGHT = { event: 800, other: 2000 };
 const LEAST_QUOTE_WEIGHT = 300;
 /** The rest of a budget goes to titles, links and the results that are not read. */
 const QUOTED_SHARE = 0.55;

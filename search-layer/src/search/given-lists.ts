@@ -9,9 +9,9 @@ import { isRecord, parseSavedJson } from "../../../shared/text/saved-json.ts";
 import { plainText } from "../providers/markup.ts";
 import { type Hit, type HitList, Provenance } from "../rank/hit.ts";
 
-const MOST_BYTES = 5_000_000;
-const MOST_LISTS = 20;
-const MOST_HITS = 2000;
+export const MOST_BYTES = 5_000_000;
+export const MOST_LISTS = 20;
+export const MOST_HITS = 2000;
 const SHAPE = 'Write {"name": [{"url": "https://…", "title": "…", "snippet": "…"}]}.';
 
 /** The names that hosts' own search tools give these fields, as `foldName` spells them. */

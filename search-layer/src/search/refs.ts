@@ -5,7 +5,7 @@ import { Failure } from "../../../shared/failure.ts";
 import { refsEntry } from "../thread/refs/entry.ts";
 import type { PageRefs, SearchOutput } from "./output.ts";
 
-const MOST_URLS = 20;
+export const MOST_URLS = 20;
 const URLS_AT_ONCE = 10;
 
 /** What the first URLs link to, in the order given. */

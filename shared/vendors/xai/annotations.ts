@@ -20,7 +20,7 @@ export interface TextBlock {
   annotations: readonly unknown[];
 }
 
-const MOST_ANNOTATIONS = 1000;
+export const MOST_ANNOTATIONS = 1000;
 const BLOCK_GAP = "\n\n";
 const MARKER = /\[(?:\[\d{1,4}\]|[^[\]\n]{0,200})\]\(((?:[^\s()]|\([^\s()]{0,200}\)){1,2000})\)/g;
 

@@ -4,8 +4,8 @@ import { Failure } from "../../../../shared/failure.ts";
 import type { Release } from "../../../../shared/state/claim.ts";
 
 // Each browser takes some hundreds of megabytes, and a server may be asked for fifty pages at once.
-const MAX_PASSING_BROWSERS = 4;
-const MAX_SESSIONS = 8;
+export const MAX_PASSING_BROWSERS = 4;
+export const MAX_SESSIONS = 8;
 /** A claim also ends with its process. */
 const CLAIM_MS = 24 * 3_600_000;
 const RETRY_MS = 100;

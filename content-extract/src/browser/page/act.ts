@@ -16,7 +16,7 @@ import { outlineOf } from "./outline.ts";
 import { settle } from "./settle.ts";
 
 /** Chromium cannot draw a taller picture in one piece. */
-const MAX_SCREENSHOT_HEIGHT = 16_000;
+export const MAX_SCREENSHOT_HEIGHT = 16_000;
 const WALL_EVIDENCE_LENGTH = 300_000;
 const REPLACED_DOCUMENT = /context was destroyed|page is navigating/;
 

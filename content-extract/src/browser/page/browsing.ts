@@ -20,7 +20,7 @@ export interface Browsing {
   shown?: { arrival: unknown; lines: ReadonlySet<string> };
 }
 
-const MAX_TABS = 8;
+export const MAX_TABS = 8;
 const MAX_NOTES = 10;
 
 export async function startBrowsing(ctx: Context, options: LaunchOptions & { lasting?: boolean }): Promise<Browsing> {

@@ -14,7 +14,7 @@ import { reserveFile } from "./file-name.ts";
 import { click } from "./interact.ts";
 import { loadFailure } from "./navigate.ts";
 
-const MAX_DOWNLOAD_BYTES = 200_000_000;
+export const MAX_DOWNLOAD_BYTES = 200_000_000;
 const SIZE_POLL_MS = 50;
 
 /** Saves what a URL holds, or what a click on an element downloads, with the session's cookies. */

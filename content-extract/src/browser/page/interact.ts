@@ -10,7 +10,7 @@ const REFERENCE = /^\[?(?:ref=|@)?((?:f\d+)?e\d+)\]?$/;
 const SELECTOR_START = /^(?:[#.][a-z_-]|\[|css=|xpath=)/i;
 const LOOK_AGAIN = "Run `browser snapshot` for the page's elements and their references.";
 /** How long an element may stay covered, disabled or moving. */
-const READY_MS = 10_000;
+export const READY_MS = 10_000;
 const LAST_WORD_MS = 300;
 
 /** By its reference in the outline, or by a CSS or `text=` selector that only one visible element matches. */

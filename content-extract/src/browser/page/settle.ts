@@ -14,7 +14,7 @@ export interface Stillness extends Pick<Pulse, "textLength" | "busy"> {
 }
 
 // How long the content must stay as it is, by what the page looks like.
-const WAITS = {
+export const WAITS = {
   reading: { ready: 800, thin: 3000, unfinished: 8000, fetching: 5000, longest: 15_000 },
   acting: { ready: 400, thin: 400, unfinished: 3000, fetching: 2000, longest: 8000 },
 } satisfies Record<Patience, Record<string, number>>;

@@ -18,10 +18,10 @@ export interface Traffic {
   reset(): void;
 }
 
-const MAX_RESPONSES = 1000;
-const MAX_BODY_BYTES = 2_000_000;
-const MAX_KEPT_CHARACTERS = 20_000_000;
-const MAX_REFUSALS = 100;
+export const MAX_RESPONSES = 1000;
+export const MAX_BODY_BYTES = 2_000_000;
+export const MAX_KEPT_CHARACTERS = 20_000_000;
+export const MAX_REFUSALS = 100;
 const MAX_URL_LENGTH = 2000;
 const CONTENT_TYPES = new Set(["document", "script", "xhr", "fetch"]);
 

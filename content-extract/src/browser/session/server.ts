@@ -10,8 +10,8 @@ import type { Seen } from "../step.ts";
 import { listen } from "./listen.ts";
 import { type Reply, rulesOf, type StepRequest } from "./wire.ts";
 
-const DEFAULT_IDLE_SECONDS = 600;
-const MAX_IDLE_SECONDS = 24 * 3600;
+export const DEFAULT_IDLE_SECONDS = 600;
+export const MAX_IDLE_SECONDS = 24 * 3600;
 /** Whoever started the helper asks at once, unless it was killed. */
 const FIRST_REQUEST_MS = 30_000;
 

@@ -23,7 +23,7 @@ export interface Client {
 const Cached = z.object({ etag: z.string(), link: z.optional(z.string()), value: z.unknown() });
 /** Replies are kept as our schemas left them, so this part of their key rises when one of those gains a field. */
 const SCHEMAS_EDITION = 2;
-const REPLIES: Shelf<z.infer<typeof Cached>> = {
+export const REPLIES: Shelf<z.infer<typeof Cached>> = {
   name: "github-replies",
   version: 1,
   schema: Cached,

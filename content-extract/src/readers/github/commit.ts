@@ -10,7 +10,7 @@ import { type Client, repoPath } from "./client.ts";
 import { listAll } from "./paging.ts";
 import { FileChange, Post, toComment, User } from "./posts.ts";
 
-const FILES_A_PAGE = 300;
+export const FILES_A_PAGE = 300;
 
 const Signature = maybe(z.object({ name: text, date: text }));
 const Commit = z.object({

@@ -7,8 +7,8 @@ import { pageUrl, type RepoAddress } from "../repo-address.ts";
 import type { Client } from "./client.ts";
 import { roleOf, User } from "./posts.ts";
 
-const MAX_REQUESTS = 100;
-const MAX_BRIEF_REQUESTS = 10;
+export const MAX_REQUESTS = 100;
+export const MAX_BRIEF_REQUESTS = 10;
 
 const POST_FIELDS =
   "id url body createdAt isAnswer isMinimized minimizedReason upvoteCount authorAssociation author { login }";

@@ -9,7 +9,7 @@ import { download, textOf } from "./files.ts";
 import { User } from "./posts.ts";
 import { fileText } from "./readme.ts";
 
-const MOST_DOWNLOADS = 5;
+export const MOST_DOWNLOADS = 5;
 
 const Gist = z.object({
   description: text,

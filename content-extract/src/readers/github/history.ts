@@ -11,7 +11,7 @@ import { proseOf } from "./readme.ts";
 import { Release } from "./releases.ts";
 
 const RELEASES_A_PAGE = 30;
-const MOST_COMPARED_FILES = 300;
+export const MOST_COMPARED_FILES = 300;
 
 const Comparison = z.object({
   status: z.string(),

@@ -8,8 +8,8 @@ import type { Client } from "./client.ts";
 export const PER_PAGE = 100;
 /** GitHub gives up on a heavy page after ten seconds, with a 5xx. */
 const SMALL_PAGE = 30;
-const MAX_PAGES = 200;
-const MAX_BRIEF_PAGES = 10;
+export const MAX_PAGES = 200;
+export const MAX_BRIEF_PAGES = 10;
 const PAGES_AT_ONCE = 4;
 
 export interface Listing<T> {

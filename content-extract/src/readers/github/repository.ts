@@ -13,9 +13,9 @@ import { fileText, languageOf } from "./readme.ts";
 
 const STALE_DAYS = 365;
 /** GitHub lists no more of one folder. */
-const MOST_ENTRIES = 1000;
+export const MOST_ENTRIES = 1000;
 /** The README should not be far down. */
-const MOST_ROOT_NAMES = 40;
+export const MOST_ROOT_NAMES = 40;
 
 const About = z.object({
   full_name: z.string(),

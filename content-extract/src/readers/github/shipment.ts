@@ -16,10 +16,10 @@ import { type Client, connect, encodePath, repoPath } from "./client.ts";
 import { PER_PAGE } from "./paging.ts";
 import { type Release, releasePages } from "./releases.ts";
 
-const MAX_RELEASE_PAGES = 5;
-const MAX_TAG_PAGES = 3;
+export const MAX_RELEASE_PAGES = 5;
+export const MAX_TAG_PAGES = 3;
 /** Releases of older branches come between, so the first few are tried one by one, and only the rest by halves. */
-const MAX_COMPARED_IN_TURN = 6;
+export const MAX_COMPARED_IN_TURN = 6;
 
 const Comparison = z.object({ status: z.string() });
 

@@ -17,8 +17,8 @@ import type { Reader } from "../reader.ts";
 import { ownAddress, pageUrl, type RepoAddress, repoAddress, threadKey } from "../repo-address.ts";
 import { type Client, connect } from "./client.ts";
 
-const MAX_PAGES = 50;
-const MAX_BRIEF_PAGES = 5;
+export const MAX_PAGES = 50;
+export const MAX_BRIEF_PAGES = 5;
 /** How GitLab words the events that settle an issue. */
 const SETTLED =
   /^(?:(closed) (?:via|with) (?:merge request|commit)|marked this (?:issue |item )?as a duplicate of|moved to) (?:([\w./-]*)([#!@]))?([\da-f]+)$/;

@@ -5,7 +5,7 @@ import { repoUrl } from "../repo-address.ts";
 import { BACKPORT_NOTE, type FindShipment, ofSeries, type Shipment, tagOf, versionTags } from "../shipment.ts";
 import { connect } from "./client.ts";
 
-const MAX_TAG_PAGES = 10;
+export const MAX_TAG_PAGES = 10;
 
 /** GitLab lists the tags that hold a commit. */
 export const findShipment: FindShipment = async (ctx, repo, { commit, have }) => {

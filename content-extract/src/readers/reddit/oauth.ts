@@ -6,8 +6,8 @@ import { type ApiReply, errorText, replyFailure, rows } from "../../../../shared
 import { type Draft, optionalSteps, type ThreadOptions } from "../draft.ts";
 import { gather, type Harvest, Listing, Post, toDraft } from "./listing.ts";
 
-const MAX_EXPANSIONS = 50;
-const MAX_BRIEF_EXPANSIONS = 3;
+export const MAX_EXPANSIONS = 50;
+export const MAX_BRIEF_EXPANSIONS = 3;
 const IDS_A_CALL = 100;
 
 const Token = z.object({ access_token: z.string() });

@@ -9,6 +9,8 @@ import type { Reader } from "../reader.ts";
 import { gather, type Harvest, Post, toDraft } from "./listing.ts";
 import { hasApp, readWithOauth, siteOrigin } from "./oauth.ts";
 
+export const MAX_ARCHIVED_COMMENTS = 25_000;
+
 /** The archive takes a second look at scores only after this long. */
 const SCORES_SETTLE_MS = 36 * 3_600_000;
 const MAX_SHARE_HOPS = 5;
@@ -55,7 +57,7 @@ async function readArchive(ctx: Context, { id, linked }: Address): Promise<Draft
   const [post] = (await archive.get("/api/posts/ids", z.object({ data: rows(Post) }), { query: { ids: id } })).data;
   if (!post) throw new Failure("gone", "Arctic Shift has not archived it");
   const optional = optionalSteps();
-  const query = { link_id: `t3_${id}`, limit: 25_000 };
+  const query = { link_id: `t3_${id}`, limit: MAX_ARCHIVED_COMMENTS };
   const tree = await optional.try(() =>
     archive.get("/api/comments/tree", z.object({ data: z.array(z.unknown()) }), { query, maxBytes: 60_000_000 }),
   );

@@ -13,7 +13,7 @@ import { resolve } from "./resolution.ts";
 
 /** Once the fix is known, side leads only add colour, and each costs requests of a small quota. */
 const NODES_ONCE_FIXED = 5;
-const MAX_REFS_A_NODE = 500;
+export const MAX_REFS_A_NODE = 500;
 const COST_OF_DEPTH = 2;
 
 export interface Visit {

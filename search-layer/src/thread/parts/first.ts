@@ -12,7 +12,7 @@ import { fitFirstPart, type Layout, restOf, type ThreadView } from "./pager.ts";
 const SHARES = { body: 0.18, refs: 0.16, links: 0.04, files: 0.04, comments: 0.58, oneComment: 0.09 };
 const SHORTEST_COMMENT_CUT = 280;
 /** The Python script's cut for a page's text. */
-const MAX_PAGE_CHARS = 10_000;
+export const MAX_PAGE_CHARS = 10_000;
 const TREE_TYPES = new Set(["hn_item", "reddit_post"]);
 /** JSON.stringify recurses, so deeper replies hang from their ancestor at this depth. */
 const MAX_NESTING = 100;
