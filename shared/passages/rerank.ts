@@ -5,7 +5,7 @@ import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
 export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 200 };
-const MODEL_SHARE = 0.6;
+const MODEL_SHARE = 0.7;
 
 interface Question extends Pick<RerankJob, "isPrivate"> {
   queries: readonly string[];
