@@ -39,7 +39,7 @@ async function filingFigures(bench: Bench): Promise<Figure[]> {
   const files = filesIn("evidence/filings/pdfs");
   const runs: { ours: number; poppler: number; peakMb: number }[] = [];
   // The first runs build the bundles and their code caches.
-  for (const file of files.slice(0, 2)) await extract(file, newUser(bench));
+  for (const file of files.slice(0, 2)) await usageOf(bench, (user) => extract(file, user));
   for (const file of files) {
     const env = () => ({ PATH: process.env.PATH ?? "" });
     const poppler = (await runOnce({ program: "pdftotext", args: ["-q", file, "-"], env, prints: [] })).wallMs;
