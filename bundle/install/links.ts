@@ -5,13 +5,13 @@ import { messageOf } from "../../shared/failure.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { SKILLS } from "./hosts.ts";
 
-export const Link = z.object({
+export const SkillLink = z.object({
   skill: z.string(),
   path: z.string(),
   status: z.enum(["linked", "already_linked", "removed", "absent", "left_alone", "failed"]),
   reason: z.optional(z.string()),
 });
-export type Link = z.infer<typeof Link>;
+export type SkillLink = z.infer<typeof SkillLink>;
 
 export function realRoot(): string {
   return realpathSync(INSTALL_ROOT);
@@ -38,8 +38,11 @@ function describeOther(path: string): string {
 }
 
 /** Links the four skills into a folder, or takes our links out. Anything else there is left as it is. */
-export function changeLinks(folder: string, { uninstall, dryRun }: { uninstall: boolean; dryRun: boolean }): Link[] {
-  return SKILLS.map((skill): Link => {
+export function changeLinks(
+  folder: string,
+  { uninstall, dryRun }: { uninstall: boolean; dryRun: boolean },
+): SkillLink[] {
+  return SKILLS.map((skill): SkillLink => {
     const path = join(folder, skill);
     try {
       const occupant = occupantOf(folder, skill);

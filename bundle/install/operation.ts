@@ -9,7 +9,7 @@ import { Failure, FailureInfo } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
 import { lines, paragraphs, renderFailure } from "../../shared/output/markdown.ts";
 import { HOST_IDS, hostsOf, openClawSettingsPath } from "./hosts.ts";
-import { changeLinks, isLoneSkill, Link, realRoot } from "./links.ts";
+import { changeLinks, isLoneSkill, realRoot, SkillLink } from "./links.ts";
 import { McpRegistration, mcpRegistration, renderMcpRegistration } from "./mcp-registration.ts";
 import { linkedWorkspaces, updateAllowance } from "./workspaces.ts";
 
@@ -25,7 +25,7 @@ const Input = z.strictObject({
 
 const Report = z.object({
   dry_run: z.boolean(),
-  links: z.array(z.extend(Link, { host: z.string() })),
+  links: z.array(z.extend(SkillLink, { host: z.string() })),
   /** The host's settings file, if it changed. */
   changed_settings: z.optional(z.string()),
   mcp: z.optional(McpRegistration),

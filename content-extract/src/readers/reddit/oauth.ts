@@ -11,7 +11,7 @@ export const MAX_BRIEF_EXPANSIONS = 3;
 const IDS_A_CALL = 100;
 
 const Token = z.object({ access_token: z.string() });
-const Page = z.tuple([z.object({ data: z.object({ children: rows(z.object({ data: Post })) }) }), Listing]);
+const PostAndComments = z.tuple([z.object({ data: z.object({ children: rows(z.object({ data: Post })) }) }), Listing]);
 const More = z.object({ json: z.object({ data: z.object({ things: z.array(z.unknown()) }) }) });
 
 type Get = <T>(path: string, schema: z.ZodMiniType<T>, query?: ApiRequest["query"]) => Promise<T>;
@@ -74,7 +74,7 @@ async function expand(get: Get, id: string, harvest: Harvest): Promise<void> {
   const waiting = harvest.stubs.filter((stub) => stub.children.length > 0);
   const [deep] = harvest.stubs;
   if (waiting.length === 0 && deep) {
-    const [, comments] = await get(`/comments/${id}/_/${encodeURIComponent(deep.parent_id.slice(3))}`, Page);
+    const [, comments] = await get(`/comments/${id}/_/${encodeURIComponent(deep.parent_id.slice(3))}`, PostAndComments);
     harvest.stubs.shift();
     return gather(harvest, comments.data.children);
   }
@@ -96,7 +96,7 @@ export async function readWithOauth(
   options: ThreadOptions,
 ): Promise<Draft> {
   const get = await signIn(ctx);
-  const [posts, comments] = await get(`/comments/${id}`, Page, { limit: 500 });
+  const [posts, comments] = await get(`/comments/${id}`, PostAndComments, { limit: 500 });
   const post = posts.data.children[0]?.data;
   if (!post) throw new Failure("gone", `Reddit has no post ${id}`);
   const harvest: Harvest = { replies: new Map(), stubs: [] };
@@ -108,7 +108,7 @@ export async function readWithOauth(
   while (harvest.stubs.length > 0 && !optional.failure && callsLeft-- > 0)
     await optional.try(() => expand(get, id, harvest));
   if (linked && !harvest.replies.has(linked) && harvest.stubs.length > 0) {
-    const page = await optional.try(() => get(`/comments/${id}`, Page, { comment: linked, context: 8 }));
+    const page = await optional.try(() => get(`/comments/${id}`, PostAndComments, { comment: linked, context: 8 }));
     gather(harvest, page?.[1].data.children ?? []);
   }
   return { ...toDraft(post, harvest, { route: "oauth", linked }), incomplete: optional.failure?.toJSON() };
