@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import pMap from "p-map";
+import pLimit from "p-limit";
 import { test } from "vitest";
 import { seeded } from "../../../shared/test/properties.ts";
 import { FAULTS, type Fault, IS_WHOLE_CROSS, type Pick, ROUNDS } from "./faults.ts";
@@ -12,9 +12,10 @@ const VIEWS: readonly View[] = [
   { format: "markdown" },
   { format: "markdown", budget: 1000 },
 ];
-const TRIALS_AT_ONCE = 40;
+/** For all subjects together: they share one thread, and a trial that queues for it would seem to overrun. */
+const inTurn = pLimit(8);
 /** Never reached: a fault that ends by itself must not race the deadline on a busy machine. */
-const AMPLE_SECONDS = 60;
+const AMPLE_SECONDS = 150;
 /** The faults that may last until the deadline. A job in an unknown state is waited for, so a blemish is one. */
 const BRIEF_SECONDS: Partial<Record<Fault["sort"], number>> = { stall: 3, blemish: 6 };
 
@@ -47,7 +48,8 @@ async function complaintsOf(subject: Subject, healthy: Trial, fault: Fault, targ
       return fault.inject(handler, picker(`${subject.name} ${name} ${request}`));
     },
   };
-  const trial = await runTrial(subject, conditions);
+  // A stall only waits, so it needs no turn.
+  const trial = await (fault.sort === "stall" ? runTrial(subject, conditions) : inTurn(runTrial, subject, conditions));
   const complaints = brokenPromises(subject, conditions, trial);
   if (!BRIEF_SECONDS[fault.sort] && trial.secondsLate >= 0) complaints.push("notices the fault before its deadline");
   if (struck.length === 0 && !BRIEF_SECONDS[fault.sort]) complaints.push("meets the fault");
@@ -72,7 +74,7 @@ export function crossWithFaults(subjects: readonly Subject[]): void {
   for (const subject of subjects) {
     test.concurrent(subject.name, { timeout: 900_000 * ROUNDS }, async ({ expect }) => {
       const calm: Conditions = { view: { format: "json" }, timeout: AMPLE_SECONDS };
-      const healthy = await runTrial(subject, calm);
+      const healthy = await inTurn(() => runTrial(subject, calm));
       expect([healthy.code, brokenPromises(subject, calm, healthy)], healthy.stdout).toEqual([0, []]);
       expect(subject.evidence(healthy.result), healthy.stdout).toBeTruthy();
 
@@ -84,7 +86,7 @@ export function crossWithFaults(subjects: readonly Subject[]): void {
         return (IS_WHOLE_CROSS ? targets : [pick(targets)]).map((target) => ({ fault, target }));
       });
       const complain = ({ fault, target }: (typeof cases)[number]) => complaintsOf(subject, healthy, fault, target);
-      const complaints = (await pMap(cases, complain, { concurrency: TRIALS_AT_ONCE })).flat();
+      const complaints = (await Promise.all(cases.map(complain))).flat();
       expect(complaints.length, complaints.join("\n")).toBe(0);
     });
   }
