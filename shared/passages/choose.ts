@@ -36,6 +36,9 @@ const LEAST_PASSAGE = 60;
 const SCRAP = 40;
 /** Where each passage has a label, it is worth one only if its text weighs this many times as much. */
 const TEXT_PER_LABEL = 2.5;
+/** Labels are dear when this many would take the whole budget. */
+const DEAR_LABELS = 10;
+const MOST_TRIED_FOR_LENGTH = 150;
 /** What little budget is left at the end would go to scraps from anywhere; it takes only this many misfits to stop. */
 const MOST_MISFITS = 8;
 /** A colon promises code or a list, and a question its answer. */
@@ -163,25 +166,38 @@ function take(
     }
     return cost;
   };
-  let [left, misfits, least] = [budget, 0, 0];
-  for (const [turn, option] of ranked.entries()) {
-    if (option.score < least || misfits === MOST_MISFITS) break;
-    if (chosen.has(option) || NO_WORDS.test(option.piece.words) || said.has(wordingOf(option))) continue;
-    const fresh = waysToTake(options, option, chosen.size === 0, budget, overhead)
-      .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
-      .find((way) => costOf(way) <= left);
-    if (!fresh) {
-      misfits++;
-      continue;
+  let [left, least, turn] = [budget, 0, 0];
+  const pass = (offered: readonly Option[], isWorthIt: (way: readonly Option[]) => boolean): void => {
+    let misfits = 0;
+    for (const option of offered) {
+      if (option.score < least || misfits === MOST_MISFITS) break;
+      if (chosen.has(option) || NO_WORDS.test(option.piece.words) || said.has(wordingOf(option))) continue;
+      const ways = waysToTake(options, option, chosen.size === 0, budget, overhead)
+        .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
+        .filter((way) => chosen.size === 0 || isWorthIt(way));
+      const fresh = ways.find((way) => costOf(way) <= left);
+      if (!fresh) {
+        if (ways.length > 0 && offered === ranked) misfits++;
+        continue;
+      }
+      least ||= option.score * LEAST_SHARE;
+      left -= costOf(fresh);
+      sections.add(option.from.section);
+      turn++;
+      for (const member of fresh) {
+        chosen.set(member, turn);
+        if (member.piece.weight >= SHORTEST_REPEAT) said.add(wordingOf(member));
+      }
     }
-    least ||= option.score * LEAST_SHARE;
-    left -= costOf(fresh);
-    sections.add(option.from.section);
-    for (const member of fresh) {
-      chosen.set(member, turn);
-      if (member.piece.weight >= SHORTEST_REPEAT) said.add(wordingOf(member));
-    }
+  };
+  // Where labels are dear, long passages and text that joins a chosen one come before short ones.
+  if (overhead.passage * DEAR_LABELS > budget) {
+    pass(
+      ranked.slice(0, MOST_TRIED_FOR_LENGTH),
+      (way) => (costOf(way) - weightOf(way)) * TEXT_PER_LABEL <= weightOf(way),
+    );
   }
+  pass(ranked, () => true);
   return chosen;
 }
 
