@@ -36,7 +36,7 @@ const RUNS = {
   unspaced: { long: 4, longWeight: 0.3, short: [3, 2], shortWeight: 0.1 },
 };
 /** What a run counts that straddles two words. */
-const ACROSS_WORDS = 0.5;
+const ACROSS_WORDS = 0.8;
 const STEM_WEIGHT = 0.7;
 /** Two neighbours in the query count as a pair in a text if they are at most this many words apart. */
 const PAIR_REACH = 3;

@@ -14,7 +14,7 @@ export interface Scored extends Candidate {
 }
 
 // A sentence scores what its block does, plus these shares of other scores.
-const OWN_SHARE = 0.5;
+const OWN_SHARE = 0.6;
 /** The sentence beside a match often holds the answer itself. */
 const NEXT_SENTENCE_SHARE = 0.2;
 /** A document stays on a subject for a while. */
@@ -31,14 +31,14 @@ const NAMED_ENTRY = 1.4;
 /** The weight of text over which a match, or a section's opening, fades. */
 const REACH = 600;
 /** A section opens by saying what the thing is, and a block's first sentence says what the rest is about. */
-const SECTION_OPENING_BONUS = 0.3;
+const SECTION_OPENING_BONUS = 0.15;
 const BLOCK_OPENING_BONUS = 0.05;
 /** An example or a signature repeats the words of the prose that explains it; a table says much in few words. */
 const KIND_SHARE = { prose: 1, code: 0.85, heading: 0.85, table: 1.2 };
 /** A question that repeats the query does not answer it. */
 const QUESTION_SHARE = 0.6;
 /** A section's second block is likelier to repeat its best than another section's best is. */
-const CROWDING = 0.2;
+const CROWDING = 0.1;
 /** BM25 favours short texts, but one of this weight says only half a thing. */
 const SCRAP_WEIGHT = 20;
 /** Of two pieces that score about alike, the lighter one leaves room for another. */
