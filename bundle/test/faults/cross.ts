@@ -38,10 +38,12 @@ function isNoticeable({ name, sort }: Fault, { freeForm, optional, blindTo }: Su
 async function complaintsOf(subject: Subject, healthy: Trial, fault: Fault, target?: string): Promise<string[]> {
   const name = `${fault.name} on ${target?.slice(0, 80) ?? "every request"}`;
   const pick = picker(`${subject.name} ${name}`);
+  // An upload that is answered 200 and dropped leaves a job waiting for its file, which no client can notice.
+  const brief = BRIEF_SECONDS[fault.sort === "shape" && target?.startsWith("PUT ") ? "blemish" : fault.sort];
   const struck: string[] = [];
   const conditions: Conditions = {
     view: pick(VIEWS),
-    timeout: Math.max(BRIEF_SECONDS[fault.sort] ?? AMPLE_SECONDS, subject.leastTimeout ?? 0),
+    timeout: Math.max(brief ?? AMPLE_SECONDS, subject.leastTimeout ?? 0),
     intercept(request, handler) {
       if (target && request !== target) return handler;
       struck.push(request);
@@ -51,8 +53,8 @@ async function complaintsOf(subject: Subject, healthy: Trial, fault: Fault, targ
   // A stall only waits, so it needs no turn.
   const trial = await (fault.sort === "stall" ? runTrial(subject, conditions) : inTurn(runTrial, subject, conditions));
   const complaints = brokenPromises(subject, conditions, trial);
-  if (!BRIEF_SECONDS[fault.sort] && trial.secondsLate >= 0) complaints.push("notices the fault before its deadline");
-  if (struck.length === 0 && !BRIEF_SECONDS[fault.sort]) complaints.push("meets the fault");
+  if (!brief && trial.secondsLate >= 0) complaints.push("notices the fault before its deadline");
+  if (struck.length === 0 && !brief) complaints.push("meets the fault");
   if (struck.every((request) => isNoticeable(fault, subject, request))) {
     complaints.push(...untruths(subject, trial, healthy, { fault, outage: !target }));
   }
