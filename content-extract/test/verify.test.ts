@@ -28,6 +28,16 @@ Controllers run Glaze 3.10 and retry a failed sensor after 120 seconds. The test
 |---|---|---|
 | Net revenue | 5,139 | 4,698 |
 | Research spending | 732 | 561 |
+
+### Northern sales
+
+(in millions of dollars)
+
+| | 2031 | 2030 |
+|---|---|---|
+| Kilns | 2,916 | 2,480 |
+| Glazes | 1,347 | 1,196 |
+| Parts and accessories | 877 | 803 |
 `;
 const CHINESE = `# 青瓷窑业年报
 
@@ -63,6 +73,9 @@ describe("a sentence's verdict", () => {
     ['They write: "its slowest firing. We never ship a kiln untested."', "found"],
     ["公司在2031年服务了约125万名客户", "found"],
     ["利思工厂雇用了732人", "not_found", "732"],
+    ["Northern sales of kilns were $2,916 million in 2031", "found"],
+    ["P&A came to 877", "found"],
+    ["Northern sales of kilns were $1,347 million in 2031", "not_found", "$1,347 million"],
     ["It served 1,248,313 customers", "not_found", "1,248,313"],
     ["It served 1.35 million customers", "not_found", "1.35 million"],
     ["It served 1.25 billion customers", "not_found", "1.25 billion"],

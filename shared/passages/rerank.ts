@@ -5,7 +5,9 @@ import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
 export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 200 };
-const MODEL_SHARE = 0.7;
+const MODEL_SHARE = 0.5;
+/** What our first choice scores if the model puts it fourth. */
+const FIRST_CHOICE_SCORE = 0.85;
 
 interface Question extends Pick<RerankJob, "isPrivate"> {
   queries: readonly string[];
@@ -41,7 +43,10 @@ export async function rerankCandidates(
   const ours = worthOfPlaces(scored.map(({ score }) => score));
   return scored.map((candidate, index) => {
     const own = candidate.score > 0 ? (ours[index] ?? 0) : 0;
-    return { ...candidate, score: (1 - MODEL_SHARE) * own + MODEL_SHARE * (theirs.get(candidate) ?? 0) };
+    const model = theirs.get(candidate) ?? 0;
+    // The model's first choice is always near the top: it may be the answer in other words.
+    const least = model === 1 ? FIRST_CHOICE_SCORE : 0;
+    return { ...candidate, score: Math.max(least, (1 - MODEL_SHARE) * own + MODEL_SHARE * model) };
   });
 }
 

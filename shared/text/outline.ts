@@ -15,14 +15,37 @@ function titleOf(source: string): string {
   return inline(plain.replace(/`([^`]+)`|\*\*|\\([^\w\s])/g, "$1$2")).replace(/ #+$|\s*[¶§]$/, "");
 }
 
+/** A version alone or with its date. A numbered section, such as "1.2.3 Scope", has words instead. */
+const VERSION_TITLE =
+  /^(?:version |release |[\w@./-]{1,60}@)?\[?(?:v\d+\.\d+|\d+\.\d+\.\d+)[\w.+-]{0,30}\]?(?:\W{1,4}(?:\w+\W{1,2}){0,2}(?:19|20)\d\d\b.{0,30})?$/i;
+const FEWEST_VERSIONS = 3;
+
+/** Changelogs mark a version by its size or by whim, so there the versions are made siblings, each above its own notes. */
+function underVersions(headings: Heading[]): Heading[] {
+  const versions = new Set(headings.filter(({ title }) => VERSION_TITLE.test(title)));
+  if (versions.size < FEWEST_VERSIONS) return headings;
+  const [first, last] = [[...versions][0], [...versions].at(-1)];
+  const seen = new Set<string>();
+  let own: Heading | undefined;
+  return headings.map((heading) => {
+    const isRepeated = seen.has(heading.title);
+    seen.add(heading.title);
+    if (versions.has(heading)) own = heading;
+    else if (own && own === last && heading.level <= own.level && !isRepeated) own = undefined;
+    if (!own || !first) return heading;
+    return { ...heading, level: first.level + (heading === own ? 0 : Math.max(1, heading.level - own.level)) };
+  });
+}
+
 /** The headings of Markdown, as plain text. */
 export function headingsOf(markdown: string, blocks: readonly Block[] = splitBlocks(markdown)): Heading[] {
-  return blocks.flatMap(({ kind, start, end }) => {
+  const headings = blocks.flatMap(({ kind, start, end }) => {
     if (kind !== "heading") return [];
     const [, marks, text = "", underline] = /^\s*(?:(#+)\s)?(.*)\s*(=)?/.exec(markdown.slice(start, end)) ?? [];
     const title = titleOf(text);
     return title ? [{ level: marks?.length ?? (underline ? 1 : 2), title, offset: start }] : [];
   });
+  return underVersions(headings);
 }
 
 /** How many of the sorted offsets are at or before this one. */

@@ -35,7 +35,7 @@ export interface QuoteOptions {
   /** Spend the budget even on a weak match, which otherwise gets little of it. */
   fills?: boolean;
   reranker?: Reranker;
-  /** The call reads other pages too, so the reranker gets less of each. */
+  /** The call reads other pages too, so the reranker gets less of each, and a weak match shows less. */
   isOneOfMany?: boolean;
   /** Whether the caller can print this much. */
   fits?(quotation: Quotation): boolean;
@@ -84,7 +84,8 @@ export async function quote(
   const choose = chooser(withSpokenSequels(reranked ?? scored, documents));
   if (match.strength === "strong" || options.fills || reranked) return fitted(choose, quotationOf, options);
   const { budget, fits = () => true, weigh: weighPrinted = () => 0 } = options;
-  const little = Math.max(LEAST_WEAK_WEIGHT, MOST_WEAK_WEIGHT * confidence(scored, matcher) ** 2);
+  const alone = Math.max(LEAST_WEAK_WEIGHT, MOST_WEAK_WEIGHT * confidence(scored, matcher) ** 2);
+  const little = isOneOfMany ? alone / 2 : alone;
   const bare = weighPrinted(quotationOf([]));
   const isLittle = (tried: Quotation): boolean => weighPrinted(tried) - bare <= little && fits(tried);
   return fitted(choose, quotationOf, { ...options, budget: Math.min(budget, little), fits: isLittle });

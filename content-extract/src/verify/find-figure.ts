@@ -1,5 +1,5 @@
 import { clauseAround } from "./clauses.ts";
-import { agrees, type Figure, isYear, mantissaOf, mayRoundTo } from "./figures.ts";
+import { agrees, type Figure, figuresIn, isYear, mantissaOf, mayRoundTo } from "./figures.ts";
 import { remembering } from "./remembering.ts";
 import type { Stated, Statement, Statements } from "./statements.ts";
 import type { Subject } from "./subject.ts";
@@ -110,12 +110,22 @@ function candidatesFor(comparison: Comparison, claimed: Figure, focus: string): 
     .sort((a, b) => fitOf(b) - fitOf(a));
 }
 
+/** A cell that one table files under another year is not of the claimed year, whatever an undated table suggests. */
+function inClaimedYear(agreeing: readonly Candidate[], years: readonly Figure[]): readonly Candidate[] {
+  const yearsOf = ({ column }: Candidate): Figure[] => figuresIn(column).filter(isYear);
+  const isRight = (one: Candidate): boolean =>
+    yearsOf(one).some((year) => years.some((claimed) => agrees(claimed, year)));
+  if (years.length === 0 || !agreeing.some((one) => yearsOf(one).length > 0)) return agreeing;
+  return agreeing.filter((one) => isRight(one) || one.statement.block.kind !== "table");
+}
+
 /** Whether the source has a figure for the same thing as the claim: no other figure there fits its words clearly better. */
 export function findFigure(comparison: Comparison, claimed: Figure, column = ""): Sighting {
   const { text, figures, subject } = comparison;
   const focus = `${clauseAround(text, claimed, figures)} ${column}`;
   const candidates = candidatesFor(comparison, claimed, focus);
-  const own = candidates.find(({ agrees, share }) => agrees && share >= SHARE.least * subject.reach);
+  const agreeing = candidates.filter(({ agrees, share }) => agrees && share >= SHARE.least * subject.reach);
+  const [own] = inClaimedYear(agreeing, [...figures, ...figuresIn(column)].filter(isYear));
   const isClaimedToo = (rival: Stated): boolean => figures.some((figure) => isSame(comparison, figure, rival));
   const beats = (rival: Candidate): boolean => {
     const lead = rival.wording - (own?.wording ?? 0);
@@ -127,6 +137,8 @@ export function findFigure(comparison: Comparison, claimed: Figure, column = "")
     if (!own || !isPlain || (own.hasCompany && !rival.hasCompany)) return false;
     if (rival.statement === own.statement && subject.weightIn(rival.column) > subject.weightIn(own.column))
       return lead >= 0;
+    const isSibling = own.column !== "" && rival.column === own.column && rival.statement.block === own.statement.block;
+    if (isSibling && subject.weightIn(rival.statement.text) > subject.weightIn(own.statement.text)) return true;
     return rival.share > own.share + RIVAL_LEAD.share && lead > -RIVAL_LEAD.wording;
   };
   const rival = candidates.find((candidate) => !candidate.agrees && beats(candidate));

@@ -9,6 +9,8 @@ interface Concept {
   /** Its words, then their synonyms and translations: the terms that must all be there, and how surely they stand for it. */
   wordings: { terms: readonly string[]; sureness: number }[];
   weight: number;
+  /** Of an abbreviation such as EPS, which a source may spell out. */
+  initials?: string;
 }
 
 /** The words around one figure of a source, nearest first. */
@@ -48,6 +50,20 @@ const UNKNOWN_WORD_WEIGHT = 0.3;
 /** What a concept counts where it is found, beside 1 in the figure's own clause. */
 const CREDIT = { statement: 0.7, setting: 0.7, front: 0.4 };
 
+const SPELLED_OUT = 0.8;
+
+/** With and without the joining words, since R&D and EMEA differ on that. */
+function initialsOf(text: string): string[] {
+  const words =
+    text
+      .toLowerCase()
+      .replaceAll("&", " and ")
+      .match(/[a-z]+/g) ?? [];
+  return [words, words.filter((word) => word !== "and" && word !== "of")].map((some) =>
+    some.map((word) => word[0]).join(""),
+  );
+}
+
 function holdersOf(source: Statements, [first = "", ...rest]: readonly string[]): readonly Statement[] {
   const others = rest.map((term) => new Set(source.holding(term)));
   return source.holding(first).filter((statement) => others.every((holders) => holders.has(statement)));
@@ -72,7 +88,10 @@ export function nearestByWords(words: string, source: Statements): Statement[] {
 
 /** `words` are the claim's without its measures, which must not vouch for themselves. */
 export function subjectOf(words: string, source: Statements): Subject {
-  const telling = (text: string): string => withoutDirection(text).replace(FRAMING, " ");
+  const telling = (text: string): string =>
+    withoutDirection(text)
+      .replace(FRAMING, " ")
+      .replace(/(?<=\b[A-Z]{1,3})&(?=[A-Z]\b)/g, "A");
   const tally = new Map<Statement, number>();
   const concepts = new Map<string, Concept>();
   const add = (key: string, concept: Concept, holders: Iterable<Statement>): void => {
@@ -93,7 +112,11 @@ export function subjectOf(words: string, source: Statements): Subject {
     const isName = /\p{Lu}/u.test(words.trimStart().startsWith(typed) ? typed.slice(1) : typed);
     const weight = share * Math.min(MOST_RARITY, rarityIn(source, holders.size));
     const standing = isName ? NAME_WEIGHT : holders.size > 0 ? 1 : UNKNOWN_WORD_WEIGHT;
-    add(word, { wordings, weight: weight * standing }, holders);
+    add(
+      word,
+      { wordings, weight: weight * standing, initials: /^[A-Z]{3,6}$/.test(typed) ? word : undefined },
+      holders,
+    );
   }
   const sequence = termsOf(telling(words));
   const stems = new Map(terms.flatMap(({ word, spacing }) => (spacing === "spaced" ? [[stem(word), word]] : [])));
@@ -112,7 +135,10 @@ export function subjectOf(words: string, source: Statements): Subject {
     const held = source.termsOf(text);
     const surenessOf = ({ terms: all, sureness }: Concept["wordings"][number]): number =>
       all.every((term) => held.has(term)) ? sureness : 0;
-    return listed.map(({ wordings }) => Math.max(...wordings.map(surenessOf), 0));
+    const spellsOut = (initials: string): boolean => initialsOf(text).some((letters) => letters.includes(initials));
+    return listed.map(({ wordings, initials }) =>
+      Math.max(...wordings.map(surenessOf), initials && spellsOut(initials) ? SPELLED_OUT : 0),
+    );
   });
   const top = best(tally, tally.keys());
   // What a heading or a sentence names, the next few go on about without naming it.

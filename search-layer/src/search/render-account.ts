@@ -93,7 +93,9 @@ function omissionLine({ omitted, next, search_id }: SearchOutput, spell: SpellCa
 function followUpLine({ search_id: id, results, match }: SearchOutput, spell: SpellCall): string | undefined {
   if (match) return matchWarning(match);
   const isRead = results.some(({ read }) => read?.document_id);
-  return id && isRead ? `Ask these pages more, free: ${spell(["search", "--search-id", id, "QUESTION"])}` : undefined;
+  return id && isRead
+    ? `Ask these pages more, free: ${spell(["search", "--search-id", id, "QUESTION", "--format", "markdown"])}`
+    : undefined;
 }
 
 /** The top of the page: the status, who answered, and what was left out. */
