@@ -46,6 +46,8 @@ interface Candidate extends Stated {
 export const SHARE = { least: 0.25, rare: 0.35, common: 0.5 };
 /** For a statement that has another of the claim's figures too. */
 const COMPANY_BONUS = 0.2;
+const MOST_TABLES = 6;
+const ROWS_AROUND = 15;
 /** Another figure is the one meant if its statement has this much more of the subject, or of the very words. */
 const RIVAL_LEAD = { share: 0.18, wording: 3 };
 /** With this many words in common, a claim repeats its statement, and any further word tells. */
@@ -87,7 +89,18 @@ function candidatesFor(comparison: Comparison, claimed: Figure, focus: string): 
   });
   const exact = mantissaOf(claimed.digits);
   const byValue = [(mantissa: number) => mantissa === exact, mayRoundTo(claimed)].map(source.stating);
-  const statements = new Set([...subject.nearest, ...byValue.flatMap(subject.nearestOf)]);
+  const valued = [...new Set(byValue.flatMap(subject.nearestOf))];
+  const tables = valued
+    .filter((row) => row.block.kind === "table" && claimed.kind === "measure")
+    .filter((row) => source.figuresOf(row).some((stated) => isSame(comparison, claimed, stated)))
+    .slice(0, MOST_TABLES);
+  // The row that was meant may have one word of the claim, too little to be among the nearest.
+  const siblings = tables
+    .flatMap(({ index, block }) =>
+      source.all.slice(Math.max(0, index - ROWS_AROUND), index + ROWS_AROUND).filter((row) => row.block === block),
+    )
+    .filter(({ text: row }) => subject.weightIn(row) > 0);
+  const statements = new Set([...subject.nearest, ...valued, ...siblings]);
   return [...statements]
     .flatMap(source.figuresOf)
     .map((stated) => ({ ...stated, agrees: isSame(comparison, claimed, stated) }))
@@ -112,7 +125,11 @@ function candidatesFor(comparison: Comparison, claimed: Figure, focus: string): 
 
 /** A cell that one table files under another year is not of the claimed year, whatever an undated table suggests. */
 function inClaimedYear(agreeing: readonly Candidate[], years: readonly Figure[]): readonly Candidate[] {
-  const yearsOf = ({ column }: Candidate): Figure[] => figuresIn(column).filter(isYear);
+  // A header of several years, such as "2031 against 2030", dates nothing.
+  const yearsOf = ({ column }: Candidate): Figure[] => {
+    const all = figuresIn(column).filter(isYear);
+    return new Set(all.map(({ digits }) => digits)).size === 1 ? all : [];
+  };
   const isRight = (one: Candidate): boolean =>
     yearsOf(one).some((year) => years.some((claimed) => agrees(claimed, year)));
   if (years.length === 0 || !agreeing.some((one) => yearsOf(one).length > 0)) return agreeing;
