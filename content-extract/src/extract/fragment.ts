@@ -1,8 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import { inline } from "../../../shared/output/markdown.ts";
-import { outlineOf } from "../../../shared/text/outline.ts";
 import { pageStarts } from "../page-markers.ts";
-import { slugOf } from "../quote/locate.ts";
+import { slugsOf } from "../quote/locate.ts";
 import type { Snapshot } from "../snapshots.ts";
 
 /** Fragments that a script or a reader acts on, and that name no place. */
@@ -15,7 +14,7 @@ function offsetOf(snapshot: Snapshot, fragment: string): number | undefined {
   const anchor = anchors.find(
     ({ id, url }) => id === fragment || id === `user-content-${fragment}` || url?.endsWith(`#${fragment}`),
   );
-  return (anchor ?? outlineOf(snapshot).find(({ title }) => slugOf(title) === fragment.toLowerCase()))?.offset;
+  return anchor?.offset ?? [...slugsOf(snapshot)].find(([, slug]) => slug === fragment.toLowerCase())?.[0];
 }
 
 /** Where the `#fragment` of the URL that was read opens the document, and what to say of that. */

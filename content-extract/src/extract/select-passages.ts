@@ -10,6 +10,8 @@ import type { Selection } from "./selection.ts";
 
 /** With the rest of the result, about 2,000 tokens. */
 export const DEFAULT_WEIGHT = 6000;
+/** The same with their labels, which in JSON can weigh as much again. */
+const DEFAULT_PRINTED = 9000;
 /** An outline that comes unasked has only the levels that weigh this much at most. */
 const OUTLINE_WEIGHT = 900;
 /** What an entry of an outline costs beside its title. */
@@ -58,9 +60,10 @@ function withOutline(result: Extraction, { snapshot, scope, frame, fits }: Selec
 
 export async function selectBestPassages(selection: Selection, queries: readonly string[]): Promise<Extraction> {
   const { ctx, frame, input, room, fits, weigh } = selection;
+  const isModest = (result: Extraction): boolean => input.max_chars !== undefined || weigh(result) <= DEFAULT_PRINTED;
   const quotation = await quote(ctx, [quotable(selection)], queries, {
     ...quoteOptionsOf(ctx, input, room),
-    fits: (tried) => fits(withPassages(frame, tried)),
+    fits: (tried) => isModest(withPassages(frame, tried)) && fits(withPassages(frame, tried)),
     weigh: (tried) => weigh(withPassages(frame, tried)),
   });
   const result = withPassages(frame, quotation);

@@ -12,12 +12,21 @@ const COUNTED_ID = /^(?:id|index|term|idm?)?[-_.\d]+$/;
 /** Where Markdown is shown with an id on each heading. */
 const SHOWS_MARKDOWN = /^https:\/\/git(?:hub|lab)\.com\/|\.md$/i;
 
-/** The id that GitHub and most site generators give a heading. */
-export const slugOf = (title: string): string =>
-  title
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}_ -]/gu, "")
-    .replaceAll(" ", "-");
+/** The ids that GitHub and most site generators give headings, by offset. A repeated title is numbered. */
+export function slugsOf(document: Located): Map<number, string> {
+  const uses = new Map<string, number>();
+  return new Map(
+    outlineOf(document).map(({ title, offset }) => {
+      const slug = title
+        .toLowerCase()
+        .replace(/[^\p{L}\p{M}\p{N}_ -]/gu, "")
+        .replaceAll(" ", "-");
+      const earlier = uses.get(slug) ?? 0;
+      uses.set(slug, earlier + 1);
+      return [offset, earlier > 0 ? `${slug}-${earlier}` : slug];
+    }),
+  );
+}
 
 /** The URL that a fragment can be put on. A page that routes by its fragment has none to spare. */
 function baseOf({ source_url: source = "", final_url: address = source }: Located): string | undefined {
@@ -31,6 +40,7 @@ export function locator(document: Located): (offset: number, path?: readonly Hea
   const pages = page_count ? pageStarts(markdown) : [];
   const starts = anchors.map(({ offset }) => offset);
   const base = baseOf(document);
+  let slugs: Map<number, string> | undefined;
   let pathAt: ReturnType<typeof pathFinder> | undefined;
   const headingsAt = (offset: number): readonly Heading[] => {
     pathAt ??= pathFinder(outlineOf(document));
@@ -41,7 +51,11 @@ export function locator(document: Located): (offset: number, path?: readonly Hea
 
   const fragmentOf = (offset: number, path: readonly Heading[]): string | undefined => {
     const own = path.at(-1);
-    if (anchors.length === 0) return own && SHOWS_MARKDOWN.test(base ?? "") ? slugOf(own.title) : undefined;
+    if (anchors.length === 0) {
+      if (!own || !SHOWS_MARKDOWN.test(base ?? "")) return undefined;
+      slugs ??= slugsOf(document);
+      return slugs.get(own.offset);
+    }
     const nearest = starts[countUpTo(starts, offset) - 1] ?? -1;
     const within = [own?.offset ?? -1, nearest >= (own?.offset ?? 0) ? nearest : -1].flatMap(idsAt);
     const above = path.toReversed().flatMap((heading) => idsAt(heading.offset));

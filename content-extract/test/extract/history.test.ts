@@ -108,3 +108,12 @@ test("an answer from an old snapshot says how old it is", async () => {
   const later = await cli(extract, args, env, { now: () => Date.now() + 30 * 3_600_000 });
   expect(later.json.notes).toEqual([expect.stringContaining("read 30 h ago")]);
 });
+
+test("a link to a repeated heading of a changelog opens at its own version", async () => {
+  const notes = ["Kilns cool faster.", "Zeppelins are gone.", "Shelves are wider."];
+  const text = notes.map((note, n) => `## 1.${3 - n}.0\n\n### Changed\n\n${note}`).join("\n\n");
+  const { server, env } = await page(text);
+  const [passage] = (await cli(extract, [`${server.url}/CHANGELOG.md`, "--query", "zeppelins"], env)).json.passages;
+  expect(passage).toMatchObject({ path: ["1.2.0", "Changed"], link: `${server.url}/CHANGELOG.md#changed-1` });
+  expect((await cli(extract, [passage.link], env)).json.markdown).toMatch(/^### Changed\n\nZeppelins/);
+});

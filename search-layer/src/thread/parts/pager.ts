@@ -17,7 +17,7 @@ function resumeAt(id: string, cursor: string): string[] {
 
 /** What a first part left out of a thread. With what it has `shown`, a new question can be put to the whole. */
 const Rest = z.extend(Thread, {
-  shown: z.optional(z.object({ body: z.string(), comments: z.array(Comment), at: z.optional(z.string()) })),
+  shown: z.optional(z.object({ body: z.string(), comments: z.array(Comment) })),
 });
 export type Rest = z.infer<typeof Rest>;
 
@@ -70,9 +70,7 @@ export function fitFirstPart(ctx: Context, view: ThreadView, layOut: (room: numb
   const { part, hasMore, rest } = fits(all) ? all : fullest({ fits }, 0, view.budget * MOST_ROOM_PER_BUDGET, layOut);
   if (!hasMore) return part;
   const unkept = [...(part.notes ?? []), "No folder to keep the rest in: raise the limits."];
-  const at = new Date(ctx.now()).toISOString();
-  const dated = rest().map((one) => ({ ...one, shown: one.shown && { ...one.shown, at } }));
-  return snapshots.start(ctx, view, dated, ({ id, next }) => ({
+  return snapshots.start(ctx, view, rest(), ({ id, next }) => ({
     ...part,
     next: next(""),
     notes: id ? part.notes : unkept,

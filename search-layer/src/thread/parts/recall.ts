@@ -1,3 +1,4 @@
+import { recallDocument } from "../../../../content-extract/src/index.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { ageNotes } from "../../../../shared/output/age.ts";
 import type { Comment, Thread } from "../../../../shared/thread.ts";
@@ -33,7 +34,11 @@ export function recallThread(ctx: Context, view: ThreadView, id: string): Thread
   if (!first) return undefined;
   const last = first.comments.at(-1)?.position ?? 0;
   const further = others.flatMap(asComments).map((comment, index) => ({ ...comment, position: last + index + 1 }));
-  const age = ageNotes(ctx, stored[0]?.shown?.at ?? "", "Run thread on the URL for newer comments.");
+  const age = ageNotes(
+    ctx,
+    recallDocument(ctx, first.document_id)?.fetched_at ?? "",
+    "Run thread on the URL for newer comments.",
+  );
   const notes = [...(first.notes ?? []), ...age];
   return {
     ...first,
