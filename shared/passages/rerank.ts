@@ -5,8 +5,8 @@ import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
 export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 200 };
-const MODEL_SHARE = 0.5;
-/** What our first choice scores if the model puts it fourth. */
+const MODEL_SHARE = 0.4;
+/** About what a text scores that both put third. */
 const FIRST_CHOICE_SCORE = 0.85;
 
 interface Question extends Pick<RerankJob, "isPrivate"> {
@@ -46,7 +46,9 @@ export async function rerankCandidates(
     const model = theirs.get(candidate) ?? 0;
     // The model's first choice is always near the top: it may be the answer in other words.
     const least = model === 1 ? FIRST_CHOICE_SCORE : 0;
-    return { ...candidate, score: Math.max(least, (1 - MODEL_SHARE) * own + MODEL_SHARE * model) };
+    // Models learn from prose and think little of any table, so they may raise one but not sink it.
+    const opinion = candidate.kind === "table" ? Math.max(model, own) : model;
+    return { ...candidate, score: Math.max(least, (1 - MODEL_SHARE) * own + MODEL_SHARE * opinion) };
   });
 }
 

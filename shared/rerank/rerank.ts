@@ -64,7 +64,7 @@ export function rerankerOf(ctx: Context, wanted = true): Reranker | undefined {
 }
 
 /** The first few places count most, as they do for a reader. */
-const PLACE_DAMPING = 6;
+const PLACE_DAMPING = 10;
 
 /** What each score's place among them is worth, from 1 for the best towards 0: the form in which orders are fused. */
 export function worthOfPlaces(scores: readonly number[]): number[] {
