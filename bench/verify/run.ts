@@ -30,12 +30,14 @@ const server = await startFake({
 const bench = { runs: 3, longRuns: 3, scratch: mkdtempSync(join(tmpdir(), "search-skills-bench-")) };
 const env = newUser(bench);
 
-const documents: { set: string; url: string; markdown: string }[] = [];
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+const documents: { set: string; url: string; markdown: string; letters: string }[] = [];
 for (const [index, { set }] of served.entries()) {
   // Letters, so that no address holds a figure.
   const url = `${server.url}/${"x".repeat(index + 1)}`;
   const read = await extract({ url: [url], max_chars: 0 }, { env });
-  documents.push({ set, url, markdown: ("markdown" in read && read.markdown) || "" });
+  const markdown = ("markdown" in read && read.markdown) || "";
+  documents.push({ set, url, markdown, letters: lettersOf(markdown) });
 }
 
 const claims = documents.flatMap((document) => {
@@ -44,7 +46,7 @@ const claims = documents.flatMap((document) => {
     // Companies share their boilerplate, and a source that has the words is not a wrong one.
     const words = /["“](.*)["”]/.exec(claim.text)?.[1] ?? claim.text;
     const cited = claim.citesOther
-      ? shuffled(others, random).find(({ markdown }) => !markdown.includes(words))
+      ? shuffled(others, random).find(({ letters }) => !letters.includes(lettersOf(words)))
       : document;
     return cited ? [{ ...claim, url: cited.url }] : [];
   });

@@ -30,6 +30,8 @@ const HEDGES: readonly [Figure["hedge"], RegExp][] = [
   ["under", /(?:\bunder|less than|fewer than|below|nearly|almost|<|不到|不足|低于|近)\s*$/i],
   ["about", /(?:\babout|around|roughly|approx\w*\.?|some|close to|[~≈约]为?|大概)\s*$/i],
 ];
+const MONTH_BEFORE = new RegExp(`${MONTH_NAME} $`);
+const MONTH_AFTER = new RegExp(`^(?:\\w\\w)? ${MONTH_NAME}`);
 const RANGE = /^\s*(?:[-–—~至到]|to|and|or)\s*$/;
 /** A word with a capital that does not just open a sentence, as in "with Python 3.11" or "RFC 9110". */
 const NAME_BEFORE =
@@ -39,7 +41,7 @@ export const isYear = ({ kind, digits }: Figure): boolean => kind === "label" &&
 
 function isLabel(digits: string, before: string, after: string): boolean {
   const isInDate = /\d[-/年月] ?$/.test(before) && /(?:^|\D)\d{4}\s?[-/年]/.test(before);
-  const isByMonth = new RegExp(`${MONTH_NAME} $`).test(before) || new RegExp(`^(?:\\w\\w)? ${MONTH_NAME}`).test(after);
+  const isByMonth = MONTH_BEFORE.test(before) || MONTH_AFTER.test(after);
   return /\..*\./.test(digits) || isInDate || isByMonth || /^\s?[月日号]/.test(after) || NAME_BEFORE.test(before);
 }
 

@@ -41,9 +41,9 @@ interface Candidate extends Stated {
 
 /**
  * With less than the `least` of a claim's subject, a passage is about something else. With more it is about the same
- * thing, once it has what a `rare` or a `common` figure needs.
+ * thing, once it has what a `rare` figure, a `common` one or a `label` needs.
  */
-export const SHARE = { least: 0.25, rare: 0.35, common: 0.5 };
+export const SHARE = { least: 0.25, rare: 0.35, common: 0.5, label: 0.7 };
 /** For a statement that has another of the claim's figures too. */
 const COMPANY_BONUS = 0.2;
 const MOST_TABLES = 6;
@@ -61,8 +61,9 @@ function isLike(a: Figure, b: Figure): boolean {
 }
 
 function isSame({ text, source }: Comparison, claimed: Figure, { figure, statement, column }: Stated): boolean {
-  const scales = source.scalesOf(statement);
-  const unit = figure.unit ?? source.unitOf(statement);
+  const isLarge = Number(claimed.digits) * claimed.scale >= 1000;
+  const scales = isLarge && claimed.kind === "measure" ? source.scalesOf(statement.block) : [];
+  const unit = figure.unit ?? (claimed.unit && source.unitOf(statement));
   const isConverted = unit?.dimension === claimed.unit?.dimension;
   if (!agrees(claimed, isConverted ? { ...figure, unit } : figure, scales)) return false;
   const isShare = ({ unit }: Figure): boolean => unit?.dimension === "percent";
@@ -101,7 +102,15 @@ function candidatesFor(comparison: Comparison, claimed: Figure, focus: string): 
     )
     .filter(({ text: row }) => subject.weightIn(row) > 0);
   const statements = new Set([...subject.nearest, ...valued, ...siblings]);
+  // A statement with little of the subject matters only if it has the figure.
+  const isValued = new Set(valued);
   return [...statements]
+    .filter(
+      (statement) =>
+        statement.block.kind === "table" ||
+        isValued.has(statement) ||
+        subject.shareIn({ statement }, focus) >= SHARE.least / 2,
+    )
     .flatMap(source.figuresOf)
     .map((stated) => ({ ...stated, agrees: isSame(comparison, claimed, stated) }))
     .filter(({ figure, agrees }) => agrees || !figure.isIncidental)
@@ -116,7 +125,8 @@ function candidatesFor(comparison: Comparison, claimed: Figure, focus: string): 
               source.figuresOf(statement).map((stated) => stated.figure),
             );
       const share = subject.shareIn({ statement, clause }, focus);
-      const wording = sharedWording(slot, slotOf(statement.text, figure));
+      const wording =
+        candidate.agrees || share >= SHARE.least ? sharedWording(slot, slotOf(statement.text, figure)) : 0;
       const hasCompany = share > 0 && companyOf(statement);
       return { ...candidate, clause, share: share + (hasCompany ? COMPANY_BONUS : 0), wording, hasCompany };
     })
@@ -134,6 +144,17 @@ function inClaimedYear(agreeing: readonly Candidate[], years: readonly Figure[])
     yearsOf(one).some((year) => years.some((claimed) => agrees(claimed, year)));
   if (years.length === 0 || !agreeing.some((one) => yearsOf(one).length > 0)) return agreeing;
   return agreeing.filter((one) => isRight(one) || one.statement.block.kind !== "table");
+}
+
+/** A round number, a year or a small count is in many a passage by chance. */
+function isDoubtful({ figures, source, subject }: Comparison, claimed: Figure, own: Candidate): boolean {
+  const detail = claimed.digits.replace(/^[0.]+|\.|0+$/g, "").length + Number(!!claimed.unit || claimed.scale > 1);
+  const isAlone = figures.every(({ kind }) => kind === "label");
+  const needed = isAlone ? SHARE.label : claimed.kind === "label" || detail < 3 ? SHARE.common : SHARE.rare;
+  // Where a sentence has several bare digits, only the words beside one tell it from the others.
+  const digits = source.figuresOf(own.statement).filter(({ figure }) => !figure.unit && figure.digits.length === 1);
+  const isOneOfSeveral = detail < 2 && own.column === "" && own.wording === 0 && digits.length > 1;
+  return isOneOfSeveral || own.share < needed * subject.reach;
 }
 
 /** Whether the source has a figure for the same thing as the claim: no other figure there fits its words clearly better. */
@@ -160,15 +181,11 @@ export function findFigure(comparison: Comparison, claimed: Figure, column = "")
   };
   const rival = candidates.find((candidate) => !candidate.agrees && beats(candidate));
   if (own && !rival) {
-    // A round number, a year or a small count is in many a passage by chance.
-    const isCommon =
-      claimed.kind === "label" ||
-      claimed.digits.replace(/^[0.]+|\.|0+$/g, "").length + Number(!!claimed.unit || claimed.scale > 1) < 3;
     return {
       isFound: true,
       statement: own.statement,
       column: own.column,
-      isDoubtful: own.share < (isCommon ? SHARE.common : SHARE.rare) * subject.reach,
+      isDoubtful: isDoubtful(comparison, claimed, own),
       isReversed: directionOf(focus) * directionOf(own.clause) < 0,
     };
   }

@@ -41,7 +41,7 @@ export interface Statements {
   /** What a statement is read under: its headings, its table's caption, and the sentences just before it. */
   settingOf(statement: Statement): string;
   /** The scales that a caption gives its bare figures. */
-  scalesOf(statement: Statement): readonly number[];
+  scalesOf(block: Block): readonly number[];
   unitOf(statement: Statement): Unit | undefined;
 }
 
@@ -59,7 +59,7 @@ export const pairOf = (first: string, second: string): string => `${first} ${sec
 function withoutMarkup(markdown: string): string {
   return markdown
     .replace(/\]\((?:[^()\s]|\([^()\s]*\)){0,2000}\)|https?:\/\/[!-~]+|<!--.*?-->|\\?\[\^\w+\]|[*`\\[\]]|~~/g, "")
-    .replace(/<br>|<\/?su[bp]>|\s+/g, " ");
+    .replace(/(?:<br>|<\/?su[bp]>|\s){2,}|<br>|<\/?su[bp]>|[^\S ]/g, " ");
 }
 
 export function statementsOf({ markdown, about }: { markdown: string; about: string }): Statements {
@@ -150,10 +150,8 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
         ...before.map(({ text }) => text),
       ].join("\n");
     }),
-    scalesOf: remembering(({ block, end }: Statement) =>
-      statedScales(
-        withoutMarkup(markdown.slice(Math.max(0, Math.max(block.start, end - SCALE_REACH) - SCALE_REACH), end)),
-      ),
+    scalesOf: remembering(({ start, end }: Block) =>
+      statedScales(markdown.slice(Math.max(0, start - SCALE_REACH), Math.min(end, start + SCALE_REACH))),
     ),
   };
 }

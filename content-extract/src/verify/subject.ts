@@ -37,7 +37,7 @@ export interface Subject {
 /** What a writer adds around a fact, and no source need have. */
 const FRAMING =
   /\b(?:according|reports?|reported|says?|said|states?|stated|notes?|noted|writes?|wrote|shows?|showed|finds?|found|explains?|puts?|docs?|documentation|manual|paper|study|article|authors?|source|about|around|roughly|approximately|nearly|almost|reach(?:e[sd])?|came|hit)\b|根据|据|报告|报道|显示|指出|表示|提到|写道|文档|文章|作者|大约|左右|达到|约|截至/gi;
-const MOST_NEAREST = 40;
+const MOST_NEAREST = 20;
 /** A word that one sentence of a long report has is no more telling than one that twenty have. */
 const MOST_RARITY = 4;
 const TRANSLATED_REACH = 0.75;
@@ -143,7 +143,7 @@ export function subjectOf(words: string, source: Statements): Subject {
   const top = best(tally, tally.keys());
   // What a heading or a sentence names, the next few go on about without naming it.
   const following = top
-    .slice(0, MOST_NEAREST / 4)
+    .slice(0, MOST_NEAREST / 2)
     .flatMap(({ index, block }) => source.all.slice(index + 1, index + (block.kind === "heading" ? 9 : 3)));
   return {
     reach: terms.some(({ isTranslated }) => isTranslated) ? TRANSLATED_REACH : 1,
