@@ -69,7 +69,9 @@ async function serverFigure(bench: Bench): Promise<Figure> {
       await client.connect(new StdioClientTransport({ command: process.execPath, args: [...PROBED, "mcp"], env }));
       let read = 0;
       for (let index = 0; index < count; index++) {
-        const { isError } = await client.callTool({ name: "fetch", arguments: { url: `${site.url}/${index}.pdf` } });
+        // A few pages are pictures, and tesseract's time is not the reader's.
+        const asked = { url: `${site.url}/${index}.pdf`, ocr: "off" };
+        const { isError } = await client.callTool({ name: "fetch", arguments: asked });
         if (!isError) read++;
       }
       await client.close();

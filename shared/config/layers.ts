@@ -55,7 +55,9 @@ export function readSettingsFile(path: string): string | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return undefined;
     if (stats.size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MB");
-    return decode(readFileSync(path)).text;
+    const bytes = readFileSync(path);
+    // Version 1 of search.json may be UTF-16 with no byte order mark. It starts with an ASCII character.
+    return decode(bytes, "", bytes[0] === 0 ? "utf-16be" : bytes[1] === 0 ? "utf-16le" : undefined).text;
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return undefined;
     throw new Failure("config", `Cannot read ${path}: ${messageOf(error)}`);

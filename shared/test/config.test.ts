@@ -20,6 +20,8 @@ test.each([
   ["a BOM", '\ufeff{"exa":"real-key"}'],
   ["UTF-16", Buffer.from('\ufeff{"exa":"real-key"}', "utf16le")],
   ["big-endian UTF-16", Buffer.from('\ufeff{"exa":"real-key"}', "utf16le").swap16()],
+  ["big-endian UTF-16 with no BOM", Buffer.from('{"exa":"real-key"}', "utf16le").swap16()],
+  ["UTF-16 with no BOM", Buffer.from('{"exa":"real-key"}', "utf16le")],
   ["comments and a trailing comma", '{ // 密钥\r\n"exa": "real-key", /* done */ }'],
   ["other spellings", '{"Exa":{"api_key":"real-key"}}'],
   ["a list", '{"exa":["real-key"]}'],
