@@ -150,6 +150,7 @@ describe("citations", () => {
     ["a bare URL in Chinese", `共有5个${B}。另有6个。`, [["共有5个。", B]]],
     ["a source line", `It is 5.\nSource: ${A}`, one],
     ["wrapped lines and CRLF", `It is\r\n**5** <${A}>.`, one],
+    ["terminal colours", `It is \x1b[31m5\x1b[0m <${A}>.`, one],
     ["abbreviations", `Dr. Lee of U.S. Steel has 5 [1].\n\n[1] ${A}`, [["Dr. Lee of U.S. Steel has 5.", A]]],
     ["a row", `| Name | Size |\n|-|-|\n| Kiln | 5 [1] |\n| Pot | 6 |\n\n[1] ${A}`, [["Kiln | 5", A]]],
     ["a table's credit", `| Name | Size |\n|-|-|\n| Kiln | 5 |\n\n来源：${A}`, [["Kiln | 5", A]]],

@@ -1,3 +1,4 @@
+import { printable } from "../../../shared/output/markdown.ts";
 import type { Span } from "../../../shared/text/blocks.ts";
 import { type CitedText, readCitations } from "./citations.ts";
 import { quotationsIn } from "./quotations.ts";
@@ -130,7 +131,7 @@ function groupsOf(parts: readonly Part[]): Part[][] {
  * sentence that introduces it, of its header, or of the "Source:" line under it.
  */
 export function claimsIn(draft: string): Claim[] {
-  const list = splitSourceList(draft.replace(/\r\n?/g, "\n"));
+  const list = splitSourceList(printable(draft));
   const claims: Claim[] = [];
   let above: Claim[] = [];
   const lend = (targets: string[], to: readonly Claim[]): void => {
