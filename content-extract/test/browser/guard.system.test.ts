@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { redirect } from "../../../shared/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
-import { ARTICLE, browserUser, page, SENTENCES } from "./user.ts";
+import { ARTICLE, browserUser, page, SENTENCES, unfinished } from "./user.ts";
 
 /** A TCP and a UDP port on a loopback address that the test user does not allow. Both count whatever arrives. */
 async function disallowedHost() {
@@ -53,9 +53,10 @@ test("a page that redirects to a disallowed host or a file is a failure", async 
   const site = await fake({
     "GET /header": redirect(`http://${host}/`),
     "GET /script": page(`<script>location = "http://${host}/"</script>`),
+    "GET /unfinished": unfinished(`<script>location = "http://${host}/"</script>`),
     "GET /file": redirect(pathToFileURL(join(user.root, "browser.sh")).href),
   });
-  for (const path of ["/header", "/script", "/file"]) {
+  for (const path of ["/header", "/script", "/unfinished", "/file"]) {
     const { code, json } = await user.once("read", site.url + path);
     expect([path, code, json.failure.kind]).toEqual([path, 1, "refused_address"]);
   }

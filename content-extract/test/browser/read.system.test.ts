@@ -7,7 +7,7 @@ import { INSTALL_ROOT } from "../../../shared/install-root.ts";
 import { cli, fake, run } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { browser } from "../../src/browser/operation.ts";
-import { ARTICLE, browserUser, page, SENTENCES } from "./user.ts";
+import { ARTICLE, browserUser, page, SENTENCES, unfinished } from "./user.ts";
 
 const shell = (script) =>
   page(`<div id="root"></div><noscript>Enable JavaScript.</noscript><script>${script}</script>`);
@@ -74,6 +74,15 @@ test("what is not the page is a failure", async () => {
   expect(answers.map(({ code, json }) => `${code} ${json.failure?.kind}`)).toEqual(
     ["blocked", "gone", "empty_shell", "unsupported", "network"].map((kind) => `1 ${kind}`),
   );
+});
+
+test("a page that leaves while it loads has the status of where it went", async () => {
+  const site = await fake({
+    "GET /": unfinished('<script>location = "/removed"</script>'),
+    "GET /removed": html(`<title>Harbour</title>${ARTICLE}`, 410),
+  });
+  const { code, json } = await (await browserUser()).once("read", site.url);
+  expect([code, json.failure?.kind]).toEqual([1, "gone"]);
 });
 
 test("a screenshot shows the window or the whole page", async () => {

@@ -20,6 +20,11 @@ export function page(body: string, title = "Harbour") {
   return html(`<!doctype html><html><head><title>${title}</title></head><body>${body}</body></html>`);
 }
 
+/** A page whose body never ends, so that leaving it aborts its request. */
+export function unfinished(body: string) {
+  return (_call, response) => void response.writeHead(200, { "content-type": "text/html" }).write(body);
+}
+
 /** A user with a real browser, started through a script that records what it was given. */
 export async function browserUser(extra: Record<string, string | undefined> = {}) {
   const { path, failure } = findBrowser(await context({ PATH: process.env.PATH, SEARCH_SKILLS_BROWSER: "" }));

@@ -13,9 +13,11 @@ export function showsErrorPage(tab: Page): boolean {
 export function watchArrivals(context: BrowserContext): Arrivals {
   const arrived = new WeakMap<Page, Arrival>();
   const expected = new Map<Page | "new", Arrival>();
+  const latest = new WeakMap<Page, Request>();
   const expect = (request: Request, arrival: Arrival): void => {
     const tab = tabLoadedBy(request);
-    if (tab) expected.set(tab, arrival);
+    // The request of a page that is left while it loads fails after that of its successor has ended.
+    if (tab && (tab === "new" || (latest.get(tab) ?? request) === request)) expected.set(tab, arrival);
   };
   const commit = (tab: Page, key: Page | "new"): void => {
     const arrival = expected.get(key);
@@ -27,6 +29,10 @@ export function watchArrivals(context: BrowserContext): Arrivals {
     tab.on("framenavigated", (frame) => frame === tab.mainFrame() && commit(tab, tab));
     tab.on("close", () => expected.delete(tab));
   };
+  context.on("request", (request) => {
+    const tab = tabLoadedBy(request);
+    if (tab && tab !== "new") latest.set(tab, request);
+  });
   context.on("response", (response) => expect(response.request(), response));
   context.on("requestfailed", (request) => {
     // An error status with no body also fails the request. The status says more.

@@ -34,7 +34,10 @@ async function replaceTabIfStuck(ctx: Context, browsing: Browsing): Promise<void
 
 /** Why the last document that was asked for did not come, by what the relay saw if it saw anything. */
 export function loadFailure(browsing: Browsing, url: string, error?: unknown): Failure {
-  const last = browsing.traffic.responses.findLast(({ type, error }) => type === "document" && error);
+  // An aborted request only made way for another.
+  const last = browsing.traffic.responses.findLast(
+    ({ type, error }) => type === "document" && error && error !== "net::ERR_ABORTED",
+  );
   const cause = /net::ERR_\w+|Download is starting/.exec(messageOf(error))?.[0] ?? last?.error ?? messageOf(error);
   const { host } = new URL(url);
   if (cause === "Download is starting") {
