@@ -18,9 +18,12 @@ export interface Operators {
 
 /** A quotation comes first, so that what stands in it stays text. Chinese is typed with no space before an operator. */
 const OPERATOR = /"[^"]{0,500}"|(?<![\w./:@#=-])(-?)(site|after|before)[:：]([^\s()"，。]{1,300})/gi;
-/** `-word` is not applied: in `java -jar`, dropping the pages that hold "jar" would drop the answer. */
+/**
+ * `-word` is not applied: in `java -jar`, dropping the pages that hold "jar" would drop the answer.
+ * Letters are given as ranges, since `\p{L}` takes V8 milliseconds to compile.
+ */
 const UNAPPLIED =
-  /(?<=^|\s)(?:-"[^"]{1,100}"|-(?:\p{L}{3}|\p{Script=Han})\S*|-?(?:filetype|ext|(?:all)?in(?:title|url|text)|after|before):\S+)|"[^"]{0,500}"/giu;
+  /(?<=^|\s)(?:-"[^"]{1,100}"|-(?:[a-zà-ž]{3}|[\u0370-\u1fff\u3040-\ud7af])\S*|-?(?:filetype|ext|(?:all)?in(?:title|url|text)|after|before):\S+)|"[^"]{0,500}"/gi;
 /** `site:edu` is an operator, and Maven's `site:deploy` is none. */
 const SITE = /\.|^(?:[a-z]{2}|com|edu|gov|mil|net|org)$/i;
 /** Marks where an operator stood, until the OR and the brackets around it are gone too. */
