@@ -1,4 +1,4 @@
-import { helpRow } from "../shared/cli/help.ts";
+import { helpRow, PROGRAM } from "../shared/cli/help.ts";
 import type { Terminal } from "../shared/cli/run-cli.ts";
 import { inline } from "../shared/output/markdown.ts";
 import { closest } from "../shared/text/suggest.ts";
@@ -8,13 +8,13 @@ import SUMMARIES from "./summaries.json" with { type: "json" };
 
 const HELP = [
   "Web research for agents: one call brings the evidence, within a budget.",
-  "\nUsage: search-skills COMMAND [flags]\n",
+  `\nUsage: ${PROGRAM} COMMAND [flags]\n`,
   ...Object.entries(SUMMARIES).map(([name, summary]) => helpRow(name, summary)),
   "\nExamples:",
-  '  search-skills search "Bun vs Deno" --read 3',
-  "  search-skills thread https://github.com/OWNER/REPO/issues/7 --follow",
-  '  search-skills extract https://example.org/report.pdf --query "net income"',
-  "\n`search-skills COMMAND --help` lists a command's flags.\n",
+  `  ${PROGRAM} search "Bun vs Deno" --read 3`,
+  `  ${PROGRAM} thread https://github.com/OWNER/REPO/issues/7 --follow`,
+  `  ${PROGRAM} extract https://example.org/report.pdf --query "net income"`,
+  "\nAdd --help to a command for its flags.\n",
 ].join("\n");
 
 /** Answers a command line that names no command. Returns the exit code. */

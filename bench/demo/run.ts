@@ -31,7 +31,7 @@ const world = await startWorld();
 const own = process.argv.slice(2);
 console.log("SAMPLE DATA: the commands are real, but every service and page is a stand-in on this machine.");
 for (const args of own.length > 0 ? [own] : tour(world)) {
-  console.log(`\n${"─".repeat(100)}\n$ search-skills ${shellWords(args)}\n`);
+  console.log(`\n${"─".repeat(100)}\n$ node run.mjs ${shellWords(args)}\n`);
   const [command = "", ...rest] = args;
   const argv = [join(INSTALL_ROOT, "run.mjs"), command, "--format", "markdown", ...rest];
   const [code] = await once(spawn(process.execPath, argv, { env: world.env, stdio: "inherit" }), "close");

@@ -3,6 +3,8 @@ import type { Flag } from "./flags.ts";
 
 type Documented = Pick<Operation, "name" | "summary" | "positionals" | "examples">;
 
+/** How the commands are started: nothing puts them on PATH. */
+export const PROGRAM = "node run.mjs";
 const COLUMN = 34;
 
 /** `--mode fast|deep|answer`, `--no-cache`, `--queries Q...` */
@@ -34,7 +36,7 @@ export function usageLine(operation: Documented, flags: readonly Flag[]): string
   const words = argumentsOf(operation, flags).map((flag) =>
     flag.required ? argumentSyntax(flag) : `[${argumentSyntax(flag)}]`,
   );
-  return ["search-skills", operation.name, ...words, "[flags]"].join(" ");
+  return [PROGRAM, operation.name, ...words, "[flags]"].join(" ");
 }
 
 export function helpRow(term: string, text: string): string {
@@ -50,7 +52,7 @@ export function renderHelp(operation: Documented, flags: readonly Flag[]): strin
     ...bare.map((flag) => helpRow(argumentSyntax(flag), flagHelp(flag) + choices(flag))),
     ...flags.filter((flag) => !bare.includes(flag)).map((flag) => helpRow(flagSyntax(flag), flagHelp(flag))),
     "\nExamples:",
-    ...operation.examples.map((example) => `  search-skills ${operation.name} ${example}`.trimEnd()),
+    ...operation.examples.map((example) => `  ${PROGRAM} ${operation.name} ${example}`.trimEnd()),
     "\nExit 0: answered, in whole or in part. 1: could not answer. 2: bad usage or configuration.\n",
   ].join("\n");
 }
