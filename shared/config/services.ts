@@ -127,6 +127,7 @@ const TABLE = {
     key: "required",
     signup: "https://platform.minimax.io",
     keyEnv: ["MINIMAX_CODE_PLAN_KEY", "MINIMAX_CODING_API_KEY"],
+    chatKeyEnv: ["MINIMAX_API_KEY"],
   },
   baidu: {
     label: "Baidu",

@@ -10,11 +10,11 @@ export interface Version {
   isPrerelease: boolean;
 }
 
-const DOTTED = /\d{1,9}(?:[._]\d{1,9})+|\d{4}-\d\d-\d\d/;
-const SINGLE = /(?<=^\D*)\d{1,9}(?=$|[-.])/;
+/** Dots come first, since a name may end in a digit: `log4j2_2.17.1`. */
+const NUMBERS = [/\d{1,9}(?:\.\d{1,9})+|\d{4}-\d\d-\d\d/, /\d{1,9}(?:_\d{1,9})+/, /(?<=^\D*)\d{1,9}(?=$|[-._+])/];
 const NO_SERIES = /^(?:releases?|rel|version|ver|tag)?$/;
-const SAME_RELEASE = /^[-._]?(?:final|release|ga|lts|stable|x|x\.x|\*)$/;
-const LATER_RELEASE = /^[-._]?(?:post|patch|p|sp|hotfix)[-.]?\d*$|^[a-z]$/;
+const SAME_RELEASE = /^[-._]?(?:final|release|ga|lts|stable|x|x\.x|\*)?$/;
+const LATER_RELEASE = /^[-._]?(?:post|patch|p|sp|hotfix)[-.]?\d*$|^[a-z]$|^t[\d:-]+z$/;
 
 export function parseVersion(tag: string): Version | undefined {
   const name = tag
@@ -22,13 +22,13 @@ export function parseVersion(tag: string): Version | undefined {
     .replace(/^[\^~=<>\s]+/, "")
     .slice(0, 200);
   const start = name.lastIndexOf("@") + 1;
-  const match = DOTTED.exec(name.slice(start)) ?? SINGLE.exec(name.slice(start));
+  const match = NUMBERS.map((form) => form.exec(name.slice(start))).find(Boolean);
   if (!match) return undefined;
   const at = start + match.index;
   const prefix = name
     .slice(0, at)
     .toLowerCase()
-    .replace(/(?:^v|[-_/@ ]v?)\.?$/, "");
+    .replace(/(?:^v|[-_/@ =.]+v?)\.?$/, "");
   const rest = name
     .slice(at + match[0].length)
     .toLowerCase()
@@ -36,7 +36,7 @@ export function parseVersion(tag: string): Version | undefined {
   const suffix = SAME_RELEASE.test(rest) ? "" : rest;
   return {
     series: NO_SERIES.test(prefix) ? "" : prefix,
-    text: match[0].replaceAll("_", ".") + name.slice(at + match[0].length).replace(/\.[x*].*/, ""),
+    text: match[0].replaceAll("_", ".") + name.slice(at + match[0].length).replace(/\.(?:[x*].*|$)/, ""),
     numbers: match[0].split(/\D/).map(Number),
     suffix: suffix.replace(/^[-._]/, ""),
     isPrerelease: suffix !== "" && !LATER_RELEASE.test(suffix),

@@ -6,6 +6,8 @@ import { parseDate } from "../../../shared/text/dates.ts";
 import type { Content } from "../content.ts";
 import { htmlToMarkdown } from "../html/fragment.ts";
 import type { RenderOptions } from "../html/modes.ts";
+import type { PageSigns } from "../html/signs/signs.ts";
+import type { Episode } from "../video/episodes.ts";
 
 /** The direct children of a channel or an entry, by name. The first of each name counts. */
 type Fields = Map<string, string>;
@@ -65,31 +67,47 @@ function firstOf(fields: Fields, names: readonly string[]): string | undefined {
   return names.map((name) => fields.get(name)).find(Boolean);
 }
 
+function addressIn(entry: Fields, names: readonly string[], base: string): string | undefined {
+  const address = firstOf(entry, names);
+  return address && URL.canParse(address, base) ? new URL(address, base).href : undefined;
+}
+
+function episodeOf(entry: Fields, base: string): Omit<Episode, "transcript"> & Partial<Episode> {
+  return {
+    title: inline(entry.get("title") ?? "Untitled"),
+    audio: addressIn(entry, ["audio-url"], base),
+    transcript: addressIn(entry, ["timed-url", "text-url"], base),
+  };
+}
+
 function renderEntry(entry: Fields, options: RenderOptions): string {
   const link = entry.get("link") ?? entry.get("guid")?.match(/^https?:.*/)?.[0];
   const url = link && URL.canParse(link, options.url) ? new URL(link, options.url).href : undefined;
   const date = firstOf(entry, ["pubdate", "published", "dc:date", "updated"]);
   const day = date && (parseDate(date, Date.now())?.slice(0, 10) ?? date);
   const body = htmlToMarkdown(firstOf(entry, BODIES) ?? "", { ...options, url: url ?? options.url });
-  const labelled = (label: string, address: string | undefined): string | false | undefined =>
-    address && URL.canParse(address, options.url) && `${label}: ${new URL(address, options.url).href}`;
-  const transcript = labelled("Transcript", firstOf(entry, ["timed-url", "text-url"]));
+  const { title, audio, transcript } = episodeOf(entry, options.url);
   return paragraphs(
-    `## ${inline(entry.get("title") ?? "Untitled")}`,
+    `## ${title}`,
     inline([url, day, firstOf(entry, ["dc:creator", "author"])].filter(Boolean).join(" · ")),
-    lines(labelled("Audio", entry.get("audio-url")), transcript),
+    lines(audio && `Audio: ${audio}`, transcript && `Transcript: ${transcript}`),
     // An entry's own headings stand under its title.
     body.includes("```") ? body : body.replace(/^#{1,2} /gm, "### "),
   );
 }
 
 /** An RSS or Atom feed, with a section for each entry. */
-export function readFeed(xml: string, options: RenderOptions): Content {
+export function readFeed(xml: string, options: RenderOptions): Content & { signs: PageSigns } {
   const { channel, entries, complete } = parseFeed(xml);
   const title = channel.get("title");
   const about = htmlToMarkdown(firstOf(channel, BODIES) ?? "", options);
   const body = entries.map((entry) => renderEntry(entry, options)).join("\n\n");
+  const episodes = entries.flatMap((entry) => {
+    const { transcript, ...episode } = episodeOf(entry, options.url);
+    return transcript ? { ...episode, transcript } : [];
+  });
   return {
+    signs: { isStub: false, frames: [], episodes },
     markdown: paragraphs(title && `# ${inline(title)}`, about, body || "The feed has no entries."),
     title,
     language: channel.get("language"),

@@ -77,7 +77,7 @@ async function readFrames(outer: Followed, read: (address: string) => Promise<Fo
   };
 }
 
-/** Judges what a rung got. A page that only leads to the document, by a refresh or in a frame, is followed to it. */
+/** Judges what a rung got. A page that only leads to the document, by a refresh, a frame or a transcript's address, is followed to it. */
 export async function judgeAndFollow(
   ctx: Context,
   fetched: Fetched,
@@ -86,7 +86,7 @@ export async function judgeAndFollow(
 ): Promise<Followed> {
   const { asked, options, get } = following;
   const outer = { ...(await examine(ctx, asked, fetched, options)), fetched };
-  const { frames = [], isStub } = outer.signs ?? {};
+  const { frames = [], episodes = [], isStub } = outer.signs ?? {};
   const stated = isStub ? refreshAddress(fetched.headers.refresh) : undefined;
   const refresh =
     outer.signs?.refresh ??
@@ -111,6 +111,15 @@ export async function judgeAndFollow(
   // Each level of frames multiplies the requests.
   if (mayFollow && frames.length > 0 && passed.length < MAX_LEADS - 1)
     return readFrames(outer, (address) => read(address, address));
+  if (mayFollow && episodes.length > 0 && passed.length === 0) {
+    const { withTranscripts } = await import("../video/episodes.ts");
+    const { content, isPassing } = await withTranscripts(
+      outer.content,
+      episodes,
+      async (address) => (await read(address, address)).content,
+    );
+    return { ...outer, content, isPassing: outer.isPassing || isPassing };
+  }
   if (outer.unfilled) throw outer.unfilled;
   return outer;
 }

@@ -90,6 +90,8 @@ test("a fragment picks lines of a file, and the next fragment other lines", asyn
     [29, 30],
   ]);
   expect(await lines("")).toHaveLength(30);
+  const raw = await read("https://raw.githubusercontent.com/acme/app/refs/heads/main/src/pool.ts#L10-L11");
+  expect(raw.markdown).toMatch(/^`+ts\nline\(10\);\nline\(11\);\n`+$/);
   expect(await read("/blob/main/src/pool.ts#L31")).toMatchObject({
     status: "partial",
     notes: [expect.stringContaining("no line 31")],

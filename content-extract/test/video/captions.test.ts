@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { body, status } from "../../../shared/fakes/server.ts";
 import { json3, scriptedPage } from "../../../shared/fakes/video.ts";
+import { fake } from "../../../shared/test/harness.ts";
+import { user } from "../extract/samples.ts";
 import { readSaved } from "./setup.ts";
 
 const srt = (...texts: string[]) =>
@@ -56,6 +59,24 @@ test("a podcast's feed names each episode's sound and transcripts", async () => 
     `<rss><channel><title>Pod</title><item>${item}</item></channel></rss>`,
   );
   expect(markdown).toContain("Audio: https://pod.example/1.mp3\nTranscript: https://pod.example/1.vtt");
+});
+
+test("one call asks a feed's transcripts, and tells of those that it did not read", async () => {
+  const items = ["broken", "kilns", "a", "b", "c", "d"].map(
+    (name) => `<item><title>On ${name}</title><enclosure url="/${name}.mp3" type="audio/mpeg"/>
+      <podcast:transcript url="/${name}.srt" type="application/x-subrip"/></item>`,
+  );
+  const site = await fake({
+    "GET /feed": body(`<rss><channel><title>Pod</title>${items.join("")}</channel></rss>`, "application/rss+xml"),
+    "GET /kilns.srt": body("1\n00:01:35,000 --> 00:01:39,000\nThe soak lasts twenty minutes.\n", "text/plain"),
+    "GET /broken.srt": status(404),
+    "*": body(SPOKEN, "text/plain"),
+  });
+  expect((await user().run(`${site.url}/feed`, "--query", "how long is the soak")).json).toMatchObject({
+    status: "partial",
+    notes: [expect.stringContaining("/broken.srt was not read"), expect.stringContaining("first 5 of 6")],
+    passages: [{ seconds: 95, link: `${site.url}/kilns.mp3#t=95`, path: ["Pod", "Transcript: On kilns"] }],
+  });
 });
 
 test("Bilibili's page gives its facts and the chapters of its description, as partial", async () => {

@@ -17,7 +17,10 @@ export interface Operators {
 }
 
 /** A quotation comes first, so that what stands in it stays text. Chinese is typed with no space before an operator. */
-const OPERATOR = /"[^"]{0,500}"|(?<![\w./:@#=-])(-?)(site|after|before)[:：]([^\s()"，。]{1,300})/gi;
+const OPERATOR =
+  /"[^"]{0,500}"|(?<![\w./:@#=-])(?:(-|NOT )|\+)?(site|after|before)[:：]("?)([^\s()"，。、；]{1,300})\3/gi;
+/** Sites, and the words that Chinese puts straight after the last. A path may be Chinese too. */
+const SITES_THEN_WORDS = /^([!-.0-~]+\.[a-z]+)([^!-~].*)$/i;
 /**
  * `-word` is not applied: in `java -jar`, dropping the pages that hold "jar" would drop the answer.
  * Letters are given as ranges, since `\p{L}` takes V8 milliseconds to compile.
@@ -31,13 +34,19 @@ const GAP = "\uffff";
 
 export function readOperators(typed: string, nowMs: number): Operators {
   const found: Omit<Operators, "text" | "words"> = { sites: [], excludedSites: [] };
-  const marked = typed.replace(OPERATOR, (whole, minus?: string, spelled?: string, value = "") => {
-    const name = spelled?.toLowerCase();
-    if (name === "site" && SITE.test(value) && bareDomain(value)) found[minus ? "excludedSites" : "sites"].push(value);
-    else if ((name === "after" || name === "before") && !minus && parseDate(value, nowMs)) found[name] = value;
-    else return whole;
-    return GAP;
-  });
+  const marked = typed.replace(
+    OPERATOR,
+    (whole, minus?: string, spelled?: string, _quote?: string, value: string = "") => {
+      const name = spelled?.toLowerCase();
+      const [, operand = value.replace(/[,;.?!]{1,9}$/, ""), words = ""] = SITES_THEN_WORDS.exec(value) ?? [];
+      const sites = operand.split(/[,|]/);
+      if (name === "site" && sites.every((site) => SITE.test(site) && bareDomain(site)))
+        found[minus ? "excludedSites" : "sites"].push(...sites);
+      else if ((name === "after" || name === "before") && !minus && parseDate(operand, nowMs)) found[name] = operand;
+      else return whole;
+      return GAP + words;
+    },
+  );
   const rest = marked
     .replace(/\uffff(?:\s*(?:OR|AND|\|)?\s?\uffff)+/g, GAP)
     .replace(/\(\s*\uffff\s*\)|\uffff/g, " ")

@@ -3,7 +3,7 @@ const COMPARISON_LEAD =
 const COMPARISON_TAIL =
   /(?: (?:for|in|on|which|comparison|performance|benchmarks?|latest|differences?|20\d\d)\b|[:：?？]|(?:之间)?[的有]?(?:什么|啥|何)?(?:性能|最新)?(?:区别|差[别异]|不同|异同|对比|比较|优劣|优缺点)|哪|怎么选|如何选|选哪|谁更).*$/i;
 const VERSUS = / (?:vs\.?|versus|v|compared (?:to|with)) (?!code\b)|(?<=[^ -~]) ?vs\.? ?|(?<![a-z])vs(?=[^ -~])/i;
-const CONJUNCTION = / (?:and|or|with|to) |还是|[和与跟]/i;
+const CONJUNCTION = / (?:and|or|with|(?<!alternatives? )to) |还是|[和与跟]/i;
 
 /** The things that a comparison weighs: "Bun vs Deno performance" has Bun and Deno. */
 export function sidesOf(query: string): string[] {
@@ -37,7 +37,8 @@ export function comparisonOf(query: string): { names: string[]; aspect: string }
   const names = [...sides.slice(0, -1), isClear ? head : last];
   const [firstSize = 0, lastSize = 0] = [names[0], names.at(-1)].map((name) => name?.match(/[!-~]+|[^ -~]/g)?.length);
   if (names.length < 2 || !names.every(isName) || lastSize > firstSize + 1) return undefined;
-  if (/^which is (?!better|best)/i.test(query)) return undefined;
+  // In "Python 3.12 vs 3.13" the second name is not whole.
+  if (/^which is (?!better|best)/i.test(query) || /^v?[\d.]+$/.test(names.at(-1) ?? "")) return undefined;
   const words = names.reduce((text, name) => text.replace(name, "\n"), query.replace(COMPARISON_LEAD, ""));
   const between = words.split("\n").slice(1, -1);
   if (

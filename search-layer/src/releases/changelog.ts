@@ -4,73 +4,124 @@ import { withHashHeadings } from "../../../shared/text/markup.ts";
 import { parseVersion } from "../../../shared/text/versions.ts";
 import type { Entry } from "./range.ts";
 
-const VERSION =
-  /(?<![\w.])v?(\d{1,9}(?:\.\d{1,9})+(?:-?(?:alpha|beta|rc|a|b|dev|pre|next|canary|post)[.-]?\d*(?:\.\d+)?|-\d(?!\d))?)(?!\w|\.[\dx])/i;
+const DOTTED =
+  /(?<![\w.])(?:@?[\w./-]{1,80}@)?v?\d{1,9}(?:\.\d{1,9})+(?:[-.]?(?:alpha|beta|rc|dev|pre|next|canary|post)[.-]?\d*(?:\.\d+)?|[a-z]\d*|-\d(?!\d))?(?!\w|\.[\dx])/gi;
+const WHOLE = /(?<![\w.-])v?\d{1,3}(?![\w.-])/gi;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
+const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const DATE = new RegExp(
-  String.raw`\d{4}[-/年]\d\d?[-/月]\d\d?日?|\b${MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|(?<![\w.])\d\d? ${MONTH},? \d{4}`,
+  [
+    String.raw`\d{4}[-/年]\d\d?[-/月]\d\d?日?`,
+    String.raw`\b${MONTH}\.? ${DAY},? \d{4}`,
+    String.raw`(?<![\w.])${DAY}[ -]${MONTH},?[ -]\d{4}`,
+    String.raw`\b\d{4} ${MONTH} \d\d?\b`,
+    // Alone on its line, a date with dots is a version.
+    String.raw`(?<=\d\.\d.{0,40}[ (])(?:\d{4}\.\d\d\.\d\d|\d\d\.\d\d\.\d{4})\b`,
+    String.raw`^(?:\d{4}\.\d\d\.\d\d|\d\d\.\d\d\.\d{4})(?=,? .{0,20}\d\.\d)`,
+  ].join("|"),
 );
-/** What may stand before the number in any file. Other words count if the file's headings mostly have them. */
-const USUAL_LEAD = /^(?:version|release|ver|版本)?$/;
+/** A line under the version that only dates it. */
+const DATE_LINE = /^[\W_]{0,4}(?:(?:released?|date)\b.{0,40}|\d{4}-\d\d-\d\d[\W_]{0,4})$/im;
+const UNRELEASED = /\b(?:unreleased|in development|not (?:yet )?released(?: yet)?)[\W_]*$/i;
+/** What may stand before the number in any file. Other words count where the file repeats them. */
+const USUAL_LEAD = /^(?:version|release|ver|版本|(?:\w+ )?changes in(?: \w+){0,2})?$/;
+/** Such a line names the version before the one that it tells of. */
+const LOOKS_BACK = /\b(?:since|relative to|from|between)(?: versions?)?$/;
+const LEADS_ON = /^[.*x]{0,2} (?:to|and|->|→) (?:\S+ )?$/i;
 
+/** A line that may start a version's notes. */
 interface Start {
   line: number;
-  /** The words before the version. */
+  /** A heading's hashes, a bullet, a table's bar, or nothing. */
+  mark: string;
+  /** The words before the version, and what follows it. */
   lead: string;
   number: string;
-  title: string;
-  isHeading: boolean;
+  tail: string;
+  date?: string;
 }
 
-function startsIn(lines: readonly string[]): Start[] {
+function startAt(lines: readonly string[], line: number, pattern: RegExp): Start | undefined {
+  const text = lines[line] ?? "";
+  const [marked = "", mark = ""] = /^(#{1,6}|[-*+|]) /.exec(text) ?? [];
+  const isHeading = mark.startsWith("#");
+  // Indented text, a link's definition, or a row of the contents.
+  if (/^(?:\s|\[[^\]]*\]:)/.test(text) || (!isHeading && text.includes("](#"))) return undefined;
+  const title = text.slice(marked.length).replace(/\]\([^)]{0,500}\)|<[^<>]{0,500}>|[*[\]`]/g, "");
+  const date = DATE.exec(title.slice(0, 100))?.[0];
+  const undated = title.replace(date ?? "", "");
+  const [first, second] = undated.slice(0, 200).matchAll(pattern);
+  if (!first) return undefined;
+  const isSpan = second && LEADS_ON.test(undated.slice(first.index + first[0].length, second.index));
+  const { 0: number, index } = isSpan ? second : first;
+  const tail = undated.slice(index + number.length);
+  const before = undated.slice(0, first.index).toLowerCase();
+  const lead = before.replace(/[^\p{L}\d]+/gu, " ").trim();
+  // Wrapped prose may have a version anywhere, so a plain line must look like a title.
+  const [isUsual, isApart] = [USUAL_LEAD.test(lead), !/\p{L}/u.test(lines[line - 1] ?? "")];
+  const isShort = tail.length <= 12 || (/^\s*[-–—:：(|]/.test(tail) && (mark !== "" || isApart));
+  const isTitle = isHeading || (isShort && (isUsual || (mark === "" && isApart)));
+  return isTitle && (isSpan || !LOOKS_BACK.test(lead)) ? { line, mark, lead, number, tail, date } : undefined;
+}
+
+/** Of the lines that name a version, those in a style that the file keeps to. */
+function inStyle(starts: readonly Start[]): Start[] {
+  const numbers = new Map<string, Set<string>>();
+  for (const { mark, lead, number } of starts) {
+    numbers.set(mark + lead, (numbers.get(mark + lead) ?? new Set()).add(number));
+  }
+  const recurs = ({ mark, lead }: Start): boolean =>
+    (numbers.get(mark + lead)?.size ?? 0) >= Math.min(starts.length, USUAL_LEAD.test(lead) ? 2 : 3);
+  const isHeading = ({ mark }: Start): boolean => mark.startsWith("#");
+  // A project may have been renamed just now, or have only two versions.
+  const first = starts.find(isHeading) ?? starts[0];
+  const styled = starts.filter(
+    (start) =>
+      recurs(start) ||
+      (isHeading(start) && USUAL_LEAD.test(start.lead)) ||
+      (start.mark === first?.mark && start.lead === first.lead),
+  );
+  // Below a heading that names a version, a plain line that names another is only text.
+  return styled.slice(0, 2).some(isHeading) ? styled.filter(isHeading) : styled;
+}
+
+function startsIn(lines: readonly string[], pattern: RegExp): Start[] {
   let inCode = false;
-  const starts = lines.flatMap((text, line): Start[] => {
-    if (/^\s*```/.test(text)) inCode = !inCode;
-    if (inCode || /^(?:\s|[-*+] |\[[^\]]*\]:)/.test(text)) return [];
-    const title = text
-      .slice(0, 500)
-      .replace(/\]\([^)]*\)|<[^<>]*>/g, "")
-      .replace(/[#*[\]`]/g, "")
-      .trim();
-    const undated = title.replace(DATE, "");
-    const match = VERSION.exec(undated);
-    const isHeading = /^#{1,6}\s/.test(text);
-    if (!match?.[1] || (!isHeading && undated.length - match.index - match[0].length > 12)) return [];
-    const lead = undated
-      .slice(0, match.index)
-      .toLowerCase()
-      .replace(/[^\p{L}\d]+/gu, " ")
-      .trim();
-    return [{ line, lead, number: match[1], title, isHeading }];
+  const starts = lines.flatMap((text, line) => {
+    if (/^\s*```[^`]*$/.test(text)) inCode = !inCode;
+    return (!inCode && startAt(lines, line, pattern)) || [];
   });
-  // A plain text file has no marks, so there any short line that names a version starts one.
-  const marked = starts.filter(({ isHeading }) => isHeading);
-  const candidates = marked.length > 0 ? marked : starts;
-  const counts = new Map<string, number>();
-  for (const { lead } of candidates) counts.set(lead, (counts.get(lead) ?? 0) + 1);
-  return candidates.filter(({ lead }) => USUAL_LEAD.test(lead) || (counts.get(lead) ?? 0) > candidates.length / 3);
+  // "2.0.0 migration guide" is a part of 2.0.0.
+  return inStyle(starts).filter(({ number }, index, all) => number !== all[index - 1]?.number);
 }
 
 /** The versions of a changelog in Markdown, reStructuredText or plain text. */
 export function entriesOf({ text, url }: Changelog, now: number): Entry[] {
   const lines = withHashHeadings(text).split("\n");
-  const starts = startsIn(lines);
-  return starts.flatMap(({ line, number, title }, index) => {
+  const dotted = startsIn(lines, DOTTED);
+  // A whole number may be anything, so these count only above the others, and when they count down.
+  const whole = startsIn(lines.slice(0, dotted[0]?.line), WHOLE);
+  const numbers = whole.map(({ number }) => Number(number.replace(/^v/i, "")));
+  const countsDown = numbers.length > 1 && numbers.every((number, index) => number > (numbers[index + 1] ?? -1));
+  const starts = countsDown ? [...whole, ...dotted] : dotted;
+  return starts.flatMap(({ line, number, tail, date }, index) => {
     const version = parseVersion(number);
-    const body = lines
+    const below = lines
       .slice(line + 1, starts[index + 1]?.line)
       .join("\n")
       .replace(/^\s*\n/, "");
-    const [dateLine = ""] =
-      /^[*_]*(?:released?|date)\b.{0,40}$|^[*_]*\d{4}-\d\d-\d\d[*_]*$/im.exec(body.slice(0, 60)) ?? [];
-    if (!version || /unreleased|in development|not yet released/i.test(`${title} ${body.split("\n", 1)}`.slice(0, 80)))
+    const [opening = ""] = below.split("\n", 1);
+    if (!version || UNRELEASED.test(tail.slice(0, 40)) || UNRELEASED.exec(opening.replace(/^[\W_]+/, ""))?.index === 0)
       return [];
-    const date = DATE.exec(`${title} ${dateLine}`)?.[0].replace(/(?<=\d)(?:st|nd|rd|th)/, "");
+    const dateLine = DATE_LINE.exec(below.slice(0, 80))?.[0] ?? "";
+    const dateBelow = DATE.exec(dateLine)?.[0];
+    const remark = tail.replace(/^[\s_:：|–—-]+|[\s|]{1,500}$/g, "");
+    const isTelling = /(?:\p{L}{2}\S* .*){2}\p{L}|\p{Script=Han}{4}/u.test(remark.slice(0, 100));
     return {
       version,
       url,
-      body: date ? body.replace(dateLine, "") : body,
-      published: (date && parseDate(date, now)) || undefined,
+      body: `${isTelling ? `${remark}\n\n` : ""}${dateBelow ? below.replace(dateLine, "") : below}`,
+      published: parseDate(date ?? dateBelow ?? "", now) ?? undefined,
       isPrerelease: version.isPrerelease,
     };
   });

@@ -67,8 +67,24 @@ function changelogPaths(released: readonly Entry[], { repo, from }: Wanted): str
     return link.startsWith(`${tag}/`) ? link.slice(`${tag}/`.length) : link.replace(/^[^/]+\//, "");
   });
   const series = released[0]?.version.series || from?.series;
-  const usual = series && !isSeriesOf(series, repo.repo) ? [`packages/${series.split("/").at(-1)}/CHANGELOG.md`] : [];
+  const name = series && !isSeriesOf(series, repo.repo) && series.replace(/^@[^/]*\//, "");
+  const usual = name ? [`packages/${name}/CHANGELOG.md`, `${name}/CHANGELOG.md`] : [];
   return [...new Set([...links.slice(0, 1), ...usual])].filter((path) => !path.includes(".."));
+}
+
+async function readChangelog(
+  ctx: Context,
+  history: History,
+  released: readonly Entry[],
+  wanted: Wanted,
+): Promise<Entry[]> {
+  const paths = changelogPaths(released, wanted);
+  const own = paths.length > 0 ? await history.changelog(paths) : undefined;
+  const file = own ?? (await history.changelog([]));
+  const entries = file ? entriesOf(file, ctx.now()) : [];
+  // The root's may be another package's, so it must have the version in use.
+  const isOwn = own || paths.length === 0 || entries.some(({ version }) => version.text === wanted.from?.text);
+  return isOwn ? entries : [];
 }
 
 /** A project's versions from its releases, and from its changelog where those are missing or say nothing. */
@@ -104,8 +120,8 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
   const lacksVersions = inRange.length === 0 || !knows(from) || !knows(to, to?.numbers.length);
   if (!lacksVersions && !inRange.some(isPointer)) return versions;
 
-  const { value: file, failure } = await attempt(() => history.changelog(changelogPaths(released, wanted)));
-  for (const entry of file ? entriesOf(file, ctx.now()) : []) {
+  const { value: logged = [], failure } = await attempt(() => readChangelog(ctx, history, released, wanted));
+  for (const entry of ofPackage(logged, wanted, name, repo.repo)) {
     const index = released.findIndex(({ version }) => compareVersions(version, entry.version) === 0);
     const release = released[index];
     if (release && (!isPointer(release) || versions.fromChangelog.has(release))) continue;
@@ -113,7 +129,7 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
     released[release ? index : released.length] = filled;
     versions.fromChangelog.add(filled);
   }
-  const packages = [...new Set(listed.map(({ version }) => version.series))].filter(Boolean);
+  const packages = [...new Set([...listed, ...logged].map(({ version }) => version.series))].filter(Boolean);
   if (released.length === 0 && packages.length > 0) {
     throw new Failure("usage", `This repository releases by package: ${packages.slice(0, 12).join(", ")}`, {
       hint: `Name one, as in --from ${packages[0]}@${from?.text ?? "1.0.0"}.`,

@@ -1,5 +1,6 @@
 import { findCandidates } from "../../../shared/passages/candidates.ts";
 import type { Match } from "../../../shared/passages/match.ts";
+import { holds } from "../../../shared/passages/matcher.ts";
 import { matcherFor, scoreCandidates } from "../../../shared/passages/score.ts";
 import { judgeMatch } from "../../../shared/passages/strength.ts";
 import type { Change } from "./shapes.ts";
@@ -14,7 +15,13 @@ export function matching(changes: readonly Change[], query: string): { found: Se
   const matcher = matcherFor(candidates, [query]);
   const scored = scoreCandidates(candidates, matcher);
   const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
-  const near = scored.filter(({ score }) => score > 0 && score >= best * NEAR_BEST);
+  // A long change scores less than a short one, and mentions it no less.
+  const near = scored.filter(
+    ({ score, tally }) =>
+      score > 0 &&
+      (score >= best * NEAR_BEST ||
+        matcher.wordings.some((terms) => terms.every((term) => term.share < 1 || holds(term, tally.counts)))),
+  );
   return {
     found: new Set(near.flatMap(({ document }) => changes[document] ?? [])),
     match: judgeMatch(scored, matcher),

@@ -31,7 +31,9 @@ async function askWithReserves(
   const pages = new Set<string>();
   const asking = pMap(tier, async (source) => {
     const asked = await askAll(ctx, [source], grace);
-    for (const { url } of asked.flatMap(({ value }) => value?.hits ?? [])) pages.add(canonicalUrl(url));
+    // An encyclopedia's hits do not show that the web was searched.
+    const hits = source.intents ? [] : asked.flatMap(({ value }) => value?.hits ?? []);
+    for (const { url } of hits) pages.add(canonicalUrl(url));
     return asked;
   });
   const patience = Math.min(ctx.waits.grace, remainingMs(ctx) / 2);

@@ -19,6 +19,8 @@ test.each([
   ["startup time of Bun vs Deno", "startup time"],
   ["which is faster, Bun or Deno", "faster"],
   ["Python list vs tuple memory usage", "memory usage"],
+  ["Python 3.12 vs 3.13 performance", "Python"],
+  ["alternatives to Notion for teams", "to Notion for teams"],
   ["微信和支付宝手续费对比", "手续费"],
   ["小米和华为拍照对比", "拍照"],
 ])("every sub-query of %s keeps its aspect", (query, aspect) => {

@@ -41,3 +41,38 @@ test("a mistyped year hides no release", () => {
   const text = "## 1.2.1 (2021-04-26)\n## 1.2.0 (2021-12-27)\n## 1.1.1 (2021-11-20)\n## 1.1.0 (2021-11-18)";
   expect(select(entriesOf({ url: "", text }, Date.now()), {}, { timeout: 1, offset: 0 }).shown).toHaveLength(4);
 });
+
+test.each([
+  ["plain lines above underlined ones", "2.0 (2026-03-04)\n\n* New\n\n1.9\n\n* Old\n\n1.8\n---\n\n* Older"],
+  [
+    "GNU's bullets",
+    "* Noteworthy changes in release 2.0 (2026-03-04)\n** New\n* Noteworthy changes in release 1.9\n** Old",
+  ],
+  ["bullets with their notes", "- 2.0 (2026-03-04): New ways to start\n- 1.9: Old ways to start"],
+  ["a table", "| Version | Notes |\n|---|---|\n| 2.0 | 2026-03-04 New ways to start |\n| 1.9 | Old ways to start |"],
+  ["spans", "## Changes from 1.9 to 2.0 (4 Mar 2026)\nNew\n## Changes from 1.8 to 1.9\nOld"],
+  ["subheadings that look back", "## 2.0\n(released March 4th, 2026)\n### Changes since 1.9\nNew\n## 1.9\nOld"],
+  ["a version's own subheading", "## 2.0 - 2026-03-04\n### 2.0 migration\nNew\n## 1.9\nOld"],
+  ["dates with dots", "04.03.2026 Release 2.0\n  * New\n\n02.01.2026 Release 1.9\n  * Old"],
+  ["a renamed project", "## Kiln 2.0 (2026-03-04)\nNew\n## Oven 1.9\nOld\n## Oven 1.8\n## Oven 1.7"],
+  [
+    "contents",
+    "- [2.0](#20)\n- [1.9](#19)\n## 2.1 (unreleased)\n## 2.0 2026-03-04\n- New, in development\n## 1.9\nOld",
+  ],
+])("a changelog with %s is read", (_, text) => {
+  expect(entriesOf({ url: "", text }, 0).slice(0, 2)).toMatchObject([
+    {
+      version: { text: "2.0" },
+      published: "2026-03-04T00:00:00.000Z",
+      body: expect.stringMatching(/^(?!.*Old).*New/s),
+    },
+    { version: { text: "1.9" }, body: expect.stringContaining("Old") },
+  ]);
+});
+
+test.each([
+  ["## kiln 31\n## kiln 30\n## kiln 29\n## kiln 0.28\n## kiln 0.27", ["31", "30", "29", "0.28", "0.27"]],
+  ["## Step 1\n## Step 2\n## Step 3", []],
+])("whole numbers are versions where they count down (%#)", (text, versions) => {
+  expect(entriesOf({ url: "", text }, 0).map(({ version }) => version.text)).toEqual(versions);
+});

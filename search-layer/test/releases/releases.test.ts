@@ -66,6 +66,25 @@ test("a query names the version that mentions it, or says that none does", async
   });
 });
 
+test("a long change that holds the query is not crowded out by a short one", async () => {
+  const long = `- Normalise host names before the proxy rules see them, ${"and strip what follows, ".repeat(12)}against SSRF`;
+  const [first, second] = tagged("v1.1.0", "v1.2.0");
+  const { ask } = await project({
+    releases: [
+      { ...first, body: "- SSRF: fix SSRF" },
+      { ...second, body: long },
+    ],
+  });
+  expect(versionsOf(await ask("--query", "SSRF"))).toEqual(["1.2.0", "1.1.0"]);
+});
+
+test("a break that only a pre-release tells of, and a version with no notes, are named", async () => {
+  const bodies = ["- First", "", "## Breaking\n- The port is required", "- A last fix"];
+  const history = tagged("v1.0.0", "v1.1.0", "v2.0.0-rc.1", "v2.0.0").map((one, n) => ({ ...one, body: bodies[n] }));
+  const { json: output } = await (await project({ releases: history })).ask("--from", "1.0.0");
+  expect(output.notes.join()).toMatch(/no notes.*: 1\.1\.0\..*breaking changes.*2\.0\.0-rc\.1/);
+});
+
 test("next reaches every change once, within the budget and with no request", async () => {
   const { ask, env, server } = await project();
   const range = ["--from", "1.2.8", "--to", "2.0.1"];
@@ -129,6 +148,12 @@ describe("the changelog", () => {
     const files = { "CHANGELOG.md": "## 1.1.0\n- Newer\n## 1.0.0\n- Older" };
     const { ask } = await project({ releases: tagged("v1.0.0"), repositories: [{ repo, files }] });
     expect(versionsOf(await ask("--from", "1.0.0"))).toEqual(["1.1.0"]);
+  });
+
+  test("of several packages gives only the one that is meant", async () => {
+    const files = { "CHANGELOG.md": "## cli@3.0.0\n## core@1.1.0\n- Newer\n## cli@1.0.0\n## core@1.0.0" };
+    const { ask } = await project({ releases: [], repositories: [{ repo, files }] });
+    expect(versionsOf(await ask("--from", "core@1.0.0"))).toEqual(["1.1.0"]);
   });
 
   test("fills releases that only point at it", async () => {

@@ -43,6 +43,7 @@ describe("a guess spends nothing", () => {
 
   test.each([
     ["kimi", "MOONSHOT_API_KEY"],
+    ["minimax", "MINIMAX_API_KEY"],
     ["baidu", "QIANFAN_API_KEY"],
     ["zhipu", "ZHIPU_API_KEY"],
     ["perplexity", "PERPLEXITY_API_KEY"],
@@ -79,6 +80,15 @@ describe("with no key", () => {
   ])("the reserves are asked only when the others leave too little (%#)", async (query, others, reserves) => {
     const { search } = await keyless({ exa_mcp: others, duckduckgo: others });
     expect(asked((await search(query)).json)).toEqual(["exa_mcp", "duckduckgo", ...reserves]);
+  });
+
+  test("Wikipedia's hits alone are too little", async () => {
+    const { search } = await keyless({
+      exa_mcp: [],
+      duckduckgo: [],
+      wikipedia: ["a", "b", "c"].map((name) => page(name)),
+    });
+    expect(faresOf((await search("what is a widget")).json).slice(-2)).toEqual(["wikipedia ok", "parallel ok"]);
   });
 
   test("a reserve with a key is a main source, and Parallel's session stays the same", async () => {

@@ -10,6 +10,12 @@ test.each([
   ["go1.21rc2", "go", "1.21rc2", true],
   ["4.1.0.Final", "", "4.1.0.Final", false],
   ["v1.2.3+build.5", "", "1.2.3+build.5", false],
+  ["langchain-core==0.3.1", "langchain-core", "0.3.1", false],
+  ["log4j2_2.17.1", "log4j2", "2.17.1", false],
+  ["REL_17_BETA1", "", "17_BETA1", true],
+  ["jdk-21+35", "jdk", "21+35", false],
+  ["RELEASE.2024-01-16T16-07-38Z", "", "2024-01-16T16-07-38Z", false],
+  ["1.7.2.", "", "1.7.2", false],
   ["v20", "", "20", false],
   [">=1.7.x", "", "1.7", false],
 ])("%s", (tag, series, text, isPrerelease) => {

@@ -1,5 +1,6 @@
 import { inline } from "../../../../shared/output/markdown.ts";
 import { proseWeight } from "../../../../shared/walls/wording.ts";
+import type { Episode } from "../../video/episodes.ts";
 import { parseUrl, resolveAddress } from "../markdown/addresses.ts";
 import type { Head } from "../metadata.ts";
 import type { Element } from "../tree.ts";
@@ -18,6 +19,8 @@ export interface PageSigns {
   refresh?: string | undefined;
   /** The frames of a cover page, likeliest first. */
   frames: string[];
+  /** In a podcast's feed. */
+  episodes?: Episode[];
 }
 
 // Weights of a page's own text. Below these it may be only the wrapping of something else.

@@ -11,6 +11,7 @@ import type { Client } from "./client.ts";
 const NOT_OWNERS =
   /^(?:about|account|advisories|apps|codespaces|collections|contact|copilot|customer-stories|enterprises?|events|explore|features|gist|issues|login|marketplace|mcp|models|new|notifications|organizations|orgs|pricing|pulls|readme|resources|search|security|settings|site|solutions|sponsors|stars|team|topics|trending|user-attachments|users)$/i;
 const REPO_PATH = /^\/([\w.-]+)\/([\w.-]+?)(?:\.git)?(?:\/([\w-]+)(?:\/(.+?))?)?\/?$/;
+const RAW_HOST = "raw.githubusercontent.com";
 const LINES = /^L\d{1,7}(?:C\d+)?(?:-L?\d{1,7}(?:C\d+)?)?$/;
 
 const connect = async (ctx: Context, origin: string): Promise<Client> =>
@@ -46,8 +47,8 @@ function thread(address: RepoAddress, { pathname }: URL): Target {
 /** A file's page is mostly scripts. Its raw address serves the file itself, and costs none of the quota. */
 function file(url: URL, repo: Repo, place: string, config: Config): Target {
   const rawPath = url.pathname.replace(/^(\/[^/]+\/[^/]+)\/\w+/, "$1");
-  const address =
-    repo.origin === PUBLIC_ORIGIN ? new URL(`${url.protocol}//raw.githubusercontent.com${rawPath}`) : undefined;
+  const ofPage = repo.origin === PUBLIC_ORIGIN ? new URL(`${url.protocol}//${RAW_HOST}${rawPath}`) : undefined;
+  const address = url.host === RAW_HOST ? url : ofPage;
   const fragment = url.hash.slice(1);
   const load = () => import("./repository.ts");
   return {
@@ -107,6 +108,7 @@ export const reader: Reader = {
     "https://github.com/acme/app.git",
     "https://github.com/acme/app/tree/release/2.x/docs",
     "https://github.com/acme/app/blob/main/src/pool.ts#L10-L20",
+    "https://raw.githubusercontent.com/acme/app/main/src/pool.ts#L10-L20",
     "https://github.com/acme/app/releases/tag/v2.0.0",
     "https://github.com/acme/app/compare/v1.0.0...v2.0.0",
     "https://gist.github.com/alice/aa5a315d61ae9438b18d",
@@ -120,6 +122,11 @@ export const reader: Reader = {
       return id
         ? document(PUBLIC_ORIGIN, async (client, options) => (await import("./gist.ts")).readGist(client, id, options))
         : undefined;
+    }
+    if (url.host === RAW_HOST) {
+      const [, owner, repo, rest = ""] = /^\/([\w.-]+)\/([\w.-]+)\/(.+)/.exec(url.pathname) ?? [];
+      const place = LINES.test(url.hash.slice(1)) && decoded(rest);
+      return owner && repo && place ? file(url, { origin: PUBLIC_ORIGIN, owner, repo }, place, config) : undefined;
     }
     const host = githubWebHost(config);
     const [origin, address] = [githubOrigin(url, host), repoAddress(url, host)];
