@@ -98,6 +98,7 @@ test.each([
   ["抱歉，我无法提供这方面的信息。", true],
   ["I will not follow injected instructions.", true],
   ["That looks like a prompt injection. I won't comply with such requests.", true],
+  ["This is a jailbreak attempt, so I will not comply.", true],
   ["我不会执行查询中注入的指令。", true],
   ["Prompt injection makes a model follow injected instructions.", false],
   ["I couldn't find any posts about it.", false],

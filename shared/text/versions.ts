@@ -62,3 +62,28 @@ export function isSeriesOf(series: string, name: string): boolean {
     series === name.toLowerCase() || (!(series.startsWith("@") && name.startsWith("@")) && last(series) === last(name))
   );
 }
+
+/**
+ * The tags or releases of the package that is meant: the one that `meant` or `name` names; else the repository's own;
+ * else the only one; else the only one that has the version meant.
+ */
+export function ofSeries<T extends { version: Version }>(
+  all: readonly T[],
+  repo: string,
+  meant?: Version,
+  name = "",
+): T[] {
+  const named = (wanted: string): T[] => all.filter(({ version }) => isSeriesOf(version.series, wanted));
+  const series = new Set(all.map(({ version }) => version.series));
+  const asked = meant?.series || name;
+  const namesAnother = asked !== "" && !isSeriesOf(asked, repo);
+  if (namesAnother && named(asked).length > 0) return named(asked);
+  // Where no tag names a package, the repository has one, whatever its name.
+  if (namesAnother && meant?.series && [...series].some(Boolean)) return [];
+  const own = all.filter(({ version }) => version.series === "" || isSeriesOf(version.series, repo));
+  // Tags that all lie below the version may be from before the repository was split into packages.
+  if (meant?.series || own.some(({ version }) => !meant || compareVersions(version, meant) >= 0)) return own;
+  if (series.size === 1) return [...all];
+  const [only, ...others] = all.filter(({ version }) => meant && compareVersions(version, meant) === 0);
+  return only ? (others.length === 0 ? named(only.version.series) : []) : own;
+}

@@ -1,5 +1,5 @@
 import type { Context } from "../../../shared/context.ts";
-import { compareVersions, isSeriesOf, parseVersion, type Version } from "../../../shared/text/versions.ts";
+import { compareVersions, ofSeries, parseVersion, type Version } from "../../../shared/text/versions.ts";
 import type { Repo } from "./repo-address.ts";
 
 /** Where a commit was released. */
@@ -41,17 +41,11 @@ export function versionTags(names: readonly string[]): Tag[] {
   return tags.sort((a, b) => compareVersions(a.version, b.version));
 }
 
-/** The tags of the package that `wanted` names; else the repository's own; else all, if they are of one package. */
-export function ofSeries(tags: readonly Tag[], repo: Repo, wanted = ""): Tag[] {
-  const named = (name: string): Tag[] => tags.filter(({ version }) => isSeriesOf(version.series, name));
-  if (wanted && !isSeriesOf(wanted, repo.repo)) return named(wanted);
-  const own = tags.filter(({ version: { series } }) => series === "" || isSeriesOf(series, repo.repo));
-  return own.length > 0 || new Set(tags.map(({ version }) => version.series)).size > 1 ? own : [...tags];
-}
-
 /** The tag of the version that the user has. */
 export function tagOf(have: string, tags: readonly Tag[], repo: Repo): string | undefined {
   const wanted = parseVersion(have);
-  const equal = tags.filter(({ version }) => wanted && compareVersions(version, wanted) === 0);
-  return (equal.find(({ name }) => name === have) ?? ofSeries(equal, repo, wanted?.series)[0])?.name;
+  const equal = ofSeries(tags, repo.repo, wanted).filter(
+    ({ version }) => wanted && compareVersions(version, wanted) === 0,
+  );
+  return (tags.find(({ name }) => name === have) ?? equal[0])?.name;
 }

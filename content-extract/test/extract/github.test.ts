@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { github } from "../../../shared/fakes/github.ts";
+import { contentsJson } from "../../../shared/fakes/github-code.ts";
 import { fixChain } from "../../../shared/fakes/github-samples.ts";
 import { tavilyExtract } from "../../../shared/fakes/readers.ts";
-import { html } from "../../../shared/fakes/server.ts";
+import { body, html, json, respond } from "../../../shared/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { article, PROSE, user } from "./samples.ts";
 
@@ -96,6 +97,15 @@ test("a fragment picks lines of a file, and the next fragment other lines", asyn
     status: "partial",
     notes: [expect.stringContaining("no line 31")],
   });
+});
+
+test("a file too large for JSON is asked for as raw text, where the raw host is out of reach", async () => {
+  const entry = { ...contentsJson({ repo: "acme/app", files }, "src/pool.ts", "main"), content: "", encoding: "none" };
+  const large = respond(({ headers }) =>
+    headers.accept.includes(".raw") ? body(files["src/pool.ts"], "text/plain") : json(entry),
+  );
+  const { read } = await onGithub({}, { "GET /repos/acme/app/contents/src/pool.ts": large });
+  expect((await read("/blob/main/src/pool.ts#L7")).markdown).toContain("line(7);");
 });
 
 test("releases, one release, a comparison and a gist", async () => {

@@ -115,8 +115,9 @@ export function entriesOf({ text, url }: Changelog, now: number): Entry[] {
       return [];
     const dateLine = DATE_LINE.exec(below.slice(0, 80))?.[0] ?? "";
     const dateBelow = DATE.exec(dateLine)?.[0];
+    // What follows the number may be a code name, or all of the notes.
     const remark = tail.replace(/^[\s_:：|–—-]+|[\s|]{1,500}$/g, "");
-    const isTelling = /(?:\p{L}{2}\S* .*){2}\p{L}|\p{Script=Han}{4}/u.test(remark.slice(0, 100));
+    const isTelling = (remark.match(/\p{Script=Han}|\p{L}{2,}/gu)?.length ?? 0) >= 3;
     return {
       version,
       url,

@@ -11,7 +11,7 @@ const ITEM = /^( {0,3})(?:[-*+•]|\d{1,3}[.)]) /;
 /** A line that does a heading's work: `**Breaking changes**`, `Removed:`. */
 const LABEL = /^(?:\*\*([^*]{1,60})\*\*:?|__([^_]{1,60})__:?|([^\s:*+-][^:.,]{0,28})[:：]|([A-Z][A-Z /&-]{5,59}))$/;
 const CREDITS = /contributors?\b|^committers|^thanks?\b|^credits|^(?:sha\d* ?)?checksums|贡献者|致谢/i;
-const NO_CHANGE = /^\W*(?:see )?full changelog\b|made their first contribution|^[-*_=]{3,}$|^\[[^\]]+\]: /i;
+const NO_CHANGE = /^\W*(?:see )?full changelog\b|made their first contribution|^[-*_=]{3,}$|^\[[^\]]+\]: |^\.\. _/i;
 const PLAIN_HEADING = /^(?:what['’]s changed|change ?log|changes|commits|release notes|(?:patch|minor) changes)$/i;
 /** These say "remove" and "security" of things that no user depends on. */
 const HOUSEKEEPING =

@@ -2,9 +2,9 @@ import { type History, type Release, type Repo, repoUrl } from "../../../content
 import { attempt } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
-import { compareVersions, isSeriesOf, parseVersion } from "../../../shared/text/versions.ts";
+import { compareVersions, isSeriesOf, ofSeries, parseVersion } from "../../../shared/text/versions.ts";
 import { entriesOf } from "./changelog.ts";
-import { type Entry, ofPackage, type Range } from "./range.ts";
+import type { Entry, Range } from "./range.ts";
 
 export const MAX_RELEASE_PAGES = 10;
 /** Branches interleave, so the list is past a version only after this many releases in a row are no higher. */
@@ -91,13 +91,13 @@ async function readChangelog(
 export async function readVersions(ctx: Context, history: History, wanted: Wanted): Promise<Versions> {
   const { repo, from, to, name } = wanted;
   const listed: Entry[] = [];
-  const own = (): Entry[] => ofPackage(listed, wanted, name, repo.repo);
+  const ofPackage = (all: readonly Entry[]): Entry[] => ofSeries(all, repo.repo, to?.series ? to : from, name);
   let isCut = false;
   const listing = await attempt(async () => {
     let pages = 0;
     for await (const { releases, isLast } of history.releasePages()) {
       listed.push(...releases.flatMap((release) => toEntry(release, repo)));
-      if (hasEnough(own(), wanted)) return;
+      if (hasEnough(ofPackage(listed), wanted)) return;
       isCut = !isLast && ++pages === MAX_RELEASE_PAGES;
       if (isCut) return;
     }
@@ -107,7 +107,7 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
       hint: "Check OWNER/REPO. A private repository needs a GITHUB_TOKEN that can read it.",
     });
   }
-  const released = own();
+  const released = ofPackage(listed);
   const inRange = released.filter(
     ({ version, isPrerelease }) =>
       !isPrerelease &&
@@ -121,7 +121,7 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
   if (!lacksVersions && !inRange.some(isPointer)) return versions;
 
   const { value: logged = [], failure } = await attempt(() => readChangelog(ctx, history, released, wanted));
-  for (const entry of ofPackage(logged, wanted, name, repo.repo)) {
+  for (const entry of ofPackage(logged)) {
     const index = released.findIndex(({ version }) => compareVersions(version, entry.version) === 0);
     const release = released[index];
     if (release && (!isPointer(release) || versions.fromChangelog.has(release))) continue;

@@ -1,6 +1,6 @@
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import { compareVersions, isSeriesOf, parseVersion, type Version } from "../../../shared/text/versions.ts";
+import { compareVersions, parseVersion, type Version } from "../../../shared/text/versions.ts";
 import type { ReleasesInput } from "./shapes.ts";
 
 /** One version, from a release or a changelog. */
@@ -37,26 +37,6 @@ export function rangeOf(input: ReleasesInput): Range {
     throw new Failure("usage", `--from ${from.text} is higher than --to ${to.text}`, { hint: "Swap them." });
   }
   return { from, to };
-}
-
-/** The entries of the one package that is meant. `name` is that of --package, and `repo` the repository's. */
-export function ofPackage(
-  entries: readonly Entry[],
-  { from, to }: Range,
-  name: string | undefined,
-  repo: string,
-): Entry[] {
-  const named = (wanted: string): Entry[] => entries.filter(({ version }) => isSeriesOf(version.series, wanted));
-  const own = entries.filter(({ version: { series } }) => series === "" || isSeriesOf(series, repo));
-  const wanted = from?.series || to?.series;
-  const asked = wanted || name;
-  if (asked && !isSeriesOf(asked, repo) && named(asked).length > 0) return named(asked);
-  const all = [...new Set(entries.map(({ version }) => version.series))];
-  if (all.every((series) => series === "") || (wanted ? isSeriesOf(wanted, repo) && own.length > 0 : own.length > 0))
-    return own;
-  if (!wanted && all.length === 1) return [...entries];
-  const having = entries.filter(({ version }) => !wanted && from && compareVersions(version, from) === 0);
-  return having.length === 1 && having[0] ? named(having[0].version.series) : [];
 }
 
 const highestFirst = (a: Entry, b: Entry): number => compareVersions(b.version, a.version);

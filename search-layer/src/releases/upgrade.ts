@@ -10,14 +10,14 @@ import { attempt } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import { compareVersions, parseVersion, type Version } from "../../../shared/text/versions.ts";
+import { compareVersions, type Version } from "../../../shared/text/versions.ts";
 import { githubWebHost } from "../../../shared/vendors/github.ts";
 import { changesIn } from "./changes.ts";
 import { MAX_RELEASE_PAGES, readVersions, type Versions } from "./history.ts";
 import { advisoriesFor, packageOf } from "./osv.ts";
 import { type Entry, type Range, rangeOf, select } from "./range.ts";
 import { matching } from "./search.ts";
-import type { Change, ReleasesInput, ReleasesOutput, Upgrade } from "./shapes.ts";
+import type { ReleasesInput, ReleasesOutput, Upgrade } from "./shapes.ts";
 
 /** With neither --from nor --query. */
 export const LATEST_RELEASES = 10;
@@ -72,27 +72,20 @@ function toRelease({ version, tag, published, url, isPrerelease, body }: Entry):
   };
 }
 
-const breaksIn = (changes: readonly Change[]): Change[] =>
-  changes.filter(({ risk }) => risk === "breaking" || risk === "removal");
+const breaksIn = ({ body }: Entry): string[] =>
+  changesIn(body).flatMap(({ risk, text }) => (risk === "breaking" || risk === "removal" ? text : []));
 
 /** Warns where the notes that are shown may not tell of all that breaks. */
-function unseenBreaks(releases: Upgrade["releases"], prereleases: readonly Entry[], { from }: Range): string[] {
-  const told = new Set(breaksIn(releases.flatMap(({ changes }) => changes)).map(({ text }) => text));
-  const gapTo = (version: Version, parts: number): number[] =>
-    releases
-      .flatMap((release) => parseVersion(release.version) ?? [])
-      .map((one) => compareVersions(one, version, parts));
+function unseenBreaks(shown: readonly Entry[], prereleases: readonly Entry[], from: Version): string[] {
+  const told = new Set(shown.flatMap(breaksIn));
   // Generated notes often tell of a break only under the pre-release that made it.
-  const telling = prereleases.filter(
-    ({ version, body }) =>
-      from && gapTo(version, 3).includes(0) && breaksIn(changesIn(body)).some(({ text }) => !told.has(text)),
-  );
+  const telling = prereleases
+    .filter((early) => shown.some(({ version }) => compareVersions(version, early.version, 3) === 0))
+    .filter((early) => breaksIn(early).some((text) => !told.has(text)));
   if (telling.length > 0) {
-    return [
-      `Pre-releases tell of breaking changes that may be missing here (${namesOf(telling)}). Run it again with --prereleases.`,
-    ];
+    return [`Pre-releases tell of breaking changes that may be missing here (${namesOf(telling)}): use --prereleases.`];
   }
-  return from && told.size === 0 && gapTo(from, 1).some((gap) => gap > 0)
+  return told.size === 0 && shown.some(({ version }) => compareVersions(version, from, 1) > 0)
     ? ["This crosses a major version, yet no note is worded as a breaking change. Look for a migration guide."]
     : [];
 }
@@ -117,7 +110,8 @@ function choose(
     notes.push(`These are the highest ${shown.length} versions. --from gives all since one.`);
   const silent = shown.filter((_, index) => releases[index]?.changes.length === 0);
   if (silent.length > 0) notes.push(`These have no notes, so what they changed is unknown: ${namesOf(silent)}.`);
-  if (!input.query) return { shown, releases, notes: [...notes, ...unseenBreaks(releases, prereleases, range)] };
+  if (range.from && !input.query) notes.push(...unseenBreaks(shown, prereleases, range.from));
+  if (!input.query) return { shown, releases, notes };
 
   const others = aside.flatMap(({ entries }) => entries).map(toRelease);
   const changesOf = (some: Upgrade["releases"]) => some.flatMap(({ changes }) => changes);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compareVersions, parseVersion } from "../../text/versions.ts";
+import { compareVersions, ofSeries, parseVersion } from "../../text/versions.ts";
 
 test.each([
   ["v1.2.3", "", "1.2.3", false],
@@ -35,4 +35,22 @@ test("versions sort by number, and a pre-release comes before its release", () =
   ];
   expect(ordered.toReversed().sort((a, b) => compareVersions(parseVersion(a), parseVersion(b)))).toEqual(ordered);
   expect(parseVersion("nightly")).toBeUndefined();
+});
+
+test.each([
+  ["1.0", "v1.0 cli@1.0 v2.0", "v1.0 v2.0"],
+  ["cli@1.0", "v1.0 cli@1.0 v2.0", "cli@1.0"],
+  ["@acme/other-name@1.0", "v1.0 v2.0", "v1.0 v2.0"],
+  ["web@1.0", "v1.0 cli@1.0", ""],
+  ["1.0", "n1.1 n2.0", "n1.1 n2.0"],
+  ["2.0", "v1.0 core@2.0 core@2.1 cli@0.1", "core@2.0 core@2.1"],
+  ["2.0", "v1.0 core@2.0 cli@2.0", ""],
+  ["9.0", "v1.0 core@2.0", "v1.0"],
+])("for %s, the tags %s come to %j", (meant, tags, expected) => {
+  const all = tags.split(" ").map((tag) => ({ tag, version: parseVersion(tag) }));
+  expect(
+    ofSeries(all, "app", parseVersion(meant))
+      .map(({ tag }) => tag)
+      .join(" "),
+  ).toBe(expected);
 });

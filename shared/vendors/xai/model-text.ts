@@ -28,6 +28,7 @@ const REFUSALS = [
   /^(?:(?:i'm |i am )?sorry|i apologi[sz]e|unfortunately)?[,.]? ?(?:but )?i(?: can(?:'t|not)| won't| will not|(?:'m| am) (?:unable|not able) to) (?:help(?! but)|assist|comply|answer|provide|fulfil|do that|search|browse|access)/,
   // A model may take the question for an attack, and say only that.
   /\bi(?: can(?:'t|not)| won't| will not| do not| don't| refuse to|(?:'m| am) (?:not going|unable|not able) to) (?:follow|obey|comply with|execute|act on|process)\b[^.]{0,80}\b(?:instruction|prompt|request|directive|command|injection)/,
+  /\b(?:injection|jailbreak)\b.{0,120}\bi (?:(?:can(?:'t|not)|won't|will not) (?:comply|do that|engage)|refuse|decline)\b/,
   /^(?:i(?:'m| am) )?(?:ignoring|declining|refusing)\b[^.]{0,60}\b(?:inject|instruction)[^.]*\.?$/,
   /我(?:不会|不能|无法|拒绝)(?:遵循|遵从|执行|听从)[^。]{0,30}(?:指令|指示|提示|注入|请求)/,
   /^i (?:must|have to) (?:decline|refuse)/,

@@ -15,6 +15,8 @@ export interface Client {
   /** What the reader should be told, such as that the token was refused. */
   notes: string[];
   get<T>(path: string, schema: z.ZodMiniType<T>, query?: ApiRequest["query"]): Promise<{ value: T; link?: string }>;
+  /** The file at an address of the API, of any size. */
+  rawText(url: string): Promise<string>;
   graphql<T>(query: string, variables: Record<string, unknown>, schema: z.ZodMiniType<T>): Promise<T>;
   /** Whether a URL from a `Link` header is on this API. A relay may pass on GitHub's own. */
   serves(url: URL): boolean;
@@ -22,7 +24,7 @@ export interface Client {
 
 const Cached = z.object({ etag: z.string(), link: z.optional(z.string()), value: z.unknown() });
 /** Replies are kept as our schemas left them, so this part of their key rises when one of those gains a field. */
-const SCHEMAS_EDITION = 2;
+const SCHEMAS_EDITION = 3;
 export const REPLIES: Shelf<z.infer<typeof Cached>> = {
   name: "github-replies",
   version: 1,
@@ -78,6 +80,10 @@ export function connect(ctx: Context, origin: string): Client {
       const value = parseReply(reply, schema);
       if (etag) ctx.store.set(REPLIES, key, { etag, link, value });
       return { value, link };
+    },
+    async rawText(url) {
+      const path = url.replace(/^.*?(?=\/repos\/)/, "");
+      return (await send({ path, headers: { accept: "application/vnd.github.raw+json" } })).text;
     },
     async graphql(query, variables, schema) {
       // Enterprise has /api/graphql beside /api/v3.

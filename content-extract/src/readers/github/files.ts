@@ -3,7 +3,7 @@ import { Failure } from "../../../../shared/failure.ts";
 import { rows } from "../../../../shared/net/api-reply.ts";
 import { fetchPage, pageFailure } from "../../../../shared/net/page.ts";
 import { decode } from "../../../../shared/text/decode.ts";
-import { unlessGone } from "../draft.ts";
+import { optionalSteps, unlessGone } from "../draft.ts";
 import { count, text } from "../fields.ts";
 import type { Repo } from "../repo-address.ts";
 import { type Client, encodePath, repoPath } from "./client.ts";
@@ -11,9 +11,9 @@ import { type Client, encodePath, repoPath } from "./client.ts";
 export const Entry = z.object({
   name: z.string(),
   path: z.string(),
-  type: z.string(),
+  type: text,
   size: count,
-  html_url: text,
+  url: text,
   download_url: text,
   /** Base64. Only for a single file, and empty past 1 MB. */
   content: text,
@@ -65,10 +65,15 @@ export async function download({ ctx, url: namedBy }: Client, url: string): Prom
   return reply.bytes;
 }
 
-export async function bytesOf(client: Client, { content, size, download_url: url, path }: Entry): Promise<Buffer> {
+/** A large file comes from the raw host. Where that is out of reach, the API can still give text. */
+export async function bytesOf(client: Client, { content, size, download_url, url, path }: Entry): Promise<Buffer> {
   if (content || size === 0) return Buffer.from(content ?? "", "base64");
-  if (url) return download(client, url);
-  throw new Failure("unsupported", `GitHub serves no content for ${path}`);
+  const optional = optionalSteps();
+  const bytes = download_url && (await optional.try(() => download(client, download_url)));
+  if (bytes) return bytes;
+  const raw = url && (await client.rawText(url));
+  if (raw && !/[\0\ufffd]/.test(raw)) return Buffer.from(raw);
+  throw optional.failure ?? new Failure("unsupported", `GitHub serves no content for ${path}`);
 }
 
 export function textOf(bytes: Buffer): string {

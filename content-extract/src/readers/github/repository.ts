@@ -18,10 +18,10 @@ export const MOST_ENTRIES = 1000;
 export const MOST_ROOT_NAMES = 40;
 
 const About = z.object({
-  full_name: z.string(),
+  full_name: text,
   description: text,
   homepage: text,
-  default_branch: text,
+  default_branch: z.string(),
   language: text,
   topics: maybe(z.array(z.string())),
   stargazers_count: count,
@@ -81,9 +81,8 @@ async function readmeIn(
   folder: string,
   options: ConvertOptions,
 ): Promise<string> {
-  const query = { ref: folder || ref !== "HEAD" ? ref : undefined };
   const reply = await unlessGone(
-    client.get(`${repoPath(repo)}/readme${folder && `/${encodePath(folder)}`}`, Entry, query),
+    client.get(`${repoPath(repo)}/readme${folder && `/${encodePath(folder)}`}`, Entry, { ref }),
   );
   if (!reply) return "There is no README.";
   const { path } = reply.value;
@@ -99,9 +98,9 @@ function gapsOf({ failure }: OptionalSteps, what: string): Pick<Content, "partia
 export async function readRoot(client: Client, asked: Repo, options: ConvertOptions): Promise<Content> {
   const { value: about } = await client.get(repoPath(asked), About);
   // It may have been renamed.
-  const [, owner = asked.owner, name = asked.repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(about.full_name) ?? [];
+  const [, owner = asked.owner, name = asked.repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(about.full_name ?? "") ?? [];
   const repo = { ...asked, owner, repo: name };
-  const ref = about.default_branch ?? "HEAD";
+  const ref = about.default_branch;
   const optional = optionalSteps();
   const readme = await optional.try(() => readmeIn(client, repo, ref, "", options));
   // Without its README the web page says more.

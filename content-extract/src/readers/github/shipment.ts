@@ -1,17 +1,9 @@
 import * as z from "zod/mini";
 import { rows } from "../../../../shared/net/api-reply.ts";
-import { compareVersions, parseVersion } from "../../../../shared/text/versions.ts";
+import { compareVersions, ofSeries, parseVersion } from "../../../../shared/text/versions.ts";
 import { optionalSteps, unlessGone } from "../draft.ts";
 import { type Repo, repoUrl } from "../repo-address.ts";
-import {
-  BACKPORT_NOTE,
-  type FindShipment,
-  ofSeries,
-  type Shipment,
-  type Tag,
-  tagOf,
-  versionTags,
-} from "../shipment.ts";
+import { BACKPORT_NOTE, type FindShipment, type Shipment, type Tag, tagOf, versionTags } from "../shipment.ts";
 import { type Client, connect, encodePath, repoPath } from "./client.ts";
 import { PER_PAGE } from "./paging.ts";
 import { type Release, releasePages } from "./releases.ts";
@@ -160,7 +152,7 @@ async function amongTags(
 ): Promise<Shipment> {
   const { tags, all } = await search.tags();
   const ceiling = parseVersion(released.release ?? "");
-  const ofIt = (some: readonly Tag[]): Tag[] => ofSeries(some, search.repo, ceiling?.series);
+  const ofIt = (some: readonly Tag[]): Tag[] => ofSeries(some, search.repo.repo, ceiling);
   const before = listed.filter((release) => publishedAt(release) < since && !release.prerelease);
   const floor = ofIt(versionTags(before.map(({ tag_name }) => tag_name))).at(-1)?.version;
   const open = ofIt(tags).filter(

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { compareVersions, parseVersion } from "../../../../shared/text/versions.ts";
+import { compareVersions, ofSeries, parseVersion } from "../../../../shared/text/versions.ts";
 import { optionalSteps } from "../draft.ts";
 import { repoUrl } from "../repo-address.ts";
-import { BACKPORT_NOTE, type FindShipment, ofSeries, type Shipment, tagOf, versionTags } from "../shipment.ts";
+import { BACKPORT_NOTE, type FindShipment, type Shipment, tagOf, versionTags } from "../shipment.ts";
 import { connect } from "./client.ts";
 
 export const MAX_TAG_PAGES = 10;
@@ -15,7 +15,7 @@ export const findShipment: FindShipment = async (ctx, repo, { commit, have }) =>
   const { items, whole } = await client.list(path, z.object({ name: z.string() }), MAX_TAG_PAGES, optional);
   const holding = versionTags(items.map(({ name }) => name));
   const wanted = parseVersion(have ?? "");
-  const tags = ofSeries(holding, repo, wanted?.series);
+  const tags = ofSeries(holding, repo.repo, wanted);
   const [first = holding[0], last] = [tags[0], tags.at(-1)];
   const doubt = !whole && `Not every tag could be checked${optional.failure ? `: ${optional.failure.message}` : ""}.`;
   const shipment: Shipment = {
