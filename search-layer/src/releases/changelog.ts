@@ -6,7 +6,7 @@ import type { Entry } from "./range.ts";
 
 const DOTTED =
   /(?<![\w.])(?:@?[\w./-]{1,80}@)?v?\d{1,9}(?:\.\d{1,9})+(?:[-.]?(?:alpha|beta|rc|dev|pre|next|canary|post)[.-]?\d*(?:\.\d+)?|[a-z]\d*|-\d(?!\d))?(?!\w|\.[\dx])/gi;
-const WHOLE = /(?<![\w.-])v?\d{1,3}(?![\w.-])/gi;
+const WHOLE = /(?<![\w.-]|\d\.\d.*)v?\d{1,3}(?![\w.-])/gi;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const DATE = new RegExp(

@@ -72,6 +72,7 @@ test.each([
 
 test.each([
   ["## kiln 31\n## kiln 30\n## kiln 29\n## kiln 0.28\n## kiln 0.27", ["31", "30", "29", "0.28", "0.27"]],
+  ["## Since 2.0 beta 3\n## Since 2.0 beta 2\n## Since 2.0 beta 1", []],
   ["## Step 1\n## Step 2\n## Step 3", []],
 ])("whole numbers are versions where they count down (%#)", (text, versions) => {
   expect(entriesOf({ url: "", text }, 0).map(({ version }) => version.text)).toEqual(versions);
