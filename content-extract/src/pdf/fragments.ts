@@ -18,6 +18,8 @@ export interface Fragment {
   order: number;
   /** Its pieces, where it has gaps that in a table would part two cells. */
   parts?: Fragment[];
+  /** Two figures in it are printed over each other. */
+  overprinted?: boolean;
 }
 
 /** What a page has beside text. */
@@ -77,6 +79,7 @@ export function joinFragments(first: Fragment, ...rest: Fragment[]): Fragment {
     monospace: all.every(({ monospace }) => monospace),
     order: first.order,
     parts: partsOf(all),
+    overprinted: all.some(({ overprinted }) => overprinted),
   };
 }
 

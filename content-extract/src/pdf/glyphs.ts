@@ -152,13 +152,19 @@ export function readGlyphs(
   // Asking where a word is costs a fifth of asking for each letter, which only links and loose accents need.
   const byWord = !hasLinks && !codes.some(isAccent);
 
+  let lastOrigin = Number.NaN;
   const glyphAt = (first: number, last: number, setting: Setting, spaced: boolean): Glyph => {
     let text = "";
     for (let index = first; index <= last; index++) text += String.fromCodePoint(Math.min(codes[index] ?? 0, 0x10ffff));
     if (codes[first] === LINE_END_HYPHEN && api.FPDFText_IsHyphen(textPage, first)) text = "-";
     api.FPDFText_GetCharOrigin(textPage, first, out + 16, out + 24);
+    let left = a * double(2) + c * double(3) + e;
+    // Characters that stand in for a string of glyphs, as InDesign's leaders do, all have its origin.
+    const isStandIn = left === lastOrigin && !setting.turned;
+    lastOrigin = left;
+    if (isStandIn && api.FPDFText_GetLooseCharBox(textPage, first, out))
+      left = Math.min(a * float(0) + c * float(1), a * float(2) + c * float(3)) + e;
     api.FPDFText_GetLooseCharBox(textPage, last, out);
-    const left = a * double(2) + c * double(3) + e;
     const right = Math.max(a * float(0) + c * float(1), a * float(2) + c * float(3)) + e;
     return { text, left, right, baseline: b * double(2) + d * double(3) + f, setting, spaced };
   };

@@ -6,6 +6,8 @@ export interface HeadingStyle {
   size: number;
   /** Higher for capitals, centring, bold and a number, lower for italics. */
   emphasis: number;
+  /** As 3 and 4 of "3.4 Files". */
+  number: string[];
 }
 
 /** What stands around a few lines. */
@@ -28,19 +30,30 @@ const DATE =
 
 const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}/u.test(text);
 
+const numberOf = (text: string): string[] =>
+  /^(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,4}(?=[.、]? ?\p{L}|\.? \S)/u.exec(text)?.[0].split(".") ?? [];
+
+/** 3.4 follows 3.3, also where code in it makes it look different. */
+function follows(style: HeadingStyle, above: HeadingStyle): boolean {
+  const [own, other] = [style.number, above.number];
+  const isNext = Number(own.at(-1)) > Number(other.at(-1)) && `${own.slice(0, -1)}` === `${other.slice(0, -1)}`;
+  return isNext && Math.abs(style.size - above.size) <= above.size * 0.1;
+}
+
 /** Among headings that look alike, a part outranks its items, and 2 outranks 2.1, which outranks those with no number. */
 function standingOf(text: string): number {
   if (/^(?:part|chapter|appendix) [\dA-Z]|^第.{1,4}[章节]/i.test(text)) return POINT * 2 + 10;
   if (/^item \d/i.test(text)) return POINT * 2;
   if (/^note \d|^[一二三四五六七八九十]{1,3}、/i.test(text)) return 5;
-  const number = /^(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,3}(?=[.、]? ?\p{L})/u.exec(text)?.[0];
-  return number ? 5 - number.split(".").length : 0;
+  const { length } = numberOf(text);
+  return length > 0 ? 5 - length : 0;
 }
 
 export function styleOf({ size, bold, italic, centred, text }: Line): HeadingStyle {
   return {
     size,
     emphasis: (bold ? 4 : 0) + (isCapitals(text) ? (centred ? POINT + 6 : 2) : 0) - (italic ? 1 : 0) + standingOf(text),
+    number: numberOf(text),
   };
 }
 
@@ -87,14 +100,15 @@ export function isHeading(lines: readonly Line[], { above, below, leading }: Sur
 
 /** Gives each heading its level, in the order of reading: one below the nearest before it that outranks it. */
 export function levelCounter(): (style: HeadingStyle, known: number | undefined, isCover: boolean) => number {
-  let open: { rank: number; level: number; isCover: boolean }[] = [];
-  return ({ size, emphasis }, known, isCover) => {
-    const rank = Math.round(size) * POINT + emphasis;
+  let open: { rank: number; level: number; isCover: boolean; style: HeadingStyle }[] = [];
+  return (style, known, isCover) => {
+    const sibling = open.findLast((above) => follows(style, above.style));
+    const rank = sibling?.rank ?? Math.round(style.size) * POINT + style.emphasis;
     // The lines of a cover head nothing after it, but for the first.
     const stays = (above: (typeof open)[number]): boolean => isCover || !above.isCover || above.level === 1;
     open = open.filter((above) => stays(above) && (known ? above.level < known : above.rank > rank));
     const level = known ?? Math.min(DEEPEST_HEADING, (open.at(-1)?.level ?? 0) + 1);
-    open.push({ rank, level, isCover });
+    open.push({ rank, level, isCover, style });
     return level;
   };
 }

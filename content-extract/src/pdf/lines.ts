@@ -14,7 +14,7 @@ export interface BodyStyle {
 }
 
 /** One line of a column of text. */
-export interface Line extends Omit<Fragment, "order" | "parts"> {
+export interface Line extends Omit<Fragment, "order" | "parts" | "overprinted"> {
   cells: Fragment[];
   /** An entry is one of a table of contents. */
   kind: "code" | "entry" | "prose";

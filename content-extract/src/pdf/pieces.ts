@@ -20,6 +20,7 @@ const CELL_GAP = 0.5;
 const MOST_MARKS = 200;
 const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
 const LETTER = /\p{L}/u;
+const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
 
 /** Some producers map common Chinese characters to the radicals that look like them, which no query would match. */
 function cleanText(text: string): string {
@@ -35,6 +36,13 @@ function cleanText(text: string): string {
 function isRaised(glyph: Glyph, base: Glyph): boolean {
   const { size } = base.setting;
   return base.baseline - glyph.baseline > size * 0.2 && glyph.setting.size < size * 0.9;
+}
+
+/** A cell that is too narrow spills over its neighbour. A glyph that is repeated for weight, or a ligature, does not count. */
+function isPrintedOver(last: Glyph, glyph: Glyph): boolean {
+  if (last.right - glyph.left < glyph.setting.size * 0.4 || last.baseline !== glyph.baseline) return false;
+  const isOwn = glyph.right !== last.right && !last.text.endsWith(glyph.text);
+  return isOwn && /\d$/.test(last.text) && /^[\d$€£¥]/.test(glyph.text);
 }
 
 function linkAt({ left, right, baseline, setting }: Glyph, areas: readonly LinkArea[]): number | undefined {
@@ -74,6 +82,9 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
     if (last && space && gap < 0.3 && glyph.text > "\u2e7f" && UNSPACED.test(last.text) && UNSPACED.test(glyph.text))
       space = "";
     if (last && gap > 0.25 && dashes.length > 0 && isUnderscored(last, glyph, dashes)) space = "_";
+    // A footnote's own mark would run into its first word, or its first figure.
+    if (last && /^\d{1,3}$/.test(text) && isRaised(last, glyph) && LETTER_OR_DIGIT.test(glyph.text)) space = " ";
+    if (last && isPrintedOver(last, glyph)) space = " ";
     last = glyph;
     if (base && isRaised(glyph, base) && (raised || gap < 0.25)) {
       raised += raised ? space + glyph.text : glyph.text;
@@ -125,6 +136,7 @@ function pieceOf(glyphs: readonly Glyph[], text: string, order: number): Fragmen
     monospace,
     order,
     parts: undefined,
+    overprinted: glyphs.some((glyph, index) => index > 0 && isPrintedOver(glyphs[index - 1] ?? glyph, glyph)),
   };
 }
 

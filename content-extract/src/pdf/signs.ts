@@ -17,6 +17,19 @@ const SYMBOLS = new Map(
   ),
 );
 
+/** TeX's bitmap fonts give only a glyph's place in the font, in its old encoding or its newer one. */
+const LIGATURES = new Map(
+  ["ff", "fi", "fl", "ffi", "ffl"].flatMap((letters, index) =>
+    [0x0b, 0x1b].map((first) => [String.fromCharCode(first + index), letters]),
+  ),
+);
+
+/** Fonts for mathematics have Greek letters in the same places, but not among words. */
+function isInWord(glyphs: readonly Glyph[], index: number, { setting }: Glyph): boolean {
+  const near = glyphs.slice(Math.max(0, index - 2), index + 3).filter((other) => other.setting.font === setting.font);
+  return !setting.font.name && /[a-z].*[a-z]/is.test(near.map(({ text }) => text).join(""));
+}
+
 /** False if no letter lies under it. PDFium may have moved it to the end of its line. */
 function placeAccent(glyphs: readonly Glyph[], index: number, accent: Glyph, mark: string): boolean {
   const middle = (accent.left + accent.right) / 2;
@@ -54,6 +67,8 @@ export function withSignsRead(glyphs: readonly Glyph[]): Glyph[] {
     // A soft hyphen that takes up room is a real one.
     if (glyph.text === "\u00ad" && glyph.right - glyph.left > glyph.setting.size / 6) glyph.text = "-";
     glyph.text = SYMBOLS.get(glyph.text) ?? glyph.text;
+    const letters = LIGATURES.get(glyph.text);
+    if (letters && isInWord(glyphs, index, glyph)) glyph.text = letters;
     const mark = ACCENTS.get(glyph.text);
     if (mark) return !placeAccent(glyphs, index, glyph, mark);
     const next = glyphs[index + 1];

@@ -22,15 +22,16 @@ export const MATHS = /[=∑∏∫≤≥≈∈∂√∀∃⊂⊆→⇒\u{1d400}-\
 
 const AMOUNT =
   /^(?:[-−–+±~∼<>($€£¥ ]{0,5}\.?\d[\d.,' ]{0,24}(?:[eE][-+]?\d+)?[ )%xXkKMB*]{0,4}(?:bps|pts?)?|[$€£¥]? ?[—–-]{1,2} ?%?|n\/?[am])$/i;
-const YEAR = /^(?:19|20)\d\d$/;
+const YEAR = /^(?:\d\d?, )?(?:19|20)\d\d$/;
+const RANGE = /^(\D{0,2}\d[\d.,]* ?%?) [–-] (.+)$/;
 
 /** The words alone, without links and raised marks. */
 export const plain = (text: string): string => withoutLinks(text).replace(/<sup>[^<]*<\/sup>/g, "");
 
-/** A figure, or what stands for a missing one. A year is more often a column's name. */
+/** A figure, a range, or what stands for a missing one. A year is more often a column's name. */
 export function isAmount(text: string): boolean {
   const bare = text.length < 60 ? plain(text) : "";
-  return AMOUNT.test(bare) && !YEAR.test(bare);
+  return AMOUNT.test(bare) ? !YEAR.test(bare) : (RANGE.exec(bare)?.slice(1).every(isAmount) ?? false);
 }
 
 export const startsSmall = (text: string): boolean => /^\ufdd0?\p{Ll}/u.test(text);

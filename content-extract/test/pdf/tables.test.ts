@@ -253,3 +253,58 @@ test("rows shaded a cell at a time are neither a chart nor a grid", async () => 
   const page = [...shade(214), ...shade(242), ...lines, ...cells([72, 300, 400], rows)];
   expect(rowsIn(await markdownOf(page))).toEqual(rows.map((row) => row.slice(1)));
 });
+
+const FIGURES = [
+  [100, "Region", "2023", "2022"],
+  [114, "North", "17,179", "14,484"],
+  [128, "South", "11,456", "9,347"],
+  [142, "East", "8,290", "6,679"],
+];
+
+test("a table with one figure printed over another is unsure", async () => {
+  const { content } = await read([...cells([72, 300, 400], FIGURES), { text: "4", x: 324, y: 114 }]);
+  expect(content.markdown).toMatch(/```text\n.*\nNorth +17,179 +4 +14,484\nSouth/);
+  expect(content.notes).toEqual([expect.stringContaining("unsure")]);
+});
+
+test("rows in small letters stay apart where the line above had room for them", async () => {
+  const rows = [
+    [112, "Key", "Effect"],
+    [130, "up", "warms"],
+    [142, "down", "cools the kiln by ten degrees for each press"],
+    [154, "left", "stops"],
+    [166, "right", "starts"],
+  ];
+  const page = [...[100, 117, 172].map((y) => rule(70, y, 400, y)), rule(70, 119, 400, 119), ...cells([72, 160], rows)];
+  expect(rowsIn(await markdownOf(page))).toEqual(rows.map((row) => row.slice(1)));
+});
+
+test("a range is a figure, the end of a date is not, and a sentence that leads in parts two tables", async () => {
+  const ranges = [
+    [100, "", "At June", "At June"],
+    [112, "Rates", "30, 2023", "30, 2022"],
+    [126, "Loans", "2.0% - 5.4%", "0.3% - 3.6%"],
+    [140, "Savings", "1.0% - 1.4%", "0.1% - 0.6%"],
+  ];
+  const page = [
+    ...cells([72, 420, 500], ranges),
+    { text: "During the year, the following sales were made in each of our regions:", y: 165 },
+    ...cells([72, 420, 500], FIGURES).map((cell) => ({ ...cell, y: cell.y + 90 })),
+  ];
+  const [rates, sentence, sales] = (await markdownOf(page)).split("\n\n");
+  expect(rowsIn(rates)).toEqual([
+    ["Rates", "At June 30, 2023", "At June 30, 2022"],
+    ...ranges.slice(2).map((row) => row.slice(1)),
+  ]);
+  expect(sentence).toMatch(/^During/);
+  expect(rowsIn(sales)).toHaveLength(4);
+});
+
+test("leaders that stand in for other glyphs do not break a table", async () => {
+  const dots = " .".repeat(30);
+  const leader = (y: number) => ({
+    operators: `/Span<</ActualText(${".".repeat(50)})>>BDC BT /sans 10 Tf 110 ${792 - y} Td (${dots}) Tj ET EMC`,
+  });
+  const page = FIGURES.flatMap((row, index) => [...cells([72, 300, 360], [row]), ...(index ? [leader(+row[0])] : [])]);
+  expect(rowsIn(await markdownOf(page))).toEqual(FIGURES.map((row) => row.slice(1)));
+});

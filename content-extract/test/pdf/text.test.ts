@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { annotation, makePdf, rule, setLines } from "../../../shared/fakes/pdf.ts";
+import { fontNamed } from "../../src/pdf/glyphs.ts";
 import { readPdf } from "../../src/pdf/read-pdf.ts";
+import { withSignsRead } from "../../src/pdf/signs.ts";
 import { cells, markdownOf, paragraph } from "./pages.ts";
 
 const headingsIn = (markdown: string) => markdown.match(/^#.*/gm) ?? [];
@@ -181,4 +183,38 @@ test("bullets that are drawn as discs make a list, and code keeps the spaces ins
   ]);
   expect(markdown).toContain("- Wedge the clay\n- Centre it");
   expect(markdown).toContain("cone      = 6\nsoak_min  = 20");
+});
+
+test("a footnote's mark stands apart from the figure that starts the note", async () => {
+  const note = [
+    { text: "2", y: 296.5, size: 6 },
+    { text: "100 members were asked.", x: 75.4, y: 300, size: 9 },
+  ];
+  expect(await markdownOf([...paragraph(100), ...note])).toContain("2 100 members");
+});
+
+test("a numbered heading has the level of the one that it follows, however it is set", async () => {
+  const page = [
+    { text: "3.3 Glazes", y: 100, size: 14, font: "bold" },
+    ...paragraph(125),
+    { text: "3.4 Kilns", y: 200, size: 13 },
+    ...paragraph(225),
+  ];
+  expect((await markdownOf(page)).match(/^#.*/gm)).toEqual(["# 3.3 Glazes", "# 3.4 Kilns"]);
+});
+
+test("the ligatures of TeX's bitmap fonts are their letters", () => {
+  const setting = { font: fontNamed(""), size: 10, color: 0, bold: false, turned: false };
+  const read = (text: string) =>
+    withSignsRead(
+      Array.from(text, (one, at) => ({
+        text: one,
+        left: at * 5,
+        right: at * 5 + 5,
+        baseline: 0,
+        setting,
+        spaced: false,
+      })),
+    ).map((glyph) => glyph.text);
+  expect(["de\x1cne", "o\x0ece", "\x0cx=1"].map((text) => read(text).join(""))).toEqual(["define", "office", "x=1"]);
 });

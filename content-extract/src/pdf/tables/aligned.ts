@@ -92,8 +92,10 @@ function reachFrom(lines: readonly CellLine[], start: number): number {
       const isGroupName = reach < 0.5 && /(?<!follows|following|were|was|are|is):$/.test(first.text);
       const isProse = first.text.length > (reach > 0.85 ? 35 : 70) || (SENTENCE_END.test(first.text) && !isGroupName);
       const startsLeft = first.left < (fullest.cells[0]?.right ?? 0);
+      const leadsIn =
+        step > 2 && first.text.endsWith(":") && first.text.length > 60 && !hasAmounts(lines[index + 1] ?? line);
       if (
-        (crosses && isProse && startsLeft) ||
+        ((crosses || leadsIn) && isProse && startsLeft) ||
         line.size > Math.max(last.size, fullest.size, lines[index + 1]?.size ?? 0) * 1.2
       )
         break;
@@ -106,7 +108,8 @@ function reachFrom(lines: readonly CellLine[], start: number): number {
     )
       break;
     const isApart = step > 2 || index > end;
-    if (amounts > 1 && (isApart || line.cells.at(-1)?.bold) && namesColumnsOf(last, line)) break;
+    if (amounts > (index > end + 1 ? 0 : 1) && (isApart || line.cells.at(-1)?.bold) && namesColumnsOf(last, line))
+      break;
     if (line.cells.length >= fullest.cells.length) fullest = line;
     end = index + 1;
   }
@@ -204,7 +207,8 @@ function tableOf(lines: readonly CellLine[], { across, edges, charts }: Marks): 
     .flatMap(({ cells }) => cells.filter((cell) => cell.filter((piece) => holdsAmount([piece])).length > 1));
   const doubts =
     data.flatMap(({ cells }) => cells.filter((cell) => spansColumns(cell, columns))).length + crowded.length * 2;
-  if (doubts <= sum(data, ({ cells }) => cells.length) * UNSURE_SHARE) return table;
+  const isOverprinted = data.some(({ cells }) => cells.some(({ overprinted }) => overprinted));
+  if (!isOverprinted && doubts <= sum(data, ({ cells }) => cells.length) * UNSURE_SHARE) return table;
   return share(data, hasAmounts) > (own.length >= 2 ? 0.3 : 0.6) ? { ...table, unsure: cellsOf(lines) } : undefined;
 }
 

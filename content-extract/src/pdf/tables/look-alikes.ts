@@ -41,7 +41,9 @@ export function isTable(
   if (columns.length < 2 || full.length < 2 || isContents(lines)) return false;
   const isNumberedFormula = /^\(\d+(?:\.\d+)?[a-z]?\)$/.test(cells.at(-1)?.text ?? "") && figures * full.length < 2;
   if ((isNumberedFormula || share(cells, ({ text }) => MATHS.test(text)) > 0.2) && ruleCount < 3) return false;
-  if (share(cells, ({ monospace }) => monospace) > 0.9 && ruleCount < 3) return false;
+  const isCode = ({ cells }: CellLine): boolean => cells.every(({ monospace }) => monospace);
+  const startsAsCode = lines.slice(0, 2).every(isCode) && share(lines, isCode) > 0.6;
+  if ((startsAsCode || share(cells, ({ monospace }) => monospace) > 0.9) && ruleCount < 3) return false;
   const box = {
     ...extentOf(cells),
     top: (lines[0]?.baseline ?? 0) - (lines[0]?.size ?? 0),

@@ -1,5 +1,5 @@
 import { type Drawing, textOfRow } from "../fragments.ts";
-import { type Extent, joinRules, most, type Rule, runsOf, share } from "../geometry.ts";
+import { type Extent, extentOf, joinRules, most, type Rule, runsOf, share, widthOf } from "../geometry.ts";
 import { LIST_MARK, plain, startsSmall } from "../wording.ts";
 import { type Cell, holdsAmount, isFilled } from "./table.ts";
 
@@ -23,9 +23,22 @@ export function rowEdgesOf({ across, shades }: Drawing): Rule[] {
 const textOf = (cell: Cell | undefined): string => plain(textOfRow(cell ?? []));
 const isLabelOnly = ({ cells }: TableLine): boolean => !cells.slice(1).some(isFilled);
 
-/** It could be a row by itself: it has a label and more, and no cell starts in mid-sentence. */
-function isWhole({ cells }: TableLine): boolean {
-  return !!cells[0]?.length && cells.slice(1).some(isFilled) && !cells.some((cell) => startsSmall(textOf(cell)));
+/** In font sizes: the room that the first word of a text needs after another. */
+const roomFor = (text: string): number => 1.5 + (/^[!-~]*/.exec(text)?.[0].length ?? 0) * 0.55;
+
+/** Some cell starts with a small letter, and every such cell would not have fitted on the line above. */
+function startsInMidSentence(
+  { cells, size }: TableLine,
+  above: TableLine | undefined,
+  columns: readonly Extent[],
+): boolean {
+  const small = columns.flatMap((column, index) => {
+    const [text, before = []] = [textOf(cells[index]), above?.cells[index]];
+    if (!startsSmall(text)) return [];
+    const isOpen = !isFilled(before) || UNFINISHED.test(textOf(before));
+    return isOpen || widthOf(column) - widthOf(extentOf(before)) < size * (roomFor(text) + 1);
+  });
+  return small.length > 0 && small.every(Boolean);
 }
 
 /** Tells a label that wraps from the name of a group of rows. `limit` is where its column ends. */
@@ -33,8 +46,7 @@ function labelWraps(last: TableLine, line: TableLine, limit: number): boolean {
   const [above, below] = [last.cells[0]?.at(-1), line.cells[0]?.[0]];
   if (!above || !below || /[:：]$/.test(above.text) || LIST_MARK.test(below.text)) return false;
   if (startsSmall(below.text) || UNFINISHED.test(above.text)) return true;
-  const word = /^[!-~]*/.exec(below.text)?.[0].length ?? 0;
-  return above.bold === below.bold && above.right + above.size * (1.5 + word * 0.55) > limit;
+  return above.bold === below.bold && above.right + above.size * roomFor(below.text) > limit;
 }
 
 export function mergeLines(lines: readonly TableLine[]): Cell[] {
@@ -52,6 +64,9 @@ export function rowsOfLines(
     (line.baseline - (above.get(line)?.baseline ?? Number.NaN)) / Math.max(line.size, above.get(line)?.size ?? 0);
   const isParted = (line: TableLine): boolean =>
     edges.some((at) => at > (above.get(line)?.baseline ?? at) && at < line.baseline - line.size * 0.4);
+  /** It could be a row by itself. */
+  const isWhole = (line: TableLine): boolean =>
+    !!line.cells[0]?.length && !isLabelOnly(line) && !startsInMidSentence(line, above.get(line), columns);
   const isFull = ({ cells }: TableLine): boolean => cells.every(isFilled);
   // Where nearly every line fills every column, each is a row, also if it starts in small letters.
   const isDense = lines.length > 3 && share(lines, isFull) >= 0.75;
@@ -76,8 +91,16 @@ export function rowsOfLines(
     const isTight = step < 1.5 && step < isSpaced * 0.85;
     const hasAmounts = row.some(({ cells }) => cells.slice(1).some(holdsAmount));
     const runsOn = startsSmall(textOf(line.cells[0])) && !startsSmall(textOf(row[0]?.cells[0]));
+    if (hasAmounts && step > 2) return false;
     if (hasLabel && hasAmounts) return isTight || (runsOn && step < 1.7 && !line.cells.some(holdsAmount));
     if (isRuled || isTight) return true;
+    if (
+      !hasLabel &&
+      filled.length > 1 &&
+      filled.length === columns.length - 1 &&
+      !startsInMidSentence(line, last, columns)
+    )
+      return false;
     if (
       !hasLabel &&
       step < 2.1 &&

@@ -24,7 +24,9 @@ export function textOfCell(cell: Cell, join: JoinLines): string {
 }
 
 export function withoutEmptyColumns({ rows, columns }: Table): Table {
-  const used = columns.map((_, column) => rows.some((row) => row[column]?.length));
+  const used = columns.map((_, column) =>
+    rows.some((row) => row[column]?.some(({ text }) => text.replace(LEADER, "").trim())),
+  );
   const isUsed = (_: unknown, column: number): boolean => used[column] ?? false;
   return { rows: rows.map((row) => row.filter(isUsed)), columns: columns.filter(isUsed) };
 }
