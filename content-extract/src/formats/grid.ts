@@ -2,6 +2,7 @@ import { paragraphs } from "../../../shared/output/markdown.ts";
 import { markdownTable } from "../table.ts";
 
 const MOST_TITLE_ROWS = 20;
+const MOST_REMARK_CELLS = 3;
 
 export const isFilled = (cell: string): boolean => cell.trim() !== "";
 const filledIn = (row: readonly string[]): number => row.filter(isFilled).length;
@@ -11,8 +12,10 @@ export function headerIndex(rows: readonly (readonly string[])[]): number {
   const top = rows.slice(0, MOST_TITLE_ROWS);
   const widest = Math.max(0, ...top.map(filledIn));
   const isRemark = (row: readonly string[]): boolean =>
-    filledIn(row) < widest &&
-    (row.findLastIndex(isFilled) < widest / 2 - 0.5 || /^#\s*\S/.test(row[0] ?? "") || isTitle(row));
+    filledIn(row) < widest && (isShort(row) || /^#\s*\S/.test(row[0] ?? "") || isTitle(row));
+  // A longer row names the columns of a table that has another beside it.
+  const isShort = (row: readonly string[]): boolean =>
+    row.findLastIndex(isFilled) < widest / 2 - 0.5 && filledIn(row) <= MOST_REMARK_CELLS;
   // Over two columns, a corner may be left empty.
   const isTitle = (row: readonly string[]): boolean => filledIn(row) === 1 && (widest > 2 || isFilled(row[0] ?? ""));
   return Math.max(

@@ -26,7 +26,8 @@ export function lineJoiner(fragments: readonly Fragment[]): JoinLines {
     if (!head) return UNSPACED.test(line.slice(-1)) && UNSPACED.test(next.charAt(0)) ? line : `${line} `;
     const tail = /^\p{Ll}+/u.exec(next)?.[0];
     if (!tail) return line;
-    const isInChain = line.endsWith(`-${head}-`) || next.startsWith(`${tail}-`);
+    const isInChain =
+      line.endsWith(`-${head}-`) || /^\p{Ll}+(?:-|\d+\p{L})/u.test(next) || /\d\p{L}+-$/u.test(line.slice(-41));
     const isCompound =
       isInChain || (!isWord(head + tail) && (isWord(`${head}-${tail}`) || (head.length > 3 && isWord(head))));
     return isCompound && !line.endsWith("\u00ad") ? line : line.slice(0, -1);

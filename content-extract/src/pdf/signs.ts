@@ -60,9 +60,16 @@ function isBullet(
   );
 }
 
+/** Word's bullet of the second level is a typewriter's "o", a tab away from its text. */
+const isWordBullet: typeof isBullet = (last, glyph, next) =>
+  glyph.setting.font.monospace &&
+  (next?.left ?? 0) > glyph.right + glyph.setting.size / 2 &&
+  isBullet(last, glyph, next);
+
 /** Puts each accent on its letter, and gives symbols their meaning. */
 export function withSignsRead(glyphs: readonly Glyph[]): Glyph[] {
   return glyphs.filter((glyph, index) => {
+    if (glyph.text === "o" && isWordBullet(glyphs[index - 1], glyph, glyphs[index + 1])) glyph.text = "•";
     if (glyph.text > " " && glyph.text < "~" && glyph.text !== "^" && glyph.text !== "`") return true;
     // A soft hyphen that takes up room is a real one.
     if (glyph.text === "\u00ad" && glyph.right - glyph.left > glyph.setting.size / 6) glyph.text = "-";

@@ -218,3 +218,16 @@ test("the ligatures of TeX's bitmap fonts are their letters", () => {
     ).map((glyph) => glyph.text);
   expect(["de\x1cne", "o\x0ece", "\x0cx=1"].map((text) => read(text).join(""))).toEqual(["define", "office", "x=1"]);
 });
+
+test("Word's second bullet starts an item, and a code keeps the hyphen at which it wraps", async () => {
+  const item = (text: string, y: number) => [
+    { text: "o", x: 90, y, font: "mono" },
+    { text, x: 108, y },
+  ];
+  const code = setLines(["The kiln that stands by the north door has the serial number 49e1-407f-", "a055."], {
+    y: 250,
+  });
+  const markdown = await markdownOf([...paragraph(100), ...item("Clay", 160), ...item("Glaze", 173), ...code]);
+  expect(markdown).toContain("- Clay\n- Glaze");
+  expect(markdown).toContain("49e1-407f-a055");
+});
