@@ -127,7 +127,6 @@ const TABLE = {
     key: "required",
     signup: "https://platform.minimax.io",
     keyEnv: ["MINIMAX_CODE_PLAN_KEY", "MINIMAX_CODING_API_KEY"],
-    chatKeyEnv: ["MINIMAX_API_KEY"],
   },
   baidu: {
     label: "Baidu",
