@@ -31,6 +31,10 @@ const LEAST_SHARE = 0.15;
 const BEST_BLOCK_SHARE = 0.5;
 /** The same for code, and for what a colon promises. */
 const SEQUEL_SHARE = 0.3;
+/** A section's first sentence says what the thing is, so whatever its words it scores this share of the section's best. */
+const OPENING_SHARE = 0.85;
+/** A signature or a table of facts may stand between a heading and its first sentence. */
+const FARTHEST_OPENING = 1000;
 /** A lighter passage takes in more of its block, and a scrap even the next block. */
 const LEAST_PASSAGE = 60;
 const SCRAP = 40;
@@ -73,6 +77,19 @@ function optionsOf(scored: readonly Scored[]): Option[] {
     }
   }
   return options;
+}
+
+function raiseOpenings(options: readonly Option[]): void {
+  let opening: Option | undefined;
+  for (const option of options) {
+    const { section, kind, topics, start } = option.from;
+    if (section !== opening?.from.section) {
+      const isCaption = options[option.index + 1]?.from.path.at(-1)?.offset === start;
+      const isUnderHeading = start - (topics.at(-1)?.offset ?? Number.NEGATIVE_INFINITY) <= FARTHEST_OPENING;
+      opening = kind === "prose" && isUnderHeading && !isCaption ? option : undefined;
+    }
+    if (opening) opening.score = Math.max(opening.score, OPENING_SHARE * option.score);
+  }
 }
 
 /** The ways to take a piece so that it can be understood, fullest first. */
@@ -122,7 +139,7 @@ function waysToTake(
 
   const share = isBest ? BEST_BLOCK_SHARE : from.kind === "code" ? SEQUEL_SHARE : 0;
   const isWhole = startOf(block, 0, budget * share).length === block.length;
-  const header = from.kind === "table" ? block.slice(0, 2) : [];
+  const header = from.kind === "table" && !NO_WORDS.test(block[0]?.piece.words ?? "") ? block.slice(0, 2) : [];
   const part = [...header, ...widened([option])];
   const ways = [...(isWhole ? [widened(block)] : []), part].flatMap((way) => [
     completed(introduced(way), budget * SEQUEL_SHARE),
@@ -139,6 +156,7 @@ const joins = (a: Option | undefined, b: Option | undefined): boolean =>
 /** Chooses the stretches of the documents that are most worth a budget, best first. */
 export function chooser(scored: readonly Scored[]): (budget: number, overhead?: Overhead) => Choice[] {
   const options = optionsOf(scored);
+  raiseOpenings(options);
   const ranked = options.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
   return (budget, overhead = { passage: 0, section: 0 }) => runsOf(take(options, ranked, budget, overhead));
 }
@@ -166,12 +184,14 @@ function take(
     }
     return cost;
   };
+  const areLabelsDear = overhead.passage * DEAR_LABELS > budget;
   let [left, least, turn] = [budget, 0, 0];
   const pass = (offered: readonly Option[], isWorthIt: (way: readonly Option[]) => boolean): void => {
     let misfits = 0;
     for (const option of offered) {
       if (option.score < least || misfits === MOST_MISFITS) break;
       if (chosen.has(option) || NO_WORDS.test(option.piece.words) || said.has(wordingOf(option))) continue;
+      if (areLabelsDear && option.from.score === 0) continue;
       const ways = waysToTake(options, option, chosen.size === 0, budget, overhead)
         .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
         .filter((way) => chosen.size === 0 || isWorthIt(way));
@@ -191,7 +211,7 @@ function take(
     }
   };
   // Where labels are dear, long passages and text that joins a chosen one come before short ones.
-  if (overhead.passage * DEAR_LABELS > budget) {
+  if (areLabelsDear) {
     pass(
       ranked.slice(0, MOST_TRIED_FOR_LENGTH),
       (way) => (costOf(way) - weightOf(way)) * TEXT_PER_LABEL <= weightOf(way),
@@ -206,6 +226,9 @@ function runsOf(chosen: ReadonlyMap<Option, number>): Choice[] {
   for (const [option, turn] of [...chosen].sort(([a], [b]) => a.index - b.index)) {
     const run = runs.at(-1);
     const { text, start } = option.piece;
+    // Without the start of its code, a closing fence would read as an opening one.
+    const closesCode = option.from.kind === "code" && option === option.block.at(-1) && NO_WORDS.test(text);
+    if (closesCode && !option.block.every((line) => chosen.has(line))) continue;
     if (run && joins(run.last, option))
       Object.assign(run, { text: run.text + text, last: option, turn: Math.min(run.turn, turn) });
     else runs.push({ text, start, from: option.from, last: option, turn });

@@ -44,6 +44,13 @@ export function placeOf(
     .join(" · ");
 }
 
+/** A passage may end within code, which would then swallow the passage after it. */
+function withCodeClosed(text: string): string {
+  const fences = text.match(/^ *(?:`{3,}|~{3,})/gm) ?? [];
+  const open = fences.reduce((open, fence) => (!open ? fence : fence.includes(open.trim()) ? "" : open), "");
+  return open ? `${text}\n${open}` : text;
+}
+
 /** The passages of each section under one label, in the document's order; the best section first. */
 export function renderPassages(
   passages: readonly (Partial<Passage> & { text: string })[],
@@ -56,7 +63,7 @@ export function renderPassages(
   }
   return [...sections.values()].map((section) => {
     const inOrder = section.toSorted((a, b) => (a.offset ?? 0) - (b.offset ?? 0));
-    const text = inOrder.map((passage) => passage.text).join("\n[…]\n");
+    const text = inOrder.map((passage) => withCodeClosed(passage.text)).join("\n[…]\n");
     const place = placeOf({ ...inOrder[0], ...(!withOffset && { offset: undefined }) }, title);
     return lines(place && `${indent}${label}: ${place}`, quoted(text, indent));
   });

@@ -77,6 +77,30 @@ describe("a passage says what it is about", () => {
     );
   });
 
+  test("an entry brings the sentence that defines it, whatever its words", async () => {
+    const others = Array.from({ length: 9 }, (_, n) => `## option${n}\n\nEach shelf has a number.`);
+    const own = `## skipdirs\n\nNames the places that a run passes over.\n\n${"Patterns follow the shell's rules.\n\n".repeat(3)}So the old shelf folder is never searched.`;
+    const { ask } = await stored([...others, own].join("\n\n"));
+    const { stdout } = await ask("--query", "shelf folder searched", "--max-chars", "200", "--format", "markdown");
+    expect(stdout).toMatch(/under "skipdirs".*\n> Names the places[\s\S]*never searched/);
+  });
+
+  test("a table with a blank header brings none, and cut code keeps its fences in pairs", async () => {
+    const lines = Array.from({ length: 60 }, (_, n) => `step(${"abcdefghij"[n % 10]}, ${n * 7})`).join("\n");
+    const rows = Array.from({ length: 60 }, (_, n) => `| Row ${n} | It holds nothing to look for, like the others |`);
+    const { ask } = await stored(
+      [
+        `Warm the glaze like this:\n\n\`\`\`\n${lines}\nquench(now)\n\`\`\``,
+        "To quench is to cool at once.",
+        `| | |\n| --- | --- |\n${rows.join("\n")}\n| Syntax | The flux is named by its maker's code, in capitals |`,
+      ].join("\n\n"),
+    );
+    const text = async (query) => (await ask("--query", query, "--max-chars", "300", "--format", "markdown")).stdout;
+    expect(await text("flux")).not.toContain("---");
+    expect((await text("quench")).match(/```/g)).toBeNull();
+    expect((await text("warm the glaze")).match(/```/g)).toHaveLength(2);
+  });
+
   test("addresses and images are left out, unless links are asked for", async () => {
     const { json } = await manual();
     const [{ text }] = (await json("--query", "club handbook", "--max-chars", "80")).passages;
