@@ -66,10 +66,10 @@ export function splitBlocks(markdown: string): Block[] {
   return blocks;
 }
 
-// A full stop ends no sentence after an initial ("J. Smith") or an ordinal ("19. Jahrhundert"), or before a small letter
-// ("e.g. this"). A list item starts one.
+// A full stop ends no sentence after an initial ("J. Smith"), an ordinal ("19. Jahrhundert") or a short month, or before a
+// small letter ("e.g. this"). A list item starts one.
 const SENTENCE_END =
-  /(?<!\b[A-Z]|[\s.][А-ЯΑ-Ω]| \d\d?)[.!?]["'”’»)\]]{0,2}\s(?![a-zß-ÿа-яά-ώ])|[。！？।؟۔]["”’）」』]{0,2}|\n(?=[ \t]{0,12}(?:[-*+>]|\d{1,3}[.)]) )/g;
+  /(?<!\b[A-Z]|[\s.][А-ЯΑ-Ω]| \d\d?|\b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec))[.!?]["'”’»)\]]{0,2}\s(?![a-zß-ÿа-яά-ώ])|[。！？।؟۔]["”’）」』]{0,2}|\n(?=[ \t]{0,12}(?:[-*+>]|\d{1,3}[.)]) )/g;
 
 /** Anything shorter, such as "Fig. 2." or a footnote mark, says nothing alone and stays with its neighbour. */
 const SHORTEST_SENTENCE = 14;

@@ -23,7 +23,9 @@ interface Indexed {
 
 function indexOf(snapshot: Snapshot): Indexed {
   const { markdown, title, author, published, source_url } = snapshot;
-  const about = [title, author, published, source_url.replace(/^\w+:\/\/[^/]*/, "")].filter(Boolean).join("\n");
+  const about = [title, author, published, source_url.replace(/^\w+:\/\/(?:[\d.]+)?|:\d+/g, "")]
+    .filter(Boolean)
+    .join("\n");
   return { snapshot, statements: statementsOf({ markdown, about }), locate: locator(snapshot) };
 }
 
@@ -61,7 +63,7 @@ export function claimChecker(sourceOf: (target: string) => Source, now: number):
     const literals = literalsOf(claim);
     const names = [
       ...literals.quotations,
-      ...literals.figures.map(({ start, end }) => literals.text.slice(start, end).trim()),
+      ...literals.figures.map(({ start, end }) => claim.text.slice(start, end).trim()),
     ];
     const findings = claim.targets.flatMap((url): (Finding & { url: string; source: Indexed })[] => {
       const { snapshot } = sourceOf(url);
@@ -98,12 +100,17 @@ export function claimChecker(sourceOf: (target: string) => Source, now: number):
       return told(failure ? "unreadable" : "not_found", missing, [...aside, ...doubts], statement);
     }
     const grounded = findings.filter(({ isGrounded }) => isGrounded);
-    const [first] = grounded;
-    if (!first)
+    if (grounded.length === 0)
       return told("to_judge", [], best.nearest ? [] : ["The source has none of its words.", ...doubts], best.nearest);
-    if (!first.doubt || grounded.some(({ doubt }) => !doubt)) return told("found", [], []);
-    const seen =
-      first.sightings.find(({ isDoubtful }) => isDoubtful) ?? first.sightings.find(({ statement }) => statement);
-    return told("to_judge", [], [`Its quotations and figures are there. ${first.doubt}`], seen?.statement, first);
+    // One source's doubt is lifted only by another that has the same figures.
+    const isSettled = (at: number): boolean =>
+      findings.some(({ sightings, doubt }) => sightings[at]?.isFound && !doubt);
+    const doubted = grounded.find(
+      ({ sightings, doubt }) => doubt && sightings.some(({ isFound }, at) => isFound && !isSettled(at)),
+    );
+    if (!doubted) return told("found", [], []);
+    const seen = doubted.sightings.filter(({ isFound, statement }) => isFound && statement);
+    const { statement } = seen.find(({ doubt }) => doubt) ?? seen[0] ?? {};
+    return told("to_judge", [], [`Its quotations and figures are there. ${doubted.doubt}`], statement, doubted);
   };
 }

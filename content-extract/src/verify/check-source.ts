@@ -1,13 +1,17 @@
 import type { Span } from "../../../shared/text/blocks.ts";
 import { queryTerms } from "../../../shared/text/terms.ts";
 import { findQuote } from "../quote/find-quote.ts";
+import { agrees, isShare } from "./agreement.ts";
+import { type Comparison, SHARE } from "./candidates.ts";
 import type { Claim } from "./claims.ts";
-import { type Comparison, findFigure, SHARE, type Sighting } from "./find-figure.ts";
+import { OFF_SUBJECT } from "./doubts.ts";
+import type { Figure } from "./figures.ts";
+import { findFigure, type Sighting } from "./find-figure.ts";
 import { isUnderstood } from "./labels.ts";
 import type { Literals } from "./literals.ts";
 import type { Statement, Statements } from "./statements.ts";
-import { nearestByWords, subjectOf } from "./subject.ts";
-import { oppositionOf } from "./wording.ts";
+import { nearestByWords, type Subject, subjectOf } from "./subject.ts";
+import { denies, isDeniedAt, oppositionOf } from "./wording.ts";
 
 /** What one source has of one claim. */
 export interface Finding {
@@ -27,8 +31,11 @@ const SHORT_QUOTATION_TERMS = 2;
 /** Room for what an ellipsis leaves out, and for links. */
 const QUOTATION_REACH = 2500;
 
+/** Not missing, though no passage shows it. */
+const UNDERSTOOD: Sighting = { isFound: true, statement: undefined };
+
 /** Looks only around the statements that have the most of its words: a long source is read once, not once a quotation. */
-function findQuotation({ source, subject }: Comparison, written: string): Sighting {
+function findQuotation({ text, source, subject }: Comparison, written: string): Sighting {
   // An editor's [insertion] stands for other words.
   const quotation = written.replace(/\[(\p{L})\](?=\p{L})/gu, "$1").replace(/\s\[[^\]]{1,60}\]\s/g, " … ");
   const nearest = nearestByWords(quotation, source);
@@ -42,18 +49,25 @@ function findQuotation({ source, subject }: Comparison, written: string): Sighti
     searched.push({ start, end });
     const [match] = findQuote(source.markdown.slice(start, end), quotation);
     if (!match) continue;
-    const isDoubtful = isShort && subject.shareIn({ statement: place }) < SHARE.rare;
-    return { isFound: true, statement: source.at(start + match.start), until: start + match.end, isDoubtful };
+    const from = start + match.start;
+    const isCut = isDeniedAt(source.markdown, from) && !denies(text.replace(written, ""));
+    const isOff = isShort && subject.shareIn(place) < SHARE.rare;
+    const doubt = isCut ? "The source has a denial just before the quoted words." : isOff ? OFF_SUBJECT : undefined;
+    return { isFound: true, statement: source.at(from), until: start + match.end, doubt };
   }
-  return findQuote(source.front, quotation).length > 0
-    ? { isFound: true, statement: undefined }
-    : { isFound: false, statement: nearest[0] };
+  return findQuote(source.front, quotation).length > 0 ? UNDERSTOOD : { isFound: false, statement: nearest[0] };
 }
 
-function doubtAbout(seen: readonly Sighting[], sentence: string, passage: string): string | undefined {
-  if (seen.some(({ isDoubtful }) => isDoubtful)) return "The passage may be about something else.";
-  if (seen.some(({ isReversed }) => isReversed)) return "One speaks of a rise, and the other of a fall.";
-  return oppositionOf(sentence, passage);
+/** A figure may be of something else if the source never names what the sentence does. A quotation speaks for itself. */
+function strangerIn({ quotations }: Literals, { strangers: [name] }: Subject): string | undefined {
+  return name && quotations.length === 0 ? `The source never names ${name}.` : undefined;
+}
+
+/** A count in words may be the writer's own, as in "it has two flaws", and a Chinese one only part of a word, as in 四川. */
+function asCount(sighting: Sighting, written: string, figure: Figure): Sighting {
+  if (sighting.isContradicted || (sighting.isFound && !sighting.doubt)) return sighting;
+  const isOpen = isShare(figure) || /^[a-z]/i.test(written);
+  return { ...UNDERSTOOD, doubt: isOpen ? `"${written}" is not plainly among them.` : undefined };
 }
 
 export function checkSource(claim: Claim, literals: Literals, source: Statements): Finding {
@@ -62,21 +76,23 @@ export function checkSource(claim: Claim, literals: Literals, source: Statements
   const comparison = { text, figures, source, subject };
   const columnAt = (offset: number): string | undefined => claim.columns?.[text.slice(0, offset).split("|").length - 1];
   const [best] = subject.nearest
-    .map((place) => ({ place, share: subject.shareIn({ statement: place }) }))
+    .map((place) => ({ place, share: subject.shareIn(place) }))
     .sort((a, b) => b.share - a.share);
 
   const quoted = quotations.map((quotation) => findQuotation(comparison, quotation));
   const direct = figures.map((figure) => findFigure(comparison, figure, columnAt(figure.start)));
   const measured = direct.filter((_, index) => figures[index]?.kind === "measure");
   const grounds = [...quoted, ...measured].filter(({ isFound }) => isFound);
-  const labelled = direct.map((sighting, index): Sighting => {
-    const figure = figures[index];
-    if (figure?.kind !== "label" || sighting.isContradicted) return sighting;
+  const labelled = figures.map((figure, index): Sighting => {
+    const sighting = direct[index] ?? { isFound: false, statement: undefined };
+    if (figure.isIncidental) return asCount(sighting, text.slice(figure.start, figure.end), figure);
+    if (figure.kind === "measure") return sighting;
     // The year of a figure is the one beside that figure, whatever other passages have.
-    if (sighting.isFound && grounds.length === 0) return sighting;
+    if (grounds.some(({ dates = [] }) => dates.some((date) => agrees(figure, date)))) return UNDERSTOOD;
+    if (sighting.isContradicted || (sighting.isFound && grounds.length === 0)) return sighting;
     const where = grounds.length > 0 ? grounds : [{ isFound: false, statement: best?.place }];
-    const isFound = isUnderstood(comparison, figure, where, sighting.isFound);
-    return { isFound, statement: isFound ? undefined : (where[0]?.statement ?? sighting.statement) };
+    if (isUnderstood(comparison, figure, where, sighting.isFound)) return UNDERSTOOD;
+    return { isFound: false, statement: where[0]?.statement ?? sighting.statement };
   });
 
   const sightings = [...quoted, ...labelled];
@@ -87,6 +103,9 @@ export function checkSource(claim: Claim, literals: Literals, source: Statements
     nearest: best?.place,
     share: best?.share ?? 0,
     isGrounded: seen.length > 0,
-    doubt: seen.length > 0 ? doubtAbout(seen, text, passage) : undefined,
+    doubt:
+      seen.length > 0
+        ? (sightings.find(({ doubt }) => doubt)?.doubt ?? oppositionOf(text, passage) ?? strangerIn(literals, subject))
+        : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import { urlAt } from "../../../shared/text/links.ts";
+import { STOP_WORDS } from "../../../shared/text/stop-words.ts";
 import { labelOf, type SourceList } from "./source-list.ts";
 
 export interface Citation {
@@ -16,12 +17,15 @@ export interface CitedText {
 
 const TARGET = String.raw`\(\s*<?((?:[^\s()<>]|\([^\s()]*\)){1,2000})>?(?:\s+"[^"\n]*")?\s*\)`;
 const NUMBERS = String.raw`\^?\d{1,4}(?:\s*[-–,，、;]\s*\^?\d{1,4}){0,20}`;
+/** Where in its source a citation points: "[1, p. 12]", "【1†L10】". */
+const PLACE = String.raw`(?:(?:†|[,:] ?(?:pp?\.|pages?|§|sec|table|fig|第))[^\]］】]{0,40})?`;
 const MARKUP = new RegExp(
   [
     "(?<code>`[^`\\n]{1,500}`)",
     String.raw`(?<image>!)?\[(?<words>(?:[^[\]]|\[[^[\]]{0,50}\]){0,500})\]${TARGET.replace("((", "(?<target>(")}`,
-    String.raw`(?:\\?[[［【]{1,2}|<sup>\[?)(?<numbers>${NUMBERS})(?:\\?[\]］】]{1,2}(?:</sup>)?|</sup>)`,
+    String.raw`(?:\\?[[［【]{1,2}|<sup>\[?)(?:(?:source|ref\.?|来源) ?)?(?<numbers>${NUMBERS})${PLACE}(?:\\?[\]］】]{1,2}(?:</sup>)?|</sup>)`,
     String.raw`\[(?<named>[^[\]]{1,500})\](?:\[(?<label>[^[\]]{0,200})\](?!\())?`,
+    String.raw`(?<raised>(?<![\d⁻]|\b[ckm]?m|\bft)[⁰¹²³⁴-⁹]{1,3}|[①-⑳])`,
     "(?<url><?https?://)",
     String.raw`\\(?<escaped>[^\w\s])`,
     String.raw`(?<emphasis>\*{2,3}|(?<![\w*])[*_]{1,2}(?=\S)|(?<=\S)[*_]{1,2}(?![\w*])|</?(?:sup|b|i|em|strong)>)`,
@@ -45,10 +49,27 @@ function onlyNames(words: string, before: string, after: string): boolean {
   )
     return true;
   if (words.includes("://") || /[(（][^()（）\d"“]{0,30}$/.test(before)) return true;
+  // A title that trails a finished sentence is no part of it, unlike the name in "made by [Acme](…)".
+  const lastWord = /([\p{L}\d%]+)[)"”]? ?$/u.exec(before)?.[1] ?? "the";
+  const isTrailing =
+    /^\s*[.。]?\s*$|^[.。]/.test(after) && /^[[《]?\p{Lu}/u.test(words) && !STOP_WORDS.has(lastWord.toLowerCase());
+  if (isTrailing && /\d/.test(before)) return true;
   return /(?:^|[.!?。！？"”:：—|]\s*)$/.test(before.slice(-4)) && /^\s*(?:$|[.。,，、;|[]|\p{Lu}\p{Ll})/u.test(after);
 }
 
-export function readCitations(markdown: string, { targets }: Pick<SourceList, "targets">): CitedText {
+/** HTML's links and Pandoc's inline notes, as Markdown's links and asides. */
+const inMarkdown = (text: string): string =>
+  text
+    .replace(/<a [^<>]{0,200}?href="([^"]{1,2000})"[^<>]{0,200}>([^<]{0,500})<\/a>/gi, "[$2]($1)")
+    .replace(/\^\[([^[\]]{0,200}https?:[^[\]]{1,2000})\]/g, " ($1)");
+
+/** The link that opens a row is its name, which `keepsWords` keeps. */
+export function readCitations(
+  written: string,
+  { targets }: Pick<SourceList, "targets">,
+  keepsWords = false,
+): CitedText {
+  const markdown = inMarkdown(written);
   const citations: Citation[] = [];
   const lookUp = (label: string): string[] | undefined => {
     const found = targets.get(label) ?? targets.get(label.startsWith("^") ? label.slice(1) : `^${label}`);
@@ -61,7 +82,7 @@ export function readCitations(markdown: string, { targets }: Pick<SourceList, "t
     citations.push({ at: Math.max(0, text.length - 1), targets: cited });
   };
   const link = (words: string, cited: string[]): void => {
-    if (onlyNames(words, text.slice(-40), markdown.slice(from, from + 8))) mark(cited);
+    if (!keepsWords && onlyNames(words, text.slice(-40), markdown.slice(from, from + 8))) mark(cited);
     else {
       citations.push({ at: text.length, targets: cited });
       text += words.replace(/\*+/g, "");
@@ -70,7 +91,7 @@ export function readCitations(markdown: string, { targets }: Pick<SourceList, "t
 
   const pattern = new RegExp(MARKUP);
   for (let found = pattern.exec(markdown); found; found = pattern.exec(markdown)) {
-    const { code, image, words, target, numbers, named, label, url, escaped = "" } = found.groups ?? {};
+    const { code, image, words, target, numbers, raised, named, label, url, escaped = "" } = found.groups ?? {};
     text += markdown.slice(from, found.index);
     from = pattern.lastIndex;
     if (url) {
@@ -86,13 +107,18 @@ export function readCitations(markdown: string, { targets }: Pick<SourceList, "t
       const isIndex = /^\[0/.test(found[0]) && !lookUp(labelOf(numbers));
       if (isExponent || isIndex) text += found[0];
       else mark(labelsIn(numbers).flatMap((one) => lookUp(one) ?? `[${one}]`));
+    } else if (raised) {
+      // An exponent or a list's own numbering has no entry among the sources.
+      const cited = lookUp(labelOf(raised));
+      if (cited) mark(cited);
+      else text += raised;
     } else if (named) {
       const own = lookUp(labelOf(named)) ?? (named.startsWith("^") ? [`[${named}]`] : undefined);
       const cited = label && !own ? lookUp(labelOf(label)) : own;
       // "[a][b]" is two citations when both are labels.
       if (own && label) from -= label.length + 2;
       if (!cited) text += label ? `[${named}][${label}]` : found[0];
-      else if (own && (named.startsWith("^") || /^[a-z]\d+$/i.test(named))) mark(cited);
+      else if (own && (named.startsWith("^") || /^[a-z]\d*$/i.test(named))) mark(cited);
       else link(named, cited);
     } else text += code ?? escaped;
     pattern.lastIndex = from;

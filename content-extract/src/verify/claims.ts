@@ -25,7 +25,7 @@ const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
 const ABBREVIATION =
   /(?:\b(?:\p{Lu}|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|Sec|Eq|vs|al|approx|pp?|e\.g|i\.e|Inc|Co|Corp|Ltd)\.|\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.)\s*$/u;
 /** What is left of "(see [1], p. 4)" or "Source: [report](…)" once the citations are taken out. */
-const LEAD_IN = String.raw`(?:sources?|see(?: also)?|via|per|cf\.?|and|(?:资料|数据)?来源|出处|参见|详见|见|(?:pp?\.|pages?)\s*[\d–-]+|第\s*\d+\s*页|[\s,;:，；：、])*`;
+const LEAD_IN = String.raw`(?:sources?|see(?: also)?|via|per|cf\.?|and|(?:资料|数据)?来源|出处|参见|详见|见|(?:pp?\.|pages?)\s*[\d–-]+|第\s*\d+\s*页|(?:accessed|retrieved|访问于)[^()（）]{0,30}|[\s,;:，；：、])*`;
 const EMPTY_ASIDE = new RegExp(String.raw`\s*[(（]${LEAD_IN}[)）]`, "gi");
 const ONLY_CITES = new RegExp(
   String.raw`^[—–(（-]*${LEAD_IN}[.。)）]*$|^(?:[—–]|--|sources?\s*:|(?:资料|数据)?来源\s*[:：])`,
@@ -38,6 +38,15 @@ const OPENERS: readonly [Part["kind"], RegExp][] = [
   ["row", /^(?=\|)/],
 ];
 
+/** A table need not open its rows with a pipe. */
+function withOuterPipes(lines: readonly string[]): string[] {
+  let inTable = false;
+  return lines.map((line, index) => {
+    inTable = line.includes("|") && (inTable || /^:?-+:? ?\|[-|: ]+$/.test(lines[index + 1] ?? ""));
+    return inTable && !line.startsWith("|") ? `|${line}` : line;
+  });
+}
+
 /** A wrapped line goes on with a space, or in Chinese with none. A line that ends a sentence starts a new part. */
 function partsOf(body: string): Part[] {
   const parts: Part[] = [];
@@ -46,8 +55,7 @@ function partsOf(body: string): Part[] {
   const lines = body.replace(/<!--[\s\S]{0,5000}?-->|^---\n[\s\S]{0,2000}?\n---\n/g, (hidden) =>
     hidden.replace(/./g, ""),
   );
-  for (const [index, raw] of lines.split("\n").entries()) {
-    const line = raw.trim();
+  for (const [index, line] of withOuterPipes(lines.split("\n").map((raw) => raw.trim())).entries()) {
     if (/^(?:```|~~~)/.test(line)) inFence = !inFence;
     if (inFence || /^(?:[`~]{3}.*|[-*_=>\s]*)$/.test(line)) {
       open = undefined;
@@ -92,7 +100,7 @@ const cellsOf = (row: string): string[] => row.replace(/^\||\|\s*$/g, "").split(
 
 function claimsOfPart({ kind, line, markdown }: Part, list: SourceList): Claim[] {
   if (kind === "row") {
-    const cells = cellsOf(markdown).map((cell) => readCitations(cell.trim(), list));
+    const cells = cellsOf(markdown).map((cell, index) => readCitations(cell.trim(), list, index === 0));
     const text = cells.map((cell) => tidy(cell.text)).join(" | ");
     return [{ text, line, targets: [...new Set(cells.flatMap(allTargets))] }];
   }
@@ -151,12 +159,11 @@ export function claimsIn(draft: string): Claim[] {
     const intro = above.at(-1);
     const credits = own.filter(({ text }) => text === "");
     own = own.filter(({ text }) => text !== "");
-    // A list of bare links under a paragraph is further reading.
-    if (kind !== "item")
-      lend(
-        credits.flatMap(({ targets }) => targets),
-        own.length > 0 ? own : above,
-      );
+    for (const { line, targets } of credits) {
+      // In a list, a bare link is of the item above it. A list of nothing else is further reading.
+      const item = own.findLast((claim) => claim.line < line);
+      lend(targets, kind === "item" ? own.filter((claim) => claim.line === item?.line) : own.length > 0 ? own : above);
+    }
     if (kind !== "prose" && kind !== "heading" && intro && /[:：]$/.test(intro.text)) lend(intro.targets, own);
     claims.push(...own);
     above = own;

@@ -1,6 +1,8 @@
 import { termsOf } from "../../../shared/text/terms.ts";
-import { agrees, type Figure, figuresIn, isYear } from "./figures.ts";
-import type { Comparison, Sighting } from "./find-figure.ts";
+import { agrees, isLike } from "./agreement.ts";
+import type { Comparison } from "./candidates.ts";
+import { type Figure, figuresIn } from "./figures.ts";
+import type { Sighting } from "./find-figure.ts";
 import type { Stated, Statement } from "./statements.ts";
 
 const nameOf = (text: string, { start }: Figure): string | undefined =>
@@ -10,8 +12,8 @@ const nameOf = (text: string, { start }: Figure): string | undefined =>
 function namesakesIn({ text, source }: Comparison, label: Figure, statements: readonly Statement[]): Figure[] {
   const name = nameOf(text, label);
   const isNamesake = ({ statement, figure }: Stated): boolean =>
-    figure.kind === "label" && nameOf(statement.text, figure) === name;
-  return name === undefined || isYear(label)
+    figure.kind === "name" && nameOf(statement.text, figure) === name;
+  return name === undefined || label.kind !== "name"
     ? []
     : statements
         .flatMap(source.figuresOf)
@@ -30,15 +32,30 @@ export function isUnderstood(
   isElsewhere: boolean,
 ): boolean {
   const { source } = comparison;
-  const holdsIt = (figures: readonly Figure[]): boolean => figures.some((figure) => agrees(label, figure));
+  const holdsIt = (figures: readonly Figure[]): boolean =>
+    figures.some(
+      (figure) =>
+        agrees(label, figure) && (figure.kind === label.kind || figure.isIncidental || /\..*\./.test(label.digits)),
+    );
   const namesakes = namesakesIn(
     comparison,
     label,
     places.flatMap(({ statement }) => statement ?? []),
   );
   if (holdsIt(namesakes)) return true;
+  // Where each version has its section, a passage is of the version above it.
+  const isVersionOf = (heading: string): boolean =>
+    figuresIn(heading).some((figure) => figure.digits.includes(".") && isLike(label, figure));
+  const headings = places.flatMap(({ statement }) =>
+    statement ? source.headingsOf(statement).filter(isVersionOf) : [],
+  );
+  const hasSection = source.holding(label.digits).some(({ block }) => block.kind === "heading");
+  if (hasSection && headings.length > 0)
+    return holdsIt(figuresIn([...headings, ...places.map(source.wordsOf)].join("\n")));
   const inColumns = figuresIn(places.map(({ column = "" }) => column).join("\n"));
-  if (isYear(label) && inColumns.some(isYear)) return holdsIt(inColumns);
+  const isRival = ({ kind }: Figure): boolean => kind === label.kind && kind !== "name";
+  const inProse = places.filter(({ column }) => !column).map(source.wordsOf);
+  if (inColumns.some(isRival)) return holdsIt([...inColumns, ...figuresIn(inProse.join("\n"))]);
   const texts = places.map(
     (place) => `${place.statement ? source.settingOf(place.statement) : ""}\n${source.wordsOf(place)}`,
   );
@@ -46,7 +63,7 @@ export function isUnderstood(
   if (namesakes.length > 0)
     return places.some(({ statement }) => statement && holdsIt(figuresIn(source.settingOf(statement))));
   if (holdsIt(near)) return true;
-  if (isYear(label) && near.some(isYear)) return false;
+  if (near.some(isRival)) return false;
   return (
     isElsewhere ||
     holdsIt(figuresIn(source.front)) ||

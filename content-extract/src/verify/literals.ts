@@ -1,6 +1,6 @@
 import type { Span } from "../../../shared/text/blocks.ts";
 import type { Claim } from "./claims.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { decimalPointsFor, type Figure, figuresIn } from "./figures.ts";
 import { quotationsIn } from "./quotations.ts";
 
 /** What can be checked of a claim letter by letter. */
@@ -15,12 +15,16 @@ export interface Literals {
 }
 
 /** The writer's pointer into the source, or a row's own number, is not something that the source says. */
-const POINTER = /(?:\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?:[–-]\d+)?|第\s?\d+\s?页|^\d{1,2}(?= \|)|\[\d+\])/gi;
+const POINTER = /(?:\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?: ?[–-] ?\d+)?|第\s?\d+\s?页|^\d{1,2}(?= \|)|\[\d+\])/gi;
+
+/** These seldom count anything. */
+const TURN_OF_PHRASE =
+  /^(?:(?:one|zero|first|second|third|\w+th|twice)\b(?![- ](?:in|out|third|quarter|fifth))|[一零](?!半)|十分(?!之))/i;
 
 const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 export function literalsOf({ text: written, columns = [] }: Claim): Literals {
-  const text = written.replaceAll("`", " ");
+  const text = decimalPointsFor(written)(written.replaceAll("`", " "));
   const quoted = quotationsIn(written);
   const pointers = [...text.matchAll(POINTER)].map(({ 0: words, index }) => ({
     start: index,
@@ -28,20 +32,26 @@ export function literalsOf({ text: written, columns = [] }: Claim): Literals {
   }));
   const passedOver = [...quoted, ...pointers];
   const figures = figuresIn(text).filter(
-    (figure) => !figure.isIncidental && !passedOver.some((span) => overlaps(span, figure)),
+    (figure) =>
+      !(figure.isIncidental && TURN_OF_PHRASE.test(text.slice(figure.start, figure.end + 1))) &&
+      !passedOver.some((span) => overlaps(span, figure)),
   );
   const words = figures
-    .filter((figure) => figure.kind === "measure" || /^\s?[月日号]/.test(text.slice(figure.end)))
+    .filter((figure) => figure.kind !== "year" && figure.kind !== "name")
     .reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, text);
   return {
     text,
     quotations: quoted.map(({ start, end }) => written.slice(start + 1, end - 1).trim()),
-    figures,
+    // A day is checked with its month.
+    figures: figures.filter(({ kind, digits }) => kind !== "month" || !figures.some(({ month }) => month === digits)),
     topic: [words, ...columns].join(" "),
   };
 }
 
 /** Whether a sentence ought to cite something. A version or a name such as GPT-4 does not make it so. */
 export function needsCitation({ quotations, figures }: Literals): boolean {
-  return quotations.length > 0 || figures.some(({ kind, digits }) => kind === "measure" || /^\d{4}$/.test(digits));
+  return (
+    quotations.length > 0 ||
+    figures.some(({ kind, isIncidental }) => (kind === "measure" && !isIncidental) || kind === "year")
+  );
 }

@@ -9,11 +9,15 @@ export interface SourceList {
 }
 
 const HEADING =
-  /^(?:#+\s*)?[*_\s]*(?:\d+\.\s*|[一二三四五六七八九十]、)?(?:sources?(?: cited| consulted| used)?|references?|citations?|footnotes?|bibliography|works cited|links|further reading|(?:参考|引用)(?:资料|文献|来源|链接)?|(?:资料|信息|数据)?来源|出处)[*_\s]*[:：]?[*_\s]*$/i;
+  /^(?:#+\s*)?[*_\s]*(?:\d+\.\s*|[一二三四五六七八九十]、)?(?:(?:sources?|references?)(?: cited| consulted| used| (?:and|&) [a-z ]{1,20})?|citations?|footnotes?|bibliography|works cited|links|further reading|(?:参考|引用)(?:资料|文献|来源|链接)?|(?:资料|信息|数据)?来源|出处)[*_\s]*[:：]?[*_\s]*$/i;
 /** `[1] …`, `- [1] …`, `[^a]: …`, `[label]: …` and `【1】…`, but not a link that opens a line. */
 const LABELLED =
-  /^(?:[-*+]\s+)?\**(?:\\?[[［【](\^?[a-z]?\d{1,4})\\?[\]］】](?!\()|\[([^\]]{1,200})\](?=:))\**[:：.]?\s*/i;
+  /^(?:[-*+]\s+)?\**(?:\\?[[［【](?:source |来源 ?)?(\^?[a-z]?\d{1,4}|[a-z])\\?[\]］】](?!\()|([⁰¹²³⁴-⁹]{1,3}|[①-⑳])|source (\d{1,4})(?=:)|\[([^\]]{1,200})\](?=:))\**[:：.]?\s*/i;
 const NUMBERED = /^(?:[-*+]\s+)?\**(?:(\d{1,4})[.)、]|[(（](\d{1,4})[)）]|\|\s*\[?(\d{1,4})\]?\s*\|)\**\s*/;
+/** `Sources: [1] … [2] …` */
+const ON_ONE_LINE =
+  /^\W*(?:sources?|references?|(?:资料|数据)?来源|参考\S{0,2})[*_]*[:：][*_\s]*[[【]\d+[\]】](?!\().*:\/\//i;
+const INLINE_ENTRY = /[[【](\d+)[\]】](.*?)(?=[[【]\d+[\]】]|$)/g;
 const PATH = /^<?(file:\/\/\S+?|[^\s<>]+\.[a-z]\w{1,4}(?:[/#]\S*?)?)>?(?:\s|$)|\]\(<?([^\s()<>]+)/i;
 
 export function labelOf(typed: string): string {
@@ -46,6 +50,10 @@ export function splitSourceList(draft: string): SourceList {
     if (HEADING.test(line) || line.startsWith("#")) {
       [inList, open] = [HEADING.test(line), undefined];
       return inList ? "" : raw;
+    }
+    if (ON_ONE_LINE.test(line)) {
+      for (const [, label = "", entry = ""] of line.matchAll(INLINE_ENTRY)) entries.set(label, entry);
+      return "";
     }
     const listed = inList || index >= closingList;
     const [marker, ...labels] = LABELLED.exec(line) ?? (listed ? NUMBERED.exec(line) : undefined) ?? [];

@@ -2,7 +2,9 @@ import { type Block, type Span, splitBlocks, splitPieces } from "../../../shared
 import { type Language, languageOf } from "../../../shared/text/language.ts";
 import { countUpTo, headingsOf, pathFinder } from "../../../shared/text/outline.ts";
 import { matchable, termsOf } from "../../../shared/text/terms.ts";
-import { type Figure, figuresIn, mantissaOf } from "./figures.ts";
+import { mantissaOf } from "./agreement.ts";
+import { type Clause, clauseAround, isDate } from "./clauses.ts";
+import { decimalPointsFor, type Figure, figuresIn } from "./figures.ts";
 import { remembering } from "./remembering.ts";
 import { statedScales, statedUnit, type Unit } from "./units.ts";
 
@@ -38,8 +40,14 @@ export interface Statements {
   /** With each pair of neighbours. */
   termsOf(text: string): ReadonlySet<string>;
   figuresOf(statement: Statement): readonly Stated[];
+  /** In a table, its row and column. */
+  clauseOf(stated: Stated): Clause;
+  /** From the top. */
+  headingsOf(statement: Statement): readonly string[];
   /** What a statement is read under: its headings, its table's caption, and the sentences just before it. */
   settingOf(statement: Statement): string;
+  /** The text before its paragraph, where a name may be said once for what follows. */
+  leadUpOf(statement: Statement): string;
   /** The scales that a caption gives its bare figures. */
   scalesOf(block: Block): readonly number[];
   unitOf(statement: Statement): Unit | undefined;
@@ -51,6 +59,8 @@ const CAPTION_CHARS = 300;
 /** About a page: "in millions" is said once, at its top. */
 const SCALE_REACH = 6000;
 const MOST_HEADER_ROWS = 4;
+const FIELD = /^[^:：。]{1,30}(?:: |：).{1,60}$/;
+const MOST_FIELDS = 8;
 /** So many statements tell the language. */
 const SAMPLES = 40;
 
@@ -58,19 +68,23 @@ export const pairOf = (first: string, second: string): string => `${first} ${sec
 
 function withoutMarkup(markdown: string): string {
   return markdown
+    .replace(/(?<=\d)[\u00a0\u202f\u2009](?=\d{3}\b)/g, ",")
+    .replace(/(?<![\d.,])10<sup>(?=[-−]?\d)/g, "10^")
     .replace(/\]\((?:[^()\s]|\([^()\s]*\)){0,2000}\)|https?:\/\/[!-~]+|<!--.*?-->|\\?\[\^\w+\]|[*`\\[\]]|~~/g, "")
     .replace(/(?:<br>|<\/?su[bp]>|\s){2,}|<br>|<\/?su[bp]>|[^\S ]/g, " ");
 }
 
 export function statementsOf({ markdown, about }: { markdown: string; about: string }): Statements {
   const blocks = splitBlocks(markdown);
+  const withPoints = decimalPointsFor(markdown);
   const all: Statement[] = [];
   const holders = new Map<string, Statement[]>();
   const firstOf = new Map<Block, number>();
   for (const block of blocks) {
     firstOf.set(block, all.length);
     for (const { start, end } of splitPieces(markdown, block, HEAVIEST_STATEMENT)) {
-      const statement = { start, end, index: all.length, block, text: withoutMarkup(markdown.slice(start, end)) };
+      const text = withPoints(withoutMarkup(markdown.slice(start, end)));
+      const statement = { start, end, index: all.length, block, text };
       all.push(statement);
       for (const term of matchable(termsOf(statement.text))) {
         if (!holders.get(term)?.push(statement)) holders.set(term, [statement]);
@@ -92,11 +106,26 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
     );
   });
 
+  const figuresOf = remembering((statement: Statement): Stated[] => {
+    const columns = statement.block.kind === "table" ? columnsOf(statement.block) : [];
+    return figuresIn(statement.text).map((figure) => ({
+      figure,
+      statement,
+      column: columns[statement.text.slice(0, figure.start).split("|").length - 1] ?? "",
+    }));
+  });
   const mantissasOf = remembering(({ text }: Statement) =>
     (text.match(/\d+(?:,\d{3})*(?:\.\d+)?/g) ?? []).map(mantissaOf),
   );
   const starts = all.map(({ start }) => start);
   const at = (offset: number): Statement | undefined => all[Math.max(0, countUpTo(starts, offset) - 1)];
+  // A short line, such as "Price: 80", is about the last line above it that is not of that form.
+  const linesAbove = (index: number): Statement[] => {
+    const isField = (line?: Statement): boolean => !!line && FIELD.test(line.text);
+    if (!isField(all[index])) return [];
+    const name = all.slice(Math.max(0, index - MOST_FIELDS), index).findLast((line) => !isField(line));
+    return name && name.text.length <= CAPTION_CHARS ? [name] : [];
+  };
   const pathAt = pathFinder(headingsOf(markdown, blocks));
   return {
     markdown,
@@ -128,19 +157,22 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
           .join(" "),
       ),
     ),
-    figuresOf: remembering((statement: Statement) => {
-      const columns = statement.block.kind === "table" ? columnsOf(statement.block) : [];
-      return figuresIn(statement.text).map((figure) => ({
-        figure,
-        statement,
-        column: columns[statement.text.slice(0, figure.start).split("|").length - 1] ?? "",
-      }));
+    figuresOf,
+    clauseOf: remembering(({ statement, figure, column }: Stated) => {
+      const figures = figuresOf(statement).map((stated) => stated.figure);
+      if (statement.block.kind !== "table") return clauseAround(statement.text, figure, figures);
+      const dates = figuresIn(column).filter(isDate);
+      // A header of several years, such as "2031 against 2030", dates nothing.
+      const isOne = new Set(dates.filter(({ kind }) => kind === "year").map(({ digits }) => digits)).size === 1;
+      const own = figures.filter((other) => isDate(other) && other.kind !== figure.kind);
+      return { words: `${statement.text} ${column}`, dates: isOne ? dates : own, isBaseline: false };
     }),
     settingOf: remembering(({ block, index }: Statement) => {
       const first = firstOf.get(block) ?? 0;
       const above = all[first - 1];
       const isIntroduced = block.kind !== "prose" || /[:：]\s*$/.test(above?.text ?? "");
-      const before = block.kind === "table" ? [] : all.slice(Math.max(first, index - 2), index);
+      const before =
+        block.kind === "table" ? [] : [...linesAbove(index), ...all.slice(Math.max(first, index - 2), index)];
       const caption = isIntroduced && above?.block.kind !== "table" ? (above?.text.slice(-CAPTION_CHARS) ?? "") : "";
       const corner = block.kind === "table" ? (columnsOf(block)[1] ?? "") : "";
       return [
@@ -150,6 +182,9 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
         ...before.map(({ text }) => text),
       ].join("\n");
     }),
+    headingsOf: remembering(({ block }: Statement) => pathAt(block.start).map(({ title }) => title)),
+    leadUpOf: ({ block }) =>
+      block.kind === "prose" ? markdown.slice(Math.max(0, block.start - CAPTION_CHARS), block.start) : "",
     scalesOf: remembering(({ start, end }: Block) =>
       statedScales(markdown.slice(Math.max(0, start - SCALE_REACH), Math.min(end, start + SCALE_REACH))),
     ),

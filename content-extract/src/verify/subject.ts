@@ -1,7 +1,10 @@
-import { readWording } from "../../../shared/passages/query.ts";
+import { readWording, SYNONYM } from "../../../shared/passages/query.ts";
+import { STOP_WORDS } from "../../../shared/text/stop-words.ts";
 import { queryTerms, stem, termsOf } from "../../../shared/text/terms.ts";
+import { MONTH_NAME } from "./number-words.ts";
 import { remembering } from "./remembering.ts";
 import { pairOf, type Statement, type Statements } from "./statements.ts";
+import { kindredOf } from "./vocabulary.ts";
 import { withoutDirection } from "./wording.ts";
 
 /** One thing that a claim speaks of. */
@@ -9,6 +12,8 @@ interface Concept {
   /** Its words, then their synonyms and translations: the terms that must all be there, and how surely they stand for it. */
   wordings: { terms: readonly string[]; sureness: number }[];
   weight: number;
+  /** A `common` word is neither a name nor a filler. */
+  kind?: "name" | "common";
   /** Of an abbreviation such as EPS, which a source may spell out. */
   initials?: string;
 }
@@ -24,12 +29,21 @@ export interface Surroundings {
 export interface Subject {
   /** The share of itself that the claim can hope to find: less than 1 in another language. */
   reach: number;
+  /** The names in it that the source never has. */
+  strangers: string[];
   /** The statements that hold most of it, best first. */
   nearest: readonly Statement[];
   /** Those of some statements that hold most of it. */
   nearestOf(statements: readonly Statement[]): Statement[];
-  /** From 0 to 1. Words of the `focus`, a clause of the claim, count for more than its other words. */
-  shareIn(place: Surroundings, focus?: string): number;
+  /** From 0 to 1. */
+  shareIn(statement: Statement): number;
+  /**
+   * Gives what each concept adds to the share of a place. Words of the `focus`, a clause of the claim, count for more
+   * than its other words, and the `label` that is being looked for counts for nothing.
+   */
+  creditor(focus: string, label?: string): (place: Surroundings) => number[];
+  /** Whether a text holds one of the concepts in some of the claim's words, names aside, if they have any. */
+  isEchoed(words: string, text: string): boolean;
   /** The weight of the concepts that some words hold. */
   weightIn(words: string): number;
 }
@@ -37,6 +51,11 @@ export interface Subject {
 /** What a writer adds around a fact, and no source need have. */
 const FRAMING =
   /\b(?:according|reports?|reported|says?|said|states?|stated|notes?|noted|writes?|wrote|shows?|showed|finds?|found|explains?|puts?|docs?|documentation|manual|paper|study|article|authors?|source|about|around|roughly|approximately|nearly|almost|reach(?:e[sd])?|came|hit)\b|根据|据|报告|报道|显示|指出|表示|提到|写道|文档|文章|作者|大约|左右|达到|约|截至/gi;
+/** Who says so, which a source seldom does of itself; and a month, which it may write in digits. */
+const ATTRIBUTION = new RegExp(
+  String.raw`\b(?:[Aa]ccording to|[Pp]er|[Ss]ee|reported by)\b[^,;]*|^.{0,80}?\b(?:reports?|reported|says?|said|states?|notes?|writes?|wrote|shows?|found|lists?|puts?|estimates?)\b|${MONTH_NAME}|^.*\|.*$`,
+  "g",
+);
 const MOST_NEAREST = 20;
 /** A word that one sentence of a long report has is no more telling than one that twenty have. */
 const MOST_RARITY = 4;
@@ -48,19 +67,22 @@ const PAIR_WEIGHT = 0.5;
 /** A common word that the source never uses is more likely the writer's own than a sign of another subject. */
 const UNKNOWN_WORD_WEIGHT = 0.3;
 /** What a concept counts where it is found, beside 1 in the figure's own clause. */
-const CREDIT = { statement: 0.7, setting: 0.7, front: 0.4 };
+const CREDIT = { heading: 0.9, statement: 0.7, setting: 0.7, leadUp: 0.5, front: 0.4 };
 
 const SPELLED_OUT = 0.8;
 
-/** With and without the joining words, since R&D and EMEA differ on that. */
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** Of the phrases of a text, with and without the joining words, since R&D and EMEA differ on that. */
 function initialsOf(text: string): string[] {
   const words =
     text
       .toLowerCase()
       .replaceAll("&", " and ")
-      .match(/[a-z]+/g) ?? [];
-  return [words, words.filter((word) => word !== "and" && word !== "of")].map((some) =>
-    some.map((word) => word[0]).join(""),
+      .match(/[a-z]+|\d+|[.;:|]/g) ?? [];
+  const isJoining = (word: string): boolean => word === "and" || word === "of";
+  return [words, words.filter((word) => !isJoining(word))].map((some) =>
+    some.map((word) => (STOP_WORDS.has(word) && !isJoining(word) ? " " : word[0])).join(""),
   );
 }
 
@@ -100,21 +122,38 @@ export function subjectOf(words: string, source: Statements): Subject {
     for (const holder of holders) tally.set(holder, (tally.get(holder) ?? 0) + concept.weight);
   };
 
+  const strangers: string[] = [];
+  const asserted = words.replace(ATTRIBUTION, "");
+  const isNeverNamed = (name: string): boolean =>
+    /^\p{Lu}\p{Ll}{2,}$/u.test(name) &&
+    // "European" is named by "Europe".
+    [source.front, source.markdown].every((text) => !new RegExp(name.slice(0, 5), "iu").test(text));
   const { terms } = readWording(telling(words), new Set([source.language]));
   for (const { word, typed, share, standIns, isTranslated } of terms) {
     if (/^[a-z]$/.test(word)) continue;
-    const others = [...standIns].map(([other, sureness]) => ({
-      terms: termsOf(other),
-      sureness: Math.min(1, sureness + (isTranslated ? 0.5 : 0.3)),
-    }));
+    const others = [...standIns, ...kindredOf(word).map((other) => [other, SYNONYM] as const)].map(
+      ([other, sureness]) => ({
+        terms: termsOf(other),
+        sureness: Math.min(1, sureness + (isTranslated ? 0.5 : 0.3)),
+      }),
+    );
     const wordings = [{ terms: termsOf(word), sureness: 1 }, ...others].filter((one) => one.terms.length > 0);
     const holders = new Set(wordings.flatMap((wording) => holdersOf(source, wording.terms)));
-    const isName = /\p{Lu}/u.test(words.trimStart().startsWith(typed) ? typed.slice(1) : typed);
+    const isOpening = words.trimStart().startsWith(typed) && !/^\s*\S+(?:['’]s | \p{Lu}\p{Ll})/u.test(words);
+    const isName = /\p{Lu}/u.test(isOpening ? typed.slice(1) : typed);
+    const isStranger = isName && holders.size === 0 && !isTranslated && asserted.includes(typed);
+    if (isStranger && isNeverNamed(typed)) strangers.push(typed);
     const weight = share * Math.min(MOST_RARITY, rarityIn(source, holders.size));
-    const standing = isName ? NAME_WEIGHT : holders.size > 0 ? 1 : UNKNOWN_WORD_WEIGHT;
+    const standing =
+      isName && (holders.size > 0 || isStranger) ? NAME_WEIGHT : holders.size > 0 ? 1 : UNKNOWN_WORD_WEIGHT;
     add(
       word,
-      { wordings, weight: weight * standing, initials: /^[A-Z]{3,6}$/.test(typed) ? word : undefined },
+      {
+        wordings,
+        kind: isName ? "name" : share === 1 ? "common" : undefined,
+        weight: weight * standing,
+        initials: /^(?:[A-Z]{3,6}|U[KS]|EU)$/.test(typed) ? word : undefined,
+      },
       holders,
     );
   }
@@ -140,6 +179,37 @@ export function subjectOf(words: string, source: Statements): Subject {
       Math.max(...wordings.map(surenessOf), initials && spellsOut(initials) ? SPELLED_OUT : 0),
     );
   });
+  const hasNames = listed.some(({ kind }) => kind === "name");
+  const creditor: Subject["creditor"] = (focus, label = "") => {
+    const [inFocus, inLabel, inFront] = [surenessIn(focus), surenessIn(label), surenessIn(source.front)];
+    const weights = listed.map(({ weight }, index) =>
+      inLabel[index] ? 0 : weight * (inFocus[index] ? 1 : ASIDE_WEIGHT),
+    );
+    const total = sum(weights) || 1;
+    return ({ statement, clause = statement.text }) => {
+      const [inClause = [], inStatement = [], inHeading = [], inSetting = []] = [
+        clause,
+        statement.text,
+        source.headingsOf(statement).slice(1).at(-1) ?? "",
+        source.settingOf(statement),
+      ].map(surenessIn);
+      const inLeadUp = hasNames ? surenessIn(source.leadUpOf(statement)) : [];
+      const near = listed.map(({ kind }, index) =>
+        Math.max(
+          inClause[index] ?? 0,
+          CREDIT.statement * (inStatement[index] ?? 0),
+          CREDIT.heading * (inHeading[index] ?? 0),
+          CREDIT.setting * (inSetting[index] ?? 0),
+          kind === "name" ? CREDIT.leadUp * (inLeadUp[index] ?? 0) : 0,
+        ),
+      );
+      const front = near.some((sureness, index) => sureness * (weights[index] ?? 0) > 0) ? CREDIT.front : 0;
+      return weights.map(
+        (weight, index) => (Math.max(near[index] ?? 0, front * (inFront[index] ?? 0)) * weight) / total,
+      );
+    };
+  };
+  const whole = creditor(words);
   const top = best(tally, tally.keys());
   // What a heading or a sentence names, the next few go on about without naming it.
   const following = top
@@ -147,23 +217,16 @@ export function subjectOf(words: string, source: Statements): Subject {
     .flatMap(({ index, block }) => source.all.slice(index + 1, index + (block.kind === "heading" ? 9 : 3)));
   return {
     reach: terms.some(({ isTranslated }) => isTranslated) ? TRANSLATED_REACH : 1,
+    strangers,
     nearest: [...new Set([...top, ...following])],
     nearestOf: (statements) => best(tally, statements),
-    shareIn({ statement, clause = statement.text }, focus = words) {
-      const texts = [focus, clause, statement.text, source.settingOf(statement), source.front];
-      const [inFocus = [], inClause = [], inStatement = [], inSetting = [], inFront = []] = texts.map(surenessIn);
-      let [held, whole, isTouched] = [0, 0, false];
-      for (const [index, { weight }] of listed.entries()) {
-        const at = (sureness: number[]): number => sureness[index] ?? 0;
-        const near = Math.max(at(inClause), CREDIT.statement * at(inStatement), CREDIT.setting * at(inSetting));
-        const counted = weight * (at(inFocus) > 0 ? 1 : ASIDE_WEIGHT);
-        isTouched ||= near > 0;
-        held += Math.max(near, CREDIT.front * at(inFront)) * counted;
-        whole += counted;
-      }
-      return isTouched ? held / whole : 0;
+    shareIn: (statement) => sum(whole({ statement })),
+    creditor,
+    isEchoed(some, text) {
+      const [ours, theirs] = [surenessIn(some), surenessIn(text)];
+      const asked = [...listed.keys()].filter((index) => ours[index] === 1 && listed[index]?.kind === "common");
+      return asked.length === 0 || asked.some((index) => theirs[index]);
     },
-    weightIn: (text) =>
-      surenessIn(text).reduce((sum, sureness, index) => sum + sureness * (listed[index]?.weight ?? 0), 0),
+    weightIn: (text) => sum(surenessIn(text).map((sureness, index) => sureness * (listed[index]?.weight ?? 0))),
   };
 }

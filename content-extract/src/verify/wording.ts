@@ -1,11 +1,14 @@
 import type { Span } from "../../../shared/text/blocks.ts";
 import { STOP_WORDS } from "../../../shared/text/stop-words.ts";
+import { termsOf } from "../../../shared/text/terms.ts";
 import { fold } from "../../../shared/text/words.ts";
 
 const TOKEN = /[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\d]|(?<=\d)[.,](?=\d)|['’](?=t\b))+/gu;
 const NEGATION = /^(?:not|no|never|cannot|neither|nor|none|without|\w+n['’]t|[不没未无非])$/;
-const RISE = /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|up\b|climb|jump|surg)|增长|增加|上升|上涨|提高|提升/i;
-const MOVES_DOWN = /\b(?:decreas|declin|f[ae]ll|drop|down\b|shr[aiu]nk|slip)|下降|减少|下跌|下滑|降低/i;
+const RISE =
+  /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|up\b|climb|jump|surg|soar|gain(?:s|ed)?\b)|增长|增加|上升|上涨|提高|提升/i;
+const MOVES_DOWN =
+  /\b(?:decreas|declin|f[ae]ll|drop|down\b|shr[aiu]nk|slip|plung|plummet|tumbl|slump)|下降|减少|下跌|下滑|降低/i;
 const IS_BELOW_ZERO = /\b(?:lower|reduc|loss|lost\b|minus|negative|below|deficit)|亏损|零下|负/i;
 
 const DIRECTION = new RegExp(`(?:${RISE.source}|${MOVES_DOWN.source})[a-z]*`, "gi");
@@ -20,6 +23,15 @@ export type Slot = readonly [before: string[], after: string[]];
 
 export function slotOf(text: string, { start, end }: Span): Slot {
   return [tokensOf(text.slice(0, start)).reverse(), tokensOf(text.slice(end))];
+}
+
+/** The words right after a figure, which say what it counts. */
+export function countedBy(text: string, { end }: Span): string {
+  return (
+    /^\+? ?(?!(?:and|or|to|in|on|of|at|by|for)\b)\p{L}[\p{L}-]*(?: [\p{L}-]+){0,2}/u.exec(
+      text.slice(end, end + 60),
+    )?.[0] ?? ""
+  );
 }
 
 /** How many words two figures have in common beside them, up to the first difference on each side. */
@@ -48,16 +60,34 @@ export const directionOf = (text: string): number => Number(RISE.test(text)) - N
 export const withoutDirection = (text: string): string => text.replace(DIRECTION, " ");
 export const speaksOfFall = (text: string): boolean => MOVES_DOWN.test(text) || IS_BELOW_ZERO.test(text);
 
+/** "No more than" and "not only" deny nothing. Chinese denials are also parts of ordinary words, so few count alone. */
+const DENIAL =
+  /(?:\b(?:not|no|never|cannot|neither)|n['’]t)\b(?! (?:only|exceed|\w+ than)|\.)|没有|并[未不非]|不[是会能再支]/gi;
+
+export const denies = (text: string): boolean => text.search(DENIAL) >= 0;
+/** Whether a denial stands right before a place in a text, or across it. */
+export function isDeniedAt(text: string, offset: number): boolean {
+  const from = Math.max(0, offset - 12);
+  return [...text.slice(from, offset + 8).matchAll(DENIAL)].some(
+    ({ 0: denial, index }) => from + index < offset && from + index + denial.length >= offset - 1,
+  );
+}
+
+/** Whether a passage denies the very words that a sentence says: "does not cover the" beside "covers the". */
+function deniesWordsOf(sentence: string, passage: string): boolean {
+  const said = ` ${termsOf(sentence).join(" ")} `;
+  return [...passage.matchAll(DENIAL)].some(({ 0: denial, index }) => {
+    const denied = termsOf(passage.slice(index + denial.length, index + 60)).slice(0, 2);
+    return denied.length === 2 && said.includes(` ${denied.join(" ")} `);
+  });
+}
+
 /** Why a sentence may say the opposite of the passage that holds its figures, if there is a sign of that. */
 export function oppositionOf(sentence: string, passage: string): string | undefined {
   const [ours, theirs] = [tokensOf(sentence), tokensOf(passage)];
-  // Chinese denials are also parts of ordinary words, so alone they say little.
-  const denies = (tokens: string[]): boolean => tokens.some((token) => NEGATION.test(token));
-  const deniesPlainly =
-    ours.some((token) => token.length > 1 && NEGATION.test(token)) || /没有|并[未不非]|不是|不会/.test(sentence);
-  if (insertsDenial(ours, theirs) || (deniesPlainly && !denies(theirs))) {
+  if (insertsDenial(ours, theirs) || (denies(sentence) && !theirs.some((token) => NEGATION.test(token)))) {
     return "The sentence denies something that the passage does not.";
   }
-  if (insertsDenial(theirs, ours)) return "The passage has a denial that the sentence lacks.";
-  return undefined;
+  const isDropped = !ours.some((token) => NEGATION.test(token)) && deniesWordsOf(sentence, passage);
+  return isDropped || insertsDenial(theirs, ours) ? "The passage has a denial that the sentence lacks." : undefined;
 }

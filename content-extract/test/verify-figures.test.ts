@@ -1,0 +1,117 @@
+import { expect, test } from "vitest";
+import { body } from "../../shared/fakes/server.ts";
+import { cli, fake } from "../../shared/test/harness.ts";
+import { verify } from "../src/index.ts";
+
+/** Each source, then what a writer may say of it: `found`, `not_found` and `to_judge`. */
+const CASES: Record<string, { source: string; found: string[]; not_found: string[]; to_judge?: string[] }> = {
+  "figures of one sentence": {
+    source: `The hoist weighs 85 kg and can lift 450 kg. Tolls will rise from £2.00 to £2.50.
+The first bridge was built in 1887 and collapsed in 1931. Of 3,400 residents, 71% supported it and 12% opposed it.
+Net income rose 17.8% to $340.8 million compared to $289.4 million a year earlier.
+Depreciation was $4.9 billion and $4.1 billion in 2031 and 2030, respectively.`,
+    found: [
+      "The hoist can lift up to 450 kilograms",
+      "Tolls were previously £2",
+      "Only 12% were against it",
+      "Net income was $341 million, up from $289 million",
+      "Depreciation was $4.1 billion in 2030",
+    ],
+    not_found: [
+      "The hoist can lift up to 85 kilograms",
+      "The toll goes up to £2.00",
+      "Tolls rise from £2.50 to £2",
+      "It collapsed in 1887",
+      "71% were against it",
+      "Net income was $289 million",
+      "Depreciation was $4.1 billion in 2031",
+    ],
+  },
+  "neighbouring sentences and sections": {
+    source: `# Limits
+
+Free accounts may send 60 requests per minute. Pro accounts may send 1,200 requests per minute.
+
+## 3.2.0
+
+- Startup is 40% faster.
+
+## 3.1.0
+
+- The wheel shrank to 1.8 MB.`,
+    found: ["Pro users get 1,200 requests a minute", "Startup got 40% faster in 3.2.0"],
+    not_found: ["Free accounts get 1,200 requests a minute", "Startup got 40% faster in 3.1.0"],
+  },
+  "the right figure of another thing": {
+    source: `# Acme
+
+Acme has 340 employees. Its revenue was $7.25 million. Northwind led a $60 million round.
+The warranty does not cover the 14 heating elements. We will not cut any corners at the Leith site.
+
+| Office | Staff 2031 | Staff 2030 |
+|---|---|---|
+| Lyon | 210 | 180 |`,
+    found: ["Acme employs 340 people", "According to Reuters, Acme has 340 workers", "Lyon has 210 staff"],
+    not_found: [],
+    to_judge: [
+      "Acme has 340 patents",
+      "Acme's profit was $7.25 million",
+      "The $60 million round was led by Sequoia",
+      "The warranty covers the 14 heating elements",
+      'They promise to "cut any corners at the Leith site"',
+      "Lyon has 180 staff",
+    ],
+  },
+  "ways to write a number": {
+    source: `We enrolled 1,842 patients at eleven sites, beginning on Nov. 5, 2019. One in five patients withdrew.
+The dose was 150 mg. Each sample held 2.5 × 10<sup>6</sup> cells. The towers stand 96 m high. Uptime is 99.95%.`,
+    found: [
+      "It enrolled about 1,800 patients",
+      "Patients were enrolled at eleven sites",
+      "Patients were enrolled on 5 November 2019",
+      "20% of patients withdrew",
+      "The dose was 0.15 g",
+      "A sample held 2.5 million cells",
+      "A sample held 2.5×10⁶ cells",
+      "The towers are 96 metres tall",
+    ],
+    not_found: [
+      "Patients were enrolled at nine sites",
+      "Patients were enrolled on 11 November 2019",
+      "The dose was 150 g",
+      "The towers are 96 feet tall",
+      "Uptime is 100%",
+    ],
+  },
+  "a decimal comma": {
+    source: "Der Umsatz stieg um 7,4 %. Nordwerk hat 12.480 Mitarbeiter. Die Dividende beträgt 2,35 €.",
+    found: ["Der Umsatz stieg um 7,4 %", "Nordwerk hat 12,480 Mitarbeiter", "Die Dividende beträgt €2.35"],
+    not_found: ["Die Dividende beträgt €35", "Der Umsatz stieg um 4 %"],
+  },
+  Chinese: {
+    source: `年末常住人口512.6万人，其中城镇人口338万人。汽车产量同比增长三成。地铁于9月28日开通，设站24座。游客有两万五千人。门票收入1亿2000万元。
+
+海洋世界
+
+成人票：200元
+
+儿童票：150元`,
+    found: [
+      "常住人口约513万",
+      "汽车产量增长30%",
+      "地铁设有24个车站",
+      "游客有2.5万人",
+      "门票收入为1.2亿元",
+      "海洋世界的儿童票是150元",
+    ],
+    not_found: ["常住人口约338万", "地铁设有28个车站", "海洋世界的儿童票是200元"],
+  },
+};
+
+test.each(Object.entries(CASES))("%s", async (_name, { source, ...verdicts }) => {
+  const { url } = await fake({ "GET /": body(source, "text/markdown; charset=utf-8") });
+  const expected = Object.entries(verdicts).flatMap(([verdict, all]) => all.map((text) => [`${text}.`, verdict]));
+  const draft = expected.map(([text]) => `${text} [1]`).join("\n\n");
+  const { claims } = (await cli(verify, ["--text", `${draft}\n\n[1] ${url}/`])).json;
+  expect(Object.fromEntries(claims.map(({ text, verdict }) => [text, verdict]))).toEqual(Object.fromEntries(expected));
+});
