@@ -18,7 +18,7 @@ function around(boxes: readonly Box[], margin: number): Box {
 
 function alike<T>(items: readonly T[], measure: (item: T) => number): T[][] {
   const sorted = items.toSorted((a, b) => measure(a) - measure(b));
-  return runsOf(sorted, (last, next, [first = last]) => measure(next) - measure(first) < SLACK);
+  return runsOf(sorted, (_, next, first) => measure(next) - measure(first) < SLACK);
 }
 
 /** Bars stand on one line, are equally thick, and differ in length. A table's shaded cells end together. */
@@ -46,7 +46,8 @@ function scales({ fragments, width }: PdfPage): Box[] {
   const numberOf = ({ text }: Fragment): number => Number(text.replace("−", "-").replace(/[^\d.-]/g, ""));
   const ticks = fragments.filter(({ text }) => TICK.test(text));
   if (!ticks.some((tick) => numberOf(tick) === 0)) return [];
-  const continues = (last: Fragment, next: Fragment, [first = last, second = next]: readonly Fragment[]): boolean => {
+  const continues = (last: Fragment, next: Fragment, first: Fragment, run: readonly Fragment[]): boolean => {
+    const second = run[1] ?? next;
     const fall = numberOf(first) - numberOf(second);
     const isEven = Math.abs(next.baseline - last.baseline - (second.baseline - first.baseline)) < SLACK;
     return fall > 0 && isEven && Math.abs(numberOf(last) - numberOf(next) - fall) < fall / 50;

@@ -89,7 +89,7 @@ function ruledAcross(rows: readonly Fragment[][], gutter: number, { across, heig
     const above = rules[index - 1];
     if (!above || Math.abs(above.from - below.from) + Math.abs(above.to - below.to) > SLACK * 2) return [];
     if (below.at - above.at > height / 2) return [];
-    const between = rows.filter(([first]) => first && first.baseline > above.at && first.baseline < below.at);
+    const between = rows.filter((row) => row[0] && row[0].baseline > above.at && row[0].baseline < below.at);
     const fragments = between.flat();
     if (fragments.some(({ left, right }) => left < above.from - SLACK || right > above.to + SLACK)) return [];
     const sides = [fragments.filter(({ left }) => left < gutter), fragments.filter(({ left }) => left >= gutter)];
@@ -114,7 +114,7 @@ function splitAt(rows: readonly Fragment[][], gutter: number, page: PdfPage): Sp
     } else for (const fragment of band) split.parts.at(-1)?.push(fragment);
     band = [];
   };
-  for (const [index, row] of rows.entries()) {
+  rows.forEach((row, index) => {
     const { baseline = 0, size = 0 } = row[0] ?? {};
     const above = band.length === 0 ? rows[index - 1]?.[0] : undefined;
     const isLastLine =
@@ -122,7 +122,7 @@ function splitAt(rows: readonly Fragment[][], gutter: number, page: PdfPage): Sp
     const crosses = isLastLine || inTable[index] || row.some(({ left, right }) => left < gutter && right > gutter);
     if (crosses && band.length > 0) closeBand(inTable.slice(index, index + 4).includes(true));
     for (const fragment of row) (crosses ? split.parts.at(-1) : band)?.push(fragment);
-  }
+  });
   closeBand(false);
   return split;
 }

@@ -1,5 +1,5 @@
 import type { Drawing } from "./fragments.ts";
-import { type Box, boxOf, compose, joinRules, least, type Matrix, most, widthOf } from "./geometry.ts";
+import { type Box, boxOf, compose, joinRules, type Matrix, most, widthOf } from "./geometry.ts";
 import type { Pdfium } from "./pdfium.ts";
 
 /** A map has millions of strokes, and none of them is a table's. */
@@ -34,7 +34,8 @@ function outlinesOf(pdf: Pdfium, path: number, toPage: Matrix): Point[][] {
     const type = api.FPDFPathSegment_GetType(segment);
     api.FPDFPathSegment_GetPoint(segment, out, out + 4);
     if (type === MOVE_TO) outlines.push([]);
-    const [x, y] = [float(0), float(1)];
+    const x = float(0);
+    const y = float(1);
     outlines.at(-1)?.push({ x: a * x + c * y + e, y: b * x + d * y + f, curved: type === CURVE_TO });
   }
   return outlines;
@@ -42,7 +43,8 @@ function outlinesOf(pdf: Pdfium, path: number, toPage: Matrix): Point[][] {
 
 /** False if the box is too thick for a line. */
 function addRule(drawing: Drawing, { left, top, right, bottom }: Box): boolean {
-  const [width, height] = [right - left, bottom - top];
+  const width = right - left;
+  const height = bottom - top;
   if (Math.min(width, height) > THIN) return false;
   if (width > height) drawing.across.push({ at: (top + bottom) / 2, from: left, to: right });
   else drawing.down.push({ at: (left + right) / 2, from: top, to: bottom });
@@ -50,8 +52,14 @@ function addRule(drawing: Drawing, { left, top, right, bottom }: Box): boolean {
 }
 
 function boxAround(points: readonly Point[]): Box {
-  const [left, right] = [least(points, ({ x }) => x), most(points, ({ x }) => x)];
-  return { left, right, top: least(points, ({ y }) => y), bottom: most(points, ({ y }) => y) };
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const { x, y } of points) {
+    box.left = Math.min(box.left, x);
+    box.top = Math.min(box.top, y);
+    box.right = Math.max(box.right, x);
+    box.bottom = Math.max(box.bottom, y);
+  }
+  return box;
 }
 
 /** A shaded row is painted a cell at a time, and its spacers are as thin as lines. */

@@ -59,9 +59,9 @@ export function emptyPage(): PdfPage {
 }
 
 /** Fragments of one line, from the left, as one. */
-export function joinFragments(first: Fragment, ...rest: Fragment[]): Fragment {
-  if (rest.length === 0) return first;
-  const all = [first, ...rest];
+export function joinFragments(all: readonly Fragment[]): Fragment | undefined {
+  const first = all[0];
+  if (!first || all.length === 1) return first;
   const worded = all.filter(({ text }) => /\p{L}/u.test(text));
   const styled = worded.length > 0 ? worded : all;
   const rightToLeft = worded.length > 0 && worded.every(({ text }) => RIGHT_TO_LEFT.test(text));
@@ -69,7 +69,7 @@ export function joinFragments(first: Fragment, ...rest: Fragment[]): Fragment {
   return {
     text: textOfRow(rightToLeft ? all.toReversed() : all),
     left: first.left,
-    right: rest.at(-1)?.right ?? first.right,
+    right: all.at(-1)?.right ?? first.right,
     baseline: main.baseline,
     size: main.size,
     font: main.font,
@@ -93,7 +93,7 @@ export function partsOf(fragments: readonly Fragment[]): Fragment[] {
 }
 
 export function joinRuns(runs: readonly Fragment[][]): Fragment[] {
-  return runs.flatMap(([first, ...rest]) => (first ? joinFragments(first, ...rest) : []));
+  return runs.map(joinFragments).filter((fragment) => fragment !== undefined);
 }
 
 /** In font sizes, and NaN between two lines. */
@@ -108,8 +108,9 @@ export function joinPieces(pieces: readonly Fragment[]): Fragment[] {
   const gaps = pieces.map((piece, index) => gapBetween(pieces[index - 1], piece));
   // Justified type can be spaced as widely as a table, but its gaps are all alike and stand between single words.
   const isStretchAround = (index: number): boolean => {
-    const [before = Number.NaN, after = Number.NaN] = [gaps[index], gaps[index + 1]];
-    if (!(before > 0 && before < WIDEST_STRETCH && Math.abs(before - after) < 0.1)) return false;
+    const before = gaps[index] ?? 0;
+    if (!(before > 0 && before < WIDEST_STRETCH && Math.abs(before - (gaps[index + 1] ?? Number.NaN)) < 0.1))
+      return false;
     return /^\S*\p{Ll}\S*$/u.test(pieces[index]?.text ?? "");
   };
   const joins = (_: Fragment, { order }: Fragment): boolean => {
@@ -123,7 +124,7 @@ export function joinPieces(pieces: readonly Fragment[]): Fragment[] {
 export function rowsOf<T extends Fragment>(fragments: readonly T[]): T[][] {
   return runsOf(
     fragments.toSorted((a, b) => a.baseline - b.baseline),
-    (last, next, [first = last]) => next.baseline - first.baseline <= Math.min(first.size, next.size) * SAME_LINE,
+    (_, next, first) => next.baseline - first.baseline <= Math.min(first.size, next.size) * SAME_LINE,
   ).map((row) => row.sort((a, b) => a.left - b.left));
 }
 

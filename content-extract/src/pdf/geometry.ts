@@ -70,14 +70,20 @@ export function extentOf(items: readonly Extent[]): Extent {
   return { left: least(items, ({ left }) => left), right: most(items, ({ right }) => right) };
 }
 
-/** The items in runs, each of which goes on while `continues` holds. */
-export function runsOf<T>(items: readonly T[], continues: (last: T, next: T, run: readonly T[]) => boolean): T[][] {
+/** The items in runs, each of which goes on while `continues` holds. `first` is that of the run so far. */
+export function runsOf<T>(
+  items: readonly T[],
+  continues: (last: T, next: T, first: T, run: readonly T[]) => boolean,
+): T[][] {
   const runs: T[][] = [];
+  let run: T[] = [];
   for (const item of items) {
-    const run = runs.at(-1);
-    const last = run?.at(-1);
-    if (run && last !== undefined && continues(last, item, run)) run.push(item);
-    else runs.push([item]);
+    const last = run[run.length - 1];
+    if (last === undefined || !continues(last, item, run[0] ?? last, run)) {
+      run = [];
+      runs.push(run);
+    }
+    run.push(item);
   }
   return runs;
 }
@@ -85,15 +91,13 @@ export function runsOf<T>(items: readonly T[], continues: (last: T, next: T, run
 /** Lines are drawn in pieces, a cell at a time, and often twice. `slack` is the widest gap that is closed. */
 export function joinRules(rules: readonly Rule[], slack = 2.5): Rule[] {
   const sorted = rules.toSorted((a, b) => a.at - b.at);
-  return runsOf(sorted, (last, next, [first = last]) => next.at - last.at < 1.3 && next.at - first.at < 3).flatMap(
-    (level) => {
-      const joined: Rule[] = [];
-      for (const rule of level.sort((a, b) => a.from - b.from)) {
-        const last = joined.at(-1);
-        if (last && rule.from <= last.to + slack) last.to = Math.max(last.to, rule.to);
-        else joined.push({ ...rule });
-      }
-      return joined;
-    },
-  );
+  return runsOf(sorted, (last, next, first) => next.at - last.at < 1.3 && next.at - first.at < 3).flatMap((level) => {
+    const joined: Rule[] = [];
+    for (const rule of level.sort((a, b) => a.from - b.from)) {
+      const last = joined.at(-1);
+      if (last && rule.from <= last.to + slack) last.to = Math.max(last.to, rule.to);
+      else joined.push({ ...rule });
+    }
+    return joined;
+  });
 }

@@ -132,7 +132,8 @@ export function readGlyphs(
     fontsOfPage.set(handle, font);
     const scale = api.FPDFText_GetFontSize(textPage, index);
     api.FPDFText_GetMatrix(textPage, index, out);
-    const [alongX, alongY] = [scale * (a * float(0) + c * float(1)), scale * (b * float(0) + d * float(1))];
+    const alongX = scale * (a * float(0) + c * float(1));
+    const alongY = scale * (b * float(0) + d * float(1));
     let size = Math.abs(scale * (b * float(2) + d * float(3)));
     // A Type 3 font has a scale of its own, and only its glyphs tell their size.
     if (size < 2 && api.FPDFText_GetLooseCharBox(textPage, index, out))
@@ -195,7 +196,9 @@ export function readGlyphs(
   };
 
   const glyphs: Glyph[] = [];
-  let [unmapped, lastObject, spaced] = [0, 0, false];
+  let unmapped = 0;
+  let lastObject = 0;
+  let spaced = false;
   let setting: Setting | undefined;
   for (let index = 0; index < codes.length; index++) {
     const code = codes[index] ?? 0;

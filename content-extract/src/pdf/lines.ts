@@ -54,11 +54,12 @@ export function linesOf(
   }: { width: number; height: number; figures: readonly Box[]; isTitle: (text: string) => boolean },
 ): Line[] {
   return rowsOf(fragments).flatMap((row): Line | [] => {
-    const [first, ...rest] = row;
-    if (!first) return [];
-    const joined = joinFragments(first, ...rest);
+    const joined = joinFragments(row);
+    if (!joined) return [];
     const { left, right, baseline, font, color, bold, italic, monospace } = joined;
-    const [text, size, cells] = [joined.text.replace(LEADER, "… "), roundSize(joined), cellsOf(row)];
+    const text = joined.text.replace(LEADER, "… ");
+    const size = roundSize(joined);
+    const cells = cellsOf(row);
     const isEntry =
       /… +\S{1,5}$/.test(text) || (cells.length > 1 && PAGE_REFERENCE.test(plain(cells.at(-1)?.text ?? "")));
     const isCode = monospace && !body.monospace && !/[\u3000-\u9fff]{8}|^\S*(?:https?:|www\.)\S*$/.test(text);

@@ -66,9 +66,12 @@ function isUnderscored(last: Glyph, glyph: Glyph, dashes: readonly Rule[]): bool
   );
 }
 
+// The loops over glyphs unpack no arrays: V8 runs that through an iterator, and takes long to optimise it away.
 function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readonly LinkArea[]): string {
-  let [text, raised] = ["", ""];
-  let [last, base]: (Glyph | undefined)[] = [];
+  let text = "";
+  let raised = "";
+  let last: Glyph | undefined;
+  let base: Glyph | undefined;
   let link: number | undefined;
   for (const glyph of glyphs) {
     const { size } = glyph.setting;
@@ -83,7 +86,7 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
       space = "";
     if (last && gap > 0.25 && dashes.length > 0 && isUnderscored(last, glyph, dashes)) space = "_";
     // A footnote's own mark would run into its first word, or its first figure.
-    if (last && /^\d{1,3}$/.test(text) && isRaised(last, glyph) && LETTER_OR_DIGIT.test(glyph.text)) space = " ";
+    if (last && isRaised(last, glyph) && /^\d{1,3}$/.test(text) && LETTER_OR_DIGIT.test(glyph.text)) space = " ";
     if (last && isPrintedOver(last, glyph)) space = " ";
     last = glyph;
     if (base && isRaised(glyph, base) && (raised || gap < 0.25)) {
@@ -105,15 +108,21 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
 
 /** The style is that of most of the letters, so a drop cap, a bullet or a footnote mark does not set it. */
 function pieceOf(glyphs: readonly Glyph[], text: string, order: number): Fragment {
-  let [main] = glyphs;
-  let [lead, letters, bold, italic, monospace] = [0, 0, 0, 0, true];
-  let [left, right] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let main = glyphs[0];
+  let lead = 0;
+  let letters = 0;
+  let bold = 0;
+  let italic = 0;
+  let monospace = true;
+  let left = Number.POSITIVE_INFINITY;
+  let right = Number.NEGATIVE_INFINITY;
   for (const glyph of glyphs) {
     const { setting } = glyph;
     const { length } = glyph.text;
     // Boyer and Moore's vote for a majority.
     lead += setting.font === main?.setting.font && setting.size === main.setting.size ? length : -length;
-    if (lead < 0) [main, lead] = [glyph, -lead];
+    if (lead < 0) main = glyph;
+    lead = Math.abs(lead);
     monospace &&= setting.font.monospace;
     left = Math.min(left, glyph.left);
     right = Math.max(right, glyph.right);

@@ -18,16 +18,15 @@ const UNIT = /^(?:\)|\)? ?%\)?|bps|pts?|x)$/;
 function withSigns(pieces: readonly Fragment[]): Fragment[] {
   const isSigned = (last: Fragment, next: Fragment): boolean =>
     (CURRENCY.test(last.text) && isAmount(next.text)) || (UNIT.test(next.text) && isAmount(last.text));
-  return runsOf(pieces, isSigned).flatMap(([first, ...rest]) => {
-    if (!first || rest.length === 0) return first ?? [];
-    return Object.assign(joinFragments(first, ...rest), { parts: undefined });
+  return runsOf(pieces, isSigned).flatMap((run) => {
+    const joined = joinFragments(run);
+    return joined && run.length > 1 ? Object.assign(joined, { parts: undefined }) : run;
   });
 }
 
 /** A line's fragments as the cells that they would be in a table. A list's mark is no cell. */
 export function cellsOf(row: readonly Fragment[]): Fragment[] {
-  const [only] = row;
-  if (only && row.length === 1 && !only.parts) return [only];
+  if (row.length === 1 && !row[0]?.parts) return [...row];
   const pieces = withSigns(partsOf(row));
   const sharesCell = (last: Fragment, next: Fragment): boolean => {
     if (isAmount(last.text) && isAmount(next.text)) return false;

@@ -18,10 +18,11 @@ export function columnsOf(body: readonly Fragment[][], header: readonly Fragment
   const lines = byFullness([...header, ...body]);
   for (const line of lines) {
     for (const cell of line) {
-      const [column, ...others] = touched(columns, cell);
+      const under = touched(columns, cell);
+      const column = under[0];
       if (!column) columns.push({ left: cell.left, right: cell.right });
       else if (
-        others.length === 0 &&
+        under.length === 1 &&
         touched(line, column).length === 1 &&
         !(header.includes(line) && line.length < columns.length - 1)
       )

@@ -77,7 +77,7 @@ export function rowsOfLines(
   const rowStep = steps[Math.floor(steps.length / 2)] ?? 0;
   const isSpaced = rowStep < 0.8 ? most(lines.slice(1), stepTo) : rowStep;
 
-  return runsOf(lines, (last, line, row) => {
+  return runsOf(lines, (last, line, _, row) => {
     const step = stepTo(line);
     const filled = line.cells.flatMap((cell, column) => (isFilled(cell) ? column : []));
     const clashes = filled.some(

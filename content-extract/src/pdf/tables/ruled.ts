@@ -187,7 +187,7 @@ function tableIn(grid: Grid, free: readonly Fragment[], charts: readonly Box[]):
   if (header) bands.unshift({ cells: header, borders: [] });
   // One frame may hold several tables, each with columns of its own.
   const fitsIn = (some: number[], all: number[]): boolean => some.every((border) => all.includes(border));
-  const sections = runsOf(bands, (_, { borders }, run) => {
+  const sections = runsOf(bands, (_last, { borders }, _first, run) => {
     const last = run.findLast((band) => band.borders.length > 0)?.borders ?? [];
     return fitsIn(borders, last) || fitsIn(last, borders);
   });
