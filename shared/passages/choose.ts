@@ -184,17 +184,17 @@ function take(
     }
     return cost;
   };
-  const areLabelsDear = overhead.passage * DEAR_LABELS > budget;
+  const outweighsLabel = (way: readonly Option[]): boolean =>
+    (costOf(way) - weightOf(way)) * TEXT_PER_LABEL <= weightOf(way);
   let [left, least, turn] = [budget, 0, 0];
-  const pass = (offered: readonly Option[], isWorthIt: (way: readonly Option[]) => boolean): void => {
+  const pass = (offered: readonly Option[], isWorthIt: (way: readonly Option[], option: Option) => boolean): void => {
     let misfits = 0;
     for (const option of offered) {
       if (option.score < least || misfits === MOST_MISFITS) break;
       if (chosen.has(option) || NO_WORDS.test(option.piece.words) || said.has(wordingOf(option))) continue;
-      if (areLabelsDear && option.from.score === 0) continue;
       const ways = waysToTake(options, option, chosen.size === 0, budget, overhead)
         .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
-        .filter((way) => chosen.size === 0 || isWorthIt(way));
+        .filter((way) => chosen.size === 0 || isWorthIt(way, option));
       const fresh = ways.find((way) => costOf(way) <= left);
       if (!fresh) {
         if (ways.length > 0 && offered === ranked) misfits++;
@@ -211,13 +211,9 @@ function take(
     }
   };
   // Where labels are dear, long passages and text that joins a chosen one come before short ones.
-  if (areLabelsDear) {
-    pass(
-      ranked.slice(0, MOST_TRIED_FOR_LENGTH),
-      (way) => (costOf(way) - weightOf(way)) * TEXT_PER_LABEL <= weightOf(way),
-    );
-  }
-  pass(ranked, () => true);
+  if (overhead.passage * DEAR_LABELS > budget) pass(ranked.slice(0, MOST_TRIED_FOR_LENGTH), outweighsLabel);
+  // An opening that holds nothing of the query is not worth a dear label either.
+  pass(ranked, (way, { from }) => from.score > 0 || outweighsLabel(way));
   return chosen;
 }
 
