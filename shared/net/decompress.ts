@@ -18,18 +18,55 @@ const unzip: Decompress = promisify(zlib.unzip);
 
 /** Node has it from 22.15. */
 const zstd = "zstdDecompress" in zlib && typeof zlib.zstdDecompress === "function" ? zlib.zstdDecompress : undefined;
+const MOST_ZSTD_FRAMES = 10_000;
 
 const DECODERS: Record<string, Decompress | undefined> = {
   gzip: (bytes, limits) =>
     unzip(bytes, limits).catch(async (error) => {
+      // A proxy has unpacked it and left the label.
+      if (/^\s*[<{[]/.test(bytes.toString("utf8", 0, 100))) return bytes;
       if (codeOf(error) === "ERR_BUFFER_TOO_LARGE" || !isGzip(bytes)) throw error;
       return unzip(bytes.subarray(0, await gzipLength(bytes, limits)), limits);
     }),
   // Some servers send "deflate" without zlib's header.
   deflate: (bytes, limits) => (((bytes[0] ?? 0) & 0x0f) === 8 ? unzip : promisify(zlib.inflateRaw))(bytes, limits),
   br: promisify(zlib.brotliDecompress),
-  zstd: zstd && ((bytes, limits) => promisify(zstd)(bytes, limits)),
+  zstd: zstd && ((bytes, limits) => frameByFrame((frame, room) => promisify(zstd)(frame, room), bytes, limits)),
 };
+
+/** Where the first zstd frame ends (RFC 8878). Throws if that is past the last byte. */
+function zstdLength(bytes: Buffer): number {
+  const flags = bytes.readUInt8(4);
+  const isSingleSegment = (flags >> 5) & 1;
+  const [dictionary, size] = [(1 << (flags & 3)) >> 1, flags >> 6 ? 1 << (flags >> 6) : isSingleSegment];
+  let end = 6 - isSingleSegment + dictionary + size;
+  for (let block = 0; !(block & 1); ) {
+    block = bytes.readUIntLE(end, 3);
+    const isOneByteRepeated = (block & 6) === 2;
+    end += 3 + (isOneByteRepeated ? 1 : block >> 3);
+  }
+  end += flags & 4;
+  if (end > bytes.length) throw new RangeError("The frame is cut short");
+  return end;
+}
+
+/** Node stops after the first frame, and gives the start of a cut one without a word. */
+async function frameByFrame(decode: Decompress, bytes: Buffer, limits: Limits): Promise<Buffer> {
+  const frames: Buffer[] = [];
+  let [rest, room] = [bytes, limits.maxOutputLength];
+  do {
+    if (frames.length > MOST_ZSTD_FRAMES) throw new RangeError("There are too many frames");
+    const isSkipped = rest.readUInt32LE() >>> 4 === 0x184d2a5;
+    const end = isSkipped ? 8 + rest.readUInt32LE(4) : zstdLength(rest);
+    const frame = isSkipped
+      ? Buffer.alloc(0)
+      : await decode(rest.subarray(0, end), { ...limits, maxOutputLength: room });
+    // A copy lets go of the decoder's large chunk.
+    frames.push(Buffer.from(frame));
+    [rest, room] = [rest.subarray(end), Math.max(1, room - frame.length)];
+  } while (rest.length > 0);
+  return Buffer.concat(frames);
+}
 
 /** Where the first gzip member ends (RFC 1952). Node takes what follows, such as a cache's comment, for damage. */
 async function gzipLength(bytes: Buffer, limits: Limits): Promise<number> {

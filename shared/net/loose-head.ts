@@ -5,6 +5,7 @@ import { http2Only, MAX_HEAD_BYTES } from "./reply.ts";
 /** The types of the frames that an HTTP/2 server opens with. */
 const SETTINGS = 4;
 const GOAWAY = 7;
+const MOST_HINTS = 5;
 
 /** The head as curl understands it, in the strict form that Node reads. Lines that are no header are left out. */
 function tidy(head: string, host: string): string {
@@ -31,12 +32,16 @@ function tidy(head: string, host: string): string {
 }
 
 /** What to pass on of a reply that starts with `text`: nothing until its head is whole. */
-function tidyStart(text: string, host: string): string | undefined {
+function tidyStart(text: string, host: string, hints = 0): string | undefined {
   if (text[0] === "\0" && [SETTINGS, GOAWAY].includes(text.charCodeAt(3))) throw http2Only(host);
   const end = /\r?\n\r?\n/.exec(text);
   if (!"HTTP/".startsWith(text.slice(0, 5).toUpperCase()) || (end?.index ?? text.length) > MAX_HEAD_BYTES)
     throw new Failure("bad_reply", `What ${host} answers is not HTTP`, { hint: "Check the scheme and the port." });
-  return end ? tidy(text.slice(0, end.index), host) + text.slice(end.index + end[0].length) : undefined;
+  if (!end) return undefined;
+  const rest = text.slice(end.index + end[0].length);
+  // Early hints come before the real head.
+  if (/^\S+ +1\d\d/.test(text) && hints < MOST_HINTS) return tidyStart(rest, host, hints + 1);
+  return tidy(text.slice(0, end.index), host) + rest;
 }
 
 /** The connection, for one request, with its reply's head made well-formed. */

@@ -10,7 +10,7 @@ import { http2Only, MAX_HEAD_BYTES, tooLarge } from "./reply.ts";
 /** Shorter than most servers keep a connection, so that none is reused just as it closes. */
 const IDLE_MS = 4000;
 
-class MalformedHead extends Failure {}
+class Malformed extends Failure {}
 
 type Pool = (origin: URL, path: string, hop: Hop) => Promise<RawReply>;
 
@@ -24,10 +24,10 @@ export function poolOver(open: (origin: URL) => Promise<Duplex>): Pool {
       return await send(agent, path, hop);
     } catch (failure) {
       // Node's lenient parser still refuses much that curl accepts. Only a request that changes nothing is sent again.
-      if (!(failure instanceof MalformedHead) || !["GET", "HEAD"].includes(hop.method)) throw failure;
+      if (!(failure instanceof Malformed) || !["GET", "HEAD"].includes(hop.method)) throw failure;
       const { withTidyHead } = await import("./loose-head.ts");
       const tidily = async (): Promise<Duplex> => withTidyHead(await open(origin), hop.url.host);
-      return await send(agentOver(origin, tidily, false), path, hop);
+      return await send(agentOver(origin, tidily, false), path, hop, true);
     } finally {
       // A server that runs for weeks meets many origins.
       if (agents.size > 1000) agents.clear();
@@ -49,12 +49,14 @@ function agentOver({ origin, host }: URL, open: (origin: URL) => Promise<Duplex>
   });
 }
 
-function send(agent: Agent, path: string, { url, method, headers, body, maxBytes, signal }: Hop): Promise<RawReply> {
+/** A lenient parser may misjudge where a reply ends, so it is only for a connection that is not used again. */
+function send(agent: Agent, path: string, hop: Hop, isLenient = false): Promise<RawReply> {
+  const { url, method, headers, body, maxBytes, signal } = hop;
   let stopListening = (): void => {};
   const broke = (error: unknown): Failure => networkFailure(error, `The connection to ${url.host} broke`, false);
   return new Promise<RawReply>((resolve, reject) => {
     const options = { agent, path, method, headers: { host: url.host, ...headers }, maxHeaderSize: MAX_HEAD_BYTES };
-    const sent = signal.aborted ? undefined : request(options);
+    const sent = signal.aborted ? undefined : request({ ...options, insecureHTTPParser: isLenient });
     const fail = (failure: Failure): void => {
       reject(failure);
       sent?.destroy();
@@ -64,8 +66,8 @@ function send(agent: Agent, path: string, { url, method, headers, body, maxBytes
     sent?.on("error", (error) => {
       // Bytes after a whole reply do it no harm.
       if (reply?.complete) return;
-      const isMalformed = !reply && codeOf(error)?.startsWith("HPE_");
-      fail(isMalformed ? new MalformedHead("bad_reply", `The reply from ${url.host} is malformed`) : broke(error));
+      const isMalformed = (reply ? /^HPE_(?!INVALID_EOF)/ : /^HPE_/).test(codeOf(error) ?? "");
+      fail(isMalformed ? new Malformed("bad_reply", `The reply from ${url.host} is malformed`) : broke(error));
     });
     sent?.once("close", () => reply ?? fail(broke("it was closed with no reply")));
     sent?.once("response", (response) => {

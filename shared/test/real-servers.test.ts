@@ -47,6 +47,11 @@ test("cookies last through the redirects of one request, on their own site and p
 test.each([
   ["a control byte", `HTTP/1.1 200 OK\r\nSet-Cookie: a=\x01b\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
   ["bare line feeds", `HTTP/1.1 200 OK\nContent-Length: ${LENGTH}\n\n${PAGE}`],
+  ["early hints", `HTTP/1.1 103 Early Hints\nLink: </a>\n\nHTTP/1.1 200 OK\nContent-Length: ${LENGTH}\n\n${PAGE}`],
+  [
+    "spaces after its chunks' sizes",
+    `HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n${LENGTH.toString(16)}  \r\n${PAGE}\r\n0\r\n\r\n`,
+  ],
   ["spaces in names", `HTTP/1.1 200 OK\r\nX Powered By: a\r\nContent-Length : ${LENGTH}\r\n\r\n${PAGE}`],
   ["a line with no colon", `HTTP/1.0 200\r\nnonsense\r\nA: b\r\n c\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
   ["its length twice", `HTTP/1.1 200 OK\r\nContent-Length: ${LENGTH}\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
@@ -92,6 +97,7 @@ const served = async (bytes, headers = {}, type = "text/html") =>
 
 test.each([
   ["unlabelled", gzipped, {}],
+  ["only a label", Buffer.from(PAGE), GZIP],
   ["applied twice and labelled once", gzipSync(gzipped), GZIP],
   ["with trailing bytes", Buffer.concat([gzipped, Buffer.from("\n<!-- cached -->")]), GZIP],
   ["with a name and trailing bytes", Buffer.concat([named, Buffer.from("\r\n")]), GZIP],
@@ -113,9 +119,10 @@ test("zstd is read where Node has it, and named where it has not", async () => {
     Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, LENGTH, LENGTH * 8 + 1, 0, 0]),
     Buffer.from(PAGE),
   ]);
-  const reading = read(await served(frame, { "content-encoding": "zstd" }));
-  if ("zstdDecompress" in zlib) expect(await reading).toBe(PAGE);
-  else await expect(reading).rejects.toThrow(/sent zstd.*cannot read it/);
+  const reading = async (...parts) => read(await served(Buffer.concat(parts), { "content-encoding": "zstd" }));
+  if (!("zstdDecompress" in zlib)) return expect(reading(frame)).rejects.toThrow(/sent zstd.*cannot read it/);
+  expect(await reading(frame, frame)).toBe(PAGE + PAGE);
+  await expect(reading(frame.subarray(0, -3))).rejects.toMatchObject({ kind: "bad_reply" });
 });
 
 test("a server that speaks only HTTP/2, or no HTTP, is named as such", async () => {
