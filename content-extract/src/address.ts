@@ -4,7 +4,11 @@ import { linksIn } from "../../shared/text/links.ts";
 const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
 const WRAPPED = /^(?:<(.*)>|"(.*)"|'(.*)'|`(.*)`)$/s;
 /** The scheme as small models and Chinese keyboards write it. */
-const LOOSE_SCHEME = /\b(https?) ?[:：] ?\/ ?\/\s*/gi;
+const LOOSE_SCHEME = /\b(?:https?:\/\/)?(https?) ?[:：] ?\/ ?\/\s*/gi;
+/** A space after "www.", or between the host and its path. */
+const SPACED_HOST = /(?<=:\/\/www\.) +|(?<=:\/\/[\w.:-]{1,260}) +(?=\/[^\s/])/g;
+/** A sentence's comma or closing bracket, which no opening one answers. */
+const SENTENCE_TAIL = /^([^()]*)\)[.,;]?$|^(.*)[,;]$/;
 const HOST_FIRST = /^(?:[\w-]+\.)+(?!(?:pdf|html?|md|txt|csv|json|xml|docx?)$)[a-z]{2,}(?::\d+)?(?:[/?#]|$)/i;
 const CHINESE_MARK = /[，。；！？、“”‘’「」【】《》（）]/;
 const WORD_END = /[\s，。；！？、“”‘’「」【】《》（）]/;
@@ -13,14 +17,14 @@ const FILE_END = /[^/]\/[^?#]*\.[a-z]\w{1,4}$/i;
 /** An address may hold spaces and Chinese punctuation, but more often they start the words that came with it. */
 function withoutTail(text: string): string {
   const end = text.search(WORD_END);
-  if (end < 0) return text;
+  if (end < 0) return text.replace(SENTENCE_TAIL, "$1$2");
   const [head, tail] = [text.slice(0, end), text.slice(end)];
   const isWhole = !/^https?:\/\/[^/?#]+[/?#].*[^/]$|^https?:\/\/[^/]+\/[^/]$/i.test(head) || FILE_END.test(head);
   if (isWhole || /^[。\s]+$|^\s+[([|–—-]/.test(tail)) return head;
   if (FILE_END.test(text)) return text;
   // A Chinese title runs on through its own punctuation; an English name, through its spaces.
-  if (/\p{Script=Han}$/u.test(head)) return /^\s/.test(tail) && !head.includes("?") ? head : text;
-  return CHINESE_MARK.test(tail) || /^\s+\p{Script=Han}/u.test(tail) ? head : text;
+  if (/[\p{sc=Han}\p{sc=Hangul}]$/u.test(head)) return /^\s/.test(tail) && !head.includes("?") ? head : text;
+  return CHINESE_MARK.test(tail) || /^\s+[\p{sc=Han}\p{sc=Hangul}\p{sc=Hira}\p{sc=Kana}]/u.test(tail) ? head : text;
 }
 
 /** The one address in an app's share text or a Markdown link. Of two, we cannot tell which was meant. */
@@ -49,7 +53,8 @@ function addressIn(text: string): string | undefined {
 /** A URL as people paste it: in brackets or quotes, without its scheme, with stray spaces, or inside other words. */
 export function parseAddress(typed: string): URL | undefined {
   const text = typed.replace(INVISIBLE, "").trim().replace(WRAPPED, "$1$2$3$4").trim().replace(LOOSE_SCHEME, "$1://");
-  const address = addressIn(text);
+  // Markdown escapes underscores, in addresses too.
+  const address = addressIn(text.replace(SPACED_HOST, "").replaceAll("\\_", "_"));
   return address && URL.canParse(address) ? new URL(address) : undefined;
 }
 

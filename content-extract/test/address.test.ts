@@ -27,6 +27,10 @@ test.each([
   `[The manual](<${MANUAL}> "Kiln")`,
   `[https://example.org/man…](${MANUAL})`,
   "example.org/manual.html 看看这个",
+  "https://example.org /manual.html",
+  `https://${MANUAL}`,
+  `${MANUAL},`,
+  `${MANUAL}).`,
 ])("%j is the manual", (typed) => {
   expect(parseAddress(typed)?.href).toBe(MANUAL);
 });
@@ -43,6 +47,8 @@ test.each([
   ["看看 https://example.org/文档/手册 很好", "https://example.org/文档/手册"],
   ["https://example.org/aB3/ 复制此链接，打开应用", "https://example.org/aB3/"],
   ["https://example.org/aB3 点击链接直接打开", "https://example.org/aB3"],
+  ["https://example.org/aB3 에서 확인하세요", "https://example.org/aB3"],
+  ["https://www. example.org/a\\_b", "https://www.example.org/a_b"],
   ["https://example.org is down", "https://example.org/"],
 ])("%j keeps all of its address", (typed, address = typed) => {
   expect(parseAddress(typed)?.href).toBe(new URL(address).href);

@@ -78,7 +78,9 @@ export function readCsv(text: string): Content {
   const headerAt = headerIndex(rows);
   const width = rows[headerAt]?.length ?? 0;
   const wideAt = rows.findIndex((row, index) => index > headerAt && row.findLastIndex(isFilled) >= width);
+  const mayBeOneColumn = headerAt === 1 && rows[0]?.length === 1 && /^\S+\n[^\n]/.test(body);
   const notes = [
+    mayBeOneColumn && "Row 1 is read as a title. If it heads a single column, each row below is one value.",
     faultyRow !== undefined && `Row ${faultyRow} has a stray or unclosed quote, so cells may have run together.`,
     wideAt >= 0 && `Row ${wideAt + 1} has more cells than the header, so values may stand in the wrong column.`,
   ];

@@ -57,6 +57,7 @@ export const json: Format = {
     if (isStrict(text)) return { markdown: fenced(layOut(text), "json") };
     const isJsonLines = text.split(/[\r\n]/).every((line) => line.trim() === "" || parseJson(line) !== undefined);
     const notes = isJsonLines ? [] : ["This is not strict JSON, and may be cut short. It is shown as written."];
-    return { markdown: fenced(text, "json"), notes };
+    const isCut = !isJsonLines && /^[{[]/.test(text) && !/[}\]][^"]*$/.test(text.slice(-200));
+    return { markdown: fenced(text, "json"), notes, partial: isCut || undefined };
   },
 };

@@ -175,6 +175,15 @@ test("a notebook gives its prose, code and results, without its pictures", async
   });
 });
 
+test("a heading over values that hold the delimiter may be a title, and a note says so", async () => {
+  expect((await convert("Name\nSmith,John\nDoe,Jane\n", "file:///a.csv")).notes?.[0]).toContain("single column");
+});
+
+test("JSON that breaks off is partial", async () => {
+  expect(await convert('{"a":[1,2,{"b":"x', "file:///a.json")).toMatchObject({ partial: true });
+  expect((await convert('{"a":[1,2,],}\n// saved', "file:///a.json")).partial).toBeUndefined();
+});
+
 test("a CSV cell cannot break its row, and an unclosed quote is reported", async () => {
   expect((await convert('a,b\n"x|y","1\n2"', "file:///a.csv")).markdown).toContain("| x\\|y | 1<br>2 |");
   expect((await convert('a,b\n"x,z,1\ny,2', "file:///a.csv")).notes?.[0]).toMatch(/Row 2 .* quote/);
