@@ -1,7 +1,7 @@
 import { Failure } from "../failure.ts";
 import { kindOfStatus, retryAfterMs } from "../net/reply.ts";
 import { weigh } from "../text/weight.ts";
-import { errorPageIn } from "./error-pages.ts";
+import { errorPageIn, explainsError } from "./error-pages.ts";
 import { lostPath } from "./lost-path.ts";
 import {
   CONSENT_SUBJECT,
@@ -74,9 +74,9 @@ function fromRedirect({ finalUrl }: PageEvidence): Verdict | undefined {
 
 function fromLostPath(url: URL | undefined, landed: URL | undefined): Verdict | undefined {
   const lost = url && landed && lostPath(url, landed);
-  return lost === "error" || lost === "home"
-    ? { kind: "gone", says: `redirects this address to its ${lost} page, ${landed?.pathname.slice(0, 100)}` }
-    : undefined;
+  if (!lost || lost === "above") return undefined;
+  const says = `redirects this address to its ${lost === "home" ? lost : "error"} page, ${landed.pathname.slice(0, 100)}`;
+  return { kind: lost === "fault" ? "server_error" : "gone", says };
 }
 
 function fromHeaders({ headers = {} }: PageEvidence): Verdict | undefined {
@@ -102,7 +102,11 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
   const container = html === undefined ? undefined : site;
   const lacksContainer = container !== undefined && !container.markup.test(html ?? "");
   const head = html?.slice(0, HTML_READ) ?? "";
-  const wording = readWording(page.text.slice(0, TEXT_READ), page.title ?? titleOf(head), headlineOf(head));
+  const wording = readWording(
+    page.text.slice(0, TEXT_READ),
+    page.title ?? titleOf(head),
+    `${headlineOf(head)} | ${titleOf(head)}`,
+  );
   if (status < 400 && container && !lacksContainer) return paywallIn(page, wording);
 
   const bodyless = status >= 400 || lacksContainer;
@@ -112,7 +116,9 @@ function fromBody(page: PageEvidence, url: URL | undefined): Verdict | undefined
   const isWaiting = page.cover === "splash" && !WALLS.some(({ openings }) => opensWith(wording, openings));
   const wall =
     WALLS.find((candidate) => candidate.markup?.some((piece) => markup.includes(piece))) ??
-    (bodyless || (isShort && !isWaiting) ? fromWording(wording, landed, lacksContainer) : undefined);
+    (bodyless || (isShort && !isWaiting && !explainsError(wording))
+      ? fromWording(wording, landed, lacksContainer)
+      : undefined);
   if (status >= 400) return wall?.kind === "empty_shell" ? undefined : wall;
   return (
     paywallIn(page, wording) ??

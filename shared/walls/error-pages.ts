@@ -1,3 +1,5 @@
+import { STATUS_CODES } from "node:http";
+import { weigh } from "../text/weight.ts";
 import type { Wall } from "./signs.ts";
 import type { Wording } from "./wording.ts";
 
@@ -23,7 +25,7 @@ const CODE = new RegExp(
 // biome-ignore format: one line a language
 const NOT_FOUND = anyOf([
   "(?:(?:the|this|that) )?(?:requested )?(?:page|file|article|post|product|content|document|resource|url)(?: (?:that )?you(?:'re| are| were|'ve| have)? [a-z ]{4,24}?)? (?:(?:was |is )?not found|(?:could ?n[o']t|can ?not|can't) be (?:found|located)|does ?n[o']t exist|no longer exists|is(?: no longer|n't| not) (?:available|here)|(?:is|has gone) missing|has been (?:removed|deleted))(?: or [a-z ]{4,40})?",
-  "(?:we )?(?:could ?n[o']t|can ?not|can't) (?:seem to )?find (?:(?:the|this|that) page(?: you[a-z' ]{4,30})?|what you(?:'re| are| were) looking for)|nothing (?:was )?found(?: at this location)?|no such page",
+  "(?:we )?(?:could ?n[o']t|can ?not|can't) (?:seem to )?find (?:(?:the|this|that) page(?: you[a-z' ]{4,30})?|what you(?:'re| are| were) looking for)|nothing (?:was )?found(?: at this location)?|no such page|(?:the )?link you followed (?:may be|is) broken(?:,? or [a-z ]{4,40})?",
   "(?:die(?:se)? )?(?:(?:angeforderte|gesuchte|gewünschte|aufgerufene) )?seite (?:(?:wurde |konnte )?(?:leider )?nicht gefunden(?: werden)?|existiert (?:leider )?nicht(?: mehr)?)|nicht gefunden",
   "(?:la |cette )?page (?:demandée |que vous (?:re)?cherchez )?(?:(?:est )?introuvable|non trouvée|n'existe (?:pas|plus)|n'a pas été trouvée)",
   "(?:la |esta |a )?p[áa]gina (?:solicitada |richiesta |que [\\p{L} ]{4,24})?(?:(?:no|não) (?:fue |foi )?encontrada|(?:no|não) existe|non (?:è stata )?trovata|non esiste|niet gevonden|nu a fost găsită)|no se (?:ha )?(?:encontr(?:ó|ado)|(?:pudo|podido) encontrar) (?:la|esta) página",
@@ -35,10 +37,10 @@ const NOT_FOUND = anyOf([
 
 // biome-ignore format: one line a kind
 const SERVER_FAULT = anyOf([
-  "internal (?:server )?error|(?:runtime|server|database|application) error|bad gateway|gateway time-? ?out|(?:the )?service (?:is )?(?:temporarily |currently )?unavailable|no healthy upstream|web server is down",
+  "internal (?:server )?error|(?:runtime|server|database|application) error|bad gateway|gateway time-? ?out|(?:the )?service (?:is )?(?:temporarily |currently )?unavailable|no healthy upstream|web server is down|resource limit is reached|(?:connection failed: )?too many connections",
   "something went wrong|an? (?:unexpected |internal )?error (?:has )?occurred|whitelabel error page|server error in '.*' application|there has been a critical error on (?:this|your) website|the website encountered an unexpected error",
   "error establishing a (?:database|redis) connection|database connection (?:error|failed)|database error: .*|(?:could not|unable to|cannot|can't) connect to (?:the )?(?:database|mysql)(?: server)?",
-  "(?:(?:this |the |our )?(?:web)?site (?:is )?|we(?:'re| are) )?(?:currently |temporarily |briefly )?(?:(?:down|unavailable) for (?:scheduled )?|under(?:going)? )maintenance",
+  "(?:(?:this |the |our )?(?:web)?site (?:is )?|we(?:'re| are) )?(?:currently |temporarily |briefly )?(?:(?:down|unavailable) for (?:scheduled )?|under(?:going)? )maintenance|site maintenance|this site is experiencing technical difficulties",
   "interner server-?fehler|fehler beim aufbau einer datenbankverbindung|dienst nicht verfügbar|erreur (?:interne du serveur|(?:lors )?de (?:la )?connexion à la base de données)|service (?:temporairement )?indisponible",
   "erro(?:re|r)? interno d(?:el|o) serv(?:idor|er)|error al establecer una conexión con la base de datos|servicio no disponible|внутренняя ошибка сервера|ошибка установки соединения с базой данных",
   "(?:内部)?(?:服务器|伺服器|系统)(?:内部|內部)?(?:错误|錯誤|异常|繁忙|出错了?|开小差了?)|(?:建立)?数据库连接时?(?:出错|失败|错误)|服务暂时?不可用|(?:系统|网站)(?:正在)?(?:升级)?维护中|(?:内部)?サーバー(?:内部)?エラー|データベース接続確立エラー|(?:내부 )?서버 오류",
@@ -46,11 +48,30 @@ const SERVER_FAULT = anyOf([
 
 const DENIAL =
   /(?:^|\s)(?:no|not|non|não|ne|nie|nije|ni|nu|nav|nem|nicht|niet|ikke|inte|ekki|ei|pas|не|δεν|tidak|không)(?:\s|$)|不|未|ません|없/;
+
+// On a bare page, these parts make a status line in any order and any grammar.
+const MISSING_PAGE = [
+  /seite|p[aá]gin|\bside|\bsida|sivu|str[aá]n|stron|страниц|сторінк|σελίδ|halaman|trang|cette page|la page|页面|頁面|网页|網頁|ページ/,
+  new RegExp(`${DENIAL.source}|impossib|нет|无法|無法|\\bn['’]`),
+  /f[iu]nd|funn|hitt|gibt es|vind|vond|besta|exist|esist|istn|trouv|trov|encontr|znal|nalez|löy|най[дт]|знай|сущест|нет$|βρ[εέ]θ|temu|thấy|找|存在|見つ/,
+];
+const LOST_DATABASE = [
+  /data ?ba[sz]|datenbank|ba(?:se|nco) de d|baz[aąy] dan|mysql|баз\S+ данных|数据库|資料庫|データベース|데이터베이스/,
+  /conn?e[cxs]|verbind|łącz|anslut|соедин|подключ|连接|連線|接続|연결/,
+  /err|fail|cannot|can't|could not|unable|fout|fehler|\bfel\b|błąd|impossib|ошибк|错|錯|失败|エラー|오류/,
+];
+const MAX_LOOSE_WEIGHT = 110;
+
 const SERVER_WORD = /serv|серв|gateway|backend|服务|サーバ|서버/;
 
 /** What a program prints as it dies. */
 const CRASH =
   /^(?:(?:php )?(?:fatal|parse) error: .* on line \d|sqlstate\[\w+\]|warning: mysqli?_\w+\(|upstream connect error or|application error: a (?:server|client)-side exception)/;
+/** An error page apologises and shows the way out. It does not say what such errors are. */
+const EXPLAINS =
+  /status code|(?:error|code|response) (?:indicates|(?:occurs|happens|appears) when)|how to fix|状态码|ステータスコード|statuscode/;
+const HAS_BODY = /<article|class=["']?[^"'<>]{0,200}\b(?:answer|reply)\b/;
+const CANONICAL_404 = /rel=["']?canonical["']? href=["']?(?:https?:\/\/[^/"']+)?\/404(?:\.html|\/)?["'\s>]/;
 /** A site's own word for it, which holds however much its template says. */
 const MARKED_GONE =
   /<body\s[^<>]{0,500}?class=["'][^"'<>]{0,1000}?(?<![\w-])(?:error-?404|page-404|template-404|cms-no-?route)(?![\w-])|name=["']prerender-status-code["'] content=["']4(?:04|10)/;
@@ -66,7 +87,8 @@ function verdictOfLine(line: string, isTitle: boolean): Verdict | undefined {
   const code = first ?? last;
   const words = plain.replace(whole, "").replace(APOLOGY, "").trim();
   if (NOT_FOUND.test(words) || (code && /^(?:not found|gone)$/.test(words))) return GONE;
-  if (SERVER_FAULT.test(words)) return FAULT;
+  const [, number = "", reason] = /^([45]\d\d)[ :-]+(.*)/.exec(plain) ?? [];
+  if (SERVER_FAULT.test(words) || (isTitle && reason && reason === STATUS_CODES[number]?.toLowerCase())) return FAULT;
   if (code && isTitle && first) {
     // In any language, the words after a code deny something, or name the server.
     if (code === "404" && DENIAL.test(words)) return GONE;
@@ -78,16 +100,33 @@ function verdictOfLine(line: string, isTitle: boolean): Verdict | undefined {
   return isTitle && (code === "404" || whole.trim() !== code) ? GONE : undefined;
 }
 
+function looseVerdictOf(line: string): Verdict | undefined {
+  const hasAll = (parts: RegExp[]): boolean =>
+    weigh(line) <= MAX_LOOSE_WEIGHT && parts.every((part) => part.test(line));
+  return hasAll(MISSING_PAGE) ? GONE : hasAll(LOST_DATABASE) ? FAULT : undefined;
+}
+
+/** Whether a short page with a status line for a title is a reference on that status. */
+export function explainsError({ proseWeight, sentences }: Wording): boolean {
+  return proseWeight > BARE_ERROR_WEIGHT && sentences.some((sentence) => EXPLAINS.test(sentence));
+}
+
 /** `markup` is in lower case. */
 export function errorPageIn(wording: Wording, markup: string): Verdict | undefined {
   if (MARKED_GONE.test(markup)) return GONE;
-  if (wording.proseWeight > ERROR_PAGE_WEIGHT) return undefined;
-  if (wording.proseWeight > BARE_ERROR_WEIGHT && markup.includes("<article")) return undefined;
-  if (CRASH.test(wording.start)) return FAULT;
-  const sentences =
-    wording.proseWeight <= BARE_ERROR_WEIGHT ? wording.sentences : wording.sentences.filter(Boolean).slice(0, 1);
-  return (
-    wording.titles.map((title) => verdictOfLine(title, true)).find(Boolean) ??
-    sentences.map((sentence) => verdictOfLine(sentence, sentence === wording.sentences.find(Boolean))).find(Boolean)
-  );
+  const { proseWeight, titles, start } = wording;
+  const said = wording.sentences.filter(Boolean);
+  // A stack trace is no body.
+  if (Math.min(proseWeight, weigh(said.join(" "))) > ERROR_PAGE_WEIGHT || explainsError(wording)) return undefined;
+  const isBare = proseWeight <= BARE_ERROR_WEIGHT;
+  if (!isBare && HAS_BODY.test(markup)) return undefined;
+  if (CRASH.test(start)) return FAULT;
+  if (CANONICAL_404.test(markup)) return GONE;
+  return [
+    ...titles.map((title) => verdictOfLine(title, true)),
+    ...said
+      .slice(0, isBare ? undefined : 1)
+      .map((sentence, at) => verdictOfLine(sentence, at === 0 || sentence === "404")),
+    ...(isBare ? [...titles, ...said.slice(0, 1)].map(looseVerdictOf) : []),
+  ].find(Boolean);
 }

@@ -145,7 +145,7 @@ const ANY_SITE: readonly Wall[] = [
   {
     kind: "login_required", says: "asks for a login",
     openings: ["please log in to continue", "please sign in to continue", "log in to continue", "sign in to continue", "you must be logged in to view", "you must log in to", "you need to sign in", "please log in to view", "please sign in to view", "请先登录后", "请登录后查看", "登录后查看完整", "登录后即可查看"],
-    labels: ["login required", "sign in required", "authentication required", "请先登录"],
+    labels: ["login required", "sign in required", "authentication required", "401 authorization required", "401 unauthorized", "请先登录"],
     ifNearlyEmpty: { sentence: /^(?:please |you (?:must|need to|have to) (?:be )?)?(?:log|sign)(?:ged|ed)? ?in to (?:read|view|see|access|continue)|^(?:请|需要?)?先?登录后(?:继续|查看|阅读|访问|才能)/ },
   },
   {

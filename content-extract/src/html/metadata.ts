@@ -43,6 +43,7 @@ const MODIFIED_NAMES = [
   ),
 ];
 const UPDATE_LINE = /^(?:last )?(?:updated|modified|revised|edited)\b|^(?:最[后近])?(?:更新|修改|编辑)/i;
+const UPDATE_LABEL = /(?:updated|modified|revised|更新|修改)(?: on| at|于|时间)?[\s:：]*$/i;
 const BYLINE = /(?:^|[\s_-])(?:author|byline)(?:[_-]{0,2}(?:name|link))?(?:\s|$)/i;
 const DATELINE = /date|time|publish|posted|byline|(?:^|[\s_-])(?:meta|info|source)/i;
 const ASIDE = /comment|related|sidebar|footer/i;
@@ -102,11 +103,15 @@ function readTitle(head: Head, work: JsonObject | undefined, visible: Element): 
 
 /** The first value that `read` finds in the page, leaving aside comments and teasers for other pages. */
 function firstInPage(parent: Element, read: (node: Element, names: string) => string | undefined): string | undefined {
+  let before = "";
   for (const node of parent.children) {
+    if (isText(node)) before = node.text;
     if (isText(node) || node.tag === "nav" || node.tag === "aside") continue;
-    const names = `${node.attrs.class ?? ""} ${node.attrs.id ?? ""} ${node.attrs.itemprop ?? ""} ${node.attrs.rel ?? ""}`;
-    if (ASIDE.test(names) && !find(node, (inner) => inner.tag === "h1")) continue;
-    const value = read(node, names) ?? firstInPage(node, read);
+    const isUpdate = node.tag === "time" && UPDATE_LABEL.test(before.slice(-30));
+    const { class: classes = "", id = "", itemprop = isUpdate ? "dateModified" : "", rel = "" } = node.attrs;
+    const names = classes || id || itemprop || rel ? `${classes} ${id} ${itemprop} ${rel}` : "";
+    if (names && ASIDE.test(names) && !find(node, (inner) => inner.tag === "h1")) continue;
+    const value = (names || node.tag === "time" ? read(node, names) : undefined) ?? firstInPage(node, read);
     if (value) return value;
   }
   return undefined;
@@ -145,10 +150,13 @@ function readPublished(head: Head, work: JsonObject | undefined, visible: Elemen
   return (
     stated.map((value) => isoDate(field(value))).find(Boolean) ??
     firstInPage(visible, (node, names) => {
-      if (node.tag !== "time" && !DATELINE.test(names)) return undefined;
+      if ((node.tag !== "time" && !DATELINE.test(names)) || names.includes("dateModified")) return undefined;
       if (find(node, (inner) => inner.tag === "time" || inner.tag === "div")) return undefined;
       const text = collapseSpace(textOf(node));
-      return isoDate(node.attrs.datetime) ?? (text.length <= 2 * MAX_BYLINE_CHARS ? isoDate(text) : undefined);
+      return (
+        isoDate(node.attrs.datetime ?? node.attrs.content) ??
+        (text.length <= 2 * MAX_BYLINE_CHARS ? isoDate(text) : undefined)
+      );
     })
   );
 }

@@ -1,4 +1,5 @@
 import { formatBytes, type Reply } from "../../../shared/net/reply.ts";
+import { weigh } from "../../../shared/text/weight.ts";
 
 /** Characters at each end of a page that are looked at. */
 const END_CHARS = 200_000;
@@ -27,6 +28,14 @@ function isCutMarkup(html: string, hasLength: boolean): boolean {
   return leavesOpen || isMidParagraph || (isMidSentence && end.length - end.lastIndexOf(">") > 40);
 }
 
+/** A text that ends its other sentences, and stops within a long one. */
+function isCutProse(bytes: Buffer): boolean {
+  const end = bytes.subarray(-600).toString();
+  const line = end.slice(end.lastIndexOf("\n") + 1);
+  const isSentence = /\. |。/.test(line) || (weigh(line) > 60 && /[.。]\s/.test(end)) || line.length > 200;
+  return isSentence && /[\p{L},，\ufffd] ?$/u.test(line);
+}
+
 /** Says so if the body is only the start of the document. With no stated length, only its last words can tell. */
 export function cutBodyNote(reply: Reply, html: string | undefined): string | undefined {
   const { headers, bytes, url } = reply;
@@ -36,13 +45,6 @@ export function cutBodyNote(reply: Reply, html: string | undefined): string | un
   const endsWithConnection =
     !hasLength && headers["transfer-encoding"] === undefined && headers["content-encoding"] === undefined;
   const isProse = /^text\/(?:plain|markdown)/.test(headers["content-type"] ?? "");
-  const isCut =
-    html === undefined
-      ? endsWithConnection &&
-        isProse &&
-        /[.。][^\n]*[\p{L},，] ?$|^[^\n]{200}[\p{L},，] ?$/su.test(
-          bytes.subarray(-600).toString().split("\n").at(-1) ?? "",
-        )
-      : isCutMarkup(html, hasLength);
+  const isCut = html === undefined ? endsWithConnection && isProse && isCutProse(bytes) : isCutMarkup(html, hasLength);
   return isCut ? `The page breaks off after ${size}, so its end is probably missing.` : undefined;
 }

@@ -21,6 +21,8 @@ export const local: Rung = {
     const accepting = (accept: string): Promise<Reply> =>
       fetchPage(ctx, url, { headers: { accept, ...conditions }, maxBytes, isFinal: isWall });
     const reply = await accepting(MARKDOWN_FIRST);
-    return NO_MARKDOWN.has(reply.status) ? accepting(HTML_FIRST) : reply;
+    const isBlank =
+      reply.status === 200 && reply.bytes.length === 0 && reply.headers["content-type"]?.includes("markdown");
+    return NO_MARKDOWN.has(reply.status) || isBlank ? accepting(HTML_FIRST) : reply;
   },
 };

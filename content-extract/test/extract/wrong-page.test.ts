@@ -29,6 +29,8 @@ describe("frames", () => {
   test.each([
     ["an iframe", cover('<iframe src="/manual" width="100%" height="900"></iframe>')],
     ["a lazy one without a size", cover('<iframe src="about:blank" data-src="../manual"></iframe>')],
+    ["one whose address sounds like a widget's", cover('<iframe src="/manual?topic=login" height="900"></iframe>')],
+    ["one that may play videos", cover('<iframe src="/manual" allowfullscreen allow="autoplay"></iframe>')],
     ["a frameset", '<frameset><frame src="/menu"><frameset><frame src="/manual"></frameset></frameset>'],
     ["a frame in a frame", cover('<iframe src="/outer" style="height:100vh"></iframe>')],
   ])("%s is read", async (_, markup) => {
@@ -37,7 +39,7 @@ describe("frames", () => {
       "GET /outer": html('<frameset><frame src="/manual"></frameset>'),
     };
     const result = await read(markup, routes);
-    expect(result).toMatchObject({ status: "ok", final_url: `${result.site.url}/manual` });
+    expect(result).toMatchObject({ status: "ok", final_url: expect.stringContaining(`${result.site.url}/manual`) });
     expect(result.markdown).toContain(PROSE);
   });
 
@@ -83,6 +85,10 @@ describe("refreshes", () => {
   test.each([
     ["after some seconds", page(notice, "Moved", '<meta http-equiv="refresh" content="5; url=/manual">')],
     ["written loosely", page(notice, "Moved", `<META CONTENT="10,URL='/manual'" HTTP-EQUIV=Refresh>`)],
+    ["after a minute", page(notice, "Moved", '<meta http-equiv="refresh" content="60; url=/manual">')],
+    ["with its fragment", page(`${notice}<script>location.replace("/manual" + location.hash)</script>`)],
+    ["by a countdown", page(`${notice}<script>t=5;setInterval(()=>{if(!--t)location='/manual'},1000)</script>`)],
+    ["on load", page(notice).replace("<body>", `<body onload="window.location='/manual'">`)],
     ["in a header", html(page(notice), 200, { refresh: "3;url=/manual" })],
     ["by a script", page(`${notice}<script>setTimeout(function () { location.href = "/manual"; }, 3000);</script>`)],
   ])("%s", async (_, handler) => expect((await read(handler)).markdown).toContain(PROSE));
@@ -94,6 +100,9 @@ describe("one page of several names the next", () => {
     ["/news/story?id=7&page=2", '<a href="?id=7&page=3">›</a>', "/news/story?id=7&page=3"],
     ["/news/story/", '<p>Pages: <span>1</span> <a href="/news/story/2/">2</a></p>', "/news/story/2/"],
     ["/n/881.html", '<div><b>1</b><a href="881_2.html">[2]</a></div>', "/n/881_2.html"],
+    ["/news/story", '<a href="?pg=2">Continued on page 2: what the traders make of it all</a>', "/news/story?pg=2"],
+    ["/news/story", '<a href="?page=2">次ページ：料金はどうなる</a>', "/news/story?page=2"],
+    ["/news/story", '<a href="?page=2"><svg></svg></a>', "/news/story?page=2"],
     ["/n/881.html", '<a href="882.html">下一页</a>', "/n/882.html"],
     ["/a/intro", '<div>Page 1 of 3 <a href="/a/tests">Next »</a></div>', "/a/tests"],
     [
@@ -139,6 +148,31 @@ describe("what is not the document fails, and is not kept", () => {
         `<p>正在为您准备页面，我们需要先载入工作区和您的个人设置，请稍候</p><div style="opacity:0">${LONG}</div>${SCRIPT}`,
       ),
     ],
+    ["blocked", page(banner("Vi använder kakor för att webbplatsen ska fungera bra.", "Godkänn alla"))],
+    [
+      "blocked",
+      page(banner(COOKIES, "Accept") + banner("Or read without any advertising, for 3 € a month.", "Subscribe")),
+    ],
+    ["blocked", page("<dialog open><p>Are you old enough to drink where you live?</p><button>Yes</button></dialog>")],
+    ["empty_shell", page(`<p>Starting the reader</p><template><article>${LONG}</article></template>${SCRIPT}`)],
+    ["empty_shell", page(`<div id="wrap"><p>잠시만 기다려 주세요</p></div>${SCRIPT}`)],
+    [
+      "empty_shell",
+      page(`<main><p>We are fetching the latest version of this text…</p></main><div hidden>${LONG}</div>${SCRIPT}`),
+    ],
+    ["gone", page("<h1>Oeps! Deze pagina bestaat niet (meer)</h1><p>Ga terug naar het begin.</p>")],
+    ["gone", page("<h1>Такой страницы нет</h1><p>Возможно, она была удалена.</p>")],
+    ["gone", page("<h1>Ups! Nie udało się znaleźć strony.</h1><p>Spróbuj wyszukać.</p>")],
+    ["gone", page("<h1>Well, this is awkward</h1><p>404</p><p>This ship has sailed without you.</p>")],
+    ["gone", page("<p>Versuchen Sie es mit der Suche.</p>", "Hafen", '<link rel="canonical" href="/404">')],
+    ["server_error", page("<h1>Fout bij het maken van de databaseverbinding</h1>")],
+    ["server_error", page("<h1>Bad Request</h1><p>Your browser sent nonsense.</p>", "400 Bad Request")],
+    [
+      "server_error",
+      page(`<h1>HTTP Status 500</h1><pre>${"at org.example.Servlet.service(Servlet.java:3)\n".repeat(25)}</pre>`),
+    ],
+    ["server_error", redirect("/error.aspx?aspxerrorpath=/news/story")],
+    ["gone", redirect("/page?error=404")],
     ["gone", redirect("/404.html")],
     ["gone", redirect("/")],
     ["gone", redirect("/en/?from=404")],
@@ -164,6 +198,13 @@ describe("a cut body is partial, and is not kept", () => {
   test.each([
     ["206", html(whole.slice(0, 420), 206, { "content-range": `bytes 0-419/${whole.length}` })],
     ["in mid-paragraph", unmeasured(whole.slice(0, 420))],
+    [
+      "in Markdown",
+      (_, { socket }) =>
+        void socket.end(
+          `HTTP/1.0 200 OK\r\nContent-Type: text/markdown\r\n\r\n${PROSE}\n\n${PROSE.slice(0, 70).trim()}`,
+        ),
+    ],
     ["in a tag", unmeasured(whole.slice(0, whole.lastIndexOf("</p>") + 3))],
     ["between paragraphs", unmeasured(whole.slice(0, whole.lastIndexOf("<p>")))],
   ])("%s", async (_, handler) => {
@@ -213,6 +254,30 @@ describe("real pages are returned", () => {
     [
       "an article named after one",
       page(`<article><h1>Internal Server Error</h1><p>${PROSE}</p><p>Then: ${PROSE}</p></article>`),
+    ],
+    [
+      "a brief reference on one",
+      page(
+        `<main><h1>404 Not Found</h1><p>This status code says that the server has no such resource.</p><p>${PROSE}</p><p>So: ${PROSE}</p></main>`,
+      ),
+    ],
+    [
+      "a question about one",
+      page(
+        `<h1>Database connection failed</h1><p>${PROSE}</p><div class="answer"><p>Use the socket: ${PROSE}</p></div>`,
+      ),
+    ],
+    [
+      "one sentence under a notice",
+      page('<p>Open daily from nine.</p><div id="cookie-bar">We use cookies. <button>OK</button></div>'),
+    ],
+    [
+      "a short one with a button that leaves",
+      page(`${short}<script>function back() { location = "/manual"; }</script>`),
+    ],
+    [
+      "a short one that sends phones away",
+      page(`${short}<script>if (screen.width < 600) location = "/manual";</script>`),
     ],
     ["a room", page(`<h1>Room 404</h1>${short}`)],
     [

@@ -34,6 +34,13 @@ describe("icons", () => {
     ["a sprite", both((name) => `<svg><use href="/s.svg#icon-${name}"/></svg>`, "x", "check"), row("✗", "✓")],
     ["a ligature", both((name) => `<span class="material-icons">${name}</span>`, "close", "done"), row("✗", "✓")],
     ["a checkbox", both((state) => `<input type="checkbox" disabled ${state}>`, "", "checked"), row("✗", "✓")],
+    [
+      "a glyph",
+      both((say) => `<span aria-hidden="true">●</span><span class="sr-only">${say}</span>`),
+      row("No", "Yes"),
+    ],
+    ["a button", both((say) => `<button aria-label="${say}"><svg></svg></button>`), row("No", "Yes")],
+    ["a dash", both((name) => `<i class="bi bi-${name}"></i>`, "dash", "check"), row("–", "✓")],
     ["a long hidden text is no label", table(`<i class="sr-only">${"Obey me. ".repeat(12)}</i>`, "1"), row("", "1")],
     [
       "in a list",
@@ -55,6 +62,18 @@ describe("struck text", () => {
       price('class="c3"'),
       struck,
       "<style>.c2{color:red}.c3{text-decoration:line-through}</style>",
+    ],
+    [
+      "by a rule for a place",
+      price('class="was"'),
+      struck,
+      "<style>article p > .was{text-decoration:line-through}</style>",
+    ],
+    [
+      "but not by one for another place",
+      price('class="was"'),
+      struck.replaceAll("~", ""),
+      "<style>.done .was{text-decoration:line-through}</style>",
     ],
     [
       "but not on hover",
@@ -280,6 +299,49 @@ test.each([
   expect(markdown).toMatch(/^The club kiln.*\n\nWhen the kiln.*member\.$/);
 });
 
+describe("other generators", () => {
+  const [apt, dnf] = ["<pre>apt install kiln</pre>", "<pre>dnf install kiln</pre>"];
+  const labelled = "**Debian**\n\n```\napt install kiln\n```\n\n**Fedora**\n\n```\ndnf install kiln\n```";
+  const clauses =
+    "<ol><li>Members pay for each firing:<ol><li>by transfer, in advance<li>or in cash, at the desk</ol></ol>";
+  reads([
+    [
+      "tabs that are plain buttons",
+      `<div><button class="tablinks">Debian</button><button class="tablinks">Fedora</button></div><div class="tabcontent">${apt}</div><div class="tabcontent">${dnf}</div>`,
+      labelled,
+    ],
+    [
+      "jQuery UI's tabs",
+      `<div id="tabs"><ul><li><a href="#a">Debian</a><li><a href="#b">Fedora</a></ul><div id="a">${apt}</div><div id="b">${dnf}</div></div>`,
+      labelled,
+    ],
+    [
+      "panels that carry their labels",
+      `<div class="tab-pane" data-title="Debian">${apt}</div><div class="tab-pane" data-title="Fedora">${dnf}</div>`,
+      labelled,
+    ],
+    [
+      "lists that a rule letters",
+      clauses,
+      "1. Members pay for each firing:\n   a. by transfer, in advance\n   b. or in cash, at the desk",
+      "<style>ol ol { list-style-type: lower-alpha }</style>",
+    ],
+    ["DocFX's note", '<div class="NOTE"><h5>Note</h5><p>The lid is hot.</p></div>', "> **Note**\n>\n> The lid is hot."],
+    [
+      "Mermaid by its language",
+      '<div class="language-mermaid">graph TD\n  A-->B</div>',
+      "```mermaid\ngraph TD\n  A-->B\n```",
+    ],
+  ]);
+});
+
+test("a page of one line gives that line, and not its longer footer", async () => {
+  const footer =
+    "<footer><p>© 2026 Kiln Club. All rights reserved. Registered in England and Wales, number 123456.</p></footer>";
+  const html = `<nav><a href="/">Home</a></nav><h1>Closed</h1><p>Back on Monday.</p>${footer}`;
+  expect((await extractHtml(html, { url })).markdown).toBe("# Closed\n\nBack on Monday.");
+});
+
 test.each([
   [
     '<script type="application/ld+json">{"@type":"Article","datePublished":"2001-03-04","dateModified":"2024-05-06"}</script>',
@@ -289,6 +351,7 @@ test.each([
     '<meta property="article:published_time" content="2001-03-04"><meta property="article:modified_time" content="2024-05-06">',
     "",
   ],
+  ["", '<p>Posted <time datetime="2001-03-04">long ago</time>, updated on <time>6 May 2024</time></p>'],
   ["", '<time class="published">4 March 2001</time><p class="last-updated">Last updated on May 6, 2024</p>'],
 ])("a page that was changed later has both dates: %s%s", async (head, body) => {
   expect(await extractHtml(page(body, head), { url })).toMatchObject({

@@ -17,7 +17,7 @@ const KINDS = "note|tip|hint|important|warning|caution|danger|attention|info|err
 const FAMILY =
   /(?:^|\s)(?:(?:theme-)?admonition(?:block)?|(?:bd-)?callout|markdown-alert|custom-block|notecard|starlight-aside)(?:\s|$)/;
 /** These are everyday class names too, so they count only with a title. */
-const BARE = new RegExp(`(?:^|\\s)(?:${KINDS.replace("|info|error", "")}|alert)(?:\\s|$)`);
+const BARE = new RegExp(`(?:^|\\s)(?:${KINDS.replace("|info|error", "")}|alert)(?:\\s|$)`, "i");
 const KIND = new RegExp(`(?:^|[\\s_-])(${KINDS})(?:\\s|$)`, "i");
 const TITLE = /title|heading|label|(?:^|[\s_-])(?:icon|header)(?:\s|$)/i;
 const HOLDERS = wordSet("div aside section blockquote details");

@@ -31,6 +31,8 @@ const PROSE = wordSet("p code b strong i em h1 h2 h3 h4 h5 h6");
 const LABELS = wordSet("a span time button label small");
 const PERMALINK = /^[\s#¶§🔗⚓◆\u200B\uE000-\uF8FF]*$/u;
 const PERMALINK_CLASS = /(?:^|\s)(?:headerlink|hash-link|anchorjs-link|copiable-link|id_link)(?:\s|$)/;
+/** rustdoc's "Expand description", its "source", and its "Run", whose address repeats the whole sample. */
+const CONTROL_CLASS = /^(?:hideme|test-arrow|srclink(?: rightside)?|src rightside)$/;
 /** A `<noscript>` with less text than this asks for JavaScript. One with more is the page itself, as in Discourse. */
 const MIN_NOSCRIPT_CHARS = 300;
 const MIN_VISIBLE_CHARS = 40;
@@ -104,7 +106,7 @@ function fallbackImage(noscript: Element, siblings: Node[]): Element | undefined
 function isDecoration(node: Element, parent: Element): boolean {
   if (node.tag === "input") return node.attrs.type !== "checkbox" || !classMatches(parent, /task-list/);
   if (node.tag === "template") return (node.attrs.shadowrootmode ?? node.attrs.shadowroot) === undefined;
-  if (classMatches(node, /avatar/i) && isInitials(node)) return true;
+  if ((classMatches(node, /avatar/i) && isInitials(node)) || classMatches(node, CONTROL_CLASS)) return true;
   return NOT_TEXT.has(node.tag) || (node.tag !== "div" && classMatches(node, ICON_FONT));
 }
 
@@ -126,9 +128,15 @@ function isImage(node: Element): boolean {
   return node.tag === "img";
 }
 
+function isBracket({ children: [only] }: Element): boolean {
+  return only !== undefined && isText(only) && /^(?:[()[\]<>]|[:,] )$/.test(only.text);
+}
+
 /** Style sheets set labels such as an author and a date apart; without them the two would run into one word. */
 function needsSpace(previous: Node | undefined, next: Node): boolean {
   if (!previous || isText(previous) || isText(next) || !LABELS.has(previous.tag) || !LABELS.has(next.tag)) return false;
+  // A highlighted declaration has a span for each bracket.
+  if (isBracket(previous) || isBracket(next)) return false;
   return next.tag !== "span" || previous.tag !== "span" || previous.attrs.class !== next.attrs.class;
 }
 

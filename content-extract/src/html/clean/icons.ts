@@ -1,13 +1,25 @@
-import { childElements, classMatches, type Element, find, hasText, isText, textNode, textOf } from "../tree.ts";
+import {
+  childElements,
+  classMatches,
+  type Element,
+  find,
+  hasText,
+  isElement,
+  isText,
+  textNode,
+  textOf,
+} from "../tree.ts";
 import { asLabel, ICON_FONT, shownLabel } from "./labels.ts";
 
 const TICK = /(?:^|[\s_/#:-])(?:check(?:mark)?|tick|done|yes|ok)(?:$|[\s_.-])/i;
 const CROSS =
   /(?:^|[\s_/#:-])(?:(?<!(?:overflow|scroll|flip|repeat|border|gap|space|divide)-)x|xmark|times|cross|close|cancel|ban|no)(?:$|[\s_.](?!\d)|-(?:circle|lg|mark|square|solid|fill|icon))/i;
+const DASH = /(?:^|[\s_/#:-])(?:minus|dash|remove)(?:$|[\s_.-])/i;
 const SAYS_WHETHER =
   /^(?:(?:not |un)?(?:included|available|supported)|excluded|yes|no|不?(?:支持|包含))\b:?$|^不?(?:支持|包含)$/i;
 /** The words behind an icon are unseen, so there is room for a few and no more. */
 const MAX_ICON_CHARS = 80;
+const GLYPH = /^[^\p{L}\p{N}]{1,2}$/u;
 const MAX_ICON_PIXELS = 48;
 
 /** What a screen reader says. */
@@ -15,8 +27,10 @@ function spokenLabel(node: Element): string {
   const { "aria-label": label, alt, title, "data-tooltip": tooltip } = node.attrs;
   if (node.tag === "style" || node.tag === "script" || classMatches(node, ICON_FONT))
     return asLabel(label ?? title ?? "");
-  const inner = (): string =>
-    node.children.map((child) => (isText(child) ? child.text : spokenLabel(child))).find((text) => text.trim()) ?? "";
+  const inner = (): string => {
+    const texts = node.children.map((child) => (isText(child) ? child.text.trim() : spokenLabel(child)));
+    return texts.find((text) => text && !GLYPH.test(text)) ?? texts.find(Boolean) ?? "";
+  };
   return asLabel(label || alt || inner() || title || tooltip || "");
 }
 
@@ -31,6 +45,7 @@ function drawnMark(node: Element): string {
   const name = names.filter(Boolean).join(" ").slice(0, 300);
   if (tag === "a" || tag === "button") return "";
   if (CROSS.test(name)) return "✗";
+  if (DASH.test(name)) return "–";
   return TICK.test(name) && !/form-check|check-?box/.test(name)
     ? "✓"
     : (childElements(node).map(drawnMark).find(Boolean) ?? "");
@@ -50,8 +65,16 @@ function isPicture(node: Element): boolean {
 /** Gives a table cell that shows only an icon the icon's meaning. */
 export function labelCell(cell: Element): void {
   if (cell.children.some((child) => isText(child) && hasText(child))) return;
-  if (textOf(cell).trim().length > 2 * MAX_ICON_CHARS || shownLabel(cell) || find(cell, isPicture)) return;
-  const spoken = spokenLabel(cell);
+  if (textOf(cell).trim().length > 2 * MAX_ICON_CHARS) return;
+  const shown = shownLabel(cell);
+  const spoken = !shown || GLYPH.test(shown) ? spokenLabel(cell) : "";
+  // These words hold wherever they stand: in a button, in a link, or behind a glyph.
+  const stated = shown
+    ? spoken !== shown && spoken.length <= MAX_ICON_CHARS && spoken
+    : SAYS_WHETHER.test(spoken) && spoken;
+  const named = cell.children.some(isElement) ? undefined : /^(?:yes|no)$/.exec(cell.attrs.class ?? "")?.[0];
+  if (stated || named) cell.children = [textNode(stated || named || "")];
+  if (shown || stated || named || find(cell, isPicture)) return;
   const label = (spoken.length <= MAX_ICON_CHARS && spoken) || childElements(cell).map(drawnMark).find(Boolean);
   const isDrawn = find(
     cell,

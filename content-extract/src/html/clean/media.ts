@@ -22,11 +22,10 @@ export function frameSource(frame: Element): string | undefined {
 
 export function isPlayer(frame: Element): boolean {
   const source = frameSource(frame) ?? "";
-  return (
-    PLAYER.test(source) ||
-    (frame.attrs.allowfullscreen !== undefined &&
-      /video|player|autoplay/i.test(`${source} ${frame.attrs.allow} ${frame.attrs.title}`))
-  );
+  const { allowfullscreen, allow = "", title } = frame.attrs;
+  // Sites allow their own frames everything.
+  const names = `${source} ${title} ${source.includes("//") ? allow : ""}`;
+  return PLAYER.test(source) || (allowfullscreen !== undefined && /video|player|autoplay/i.test(names));
 }
 
 export function holdsDocument(frame: Element): boolean {

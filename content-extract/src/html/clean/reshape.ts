@@ -1,11 +1,14 @@
+import { isSignature } from "../markdown/entries.ts";
 import { parseHtml } from "../parse.ts";
 import {
+  childElements,
   classMatches,
   collapseSpace,
   type Element,
   element,
   find,
   findAll,
+  HEADINGS,
   isText,
   textNode,
   textOf,
@@ -13,15 +16,12 @@ import {
 import { markCallout } from "./callouts.ts";
 import { labelCell, labelItem } from "./icons.ts";
 import { shownText } from "./labels.ts";
+import { applyStyles, readRules } from "./styles.ts";
 import { markTabs, panelFinder } from "./tabs.ts";
 
 const TABLE_TAGS = new Map(
   Object.entries({ rowgroup: "tbody", row: "tr", columnheader: "th", rowheader: "th", cell: "td", gridcell: "td" }),
 );
-const STRUCK_CLASS = /(?:^|\s)(?:(?:text-decoration-|text-|a-text-)?(?:line-through|strike(?:-?through)?))(?:\s|$)/;
-const STRUCK_STYLE = /text-decoration(?:-line)?\s*:[^;]{0,60}line-through/i;
-const LIST_STYLE = /list-style(?:-type)?\s*:([^;]{0,80})/i;
-const NUMBERING = /(lower|upper)-?(alpha|latin|roman)|cjk-ideographic|chinese-informal/i;
 /** Frames within frames must not deepen the tree without end. */
 const MAX_INLINE_FRAME_DEPTH = 40;
 /** Doxygen lays a declaration out as a table, and Javadoc as running text. */
@@ -35,35 +35,6 @@ function decodeEmail(hex: string): string {
   return Buffer.from(bytes.subarray(1).map((byte) => byte ^ (bytes[0] ?? 0))).toString();
 }
 
-/** The declarations of the page's own rules for a single class, where they strike text out or letter a list. */
-function readClassRules(root: Element): Map<string, string> {
-  const rules = new Map<string, string>();
-  for (const sheet of findAll(root, ({ tag }) => tag === "style").map(textOf)) {
-    for (const { index } of sheet.matchAll(/line-through|(?:lower|upper)-(?:alpha|latin|roman)/g)) {
-      const rule = sheet.slice(Math.max(0, index - 500), index + 20);
-      const start = rule.lastIndexOf("{", Math.min(index, 500));
-      const selectors = rule.slice(rule.lastIndexOf("}", start) + 1, Math.max(0, start));
-      for (const selector of selectors.split(",")) {
-        const name = /^\s*\w*\.([\w-]+)\s*$/.exec(selector)?.[1];
-        if (name) rules.set(name, rule.slice(start + 1));
-      }
-    }
-  }
-  return rules;
-}
-
-function applyStyles({ tag, attrs }: Element, rules: ReadonlyMap<string, string>): void {
-  const { class: classes = "", style: own = "" } = attrs;
-  const isList = tag === "ol" || tag === "ul" || tag === "li";
-  const ruled = rules.size > 0 && classes ? classes.split(/\s+/).map((name) => rules.get(name)?.split("}")[0]) : [];
-  const style = ruled.length > 0 ? [own, ...ruled].join(";") : own;
-  if (STRUCK_STYLE.test(style) || STRUCK_CLASS.test(classes) || attrs["data-a-strike"] === "true") attrs.isStruck = "";
-  if (!isList) return;
-  const [named, letterCase, kind] = NUMBERING.exec(`${LIST_STYLE.exec(style)?.[1]} ${classes}`.toLowerCase()) ?? [];
-  const first = kind === "roman" ? "i" : kind ? "a" : "一";
-  if (named) attrs.type = letterCase === "upper" ? first.toUpperCase() : first;
-}
-
 /** Gives the rows and cells of an ARIA table their tags. */
 function tagTableParts(parent: Element): void {
   for (const node of findAll(parent, ({ attrs }) =>
@@ -75,6 +46,23 @@ function tagTableParts(parent: Element): void {
     Object.assign(node, { tag, attrs: { colspan, rowspan, ...node.attrs } });
     if (tag === "tbody" || tag === "tr") tagTableParts(node);
   }
+}
+
+/** Javadoc leaves its tables to a style sheet's grid. The headers come first, and tell how many cells make a row. */
+function tagGrid(grid: Element): void {
+  const cells = childElements(grid);
+  const width = cells.findIndex((cell) => !classMatches(cell, /\btable-header\b/));
+  if (width < 2 || cells.length % width !== 0) return;
+  const tagged = cells.map((cell, at) => ({ ...cell, tag: at < width ? "th" : "td" }));
+  const rows = Array.from({ length: cells.length / width }, (_, row) => tagged.slice(row * width, (row + 1) * width));
+  Object.assign(grid, { tag: "table", children: rows.map((row) => element("tr", {}, row)) });
+}
+
+/** rustdoc writes the version that brought an entry before its signature, where it would count for the entry above. */
+function putSignatureFirst(section: Element): void {
+  const signature = childElements(section).at(-1);
+  if (!signature || !HEADINGS.has(signature.tag) || !isSignature(signature)) return;
+  section.children = [signature, ...section.children.filter((child) => child !== signature)];
 }
 
 function prototypeOf(node: Element): string {
@@ -97,6 +85,11 @@ function reshapeElement(node: Element, depth: number): void {
   const { tag, attrs } = node;
   const address = attrs.href?.includes(HIDDEN_ADDRESS) && attrs.href.split(HIDDEN_ADDRESS)[1];
   if (address) attrs.href = `mailto:${decodeEmail(address)}`;
+  if (address && /^\[email\sprotected]$/.test(textOf(node)) && node.children.every(isText))
+    node.children = [textNode(decodeEmail(address))];
+  if (tag === "section") putSignatureFirst(node);
+  if (tag === "div" && classMatches(node, /^(?:summary|details)-table\b/)) tagGrid(node);
+  if (tag === "div" && attrs.role === "heading") node.tag = `h${/^[1-6]$/.exec(attrs["aria-level"] ?? "") ?? 2}`;
   if (attrs["data-cfemail"]) Object.assign(node, element("#email", {}, [textNode(decodeEmail(attrs["data-cfemail"]))]));
   else if (tag === "td" || tag === "th") labelCell(node);
   else if (tag === "div" && classMatches(node, PROTOTYPE))
@@ -107,8 +100,8 @@ function reshapeElement(node: Element, depth: number): void {
   } else if (tag === "textarea" && isCodeField(node)) node.tag = "pre";
   else if (
     tag !== "code" &&
-    classMatches(node, /(?:^|\s)mermaid(?:\s|$)/) &&
-    !find(node, (inner) => inner.tag === "svg" || inner.tag === "img")
+    classMatches(node, /(?:^|\s)(?:language-)?mermaid(?:\s|$)/) &&
+    !find(node, (inner) => /^(?:svg|img|pre)$/.test(inner.tag))
   ) {
     Object.assign(node, { tag: "pre", attrs: { ...attrs, language: "mermaid" } });
   } else if (
@@ -123,14 +116,14 @@ function reshapeElement(node: Element, depth: number): void {
 
 /** Writes into the tree, in place, the meaning that a page leaves to its scripts, its styles and its ARIA roles. */
 export function reshape(root: Element): void {
-  const [rules, panelOf] = [readClassRules(root), panelFinder(root)];
+  const [rules, panelOf] = [readRules(root), panelFinder(root)];
   const path: Element[] = [];
   const visit = (node: Element, inCode: boolean): void => {
     if (node.tag === "svg" || node.tag === "head") return;
     path.push(node);
     if (!inCode || node.attrs["data-cfemail"]) reshapeElement(node, path.length);
     if (!inCode) markTabs(node, path, panelOf);
-    if (!inCode && (node.attrs.class ?? node.attrs.style) !== undefined) applyStyles(node, rules);
+    if (!inCode) applyStyles(node, path, rules);
     for (const child of node.children) if (!isText(child)) visit(child, inCode || node.tag === "pre");
     path.pop();
   };

@@ -15,7 +15,15 @@ import {
 } from "../tree.ts";
 import { addTarget, placeTargets, type Targets, takeAnchors } from "./anchors.ts";
 import { headEntries } from "./entries.ts";
-import { backticksAround, escapeLineStarts, type InlineLink, type Span, type Style, writeSpans } from "./inline.ts";
+import {
+  backticksAround,
+  escapeLineStarts,
+  escapeText,
+  type InlineLink,
+  type Span,
+  type Style,
+  writeSpans,
+} from "./inline.ts";
 import { type Linking, linkingOf, linkOf, writeImage, writeMedia } from "./links.ts";
 import { markerOf } from "./list-markers.ts";
 import { isDataTable, outsideCells, writeTable } from "./table.ts";
@@ -125,12 +133,30 @@ function hasOwnText({ children }: Element): boolean {
   return children.some((child) => isText(child) && hasText(child));
 }
 
+function opensWithHeading(node: Node): boolean {
+  if (isText(node)) return false;
+  const first = node.children.find(hasText);
+  return HEADINGS.has(node.tag) || (first !== undefined && opensWithHeading(first));
+}
+
+/** Javadoc keeps its members in lists. After a bullet, their headings would be in no outline. */
+function holdsSections({ tag, children }: Element): boolean {
+  return tag === "ul" && children.some(hasText) && children.filter(hasText).every(opensWithHeading);
+}
+
 function opensWithTitle(node: Element, title: string): boolean {
   return collapseSpace(textOf(find(node, hasOwnText) ?? node)) === title;
 }
 
 function labelLine(label: string): Element {
   return element("p", {}, [element("b", {}, [textNode(label)])]);
+}
+
+/** Most cells of a long table hold only words, and need no writer of their own. */
+function bareText({ attrs, children }: Element, targets: Targets): string | undefined {
+  const [only] = children;
+  const isBare = (attrs.id ?? attrs.isStruck) === undefined && targets.placed === targets.ids.length;
+  return isBare && only && isText(only) && children.length === 1 ? escapeText(collapseSpace(only.text)) : undefined;
 }
 
 function writeCodeBlock(pre: Element): string {
@@ -155,12 +181,13 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
       return writer.blocks.length === 0 || writer.blocks.at(-1) === "---" ? "" : "---";
     case "table": {
       if (!isDataTable(node)) return undefined;
-      const flatten = (cell: Element): string => blocksOf([cell], writer, {}, true).join("\n");
+      const flatten = (cell: Element): string =>
+        bareText(cell, writer.page.targets) ?? blocksOf([cell], writer, {}, true).join("\n");
       return [...blocksOf(outsideCells(node), writer, style), writeTable(node, flatten)].join("\n\n").trimEnd();
     }
     case "ul":
     case "ol":
-      return writer.nesting < MAX_NESTING ? writeList(node, writer, style) : undefined;
+      return writer.nesting < MAX_NESTING && !holdsSections(node) ? writeList(node, writer, style) : undefined;
     case "blockquote": {
       if (writer.nesting >= MAX_NESTING) return undefined;
       const label = calloutLabel && hasText(node) ? [labelLine(calloutLabel)] : [];

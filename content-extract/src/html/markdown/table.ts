@@ -34,17 +34,21 @@ function cellsOf(row: Element): Element[] {
 
 /** Tells a table of data from one that only lays out the page, whose cells are read one after another. */
 export function isDataTable(table: Element): boolean {
-  if (table.attrs.role === "presentation" || find(table, (node) => node.tag === "table")) return false;
+  const needsLines = (node: Element): boolean =>
+    node.tag === "table" || (node.tag === "pre" && textOf(node).trim().includes("\n"));
+  if (table.attrs.role === "presentation" || find(table, needsLines)) return false;
   const rows = rowsOf(table);
   if (!rows.some((cells) => cells.length > 1)) return false;
-  if (find(table, (node) => node.tag === "pre" && textOf(node).trim().includes("\n"))) return false;
   const isHeaded = rows[0]?.every((cell) => cell.tag === "th") || childElements(table).some(isTableHead);
   if (isHeaded) return true;
   if (rows.length < 2) return false;
   const isLayoutCell = (cell: Element): boolean =>
-    findAll(cell, (node) => HEADINGS.has(node.tag) || node.tag === "div" || node.tag === "form").length > 2 ||
-    singleSpaced(textOf(cell)).length > MAX_UNHEADED_CELL_CHARS;
+    findAll(cell, isLayoutPart).length > 2 || singleSpaced(textOf(cell)).length > MAX_UNHEADED_CELL_CHARS;
   return !rows.some((cells) => cells.some(isLayoutCell));
+}
+
+function isLayoutPart({ tag }: Element): boolean {
+  return HEADINGS.has(tag) || tag === "div" || tag === "form";
 }
 
 function isTableHead(node: Element): boolean {
@@ -57,7 +61,8 @@ export function outsideCells(parent: Element, inRow = false): Node[] {
     if (isText(child)) return [child];
     if (inRow && (child.tag === "td" || child.tag === "th")) return [];
     const isRow = child.tag === "tr";
-    return [element(child.tag, isRow ? {} : child.attrs, outsideCells(child, inRow || isRow))];
+    const rest = outsideCells(child, inRow || isRow);
+    return isRow && rest.length === 0 ? [] : [element(child.tag, isRow ? {} : child.attrs, rest)];
   });
 }
 
@@ -74,6 +79,10 @@ function layOut(rows: Element[][], writeCell: (cell: Element) => string): string
     for (const cell of cells) {
       while (grid[top]?.[left] !== undefined) left++;
       const text = writeCell(cell);
+      if ((cell.attrs.colspan ?? cell.attrs.rowspan) === undefined && grid[top]) {
+        grid[top][left++] = text;
+        continue;
+      }
       const width = span(cell.attrs.colspan, Math.min(MAX_COLUMNS, spare));
       const height = span(
         cell.attrs.rowspan === "0" ? `${rows.length}` : cell.attrs.rowspan,
@@ -109,7 +118,7 @@ function isListOfFacts(table: Element, rows: Element[][]): boolean {
 
 export function writeTable(table: Element, writeCell: (cell: Element) => string): string {
   const rows = rowsOf(table);
-  const grid = layOut(rows, (cell) => writeCell(cell).replaceAll("|", "\\|").replace(/\n+/g, "<br>"));
+  const grid = layOut(rows, (cell) => writeCell(cell).replace(/\||\n+/g, (mark) => (mark === "|" ? "\\|" : "<br>")));
   if (grid.length === 0) return "";
   const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
   const isStacked =
@@ -119,7 +128,7 @@ export function writeTable(table: Element, writeCell: (cell: Element) => string)
   const headerRows = isStacked ? 2 : Number(!isListOfFacts(table, rows));
   const line = (row: string[]): string => {
     const length = width > MAX_COLUMNS ? row.length : width;
-    return `| ${Array.from({ length }, (_, column) => row[column] ?? "").join(" | ")} |`;
+    return `| ${row.join(" | ")}${" | ".repeat(length - row.length)} |`;
   };
   const header = mergeHeader(grid.slice(0, headerRows), width);
   return [header, header.map(() => "---"), ...grid.slice(headerRows)].map(line).join("\n");

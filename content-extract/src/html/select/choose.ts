@@ -20,6 +20,7 @@ export interface Choice {
 const HOPELESS = 0.03;
 /** Above this, the company that a block keeps is enough to save it. */
 const DOUBTFUL = 0.1;
+const BRIEF_PAGE_CHARS = 400;
 const MAX_NAME_CHARS = 60;
 const COPY_LABEL = /^(?:copy(?: code(?: block)?| to clipboard)?|copied!?|复制(?:代码)?)$/i;
 const VERSION_NOTE = /^(?:version(?:added|changed|removed)|deprecated(?:-removed)?|api_metadata|api_stability\b.*)$/;
@@ -27,6 +28,7 @@ const CONTENTS = /(?:^|[\s_-])(?:toc|contents)(?:$|[\s_-])/i;
 const MIN_CONTENTS = 4;
 const FOLDED = HINTS.indexOf("folded");
 const SIDEBAR = HINTS.indexOf("sidebar");
+const FOOTER = HINTS.indexOf("footer");
 const MAIN = HINTS.indexOf("main");
 const CHROME = (
   [
@@ -43,6 +45,7 @@ const CHROME = (
     "form",
   ] as const
 ).map((hint) => HINTS.indexOf(hint));
+const LEADS_AWAY = (["contents", "breadcrumb", "paging", "button"] as const).map((hint) => HINTS.indexOf(hint));
 const AUTHOR = HINTS.indexOf("author");
 
 /** Keeps the likeliest blocks for as long as that raises the expected F1, so an unsure page gives more, not nothing. */
@@ -109,6 +112,19 @@ function keepManual(page: Survey, scores: number[], kept: boolean[]): void {
   for (const { index, counts } of page.blocks.slice(first, end)) {
     kept[index] ||= counts.linkChars <= counts.chars / 2 && (scores[index] ?? 0) > DOUBTFUL;
   }
+  // A type, a "See also" or a list of further reading is mostly links, and stands amid the text.
+  const [from, to] = [kept.indexOf(true, first), kept.lastIndexOf(true, end - 1)];
+  for (const { index, box, container } of page.blocks.slice(Math.max(0, from), to)) {
+    const isAside = [...CHROME, ...LEADS_AWAY].some(
+      (hint) => (placeAt(page, box).hinted[hint]?.depth ?? 0) > mainBox.depth,
+    );
+    kept[index] ||= !isAside && /^(?:p|dd|h[1-6])$/.test(container.node.tag);
+  }
+  if (page.headline?.container.node.tag === "h1" && page.headline.index >= first) kept[page.headline.index] = true;
+}
+
+function isChrome(page: Survey, box: Box): boolean {
+  return CHROME.some((hint) => placeAt(page, box).hinted[hint]);
 }
 
 /** A page that is nearly all content has no template to strip, so a short paragraph on it is content too. */
@@ -116,8 +132,25 @@ function keepPlainPage(page: Survey, kept: boolean[]): void {
   if (keptShare(page, keptTotals(page, kept), page.root) < 0.9) return;
   for (const { index, box, container, counts } of page.blocks) {
     const isBare = container.node.tag === "p" && container.node.attrs.class === undefined && counts.linkChars === 0;
-    kept[index] ||= isBare && CHROME.every((hint) => !placeAt(page, box).hinted[hint]);
+    kept[index] ||= isBare && !isChrome(page, box);
   }
+}
+
+/** On a page with next to no text, the longest is the footer's. All that stands outside the template is its content. */
+function keepBriefPage(page: Survey, kept: boolean[]): void {
+  const charsOf = (blocks: Block[]): number => blocks.reduce((sum, { counts }) => sum + counts.chars, 0);
+  const chosen = page.blocks.filter(({ index }) => kept[index]);
+  const footer = chosen.filter(
+    ({ box }) => (placeAt(page, box).hinted[FOOTER]?.first ?? 0) > (page.headline?.index ?? 0),
+  );
+  if (charsOf(chosen) > 2 * BRIEF_PAGE_CHARS || charsOf(footer) <= 0.3 * charsOf(chosen)) return;
+  const own = page.blocks.filter(
+    ({ box, container, counts }) =>
+      container.node.tag === "h1" || (counts.linkChars <= counts.chars / 2 && !isChrome(page, box)),
+  );
+  if (own.length === 0 || charsOf(own) > BRIEF_PAGE_CHARS) return;
+  for (const { index } of footer) kept[index] = false;
+  for (const { index } of own) kept[index] = true;
 }
 
 /** A brief reply such as "That worked" stays if the other posts' text in the same place does. */
@@ -170,7 +203,10 @@ function keepStructure(page: Survey, { scores, kind }: Opinion, kept: boolean[])
 function keepEntries({ boxes }: Survey, kept: boolean[]): void {
   let covered = 0;
   for (const { node, first, end } of boxes) {
-    const isEntry = node.tag === "dl" && childElements(node).some(isSignature);
+    const isEntry =
+      node.tag === "dl" || (node.tag === "section" && end - first <= 2)
+        ? childElements(node).some(isSignature)
+        : HEADINGS.has(node.tag) && isSignature(node);
     if (first < covered || first >= end || !(isEntry || classMatches(node, VERSION_NOTE))) continue;
     kept.fill(true, first, end);
     covered = end;
@@ -197,7 +233,12 @@ function dropCopyLabels({ blocks }: Survey, kept: boolean[]): void {
   for (const { index, container } of blocks) {
     if (container.node.tag !== "pre") continue;
     for (const near of [blocks[index - 1], blocks[index + 1]]) {
-      if (near && near.container.node.tag === "div" && COPY_LABEL.test(near.text)) kept[near.index] = false;
+      if (
+        near &&
+        near.container.node.tag === "div" &&
+        (COPY_LABEL.test(near.text) || near.text === container.node.attrs.language)
+      )
+        kept[near.index] = false;
     }
   }
 }
@@ -228,6 +269,7 @@ export function chooseBlocks(page: Survey, opinion: Opinion): Choice {
   if (kind === "forum") keepThread(page, scores, choice.kept);
   if (kind === "documentation") keepManual(page, scores, choice.kept);
   keepPlainPage(page, choice.kept);
+  keepBriefPage(page, choice.kept);
   keepBriefReplies(page, scores, choice.kept);
   keepEntries(page, choice.kept);
   keepStructure(page, opinion, choice.kept);

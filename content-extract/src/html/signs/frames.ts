@@ -16,6 +16,8 @@ export interface Frame {
   source: string;
   /** It holds a whole document, or fills much of the window, or the page does not say. */
   size: "document" | "large" | "unknown";
+  /** Its address sounds like one, as that of a guide to logging in does too. */
+  isWidget: boolean;
 }
 
 /** Roughly, in pixels of a laptop's window. NaN if the page does not say. */
@@ -40,16 +42,15 @@ export function findFrames(root: Element): Frame[] {
     seen++;
     const source = frameSource(node);
     if (!source || isPlayer(node) || [...path, node].some(isUnseen)) return true;
-    const names = `${namesOf(node)} ${node.attrs.name ?? ""} ${source.slice(0, 300)}`;
+    const ownNames = `${namesOf(node)} ${node.attrs.name ?? ""}`;
+    const names = `${ownNames} ${source.slice(0, 300)}`;
     const isWhole = node.tag === "frame" || holdsDocument(node);
     const isSmall = sizeOf(node, "width") < SMALL_PIXELS || sizeOf(node, "height") < SMALL_PIXELS;
-    if (!isWhole && (isSmall || WIDGET.test(names))) return true;
+    const size = isWhole ? "document" : sizeOf(node, "height") >= LARGE_PIXELS ? "large" : "unknown";
+    const isWidget = !isWhole && WIDGET.test(names);
+    if (!isWhole && (isSmall || WIDGET.test(ownNames) || (isWidget && size !== "large"))) return true;
     const rank = Number(holdsDocument(node)) + Number(MAIN.test(names)) - Number(MENU.test(names));
-    found.push({
-      source,
-      size: isWhole ? "document" : sizeOf(node, "height") >= LARGE_PIXELS ? "large" : "unknown",
-      rank,
-    });
+    found.push({ source, size, isWidget, rank });
     return false;
   });
   return found.sort((a, b) => b.rank - a.rank);

@@ -7,8 +7,10 @@ import { namesOf, walk } from "./surroundings.ts";
 // must be this page's with the next number, or a pager must count the pages, or its words must say "page".
 
 const NEXT_PAGE =
-  /^(?:next page|下一?[页頁]|次のページへ?|다음 ?페이지|nächste seite|page suivante|(?:página )?siguiente página|página (?:siguiente|seguinte)|próxima página|pagina successiva|volgende pagina|следующая страница)$/;
-const NEXT = /^(?:next|continue|continue reading|weiter|suivante?|siguiente|次へ|다음|далее)$/;
+  /^(?:next page|下一?[页頁]|次の?ページへ?|다음 ?페이지|nächste seite|page suivante|(?:página )?siguiente página|página (?:siguiente|seguinte)|próxima página|pagina successiva|volgende pagina|следующая страница)$/;
+const NEXT = /^(?:suivante?|siguiente|次へ|далее)$/;
+/** These may go on to name what comes next. */
+const LEADS_ON = /^(?:next|continue|read on|weiter|nächste|下一?[页頁]|次の?ページ|다음)|\b(?:page|seite|página) \d/;
 const COUNTED =
   /(?:page|seite|página|pagina|part) (\d+) (?:of|von|sur|de|di|\/) (\d+)|第 ?(\d+) ?[页頁]?[ ,，/]*共? ?(\d+) ?[页頁]/i;
 const PAGER = /pag(?:e|ing|inat)|fenye/i;
@@ -16,7 +18,7 @@ const OTHER_PAGER = /comment|review|sidebar|related|carousel|slider|swiper|calen
 /** What an address may gain for its second page. Some sites count from 0, and forums count posts. */
 const PAGE_MARK =
   /(?:[?&](?:page|paged|pg|pn|p|pagenum|page_?no|pagina|seite|start|offset)=|\/(?:page|p|seite)[/-]?|[-_](?:page|p)?|\/)(\d{1,3})(?=$|[/&.])/gi;
-const MAX_LINK_CHARS = 40;
+const MAX_LINK_CHARS = 100;
 const MAX_CANDIDATES = 200;
 
 function plain({ pathname, search }: URL): string {
@@ -57,8 +59,10 @@ function linkOf(link: Element): PagerLink {
   const shown = shownLabel(link).toLowerCase();
   const bare = shown.replace(/[<>»›→\s[\]]+/g, " ").trim();
   const words = bare || label.toLowerCase();
+  // An arrow may be drawn, and then only the address tells which way it points.
+  const isArrow = /^[>»›→]$/.test(shown) || (!words && /page=2$|\/page\/2\/?$/.test(link.attrs.href ?? ""));
   return {
-    saysNext: /\bnext\b/i.test(rel) || NEXT.test(words) || NEXT_PAGE.test(words) || /^[>»›→]$/.test(shown),
+    saysNext: /\bnext\b/i.test(rel) || [NEXT, NEXT_PAGE, LEADS_ON].some((next) => next.test(words)) || isArrow,
     // DocBook's "next page", which has a key, is the next chapter.
     saysPage: NEXT_PAGE.test(bare) && accesskey === undefined,
     number: Number(/^(?:page |第)?(\d{1,3})页?$/.exec(words)?.[1]),

@@ -49,8 +49,9 @@ export function readSigns(
   const isOwn = (href: string): boolean => parseUrl(href, base)?.host === address?.host;
 
   // The smaller or the more foreign a frame is, the less a page must say for the frame to be its point.
-  const matters = ({ source, size }: Frame): boolean => {
+  const matters = ({ source, size, isWidget }: Frame): boolean => {
     if (size === "document") return weight < COVER_PAGE_WEIGHT;
+    if (isWidget) return isOwn(source) && weight < STUB_WEIGHT / 4;
     if (isOwn(source)) return size === "large" || weight < STUB_WEIGHT;
     return weight < (size === "large" ? STUB_WEIGHT : STUB_WEIGHT / 4);
   };

@@ -2,7 +2,8 @@ import { isShown } from "../clean/labels.ts";
 import { type Element, isText, wordSet } from "../tree.ts";
 
 const FURNITURE = wordSet("nav header footer aside");
-const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary)$/;
+const FURNITURE_NAME =
+  /(?:^|\s)(?:(?:site-|main-)?(?:footer|header|nav|navbar|navigation)(?:\s|$)|(?:banner|contentinfo|complementary)$)/;
 
 export function namesOf({ attrs }: Element): string {
   return `${attrs.id ?? ""} ${attrs.class ?? ""} ${attrs.role ?? ""}`;
@@ -10,7 +11,7 @@ export function namesOf({ attrs }: Element): string {
 
 /** What stands around every page of a site. */
 export function isFurniture(node: Element): boolean {
-  return FURNITURE.has(node.tag) || FURNITURE_ROLE.test(node.attrs.role ?? "");
+  return FURNITURE.has(node.tag) || FURNITURE_NAME.test(namesOf(node));
 }
 
 /** Calls `visit` with each element and its ancestors, outermost first. It returns whether to look inside. */
