@@ -1,3 +1,4 @@
+import { decode } from "../../shared/text/decode.ts";
 import { HTML_MODEL } from "./options.ts";
 
 const DOCUMENT_SUFFIX = /\.(pdf|png|jpe?g|jp2|webp|gif|bmp|docx?|pptx?|xlsx?)$/i;
@@ -26,7 +27,7 @@ export function modelFor(kind: Kind, asked: string | undefined): string {
 }
 
 async function suffixOfBytes(bytes: Uint8Array): Promise<string | undefined> {
-  if (/^\s*<(?:!doctype html|html|head|body)/i.test(new TextDecoder().decode(bytes.subarray(0, 1024)))) return "html";
+  if (/^\s*<(?:!doctype html|html|head|body)/i.test(decode(Buffer.from(bytes.subarray(0, 1024))).text)) return "html";
   const { fileTypeFromBuffer } = await import("file-type/core");
   return DOCUMENT_SUFFIX.exec(`.${(await fileTypeFromBuffer(bytes))?.ext}`)?.[1];
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import type { Context } from "../../shared/context.ts";
 import type { Failure } from "../../shared/failure.ts";
 import { digest } from "../../shared/state/digest.ts";
+import { decode } from "../../shared/text/decode.ts";
 import { checkWall } from "../../shared/walls/check.ts";
 import { type Files, MAX_ARCHIVE_BYTES, markdownNameIn, readArchive } from "./archive.ts";
 import { download } from "./client.ts";
@@ -17,7 +18,7 @@ export function savedResult(ctx: Context, taskId: string): Parsed | undefined {
   if (!saved || !existsSync(saved.result.markdown_path)) return undefined;
   const bytes = readFileSync(saved.result.markdown_path);
   return digest(bytes) === saved.markdownDigest
-    ? { ...saved.result, markdown: textOf(bytes), cached: true }
+    ? { ...saved.result, markdown: decode(bytes).text, cached: true }
     : undefined;
 }
 
@@ -41,7 +42,7 @@ export async function collectResult(ctx: Context, job: Job, link: string, option
   const files = zip ? await readArchive(zip) : loneMarkdown(bytes);
   const markdownBytes = files.get(markdownNameIn(files) ?? "");
   if (!markdownBytes) throw nothingParsed("MinerU's zip holds no Markdown");
-  const markdown = textOf(markdownBytes);
+  const markdown = decode(markdownBytes).text;
   if (!markdown.trim()) throw nothingParsed("MinerU found no text");
   const fromWeb = isUrl(job.source);
   const wall = fromWeb || job.model === HTML_MODEL ? checkWall({ url: job.source, text: markdown }) : undefined;
@@ -73,10 +74,6 @@ function metaOf(ctx: Context, result: Result): Buffer {
 
 function loneMarkdown(bytes: Buffer): Files {
   return new Map([["full.md", bytes]]);
-}
-
-function textOf(bytes: Buffer): string {
-  return new TextDecoder().decode(bytes);
 }
 
 function nothingParsed(message: string): Failure {

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { pipeline, type Readable } from "node:stream";
 import { detect } from "chardet";
-import { decodeBuffer } from "encoding-sniffer";
+import { DecodeStream, decodeBuffer } from "encoding-sniffer";
 import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
 
 export interface Decoded {
@@ -23,6 +24,11 @@ export function decode(bytes: Buffer, contentType = "", encoding?: string): Deco
   const guess = sniffer.resultType === ResultType.DEFAULT ? detect(bytes) : null;
   const options = { ...labels, defaultEncoding: guess ?? undefined };
   return { text: decodeBuffer(bytes, options), guessed: guess ? new Sniffer(options).encoding : undefined };
+}
+
+/** For XML too large to hold as text. Its errors reach whoever reads it. */
+export function decodeStream(bytes: Readable): AsyncIterable<string> {
+  return pipeline(bytes, new DecodeStream({ defaultEncoding: "utf-8" }), () => {});
 }
 
 export function isEncoding(name: string): boolean {

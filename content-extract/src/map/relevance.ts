@@ -1,3 +1,4 @@
+import { rarity } from "../../../shared/passages/bm25.ts";
 import { queryTerms, termSet, termsOf } from "../../../shared/text/terms.ts";
 
 /** A set of the question's terms is a number with one bit a term, which keeps 50,000 pages small. */
@@ -31,10 +32,6 @@ export interface Question {
   noteProse(evidence: Evidence, text: string): void;
   /** Scores from 0 to 1. A term counts by how rare it is among `all`, out of `total` pages seen. */
   scorer(all: readonly Evidence[], total: number): (evidence: Evidence) => number;
-}
-
-function rarity(holders: number, total: number): number {
-  return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);

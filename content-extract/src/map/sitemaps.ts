@@ -5,6 +5,7 @@ import type { Context } from "../../../shared/context.ts";
 import { abortFailure } from "../../../shared/deadline.ts";
 import { Failure, messageOf } from "../../../shared/failure.ts";
 import { formatBytes, type Reply } from "../../../shared/net/reply.ts";
+import { decodeStream } from "../../../shared/text/decode.ts";
 
 /** The protocol's own limit, compressed or not. */
 export const MAX_SITEMAP_BYTES = 50 * 2 ** 20;
@@ -24,14 +25,13 @@ function* slices(bytes: Buffer): Generator<Buffer> {
 
 async function* textOf(bytes: Buffer): AsyncGenerator<string> {
   const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
-  const chunks: AsyncIterable<Buffer> = isGzip ? createGunzip().end(bytes) : Readable.from(slices(bytes));
-  const decoder = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8");
+  const chunks = decodeStream(isGzip ? createGunzip().end(bytes) : Readable.from(slices(bytes)));
   let size = 0;
   try {
     for await (const chunk of chunks) {
-      size += chunk.length;
+      size += Buffer.byteLength(chunk);
       if (size > MAX_SITEMAP_BYTES) break;
-      yield decoder.decode(chunk, { stream: true });
+      yield chunk;
     }
   } catch (cause) {
     throw new Failure("bad_reply", `A sitemap is damaged: ${messageOf(cause)}`, { hint: "Try again.", cause });

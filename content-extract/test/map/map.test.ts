@@ -47,6 +47,14 @@ test("sitemaps, their indexes, gzip, plain text, llms.txt and links all count, e
   expect(results[4]).toMatchObject({ title: "Guide", source: "llms.txt" });
 });
 
+test.each([
+  ["UTF-16, gzipped", (xml) => gzipSync(Buffer.from(`\ufeff${xml}`, "utf16le"))],
+  ["its declared encoding", (xml) => Buffer.from(`<?xml version="1.0" encoding="ISO-8859-1"?>${xml}`, "latin1")],
+])("a sitemap is read in %s", async (_, encode) => {
+  const sitemap = text((origin) => encode(urlset(origin, ["/zürich"])));
+  expect((await mapOf({ "GET /": links(), "GET /sitemap.xml": sitemap })).paths).toEqual(["/", "/z%C3%BCrich"]);
+});
+
 test("a sitemap that is cut off gives what it has, and says so", async () => {
   const cut = text((origin) => urlset(origin, ["/a", "/b"]).slice(0, -25));
   const { paths, status, attempts } = await mapOf({ "GET /": links(), "GET /sitemap.xml": cut });
