@@ -59,6 +59,8 @@ The warranty does not cover the 14 heating elements. We will not cut any corners
       "The $60 million round was led by Sequoia",
       "The warranty covers the 14 heating elements",
       'They promise to "cut any corners at the Leith site"',
+      'They say "We will … cut any corners"',
+      'They say "Acme has … heating elements"',
       "Lyon has 180 staff",
     ],
   },
@@ -84,8 +86,14 @@ The dose was 150 mg. Each sample held 2.5 × 10<sup>6</sup> cells. The towers st
     ],
   },
   "a decimal comma": {
-    source: "Der Umsatz stieg um 7,4 %. Nordwerk hat 12.480 Mitarbeiter. Die Dividende beträgt 2,35 €.",
-    found: ["Der Umsatz stieg um 7,4 %", "Nordwerk hat 12,480 Mitarbeiter", "Die Dividende beträgt €2.35"],
+    source:
+      "Der Umsatz stieg um 7,4 %. Nordwerk hat 12.480 Mitarbeiter. Die Dividende beträgt 2,35 €. Das Werk baut 1 250 000 Öfen.",
+    found: [
+      "Der Umsatz stieg um 7,4 %",
+      "Nordwerk hat 12,480 Mitarbeiter",
+      "Die Dividende beträgt €2.35",
+      "Das Werk baut 1,25 Millionen Öfen",
+    ],
     not_found: ["Die Dividende beträgt €35", "Der Umsatz stieg um 4 %"],
   },
   Chinese: {

@@ -20,11 +20,18 @@ interface Sentence extends Span {
   words: string;
 }
 
+/** One new item renumbers a list, and the other items have not changed for that. */
+const wordsIn = (text: string): string =>
+  text
+    .replace(/^ *\d{1,3}[.)] /gm, "")
+    .replace(/\s+/g, " ")
+    .trim();
+
 function sentencesOf({ markdown }: Snapshot): Sentence[] {
   return splitBlocks(markdown).flatMap((block) =>
     splitPieces(markdown, block, HEAVIEST_SENTENCE).map((span) => {
       const text = markdown.slice(span.start, span.end);
-      return { ...span, block, words: block.kind === "code" ? text : text.replace(/\s+/g, " ").trim() };
+      return { ...span, block, words: block.kind === "code" ? text : wordsIn(text) };
     }),
   );
 }

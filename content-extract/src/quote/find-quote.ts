@@ -1,4 +1,5 @@
 import type { Span } from "../../../shared/text/blocks.ts";
+import { remembering } from "../remembering.ts";
 
 const ELLIPSIS = /[[(]?(?:[…⋯]+|\.(?: ?\.){2,})[\])]?/;
 /** An ellipsis stands for at most this many characters: words from far apart are not one quote. */
@@ -9,7 +10,12 @@ export const LONGEST_ELISION = 1500;
  * Link targets, page markers, a transcript's times and line breaks in cells are matched first so as to be passed over.
  */
 const TOKENS =
-  /(\]\([^()\s]{0,2000}\)|<!-- page \d+ -->|<br>|^\[[\d:]{4,9}\](?= ))|[\u3040-\u9fff]|(?:(?<![\p{L}\p{N}])[-−](?=\d))?(?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d)){1,200}|[%％<=≤≥≠±+\p{Sc}]|(?<!^|>)>/gmu;
+  /(\]\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}\)|<!-- page \d+ -->|<br>|<\/?su[bp]>|^\[[\d:]{4,9}\](?= ))|[\u3040-\u9fff]|(?:(?<![\p{L}\p{N}])[-−](?=\d))?(?![\u3040-\u9fff*])(?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d)|(?<=\d)[\u00a0\u202f\u2009](?=\d{3})|<sub>|(?:<\/sub>|\*\*)(?=[a-z])){1,200}|[%％<=≤≥≠±+\p{Sc}]|(?<!^|>)>/gmu;
+
+/** Markup within a word, and the separators of thousands. */
+const INSIDE_WORD = /<\/?sub>|\*\*|[, ](?=\d{3}(?!\d))/g;
+/** What a reader skips in quoting: marks of notes, images, and the numbers of a list. */
+const SKIPPED = /\[\^?\d{1,3}\\?\]|(?<!\d)<sup>[^<]{1,12}<\/sup>|!\[[^[\]]{0,300}(?=\]\()|^ *\d{1,3}[.)](?= )/gm;
 
 interface Token extends Span {
   word: string;
@@ -17,7 +23,7 @@ interface Token extends Span {
 
 function* tokensOf(text: string): Generator<Token> {
   for (const { 0: token, 1: passedOver, index } of text.matchAll(TOKENS)) {
-    const word = token.normalize("NFKC").toLowerCase().replace("−", "-");
+    const word = token.normalize("NFKC").toLowerCase().replace("−", "-").replace(INSIDE_WORD, "");
     if (!passedOver) yield { word, start: index, end: index + token.length };
   }
 }
@@ -60,25 +66,37 @@ function findWords(text: string, quote: string, tokens: Iterable<Token> = tokens
 
 /** Each of the later spans that follows closely on an earlier one, from the start of the nearest. */
 function joined(earlier: readonly Span[], later: readonly Span[]): Span[] {
+  const spans: Span[] = [];
   let index = -1;
-  return later.flatMap(({ start, end }) => {
-    const used = index;
+  for (const { start, end } of later) {
     while ((earlier[index + 1]?.end ?? Number.POSITIVE_INFINITY) <= start) index++;
     const before = earlier[index];
-    return before && index > used && start - before.end <= LONGEST_ELISION ? { start: before.start, end } : [];
-  });
+    if (before && start - before.end <= LONGEST_ELISION) spans.push({ start: before.start, end });
+  }
+  return spans;
 }
 
-/** Every place that holds the quote. Its parts around an ellipsis must come in order, and near each other. */
-export function findQuote(text: string, quote: string): Span[] {
-  const parts = quote.split(ELLIPSIS).filter((part) => !tokensOf(part).next().done);
-  if (parts.length < 2) return findWords(text, quote);
+/** The parts around an ellipsis must come in order, and near each other. */
+function findParts(text: string, quote: string): Span[] {
+  const [first = "", ...rest] = quote.split(ELLIPSIS).filter((part) => !tokensOf(part).next().done);
+  if (rest.length === 0) return findWords(text, quote);
   // The text is read once. Of the words that the quote lacks, it is enough to keep each that ends a run of its own.
   const words = new Set(Array.from(tokensOf(quote), ({ word }) => word));
   const tokens: Token[] = [];
   for (const token of tokensOf(text))
     if (words.has(token.word) || words.has(tokens.at(-1)?.word ?? "")) tokens.push(token);
-  return parts
-    .slice(1)
-    .reduce((spans, part) => joined(spans, findWords(text, part, tokens)), findWords(text, parts[0] ?? "", tokens));
+  const placesOf = remembering((part: string) => findWords(text, part, tokens));
+  const spans = rest.reduce(
+    (found, part) => (found.length > 0 ? joined(found, placesOf(part.trim())) : found),
+    placesOf(first),
+  );
+  return spans.filter(({ start }, index) => start !== spans[index - 1]?.start);
+}
+
+/** Every place that holds the quote. */
+export function findQuote(text: string, quote: string): Span[] {
+  const spans = findParts(text, quote);
+  if (spans.length > 0) return spans;
+  const read = text.replace(SKIPPED, (mark) => " ".repeat(mark.length));
+  return read === text ? spans : findParts(read, quote);
 }

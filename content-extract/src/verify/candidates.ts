@@ -1,8 +1,8 @@
 import { queryTerms, termsOf } from "../../../shared/text/terms.ts";
+import { remembering } from "../remembering.ts";
 import { agrees, isShare, mantissaOf, mayRoundTo } from "./agreement.ts";
 import type { Clause } from "./clauses.ts";
 import type { Figure } from "./figures.ts";
-import { remembering } from "./remembering.ts";
 import type { Stated, Statement, Statements } from "./statements.ts";
 import { type Subject, sum } from "./subject.ts";
 import { countedBy, sharedWording, slotOf, speaksOfFall } from "./wording.ts";

@@ -2,12 +2,12 @@ import { ageNotes } from "../../../shared/output/age.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { locator } from "../quote/locate.ts";
+import { remembering } from "../remembering.ts";
 import type { Snapshot } from "../snapshots.ts";
 import { checkSource, type Finding } from "./check-source.ts";
 import type { Claim } from "./claims.ts";
 import { literalsOf } from "./literals.ts";
 import type { CheckedClaim } from "./output.ts";
-import { remembering } from "./remembering.ts";
 import type { Source } from "./sources.ts";
 import { type Statement, type Statements, statementsOf } from "./statements.ts";
 

@@ -34,6 +34,16 @@ const QUOTATION_REACH = 2500;
 /** Not missing, though no passage shows it. */
 const UNDERSTOOD: Sighting = { isFound: true, statement: undefined };
 
+/** True words can mislead by where they are cut. */
+function distortionOf(sentence: string, quotation: string, markdown: string, { start, end }: Span): string | undefined {
+  if (isDeniedAt(markdown, start) && !denies(sentence.replace(quotation, "")))
+    return "The source has a denial just before the quoted words.";
+  if (!/…|\. ?\. ?\.|\[/.test(quotation)) return undefined;
+  const whole = markdown.slice(start, end);
+  if (denies(whole) && !denies(quotation)) return "The words that it skips hold a denial.";
+  return /\n\n(?!<!--|\p{Ll})|\n *[-*] /u.test(whole) ? "It joins words of different paragraphs." : undefined;
+}
+
 /** Looks only around the statements that have the most of its words: a long source is read once, not once a quotation. */
 function findQuotation({ text, source, subject }: Comparison, written: string): Sighting {
   // An editor's [insertion] stands for other words.
@@ -49,11 +59,10 @@ function findQuotation({ text, source, subject }: Comparison, written: string): 
     searched.push({ start, end });
     const [match] = findQuote(source.markdown.slice(start, end), quotation);
     if (!match) continue;
-    const from = start + match.start;
-    const isCut = isDeniedAt(source.markdown, from) && !denies(text.replace(written, ""));
+    const found = { start: start + match.start, end: start + match.end };
     const isOff = isShort && subject.shareIn(place) < SHARE.rare;
-    const doubt = isCut ? "The source has a denial just before the quoted words." : isOff ? OFF_SUBJECT : undefined;
-    return { isFound: true, statement: source.at(from), until: start + match.end, doubt };
+    const doubt = distortionOf(text, written, source.markdown, found) ?? (isOff ? OFF_SUBJECT : undefined);
+    return { isFound: true, statement: source.at(found.start), until: found.end, doubt };
   }
   return findQuote(source.front, quotation).length > 0 ? UNDERSTOOD : { isFound: false, statement: nearest[0] };
 }

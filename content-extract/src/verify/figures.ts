@@ -132,16 +132,3 @@ export function figuresIn(original: string): Figure[] {
     return { ...figure, scale: next.scale, scaleInDoubt: true, unit: figure.unit ?? next.unit };
   });
 }
-
-const DECIMAL_COMMA = /(?<![\d,.([])\d{1,3}(?:\.\d{3})*,\d{1,2}(?![\d\])]|,\d)(?=[\s%€.;|])/g;
-const DECIMAL_POINT = /(?<![\d.])\d+(?:\.\d{1,2}(?!\.?\d)|,\d{3}(?!\d))/g;
-
-/** Gives a rewriter of "1.234,5" as "1,234.5" if that is mostly how a document writes. It keeps every offset. */
-export function decimalPointsFor(document: string): (text: string) => string {
-  const commas = document.match(DECIMAL_COMMA)?.length ?? 0;
-  if (commas === 0 || commas <= (document.match(DECIMAL_POINT)?.length ?? 0)) return (text) => text;
-  return (text) =>
-    text.replace(/(?<![\d.,])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)/g, (number) =>
-      number.replace(/[.,]/g, (mark) => (mark === "." ? "," : ".")),
-    );
-}

@@ -1,7 +1,8 @@
 import type { Span } from "../../../shared/text/blocks.ts";
 import type { Claim } from "./claims.ts";
-import { decimalPointsFor, type Figure, figuresIn } from "./figures.ts";
+import { type Figure, figuresIn } from "./figures.ts";
 import { quotationsIn } from "./quotations.ts";
+import { englishSeparatorsFor } from "./separators.ts";
 
 /** What can be checked of a claim letter by letter. */
 export interface Literals {
@@ -24,7 +25,7 @@ const TURN_OF_PHRASE =
 const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 export function literalsOf({ text: written, columns = [] }: Claim): Literals {
-  const text = decimalPointsFor(written)(written.replaceAll("`", " "));
+  const text = englishSeparatorsFor(written)(written.replaceAll("`", " "));
   const quoted = quotationsIn(written);
   const pointers = [...text.matchAll(POINTER)].map(({ 0: words, index }) => ({
     start: index,

@@ -2,10 +2,11 @@ import { type Block, type Span, splitBlocks, splitPieces } from "../../../shared
 import { type Language, languageOf } from "../../../shared/text/language.ts";
 import { countUpTo, headingsOf, pathFinder } from "../../../shared/text/outline.ts";
 import { matchable, termsOf } from "../../../shared/text/terms.ts";
+import { remembering } from "../remembering.ts";
 import { mantissaOf } from "./agreement.ts";
 import { type Clause, clauseAround, isDate } from "./clauses.ts";
-import { decimalPointsFor, type Figure, figuresIn } from "./figures.ts";
-import { remembering } from "./remembering.ts";
+import { type Figure, figuresIn } from "./figures.ts";
+import { englishSeparatorsFor } from "./separators.ts";
 import { statedScales, statedUnit, type Unit } from "./units.ts";
 
 /** A sentence of a source, or a row of its tables. */
@@ -76,14 +77,14 @@ function withoutMarkup(markdown: string): string {
 
 export function statementsOf({ markdown, about }: { markdown: string; about: string }): Statements {
   const blocks = splitBlocks(markdown);
-  const withPoints = decimalPointsFor(markdown);
+  const inEnglishWay = englishSeparatorsFor(markdown);
   const all: Statement[] = [];
   const holders = new Map<string, Statement[]>();
   const firstOf = new Map<Block, number>();
   for (const block of blocks) {
     firstOf.set(block, all.length);
     for (const { start, end } of splitPieces(markdown, block, HEAVIEST_STATEMENT)) {
-      const text = withPoints(withoutMarkup(markdown.slice(start, end)));
+      const text = inEnglishWay(withoutMarkup(markdown.slice(start, end)));
       const statement = { start, end, index: all.length, block, text };
       all.push(statement);
       for (const term of matchable(termsOf(statement.text))) {

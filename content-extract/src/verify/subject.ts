@@ -1,8 +1,8 @@
 import { readWording, SYNONYM } from "../../../shared/passages/query.ts";
 import { STOP_WORDS } from "../../../shared/text/stop-words.ts";
 import { queryTerms, stem, termsOf } from "../../../shared/text/terms.ts";
+import { remembering } from "../remembering.ts";
 import { MONTH_NAME } from "./number-words.ts";
-import { remembering } from "./remembering.ts";
 import { pairOf, type Statement, type Statements } from "./statements.ts";
 import { kindredOf } from "./vocabulary.ts";
 import { withoutDirection } from "./wording.ts";

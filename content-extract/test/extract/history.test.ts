@@ -31,6 +31,15 @@ async function page(first = PRICES) {
   return { state, server, env, read: (...args) => cli(extract, [server.url, ...args], env) };
 }
 
+test("--diff does not take a list's new numbers for changes", async () => {
+  const { state, read } = await page();
+  const listing = (steps) => steps.map((step, index) => `${index + 1}. ${step} the kiln with care.`).join("\n");
+  state.text = listing(["Load", "Fire", "Empty"]);
+  await read();
+  state.text = listing(["Sweep", "Load", "Fire", "Empty"]);
+  expect((await read("--diff")).json.changes).toMatchObject([{ removed: "", added: "1. Sweep the kiln with care." }]);
+});
+
 test("--diff shows only what changed, under its heading", async () => {
   const { state, read } = await page();
   expect((await read("--diff")).json).toMatchObject({ changed: null, changes: [] });

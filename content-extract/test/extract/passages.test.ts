@@ -230,6 +230,25 @@ describe("--find", () => {
     const text = `Keep the lid shut, whatever happens, until morning. 窑门要一直关到第二天早晨。${"Wait. ".repeat(400)} The end.`;
     expect(findQuote(text, words)).toHaveLength(count);
   });
+
+  test.each([
+    ["an oven. Kilns have burnt for ages to fire pots", 1],
+    ["It emits CO2 from 12,500 unfired pots", 1],
+    ["Open the lid. Load it", 1],
+    ["1. Open the lid 2. Load it", 1],
+    ["at 103 degrees", 0],
+    ["at 10 degrees", 0],
+    ["read a[2]", 0],
+  ])("passes over marks and markup: %s", (words, count) => {
+    const text = `an [oven](/a_(b)).[1] Kilns have burnt for ages<sup>2</sup> to fire ![icon](/i.png) pots at 10<sup>3</sup> degrees.
+It emits CO<sub>2</sub> from 12\u202f500 **un**fired pots. Then read a[1].\n\n1. Open the lid\n2. Load it`;
+    expect(findQuote(text, words)).toHaveLength(count);
+  });
+
+  test("an ellipsis may skip to a later place of the next words", () => {
+    const gap = "x ".repeat(500);
+    expect(findQuote(`start middle ${gap} middle ${gap} end`, "start … middle … end")).toHaveLength(1);
+  });
 });
 
 test("several snapshots with one query are ranked together, and one that is gone is named", async () => {
