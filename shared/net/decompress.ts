@@ -10,8 +10,8 @@ type Decompress = (bytes: Buffer, limits: Limits) => Promise<Buffer>;
 /** Each chunk waits for a turn of the event loop, which is slow in a busy server. */
 const CHUNK_BYTES = 256 * 1024;
 const GZIP_TRAILER_BYTES = 8;
-/** A gzip file sent as one of these is the document itself. */
-const ARCHIVE_TYPE = /zip|tar|tgz|compress|octet-stream/i;
+/** A gzip file with such a type, or such a name and no type of its own, is the document itself. */
+const ARCHIVE = /^[^ ]*(?:zip|tar|tgz|compress)|octet-stream.*\.t?gz$/i;
 
 const isGzip = (bytes: Buffer, at = 0): boolean => bytes[at] === 0x1f && bytes[at + 1] === 0x8b && bytes[at + 2] === 8;
 const unzip: Decompress = promisify(zlib.unzip);
@@ -102,5 +102,5 @@ export async function decompress({ headers, bytes: sent }: RawReply, { url, maxB
   let bytes = sent;
   const encodings = headers["content-encoding"]?.toLowerCase().match(/gzip|deflate|br|zstd/g) ?? [];
   for (const encoding of encodings.slice(-3).reverse()) if (bytes.length > 0) bytes = await undo(encoding, bytes);
-  return isGzip(bytes) && !ARCHIVE_TYPE.test(headers["content-type"] ?? "") ? undo("gzip", bytes) : bytes;
+  return isGzip(bytes) && !ARCHIVE.test(`${headers["content-type"]} ${url.pathname}`) ? undo("gzip", bytes) : bytes;
 }

@@ -107,6 +107,9 @@ test.each([
 
 test("a gzip file stays one, and damaged or huge gzip is refused", async () => {
   expect((await fetchPage(await context(), await served(gzipped, {}, "application/gzip"))).bytes).toEqual(gzipped);
+  const untyped = await served(gzipped, {}, "application/octet-stream");
+  expect(await read(`${untyped}/manual.html`)).toBe(PAGE);
+  expect((await fetchPage(await context(), `${untyped}/manual.tar.gz`)).bytes).toEqual(gzipped);
   const wrongSum = Buffer.concat([gzipped.subarray(0, -8), Buffer.from("12345678 and more")]);
   for (const bytes of [wrongSum, gzipped.subarray(0, -12)])
     await expect(read(await served(bytes, GZIP))).rejects.toMatchObject({ kind: "bad_reply" });

@@ -24,8 +24,8 @@ const CODE = new RegExp(
 
 // biome-ignore format: one line a language
 const NOT_FOUND = anyOf([
-  "(?:(?:the|this|that) )?(?:requested )?(?:page|file|article|post|product|content|document|resource|url)(?: (?:that )?you(?:'re| are| were|'ve| have)? [a-z ]{4,24}?)? (?:(?:was |is )?not found|(?:could ?n[o']t|can ?not|can't) be (?:found|located)|does ?n[o']t exist|no longer exists|is(?: no longer|n't| not) (?:available|here)|(?:is|has gone) missing|has been (?:removed|deleted))(?: or [a-z ]{4,40})?",
-  "(?:we )?(?:could ?n[o']t|can ?not|can't) (?:seem to )?find (?:(?:the|this|that) page(?: you[a-z' ]{4,30})?|what you(?:'re| are| were) looking for)|nothing (?:was )?found(?: at this location)?|no such page|(?:the )?link you followed (?:may be|is) broken(?:,? or [a-z ]{4,40})?",
+  "(?:(?:the|this|that) )?(?:requested )?(?:page|file|article|post|product|content|document|resource|url)(?: (?:that )?you(?:'re| are| were|'ve| have)? [a-z ]{4,24}?)? (?:(?:was |is )?not found|(?:could ?n[o']t|can ?not|can't) be (?:found|located)|does ?n[o']t exist|no longer exists|is(?: no longer|n't| not) (?:available|here)|does ?n[o']t seem to exist|(?:is|has gone) missing|has been (?:moved or )?(?:removed|deleted))(?: or [a-z ]{4,40})?",
+  "(?:we )?(?:could ?n[o']t|can ?not|can't|(?:were|are) unable to) (?:seem to )?find (?:(?:the|this|that) page(?: you[a-z' ]{4,30})?|what you(?:'re| are| were) looking for)|nothing (?:was )?found(?: at this location)?|no such page|(?:the )?link you followed (?:may be|is) broken(?:,? or [a-z ]{4,40})?",
   "(?:die(?:se)? )?(?:(?:angeforderte|gesuchte|gewünschte|aufgerufene) )?seite (?:(?:wurde |konnte )?(?:leider )?nicht gefunden(?: werden)?|existiert (?:leider )?nicht(?: mehr)?)|nicht gefunden",
   "(?:la |cette )?page (?:demandée |que vous (?:re)?cherchez )?(?:(?:est )?introuvable|non trouvée|n'existe (?:pas|plus)|n'a pas été trouvée)",
   "(?:la |esta |a )?p[áa]gina (?:solicitada |richiesta |que [\\p{L} ]{4,24})?(?:(?:no|não) (?:fue |foi )?encontrada|(?:no|não) existe|non (?:è stata )?trovata|non esiste|niet gevonden|nu a fost găsită)|no se (?:ha )?(?:encontr(?:ó|ado)|(?:pudo|podido) encontrar) (?:la|esta) página",
@@ -37,8 +37,9 @@ const NOT_FOUND = anyOf([
 
 // biome-ignore format: one line a kind
 const SERVER_FAULT = anyOf([
-  "internal (?:server )?error|(?:runtime|server|database|application) error|bad gateway|gateway time-? ?out|(?:the )?service (?:is )?(?:temporarily |currently )?unavailable|no healthy upstream|web server is down|resource limit is reached|(?:connection failed: )?too many connections",
+  "internal (?:server )?error|(?:runtime|server|database|application) error|bad gateway|gateway time-? ?out|(?:the )?service (?:is )?(?:temporarily |currently )?unavailable|no healthy upstream|web server is down|proxy error|resource limit is reached|(?:connection failed: )?too many connections",
   "something went wrong|an? (?:unexpected |internal )?error (?:has )?occurred|whitelabel error page|server error in '.*' application|there has been a critical error on (?:this|your) website|the website encountered an unexpected error",
+  "(?:es ist )?ein (?:unerwarteter )?fehler (?:ist )?aufgetreten|une erreur (?:est survenue|s'est produite)|se ha producido un error|ha ocurrido un error|ocorreu um erro|si è verificato un errore|er is (?:een fout opgetreden|iets misgegaan)|wystąpił błąd|произошла ошибка|(?:发生|發生)(?:错误|錯誤)|出错了|エラーが発生しました|오류가 발생했습니다",
   "error establishing a (?:database|redis) connection|database connection (?:error|failed)|database error: .*|(?:could not|unable to|cannot|can't) connect to (?:the )?(?:database|mysql)(?: server)?",
   "(?:(?:this |the |our )?(?:web)?site (?:is )?|we(?:'re| are) )?(?:currently |temporarily |briefly )?(?:(?:down|unavailable) for (?:scheduled )?|under(?:going)? )maintenance|site maintenance|this site is experiencing technical difficulties",
   "interner server-?fehler|fehler beim aufbau einer datenbankverbindung|dienst nicht verfügbar|erreur (?:interne du serveur|(?:lors )?de (?:la )?connexion à la base de données)|service (?:temporairement )?indisponible",
@@ -51,15 +52,16 @@ const DENIAL =
 
 // On a bare page, these parts make a status line in any order and any grammar.
 const MISSING_PAGE = [
-  /seite|p[aá]gin|\bside|\bsida|sivu|str[aá]n|stron|страниц|сторінк|σελίδ|halaman|trang|cette page|la page|页面|頁面|网页|網頁|ページ/,
-  new RegExp(`${DENIAL.source}|impossib|нет|无法|無法|\\bn['’]`),
-  /f[iu]nd|funn|hitt|gibt es|vind|vond|besta|exist|esist|istn|trouv|trov|encontr|znal|nalez|löy|най[дт]|знай|сущест|нет$|βρ[εέ]θ|temu|thấy|找|存在|見つ/,
+  /seite|p[aá]gin|\bsiden|\bsidan|denne side|sivu|str[aá]n(?:k|ic)|stron[ayę](?!\w)|sayfa|페이지|страниц|сторінк|σελίδ|halaman|trang|cette page|la page|页面|頁面|网页|網頁|ページ/,
+  new RegExp(`${DENIAL.source}|impossib|ama[dz]|않|нет|无法|無法|\\bn['’]`),
+  /f[iu]nd|funn|hitt|gibt es|vind|vond|besta|exist|esist|istn|trouv|trov|encontr|znal|nalez|löy|най[дт]|знай|сущест|нет$|βρ[εέ]θ|temu|bulun|존재|thấy|找|存在|見つ/,
 ];
 const LOST_DATABASE = [
   /data ?ba[sz]|datenbank|ba(?:se|nco) de d|baz[aąy] dan|mysql|баз\S+ данных|数据库|資料庫|データベース|데이터베이스/,
   /conn?e[cxs]|verbind|łącz|anslut|соедин|подключ|连接|連線|接続|연결/,
   /err|fail|cannot|can't|could not|unable|fout|fehler|\bfel\b|błąd|impossib|ошибк|错|錯|失败|エラー|오류/,
 ];
+const ADVICE = /\b(?:fix|solv|resolv|how|why|wie|comment|cómo)|как|怎么|如何|解决|修复|対処/;
 const MAX_LOOSE_WEIGHT = 110;
 
 const SERVER_WORD = /serv|серв|gateway|backend|服务|サーバ|서버/;
@@ -72,6 +74,7 @@ const EXPLAINS =
   /status code|(?:error|code|response) (?:indicates|(?:occurs|happens|appears) when)|how to fix|状态码|ステータスコード|statuscode/;
 const HAS_BODY = /<article|class=["']?[^"'<>]{0,200}\b(?:answer|reply)\b/;
 const CANONICAL_404 = /rel=["']?canonical["']? href=["']?(?:https?:\/\/[^/"']+)?\/404(?:\.html|\/)?["'\s>]/;
+const PICTURED_404 = /<img\s[^<>]{0,300}alt=["'](?:error )?404(?: error| not found)?["']/;
 /** A site's own word for it, which holds however much its template says. */
 const MARKED_GONE =
   /<body\s[^<>]{0,500}?class=["'][^"'<>]{0,1000}?(?<![\w-])(?:error-?404|page-404|template-404|cms-no-?route)(?![\w-])|name=["']prerender-status-code["'] content=["']4(?:04|10)/;
@@ -102,7 +105,7 @@ function verdictOfLine(line: string, isTitle: boolean): Verdict | undefined {
 
 function looseVerdictOf(line: string): Verdict | undefined {
   const hasAll = (parts: RegExp[]): boolean =>
-    weigh(line) <= MAX_LOOSE_WEIGHT && parts.every((part) => part.test(line));
+    weigh(line) <= MAX_LOOSE_WEIGHT && !ADVICE.test(line) && parts.every((part) => part.test(line));
   return hasAll(MISSING_PAGE) ? GONE : hasAll(LOST_DATABASE) ? FAULT : undefined;
 }
 
@@ -121,12 +124,12 @@ export function errorPageIn(wording: Wording, markup: string): Verdict | undefin
   const isBare = proseWeight <= BARE_ERROR_WEIGHT;
   if (!isBare && HAS_BODY.test(markup)) return undefined;
   if (CRASH.test(start)) return FAULT;
-  if (CANONICAL_404.test(markup)) return GONE;
+  if (CANONICAL_404.test(markup) || (isBare && PICTURED_404.test(markup))) return GONE;
   return [
     ...titles.map((title) => verdictOfLine(title, true)),
     ...said
       .slice(0, isBare ? undefined : 1)
-      .map((sentence, at) => verdictOfLine(sentence, at === 0 || sentence === "404")),
-    ...(isBare ? [...titles, ...said.slice(0, 1)].map(looseVerdictOf) : []),
+      .map((sentence, at) => verdictOfLine(sentence, at === 0 || (at === 1 && sentence === "404"))),
+    ...(proseWeight <= 2 * BARE_ERROR_WEIGHT ? [...titles, ...said.slice(0, 1)].map(looseVerdictOf) : []),
   ].find(Boolean);
 }

@@ -166,7 +166,7 @@ export const WALLS: readonly Wall[] = [...BOT_WALLS, ...CHINESE_SITES, ...ANY_SI
 export const USES_COOKIES =
   /^(?:we|(?:this|our) (?:web)?site|wir|diese (?:web)?s(?:ei|i)te|nous|ce site|este sitio|utiliz(?:amos|ziamo)|usamos|questo sito|wij|мы|我们|本网?站|此网站|当サイト).{0,60}(?:cookie|store and\/or access|クッキー)/;
 export const CONSENT_SUBJECT =
-  /cookie|consent|accept|agree|privacy|preferences|partners|personal|akzept|zustimm|stimmen|einwillig|acept|accett|同意|接受|隐私/;
+  /cookie|consent|accept|agree|privacy|concord|preferences|partners|personal|akzept|zustimm|stimmen|einwillig|acept|accett|同意|接受|隐私/;
 
 export const LOGIN_PATH = /\/(?:log-?in|sign[-_]?in|authwall)(?:\.\w{3,4})?(?:\/|$)/i;
 

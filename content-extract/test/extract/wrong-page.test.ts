@@ -172,6 +172,7 @@ describe("what is not the document fails, and is not kept", () => {
       page(`<h1>HTTP Status 500</h1><pre>${"at org.example.Servlet.service(Servlet.java:3)\n".repeat(25)}</pre>`),
     ],
     ["server_error", redirect("/error.aspx?aspxerrorpath=/news/story")],
+    ["server_error", page("<h1>Une erreur est survenue</h1><p>Veuillez réessayer plus tard.</p>")],
     ["gone", redirect("/page?error=404")],
     ["gone", redirect("/404.html")],
     ["gone", redirect("/")],
@@ -278,6 +279,11 @@ describe("real pages are returned", () => {
     [
       "a short one that sends phones away",
       page(`${short}<script>if (screen.width < 600) location = "/manual";</script>`),
+    ],
+    ["a note on a mended fault", page("<h1>Release 2.1</h1><p>Fixed a database connection error on start-up.</p>")],
+    [
+      "one that asks its reader to wait",
+      page(`<h1>Visitors</h1><p>Please wait at the gate for your guide.</p>${SCRIPT}`),
     ],
     ["a room", page(`<h1>Room 404</h1>${short}`)],
     [

@@ -6,11 +6,15 @@ const STRUCK_CLASS = /(?:^|\s)(?:(?:text-decoration-|text-|a-text-)?(?:line-thro
 const STRUCK_STYLE = /text-decoration(?:-line)?\s*:[^;]{0,60}line-through/i;
 const LIST_STYLE = /list-style(?:-type)?\s*:([^;]{0,80})/i;
 const NUMBERING = /(lower|upper)-?(alpha|latin|roman)|cjk-ideographic|chinese-informal/i;
-const TELLING = /line-through|(?:lower|upper)-(?:alpha|latin|roman)|cjk-ideographic|decimal/g;
+const TELLING =
+  /line-through|(?:lower|upper)-(?:alpha|latin|roman)|cjk-ideographic|(?<=list-style(?:-type)?: ?)decimal/g;
 /** Tags, classes and ids, one inside another. A rule for a state, such as `:hover`, does not hold at rest. */
 const PLAIN_SELECTOR = /^[\w.#> -]{1,200}$/;
 const MAX_RULES_A_NAME = 10;
 const MAX_STEPS = 6;
+// These keep the work in proportion to the page, whatever its style sheets hold.
+const MAX_RULES = 500;
+const MAX_COMPARISONS = 200_000;
 
 /** One element of a selector. */
 interface Step {
@@ -25,8 +29,12 @@ interface Rule {
   declarations: string;
 }
 
-/** By one name of the element that they style. */
-export type Rules = ReadonlyMap<string, Rule[]>;
+export interface Rules {
+  /** By one name of the element that they style. */
+  byName: ReadonlyMap<string, Rule[]>;
+  /** How often an ancestor has been compared with a step. */
+  comparisons: number;
+}
 
 function stepsOf(selector: string): Step[] {
   const steps = Array.from(selector.matchAll(/([^\s>]+)\s*(>?)/g), ([, names = "", mark]) => ({
@@ -39,8 +47,10 @@ function stepsOf(selector: string): Step[] {
 /** The page's own rules that strike text out or letter a list, the last one first. */
 export function readRules(root: Element): Rules {
   const rules = new Map<string, Rule[]>();
+  let seen = 0;
   for (const sheet of findAll(root, ({ tag }) => tag === "style").map(textOf)) {
     for (const { index } of sheet.matchAll(TELLING)) {
+      if (++seen > MAX_RULES) break;
       const text = sheet.slice(Math.max(0, index - 500), index + 20);
       const [selectors = "", declarations = ""] = text
         .slice(0, -20)
@@ -55,19 +65,23 @@ export function readRules(root: Element): Rules {
       }
     }
   }
-  return rules;
+  return { byName: rules, comparisons: 0 };
 }
 
 function namesOf({ tag, attrs: { id, class: classes } }: Element): string[] {
   return [...(id ? [`#${id}`] : []), ...(classes?.split(/\s+/, 20).map((name) => `.${name}`) ?? []), tag];
 }
 
+const hasAll = (own: string[], names: string[]): boolean => names.every((name) => own.includes(name));
+
 /** Each step takes the nearest ancestor that fits, and never tries another. */
-function matches({ steps }: Rule, path: readonly Element[]): boolean {
+function matches({ steps }: Rule, path: readonly Element[], rules: Rules): boolean {
   let end = path.length;
   return steps.every(({ names, isParent }, step) => {
     const start = step === 0 || isParent ? Math.max(0, end - 1) : Math.max(0, end - 20);
-    const at = path.slice(start, end).findLastIndex((node) => names.every((name) => namesOf(node).includes(name)));
+    if (step > 0) rules.comparisons += end - start;
+    if (step > 0 && rules.comparisons > MAX_COMPARISONS) return false;
+    const at = path.slice(start, end).findLastIndex((node) => hasAll(namesOf(node), names));
     end = start + at;
     return at >= 0;
   });
@@ -77,9 +91,9 @@ function matches({ steps }: Rule, path: readonly Element[]): boolean {
 export function applyStyles(node: Element, path: readonly Element[], rules: Rules): void {
   const { tag, attrs } = node;
   const { class: classes = "", style: own = "" } = attrs;
-  const ruled = rules.size > 0 ? namesOf(node).flatMap((name) => rules.get(name) ?? []) : [];
+  const ruled = rules.byName.size > 0 ? namesOf(node).flatMap((name) => rules.byName.get(name) ?? []) : [];
   if (!classes && !own && ruled.length === 0) return;
-  const holding = ruled.filter((rule) => matches(rule, path)).sort((a, b) => b.steps.length - a.steps.length);
+  const holding = ruled.filter((rule) => matches(rule, path, rules)).sort((a, b) => b.steps.length - a.steps.length);
   const style = [own, ...holding.map(({ declarations }) => declarations)].join(";");
   if (STRUCK_STYLE.test(style) || STRUCK_CLASS.test(classes) || attrs["data-a-strike"] === "true") attrs.isStruck = "";
   if (tag !== "ol" && tag !== "ul" && tag !== "li") return;

@@ -15,7 +15,7 @@ const SITE_WORD = /site|siti|web|str[oá]n|sivu|сайт|网站|網站|サイト
 /** The other choice of a notice that asks for consent or money. */
 const OFFER = /subscri|abonn|\babo\b|suscr[ií]b|abbona/i;
 const ASKS_TO_WAIT =
-  /please wait|bitte warten|veuillez patienter|espere,? por favor|por favor,? (?:espere|aguarde)|attendere|even geduld|подождите|稍[候等]|お待ちください|기다려 ?주|(?:loading|redirecting|chargement|geladen|cargando|carregando|caricamento|загрузка|加载|載入|読み込み|로딩)[^.]{0,40}(?:…|\.\.\.)/i;
+  /please wait(?! [a-v])|bitte warten|veuillez patienter|espere,? por favor|por favor,? (?:espere|aguarde)|attendere|even geduld|подождите|稍[候等]|お待ちください|기다려 ?주|(?:loading|redirecting|chargement|geladen|cargando|carregando|caricamento|загрузка|加载|載入|読み込み|로딩)[^.]{0,40}(?:…|\.\.\.)/i;
 const MAX_BUTTONS = 50;
 const LOADER = /splash|(?:^|[\s_-])(?:pre)?load(?:er|ing)|spinner|skeleton|progressbar/i;
 const TRAILS_OFF = /(?:…|\.\.\.)$/;
