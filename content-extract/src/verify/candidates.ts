@@ -19,6 +19,8 @@ export interface Comparison {
 export interface Candidate extends Stated {
   clause: Clause;
   agrees: boolean;
+  /** It is one of the claim's figures, this or another. */
+  isClaimed: boolean;
   /** What each of the claim's concepts adds to its `share` of the subject. */
   credits: number[];
   share: number;
@@ -42,7 +44,7 @@ const ROWS_AROUND = 15;
 /** Whether a claim has only labels, with no measure to tie it to a passage. */
 export const isLabelled = (figures: readonly Figure[]): boolean => figures.every(({ kind }) => kind !== "measure");
 
-export function isSame(
+function isSame(
   { text, figures, source }: Comparison,
   claimed: Figure,
   { figure, statement, column }: Stated,
@@ -106,9 +108,10 @@ export function candidatesFor(comparison: Comparison, claimed: Figure, focus: st
   return [...new Set([...near, ...statementsStating(comparison, claimed)])]
     .flatMap(source.figuresOf)
     .flatMap((stated): Candidate | [] => {
-      const { statement, figure } = stated;
+      const { statement, figure, column } = stated;
       const agrees = isSame(comparison, claimed, stated);
       if (!agrees && figure.isIncidental && !claimed.isIncidental) return [];
+      const isClaimed = agrees || figures.some((other) => isSame(comparison, other, stated));
       const clause = source.clauseOf(stated);
       const credits = creditsIn({ statement, clause: clause.words });
       const held = sum(credits);
@@ -116,7 +119,10 @@ export function candidatesFor(comparison: Comparison, claimed: Figure, focus: st
       const isOfSameThing = termsOf(countedBy(statement.text, figure)).some((term) => counted.includes(term));
       const hasCompany = held > 0 && companyOf(statement);
       return {
-        ...stated,
+        statement,
+        figure,
+        column,
+        isClaimed,
         clause,
         agrees,
         credits,

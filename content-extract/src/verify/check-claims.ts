@@ -11,6 +11,8 @@ import type { CheckedClaim } from "./output.ts";
 import type { Source } from "./sources.ts";
 import { type Statement, type Statements, statementsOf } from "./statements.ts";
 
+/** Each figure of a sentence is weighed against all its others. */
+export const MOST_FIGURES = 50;
 /** A short sentence says little alone, so it is shown with the next. */
 const SHORT_PASSAGE = 160;
 const ASIDE_WEIGHT = 160;
@@ -61,6 +63,11 @@ export function claimChecker(sourceOf: (target: string) => Source, now: number):
   const indexed = remembering(indexOf);
   return (claim) => {
     const literals = literalsOf(claim);
+    const head = { text: claim.text, line: claim.line, urls: claim.targets };
+    if (literals.figures.length > MOST_FIGURES) {
+      const note = `Not checked: it has over ${MOST_FIGURES} figures. Split it.`;
+      return { ...head, verdict: "to_judge", missing: [], notes: [note] };
+    }
     const names = [
       ...literals.quotations,
       ...literals.figures.map(({ start, end }) => claim.text.slice(start, end).trim()),
@@ -73,7 +80,6 @@ export function claimChecker(sourceOf: (target: string) => Source, now: number):
     const unread = claim.targets.filter((url) => sourceOf(url).failure);
     const failure = unread[0] === undefined ? undefined : sourceOf(unread[0]).failure;
     const [best] = findings.sort((a, b) => b.share - a.share);
-    const head = { text: claim.text, line: claim.line, urls: claim.targets };
     if (!best) return { ...head, verdict: "unreadable", missing: [], failure };
 
     const notes = unread.map((url) => `Could not be read: ${url}`);

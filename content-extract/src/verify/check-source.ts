@@ -1,6 +1,7 @@
 import type { Span } from "../../../shared/text/blocks.ts";
 import { queryTerms } from "../../../shared/text/terms.ts";
 import { findQuote } from "../quote/find-quote.ts";
+import { remembering } from "../remembering.ts";
 import { agrees, isShare } from "./agreement.ts";
 import { type Comparison, SHARE } from "./candidates.ts";
 import type { Claim } from "./claims.ts";
@@ -89,15 +90,15 @@ export function checkSource(claim: Claim, literals: Literals, source: Statements
     .sort((a, b) => b.share - a.share);
 
   const quoted = quotations.map((quotation) => findQuotation(comparison, quotation));
-  const direct = figures.map((figure) => findFigure(comparison, figure, columnAt(figure.start)));
-  const measured = direct.filter((_, index) => figures[index]?.kind === "measure");
+  const sight = remembering((figure: Figure) => findFigure(comparison, figure, columnAt(figure.start)));
+  const measured = figures.filter(({ kind }) => kind === "measure").map(sight);
   const grounds = [...quoted, ...measured].filter(({ isFound }) => isFound);
-  const labelled = figures.map((figure, index): Sighting => {
-    const sighting = direct[index] ?? { isFound: false, statement: undefined };
-    if (figure.isIncidental) return asCount(sighting, text.slice(figure.start, figure.end), figure);
-    if (figure.kind === "measure") return sighting;
+  const labelled = figures.map((figure): Sighting => {
+    if (figure.isIncidental) return asCount(sight(figure), text.slice(figure.start, figure.end), figure);
+    if (figure.kind === "measure") return sight(figure);
     // The year of a figure is the one beside that figure, whatever other passages have.
     if (grounds.some(({ dates = [] }) => dates.some((date) => agrees(figure, date)))) return UNDERSTOOD;
+    const sighting = sight(figure);
     if (sighting.isContradicted || (sighting.isFound && grounds.length === 0)) return sighting;
     const where = grounds.length > 0 ? grounds : [{ isFound: false, statement: best?.place }];
     if (isUnderstood(comparison, figure, where, sighting.isFound)) return UNDERSTOOD;

@@ -1,4 +1,5 @@
 import { queryTerms } from "../../../shared/text/terms.ts";
+import { remembering } from "../remembering.ts";
 import { agrees, isLike } from "./agreement.ts";
 import type { Figure } from "./figures.ts";
 
@@ -17,6 +18,7 @@ const BASELINE =
   /(?:\b(?:up|down) from|\bcompared (?:to|with)|\bversus|\bvs\.?|\bagainst|[较比])(?: ?(?:an? (?:\w+ of )?|about|approximately|roughly|around|\S{0,6}的))? ?$/i;
 const CHANGE = { from: /(?:\bfrom|[从由]) ?(?:about |around )?$/i, to: /^[^,;，；]{0,24}(?:\bto\b|[至到为])/ };
 const NAMES_NOTHING = /\b(?:up|down|about|approximately|roughly)\b|\d+ ?[年月]|同比|环比|[比较]上年|增长|下降/g;
+const LONGEST_OPENING = 400;
 const IN_ORDER = /respectively|分别/;
 
 export const isDate = ({ kind }: Figure): boolean => kind === "year" || kind === "day";
@@ -30,41 +32,63 @@ function inherited(opening: string, lead: string): string {
   return own === 0 ? opening : opening.replace(own === 1 ? /\S+\s*$/ : /[^,，:：]*$/, "");
 }
 
+/** Where the words between two figures may be divided. Figures that are only listed, as in "13 and 17", have one clause. */
+function endsBetween(text: string, a: Figure, b: Figure): number[] {
+  const gap = text.slice(a.end, b.start);
+  if (isLike(a, b) && (!a.unit || b.unit) && /^(?:[\s,，、]|and)*$/.test(gap)) return [];
+  return [...gap.matchAll(CLAUSE_END)].map(({ index }) => a.end + index);
+}
+
+function isBaselineAt(text: string, { start, end }: Figure): boolean {
+  const lead = text.slice(Math.max(0, start - 32), start);
+  const isStart = CHANGE.from.test(lead) && (CHANGE.to.test(text.slice(end)) || /\bto \W?\d/.test(lead));
+  return isStart || BASELINE.test(lead);
+}
+
 /**
- * The words that belong to one figure of a sentence: all of them, up to where another figure's clause ends or begins.
- * Between two figures, words that could be either's go to both.
+ * Gives the words that belong to one figure of a sentence: all of them, up to where another figure's clause ends or
+ * begins. Between two figures, words that could be either's go to both.
  */
-export function clauseAround(text: string, own: Figure, figures: readonly Figure[]): Clause {
-  const lead = text.slice(Math.max(0, own.start - 32), own.start);
-  const isStart = CHANGE.from.test(lead) && (CHANGE.to.test(text.slice(own.end)) || /\bto \W?\d/.test(lead));
-  const isBaseline = isStart || BASELINE.test(lead);
-  const dates = figures.filter((figure) => isDate(figure) && figure.kind !== own.kind);
-  // Figures that are only listed, as in "13 and 17", have one clause.
-  const isListing = (at: number): boolean => {
-    const [a, b] = [figures.findLast(({ end }) => end <= at), figures.find(({ start }) => start > at)];
-    return (
-      !!a && !!b && isLike(a, b) && (!a.unit || !!b.unit) && /^(?:[\s,，、]|and)*$/.test(text.slice(a.end, b.start))
-    );
+export function clausesIn(text: string, figures: readonly Figure[]): (own: Figure) => Clause {
+  const gaps = remembering((index: number): number[] => {
+    const [a, b] = [figures[index], figures[index + 1]];
+    return a && b ? endsBetween(text, a, b) : [];
+  });
+  const isInOrder = IN_ORDER.test(text);
+  return (own) => {
+    const isOther = ({ kind, isIncidental }: Figure): boolean =>
+      (kind === "measure" || kind === own.kind) && !isIncidental;
+    /** The ends between it and the nearest other figure, on one side, that has a clause of its own. */
+    const endsToward = (step: 1 | -1): number[] => {
+      const ends: number[] = [];
+      for (
+        let index = figures.indexOf(own) + step, other = figures[index];
+        other;
+        index += step, other = figures[index]
+      ) {
+        ends.push(...gaps(step > 0 ? index - 1 : index));
+        const strong = ends.filter((at) => /[;；|]/.test(text.charAt(at)));
+        if (ends.length > 0 && isOther(other)) return strong.length > 0 ? strong : ends;
+      }
+      return [];
+    };
+    const [before, after] = [endsToward(-1), endsToward(1)];
+    const from = before.length > 0 ? Math.min(...before) : 0;
+    const to = after.length > 0 ? Math.max(...after) : text.length;
+    const opening =
+      from > 0
+        ? inherited(text.slice(0, figures.find(isOther)?.start).slice(-LONGEST_OPENING), text.slice(from, own.start))
+        : "";
+    const inside = figures.filter(({ start }) => start >= from && start < to);
+    const listed = isInOrder ? inside.filter((figure) => isLike(own, figure)) : [];
+    const years = isInOrder && own.kind !== "year" ? figures.filter(({ kind }) => kind === "year") : [];
+    const year = listed.length === years.length ? years[listed.indexOf(own)] : undefined;
+    return {
+      words: `${opening} ${text.slice(from, to)}`,
+      dates: year ? [year] : inside.filter((figure) => isDate(figure) && figure.kind !== own.kind),
+      isBaseline: isBaselineAt(text, own),
+    };
   };
-  const ends = [...text.matchAll(CLAUSE_END)].filter(({ index }) => !isListing(index));
-  const between = (from: number, to: number): number[] => {
-    const all = ends.filter(({ index }) => index >= from && index < to);
-    const strong = all.filter(([mark]) => /[;；|]/.test(mark));
-    return (strong.length > 0 ? strong : all).map(({ index }) => index);
-  };
-  const others = figures.filter(
-    ({ kind, isIncidental }) => (kind === "measure" && !isIncidental) || (kind === own.kind && !isIncidental),
-  );
-  const before = others.findLast(({ end }) => between(end, own.start).length > 0);
-  const after = others.find(({ start }) => between(own.end, start).length > 0);
-  const from = (before && between(before.end, own.start)[0]) ?? 0;
-  const to = (after && between(own.end, after.start).at(-1)) ?? text.length;
-  const opening = before ? inherited(text.slice(0, others[0]?.start), text.slice(from, own.start)) : "";
-  const isInside = ({ start }: Figure): boolean => start >= from && start < to;
-  const listed = figures.filter((figure) => isInside(figure) && isLike(own, figure));
-  const years = dates.filter(({ kind }) => kind === "year");
-  const year = IN_ORDER.test(text) && listed.length === years.length ? years[listed.indexOf(own)] : undefined;
-  return { words: `${opening} ${text.slice(from, to)}`, dates: year ? [year] : dates.filter(isInside), isBaseline };
 }
 
 const EARLIER =

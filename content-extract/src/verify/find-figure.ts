@@ -1,6 +1,6 @@
 import { isLike } from "./agreement.ts";
-import { type Candidate, type Comparison, candidatesFor, isLabelled, isSame, SHARE } from "./candidates.ts";
-import { clauseAround, datingOf, isDate } from "./clauses.ts";
+import { type Candidate, type Comparison, candidatesFor, isLabelled, SHARE } from "./candidates.ts";
+import { clausesIn, datingOf, isDate } from "./clauses.ts";
 import { doubtAbout } from "./doubts.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 import { LEAD, RIVAL, rivalry, type Sought, WORDING_LEAD } from "./rivalry.ts";
@@ -26,6 +26,7 @@ export interface Sighting {
 
 /** Characters before a figure that show what it is of. */
 const ASIDE_LEAD = 80;
+const MOST_CONTENDERS = 10;
 const TIED = "Another figure of the source fits its words as well.";
 
 /** The figures that agree with the claimed one and fit its words about as well as the best of them does. */
@@ -37,7 +38,8 @@ function contendersOf({ clause, subject }: Sought, candidates: readonly Candidat
   const dated = isMisdated ? agreeing.filter((one) => dating(one) >= (one.column ? 1 : 0)) : agreeing;
   return dated
     .filter(({ share }) => share >= (dated[0]?.share ?? 0) - LEAD.beside)
-    .sort((a, b) => dating(b) - dating(a));
+    .sort((a, b) => dating(b) - dating(a))
+    .slice(0, MOST_CONTENDERS);
 }
 
 /** What the source says instead. */
@@ -46,7 +48,7 @@ function missing(sought: Sought, candidates: readonly Candidate[], own: Candidat
   const isInItsPlace = (one: Candidate): boolean =>
     (isLike(claimed, one.figure)
       ? one.wording >= WORDING_LEAD || (one.isOfSameThing && one.share >= SHARE.common)
-      : one.wording > WORDING_LEAD) && !figures.some((figure) => isSame(sought, figure, one));
+      : one.wording > WORDING_LEAD) && !one.isClaimed;
   const rival = candidates.find(
     (one) => !one.agrees && (own ? rivalry(sought, own, one) >= RIVAL.wins : isInItsPlace(one)),
   );
@@ -66,7 +68,7 @@ function missing(sought: Sought, candidates: readonly Candidate[], own: Candidat
 
 /** Whether the source has a figure for the same thing as the claim: no other figure there fits its words clearly better. */
 export function findFigure(comparison: Comparison, claimed: Figure, column = ""): Sighting {
-  const { words, dates, isBaseline } = clauseAround(comparison.text, claimed, comparison.figures);
+  const { words, dates, isBaseline } = clausesIn(comparison.text, comparison.figures)(claimed);
   const clause = { words: `${words} ${column}`, dates: [...dates, ...figuresIn(column).filter(isDate)], isBaseline };
   const sought = { ...comparison, claimed, clause };
   const candidates = candidatesFor(comparison, claimed, clause.words);

@@ -1,5 +1,5 @@
 import { isLike } from "./agreement.ts";
-import { type Candidate, type Comparison, isSame, SHARE } from "./candidates.ts";
+import { type Candidate, type Comparison, SHARE } from "./candidates.ts";
 import { type Clause, datingOf, looksBack } from "./clauses.ts";
 import type { Figure } from "./figures.ts";
 import { sum } from "./subject.ts";
@@ -11,13 +11,12 @@ export interface Sought extends Comparison {
 }
 
 /** A figure of the source that agrees with the claimed one, against one that does not. */
-interface Contest extends Sought {
+interface Contest {
+  sought: Sought;
   own: Candidate;
   rival: Candidate;
   /** They are in one statement. */
   isBeside: boolean;
-  /** The rival is another of the claim's figures. */
-  isClaimedToo: boolean;
   /** How many more of the claim's very words stand beside the rival. */
   words: number;
   /** The share of the subject that only the rival has, and that only the other has. */
@@ -47,21 +46,21 @@ function byRepetition({ own, rival, words }: Contest): number | undefined {
 }
 
 /** A figure of another sort is the one meant only if it stands between the claim's very words. */
-function bySort({ claimed, own, rival, words, isBeside, isClaimedToo }: Contest): number | undefined {
+function bySort({ sought: { claimed }, own, rival, words, isBeside }: Contest): number | undefined {
   const hasItsForm = rival.column || [claimed, own.figure].some(({ unit }) => !unit === !rival.figure.unit);
   if (hasItsForm && isLike(claimed, rival.figure)) return undefined;
   const lead = rival.share - own.share;
   const fits = isBeside ? words > WORDING_LEAD && lead > -LEAD.near : words >= WORDING_LEAD && lead > LEAD.apart;
-  return winsIf(fits && !isClaimedToo);
+  return winsIf(fits && !rival.isClaimed);
 }
 
 /** Two figures are seldom in one sentence by chance, nor a figure before the name of what it counts. */
-function byCompany({ own, rival, isBeside, isClaimedToo }: Contest): number | undefined {
-  const isAlone = !isBeside && (isClaimedToo || (own.hasCompany && !rival.hasCompany));
+function byCompany({ own, rival, isBeside }: Contest): number | undefined {
+  const isAlone = !isBeside && (rival.isClaimed || (own.hasCompany && !rival.hasCompany));
   return isAlone || (own.isOfSameThing && !rival.isOfSameThing) ? RIVAL.loses : undefined;
 }
 
-function byDate({ clause, own, rival, isBeside }: Contest): number | undefined {
+function byDate({ sought: { clause }, own, rival, isBeside }: Contest): number | undefined {
   const [ours, theirs] = [datingOf(clause, own.clause), datingOf(clause, rival.clause)];
   if (ours >= 0) return theirs < 0 ? RIVAL.loses : undefined;
   const isSibling = rival.statement.block === own.statement.block;
@@ -69,7 +68,8 @@ function byDate({ clause, own, rival, isBeside }: Contest): number | undefined {
 }
 
 /** In "rose from 4 to 5" the figure is 5, unless the claim speaks of what was before. */
-function byBaseline({ text, claimed, clause, own, rival, isBeside, gain, loss }: Contest): number | undefined {
+function byBaseline({ sought, own, rival, isBeside, gain, loss }: Contest): number | undefined {
+  const { text, claimed, clause } = sought;
   if (!isBeside || own.clause.isBaseline === rival.clause.isBaseline) return undefined;
   const [a = 0, b = 0] = [own, rival].map(({ figure }) => Number(figure.digits) * figure.scale);
   const isOutcome = /(?:\bto|[至到]) ?$/.test(text.slice(0, claimed.start));
@@ -78,13 +78,13 @@ function byBaseline({ text, claimed, clause, own, rival, isBeside, gain, loss }:
   return looksBack(clause) && !clause.isBaseline ? undefined : winsIf(clause.isBaseline);
 }
 
-function byWording({ words, isClaimedToo, gain, loss }: Contest): number | undefined {
-  if (words >= WORDING_LEAD + Number(isClaimedToo) && loss - gain <= LEAD.near) return RIVAL.wins;
+function byWording({ rival, words, gain, loss }: Contest): number | undefined {
+  if (words >= WORDING_LEAD + Number(rival.isClaimed) && loss - gain <= LEAD.near) return RIVAL.wins;
   return -words > WORDING_LEAD ? RIVAL.loses : undefined;
 }
 
-function bySubject({ own, rival, isBeside, isClaimedToo, gain, loss }: Contest): number {
-  if (isClaimedToo) return winsIf(gain - loss >= LEAD.apart);
+function bySubject({ own, rival, isBeside, gain, loss }: Contest): number {
+  if (rival.isClaimed) return winsIf(gain - loss >= LEAD.apart);
   const lead = gain + (rival.isOfSameThing && !own.isOfSameThing ? LEAD.near : 0) - loss * (isBeside ? 1 : LOSS_WEIGHT);
   const isSibling = rival.statement.block === own.statement.block;
   if (isSibling || Math.abs(rival.statement.index - own.statement.index) <= NEAR_STATEMENTS) {
@@ -100,11 +100,10 @@ const TESTS = [byRepetition, bySort, byCompany, byDate, byBaseline, byWording];
 export function rivalry(sought: Sought, own: Candidate, rival: Candidate): number {
   const gaps = rival.credits.map((credit, index) => credit - (own.credits[index] ?? 0));
   const contest = {
-    ...sought,
+    sought,
     own,
     rival,
     isBeside: rival.statement === own.statement,
-    isClaimedToo: sought.figures.some((figure) => isSame(sought, figure, rival)),
     words: rival.wording - own.wording,
     gain: sum(gaps.filter((gap) => gap > 0)),
     loss: -sum(gaps.filter((gap) => gap < 0)),

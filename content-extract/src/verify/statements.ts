@@ -4,7 +4,7 @@ import { countUpTo, headingsOf, pathFinder } from "../../../shared/text/outline.
 import { matchable, termsOf } from "../../../shared/text/terms.ts";
 import { remembering } from "../remembering.ts";
 import { mantissaOf } from "./agreement.ts";
-import { type Clause, clauseAround, isDate } from "./clauses.ts";
+import { type Clause, clausesIn, isDate } from "./clauses.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 import { englishSeparatorsFor } from "./separators.ts";
 import { statedScales, statedUnit, type Unit } from "./units.ts";
@@ -69,7 +69,6 @@ export const pairOf = (first: string, second: string): string => `${first} ${sec
 
 function withoutMarkup(markdown: string): string {
   return markdown
-    .replace(/(?<=\d)[\u00a0\u202f\u2009](?=\d{3}\b)/g, ",")
     .replace(/(?<![\d.,])10<sup>(?=[-−]?\d)/g, "10^")
     .replace(/\]\((?:[^()\s]|\([^()\s]*\)){0,2000}\)|https?:\/\/[!-~]+|<!--.*?-->|\\?\[\^\w+\]|[*`\\[\]]|~~/g, "")
     .replace(/(?:<br>|<\/?su[bp]>|\s){2,}|<br>|<\/?su[bp]>|[^\S ]/g, " ");
@@ -79,7 +78,9 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
   const blocks = splitBlocks(markdown);
   const inEnglishWay = englishSeparatorsFor(markdown);
   const all: Statement[] = [];
-  const holders = new Map<string, Statement[]>();
+  const holding = remembering((_term: string): Statement[] => []);
+  // A long source repeats its words, so each is stemmed once.
+  const listsOf = remembering((word: string) => [...matchable(termsOf(word))].map(holding));
   const firstOf = new Map<Block, number>();
   for (const block of blocks) {
     firstOf.set(block, all.length);
@@ -87,8 +88,8 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
       const text = inEnglishWay(withoutMarkup(markdown.slice(start, end)));
       const statement = { start, end, index: all.length, block, text };
       all.push(statement);
-      for (const term of matchable(termsOf(statement.text))) {
-        if (!holders.get(term)?.push(statement)) holders.set(term, [statement]);
+      for (const word of text.split(" ")) {
+        for (const holders of listsOf(word)) if (holders.at(-1) !== statement) holders.push(statement);
       }
     }
   }
@@ -115,8 +116,17 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
       column: columns[statement.text.slice(0, figure.start).split("|").length - 1] ?? "",
     }));
   });
-  const mantissasOf = remembering(({ text }: Statement) =>
-    (text.match(/\d+(?:,\d{3})*(?:\.\d+)?/g) ?? []).map(mantissaOf),
+  const clausesOf = remembering((statement: Statement) =>
+    clausesIn(
+      statement.text,
+      figuresOf(statement).map(({ figure }) => figure),
+    ),
+  );
+  const numbers = all.flatMap((statement) =>
+    (statement.text.match(/\d+(?:,\d{3})*(?:\.\d+)?/g) ?? []).map((digits) => ({
+      statement,
+      mantissa: mantissaOf(digits),
+    })),
   );
   const starts = all.map(({ start }) => start);
   const at = (offset: number): Statement | undefined => all[Math.max(0, countUpTo(starts, offset) - 1)];
@@ -135,14 +145,16 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
     wordsOf: ({ statement, until }) =>
       statement ? withoutMarkup(markdown.slice(statement.start, (until ? at(until - 1) : statement)?.end)) : "",
     front: `${about} ${withoutMarkup(markdown.slice(0, FRONT_CHARS))}`,
-    holding: (term) => holders.get(term) ?? [],
+    holding,
     language: languageOf(
       all
         .filter((_, index) => index % Math.ceil(all.length / SAMPLES) === 0)
         .map(({ text }) => text)
         .join(" "),
     ),
-    stating: (passes) => all.filter((statement) => mantissasOf(statement).some(passes)),
+    stating: (passes) => [
+      ...new Set(numbers.filter(({ mantissa }) => passes(mantissa)).map(({ statement }) => statement)),
+    ],
     termsOf: remembering((text: string) => {
       const terms = termsOf(text);
       return new Set([
@@ -160,8 +172,8 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
     ),
     figuresOf,
     clauseOf: remembering(({ statement, figure, column }: Stated) => {
+      if (statement.block.kind !== "table") return clausesOf(statement)(figure);
       const figures = figuresOf(statement).map((stated) => stated.figure);
-      if (statement.block.kind !== "table") return clauseAround(statement.text, figure, figures);
       const dates = figuresIn(column).filter(isDate);
       // A header of several years, such as "2031 against 2030", dates nothing.
       const isOne = new Set(dates.filter(({ kind }) => kind === "year").map(({ digits }) => digits)).size === 1;

@@ -18,11 +18,16 @@ const tokensOf = (text: string): string[] => fold(text).match(TOKEN) ?? [];
 const lengthOf = (tokens: readonly string[]): number =>
   tokens.reduce((sum, token) => sum + (token.charCodeAt(0) >= 0x3040 || STOP_WORDS.has(token) ? 0.6 : 1), 0);
 
+const SLOT_CHARS = 200;
+
 /** The words on each side of a figure, nearest first. */
 export type Slot = readonly [before: string[], after: string[]];
 
 export function slotOf(text: string, { start, end }: Span): Slot {
-  return [tokensOf(text.slice(0, start)).reverse(), tokensOf(text.slice(end))];
+  return [
+    tokensOf(text.slice(Math.max(0, start - SLOT_CHARS), start)).reverse(),
+    tokensOf(text.slice(end, end + SLOT_CHARS)),
+  ];
 }
 
 /** The words right after a figure, which say what it counts. */
