@@ -66,13 +66,15 @@ The warranty does not cover the 14 heating elements. We will not cut any corners
   },
   "ways to write a number": {
     source: `We enrolled 1,842 patients at eleven sites, beginning on Nov. 5, 2019. One in five patients withdrew.
-The dose was 150 mg. Each sample held 2.5 × 10<sup>6</sup> cells. The towers stand 96 m high. Uptime is 99.95%.`,
+The dose was 150 mg. Each sample held 2.5 × 10<sup>6</sup> cells. The towers stand 96 m high. Uptime is 99.95%.
+The trial lasted two and a half years.`,
     found: [
       "It enrolled about 1,800 patients",
       "Patients were enrolled at eleven sites",
       "Patients were enrolled on 5 November 2019",
       "20% of patients withdrew",
       "The dose was 0.15 g",
+      "The trial lasted 2.5 years",
       "A sample held 2.5 million cells",
       "A sample held 2.5×10⁶ cells",
       "The towers are 96 metres tall",

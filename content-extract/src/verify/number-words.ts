@@ -12,9 +12,9 @@ const DIGIT_WORD = `(?:${ONES.slice(1, 11).join("|")})`;
 const BELOW_HUNDRED = `(?:(?:${TENS.join("|")})(?:[- ]${DIGIT_WORD})?|${ONES.join("|")})`;
 
 /** Patterns without groups. A closing "million", 万 or 亿 is left to be read as a scale. */
-export const ENGLISH_NUMBER = String.raw`\b(?:(?:a|${DIGIT_WORD}) hundred(?: (?:and )?${BELOW_HUNDRED})?|${BELOW_HUNDRED}|${ORDINALS.join("|")}|twice|(?:half )?a(?= (?:thousand|[mb]illion)))\b`;
+export const ENGLISH_NUMBER = String.raw`\b(?:(?:a|${DIGIT_WORD}) hundred(?: (?:and )?${BELOW_HUNDRED})?|${BELOW_HUNDRED}(?:[- ]and[- ]a[- ]half)?|${ORDINALS.join("|")}|twice|(?:half )?a(?= (?:thousand|[mb]illion)))\b`;
 export const HAN_NUMBER = `[两十${HAN_DIGITS}](?:[两十百千${HAN_DIGITS}]|[万亿](?=[两${HAN_DIGITS}])){0,16}(?:点[${HAN_DIGITS}]{1,4})?`;
-export const FRACTION = String.raw`\b(?:(?<!(?:first|second|and a) )half(?! an? )|(?:a|${DIGIT_WORD})[- ](?:thirds?|quarters?|fifths?)(?= of)|${DIGIT_WORD} (?:in|out of) ${DIGIT_WORD})\b|[十${HAN_DIGITS}]分之[${HAN_DIGITS}]|一半|[\d两${HAN_DIGITS}]成(?![本员功为立分])`;
+export const FRACTION = String.raw`\b(?:(?<!(?:first|second|and.a).)half(?! an? )|(?:a|${DIGIT_WORD})[- ](?:thirds?|quarters?|fifths?)(?= of)|${DIGIT_WORD} (?:in|out of) ${DIGIT_WORD})\b|[十${HAN_DIGITS}]分之[${HAN_DIGITS}]|一半|[\d两${HAN_DIGITS}]成(?![本员功为立分])`;
 export const MONTH_NAME = String.raw`\b(?:${MONTHS.map((month) => `${month.slice(0, 3)}(?:${month.slice(3)}|t?\\.|t)?`).join("|")})(?![a-z])`;
 
 const WORD_VALUES = new Map([
@@ -31,11 +31,9 @@ const valuesIn = (words: string): number[] =>
     .flatMap((word) => WORD_VALUES.get(word) ?? []);
 
 export function englishNumber(words: string): number {
-  const [first = 0, ...rest] = valuesIn(words);
-  return rest.reduce(
-    (sum, value) => sum + value,
-    first * (/hundred/i.test(words) ? 100 : /half/i.test(words) ? 0.5 : 1),
-  );
+  const [first = 0, ...rest] = valuesIn(words.replace(/a.half/i, ""));
+  const factor = /hundred/i.test(words) ? 100 : /^half/i.test(words) ? 0.5 : 1;
+  return rest.reduce((sum, value) => sum + value, first * factor + (/half$/i.test(words) ? 0.5 : 0));
 }
 
 export function hanNumber(characters: string): number {

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { verify } from "../../../content-extract/src/index.ts";
 import { body } from "../../../shared/fakes/server.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { search } from "../../src/index.ts";
+import { issue, onGithub, REPO } from "../thread/setup.ts";
 
 const PAGES = {
   firing:
@@ -42,4 +44,18 @@ test("a search that read nothing says so, and does not replay itself as the answ
   const { ask } = await searched("--budget", "1000");
   const { code, json } = await ask("how much is the deposit");
   expect([code, json.failure.hint]).toEqual([2, expect.stringContaining("--read")]);
+});
+
+test("a draft is checked against the whole of a thread that was read, with no request", async () => {
+  const comments = Array.from({ length: 90 }, (_, n) => ({
+    by: `user${n}`,
+    body: n === 60 ? "The pool leaks 48 sockets an hour." : `It happens on machine ${n} too. ${"So sad. ".repeat(30)}`,
+  }));
+  const { read, server, user } = await onGithub({ issues: [issue(7, { comments })] });
+  await read(`${REPO}/issues/7`);
+  const requests = server.calls.length;
+  const draft = [48, 84].map((count) => `The pool leaks ${count} sockets (${REPO}/issues/7#issuecomment-1).`);
+  const { counts } = (await cli(verify, ["--text", draft.join(" ")], user)).json;
+  expect(counts).toMatchObject({ found: 1, not_found: 1 });
+  expect(server.calls).toHaveLength(requests);
 });
