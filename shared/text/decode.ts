@@ -12,12 +12,13 @@ export interface Decoded {
 
 /** The one place where bytes become text, by the HTML standard's rules. `encoding` is the user's word. */
 export function decode(bytes: Buffer, contentType = "", encoding?: string): Decoded {
+  // chardet takes one valid UTF-8 text in four for Latin-1, when it has only a dash or an accent to go by.
+  const userEncoding = encoding ?? (isUtf8(bytes) ? "utf-8" : undefined);
   const labels = {
-    // chardet takes one valid UTF-8 text in four for Latin-1, when it has only a dash or an accent to go by.
-    userEncoding: encoding ?? (isUtf8(bytes) ? "utf-8" : undefined),
+    userEncoding,
     transportLayerEncodingLabel: /charset\s?=\s?["']?([\w-]+)/i.exec(contentType)?.[1],
-    // Scripts and styles often push <meta> past the standard's 1,024 bytes.
-    maxBytes: 16_000,
+    // Scripts and styles often push <meta> past the standard's 1,024 bytes. Only a byte order mark outranks a named encoding.
+    maxBytes: userEncoding ? 3 : 16_000,
   };
   const sniffer = new Sniffer(labels);
   sniffer.write(bytes);
