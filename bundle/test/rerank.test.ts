@@ -38,6 +38,19 @@ describe("passages", () => {
     expect(JSON.stringify(fused.passages)).toContain(ANSWER);
   });
 
+  test("chances count as the logits that they stand for, and equal scores change nothing", async () => {
+    const passagesBy = async (score) => {
+      const { site, env } = await setUp(rerankRoutes((_query, text) => score(text)));
+      const { passages } = (await cli(extract, [site.url, "--query", QUERY, "--max-chars", "2000"], env)).json;
+      return passages.map(({ heading }) => heading);
+    };
+    const logits = { Service: 6, Paint: -1, Bricks: -3, Shelves: -7, Card: -9 };
+    const logitOf = (text) => Object.entries(logits).find(([name]) => text.includes(name))[1];
+    expect(await passagesBy(logitOf)).toEqual(Object.keys(logits));
+    expect(await passagesBy((text) => 1 / (1 + Math.exp(-logitOf(text))))).toEqual(Object.keys(logits));
+    expect(await passagesBy(() => 0.5)).not.toContain("Service");
+  });
+
   test("when it fails, our order stands and the output says so", async () => {
     const { site, env } = await setUp({ "*": status(401) });
     const args = [site.url, "--query", QUERY];

@@ -5,8 +5,12 @@ import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
 export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 200 };
-const MODEL_SHARE = 0.4;
-/** About what a text scores that both put third. */
+const MODEL_SHARE = 0.5;
+/** A text loses this much of its worth, as an exponent, for each standard deviation below the model's best. */
+const FALL = 0.5;
+/** The model judged a block whole, so our preferences among its sentences count for less, by this power. */
+const SENTENCE_SPREAD = 0.7;
+/** A text that both put first scores 1. */
 const FIRST_CHOICE_SCORE = 0.85;
 
 interface Question extends Pick<RerankJob, "isPrivate"> {
@@ -29,7 +33,22 @@ function poolOf(scored: readonly Scored[], room: number): Scored[] {
     });
 }
 
-/** The candidates in the same order, with the reranker's order fused into their scores. Undefined if it gave none. */
+const logit = (chance: number): number => Math.log((chance + 1e-6) / (1 - chance + 1e-6));
+
+/**
+ * From 1 for the model's best towards 0. Scales differ, so only the gaps count, against the scores' own spread.
+ * Most services give chances, which crowd at 0 and 1 until they are turned back into logits.
+ */
+function worthOfScores(scores: readonly number[]): number[] {
+  const logits = scores.every((score) => score >= 0 && score <= 1) ? scores.map(logit) : scores;
+  const meanOf = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b) / numbers.length;
+  const [mean, best] = [meanOf(logits), Math.max(...logits)];
+  const deviation = Math.sqrt(meanOf(logits.map((value) => (value - mean) ** 2)));
+  const isIndifferent = logits.every((value) => value === best);
+  return logits.map((value) => (isIndifferent ? 0 : Math.exp((FALL * (value - best)) / deviation)));
+}
+
+/** The candidates in the same order, with the reranker's opinion fused into their scores. Undefined if it gave none. */
 export async function rerankCandidates(
   reranker: Reranker,
   scored: readonly Scored[],
@@ -39,16 +58,18 @@ export async function rerankCandidates(
   // Later wordings are guesses at the document's words, which the model has no need of.
   const scores = await reranker.score({ query, texts: pool.map(textOf), isPrivate });
   if (!scores) return undefined;
-  const theirs = new Map(worthOfPlaces(scores).map((worth, index) => [pool[index], worth]));
-  const ours = worthOfPlaces(scored.map(({ score }) => score));
-  return scored.map((candidate, index) => {
-    const own = candidate.score > 0 ? (ours[index] ?? 0) : 0;
+  const theirs = new Map(worthOfScores(scores).map((worth, index) => [pool[index], worth]));
+  const firstChoice = pool[worthOfPlaces(scores).indexOf(1)];
+  const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
+  return scored.map((candidate) => {
+    const own = candidate.score / best || 0;
     const model = theirs.get(candidate) ?? 0;
     // The model's first choice is always near the top: it may be the answer in other words.
-    const least = model === 1 ? FIRST_CHOICE_SCORE : 0;
+    const least = candidate === firstChoice ? FIRST_CHOICE_SCORE : 0;
     // Models learn from prose and think little of any table, so they may raise one but not sink it.
     const opinion = candidate.kind === "table" ? Math.max(model, own) : model;
-    return { ...candidate, score: Math.max(least, (1 - MODEL_SHARE) * own + MODEL_SHARE * opinion) };
+    const shares = candidate.shares.map((share) => share ** SENTENCE_SPREAD);
+    return { ...candidate, shares, score: Math.max(least, (1 - MODEL_SHARE) * own + MODEL_SHARE * opinion) };
   });
 }
 

@@ -23,7 +23,7 @@ export interface RerankJob {
 
 /** The user's reranker, for the length of one call. */
 export interface Reranker {
-  /** One score for each text, of which only the order counts. Never throws: without scores, our own order stands. */
+  /** One score for each text, on a scale of its own. Never throws: without scores, our own order stands. */
   score(job: RerankJob): Promise<number[] | undefined>;
   /** Of all its uses so far, the outcome that the reader most needs to know of. */
   report(): RerankReport;
