@@ -66,7 +66,9 @@ export function locator(document: Located): (offset: number, path?: readonly Hea
     const { seconds, url } = anchors[countUpTo(starts, offset) - 1] ?? {};
     const page = countUpTo(pages, offset) || undefined;
     const fragment = page ? `page=${page}` : fragmentOf(offset, path);
-    const titles = path.map(({ title }) => shortTitle(title));
+    // A heading that only leads back to its section, after a list of entries, adds nothing to a path.
+    const steps = path.filter(({ title }, at) => title !== `${path[at - 1]?.title} (continued)`);
+    const titles = steps.map(({ title }) => shortTitle(title));
     const link =
       url ?? (base && fragment ? `${base}#${fragment.replace(/[\s"<>`%]/g, encodeURIComponent)}` : undefined);
     return { offset, heading: titles.at(-1), page, path: titles, seconds, link };

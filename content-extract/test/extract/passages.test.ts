@@ -26,6 +26,7 @@ ${entry(
 )}
 ${entry("kiln.fire_all", "", "<p>Fires every kiln. If the timeout expires, the burner stays alight.</p>")}
 <dl><dt><code>--vent-all</code></dt><dd><p>Opens every vent.</p></dd><dt><code>-v</code>, <code>--vent</code></dt><dd><p>Opens the top vent.</p></dd></dl>
+<p>Either choice needs the flue to be swept beforehand, at least once in each season.</p>
 <h2 id="cooling">Cooling</h2><p>To calibrate the thermocouple, run this:</p><pre><code>kilnctl probe --zero\nkilnctl apply</code></pre>
 <p><img src="damper.png" alt="damper"></p>${routine(6, "cooling")}
 <h2 id="温度">Cones</h2><table><caption>Table 2. Bending points</caption><tr><th>Cone</th><th>Degrees</th></tr>${cones}</table></main>`;
@@ -65,6 +66,7 @@ describe("a passage says what it is about", () => {
     const printed = await text("--query", "burner");
     expect(printed).toMatch(/shut off\.\n> \[…\]\n> A timeout of zero/);
     expect(printed.match(/under "Firing › kiln\.fire\(…\)"/g)).toHaveLength(1);
+    expect((await json("--query", "flue swept")).passages[0].path).toEqual(["Kiln manual", "Firing"]);
   });
 
   test("a row brings its header and caption, and a colon its code", async () => {
