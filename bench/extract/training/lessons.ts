@@ -13,7 +13,7 @@ import { type LabelledPage, plainCopy, shortCopy } from "./variants.ts";
 /** The weight of all of a page's labelled text. */
 const PAGE_WEIGHT = 100;
 /** The three small sets would otherwise be drowned by the large one. */
-const SET_WEIGHTS: Record<string, number> = { articles: 1.5, zh: 2, mixed: 2 };
+const SET_WEIGHTS: Record<string, number> = { articles: 2, zh: 2, mixed: 2 };
 /** A page on which less of the labelled text than this can be found teaches nothing true. */
 const MIN_FOUND = 0.5;
 /** Longer pages weigh somewhat more, or their blocks would count for nothing. */

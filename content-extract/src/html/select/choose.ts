@@ -114,11 +114,12 @@ function keepManual(page: Survey, scores: number[], kept: boolean[]): void {
   }
   // A type, a "See also" or a list of further reading is mostly links, and stands amid the text.
   const [from, to] = [kept.indexOf(true, first), kept.lastIndexOf(true, end - 1)];
-  for (const { index, box, container } of page.blocks.slice(Math.max(0, from), to)) {
+  for (const { index, box, container, href } of page.blocks.slice(Math.max(0, from), to)) {
     const isAside = [...CHROME, ...LEADS_AWAY].some(
       (hint) => (placeAt(page, box).hinted[hint]?.depth ?? 0) > mainBox.depth,
     );
-    kept[index] ||= !isAside && /^(?:p|dd|h[1-6])$/.test(container.node.tag);
+    const isItem = container.node.tag === "li" && !href?.startsWith("#");
+    kept[index] ||= !isAside && (isItem || /^(?:p|dd|h[1-6])$/.test(container.node.tag));
   }
   if (page.headline?.container.node.tag === "h1" && page.headline.index >= first) kept[page.headline.index] = true;
 }
