@@ -7,8 +7,8 @@ const WRAPPED = /^(?:<(.*)>|"(.*)"|'(.*)'|`(.*)`)$/s;
 const LOOSE_SCHEME = /\b(?:https?:\/\/)?(https?) ?[:：] ?\/ ?\/\s*/gi;
 /** A space after "www.", or between the host and its path. */
 const SPACED_HOST = /(?<=:\/\/www\.) +|(?<=:\/\/[\w.:-]{1,260}) +(?=\/[^\s/])/g;
-/** A sentence's comma or closing bracket, which no opening one answers. */
-const SENTENCE_TAIL = /^([^()]*)\)[.,;]?$|^(.*)[,;]$/;
+/** Punctuation can end an address, but after a document's suffix it is the sentence's. */
+const SENTENCE_TAIL = /^([^(?#]*\.(?:html?|pdf))[),;]{1,2}\.?$/i;
 const HOST_FIRST = /^(?:[\w-]+\.)+(?!(?:pdf|html?|md|txt|csv|json|xml|docx?)$)[a-z]{2,}(?::\d+)?(?:[/?#]|$)/i;
 const CHINESE_MARK = /[，。；！？、“”‘’「」【】《》（）]/;
 const WORD_END = /[\s，。；！？、“”‘’「」【】《》（）]/;
@@ -17,7 +17,7 @@ const FILE_END = /[^/]\/[^?#]*\.[a-z]\w{1,4}$/i;
 /** An address may hold spaces and Chinese punctuation, but more often they start the words that came with it. */
 function withoutTail(text: string): string {
   const end = text.search(WORD_END);
-  if (end < 0) return text.replace(SENTENCE_TAIL, "$1$2");
+  if (end < 0) return text.replace(SENTENCE_TAIL, "$1");
   const [head, tail] = [text.slice(0, end), text.slice(end)];
   const isWhole = !/^https?:\/\/[^/?#]+[/?#].*[^/]$|^https?:\/\/[^/]+\/[^/]$/i.test(head) || FILE_END.test(head);
   if (isWhole || /^[。\s]+$|^\s+[([|–—-]/.test(tail)) return head;
