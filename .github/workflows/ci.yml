@@ -23,6 +23,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory '*'
       - run: bash .ci/run
   other-systems:
