@@ -13,6 +13,7 @@ Depreciation was $4.9 billion and $4.1 billion in 2031 and 2030, respectively.`,
     found: [
       "The hoist can lift up to 450 kilograms",
       "Tolls were previously £2",
+      "The hoist (1) weighs 85 kg, and (2) can lift 450 kg",
       "Only 12% were against it",
       "Net income was $341 million, up from $289 million",
       "Depreciation was $4.1 billion in 2030",

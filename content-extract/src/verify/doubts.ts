@@ -13,7 +13,8 @@ function hasFewWords({ claimed, figures, source, subject }: Sought, own: Candida
   const isDigit = detail < 2 && own.column === "";
   // Where a sentence has several bare digits, only the words beside one tell it from the others.
   const digits = source.figuresOf(own.statement).filter(({ figure }) => !figure.unit && figure.digits.length === 1);
-  if (isDigit && own.wording === 0 && digits.length > 1) return true;
+  const hasOther = digits.some(({ figure }) => figures.every((claim) => claim.digits !== figure.digits));
+  if (isDigit && own.wording === 0 && hasOther) return true;
   const isLone = (isLabelled(figures) && !figures.some(({ month }) => month)) || (isDigit && !own.isOfSameThing);
   const usual = claimed.kind !== "measure" || detail < 3 ? SHARE.common : SHARE.rare;
   return own.share < (isLone ? SHARE.label : usual) * subject.reach;

@@ -24,6 +24,14 @@ const TURN_OF_PHRASE =
 
 const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
+/** Where the digits of (1), (2), (3) stand, with which a writer may count off points. */
+function enumerationIn(text: string): number[] {
+  const marks = [...text.matchAll(/(?<![\w$])[(（](\d)[)）](?= ?\p{L})/gu)];
+  return marks.length > 1 && marks.every(([, digit], index) => Number(digit) === index + 1)
+    ? marks.map(({ index }) => index + 1)
+    : [];
+}
+
 export function literalsOf({ text: written, columns = [] }: Claim): Literals {
   const text = englishSeparatorsFor(written)(written.replaceAll("`", " "));
   const quoted = quotationsIn(written);
@@ -32,11 +40,14 @@ export function literalsOf({ text: written, columns = [] }: Claim): Literals {
     end: index + words.length,
   }));
   const passedOver = [...quoted, ...pointers];
-  const figures = figuresIn(text).filter(
-    (figure) =>
-      !(figure.isIncidental && TURN_OF_PHRASE.test(text.slice(figure.start, figure.end + 1))) &&
-      !passedOver.some((span) => overlaps(span, figure)),
-  );
+  const enumeration = enumerationIn(text);
+  const figures = figuresIn(text)
+    .map((figure) => (enumeration.includes(figure.start) ? { ...figure, isIncidental: true } : figure))
+    .filter(
+      (figure) =>
+        !(figure.isIncidental && TURN_OF_PHRASE.test(text.slice(figure.start, figure.end + 1))) &&
+        !passedOver.some((span) => overlaps(span, figure)),
+    );
   const words = figures
     .filter((figure) => figure.kind !== "year" && figure.kind !== "name")
     .reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, text);

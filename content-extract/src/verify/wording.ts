@@ -80,10 +80,12 @@ export function isDeniedAt(text: string, offset: number): boolean {
 
 /** Whether a passage denies the very words that a sentence says: "does not cover the" beside "covers the". */
 function deniesWordsOf(sentence: string, passage: string): boolean {
-  const said = ` ${termsOf(sentence).join(" ")} `;
+  const [said = "", stated = ""] = [sentence, passage].map((text) => ` ${termsOf(text).join(" ")} `);
   return [...passage.matchAll(DENIAL)].some(({ 0: denial, index }) => {
     const denied = termsOf(passage.slice(index + denial.length, index + 60)).slice(0, 2);
-    return denied.length === 2 && said.includes(` ${denied.join(" ")} `);
+    const words = ` ${denied.join(" ")} `;
+    // A passage may say them once with a denial and once without.
+    return denied.length === 2 && said.includes(words) && stated.indexOf(words) === stated.lastIndexOf(words);
   });
 }
 
