@@ -23,11 +23,15 @@ const CONTRASTS = `
   hourly / daily 每天 每日 / weekly 每周 / monthly 每月 / quarterly / yearly annual annually 每年`;
 
 const wordsIn = (list: string): string[] => list.trim().split(" ");
-const GROUPS = KINDRED.split(/[;\n]/).map(wordsIn);
+const GROUPS = KINDRED.split(/[;\n]/)
+  .map(wordsIn)
+  .map((words) => ({ words, stems: new Set(words.map(stem)) }));
 const ROWS = CONTRASTS.split("\n").map((row) => row.split("/").map(wordsIn));
 
-export const kindredOf = (word: string): string[] =>
-  GROUPS.filter((group) => group.some((other) => stem(other) === stem(word))).flat();
+export function kindredOf(word: string): string[] {
+  const own = stem(word);
+  return GROUPS.flatMap(({ words, stems }) => (stems.has(own) ? words : []));
+}
 
 /** A word of a claim and its opposite in the source, when neither text has the other's. */
 export function contrastOf(ours: string, theirs: string, setting: string): [ours: string, theirs: string] | undefined {
