@@ -8,6 +8,7 @@ const { ROOT, readFreshBundle, saveBundle } = require("./bundle-cache.cjs");
 const UNBUNDLED = [
   "unpdf",
   "re2js",
+  "numfmt",
   "@embedpdf/pdfium",
   "@firecrawl/anydoc",
   "playwright-core",

@@ -1,7 +1,7 @@
-// The little that is needed of Office's binary formats, by [MS-DOC], [MS-XLS] and [MS-PPT].
+// The little that is needed of Office's binary formats, by [MS-DOC] and [MS-PPT].
 import CFB from "cfb";
 import { decode } from "../../../shared/text/decode.ts";
-import type { Additions, Comment } from "./additions.ts";
+import type { Additions } from "./additions.ts";
 import { slideStart } from "./slides.ts";
 
 export type Streams = (name: string) => Buffer | undefined;
@@ -14,7 +14,8 @@ export function openCompound(file: Buffer): Streams {
   };
 }
 
-const textOf = (bytes: Buffer, isWide: boolean): string => decode(bytes, "", isWide ? "utf-16le" : "latin1").text;
+export const textOf = (bytes: Buffer, isWide: boolean): string =>
+  decode(bytes, "", isWide ? "utf-16le" : "latin1").text;
 
 export function prepareOldWord(streams: Streams, { comments, notes }: Additions): void {
   const main = streams("WordDocument");
@@ -48,30 +49,6 @@ export function prepareOldWord(streams: Streams, { comments, notes }: Additions)
       text += textOf(main.subarray(offsetOf(Math.max(first, start)), offsetOf(Math.min(next, end))), isWide);
   }
   for (const comment of text.split("\x05")) comments.push({ text: comment });
-}
-
-export function prepareOldExcel(streams: Streams, { sections }: Additions): void {
-  const book = streams("Workbook") ?? Buffer.alloc(0);
-  const commentsAt = new Map<number, Comment[]>();
-  const texts = new Map<number, string>();
-  let [comments, object, previous]: [Comment[], number, number] = [[], 0, 0];
-  for (let at = 0; at + 4 <= book.length; at += 4 + book.readUInt16LE(at + 2)) {
-    const type = book.readUInt16LE(at);
-    const data = (): Buffer => book.subarray(at + 4, at + 4 + book.readUInt16LE(at + 2));
-    comments = commentsAt.get(at) ?? comments;
-    if (type === 0x85) {
-      const sheet = { name: textOf(data().subarray(8), data()[7] === 1), hidden: data()[4] !== 0, comments: [] };
-      commentsAt.set(data().readUInt32LE(0), sheet.comments);
-      sections.push(sheet);
-    } else if (type === 0x5d) object = data().readUInt16LE(6);
-    else if (type === 0x3c && previous === 0x1b6) texts.set(object, textOf(data().subarray(1), data()[0] === 1));
-    else if (type === 0x1c) {
-      const column = data().readUInt16LE(2);
-      const letters = String.fromCharCode(...(column >= 26 ? [64 + Math.floor(column / 26)] : []), 65 + (column % 26));
-      comments.push({ on: `${letters}${data().readUInt16LE(0) + 1}`, text: texts.get(data().readUInt16LE(6)) ?? "" });
-    }
-    previous = type;
-  }
 }
 
 interface PptRecord {

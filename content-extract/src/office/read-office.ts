@@ -3,7 +3,8 @@ import { INSTALL_ROOT } from "../../../shared/install-root.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import type { Content } from "../content.ts";
 import { type Additions, createAdditions, withComments } from "./additions.ts";
-import { markOldSlides, openCompound, prepareOldExcel, prepareOldWord } from "./compound.ts";
+import { markOldSlides, openCompound, prepareOldWord } from "./compound.ts";
+import { prepareOldExcel, withOldNumbersShown } from "./old-sheets.ts";
 import { prepareOpenDocument } from "./open-document.ts";
 import { openPackage, type Package } from "./package.ts";
 import { prepareExcel, renderSheets } from "./sheets.ts";
@@ -61,7 +62,7 @@ function unlessMalformed<T>({ notes }: Additions, read: () => T): T | undefined 
     return read();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    notes.push("The file's comments, sheet names or slide numbers could not be read.");
+    notes.push("The file's comments, sheet names, number formats or slide numbers could not be read.");
     return undefined;
   }
 }
@@ -102,18 +103,19 @@ async function read(file: Buffer, container: string | undefined): Promise<Conten
       cause,
     );
   });
-  const format = anydoc.formatFromBytes(file);
+  const book = streams?.("Workbook");
+  // anydoc reads the workbooks that SheetJS writes, but does not recognise them.
+  const format = anydoc.formatFromBytes(file) ?? (book && anydoc.formatFromExtension("xls"));
   if (!format) throw unread("The file is damaged, or of a kind that is not read locally");
   const kind: string = format;
   if (pack) PREPARE_PACKAGE[kind]?.(pack, additions, kind);
-  const plain = await anydoc.toMarkdownBytes(
-    kind === "rtf" ? prepareRtf(file, additions) : (pack?.packed() ?? file),
-    format,
-  );
+  const numbers = book && unlessMalformed(additions, () => withOldNumbersShown(book));
+  const prepared = kind === "rtf" ? prepareRtf(file, additions) : (pack?.packed() ?? numbers?.file ?? file);
+  const plain = (numbers?.restore ?? String)(await anydoc.toMarkdownBytes(prepared, format));
   if (!/[\p{L}\p{N}]/u.test(plain.replace(/\ufdd2\d+/g, "")))
     throw unread("The file has no text: it is empty, or holds only pictures");
-  if (streams && kind !== "ppt")
-    unlessMalformed(additions, () => (kind === "doc" ? prepareOldWord : prepareOldExcel)(streams, additions));
+  if (streams && kind === "doc") unlessMalformed(additions, () => prepareOldWord(streams, additions));
+  if (book) unlessMalformed(additions, () => prepareOldExcel(book, additions));
   const marked =
     (streams && kind === "ppt" && unlessMalformed(additions, () => markOldSlides(plain, streams, additions))) || plain;
 

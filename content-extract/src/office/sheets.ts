@@ -1,10 +1,15 @@
+import { escapeUTF8 } from "entities";
 import { inline, paragraphs } from "../../../shared/output/markdown.ts";
 import { renderGrid } from "../formats/grid.ts";
 import { type Additions, type Comment, renderComments } from "./additions.ts";
+import { type Show, showOf } from "./number-formats.ts";
 import { mainPart, type Package } from "./package.ts";
 
 /** A program that writes a formula often leaves its value to Excel. */
 const UNCOMPUTED = ["</f><v/>", "</f><v />", "</f><v></v>", "</f></c>"];
+/** A cell with a style and a number: its tag's prefix, its attributes, its style and its value. */
+const STYLED_NUMBER =
+  /<(\w+:|)c( (?![^>]*\bt="[^n])[^>]*?\bs="(\d+)"[^>]*)(?<!\/)>\s*(?:<\1f\b[^>]*>(?:[^<]*<\/\1f>)?\s*)?<\1v>([-+.\deE]+)<\/\1v>/g;
 
 /** Charts, by their titles, and text boxes. A chart's figures are in the cells. */
 function asidesOf(pack: Package, drawing: string): string[] {
@@ -59,6 +64,24 @@ function commentsOf(
   return [...plain.filter(({ on }) => !threaded.some((comment) => comment.on === on)), ...threaded];
 }
 
+/** For each style of cell, how it shows a number. */
+function showsOf(pack: Package, workbook: string): (Show | undefined)[] {
+  const $ = pack.xml(pack.related(workbook).find(({ type }) => type === "styles")?.name ?? "");
+  const formats = $("numFmts, x\\:numFmts").children().toArray();
+  const codes = new Map(formats.map(({ attribs }) => [Number(attribs.numFmtId), attribs.formatCode ?? ""]));
+  const startsIn1904 = /\bdate1904="(?:1|true)"/.test(pack.text(workbook));
+  const styles = $("cellXfs, x\\:cellXfs").children().toArray();
+  return styles.map(({ attribs }) => showOf(Number(attribs.numFmtId), codes, startsIn1904));
+}
+
+function withNumbersShown(sheet: string, shows: readonly (Show | undefined)[]): string {
+  return sheet.replace(STYLED_NUMBER, (cell, x: string, attributes: string, style: string, value: string) => {
+    const text = shows[Number(style)]?.(Number(value));
+    if (!text) return cell;
+    return `<${x}c${attributes.replace(' t="n"', "")} t="str"><${x}v>${escapeUTF8(text)}</${x}v>`;
+  });
+}
+
 export function prepareExcel(pack: Package, { sections, notes }: Additions): void {
   const workbook = mainPart(pack);
   if (!workbook.endsWith(".xml")) return;
@@ -67,11 +90,13 @@ export function prepareExcel(pack: Package, { sections, notes }: Additions): voi
     .xml(related.find(({ type }) => type === "person")?.name ?? "")("person")
     .toArray();
   const people = new Map(persons.map(({ attribs }) => [attribs.id, attribs.displayName]));
+  const shows = showsOf(pack, workbook);
   let isUncomputed = false;
   for (const { attribs } of pack.xml(workbook)("sheet, x\\:sheet")) {
     const sheet = related.find(({ id }) => id === attribs["r:id"])?.name ?? "";
     const parts = pack.related(sheet);
     isUncomputed ||= UNCOMPUTED.some((sign) => pack.bytes(sheet).includes(sign));
+    if (shows.some(Boolean)) pack.edit(sheet, (xml) => withNumbersShown(xml, shows));
     sections.push({
       name: attribs.name,
       hidden: /hidden/i.test(attribs.state ?? ""),

@@ -84,6 +84,65 @@ test("a lone sheet has its name, its title above its real header, and its commen
   );
 });
 
+/** A format's code or built-in id, a stored number, and how it reads in a workbook whose days start in 1904. */
+const NUMBERS: [format: string | number, stored: number, read: string][] = [
+  [9, 0.25, "25%"],
+  ['"$"#,##0.00', 1234.5, "$1,234.50"],
+  ["[$¥-804]#,##0_);[Red]\\([$¥-804]#,##0\\)", -1200, "(¥1,200)"],
+  ["00000", 501, "00501"],
+  ['0.0,,"M"', 2_500_000, "2.5M"],
+  ["#,##0.0_);[Red]\\(#,##0.0\\)", -1234.56, "-1234.56"],
+  [14, 40_908, "2016-01-01"],
+  [31, 40_908, "2016-01-01"],
+  [0, -536_870_912, "-536870912"],
+];
+const formatId = (format: string | number, row: number) => (typeof format === "number" ? format : 164 + row);
+const numbersIn = ({ markdown }: { markdown: string }) => markdown.match(/(?<=^\| )(?!---)[^|]+(?= \|$)/gm);
+
+test("an .xlsx shows percentages, money and dates as Excel does, and does not round a plain number", async () => {
+  const each = (xml: (format: string | number, row: number, stored: number) => string) =>
+    NUMBERS.map(([format, stored], row) => xml(format, row, stored)).join("");
+  const codes = each((code, row) =>
+    typeof code === "string" ? `<numFmt numFmtId="${164 + row}" formatCode="${code.replaceAll('"', "&quot;")}"/>` : "",
+  );
+  const file = ooxml("xl/workbook.xml", {
+    "xl/workbook.xml": `<workbook ${SPACES}><workbookPr date1904="1"/><sheets><sheet name="A" sheetId="1" r:id="r0"/></sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": rels(["worksheet", "worksheets/sheet1.xml"], ["styles", "styles.xml"]),
+    "xl/styles.xml": `<styleSheet><numFmts>${codes}</numFmts><cellXfs>${each((format, row) => `<xf numFmtId="${formatId(format, row)}"/>`)}</cellXfs></styleSheet>`,
+    "xl/worksheets/sheet1.xml": `<worksheet><sheetData>${each((_, row, stored) => `<row r="${row + 1}"><c r="A${row + 1}" s="${row}">${row % 2 ? "<f>B1</f>" : ""}<v>${stored}</v></c></row>`)}</sheetData></worksheet>`,
+  });
+  expect(numbersIn(await convert(file))).toEqual(NUMBERS.map(([, , read]) => read));
+});
+
+test("an .xls does too", async () => {
+  const words = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);
+  const record = (type: number, ...parts: Buffer[]) =>
+    Buffer.concat([words(type, Buffer.concat(parts).length), ...parts]);
+  const wide = (text: string) => Buffer.concat([Buffer.of(1), Buffer.from(text, "utf16le")]);
+  const start = (kind: number) => record(0x809, words(0x600, kind, 0, 0, 0, 0, 0, 0));
+  const head = (sheetAt: number) =>
+    Buffer.concat([
+      start(5),
+      record(0x22, words(1)),
+      ...NUMBERS.flatMap(([code], row) =>
+        typeof code === "string" ? record(0x41e, words(164 + row, code.length), wide(code)) : [],
+      ),
+      ...[0, ...NUMBERS.map(([format], row) => formatId(format, row))].map((id) =>
+        record(0xe0, words(0, id), Buffer.alloc(16)),
+      ),
+      record(0x85, words(sheetAt, 0, 0), Buffer.of(1), wide("A")),
+      record(0x0a),
+    ]);
+  const cells = NUMBERS.map(([, stored], row) =>
+    Number.isInteger(stored)
+      ? record(0x27e, words(row, 0, row + 1), Buffer.from(Int32Array.of((stored << 2) | 2).buffer))
+      : record(0x203, words(row, 0, row + 1), Buffer.from(Float64Array.of(stored).buffer)),
+  );
+  const file = CFB.utils.cfb_new();
+  CFB.utils.cfb_add(file, "Workbook", Buffer.concat([head(head(0).length), start(16), ...cells, record(0x0a)]));
+  expect(numbersIn(await convert(CFB.write(file, { type: "buffer" })))).toEqual(NUMBERS.map(([, , read]) => read));
+});
+
 test("slides are numbered in the order shown, with notes and comments, for --outline, --section and --query", async () => {
   const shape = (text: string, kind?: string) =>
     `<p:sp><p:nvSpPr><p:nvPr>${kind ? `<p:ph type="${kind}"/>` : ""}</p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
