@@ -17,6 +17,8 @@ const BUILT_IN: Readonly<Record<number, string>> = {
 /** Its sections only round the number and group its digits. */
 const ONLY_ROUNDS = /^(?:General|@|-?\(?(?:#[#,]*0?|0)(?:\.[0#]*)?\)?(?:E[+-]0+)?|"?-"?\?*|)$/i;
 const PADDING = /[_*].|\[[a-z]+\d*\]|\\(?=[-() ])| /gi;
+/** The digits of an amount, unless they are scaled to thousands. Quoted text comes first, to be passed over. */
+const AMOUNT = /("[^"]*"|\[[^\]]*\])|(?<![#0,.])(?:#,##0(?:\.[0#]+)?|0\.[0#]+)(?![#0,.E])/g;
 const LONGEST_TEXT = 255;
 const DAYS_FROM_1900_TO_1904 = 1462;
 
@@ -25,6 +27,12 @@ const isEastAsianDate = (id: number): boolean => (id >= 27 && id <= 36) || (id >
 function isoDate(days: number, start: number): string {
   if (days < 1) return format("hh:mm:ss", days);
   return format(Number.isInteger(days) ? "yyyy-mm-dd" : "yyyy-mm-dd hh:mm:ss", days + start);
+}
+
+/** The format with room for all the digits of this amount. Excel itself keeps fifteen. */
+function unrounded(code: string, amount: number): string {
+  const decimals = /\.\d+/.exec(String(Number(amount.toPrecision(15))))?.[0] ?? "";
+  return code.replace(AMOUNT, (_, quoted?: string) => quoted ?? `0${decimals.replace(/\d/g, "0")}`);
 }
 
 /**
@@ -40,5 +48,8 @@ export function showOf(id: number, codes: ReadonlyMap<number, string>, startsIn1
   const { type } = getFormatInfo(code);
   if (type === "date" || type === "datetime") return startsIn1904 ? (days) => isoDate(days, start) : undefined;
   if (type === "time" || type === "error") return undefined;
-  return (value) => inline(format(code, value, { throws: false }), LONGEST_TEXT) || String(value);
+  return (value) => {
+    const shown = format(type === "percent" ? code : unrounded(code, value), value, { throws: false });
+    return inline(shown, LONGEST_TEXT) || String(value);
+  };
 }

@@ -87,8 +87,10 @@ test("a lone sheet has its name, its title above its real header, and its commen
 /** A format's code or built-in id, a stored number, and how it reads in a workbook whose days start in 1904. */
 const NUMBERS: [format: string | number, stored: number, read: string][] = [
   [9, 0.25, "25%"],
-  ['"$"#,##0.00', 1234.5, "$1,234.50"],
-  ["[$¥-804]#,##0_);[Red]\\([$¥-804]#,##0\\)", -1200, "(¥1,200)"],
+  ['"$"#,##0.00', 1234.5, "$1234.5"],
+  ['#,##0 "kg"', 123_456_789_012.34, "123456789012.34 kg"],
+  ["0.0%", 0.125, "12.5%"],
+  ["[$¥-804]#,##0_);[Red]\\([$¥-804]#,##0\\)", -1200, "(¥1200)"],
   ["00000", 501, "00501"],
   ['0.0,,"M"', 2_500_000, "2.5M"],
   ["#,##0.0_);[Red]\\(#,##0.0\\)", -1234.56, "-1234.56"],
@@ -99,7 +101,7 @@ const NUMBERS: [format: string | number, stored: number, read: string][] = [
 const formatId = (format: string | number, row: number) => (typeof format === "number" ? format : 164 + row);
 const numbersIn = ({ markdown }: { markdown: string }) => markdown.match(/(?<=^\| )(?!---)[^|]+(?= \|$)/gm);
 
-test("an .xlsx shows percentages, money and dates as Excel does, and does not round a plain number", async () => {
+test("an .xlsx shows percentages, money and dates for what they are, and rounds no amount", async () => {
   const each = (xml: (format: string | number, row: number, stored: number) => string) =>
     NUMBERS.map(([format, stored], row) => xml(format, row, stored)).join("");
   const codes = each((code, row) =>
