@@ -12,7 +12,7 @@ const LIGHT = `actually after again all already also always am another any anyon
   whether while within without won work works yet
   了 在 是 有 和 与 或 及 把 给 被 让 对 从 到 为 用 会 能 要 想 不 没 没有 不想 都 也 还 就 又 很 太 最 更 里 中 上 下 后 前 时 个 些 过 着 得 地
   我 你 他 她 它 这 那 其 该 某 之 于 以 而 并 等 所 将 由 向 来 去 做 好 几 何 啊 吧 呀 一个 一些 一下 一种 某个 这个 那个 这些 那些 这种 这位
-  我们 他们 它们 自己 可以 能够 应该 需要 时候 进行 使用 东西 意思 名字 称为 叫做 其他 其中 因为 所以 如果 但是 已经 何时 好几 问题 方法 办法`;
+  我们 他们 它们 自己 可以 能够 应该 需要 时候 进行 使用 东西 意思 名字 称为 叫做 其他 其中 因为 所以 如果 但是 已经 何时 多久 多大 一块 好几 问题 方法 办法`;
 
 const LIGHT_WORDS: ReadonlySet<string> = new Set(LIGHT.split(/\s+/));
 const LIGHT_SHARE = 0.25;
