@@ -215,8 +215,8 @@ describe("a cut body is partial, and is not kept", () => {
   });
 });
 
-test("a redirect to the section above says that it is another page", async () => {
-  const { status, notes } = await read(redirect("/news/"), { "GET /news/": html(page(LONG)) });
+test.each(["/news/", "/blog", "/search?q=ferry"])("a redirect to %s says that it is another page", async (hub) => {
+  const { status, notes } = await read(redirect(hub), { [`GET ${hub.split("?")[0]}`]: html(page(LONG)) });
   expect([status, notes]).toEqual(["partial", [expect.stringContaining("may not be the one")]]);
 });
 
