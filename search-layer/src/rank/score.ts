@@ -48,7 +48,7 @@ const WEIGHTS: Record<Intent | "none", { freshness: number; authority: number; h
 };
 /** Lists are about ten long; the usual 60 would make their first and last places nearly equal. */
 const FUSION_K = 10;
-const RERANK_SHARE = 0.7;
+const RERANK_SHARE = 0.55;
 const COVERAGE_SHARE = 0.15;
 /** A page on one side of a comparison answers only part of it. */
 const SIDES_SHARE = 0.5;
