@@ -1,5 +1,6 @@
 import { rarity } from "../../../shared/passages/bm25.ts";
-import { queryTerms, termSet, termsOf } from "../../../shared/text/terms.ts";
+import { readWording } from "../../../shared/passages/query.ts";
+import { queryTerms, stem, termSet, termsOf } from "../../../shared/text/terms.ts";
 
 /** A set of the question's terms is a number with one bit a term, which keeps 50,000 pages small. */
 export const MAX_TERMS = 30;
@@ -36,11 +37,21 @@ export interface Question {
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
+/** Each of the question's terms, as the forms that count for it. A Chinese word adds a term of its English senses. */
+function termsIn(instructions: string): string[][] {
+  const telling = instructions.replace(COMMAND_WORDS, " ");
+  const text = queryTerms(telling).length > 0 ? telling : instructions;
+  const senses = readWording(text, new Set(["latin"]))
+    .terms.filter(({ isTranslated, share }) => isTranslated && share === 1)
+    .map(({ standIns }) => [...standIns].flatMap(([word, sureness]) => (sureness === 1 ? stem(word) : [])));
+  return [...queryTerms(text).map((term) => [term]), ...senses].slice(0, MAX_TERMS);
+}
+
 export function questionOf(instructions: string): Question {
-  const telling = queryTerms(instructions.replace(COMMAND_WORDS, " "));
-  const terms = (telling.length > 0 ? telling : queryTerms(instructions)).slice(0, MAX_TERMS);
+  const terms = termsIn(instructions);
+  const isIn = (found: ReadonlySet<string>, forms: readonly string[]): boolean => forms.some((form) => found.has(form));
   const maskOf = (found: ReadonlySet<string>): number =>
-    terms.reduce((mask, term, bit) => (found.has(term) ? mask | (1 << bit) : mask), 0);
+    terms.reduce((mask, term, bit) => (isIn(found, term) ? mask | (1 << bit) : mask), 0);
   return {
     noteName(evidence, text) {
       evidence.name |= maskOf(termSet(text));
@@ -49,13 +60,13 @@ export function questionOf(instructions: string): Question {
       const found = termSet(text);
       const mask = maskOf(found);
       if (mask === 0) return;
-      const share = terms.filter((term) => found.has(term)).length / found.size;
+      const share = terms.filter((term) => isIn(found, term)).length / found.size;
       evidence.labels ??= new Map();
       evidence.labels.set(mask, Math.max(share, evidence.labels.get(mask) ?? 0));
     },
     noteProse(evidence, text) {
       const words = termsOf(text);
-      const counts = terms.map((term) => words.filter((word) => word === term).length);
+      const counts = terms.map((term) => words.filter((word) => term.includes(word)).length);
       evidence.prose = { counts, length: words.length };
     },
     scorer(all, total) {
@@ -71,7 +82,7 @@ export function questionOf(instructions: string): Question {
 }
 
 /** The share of the question's weight that a set of its terms holds. */
-function coverageAmong(terms: readonly string[], all: readonly Evidence[], total: number): (mask: number) => number {
+function coverageAmong(terms: readonly string[][], all: readonly Evidence[], total: number): (mask: number) => number {
   const masks = all.map(({ name, labels }) => [...(labels?.keys() ?? [])].reduce((union, mask) => union | mask, name));
   const weights = terms.map((_, bit) => {
     const holders = masks.filter((mask) => mask & (1 << bit)).length;
@@ -81,7 +92,7 @@ function coverageAmong(terms: readonly string[], all: readonly Evidence[], total
   return (mask) => sum(weights.filter((_, bit) => mask & (1 << bit))) / whole;
 }
 
-function bm25Among(terms: readonly string[], all: readonly Evidence[]): (prose: Evidence["prose"]) => number {
+function bm25Among(terms: readonly string[][], all: readonly Evidence[]): (prose: Evidence["prose"]) => number {
   const opened = all.flatMap(({ prose }) => prose ?? []);
   const usualLength = sum(opened.map(({ length }) => length)) / opened.length || 1;
   const weights = terms.map((_, bit) => {

@@ -55,6 +55,12 @@ test.each([
   expect((await mapOf({ "GET /": links(), "GET /sitemap.xml": sitemap })).paths).toEqual(["/", "/z%C3%BCrich"]);
 });
 
+test("Chinese instructions find English pages", async () => {
+  const sitemap = text((origin) => urlset(origin, ["/logging", "/uploading-files", "/testing"]));
+  const { paths } = await mapOf({ "GET /sitemap.xml": sitemap, "*": links() }, "--instructions", "如何上传文件");
+  expect(paths).toEqual(["/uploading-files"]);
+});
+
 test("a sitemap that is cut off gives what it has, and says so", async () => {
   const cut = text((origin) => urlset(origin, ["/a", "/b"]).slice(0, -25));
   const { paths, status, attempts } = await mapOf({ "GET /": links(), "GET /sitemap.xml": cut });
