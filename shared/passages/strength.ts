@@ -3,7 +3,7 @@ import { rarity } from "./bm25.ts";
 import { findCandidates } from "./candidates.ts";
 import type { Match } from "./match.ts";
 import { holds, type Matcher, type Sought, type Tally } from "./matcher.ts";
-import { SYNONYM } from "./query.ts";
+import { PHRASE_SHARE, SYNONYM } from "./query.ts";
 import { matcherFor, type Scored, scoreCandidates } from "./score.ts";
 
 /** A subject that a document treats fills several of its blocks; a chance meeting of words, one. */
@@ -25,6 +25,8 @@ function presence(term: Sought, { counts }: Tally): number {
 
 /** The share of one wording that the best candidates hold on average. A rare word counts more, a missing one most. */
 function shareHeld(scored: readonly Scored[], terms: readonly Sought[]): number {
+  // Filler words alone, as in "what does $? mean", say nothing of the subject.
+  if (terms.every(({ share }) => share < PHRASE_SHARE)) return 0;
   const best = scored.toSorted((a, b) => b.score - a.score).slice(0, BEST_FEW);
   let [held, total] = [0, 0];
   for (const term of terms) {

@@ -84,7 +84,9 @@ function bytesOf(typed: number | string): number {
 export function checkInput(input: ExtractInput): void {
   const given = (...values: unknown[]): number => values.filter(Boolean).length;
   if (given(input.url?.length, input.file, input.document_id) !== 1) {
-    throw new Failure("usage", "Give URLs, --file or --document-id, and only one of them");
+    throw new Failure("usage", "Give URLs, --file or --document-id, and only one of them", {
+      hint: "--file takes one file. For several, read each, then give their ids as --document-id with one --query.",
+    });
   }
   if (given(input.query, input.find, input.outline) > 1)
     throw new Failure("usage", "Use one of --query, --find and --outline");

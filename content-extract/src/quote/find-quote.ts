@@ -45,10 +45,7 @@ function fallbacksOf(words: readonly string[]): number[] {
  */
 function findWords(text: string, quote: string, tokens: Iterable<Token> = tokensOf(text)): Span[] {
   const words = Array.from(tokensOf(quote), ({ word }) => word);
-  if (words.length === 0) {
-    const start = text.indexOf(quote);
-    return start < 0 ? [] : [{ start, end: start + quote.length }];
-  }
+  if (words.length === 0) return [];
   const fallbacks = fallbacksOf(words);
   const spans: Span[] = [];
   const starts: number[] = [];
@@ -93,8 +90,20 @@ function findParts(text: string, quote: string): Span[] {
   return spans.filter(({ start }, index) => start !== spans[index - 1]?.start);
 }
 
+/** In a quote with no words, such as `$?`, every character counts. Markdown may have escaped some. */
+function findSymbols(text: string, symbols: string): Span[] {
+  const spellings = new Set([symbols, symbols.replace(/[\\`*_[\]<|~]/g, "\\$&")]);
+  const spans: Span[] = [];
+  for (const spelling of symbols ? spellings : []) {
+    for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + spelling.length))
+      if (text[start - 1] !== "\\") spans.push({ start, end: start + spelling.length });
+  }
+  return spans.sort((a, b) => a.start - b.start);
+}
+
 /** Every place that holds the quote. */
 export function findQuote(text: string, quote: string): Span[] {
+  if (!/[\p{L}\p{N}]/u.test(quote)) return findSymbols(text, quote.trim());
   const spans = findParts(text, quote);
   if (spans.length > 0) return spans;
   const read = text.replace(SKIPPED, (mark) => " ".repeat(mark.length));

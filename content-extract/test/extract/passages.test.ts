@@ -253,6 +253,13 @@ It emits CO<sub>2</sub> from 12\u202f500 **un**fired pots. Then read a[1].\n\n1.
   });
 });
 
+test("symbols alone are found as they are typed, and filler words alone are a weak match", async () => {
+  const { ask } = await stored("It costs $5, or $6.\n\n`$?` means the last status, and $\\* all of them.");
+  const counts = (await ask("--find=$?", "--find=$*", "--find=$!")).json.quotes.map(({ match_count }) => match_count);
+  expect(counts).toEqual([1, 1, 0]);
+  expect((await ask("--query", "what does $! mean")).json.match.strength).toBe("weak");
+});
+
 test("several snapshots with one query are ranked together, and one that is gone is named", async () => {
   const log = (topic) => Array.from({ length: 40 }, (_, n) => `The ${topic} kiln was swept on day ${n}.`).join("\n\n");
   const { ids, ask } = await stored(log("north"), `${log("south")}\n\nThe kiln's warranty lasts 87 months.`);
