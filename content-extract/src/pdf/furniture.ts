@@ -91,7 +91,9 @@ function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] 
       row.keys.slice(1).some(recurs);
     const isRunning = (row: EdgeRow): boolean =>
       row.inMargin ? repeats(row) || (row.apart && PAGE_NUMBER.test(row.text)) : isFooter(row);
-    const firstOwn = edge.findIndex((row) => !isRunning(row));
+    // Where a part begins, its heading says again what the running header says.
+    const isEcho = (row: EdgeRow): boolean => edge.find(({ text }) => text === row.text) !== row;
+    const firstOwn = edge.findIndex((row) => !isRunning(row) || isEcho(row));
     const running = edge.slice(0, Math.min(MOST_ROWS, firstOwn < 0 ? edge.length : firstOwn));
     // A page whose only lines differ from its neighbours' by a number has no other text to head.
     if (running.length === edge.length && running.some(({ text }) => !recurs(text) && !PAGE_NUMBER.test(text)))

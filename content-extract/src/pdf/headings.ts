@@ -8,6 +8,8 @@ export interface HeadingStyle {
   emphasis: number;
   /** As 3 and 4 of "3.4 Files". */
   number: string[];
+  /** As "item" of "ITEM 7A.", or "节" of "第三节". */
+  series: string | undefined;
 }
 
 /** What stands around a few lines. */
@@ -25,6 +27,8 @@ const LONGEST_MINOR_HEADING = 120;
 const POINT = 20;
 const DEEPEST_HEADING = 6;
 const DIVISION = /^(?:Chapter|CHAPTER|Part|PART|Appendix|APPENDIX) (?:\d{1,2}|[IVX]{1,5}|[A-Z])\.?$/;
+const LABEL =
+  /^(part|chapter|appendix|annex|article|section|item|note) (?:\d{1,3}[a-z]?|[ivx]{1,5}|[a-z])\b(?!\.\d)|^第.{1,4}?([编篇章节条]|部分)/i;
 const DATE =
   /^(?:\d{1,2} )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?:\d{1,2}, )?\d{4}$|^\d{4} ?年 ?\d{1,2} ?月(?: ?\d{1,2} ?日)?$/i;
 
@@ -33,12 +37,19 @@ const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll
 const numberOf = (text: string): string[] =>
   /^(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,4}(?=[.、]? ?\p{L}|\.? \S)/u.exec(text)?.[0].split(".") ?? [];
 
-/** 3.4 follows 3.3, also where code in it makes it look different. */
+const seriesOf = (text: string): string | undefined => LABEL.exec(text)?.slice(1).join("").toLowerCase();
+
+/** 3.4 follows 3.3, and Item 7 follows Item 6, also where code or a line too full to centre makes one look different. */
 function follows(style: HeadingStyle, above: HeadingStyle): boolean {
   const [own, other] = [style.number, above.number];
   const isNext = Number(own.at(-1)) > Number(other.at(-1)) && `${own.slice(0, -1)}` === `${other.slice(0, -1)}`;
-  return isNext && Math.abs(style.size - above.size) <= above.size * 0.1;
+  const isInSeries = style.series !== undefined && style.series === above.series;
+  return (isNext || isInSeries) && Math.abs(style.size - above.size) <= above.size * 0.1;
 }
+
+/** A part holds its items and a chapter its sections, whichever is in larger type. */
+const holds = (outer: HeadingStyle, inner: HeadingStyle): boolean =>
+  ["part item", "章 节"].includes(`${outer.series} ${inner.series}`);
 
 /** Among headings that look alike, a part outranks its items, and 2 outranks 2.1, which outranks those with no number. */
 function standingOf(text: string): number {
@@ -54,6 +65,7 @@ export function styleOf({ size, bold, italic, centred, text }: Line): HeadingSty
     size,
     emphasis: (bold ? 4 : 0) + (isCapitals(text) ? (centred ? POINT + 6 : 2) : 0) - (italic ? 1 : 0) + standingOf(text),
     number: numberOf(text),
+    series: seriesOf(plain(text)),
   };
 }
 
@@ -89,6 +101,7 @@ export function isHeading(lines: readonly Line[], { above, below, leading }: Sur
   if (startsSmall(text) || text.length > LONGEST_MINOR_HEADING || first.size < body.size * 0.85) return false;
   const gapAbove = above ? (first.baseline - above.baseline) / first.size : Number.POSITIVE_INFINITY;
   const isApart = gapAbove > leading * 1.15;
+  if (isApart && seriesOf(text) && isCapitals(text)) return true;
   const ownFont = first.font !== body.font && !first.monospace;
   if (first.bold && !body.bold) return isApart || !above?.bold;
   if (isNumbered && ownFont && first.size >= body.size) return true;
@@ -106,7 +119,10 @@ export function levelCounter(): (style: HeadingStyle, known: number | undefined,
     const rank = sibling?.rank ?? Math.round(style.size) * POINT + style.emphasis;
     // The lines of a cover head nothing after it, but for the first.
     const stays = (above: (typeof open)[number]): boolean => isCover || !above.isCover || above.level === 1;
-    open = open.filter((above) => stays(above) && (known ? above.level < known : above.rank > rank));
+    const ends = (above: (typeof open)[number]): boolean => above === sibling || holds(style, above.style);
+    const heads = (above: (typeof open)[number], index: number): boolean =>
+      (above.rank > rank || holds(above.style, style)) && !open.slice(0, index + 1).some(ends);
+    open = open.filter((above, index) => stays(above) && (known ? above.level < known : heads(above, index)));
     const level = known ?? Math.min(DEEPEST_HEADING, (open.at(-1)?.level ?? 0) + 1);
     open.push({ rank, level, isCover, style });
     return level;

@@ -203,6 +203,36 @@ test("a numbered heading has the level of the one that it follows, however it is
   expect((await markdownOf(page)).match(/^#.*/gm)).toEqual(["# 3.3 Glazes", "# 3.4 Kilns"]);
 });
 
+test("headings of one labelled series are siblings, and a part holds its items though its type is smaller", async () => {
+  const headings = [
+    { text: "PART I", x: 288 },
+    { text: "ITEM 6. KILNS", x: 259, size: 14, font: "bold" },
+    { text: "ITEM 7. GLAZES", size: 14, font: "bold" },
+    { text: "NOTE 1 - CONES" },
+    { text: "PART II", x: 286 },
+    { text: "Item 7A. Clay", size: 14, font: "bold" },
+  ];
+  const page = headings.flatMap((heading, index) => [
+    { ...heading, y: 110 + 100 * index },
+    ...paragraph(135 + 100 * index).slice(heading.text.startsWith("NOTE") ? 2 : 0),
+  ]);
+  expect(headingsIn(await markdownOf(page))).toEqual([
+    "# PART I",
+    "## ITEM 6. KILNS",
+    "## ITEM 7. GLAZES",
+    "### NOTE 1 - CONES",
+    "# PART II",
+    "## Item 7A. Clay",
+  ]);
+});
+
+test("a heading that says what the running header says is kept", async () => {
+  const header = { text: "PART II", y: 40 };
+  const pages = ["Clay", "Glazes", "Kilns", "Cones"].map((text) => [header, { text, y: 140 }, ...paragraph(170)]);
+  pages[0].push({ text: "PART II", y: 90, font: "bold" });
+  expect((await markdownOf(...pages)).match(/.*PART II/g)).toEqual(["# PART II"]);
+});
+
 test("the ligatures of TeX's bitmap fonts are their letters", () => {
   const setting = { font: fontNamed(""), size: 10, color: 0, bold: false, turned: false };
   const read = (text: string) =>
