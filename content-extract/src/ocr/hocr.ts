@@ -36,10 +36,13 @@ const SIZE_NOISE = 1.3;
 /** In type sizes. A wider gap parts two cells. */
 const WIDEST_GAP = 1.5;
 const LONGEST_CELL = 16;
-/** A large line that is read with less confidence is a logo, not a heading. */
+/** With less confidence, a large line is a logo and no heading, and a line set sideways is a column of cells or a drawing. */
 const SURE = 60;
+/** One dollar sign, read twice: as itself and as a sign that looks like it. */
+const DOUBLED_DOLLAR = /^(?:§\$|\$[§$S])(?=[\d(]|$)/;
 
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
+const isSure = (words: readonly Word[]): boolean => median(words.map(({ confidence }) => confidence)) >= SURE;
 const numberAfter = (name: string, tag: string): number => Number(tag.match(`^[^>]*?${name} ([\\d.]+)`)?.[1] ?? 0);
 
 /** Where a box would be with the page upright. `angle` is how far the text is turned anticlockwise. */
@@ -59,7 +62,9 @@ function linesOf(page: string): Line[] {
     const words = Array.from(tag.matchAll(WORD), ([, bbox = "", confidence, text = ""]) => ({
       ...upright(bbox, angle, sheet),
       confidence: Number(confidence),
-      text: decodeHTML(text.replace(/<[^>]*>/g, "")).trim(),
+      text: decodeHTML(text.replace(/<[^>]*>/g, ""))
+        .trim()
+        .replace(DOUBLED_DOLLAR, "$"),
     })).filter(({ text }) => text !== "");
     return words.length > 0
       ? { words, size: numberAfter("x_size", tag) || 1, isTurned: numberAfter("textangle", tag) !== angle }
@@ -108,10 +113,7 @@ function pageOf(lines: readonly Line[]): PdfPage {
         left: across(Math.min(...run.map(({ left }) => left))),
         right: across(Math.max(...run.map(({ right }) => right))),
         baseline: baseline * scale,
-        size:
-          size < body * SIZE_NOISE || median(run.map(({ confidence }) => confidence)) < SURE
-            ? BODY_POINTS
-            : size * scale,
+        size: size < body * SIZE_NOISE || !isSure(run) ? BODY_POINTS : size * scale,
         ...{ font: "", color: 0, bold: false, italic: false, monospace: false, order: fragments.length },
       });
     }
@@ -133,7 +135,7 @@ export function readHocr(hocr: string): Recognised {
   const length = sum(words, ({ text }) => text.length);
   const texts = sheets.map((lines) => {
     const { markdown } = layOut([pageOf(lines.filter(({ isTurned }) => !isTurned))], []);
-    const aside = textOf(lines.flatMap(({ isTurned, words }) => (isTurned ? words : [])));
+    const aside = textOf(lines.flatMap(({ isTurned, words }) => (isTurned && isSure(words) ? words : [])));
     return paragraphs(markdown.replace(/^.*/, "").trim(), aside && `(Set sideways: ${aside})`);
   });
   return {

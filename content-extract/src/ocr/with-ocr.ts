@@ -11,6 +11,8 @@ import { languagesFor, type Tesseract } from "./tesseract.ts";
 const FAIR_CONFIDENCE = 80;
 /** Of --pages. */
 const LONGEST_LIST = 400;
+/** Of pipes, or of aligned text where its cells are unsure. */
+const TABLE = /^(?:\| --- |```text$)/m;
 const LANGUAGE_HINT = "If it is in another language, name that with --ocr-language; doctor lists those installed.";
 
 const listed = (pages: readonly number[]): string => inline(formatPages(pages), 100);
@@ -73,6 +75,7 @@ export async function withOcr(
   const noise = pagesWhere(({ markdown, confidence }) => markdown !== "" && confidence < LEAST_CONFIDENCE);
   const wordless = pagesWhere(({ markdown }) => markdown === "");
   const doubtful = pagesWhere(({ confidence }) => confidence >= LEAST_CONFIDENCE && confidence < FAIR_CONFIDENCE);
+  const tabled = pagesWhere(({ markdown, confidence }) => confidence >= LEAST_CONFIDENCE && TABLE.test(markdown));
   const unread = all.filter((page) => !texts.has(page));
   const pending = wanted.filter((page) => !texts.has(page));
   const ranOut = failure?.kind === "timeout" || failure?.kind === "cancelled";
@@ -88,6 +91,8 @@ export async function withOcr(
       `Pages not yet read by OCR: ${listed(unread)}. ${continues ? "Time ran out; `next` continues" : (failure?.message ?? "Ask for them with --pages")}.`,
     good.size > 0 &&
       `The text${where(pagesWhere(({ confidence }) => confidence >= LEAST_CONFIDENCE))} is from OCR (${languages}), which can misread letters and figures, or miss some.`,
+    tabled.length > 0 &&
+      `In tables${where(tabled)}, cells may be missing or in the wrong column: an empty cell may not be empty on the page.`,
     noise.length > 0 && `OCR could not read what is${where(noise)}. ${LANGUAGE_HINT}`,
     doubtful.length > 0 && `OCR was unsure of many words${where(doubtful)}. ${LANGUAGE_HINT}`,
     wordless.length > 0 && `OCR found no words${where(wordless)}.`,

@@ -94,7 +94,9 @@ test("a photograph's table keeps its rows, and --find says that it looked in OCR
     stdio: "pipe",
   });
   const file = ["--file", save("photo.jpg", jpeg), "--ocr-language", "en"];
-  expect((await run(...file)).json.markdown).toContain("| South island | 22.00 | 11.00 |");
+  const { json } = await run(...file);
+  expect(json.markdown).toContain("| South island | 22.00 | 11.00 |");
+  expect(json.notes).toContainEqual(expect.stringContaining("cells may be missing or in the wrong column"));
   const { stdout } = await run(...file, "--find", "the roof lasts 87 months", "--format", "markdown");
   expect(stdout).toMatch(/Quote found[\s\S]*OCR/);
   expect((await run(...file.slice(0, 3), "klingon")).json.failure).toMatchObject({
