@@ -65,6 +65,30 @@ The warranty does not cover the 14 heating elements. We will not cut any corners
       "Lyon has 180 staff",
     ],
   },
+  "a table under its introduction": {
+    source: `Gaming revenue fell $76 million in 2031. ${"The weather was mild. ".repeat(8)}
+
+Revenue, by product, was as follows:
+
+(In millions)
+
+| Year | 2031 | 2030 |
+|---|---|---|
+| Gaming | 1,546 | 1,622 |
+| Devices | 552 | 730 |`,
+    found: ["Gaming revenue was $1,546 million in 2031", "Gaming revenue was $1,622 million in fiscal 2030"],
+    not_found: ["Gaming revenue was $552 million in 2031"],
+    to_judge: ["Gaming profit was $1,546 million in 2031", "Devices revenue fell by $552 million in 2031"],
+  },
+  "Chinese counters against English": {
+    source: `As of May 31, 2031, we had approximately 7,330 employees worldwide.
+
+${"The weather was mild. ".repeat(8)}
+
+Employees bought 2.5 million shares in their own name in the year 2031.`,
+    found: ["公司 2031 年约有 7,330 名员工"],
+    not_found: ["公司 2031 年约有 8,330 名员工"],
+  },
   "ways to write a number": {
     source: `We enrolled 1,842 patients at eleven sites, beginning on Nov. 5, 2019. One in five patients withdrew.
 The dose was 150 mg. Each sample held 2.5 × 10<sup>6</sup> cells. The towers stand 96 m high. Uptime is 99.95%.

@@ -230,6 +230,36 @@ test("a draft cannot open a file, but may cite one that was read", async () => {
   expect((await cli(verify, args, env, { localFiles: false })).json.claims[0].verdict).toBe("unreadable");
 });
 
+test("a file that was read is cited by its name or its bare path, and any other path is only a word", async () => {
+  const env = sandbox();
+  const [path, unread] = [join(env.HOME, "our report.markdown"), join(env.HOME, "scan.png")];
+  for (const file of [path, unread, join(env.HOME, "report.page")]) writeFileSync(file, REPORT);
+  for (const file of [path, "report.page"]) await cli(extract, ["--file", file], env);
+  const cites = [
+    `(${path}).`,
+    `[${path}].`,
+    `\nSource: ${path}`,
+    "([a](our%20report.markdown)).",
+    "([a](report.page)).",
+  ];
+  const draft = [...cites, `(${unread}).`, "([a](scan.png))."].map((cite) => `Leith employs 412 people ${cite}`);
+  const { counts, claims } = (await cli(verify, ["--text", draft.join("\n\n")], env)).json;
+  expect(counts).toMatchObject({ found: cites.length, uncited: 1, unreadable: 1 });
+  expect(claims[0].failure?.hint).toContain("extract --file");
+});
+
+test.each([
+  ["", "412"],
+  ["#perth", "96"],
+  ["#weather", "412"],
+  ["#nowhere", "412"],
+])("the passage shown is at the cited place, if one there fits: %s", async (fragment, shown) => {
+  const source = `# Kilns\n\n## Leith\n\nThe kiln factory employs 412 people.\n\n## Perth\n\nIt employs 96 people.\n\n## Weather\n\nIt rained on 80 roofs.`;
+  const { url } = await fake({ "GET /": body(source, "text/markdown") });
+  const { claims } = (await cli(verify, ["--text", `The factory employs 500 people (${url}/${fragment}).`])).json;
+  expect(claims).toMatchObject([{ verdict: "not_found", passage: { text: expect.stringContaining(shown) } }]);
+});
+
 test("a draft with no citation is not a pass", async () => {
   expect((await cli(verify, ["--text", "It is 5."])).json).toMatchObject({ status: "empty", counts: { uncited: 1 } });
   expect((await cli(verify, ["--text", " "])).code).toBe(2);

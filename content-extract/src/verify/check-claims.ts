@@ -5,6 +5,7 @@ import { locator } from "../quote/locate.ts";
 import { remembering } from "../remembering.ts";
 import type { Snapshot } from "../snapshots.ts";
 import { checkSource, type Finding } from "./check-source.ts";
+import { citedPlace } from "./cited-place.ts";
 import type { Claim } from "./claims.ts";
 import { literalsOf } from "./literals.ts";
 import type { CheckedClaim } from "./output.ts";
@@ -75,7 +76,9 @@ export function claimChecker(sourceOf: (target: string) => Source, now: number):
     const findings = claim.targets.flatMap((url): (Finding & { url: string; source: Indexed })[] => {
       const { snapshot } = sourceOf(url);
       const source = snapshot && indexed(snapshot);
-      return source ? [{ url, source, ...checkSource(claim, literals, source.statements) }] : [];
+      return source
+        ? [{ url, source, ...checkSource(claim, literals, source.statements, citedPlace(source.snapshot, url)) }]
+        : [];
     });
     const unread = claim.targets.filter((url) => sourceOf(url).failure);
     const failure = unread[0] === undefined ? undefined : sourceOf(unread[0]).failure;

@@ -2,7 +2,7 @@ import type { Span } from "../../../shared/text/blocks.ts";
 import { queryTerms } from "../../../shared/text/terms.ts";
 import { findQuote } from "../quote/find-quote.ts";
 import { remembering } from "../remembering.ts";
-import { agrees, isShare } from "./agreement.ts";
+import { agrees, isLike, isShare } from "./agreement.ts";
 import { type Comparison, SHARE } from "./candidates.ts";
 import type { Claim } from "./claims.ts";
 import { OFF_SUBJECT } from "./doubts.ts";
@@ -80,7 +80,25 @@ function asCount(sighting: Sighting, written: string, figure: Figure): Sighting 
   return { ...UNDERSTOOD, doubt: isOpen ? `"${written}" is not plainly among them.` : undefined };
 }
 
-export function checkSource(claim: Claim, literals: Literals, source: Statements): Finding {
+/** The statement to show: one at the cited place, if one there is about the claim and has a figure like the one sought. */
+function preferCited(
+  { text, source, subject }: Comparison,
+  { start, end }: Span,
+  shown?: Statement,
+  sought?: Figure,
+): Statement | undefined {
+  const isCited = (statement: Statement): boolean => statement.start >= start && statement.start < end;
+  if (shown && isCited(shown)) return shown;
+  const [best] = subject
+    .nearestOf(source.all.filter(isCited))
+    // A page's footer has the name and the year, and says nothing.
+    .filter((place) => subject.isEchoed(text.replace(/\d/g, ""), place.text))
+    .filter((place) => !sought || source.figuresOf(place).some(({ figure }) => isLike(sought, figure)))
+    .sort((a, b) => subject.shareIn(b) - subject.shareIn(a));
+  return best && subject.shareIn(best) >= SHARE.common * subject.reach ? best : shown;
+}
+
+export function checkSource(claim: Claim, literals: Literals, source: Statements, cited?: Span): Finding {
   const { text, quotations, figures, topic } = literals;
   const subject = subjectOf(topic, source);
   const comparison = { text, figures, source, subject };
@@ -105,12 +123,16 @@ export function checkSource(claim: Claim, literals: Literals, source: Statements
     return { isFound: false, statement: where[0]?.statement ?? sighting.statement };
   });
 
-  const sightings = [...quoted, ...labelled];
+  const sightings = [...quoted, ...labelled].map((sighting, at) =>
+    cited && !sighting.isFound
+      ? { ...sighting, statement: preferCited(comparison, cited, sighting.statement, figures[at - quoted.length]) }
+      : sighting,
+  );
   const seen = sightings.filter(({ isFound, statement }) => isFound && statement);
   const passage = [...new Set(seen.map((sighting) => source.wordsOf(sighting)))].join(" ");
   return {
     sightings,
-    nearest: best?.place,
+    nearest: cited ? preferCited(comparison, cited, best?.place) : best?.place,
     share: best?.share ?? 0,
     isGrounded: seen.length > 0,
     doubt:

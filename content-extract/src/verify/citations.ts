@@ -15,6 +15,13 @@ export interface CitedText {
   citations: Citation[];
 }
 
+/** What a draft's labels and bare paths may stand for. */
+export interface Citable extends Pick<SourceList, "targets"> {
+  /** A bare path cites only a file that was read. Any other is a word of the sentence, as "/etc/hosts.conf" is. */
+  isRead(path: string): boolean;
+}
+
+const PATH = String.raw`(?<![\w/.:])(?:file://|~|[a-z]:)?[/\\][^\s/][^:\n]{0,300}?\.[a-z]\w{1,9}(?![\w/\\-]|\.\w)(?:#[\w=%-]+)?`;
 const TARGET = String.raw`\(\s*<?((?:[^\s()<>]|\([^\s()]*\)){1,2000})>?(?:\s+"[^"\n]*")?\s*\)`;
 const NUMBERS = String.raw`\^?\d{1,4}(?:\s*[-–,，、;]\s*\^?\d{1,4}){0,20}`;
 /** Where in its source a citation points: "[1, p. 12]", "【1†L10】". */
@@ -28,6 +35,7 @@ const MARKUP = new RegExp(
     String.raw`(?<raised>(?<![\d⁻]|\b[ckm]?m|\bft)[⁰¹²³⁴-⁹]{1,3}|[①-⑳])`,
     "(?<url><?https?://)",
     String.raw`\\(?<escaped>[^\w\s])`,
+    `(?<path>${PATH})`,
     String.raw`(?<emphasis>\*{2,3}|(?<![\w*])[*_]{1,2}(?=\S)|(?<=\S)[*_]{1,2}(?![\w*])|</?(?:sup|b|i|em|strong)>)`,
   ].join("|"),
   "gi",
@@ -64,11 +72,7 @@ const inMarkdown = (text: string): string =>
     .replace(/\^\[([^[\]]{0,200}https?:[^[\]]{1,2000})\]/g, " ($1)");
 
 /** The link that opens a row is its name, which `keepsWords` keeps. */
-export function readCitations(
-  written: string,
-  { targets }: Pick<SourceList, "targets">,
-  keepsWords = false,
-): CitedText {
+export function readCitations(written: string, { targets, isRead }: Citable, keepsWords = false): CitedText {
   const markdown = inMarkdown(written);
   const citations: Citation[] = [];
   const lookUp = (label: string): string[] | undefined => {
@@ -91,7 +95,7 @@ export function readCitations(
 
   const pattern = new RegExp(MARKUP);
   for (let found = pattern.exec(markdown); found; found = pattern.exec(markdown)) {
-    const { code, image, words, target, numbers, raised, named, label, url, escaped = "" } = found.groups ?? {};
+    const { code, image, words, target, numbers, raised, named, label, url, path, escaped = "" } = found.groups ?? {};
     text += markdown.slice(from, found.index);
     from = pattern.lastIndex;
     if (url) {
@@ -99,6 +103,9 @@ export function readCitations(
       const address = urlAt(markdown, start, url.startsWith("<"));
       from = Math.max(from, start + address.length + Number(markdown[start + address.length] === ">"));
       if (URL.canParse(address)) mark([address]);
+    } else if (path) {
+      if (path.startsWith("file:") || isRead(path)) mark([path]);
+      else [text, from] = [text + path.charAt(0), found.index + 1];
     } else if (target) {
       if (target.startsWith("#")) text += words;
       else if (!image) link(words ?? "", [target]);
@@ -112,6 +119,8 @@ export function readCitations(
       const cited = lookUp(labelOf(raised));
       if (cited) mark(cited);
       else text += raised;
+    } else if (named && !label && /^[/~]/.test(named) && isRead(named)) {
+      mark([named]);
     } else if (named) {
       const own = lookUp(labelOf(named)) ?? (named.startsWith("^") ? [`[${named}]`] : undefined);
       const cited = label && !own ? lookUp(labelOf(label)) : own;

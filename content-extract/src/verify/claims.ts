@@ -1,8 +1,8 @@
 import { printable } from "../../../shared/output/markdown.ts";
 import type { Span } from "../../../shared/text/blocks.ts";
-import { type CitedText, readCitations } from "./citations.ts";
+import { type Citable, type CitedText, readCitations } from "./citations.ts";
 import { quotationsIn } from "./quotations.ts";
-import { type SourceList, splitSourceList } from "./source-list.ts";
+import { splitSourceList } from "./source-list.ts";
 
 /** A sentence of a draft, a block quotation, or a row of its tables. */
 export interface Claim {
@@ -98,7 +98,7 @@ function targetsWithin({ citations }: CitedText, span: Span): string[] {
 const allTargets = (cited: CitedText): string[] => targetsWithin(cited, { start: 0, end: Number.POSITIVE_INFINITY });
 const cellsOf = (row: string): string[] => row.replace(/^\||\|\s*$/g, "").split(/(?<!\\)\|/);
 
-function claimsOfPart({ kind, line, markdown }: Part, list: SourceList): Claim[] {
+function claimsOfPart({ kind, line, markdown }: Part, list: Citable): Claim[] {
   if (kind === "row") {
     const cells = cellsOf(markdown).map((cell, index) => readCitations(cell.trim(), list, index === 0));
     const text = cells.map((cell) => tidy(cell.text)).join(" | ");
@@ -138,8 +138,8 @@ function groupsOf(parts: readonly Part[]): Part[][] {
  * Every claim of a draft, in order. A list, table or quotation with no citation of its own takes that of the
  * sentence that introduces it, of its header, or of the "Source:" line under it.
  */
-export function claimsIn(draft: string): Claim[] {
-  const list = splitSourceList(printable(draft));
+export function claimsIn(draft: string, isRead: Citable["isRead"] = () => false): Claim[] {
+  const list = { ...splitSourceList(printable(draft)), isRead };
   const claims: Claim[] = [];
   let above: Claim[] = [];
   const lend = (targets: string[], to: readonly Claim[]): void => {

@@ -22,12 +22,14 @@ interface Concept {
 
 /** What a writer adds around a fact, and no source need have. */
 const FRAMING =
-  /\b(?:according|reports?|reported|says?|said|states?|stated|notes?|noted|writes?|wrote|shows?|showed|finds?|found|explains?|puts?|docs?|documentation|manual|paper|study|article|authors?|source|about|around|roughly|approximately|nearly|almost|reach(?:e[sd])?|came|hit)\b|根据|据|报告|报道|显示|指出|表示|提到|写道|文档|文章|作者|大约|左右|达到|约|截至/gi;
+  /\b(?:according|reports?|reported|says?|said|states?|stated|notes?|noted|writes?|wrote|shows?|showed|finds?|found|explains?|puts?|docs?|documentation|manual|paper|study|article|authors?|source|about|around|roughly|approximately|nearly|almost|reach(?:e[sd])?|came|hit|fiscal(?: year)?(?= \d{4}))\b|根据|据|报告|报道|显示|指出|表示|提到|写道|文档|文章|作者|大约|左右|达到|约|截至/gi;
 /** Who says so, which a source seldom does of itself; and a month, which it may write in digits. */
 const ATTRIBUTION = new RegExp(
   String.raw`\b(?:[Aa]ccording to|[Pp]er|[Ss]ee|reported by)\b[^,;]*|^.{0,80}?\b(?:reports?|reported|says?|said|states?|notes?|writes?|wrote|shows?|found|lists?|puts?|estimates?)\b|${MONTH_NAME}|^.*\|.*$`,
   "g",
 );
+/** Chinese puts these after a number, as in 2031年 and 40名员工, where English has no word. */
+const COUNTER = /^[年月日个名位家台辆座条件项份只张款]$/;
 /** A word that one sentence of a long report has is no more telling than one that twenty have. */
 const MOST_RARITY = 4;
 const NAME_WEIGHT = 1.5;
@@ -90,7 +92,9 @@ export function conceptsOf(
   const telling = withoutDirection(words)
     .replace(FRAMING, " ")
     .replace(/(?<=\b[A-Z]{1,3})&(?=[A-Z]\b)/g, "A");
-  const terms = readWording(telling, new Set([source.language])).terms.filter(({ word }) => !/^[a-z]$/.test(word));
+  const terms = readWording(telling, new Set([source.language])).terms.filter(
+    ({ word, isTranslated }) => !/^[a-z]$/.test(word) && !(isTranslated && COUNTER.test(word)),
+  );
   // Only spaced words make pairs, so the others are keyed apart.
   const byKey = new Map(
     terms.map((term) => [

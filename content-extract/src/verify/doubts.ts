@@ -5,6 +5,7 @@ import { contrastOf } from "./vocabulary.ts";
 import { countedBy, directionOf } from "./wording.ts";
 
 export const OFF_SUBJECT = "The passage may be about something else.";
+const CHANGE = /change|increase|decrease|growth|variance|\bvs\b|%|[增减变]/i;
 const WHOLE = /total|consolidated|overall|\ball\b|[合总]计/i;
 
 /** A round number, a year or a small count is in many a passage by chance. */
@@ -27,9 +28,15 @@ function isOfOtherThing({ text, claimed, subject }: Sought, own: Candidate, sett
   return isCount ? !subject.isEchoed(ours, setting) : !own.hasCompany && !subject.isEchoed(text, setting);
 }
 
-function doubtAboutCell({ clause, figures, source, subject }: Sought, own: Candidate): string | undefined {
+function doubtAboutCell(
+  { text, claimed, clause, figures, source, subject }: Sought,
+  own: Candidate,
+  setting: string,
+): string | undefined {
   const row = own.statement.text.split("|")[1]?.trim() ?? "";
   if (/\p{L}{2}/u.test(row) && !WHOLE.test(row) && subject.weightIn(row) === 0) return `It is in the row "${row}".`;
+  const isChange = directionOf(clause.words) !== 0 && /(?:\bby|了) ?\W?$/.test(text.slice(0, claimed.start));
+  if (isChange && !CHANGE.test(setting)) return "The sentence speaks of a change, and the table does not.";
   const yearOf = ({ dates }: Clause): number => Number(dates.find(({ kind }) => kind === "year")?.digits ?? 0);
   const year = yearOf(own.clause);
   if (!year || looksBack(clause) || yearOf(clause) || figures.some(({ kind }) => kind === "year")) return undefined;
@@ -44,9 +51,10 @@ export function doubtAbout(sought: Sought, own: Candidate): string | undefined {
   if (directionOf(clause.words) * directionOf(own.clause.words) < 0)
     return "One speaks of a rise, and the other of a fall.";
   const setting = `${own.statement.text} ${own.column} ${source.settingOf(own.statement)}`;
-  const contrast = contrastOf(clause.words, own.clause.words, own.column ? setting : "");
+  const caption = own.column && source.captionOf(own.statement.block);
+  const contrast = contrastOf(clause.words, `${own.clause.words} ${caption}`, own.column ? setting : "");
   if (contrast) return `The sentence speaks of "${contrast[0]}", and the passage of "${contrast[1]}".`;
   if (claimed.kind !== "measure") return undefined;
   if (isOfOtherThing(sought, own, setting)) return OFF_SUBJECT;
-  return own.column ? doubtAboutCell(sought, own) : undefined;
+  return own.column ? doubtAboutCell(sought, own, setting) : undefined;
 }

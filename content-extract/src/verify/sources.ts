@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from "node:querystring";
 import pMap from "p-map";
 import { attempt } from "../../../shared/attempt.ts";
 import { userPath } from "../../../shared/cli/user-file.ts";
@@ -14,12 +15,19 @@ export const SOURCES_AT_ONCE = 10;
 export type Source = { snapshot: Snapshot; failure?: undefined } | { snapshot?: undefined; failure: FailureInfo };
 
 /** A draft may be anyone's, so it cannot make us open a file: only one that the agent has read is checked. */
-function readFile(ctx: Context, path: string): Source {
-  const snapshot = lastSnapshotOf(ctx, userPath(ctx, path));
-  if (snapshot) return { snapshot };
-  throw new Failure("unsupported", "This is no web address, nor a file that was read earlier", {
-    hint: "Cite the full URL, or first read the file with `extract --file`.",
-  });
+function recallFile(ctx: Context, path: string): Snapshot | undefined {
+  return lastSnapshotOf(ctx, userPath(ctx, path)) ?? lastSnapshotOf(ctx, userPath(ctx, percentDecode(path)));
+}
+
+export const isReadFile = (ctx: Context, path: string): boolean => ctx.localFiles && !!recallFile(ctx, path);
+
+/** With no scheme, "example.org" is a host, but not "scan.png", nor a "notes.zip" that was read as a file. */
+async function webAddressOf(ctx: Context, target: string): Promise<URL | undefined> {
+  const url = parseAddress(target);
+  if (!url || url.protocol === "file:") return undefined;
+  if (target.includes(":")) return url;
+  const { parse } = await import("tldts");
+  return parse(url.hostname).isIcann && !isReadFile(ctx, target) ? url : undefined;
 }
 
 async function readSource(ctx: Context, target: string, force: boolean): Promise<Source> {
@@ -28,8 +36,14 @@ async function readSource(ctx: Context, target: string, force: boolean): Promise
       hint: `Add a line such as "${target} https://…" to its list of sources.`,
     });
   }
-  const url = parseAddress(target);
-  if (!url || url.protocol === "file:") return readFile(ctx, target);
+  const url = await webAddressOf(ctx, target);
+  if (!url) {
+    const snapshot = recallFile(ctx, target);
+    if (snapshot) return { snapshot };
+    throw new Failure("unsupported", "This is no web address, nor a file that was read earlier", {
+      hint: "Cite the full URL, or first read the file with `extract --file`.",
+    });
+  }
   const reading = await (force ? readUrl(ctx, url.href, { force }) : recallUrl(ctx, url));
   return reading.failure ? { failure: reading.failure } : { snapshot: reading.snapshot };
 }

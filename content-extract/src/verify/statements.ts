@@ -45,6 +45,8 @@ export interface Statements {
   clauseOf(stated: Stated): Clause;
   /** From the top. */
   headingsOf(statement: Statement): readonly string[];
+  /** The words that introduce a table or list. */
+  captionOf(block: Block): string;
   /** What a statement is read under: its headings, its table's caption, and the sentences just before it. */
   settingOf(statement: Statement): string;
   /** The text before its paragraph, where a name may be said once for what follows. */
@@ -60,6 +62,10 @@ const CAPTION_CHARS = 300;
 /** About a page: "in millions" is said once, at its top. */
 const SCALE_REACH = 6000;
 const MOST_HEADER_ROWS = 4;
+/** A line this short, such as "(In millions)", may stand between a table and the sentence that introduces it. */
+const NOTE_CHARS = 100;
+const MOST_NOTES = 3;
+const INTRODUCES = /[:：]\s*$/;
 const FIELD = /^[^:：。]{1,30}(?:: |：).{1,60}$/;
 const MOST_FIELDS = 8;
 /** So many statements tell the language. */
@@ -137,6 +143,18 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
     const name = all.slice(Math.max(0, index - MOST_FIELDS), index).findLast((line) => !isField(line));
     return name && name.text.length <= CAPTION_CHARS ? [name] : [];
   };
+  const captionOf = remembering((block: Block): string => {
+    const first = firstOf.get(block) ?? 0;
+    const above = all.slice(Math.max(0, first - MOST_NOTES - 1), first);
+    const last = above.at(-1);
+    if (!last || last.block.kind === "table" || (block.kind === "prose" && !INTRODUCES.test(last.text))) return "";
+    const opening = above.findLast(
+      ({ text, block: { kind } }) => kind !== "prose" || text.length > NOTE_CHARS || INTRODUCES.test(text),
+    );
+    const isIntroduced = block.kind === "table" && opening && INTRODUCES.test(opening.text);
+    const lines = isIntroduced ? above.slice(above.indexOf(opening)) : [last];
+    return lines.map(({ text }) => text.slice(-CAPTION_CHARS)).join("\n");
+  });
   const pathAt = pathFinder(headingsOf(markdown, blocks));
   return {
     markdown,
@@ -171,6 +189,7 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
       ),
     ),
     figuresOf,
+    captionOf,
     clauseOf: remembering(({ statement, figure, column }: Stated) => {
       if (statement.block.kind !== "table") return clausesOf(statement)(figure);
       const figures = figuresOf(statement).map((stated) => stated.figure);
@@ -182,15 +201,12 @@ export function statementsOf({ markdown, about }: { markdown: string; about: str
     }),
     settingOf: remembering(({ block, index }: Statement) => {
       const first = firstOf.get(block) ?? 0;
-      const above = all[first - 1];
-      const isIntroduced = block.kind !== "prose" || /[:：]\s*$/.test(above?.text ?? "");
       const before =
         block.kind === "table" ? [] : [...linesAbove(index), ...all.slice(Math.max(first, index - 2), index)];
-      const caption = isIntroduced && above?.block.kind !== "table" ? (above?.text.slice(-CAPTION_CHARS) ?? "") : "";
       const corner = block.kind === "table" ? (columnsOf(block)[1] ?? "") : "";
       return [
         ...pathAt(block.start).map(({ title }) => title),
-        caption,
+        captionOf(block),
         corner,
         ...before.map(({ text }) => text),
       ].join("\n");

@@ -64,6 +64,11 @@ export function subjectOf(words: string, source: Statements): Subject {
   }
   const surenessIn = remembering((text: string) => concepts.map((concept) => surenessOf(concept, text, source)));
   const hasNames = concepts.some(({ kind }) => kind === "name");
+  // A caption says what a table's figures are, as a heading does of a section.
+  const nameAbove = remembering((statement: Statement): string => {
+    const heading = source.headingsOf(statement).slice(1).at(-1) ?? "";
+    return statement.block.kind === "table" ? `${heading}\n${source.captionOf(statement.block)}` : heading;
+  });
   const creditor: Subject["creditor"] = (focus, label = "") => {
     const [inFocus, inLabel, inFront] = [surenessIn(focus), surenessIn(label), surenessIn(source.front)];
     const weights = concepts.map(({ weight }, index) =>
@@ -74,7 +79,7 @@ export function subjectOf(words: string, source: Statements): Subject {
       const [inClause = [], inStatement = [], inHeading = [], inSetting = []] = [
         clause,
         statement.text,
-        source.headingsOf(statement).slice(1).at(-1) ?? "",
+        nameAbove(statement),
         source.settingOf(statement),
       ].map(surenessIn);
       const inLeadUp = hasNames ? surenessIn(source.leadUpOf(statement)) : [];

@@ -1,11 +1,12 @@
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { clip } from "../../../shared/text/weight.ts";
+import { remembering } from "../remembering.ts";
 import { claimChecker } from "./check-claims.ts";
 import { claimsIn } from "./claims.ts";
 import { literalsOf, needsCitation } from "./literals.ts";
 import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
-import { readSources } from "./sources.ts";
+import { isReadFile, readSources } from "./sources.ts";
 
 export const MOST_CLAIMS = 1000;
 export const MOST_UNCITED_SHOWN = 10;
@@ -19,7 +20,10 @@ export async function verifyDraft(
   draft: string,
   options: { force: boolean; timeoutMs: number },
 ): Promise<Verification> {
-  const all = claimsIn(draft);
+  const all = claimsIn(
+    draft,
+    remembering((path: string) => isReadFile(ctx, path)),
+  );
   const cited = all.filter(({ targets }) => targets.length > 0);
   if (cited.length > MOST_CLAIMS) {
     throw new Failure("too_large", `The draft has ${cited.length} cited sentences, and the most is ${MOST_CLAIMS}`, {
