@@ -11,6 +11,7 @@ import { addressOf, lastSnapshotOf, type Snapshot } from "../snapshots.ts";
 
 export const MOST_SOURCES = 100;
 export const SOURCES_AT_ONCE = 10;
+const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|[a-z]{2})$/i;
 
 export type Source = { snapshot: Snapshot; failure?: undefined } | { snapshot?: undefined; failure: FailureInfo };
 
@@ -21,13 +22,11 @@ function recallFile(ctx: Context, path: string): Snapshot | undefined {
 
 export const isReadFile = (ctx: Context, path: string): boolean => ctx.localFiles && !!recallFile(ctx, path);
 
-/** With no scheme, "example.org" is a host, but not "scan.png", nor a "notes.zip" that was read as a file. */
-async function webAddressOf(ctx: Context, target: string): Promise<URL | undefined> {
+/** With no scheme, "example.org" is a host, but not "scan.png", nor a "notes.rs" that was read as a file. */
+function webAddressOf(ctx: Context, target: string): URL | undefined {
   const url = parseAddress(target);
   if (!url || url.protocol === "file:") return undefined;
-  if (target.includes(":")) return url;
-  const { parse } = await import("tldts");
-  return parse(url.hostname).isIcann && !isReadFile(ctx, target) ? url : undefined;
+  return target.includes(":") || (SITE.test(target) && !isReadFile(ctx, target)) ? url : undefined;
 }
 
 async function readSource(ctx: Context, target: string, force: boolean): Promise<Source> {
@@ -36,7 +35,7 @@ async function readSource(ctx: Context, target: string, force: boolean): Promise
       hint: `Add a line such as "${target} https://…" to its list of sources.`,
     });
   }
-  const url = await webAddressOf(ctx, target);
+  const url = webAddressOf(ctx, target);
   if (!url) {
     const snapshot = recallFile(ctx, target);
     if (snapshot) return { snapshot };
