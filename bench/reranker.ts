@@ -1,5 +1,5 @@
 import { type Context, createContext } from "../shared/context.ts";
-import { type Reranker, rerankerOf } from "../shared/rerank/rerank.ts";
+import { type Reranker, rerankerOf } from "../shared/passages/reranker/rerank.ts";
 
 /** The user's RERANK_ variables and the state folder that holds a downloaded model. Absent when no URL is set. */
 export const RERANK_ENV = process.env.RERANK_API_URL

@@ -2,11 +2,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { CHAIN } from "../../shared/fakes/github-samples.ts";
-import { REPORT_FACT } from "../../shared/fakes/pdf.ts";
-import { UPGRADE } from "../../shared/fakes/release-samples.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { shellWords } from "../../shared/output/markdown.ts";
+import { CHAIN } from "../../shared/test/fakes/github-samples.ts";
+import { REPORT_FACT } from "../../shared/test/fakes/pdf.ts";
+import { UPGRADE } from "../../shared/test/fakes/release-samples.ts";
 import { TALK } from "../world/talk.ts";
 import { startWorld, type World } from "../world/world.ts";
 

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
+import { markdownTable } from "../../content-extract/src/formats/table.ts";
 import { extractDocument } from "../../content-extract/src/index.ts";
-import { markdownTable } from "../../content-extract/src/table.ts";
 
 /** A file's Markdown. A reader that throws is scored as if it gave none. */
 export type Reader = (path: string) => Promise<string>;

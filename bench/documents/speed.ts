@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { body, startFake } from "../../shared/fakes/server.ts";
+import { body, startFake } from "../../shared/test/fakes/server.ts";
 import { CORPUS } from "../corpus.ts";
 import { type Figure, isMissed, lineOf, memory } from "../speed/figure.ts";
 import {

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { extractWithModel, type HtmlPage } from "../../content-extract/src/html/engine.ts";
-import { packModel, unpackModel } from "../../content-extract/src/html/select/model-file.ts";
-import type { Model } from "../../content-extract/src/html/select/score.ts";
+import { extractWithModel, type HtmlPage } from "../../content-extract/src/formats/html/engine.ts";
+import { packModel, unpackModel } from "../../content-extract/src/formats/html/select/model-file.ts";
+import type { Model } from "../../content-extract/src/formats/html/select/score.ts";
 import { type CorpusPage, foldsBySite } from "./corpus.ts";
 import { fitModel } from "./training/fit.ts";
 import { type Lesson, prepareLessons } from "./training/lessons.ts";

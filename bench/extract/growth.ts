@@ -1,4 +1,4 @@
-import { extractHtml } from "../../content-extract/src/html/page.ts";
+import { extractHtml } from "../../content-extract/src/formats/html/page.ts";
 
 const SENTENCE = "The gauge records the height of the water every six minutes, and has done so since 1952. ";
 const SMALL_CHARS = 250_000;

@@ -1,9 +1,9 @@
 import { parseArgs } from "node:util";
 import { parseDocument } from "htmlparser2";
-import { askArticleExtractor } from "../../content-extract/src/html/article-extractor.ts";
-import type { HtmlPage } from "../../content-extract/src/html/engine.ts";
-import { extractHtml } from "../../content-extract/src/html/page.ts";
-import { fromOwnHtml } from "../../content-extract/src/readers/registry.ts";
+import { askArticleExtractor } from "../../content-extract/src/formats/html/article-extractor.ts";
+import type { HtmlPage } from "../../content-extract/src/formats/html/engine.ts";
+import { extractHtml } from "../../content-extract/src/formats/html/page.ts";
+import { fromOwnHtml } from "../../content-extract/src/reading/readers/registry.ts";
 import { DATA_OPTION } from "../corpus.ts";
 import { type CorpusPage, f1Of, loadCorpus, meanF1, SET_NAMES } from "./corpus.ts";
 import { crossValidate } from "./cross-validate.ts";

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { packModel } from "../../content-extract/src/html/select/model-file.ts";
+import { packModel } from "../../content-extract/src/formats/html/select/model-file.ts";
 import { DATA_OPTION } from "../corpus.ts";
 import { loadCorpus } from "./corpus.ts";
 import { fitModel } from "./training/fit.ts";
 import { prepareLessons } from "./training/lessons.ts";
 
-const MODEL_FILE = new URL("../../content-extract/src/html/select/model.json", import.meta.url);
+const MODEL_FILE = new URL("../../content-extract/src/formats/html/select/model.json", import.meta.url);
 
 const { values } = parseArgs({ options: { ...DATA_OPTION, check: { type: "boolean" } } });
 const corpus = loadCorpus();

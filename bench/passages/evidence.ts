@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { pageStarts } from "../../content-extract/src/formats/page-markers.ts";
 import { extractDocument } from "../../content-extract/src/index.ts";
-import { pageStarts } from "../../content-extract/src/page-markers.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import type { Passage } from "../../shared/passages/select.ts";
 import { digest } from "../../shared/state/digest.ts";
@@ -31,7 +31,7 @@ type Case = z.infer<typeof Question> & { markdown: string };
 
 /** Converting takes most of a run, so the Markdown is kept until the PDF reader's source changes. */
 async function convertPdf(path: string): Promise<string> {
-  const reader = join(INSTALL_ROOT, "content-extract/src/pdf");
+  const reader = join(INSTALL_ROOT, "content-extract/src/formats/pdf");
   const sources = readdirSync(reader, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
   const version = digest(sources.map((name) => readFileSync(join(reader, name), "utf8")).join(""));
   const folder = join(INSTALL_ROOT, "node_modules/.cache/bench-passages", version);

@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import * as z from "zod/mini";
-import { longReport, REPORT_FACT } from "../../shared/fakes/pdf.ts";
-import { body, html, startFake } from "../../shared/fakes/server.ts";
+import { longReport, REPORT_FACT } from "../../shared/test/fakes/pdf.ts";
+import { body, html, startFake } from "../../shared/test/fakes/server.ts";
 import { pageOf } from "../world/pages.ts";
 import { GUIDES } from "../world/stories.ts";
 import { type Figure, memory, ratio } from "./figure.ts";

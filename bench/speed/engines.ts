@@ -1,8 +1,8 @@
-import { braveSearch } from "../../shared/fakes/brave.ts";
-import { exaSearch } from "../../shared/fakes/exa.ts";
-import type { SamplePage } from "../../shared/fakes/search-samples.ts";
-import { delayed, type Handler, type Routes, startFake } from "../../shared/fakes/server.ts";
-import { tavilySearch } from "../../shared/fakes/tavily.ts";
+import { braveSearch } from "../../shared/test/fakes/brave.ts";
+import { exaSearch } from "../../shared/test/fakes/exa.ts";
+import type { SamplePage } from "../../shared/test/fakes/search-samples.ts";
+import { delayed, type Handler, type Routes, startFake } from "../../shared/test/fakes/server.ts";
+import { tavilySearch } from "../../shared/test/fakes/tavily.ts";
 import { dateOf } from "../world/pages.ts";
 import { GUIDES, NEWS } from "../world/stories.ts";
 import type { Env } from "./measure.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { exaSearch } from "../../shared/fakes/exa.ts";
-import { delayed, respond, startFake } from "../../shared/fakes/server.ts";
+import { exaSearch } from "../../shared/test/fakes/exa.ts";
+import { delayed, respond, startFake } from "../../shared/test/fakes/server.ts";
 import { startEngines } from "./engines.ts";
 import { type Figure, memory, ratio } from "./figure.ts";
 import { BARE_NODE, type Bench, type Command, type Env, LAUNCHER, measure, newUser, runOnce } from "./measure.ts";

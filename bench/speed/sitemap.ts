@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { body, html, respond, startFake } from "../../shared/fakes/server.ts";
+import { body, html, respond, startFake } from "../../shared/test/fakes/server.ts";
 import { type Figure, memory } from "./figure.ts";
 import { type Bench, LAUNCHER, measure, newUser } from "./measure.ts";
 

@@ -1,8 +1,8 @@
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SERVICE_IDS, SERVICES } from "../../shared/config/services.ts";
-import { html, startFake, status } from "../../shared/fakes/server.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { html, startFake, status } from "../../shared/test/fakes/server.ts";
 import { DAY_MS } from "../../shared/text/dates.ts";
 import { startEngines } from "./engines.ts";
 import type { Figure } from "./figure.ts";

@@ -1,6 +1,6 @@
-import { github } from "../../shared/fakes/github.ts";
-import { longThread } from "../../shared/fakes/github-samples.ts";
-import { startFake } from "../../shared/fakes/server.ts";
+import { github } from "../../shared/test/fakes/github.ts";
+import { longThread } from "../../shared/test/fakes/github-samples.ts";
+import { startFake } from "../../shared/test/fakes/server.ts";
 import { type Figure, memory, ratio } from "./figure.ts";
 import { type Bench, type Cost, LAUNCHER, measure, newUser } from "./measure.ts";
 

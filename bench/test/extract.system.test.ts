@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judge } from "../../content-extract/src/ladder/judge.ts";
+import { judge } from "../../content-extract/src/reading/ladder/judge.ts";
 import { context } from "../../shared/test/harness.ts";
 import { f1Of, loadCorpus, SET_NAMES } from "../extract/corpus.ts";
 

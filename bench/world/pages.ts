@@ -1,6 +1,6 @@
-import { longReport } from "../../shared/fakes/pdf.ts";
-import { escapeHtml } from "../../shared/fakes/search-samples.ts";
-import { body, html, type Routes, respond } from "../../shared/fakes/server.ts";
+import { longReport } from "../../shared/test/fakes/pdf.ts";
+import { escapeHtml } from "../../shared/test/fakes/search-samples.ts";
+import { body, html, type Routes, respond } from "../../shared/test/fakes/server.ts";
 import { DAY_MS } from "../../shared/text/dates.ts";
 import { GUIDES, NEWS, type Story } from "./stories.ts";
 

@@ -1,4 +1,4 @@
-import type { HnItem } from "../../shared/fakes/hackernews.ts";
+import type { HnItem } from "../../shared/test/fakes/hackernews.ts";
 
 /** Invented articles about Widget, an invented HTTP library. */
 export interface Story {

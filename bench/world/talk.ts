@@ -1,4 +1,4 @@
-import { json3, type YtdlpScenario } from "../../shared/fakes/video.ts";
+import { json3, type YtdlpScenario } from "../../shared/test/fakes/video.ts";
 
 /** An invented talk of an hour, and a question that a minute of it answers. */
 export const TALK = { url: "https://youtu.be/widgetTalk1", question: "why did they drop the message queue" };

@@ -102,7 +102,7 @@ async function set(ctx: Context, name: string, value: string | undefined): Promi
 }
 
 async function downloadReranker(ctx: Context): Promise<Report> {
-  const path = await (await import("../../shared/rerank/download.ts")).downloadLocalReranker(ctx);
+  const path = await (await import("../../shared/passages/reranker/download.ts")).downloadLocalReranker(ctx);
   const { url } = ctx.config.service("rerank");
   if (!url) await change(ctx, entryNamed("rerank.apiUrl"), LOCAL_RERANKER);
   const isInUse = !url || url === LOCAL_RERANKER;

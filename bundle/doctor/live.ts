@@ -9,7 +9,7 @@ import { api } from "../../shared/net/api.ts";
 import { replyFailure } from "../../shared/net/api-reply.ts";
 import { type Answer, invoke, type Operation } from "../../shared/operation.ts";
 import { createView } from "../../shared/output/view.ts";
-import { rerankerOf } from "../../shared/rerank/rerank.ts";
+import { rerankerOf } from "../../shared/passages/reranker/rerank.ts";
 import { listModels, xSearch } from "../../x-search/src/index.ts";
 import { maskKey } from "../config/current.ts";
 import type { LiveCheck } from "./report.ts";

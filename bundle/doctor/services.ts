@@ -5,7 +5,7 @@ import { Failure } from "../../shared/failure.ts";
 import { notConfigured } from "../../shared/net/api.ts";
 import { callersOf, wakeful } from "../../shared/net/key-pool.ts";
 import { restFailure } from "../../shared/net/rest.ts";
-import { findLocalReranker } from "../../shared/rerank/model-files.ts";
+import { findLocalReranker } from "../../shared/passages/reranker/model-files.ts";
 import { githubEndpoint } from "../../shared/vendors/github.ts";
 import { maskKey } from "../config/current.ts";
 

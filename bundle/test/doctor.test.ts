@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { exaRoutes } from "../../shared/fakes/exa.ts";
-import { html, json } from "../../shared/fakes/server.ts";
-import { xaiRoutes } from "../../shared/fakes/xai.ts";
+import { exaRoutes } from "../../shared/test/fakes/exa.ts";
+import { html, json } from "../../shared/test/fakes/server.ts";
+import { xaiRoutes } from "../../shared/test/fakes/xai.ts";
 import { cli, fake, sandbox } from "../../shared/test/harness.ts";
 import { weigh } from "../../shared/text/weight.ts";
 import { OPERATIONS } from "../catalog.ts";

@@ -3,7 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { CHAIN } from "../../shared/fakes/github-samples.ts";
+import { CHAIN } from "../../shared/test/fakes/github-samples.ts";
 import { run, sandbox } from "../../shared/test/harness.ts";
 import { SKILLS } from "../install/hosts.ts";
 import { mcpClient, world } from "./world.ts";

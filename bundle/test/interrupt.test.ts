@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { github } from "../../shared/fakes/github.ts";
-import { CHAIN, fixChain, longThread } from "../../shared/fakes/github-samples.ts";
-import { html } from "../../shared/fakes/server.ts";
+import { github } from "../../shared/test/fakes/github.ts";
+import { CHAIN, fixChain, longThread } from "../../shared/test/fakes/github-samples.ts";
+import { html } from "../../shared/test/fakes/server.ts";
 import { cli, fake, start } from "../../shared/test/harness.ts";
 import { OPERATIONS } from "../catalog.ts";
 

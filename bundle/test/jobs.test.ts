@@ -1,7 +1,7 @@
 import { countTokens } from "gpt-tokenizer";
 import { expect, test } from "vitest";
-import { CHAIN } from "../../shared/fakes/github-samples.ts";
-import { REPORT_FACT } from "../../shared/fakes/pdf.ts";
+import { CHAIN } from "../../shared/test/fakes/github-samples.ts";
+import { REPORT_FACT } from "../../shared/test/fakes/pdf.ts";
 import { run } from "../../shared/test/harness.ts";
 import { world } from "./world.ts";
 

@@ -13,8 +13,8 @@ import {
 import { basename, join } from "node:path";
 import { Script } from "node:vm";
 import { expect, test } from "vitest";
-import { exaRoutes } from "../../shared/fakes/exa.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { exaRoutes } from "../../shared/test/fakes/exa.ts";
 import { fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
 import { COMMANDS } from "../docs/pages.ts";
 import { SKILLS } from "../install/hosts.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { exaRoutes } from "../../shared/fakes/exa.ts";
-import { html, json, respond } from "../../shared/fakes/server.ts";
+import { exaRoutes } from "../../shared/test/fakes/exa.ts";
+import { html, json, respond } from "../../shared/test/fakes/server.ts";
 import { cli, fake } from "../../shared/test/harness.ts";
 import { OPERATIONS } from "../catalog.ts";
 

@@ -4,8 +4,8 @@ import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { REPORT_FACT } from "../../shared/fakes/pdf.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { REPORT_FACT } from "../../shared/test/fakes/pdf.ts";
 import { scratchFolder } from "../../shared/test/harness.ts";
 import { world } from "./world.ts";
 

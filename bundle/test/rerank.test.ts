@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { holdsPrivate } from "../../content-extract/src/quote/privacy.ts";
-import { rerankRoutes } from "../../shared/fakes/rerank.ts";
-import { body, status } from "../../shared/fakes/server.ts";
+import { holdsPrivate } from "../../content-extract/src/reading/quote/privacy.ts";
+import { rerankRoutes } from "../../shared/test/fakes/rerank.ts";
+import { body, status } from "../../shared/test/fakes/server.ts";
 import { cli, context, fake, sandbox } from "../../shared/test/harness.ts";
 import { OPERATIONS } from "../catalog.ts";
 

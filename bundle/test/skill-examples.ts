@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { CHAIN } from "../../shared/fakes/github-samples.ts";
-import { longReport } from "../../shared/fakes/pdf.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { CHAIN } from "../../shared/test/fakes/github-samples.ts";
+import { longReport } from "../../shared/test/fakes/pdf.ts";
 import { cli, run } from "../../shared/test/harness.ts";
 import { COMMANDS } from "../docs/pages.ts";
 import { world } from "./world.ts";

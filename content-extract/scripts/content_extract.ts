@@ -1,4 +1,4 @@
 import { main } from "../../shared/cli/main.ts";
-import { extract } from "../src/extract/operation.ts";
+import { extract } from "../src/commands/extract/operation.ts";
 
 main(extract);

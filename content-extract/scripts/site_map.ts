@@ -1,4 +1,4 @@
 import { main } from "../../shared/cli/main.ts";
-import { map } from "../src/map/operation.ts";
+import { map } from "../src/commands/map/operation.ts";
 
 main(map);

@@ -1,4 +1,4 @@
 import { main } from "../../shared/cli/main.ts";
-import { verify } from "../src/verify/operation.ts";
+import { verify } from "../src/commands/verify/operation.ts";
 
 main(verify);

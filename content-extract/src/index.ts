@@ -1,8 +1,10 @@
-export { parseAddress } from "./address.ts";
 export { type FoundBrowser, findBrowser } from "./browser/find.ts";
 export { browser } from "./browser/operation.ts";
 export { loadBrowserSearch } from "./browser/search/load.ts";
-export { extract } from "./extract/operation.ts";
+export { extract } from "./commands/extract/operation.ts";
+export { map } from "./commands/map/operation.ts";
+export { verify } from "./commands/verify/operation.ts";
+export { reportOnOcr } from "./formats/ocr/report.ts";
 export {
   type Document,
   extractDocument,
@@ -12,14 +14,12 @@ export {
   readDocument,
   recallDocument,
 } from "./library.ts";
-export { map } from "./map/operation.ts";
-export { reportOnOcr } from "./ocr/report.ts";
-export { readDraft, threadAt } from "./read-thread.ts";
-export type { Draft, DraftRef, ThreadOptions } from "./readers/draft.ts";
-export type { Changelog } from "./readers/github/changelog.ts";
-export type { Release } from "./readers/github/releases.ts";
-export { FORUMS } from "./readers/registry.ts";
-export * from "./readers/repo-address.ts";
-export type { Shipment } from "./readers/shipment.ts";
-export { findShipment, type History, openHistory } from "./repositories.ts";
-export { verify } from "./verify/operation.ts";
+export { parseAddress } from "./reading/address.ts";
+export { readDraft, threadAt } from "./reading/read-thread.ts";
+export type { Draft, DraftRef, ThreadOptions } from "./reading/readers/draft.ts";
+export type { Changelog } from "./reading/readers/github/changelog.ts";
+export type { Release } from "./reading/readers/github/releases.ts";
+export { FORUMS } from "./reading/readers/registry.ts";
+export * from "./reading/readers/repo-address.ts";
+export type { Shipment } from "./reading/readers/shipment.ts";
+export { findShipment, type History, openHistory } from "./reading/repositories.ts";

@@ -1,12 +1,12 @@
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
-import type { Content, ConvertOptions } from "./content.ts";
+import type { Content, ConvertOptions } from "./formats/content.ts";
 import type { DocumentInput } from "./formats/convert.ts";
-import type { ReadOptions } from "./ladder/climb.ts";
-import type { Attempt } from "./ladder/rung.ts";
-import type { quote as quoteNow } from "./quote/quote.ts";
-import { readUrl } from "./read-url.ts";
-import { loadSnapshot, type Snapshot } from "./snapshots.ts";
+import type { ReadOptions } from "./reading/ladder/climb.ts";
+import type { Attempt } from "./reading/ladder/rung.ts";
+import type { quote as quoteNow } from "./reading/quote/quote.ts";
+import { readUrl } from "./reading/read-url.ts";
+import { loadSnapshot, type Snapshot } from "./reading/snapshots.ts";
 
 export type { ReadOptions };
 export type Document = Snapshot & { attempts: Attempt[] };
@@ -32,7 +32,7 @@ export function recallDocument(ctx: Context, id: string | undefined): Snapshot |
 }
 
 export async function holdsPrivate(ctx: Context, documents: readonly Partial<Snapshot>[]): Promise<boolean> {
-  return (await import("./quote/privacy.ts")).holdsPrivate(ctx, documents);
+  return (await import("./reading/quote/privacy.ts")).holdsPrivate(ctx, documents);
 }
 
-export const quote: typeof quoteNow = async (...args) => (await import("./quote/quote.ts")).quote(...args);
+export const quote: typeof quoteNow = async (...args) => (await import("./reading/quote/quote.ts")).quote(...args);

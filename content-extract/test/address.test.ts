@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { thread } from "../../search-layer/src/index.ts";
-import { html, redirect, respond, status } from "../../shared/fakes/server.ts";
+import { html, redirect, respond, status } from "../../shared/test/fakes/server.ts";
 import { cli, fake } from "../../shared/test/harness.ts";
-import { parseAddress } from "../src/address.ts";
 import { extract, map } from "../src/index.ts";
+import { parseAddress } from "../src/reading/address.ts";
 import { article, user } from "./extract/samples.ts";
 
 const MANUAL = "https://example.org/manual.html";

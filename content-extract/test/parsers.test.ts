@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seeded } from "../../shared/test/properties.ts";
-import { parseAddress } from "../src/address.ts";
-import { parsePages } from "../src/extract/places.ts";
-import { compileFilter } from "../src/map/patterns.ts";
+import { parsePages } from "../src/commands/extract/places.ts";
+import { compileFilter } from "../src/commands/map/patterns.ts";
+import { parseAddress } from "../src/reading/address.ts";
 
 test("page ranges read the same with any dash, comma or digit width", () => {
   const range = fc.tuple(fc.integer({ min: 1, max: 999 }), fc.nat(50)).map(([first, more]) => [first, first + more]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { body } from "../../shared/fakes/server.ts";
+import { body } from "../../shared/test/fakes/server.ts";
 import { cli, fake } from "../../shared/test/harness.ts";
 import { verify } from "../src/index.ts";
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { body, json, status } from "../../shared/fakes/server.ts";
+import { body, json, status } from "../../shared/test/fakes/server.ts";
 import { cli, fake, sandbox } from "../../shared/test/harness.ts";
 import { weigh } from "../../shared/text/weight.ts";
+import { claimsIn } from "../src/commands/verify/claims.ts";
 import { extract, verify } from "../src/index.ts";
-import { claimsIn } from "../src/verify/claims.ts";
 
 const REPORT = `# Harbour Kilns annual report 2031
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { mineruError } from "../../shared/fakes/mineru.ts";
-import { body } from "../../shared/fakes/server.ts";
+import { mineruError } from "../../shared/test/fakes/mineru.ts";
+import { body } from "../../shared/test/fakes/server.ts";
 import { cli, context, fake } from "../../shared/test/harness.ts";
 import { weigh } from "../../shared/text/weight.ts";
 import { mineru, parseWithMineru } from "../src/index.ts";

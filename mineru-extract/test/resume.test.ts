@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { hang, reset } from "../../shared/fakes/faults.ts";
-import { mineruError } from "../../shared/fakes/mineru.ts";
-import { delayed, status } from "../../shared/fakes/server.ts";
+import { hang, reset } from "../../shared/test/fakes/faults.ts";
+import { mineruError } from "../../shared/test/fakes/mineru.ts";
+import { delayed, status } from "../../shared/test/fakes/server.ts";
 import { context, start } from "../../shared/test/harness.ts";
 import { PDF, PDF_URL, QUICKLY, setup } from "./setup.ts";
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type MineruOptions, mineruFake } from "../../shared/fakes/mineru.ts";
-import type { Routes } from "../../shared/fakes/server.ts";
+import { type MineruOptions, mineruFake } from "../../shared/test/fakes/mineru.ts";
+import type { Routes } from "../../shared/test/fakes/server.ts";
 import { cli, fake, sandbox } from "../../shared/test/harness.ts";
 import { mineru, parseDocuments } from "../src/index.ts";
 

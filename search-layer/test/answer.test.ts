@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { json, status } from "../../shared/fakes/server.ts";
-import { firecrawlSearchRoutes } from "../../shared/fakes/web-sources.ts";
-import { completion, forcedStream, relayRoutes, xaiRoutes } from "../../shared/fakes/xai.ts";
+import { json, status } from "../../shared/test/fakes/server.ts";
+import { firecrawlSearchRoutes } from "../../shared/test/fakes/web-sources.ts";
+import { completion, forcedStream, relayRoutes, xaiRoutes } from "../../shared/test/fakes/xai.ts";
 import { cli, fake, sandbox } from "../../shared/test/harness.ts";
 import { weigh } from "../../shared/text/weight.ts";
 import { answer } from "../src/answer/answer.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { pageUrl, repoAddress, threadAt, threadKey } from "../../content-extract/src/index.ts";
-import { READERS } from "../../content-extract/src/readers/registry.ts";
-import { exaRoutes } from "../../shared/fakes/exa.ts";
+import { READERS } from "../../content-extract/src/reading/readers/registry.ts";
+import { exaRoutes } from "../../shared/test/fakes/exa.ts";
 import { context } from "../../shared/test/harness.ts";
 import { seeded } from "../../shared/test/properties.ts";
 import { DAY_MS, dayOf } from "../../shared/text/dates.ts";

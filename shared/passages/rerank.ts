@@ -1,6 +1,6 @@
-import { type Reranker, type RerankJob, worthOfPlaces } from "../rerank/rerank.ts";
 import { weigh } from "../text/weight.ts";
 import type { Match } from "./match.ts";
+import { type Reranker, type RerankJob, worthOfPlaces } from "./reranker/rerank.ts";
 import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */

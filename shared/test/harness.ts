@@ -6,8 +6,8 @@ import { Readable } from "node:stream";
 import { onTestFinished } from "vitest";
 import { runCli } from "../cli/run-cli.ts";
 import { type ContextOptions, createContext } from "../context.ts";
-import { type Routes, startFake } from "../fakes/server.ts";
 import { INSTALL_ROOT } from "../install-root.ts";
+import { type Routes, startFake } from "./fakes/server.ts";
 
 type Env = Record<string, string | undefined>;
 

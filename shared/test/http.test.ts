@@ -4,12 +4,12 @@ import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:
 import { describe, expect, onTestFinished, test } from "vitest";
 import * as z from "zod/mini";
 import { within } from "../deadline.ts";
-import { compressionBomb, cutBody, drip, endless, hang, reset } from "../fakes/faults.ts";
-import { body, html, json, redirect, respond, status } from "../fakes/server.ts";
 import { api } from "../net/api.ts";
 import { maybe, rows } from "../net/api-reply.ts";
 import { fetchPage } from "../net/page.ts";
 import { tavilyApi } from "../vendors/tavily.ts";
+import { compressionBomb, cutBody, drip, endless, hang, reset } from "./fakes/faults.ts";
+import { body, html, json, redirect, respond, status } from "./fakes/server.ts";
 import { context, fake, sandbox } from "./harness.ts";
 
 const Results = z.object({ results: rows(z.object({ url: z.string(), title: maybe(z.string()) })) });

@@ -4,7 +4,7 @@ import { createServer } from "node:https";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { startFake } from "../fakes/server.ts";
+import { startFake } from "./fakes/server.ts";
 import { run, scratchFolder } from "./harness.ts";
 
 /** Both proxies connect out from this address, so a site can tell that a request came through them. */

@@ -3,8 +3,8 @@ import { createServer as createHttp2Server } from "node:http2";
 import { type AddressInfo, createServer } from "node:net";
 import zlib, { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { body, html, redirect, respond, status } from "../fakes/server.ts";
 import { fetchPage, pageFailure } from "../net/page.ts";
+import { body, html, redirect, respond, status } from "./fakes/server.ts";
 import { context, fake } from "./harness.ts";
 
 const PAGE = "<p>窑炉 manual</p>";

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { rerankRoutes } from "../fakes/rerank.ts";
-import { body, html, json, redirect, respond, status } from "../fakes/server.ts";
-import { downloadModel } from "../rerank/download.ts";
-import { rerankerOf } from "../rerank/rerank.ts";
+import { downloadModel } from "../passages/reranker/download.ts";
+import { rerankerOf } from "../passages/reranker/rerank.ts";
+import { rerankRoutes } from "./fakes/rerank.ts";
+import { body, html, json, redirect, respond, status } from "./fakes/server.ts";
 import { context, fake, scratchFolder } from "./harness.ts";
 
 const judge = (_query, text) => Number(/\d+/.exec(text)?.[0] ?? 0);

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
-import { annotate } from "../fakes/xai.ts";
 import { linksIn } from "../text/links.ts";
 import { joinBlocks } from "../vendors/xai/annotations.ts";
 import { readChat } from "../vendors/xai/chat.ts";
 import { firstJson, isRefusal, withoutMarkup } from "../vendors/xai/model-text.ts";
 import { fenceQuery } from "../vendors/xai/prompt.ts";
+import { annotate } from "./fakes/xai.ts";
 import { seeded } from "./properties.ts";
 
 const from = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 30 });

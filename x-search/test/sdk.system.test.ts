@@ -1,6 +1,6 @@
 import { createXai } from "@ai-sdk/xai";
 import { expect, test } from "vitest";
-import { xaiRoutes } from "../../shared/fakes/xai.ts";
+import { xaiRoutes } from "../../shared/test/fakes/xai.ts";
 import { context, fake } from "../../shared/test/harness.ts";
 import { xaiApi } from "../../shared/vendors/xai/endpoint.ts";
 import { askResponses } from "../../shared/vendors/xai/responses.ts";

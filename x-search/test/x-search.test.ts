@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { hang, reset } from "../../shared/fakes/faults.ts";
-import { body, html, json, status } from "../../shared/fakes/server.ts";
-import { xOembedRoutes } from "../../shared/fakes/x-oembed.ts";
-import { messageItem, relayRoutes, responseOf, SAMPLE_POST, xaiRoutes } from "../../shared/fakes/xai.ts";
+import { hang, reset } from "../../shared/test/fakes/faults.ts";
+import { body, html, json, status } from "../../shared/test/fakes/server.ts";
+import { xOembedRoutes } from "../../shared/test/fakes/x-oembed.ts";
+import { messageItem, relayRoutes, responseOf, SAMPLE_POST, xaiRoutes } from "../../shared/test/fakes/xai.ts";
 import { cli, context, fake, run, sandbox } from "../../shared/test/harness.ts";
 import { weigh } from "../../shared/text/weight.ts";
 import { listModels, xSearch } from "../src/index.ts";

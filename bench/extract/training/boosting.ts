@@ -1,4 +1,4 @@
-import type { Forest } from "../../../content-extract/src/html/select/forest.ts";
+import type { Forest } from "../../../content-extract/src/formats/html/select/forest.ts";
 import { seededRandom } from "./random.ts";
 
 export interface Example {

@@ -1,13 +1,13 @@
-import { between } from "../../../content-extract/src/html/select/features.ts";
+import { between } from "../../../content-extract/src/formats/html/select/features.ts";
 import {
   addConsensus,
   addWording,
   CONSENSUS_COLUMN,
   FEATURE_NAMES,
   type Model,
-} from "../../../content-extract/src/html/select/score.ts";
-import { runningTotals } from "../../../content-extract/src/html/select/survey.ts";
-import type { Vocabulary } from "../../../content-extract/src/html/select/wording.ts";
+} from "../../../content-extract/src/formats/html/select/score.ts";
+import { runningTotals } from "../../../content-extract/src/formats/html/select/survey.ts";
+import type { Vocabulary } from "../../../content-extract/src/formats/html/select/wording.ts";
 import { foldsBySite } from "../corpus.ts";
 import { type Boosting, type Example, fitForest } from "./boosting.ts";
 import { fitKindWeights } from "./kind-weights.ts";

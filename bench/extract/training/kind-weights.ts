@@ -4,7 +4,7 @@ import {
   guessKind,
   type KindWeights,
   PAGE_KINDS,
-} from "../../../content-extract/src/html/select/page-kind.ts";
+} from "../../../content-extract/src/formats/html/select/page-kind.ts";
 import { seededRandom } from "./random.ts";
 import { commonTerms } from "./word-weights.ts";
 

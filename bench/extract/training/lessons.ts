@@ -1,9 +1,9 @@
-import { cleanTree } from "../../../content-extract/src/html/clean/clean.ts";
-import { readHead } from "../../../content-extract/src/html/metadata.ts";
-import { parseHtml } from "../../../content-extract/src/html/parse.ts";
-import { layOut } from "../../../content-extract/src/html/select/layout.ts";
-import { measure, type Sheet } from "../../../content-extract/src/html/select/score.ts";
-import { surveyPage } from "../../../content-extract/src/html/select/survey.ts";
+import { cleanTree } from "../../../content-extract/src/formats/html/clean/clean.ts";
+import { readHead } from "../../../content-extract/src/formats/html/metadata.ts";
+import { parseHtml } from "../../../content-extract/src/formats/html/parse.ts";
+import { layOut } from "../../../content-extract/src/formats/html/select/layout.ts";
+import { measure, type Sheet } from "../../../content-extract/src/formats/html/select/score.ts";
+import { surveyPage } from "../../../content-extract/src/formats/html/select/survey.ts";
 import type { CorpusPage } from "../corpus.ts";
 import { tokenize as tokensOf } from "../score.ts";
 import { labelBlocks } from "./labels.ts";

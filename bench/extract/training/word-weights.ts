@@ -1,4 +1,4 @@
-import type { WordWeights } from "../../../content-extract/src/html/select/words.ts";
+import type { WordWeights } from "../../../content-extract/src/formats/html/select/words.ts";
 
 export interface WordExample {
   site: string;

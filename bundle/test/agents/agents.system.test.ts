@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { html } from "../../../shared/fakes/server.ts";
+import { html } from "../../../shared/test/fakes/server.ts";
 import { fake, run } from "../../../shared/test/harness.ts";
 import { SKILLS } from "../../install/hosts.ts";
 import { toolsOf } from "../../mcp/tools.ts";

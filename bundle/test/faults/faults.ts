@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import { compressionBomb, cutBody, drip, endless, hang, reset } from "../../../shared/fakes/faults.ts";
-import { body, type Call, type Handler, html, json, redirect, respond } from "../../../shared/fakes/server.ts";
 import { parseJson } from "../../../shared/net/api-reply.ts";
+import { compressionBomb, cutBody, drip, endless, hang, reset } from "../../../shared/test/fakes/faults.ts";
+import { body, type Call, type Handler, html, json, redirect, respond } from "../../../shared/test/fakes/server.ts";
 import { seeded } from "../../../shared/test/properties.ts";
 import { isRecord } from "../../../shared/text/saved-json.ts";
 

@@ -1,8 +1,8 @@
 import { extract } from "../../../content-extract/src/index.ts";
-import { RUNG_NAMES, type RungName } from "../../../content-extract/src/ladder/ladder.ts";
-import { mineruFake } from "../../../shared/fakes/mineru.ts";
-import { firecrawlScrape, tavilyExtract, waybackRoutes } from "../../../shared/fakes/readers.ts";
-import { html, type Routes } from "../../../shared/fakes/server.ts";
+import { RUNG_NAMES, type RungName } from "../../../content-extract/src/reading/ladder/ladder.ts";
+import { mineruFake } from "../../../shared/test/fakes/mineru.ts";
+import { firecrawlScrape, tavilyExtract, waybackRoutes } from "../../../shared/test/fakes/readers.ts";
+import { html, type Routes } from "../../../shared/test/fakes/server.ts";
 import { crossWithFaults } from "./cross.ts";
 import { KEY, type Subject } from "./trial.ts";
 

@@ -1,14 +1,14 @@
-import { READERS } from "../../../content-extract/src/readers/registry.ts";
+import { READERS } from "../../../content-extract/src/reading/readers/registry.ts";
 import { thread } from "../../../search-layer/src/index.ts";
-import { discourse } from "../../../shared/fakes/discourse.ts";
-import { github } from "../../../shared/fakes/github.ts";
-import { CHAIN, fixChain } from "../../../shared/fakes/github-samples.ts";
-import type { World } from "../../../shared/fakes/github-world.ts";
-import { type GitlabProject, gitlab } from "../../../shared/fakes/gitlab.ts";
-import { algoliaItems, firebaseItems } from "../../../shared/fakes/hackernews.ts";
-import { arcticShift, reddit } from "../../../shared/fakes/reddit.ts";
-import { stackexchangeQuestion } from "../../../shared/fakes/stackexchange.ts";
-import { v2ex } from "../../../shared/fakes/v2ex.ts";
+import { discourse } from "../../../shared/test/fakes/discourse.ts";
+import { github } from "../../../shared/test/fakes/github.ts";
+import { CHAIN, fixChain } from "../../../shared/test/fakes/github-samples.ts";
+import type { World } from "../../../shared/test/fakes/github-world.ts";
+import { type GitlabProject, gitlab } from "../../../shared/test/fakes/gitlab.ts";
+import { algoliaItems, firebaseItems } from "../../../shared/test/fakes/hackernews.ts";
+import { arcticShift, reddit } from "../../../shared/test/fakes/reddit.ts";
+import { stackexchangeQuestion } from "../../../shared/test/fakes/stackexchange.ts";
+import { v2ex } from "../../../shared/test/fakes/v2ex.ts";
 import { crossWithFaults } from "./cross.ts";
 import { KEY, type Subject } from "./trial.ts";
 

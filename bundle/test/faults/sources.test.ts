@@ -1,7 +1,7 @@
 import { search } from "../../../search-layer/src/index.ts";
 import { FAKED_SOURCES, routesOf } from "../../../search-layer/test/sources/fakes.ts";
-import { exaSearch } from "../../../shared/fakes/exa.ts";
-import { html, respond } from "../../../shared/fakes/server.ts";
+import { exaSearch } from "../../../shared/test/fakes/exa.ts";
+import { html, respond } from "../../../shared/test/fakes/server.ts";
 import { crossWithFaults } from "./cross.ts";
 import type { Subject } from "./trial.ts";
 

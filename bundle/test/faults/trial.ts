@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { SERVICE_IDS } from "../../../shared/config/services.ts";
-import { REDDIT_APP } from "../../../shared/fakes/reddit.ts";
-import { type Call, type Handler, type Routes, startFake, status } from "../../../shared/fakes/server.ts";
+import { REDDIT_APP } from "../../../shared/test/fakes/reddit.ts";
+import { type Call, type Handler, type Routes, startFake, status } from "../../../shared/test/fakes/server.ts";
 import { cli } from "../../../shared/test/harness.ts";
 
 export const KEY = "secret-key-0123456789";

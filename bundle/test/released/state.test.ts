@@ -3,9 +3,9 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFi
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { SESSIONS } from "../../../content-extract/src/browser/session/wire.ts";
-import { mineruFake } from "../../../shared/fakes/mineru.ts";
-import { type Routes, status } from "../../../shared/fakes/server.ts";
 import { digest } from "../../../shared/state/digest.ts";
+import { mineruFake } from "../../../shared/test/fakes/mineru.ts";
+import { type Routes, status } from "../../../shared/test/fakes/server.ts";
 import { cli, context, fake, scratchFolder } from "../../../shared/test/harness.ts";
 import { OPERATIONS } from "../../catalog.ts";
 import { realRoot } from "../../install/links.ts";

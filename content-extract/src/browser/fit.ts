@@ -2,7 +2,7 @@ import type { FailureInfo } from "../../../shared/failure.ts";
 import { fullest } from "../../../shared/output/fit.ts";
 import type { View } from "../../../shared/output/view.ts";
 import { clip } from "../../../shared/text/weight.ts";
-import { withoutLogin } from "../read-url.ts";
+import { withoutLogin } from "../reading/read-url.ts";
 import type { BrowserInput } from "./input.ts";
 import { withShortMenus } from "./menus.ts";
 import type { BrowserOutput, ListedResponse } from "./output.ts";

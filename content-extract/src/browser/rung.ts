@@ -1,5 +1,5 @@
 import { Failure } from "../../../shared/failure.ts";
-import type { Fetched, Rung } from "../ladder/rung.ts";
+import type { Fetched, Rung } from "../reading/ladder/rung.ts";
 import { findBrowser } from "./find.ts";
 import type { Seen } from "./step.ts";
 

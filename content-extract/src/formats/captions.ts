@@ -13,8 +13,8 @@ export const captions: Format = {
   extensions: ["vtt", "srt", "json3"],
   async convert(source, options) {
     const [{ jsonCues, subtitleCues }, { recordingContent }] = await Promise.all([
-      import("../video/cues.ts"),
-      import("../video/recording.ts"),
+      import("./recordings/cues.ts"),
+      import("./recordings/recording.ts"),
     ]);
     const cues = /^\s*\{/.test(source.text) ? jsonCues(source.text) : subtitleCues(source.text);
     if (!cues) return json.convert(source, options);

@@ -1,7 +1,7 @@
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
-import type { Content, ConvertOptions, OcrOptions } from "../content.ts";
+import type { Content, ConvertOptions, OcrOptions } from "./content.ts";
 import { type Converted, convert, type DocumentInput, openSource } from "./convert.ts";
 import { formatOf } from "./registry.ts";
 
@@ -26,7 +26,7 @@ async function convertAnywhere(input: DocumentInput, options: ConvertOptions, si
 async function withoutOcr({ content, unreadable }: Converted): Promise<Content> {
   if (!unreadable) return content;
   if (!content.page_count) throw new Failure("needs_ocr", "This is an image, whose text needs OCR");
-  return (await import("../pdf/read-pdf.ts")).withoutOcr({ content, unreadable });
+  return (await import("./pdf/read-pdf.ts")).withoutOcr({ content, unreadable });
 }
 
 /** Single unreadable pages are read at once. A whole scan is first refused, so that the ladder can offer it to MinerU. */
@@ -42,7 +42,7 @@ async function ocrIfNeeded(
   const typed = isForced || options.isScan ? undefined : await withoutOcr(converted);
   if (typed && unreadable.length === 0) return typed;
 
-  const { findTesseract, HOW_TO_GET_OCR: hint } = await import("../ocr/tesseract.ts");
+  const { findTesseract, HOW_TO_GET_OCR: hint } = await import("./ocr/tesseract.ts");
   const tesseract = await findTesseract(ctx);
   if (!tesseract) {
     if (typed)
@@ -55,7 +55,7 @@ async function ocrIfNeeded(
   }
   const every = Array.from({ length: content.page_count ?? 1 }, (_, index) => index + 1);
   const pages = isForced || unreadable.length === 0 ? every : unreadable;
-  const { withOcr } = await import("../ocr/with-ocr.ts");
+  const { withOcr } = await import("./ocr/with-ocr.ts");
   return withOcr(ctx, tesseract, { bytes, content, unreadable: pages }, { ...options, isScan: !typed });
 }
 

@@ -2,7 +2,7 @@ import { fileTypeFromBuffer } from "file-type/core";
 import { Failure } from "../../../shared/failure.ts";
 import { inline, printable } from "../../../shared/output/markdown.ts";
 import { decode } from "../../../shared/text/decode.ts";
-import type { Content, ConvertOptions } from "../content.ts";
+import type { Content, ConvertOptions } from "./content.ts";
 import type { Source } from "./format.ts";
 import { formatOf } from "./registry.ts";
 

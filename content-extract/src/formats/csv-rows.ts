@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import type { Content } from "../content.ts";
+import type { Content } from "./content.ts";
 import { headerIndex, isFilled, renderGrid } from "./grid.ts";
 
 /** Where two fit equally well the earlier wins, being the less likely to stand in a name or a number. */

@@ -3,11 +3,11 @@ import { Parser } from "htmlparser2";
 import { Failure } from "../../../shared/failure.ts";
 import { inline, lines, paragraphs } from "../../../shared/output/markdown.ts";
 import { parseDate } from "../../../shared/text/dates.ts";
-import type { Content } from "../content.ts";
-import { htmlToMarkdown } from "../html/fragment.ts";
-import type { RenderOptions } from "../html/modes.ts";
-import type { PageSigns } from "../html/signs/signs.ts";
-import type { Episode } from "../video/episodes.ts";
+import type { Content } from "./content.ts";
+import { htmlToMarkdown } from "./html/fragment.ts";
+import type { RenderOptions } from "./html/modes.ts";
+import type { PageSigns } from "./html/signs/signs.ts";
+import type { Episode } from "./recordings/episodes.ts";
 
 /** The direct children of a channel or an entry, by name. The first of each name counts. */
 type Fields = Map<string, string>;

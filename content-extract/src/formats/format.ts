@@ -1,5 +1,5 @@
 import type { Decoded } from "../../../shared/text/decode.ts";
-import type { Content, ConvertOptions } from "../content.ts";
+import type { Content, ConvertOptions } from "./content.ts";
 
 /** Some bytes, and everything that hints at what they are. `text` is empty when they are not text. */
 export interface Source extends Decoded {

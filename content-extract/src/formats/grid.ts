@@ -1,5 +1,5 @@
 import { paragraphs } from "../../../shared/output/markdown.ts";
-import { markdownTable } from "../table.ts";
+import { markdownTable } from "./table.ts";
 
 const MOST_TITLE_ROWS = 20;
 const MOST_REMARK_CELLS = 3;

@@ -1,4 +1,4 @@
-import { fromOwnHtml } from "../readers/registry.ts";
+import { fromOwnHtml } from "../reading/readers/registry.ts";
 import { type Format, rootElementOf } from "./format.ts";
 
 export const html: Format = {
@@ -11,7 +11,7 @@ export const html: Format = {
   async convert({ text, url }, { links, images, htmlEngine: engine }) {
     const ruled = engine !== "article-extractor" && (await fromOwnHtml(text, { url, links, images }));
     if (ruled) return ruled;
-    const { extractHtml } = await import("../html/page.ts");
+    const { extractHtml } = await import("./html/page.ts");
     const {
       canonicalUrl,
       hiddenChars,

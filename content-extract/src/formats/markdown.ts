@@ -1,7 +1,7 @@
 import { fenced, paragraphs } from "../../../shared/output/markdown.ts";
-import type { ConvertOptions } from "../content.ts";
-import { MAX_BASE_CHARS } from "../html/markdown/addresses.ts";
+import type { ConvertOptions } from "./content.ts";
 import type { Format } from "./format.ts";
+import { MAX_BASE_CHARS } from "./html/markdown/addresses.ts";
 
 const FRONT_MATTER = /^--- *\n([\w-]+:[\s\S]{0,8000}?)\n--- *(?:\n+|$)/;
 const FIELD = /^(title|author|date): +(?![>|[{])(.+)$/gm;

@@ -11,7 +11,7 @@ export const office: Format = {
     /^(?:cfb|rtf|epub|o[dt][tsp]|(?:do[ct]|xl[st]|pp[st]|pot)[xm])$/.test(fileType) ||
     (fileType === "zip" && PARTS.some((part) => bytes.includes(part))),
   async convert(source, options) {
-    const read = await (await import("../office/read-office.ts")).readOffice(source.bytes, source.fileType);
+    const read = await (await import("./office/read-office.ts")).readOffice(source.bytes, source.fileType);
     const styled = await markdown.convert({ ...source, text: read.markdown }, options);
     return { ...read, markdown: styled.markdown, title: read.title ?? styled.title };
   },

@@ -8,7 +8,7 @@ export const pdf: Format = {
     fileType === "pdf" ||
     (bytes.subarray(-32).includes("%%EOF") && /%PDF-\d\.\d\s[\s\S]*\d obj/.test(bytes.toString("latin1", 0, 1024))),
   convert: async ({ bytes }, options) => {
-    const { content, unreadable } = await (await import("../pdf/read-pdf.ts")).readPdf(bytes, options);
+    const { content, unreadable } = await (await import("./pdf/read-pdf.ts")).readPdf(bytes, options);
     return { ...content, unreadable };
   },
 };

@@ -18,7 +18,8 @@ export const videoPage: Format = {
   },
   async convert(source, options) {
     return (
-      (await import("../video/page-data.ts")).readVideoPage(source.text, source.url) ?? html.convert(source, options)
+      (await import("./recordings/page-data.ts")).readVideoPage(source.text, source.url) ??
+      html.convert(source, options)
     );
   },
 };

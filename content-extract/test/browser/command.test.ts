@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { html } from "../../../shared/fakes/server.ts";
+import { html } from "../../../shared/test/fakes/server.ts";
 import { cli, context, fake, scratchFolder } from "../../../shared/test/harness.ts";
 import { browser, extract, findBrowser } from "../../src/index.ts";
 

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { redirect } from "../../../shared/fakes/server.ts";
+import { redirect } from "../../../shared/test/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { ARTICLE, browserUser, page, SENTENCES, unfinished } from "./user.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bingPage, duckduckgoPage, googlePage, LISTED } from "../../../shared/fakes/result-pages.ts";
 import { shellWords } from "../../../shared/output/markdown.ts";
 import { createView } from "../../../shared/output/view.ts";
+import { bingPage, duckduckgoPage, googlePage, LISTED } from "../../../shared/test/fakes/result-pages.ts";
 import { scratchFolder } from "../../../shared/test/harness.ts";
 import { headOf, withOutline, withResponses } from "../../src/browser/fit.ts";
 import { withShortMenus } from "../../src/browser/menus.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { LISTED, resultPages } from "../../../shared/fakes/result-pages.ts";
-import { body, delayed, html, json, redirect, status } from "../../../shared/fakes/server.ts";
 import { INSTALL_ROOT } from "../../../shared/install-root.ts";
+import { LISTED, resultPages } from "../../../shared/test/fakes/result-pages.ts";
+import { body, delayed, html, json, redirect, status } from "../../../shared/test/fakes/server.ts";
 import { cli, fake, run } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { browser } from "../../src/browser/operation.ts";

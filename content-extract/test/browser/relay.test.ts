@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { json } from "../../../shared/fakes/server.ts";
+import { json } from "../../../shared/test/fakes/server.ts";
 import { context, fake } from "../../../shared/test/harness.ts";
 import { startRelay } from "../../src/browser/chromium/relay.ts";
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { body, delayed, html, json, redirect, respond, status } from "../../../shared/fakes/server.ts";
+import { body, delayed, html, json, redirect, respond, status } from "../../../shared/test/fakes/server.ts";
 import { cli, context, fake, run } from "../../../shared/test/harness.ts";
 import { browser } from "../../src/browser/operation.ts";
 import { SESSIONS } from "../../src/browser/session/wire.ts";

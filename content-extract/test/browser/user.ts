@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
-import { html } from "../../../shared/fakes/server.ts";
+import { html } from "../../../shared/test/fakes/server.ts";
 import { context, run, sandbox, scratchFolder, start } from "../../../shared/test/harness.ts";
 import { findBrowser } from "../../src/browser/find.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { makePdf } from "../../../shared/fakes/pdf.ts";
 import { MOST_SCORED_CHARS } from "../../../shared/passages/narrow.ts";
+import { makePdf } from "../../../shared/test/fakes/pdf.ts";
 import { cli } from "../../../shared/test/harness.ts";
 import { LIGHT_BYTES } from "../../src/formats/chain.ts";
 import { extract } from "../../src/index.ts";

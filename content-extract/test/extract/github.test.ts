@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { github } from "../../../shared/fakes/github.ts";
-import { contentsJson } from "../../../shared/fakes/github-code.ts";
-import { fixChain } from "../../../shared/fakes/github-samples.ts";
-import { tavilyExtract } from "../../../shared/fakes/readers.ts";
-import { body, html, json, respond } from "../../../shared/fakes/server.ts";
+import { github } from "../../../shared/test/fakes/github.ts";
+import { contentsJson } from "../../../shared/test/fakes/github-code.ts";
+import { fixChain } from "../../../shared/test/fakes/github-samples.ts";
+import { tavilyExtract } from "../../../shared/test/fakes/readers.ts";
+import { body, html, json, respond } from "../../../shared/test/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { article, PROSE, user } from "./samples.ts";
 

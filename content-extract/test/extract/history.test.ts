@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { body, respond, status } from "../../../shared/fakes/server.ts";
+import { body, respond, status } from "../../../shared/test/fakes/server.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { extract } from "../../src/index.ts";

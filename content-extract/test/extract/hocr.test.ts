@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readHocr } from "../../src/ocr/hocr.ts";
+import { readHocr } from "../../src/formats/ocr/hocr.ts";
 import { rowsIn } from "../pdf/pages.ts";
 
 const word = (text: string, right: number, y: number, confidence = 90) =>

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { compressionBomb, endless, hang } from "../../../shared/fakes/faults.ts";
-import { mineruFake, zipOf } from "../../../shared/fakes/mineru.ts";
-import { makePdf } from "../../../shared/fakes/pdf.ts";
-import { firecrawlScrape, tavilyExtract, waybackRoutes } from "../../../shared/fakes/readers.ts";
-import { body, html, redirect, respond, status } from "../../../shared/fakes/server.ts";
+import { compressionBomb, endless, hang } from "../../../shared/test/fakes/faults.ts";
+import { mineruFake, zipOf } from "../../../shared/test/fakes/mineru.ts";
+import { makePdf } from "../../../shared/test/fakes/pdf.ts";
+import { firecrawlScrape, tavilyExtract, waybackRoutes } from "../../../shared/test/fakes/readers.ts";
+import { body, html, redirect, respond, status } from "../../../shared/test/fakes/server.ts";
 import { context, fake } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { readDocument } from "../../src/index.ts";

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { html } from "../../../shared/fakes/server.ts";
+import { html } from "../../../shared/test/fakes/server.ts";
 import { cli, context, fake } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { extract, quote } from "../../src/index.ts";
-import { findQuote } from "../../src/quote/find-quote.ts";
+import { findQuote } from "../../src/reading/quote/find-quote.ts";
 import { user } from "./samples.ts";
 
 const routine = (count, topic) =>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { longReport, makePdf, REPORT_FACT, setLines } from "../../../shared/fakes/pdf.ts";
-import { body } from "../../../shared/fakes/server.ts";
+import { longReport, makePdf, REPORT_FACT, setLines } from "../../../shared/test/fakes/pdf.ts";
+import { body } from "../../../shared/test/fakes/server.ts";
 import { fake, run } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { convert, user } from "./samples.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { thread } from "../../../search-layer/src/index.ts";
-import { discourse } from "../../../shared/fakes/discourse.ts";
-import { html, status } from "../../../shared/fakes/server.ts";
-import { v2ex } from "../../../shared/fakes/v2ex.ts";
+import { discourse } from "../../../shared/test/fakes/discourse.ts";
+import { html, status } from "../../../shared/test/fakes/server.ts";
+import { v2ex } from "../../../shared/test/fakes/v2ex.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { extract } from "../../src/index.ts";
 import { article } from "./samples.ts";

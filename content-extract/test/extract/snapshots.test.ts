@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { body, html, respond, status } from "../../../shared/fakes/server.ts";
+import { body, html, respond, status } from "../../../shared/test/fakes/server.ts";
 import { cli, context, fake } from "../../../shared/test/harness.ts";
 import { seeded } from "../../../shared/test/properties.ts";
 import { weigh } from "../../../shared/text/weight.ts";

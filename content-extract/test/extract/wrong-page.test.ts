@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { makePdf } from "../../../shared/fakes/pdf.ts";
-import { body, html, redirect, respond, status } from "../../../shared/fakes/server.ts";
+import { makePdf } from "../../../shared/test/fakes/pdf.ts";
+import { body, html, redirect, respond, status } from "../../../shared/test/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { article, PROSE, user } from "./samples.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { json } from "../../../shared/fakes/server.ts";
-import { xOembedRoutes } from "../../../shared/fakes/x-oembed.ts";
+import { json } from "../../../shared/test/fakes/server.ts";
+import { xOembedRoutes } from "../../../shared/test/fakes/x-oembed.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { extract } from "../../src/index.ts";
 

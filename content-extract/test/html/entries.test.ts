@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { htmlToMarkdown } from "../../src/html/fragment.ts";
-import { extractHtml } from "../../src/html/page.ts";
+import { htmlToMarkdown } from "../../src/formats/html/fragment.ts";
+import { extractHtml } from "../../src/formats/html/page.ts";
 
 const url = "https://example.org/api";
 const TEXT = "Fires the kiln to the given cone, and returns once the last segment of the programme has ended.";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { htmlToMarkdown } from "../../src/html/fragment.ts";
+import { htmlToMarkdown } from "../../src/formats/html/fragment.ts";
 
 const url = "https://example.org/guide/start";
 const render = (html, options = {}) => htmlToMarkdown(html, { url, ...options });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { extractHtml } from "../../src/html/page.ts";
+import { extractHtml } from "../../src/formats/html/page.ts";
 
 const url = "https://club.example/notes/kiln";
 const BEFORE =

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { extractHtml } from "../../src/html/page.ts";
+import { extractHtml } from "../../src/formats/html/page.ts";
 
 const url = "https://example.org/notes/tides";
 const extract = (html, options = {}) => extractHtml(html, { url, ...options });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseHtml } from "../../src/html/parse.ts";
+import { parseHtml } from "../../src/formats/html/parse.ts";
 
 const shapeOf = (node) => node.text ?? [node.tag, { ...node.attrs }, ...node.children.map(shapeOf)];
 

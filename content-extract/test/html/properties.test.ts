@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seeded } from "../../../shared/test/properties.ts";
-import { htmlToMarkdown } from "../../src/html/fragment.ts";
-import { extractHtml } from "../../src/html/page.ts";
-import { parseHtml } from "../../src/html/parse.ts";
+import { htmlToMarkdown } from "../../src/formats/html/fragment.ts";
+import { extractHtml } from "../../src/formats/html/page.ts";
+import { parseHtml } from "../../src/formats/html/parse.ts";
 
 const options = { url: "https://example.org/" };
 const VISIBLE = "div p span a b ul ol li table tr td th blockquote pre code h1 h2 nav footer form sup br hr".split(" ");

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { body, html, respond } from "../../../shared/fakes/server.ts";
+import { body, html, respond } from "../../../shared/test/fakes/server.ts";
 import { fake, run, sandbox } from "../../../shared/test/harness.ts";
 
 test("a 50,000-URL sitemap is ranked to its end in under 200 MB", { timeout: 240_000 }, async () => {

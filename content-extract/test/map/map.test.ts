@@ -1,11 +1,11 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { hang } from "../../../shared/fakes/faults.ts";
-import { body, html, redirect, respond, status } from "../../../shared/fakes/server.ts";
-import { tavilyMap } from "../../../shared/fakes/tavily-map.ts";
+import { hang } from "../../../shared/test/fakes/faults.ts";
+import { body, html, redirect, respond, status } from "../../../shared/test/fakes/server.ts";
+import { tavilyMap } from "../../../shared/test/fakes/tavily-map.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
-import { map } from "../../src/map/operation.ts";
+import { map } from "../../src/commands/map/operation.ts";
 
 const links = (...paths) => html(`<p>A page.</p>${paths.map((path) => `<a href="${path}">link</a>`).join("")}`);
 const text = (make) => respond(({ origin }) => body(make(origin), "text/plain"));

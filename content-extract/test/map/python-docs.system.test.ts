@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { body, respond, status } from "../../../shared/fakes/server.ts";
+import { body, respond, status } from "../../../shared/test/fakes/server.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
-import { map } from "../../src/map/operation.ts";
+import { map } from "../../src/commands/map/operation.ts";
 import questions from "./python-docs-questions.json" with { type: "json" };
 
 /** Debian's python3-doc. */

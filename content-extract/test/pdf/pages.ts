@@ -1,5 +1,5 @@
-import { makePdf, rule, setLines } from "../../../shared/fakes/pdf.ts";
-import { readPdf } from "../../src/pdf/read-pdf.ts";
+import { makePdf, rule, setLines } from "../../../shared/test/fakes/pdf.ts";
+import { readPdf } from "../../src/formats/pdf/read-pdf.ts";
 
 export const read = (...pages) => readPdf(makePdf({ pages }));
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rule, setLines } from "../../../shared/fakes/pdf.ts";
+import { rule, setLines } from "../../../shared/test/fakes/pdf.ts";
 import { cells, grid, markdownOf, paragraph, read, rowsIn } from "./pages.ts";
 
 test("a ruled table keeps wrapped cells whole, in Chinese too, and a mark under its own turned heading", async () => {

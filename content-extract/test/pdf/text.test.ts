@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { annotation, makePdf, rule, setLines } from "../../../shared/fakes/pdf.ts";
-import { fontNamed } from "../../src/pdf/glyphs.ts";
-import { readPdf } from "../../src/pdf/read-pdf.ts";
-import { withSignsRead } from "../../src/pdf/signs.ts";
+import { annotation, makePdf, rule, setLines } from "../../../shared/test/fakes/pdf.ts";
+import { fontNamed } from "../../src/formats/pdf/glyphs.ts";
+import { readPdf } from "../../src/formats/pdf/read-pdf.ts";
+import { withSignsRead } from "../../src/formats/pdf/signs.ts";
 import { cells, markdownOf, paragraph } from "./pages.ts";
 
 const headingsIn = (markdown: string) => markdown.match(/^#.*/gm) ?? [];

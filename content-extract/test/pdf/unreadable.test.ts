@@ -1,8 +1,8 @@
 import { constants, deflateRawSync, deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { makePdf, SCAN, setLines } from "../../../shared/fakes/pdf.ts";
-import { pagePicture } from "../../src/pdf/picture.ts";
-import { readPdf, withoutOcr } from "../../src/pdf/read-pdf.ts";
+import { makePdf, SCAN, setLines } from "../../../shared/test/fakes/pdf.ts";
+import { pagePicture } from "../../src/formats/pdf/picture.ts";
+import { readPdf, withoutOcr } from "../../src/formats/pdf/read-pdf.ts";
 import { paragraph, read } from "./pages.ts";
 
 const outlines = Array.from({ length: 400 }, (_, n) => ({

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { body, status } from "../../../shared/fakes/server.ts";
-import { json3, scriptedPage } from "../../../shared/fakes/video.ts";
+import { body, status } from "../../../shared/test/fakes/server.ts";
+import { json3, scriptedPage } from "../../../shared/test/fakes/video.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { user } from "../extract/samples.ts";
 import { readSaved } from "./setup.ts";

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { json3, scriptedPage } from "../../../shared/fakes/video.ts";
 import { INSTALL_ROOT } from "../../../shared/install-root.ts";
-import { subtitleCues } from "../../src/video/cues.ts";
+import { json3, scriptedPage } from "../../../shared/test/fakes/video.ts";
+import { subtitleCues } from "../../src/formats/recordings/cues.ts";
 import { readSaved, VIDEO, withYtdlp } from "./setup.ts";
 
 const bytesOf = (name) => readFileSync(join(INSTALL_ROOT, "../shared/recorded/media-and-code", name));

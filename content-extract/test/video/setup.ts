@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { installYtdlp, type YtdlpScenario } from "../../../shared/fakes/video.ts";
+import { installYtdlp, type YtdlpScenario } from "../../../shared/test/fakes/video.ts";
 import { cli, sandbox } from "../../../shared/test/harness.ts";
 import { extract } from "../../src/index.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { body } from "../../../shared/fakes/server.ts";
-import { json3 } from "../../../shared/fakes/video.ts";
+import { body } from "../../../shared/test/fakes/server.ts";
+import { json3 } from "../../../shared/test/fakes/video.ts";
 import { fake, run } from "../../../shared/test/harness.ts";
 import { VIDEO, withYtdlp } from "./setup.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer";
 import { test as anywhere, expect } from "vitest";
 import { TALK, talkScenario } from "../../../bench/world/talk.ts";
-import { json3 } from "../../../shared/fakes/video.ts";
+import { json3 } from "../../../shared/test/fakes/video.ts";
 import { cli } from "../../../shared/test/harness.ts";
 import { extract } from "../../src/index.ts";
 import { VIDEO, withYtdlp } from "./setup.ts";

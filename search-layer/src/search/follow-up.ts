@@ -2,7 +2,7 @@ import { quote, recallDocument } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { ageNotes } from "../../../shared/output/age.ts";
-import { rerankerOf } from "../../../shared/rerank/rerank.ts";
+import { rerankerOf } from "../../../shared/passages/reranker/rerank.ts";
 import type { SearchOutput } from "./output.ts";
 
 /** As much as one question to one document gets. */

@@ -1,6 +1,6 @@
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
-import { rerankerOf } from "../../../shared/rerank/rerank.ts";
+import { rerankerOf } from "../../../shared/passages/reranker/rerank.ts";
 import type { HitList } from "../rank/hit.ts";
 import { type Ranking, type RankOptions, rankLists } from "../rank/merge.ts";
 import { noticesOf, reportOf, reportOfGiven, totalCost, verdictOf } from "./account.ts";

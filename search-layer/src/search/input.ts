@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { flag, integer, oneOrMore } from "../../../shared/cli/flags.ts";
-import { rerankFlag } from "../../../shared/rerank/rerank.ts";
+import { rerankFlag } from "../../../shared/passages/reranker/rerank.ts";
 import { bareDomain, parseWebUrl } from "../../../shared/text/canonical-url.ts";
 import { planInput } from "../plan/apply.ts";
 import { LONGEST_QUERY } from "../plan/format.ts";

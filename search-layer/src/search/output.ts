@@ -3,7 +3,7 @@ import { attemptFields } from "../../../shared/attempt.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
 import { Match } from "../../../shared/passages/match.ts";
 import { Passage } from "../../../shared/passages/passage.ts";
-import { RerankReport } from "../../../shared/rerank/rerank.ts";
+import { RerankReport } from "../../../shared/passages/reranker/rerank.ts";
 import { planOutput } from "../plan/apply.ts";
 import { FRESHNESS_CODES, MODES } from "../providers/provider.ts";
 import { INTENTS } from "../query/intent.ts";

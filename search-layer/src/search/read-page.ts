@@ -2,7 +2,7 @@ import { quote, readDocument, threadAt } from "../../../content-extract/src/inde
 import type { Context } from "../../../shared/context.ts";
 import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import type { Match } from "../../../shared/passages/match.ts";
-import type { Reranker } from "../../../shared/rerank/rerank.ts";
+import type { Reranker } from "../../../shared/passages/reranker/rerank.ts";
 import type { Quote } from "./output.ts";
 
 /** What reading a result gave, whether it is a page or a thread. */

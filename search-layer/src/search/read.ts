@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import { attempt, type Outcome } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
-import type { Reranker } from "../../../shared/rerank/rerank.ts";
+import type { Reranker } from "../../../shared/passages/reranker/rerank.ts";
 import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
 import { DAY_MS, parseDate } from "../../../shared/text/dates.ts";
 import { coverage, queryTerms, termSet } from "../../../shared/text/terms.ts";

@@ -1,7 +1,7 @@
 import { inline, lines, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
 import { matchWarning } from "../../../shared/passages/passage.ts";
-import { renderRerank } from "../../../shared/rerank/rerank.ts";
+import { renderRerank } from "../../../shared/passages/reranker/rerank.ts";
 import { PERIODS } from "../providers/window.ts";
 import type { Cost, ProviderReport, SearchOutput } from "./output.ts";
 

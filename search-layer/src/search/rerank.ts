@@ -1,5 +1,5 @@
 import type { Context } from "../../../shared/context.ts";
-import { type Reranker, worthOfPlaces } from "../../../shared/rerank/rerank.ts";
+import { type Reranker, worthOfPlaces } from "../../../shared/passages/reranker/rerank.ts";
 import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
 import type { Result } from "../rank/hit.ts";
 

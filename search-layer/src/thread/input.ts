@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
-import { rerankFlag } from "../../../shared/rerank/rerank.ts";
+import { rerankFlag } from "../../../shared/passages/reranker/rerank.ts";
 
 export const DEFAULT_MAX_COMMENTS = 100;
 

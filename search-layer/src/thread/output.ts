@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
 import { Match } from "../../../shared/passages/match.ts";
-import { RerankReport } from "../../../shared/rerank/rerank.ts";
+import { RerankReport } from "../../../shared/passages/reranker/rerank.ts";
 import { Comment, REF_TYPES, Ref, Thread } from "../../../shared/thread.ts";
 
 const count = z.optional(z.number());

@@ -1,7 +1,7 @@
 import { inline, lines, paragraphs, quoted } from "../../../shared/output/markdown.ts";
 import { type SpellCall, toJson } from "../../../shared/output/view.ts";
 import { matchWarning } from "../../../shared/passages/passage.ts";
-import { renderRerank } from "../../../shared/rerank/rerank.ts";
+import { renderRerank } from "../../../shared/passages/reranker/rerank.ts";
 import type { ChangedFile, Comment, Ref } from "../../../shared/thread.ts";
 import { endorsementOf } from "./choose/cues.ts";
 import type { Edge, Node, Resolution, ThreadOutput } from "./output.ts";

@@ -2,7 +2,7 @@ import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import type { View } from "../../../shared/output/view.ts";
-import { rerankerOf } from "../../../shared/rerank/rerank.ts";
+import { rerankerOf } from "../../../shared/passages/reranker/rerank.ts";
 import type { Thread } from "../../../shared/thread.ts";
 import { DEFAULT_MAX_COMMENTS, type ThreadInput } from "./input.ts";
 import type { ThreadOutput } from "./output.ts";

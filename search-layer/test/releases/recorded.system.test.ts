@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { extract } from "../../../content-extract/src/index.ts";
-import { json } from "../../../shared/fakes/server.ts";
 import { INSTALL_ROOT } from "../../../shared/install-root.ts";
+import { json } from "../../../shared/test/fakes/server.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { releases } from "../../src/index.ts";
 

@@ -1,9 +1,9 @@
 import { countTokens } from "gpt-tokenizer";
 import { describe, expect, test } from "vitest";
-import { github } from "../../../shared/fakes/github.ts";
-import { osv } from "../../../shared/fakes/osv.ts";
-import { ADVISORIES, UPGRADE, upgradePath } from "../../../shared/fakes/release-samples.ts";
-import { json, status } from "../../../shared/fakes/server.ts";
+import { github } from "../../../shared/test/fakes/github.ts";
+import { osv } from "../../../shared/test/fakes/osv.ts";
+import { ADVISORIES, UPGRADE, upgradePath } from "../../../shared/test/fakes/release-samples.ts";
+import { json, status } from "../../../shared/test/fakes/server.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { releases } from "../../src/index.ts";

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { exaRoutes } from "../../../shared/fakes/exa.ts";
-import { json } from "../../../shared/fakes/server.ts";
+import { exaRoutes } from "../../../shared/test/fakes/exa.ts";
+import { json } from "../../../shared/test/fakes/server.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { SearchOutput } from "../../src/search/output.ts";
 import { page, stage, urlsOf } from "./stage.ts";

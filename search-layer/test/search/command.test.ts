@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { exaRoutes, exaSearch } from "../../../shared/fakes/exa.ts";
-import { json, respond, status } from "../../../shared/fakes/server.ts";
-import { tavilyRoutes } from "../../../shared/fakes/tavily.ts";
-import { completion, relayRoutes } from "../../../shared/fakes/xai.ts";
+import { exaRoutes, exaSearch } from "../../../shared/test/fakes/exa.ts";
+import { json, respond, status } from "../../../shared/test/fakes/server.ts";
+import { tavilyRoutes } from "../../../shared/test/fakes/tavily.ts";
+import { completion, relayRoutes } from "../../../shared/test/fakes/xai.ts";
 import { cli, fake, run, start } from "../../../shared/test/harness.ts";
 import { SearchOutput } from "../../src/search/output.ts";
 import { search as operation } from "../../src/search/search.ts";

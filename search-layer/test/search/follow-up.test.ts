@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { verify } from "../../../content-extract/src/index.ts";
-import { body } from "../../../shared/fakes/server.ts";
+import { body } from "../../../shared/test/fakes/server.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { search } from "../../src/index.ts";
 import { issue, onGithub, REPO } from "../thread/setup.ts";

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ANYSEARCH_ACCOUNT } from "../../../shared/fakes/china-sources.ts";
-import { exaMcpLimit, exaMcpRoutes } from "../../../shared/fakes/exa.ts";
-import { hang } from "../../../shared/fakes/faults.ts";
-import { json, status } from "../../../shared/fakes/server.ts";
+import { ANYSEARCH_ACCOUNT } from "../../../shared/test/fakes/china-sources.ts";
+import { exaMcpLimit, exaMcpRoutes } from "../../../shared/test/fakes/exa.ts";
+import { hang } from "../../../shared/test/fakes/faults.ts";
+import { json, status } from "../../../shared/test/fakes/server.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { plan } from "../../src/plan/plan.ts";
 import { search as operation } from "../../src/search/search.ts";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { braveError } from "../../../shared/fakes/brave.ts";
-import { duckduckgoChallenge } from "../../../shared/fakes/duckduckgo.ts";
-import { html, json } from "../../../shared/fakes/server.ts";
-import { tavilyRoutes } from "../../../shared/fakes/tavily.ts";
+import { braveError } from "../../../shared/test/fakes/brave.ts";
+import { duckduckgoChallenge } from "../../../shared/test/fakes/duckduckgo.ts";
+import { html, json } from "../../../shared/test/fakes/server.ts";
+import { tavilyRoutes } from "../../../shared/test/fakes/tavily.ts";
 import { SOURCES } from "../../src/providers/registry.ts";
 import { daysAgo, faresOf, page, sent, stage, urlsOf } from "./stage.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { hang } from "../../../shared/fakes/faults.ts";
-import { html, json, type Routes, status } from "../../../shared/fakes/server.ts";
-import { scriptedPage } from "../../../shared/fakes/video.ts";
-import { completion, relayRoutes } from "../../../shared/fakes/xai.ts";
+import { hang } from "../../../shared/test/fakes/faults.ts";
+import { html, json, type Routes, status } from "../../../shared/test/fakes/server.ts";
+import { scriptedPage } from "../../../shared/test/fakes/video.ts";
+import { completion, relayRoutes } from "../../../shared/test/fakes/xai.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { daysAgo, page, stage, urlsOf } from "./stage.ts";

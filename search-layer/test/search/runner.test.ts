@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { braveRoutes } from "../../../shared/fakes/brave.ts";
-import { exaSearch } from "../../../shared/fakes/exa.ts";
-import { cutBody, drip, endless, hang, reset } from "../../../shared/fakes/faults.ts";
-import { body, delayed, type Handler, html, json, respond, status } from "../../../shared/fakes/server.ts";
+import { braveRoutes } from "../../../shared/test/fakes/brave.ts";
+import { exaSearch } from "../../../shared/test/fakes/exa.ts";
+import { cutBody, drip, endless, hang, reset } from "../../../shared/test/fakes/faults.ts";
+import { body, delayed, type Handler, html, json, respond, status } from "../../../shared/test/fakes/server.ts";
 import { cli } from "../../../shared/test/harness.ts";
 import { search as operation } from "../../src/search/search.ts";
 import { faresOf, page, stage } from "./stage.ts";

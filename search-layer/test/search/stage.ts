@@ -1,6 +1,6 @@
 import type { ServiceId as Service } from "../../../shared/config/services.ts";
-import type { SamplePage, SamplePages } from "../../../shared/fakes/search-samples.ts";
-import type { Fake, Handler, Routes } from "../../../shared/fakes/server.ts";
+import type { SamplePage, SamplePages } from "../../../shared/test/fakes/search-samples.ts";
+import type { Fake, Handler, Routes } from "../../../shared/test/fakes/server.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { search } from "../../src/search/search.ts";
 import { routesOf } from "../sources/fakes.ts";

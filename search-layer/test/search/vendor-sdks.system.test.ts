@@ -1,7 +1,7 @@
 import { tavily as tavilySdk } from "@tavily/core";
 import { Exa } from "exa-js";
 import { expect, onTestFinished, test, vi } from "vitest";
-import type { Fake } from "../../../shared/fakes/server.ts";
+import type { Fake } from "../../../shared/test/fakes/server.ts";
 import { stage } from "./stage.ts";
 
 /** Our request, then the SDK's, as the fake received them. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import * as forums from "../../../shared/fakes/forum-search.ts";
-import * as papers from "../../../shared/fakes/paper-sources.ts";
-import * as web from "../../../shared/fakes/web-sources.ts";
+import * as forums from "../../../shared/test/fakes/forum-search.ts";
+import * as papers from "../../../shared/test/fakes/paper-sources.ts";
+import * as web from "../../../shared/test/fakes/web-sources.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { search } from "../../src/search/search.ts";
 import { now, settingsFor } from "./ask-source.ts";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import * as forums from "../../../shared/fakes/forum-search.ts";
-import * as papers from "../../../shared/fakes/paper-sources.ts";
-import { body, html, json, status } from "../../../shared/fakes/server.ts";
-import * as web from "../../../shared/fakes/web-sources.ts";
+import * as forums from "../../../shared/test/fakes/forum-search.ts";
+import * as papers from "../../../shared/test/fakes/paper-sources.ts";
+import { body, html, json, status } from "../../../shared/test/fakes/server.ts";
+import * as web from "../../../shared/test/fakes/web-sources.ts";
 import { askSource, KEY } from "./ask-source.ts";
 import { routesOf } from "./fakes.ts";
 

@@ -1,8 +1,11 @@
 import { SERVICES } from "../../../shared/config/services.ts";
-import type { Routes } from "../../../shared/fakes/server.ts";
+import type { Routes } from "../../../shared/test/fakes/server.ts";
 import { SOURCES } from "../../src/providers/registry.ts";
 
-const EXPORTS = Object.assign({}, ...Object.values(import.meta.glob("../../../shared/fakes/*.ts", { eager: true })));
+const EXPORTS = Object.assign(
+  {},
+  ...Object.values(import.meta.glob("../../../shared/test/fakes/*.ts", { eager: true })),
+);
 
 /** A source's fake is found by its name: `fooBarRoutes` or `fooBarSearchRoutes` for the source or service `foo_bar`. */
 export function routesOf(id: string, ...options: unknown[]): Routes {
@@ -12,7 +15,7 @@ export function routesOf(id: string, ...options: unknown[]): Routes {
     return [`${stem}SearchRoutes`, `${stem}Routes`];
   });
   const name = names.find((candidate) => candidate in EXPORTS);
-  if (!name) throw new Error(`Export ${names[1]} from a file in shared/fakes`);
+  if (!name) throw new Error(`Export ${names[1]} from a file in shared/test/fakes`);
   return EXPORTS[name](...options);
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { exaRoutes } from "../../../shared/fakes/exa.ts";
-import { body, json } from "../../../shared/fakes/server.ts";
-import { completion, forcedStream, relayRoutes, SAMPLE_POST, xaiRoutes } from "../../../shared/fakes/xai.ts";
+import { exaRoutes } from "../../../shared/test/fakes/exa.ts";
+import { body, json } from "../../../shared/test/fakes/server.ts";
+import { completion, forcedStream, relayRoutes, SAMPLE_POST, xaiRoutes } from "../../../shared/test/fakes/xai.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { search } from "../../src/search/search.ts";
 import { askSource, now, settingsFor } from "./ask-source.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { body, json } from "../../../shared/fakes/server.ts";
 import { INSTALL_ROOT } from "../../../shared/install-root.ts";
+import { body, json } from "../../../shared/test/fakes/server.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { xSearch } from "../../../x-search/src/index.ts";
 import { answer } from "../../src/index.ts";

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { reset } from "../../../shared/fakes/faults.ts";
-import { respond } from "../../../shared/fakes/server.ts";
-import { tavilyRoutes } from "../../../shared/fakes/tavily.ts";
-import { searxngRoutes } from "../../../shared/fakes/web-sources.ts";
+import { reset } from "../../../shared/test/fakes/faults.ts";
+import { respond } from "../../../shared/test/fakes/server.ts";
+import { tavilyRoutes } from "../../../shared/test/fakes/tavily.ts";
+import { searxngRoutes } from "../../../shared/test/fakes/web-sources.ts";
 import { cli, fake, sandbox, scratchFolder } from "../../../shared/test/harness.ts";
 import { search } from "../../src/search/search.ts";
 import { askSource } from "./ask-source.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { json, respond, startFake, status } from "../../../shared/fakes/server.ts";
+import { json, respond, startFake, status } from "../../../shared/test/fakes/server.ts";
 import { fake, run, sandbox, scratchFolder } from "../../../shared/test/harness.ts";
 
 /** Whole settings, not additions to the defaults, so that the server has this one engine and no other. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { chatter, chatterWith, longThread } from "../../../shared/fakes/github-samples.ts";
+import { chatter, chatterWith, longThread } from "../../../shared/test/fakes/github-samples.ts";
 import { seeded } from "../../../shared/test/properties.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { noiseOf, remedyIn } from "../../src/thread/choose/cues.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { CHAIN, fixChain } from "../../../shared/fakes/github-samples.ts";
-import { algoliaItems, firebaseItems } from "../../../shared/fakes/hackernews.ts";
-import { json, status } from "../../../shared/fakes/server.ts";
+import { CHAIN, fixChain } from "../../../shared/test/fakes/github-samples.ts";
+import { algoliaItems, firebaseItems } from "../../../shared/test/fakes/hackernews.ts";
+import { json, status } from "../../../shared/test/fakes/server.ts";
 import { fake } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { CLOSED, issue, MARKDOWN, onGithub, REPO, SHA } from "./setup.ts";

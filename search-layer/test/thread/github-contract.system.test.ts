@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { extract } from "../../../content-extract/src/index.ts";
-import { CHAIN, chatter, fixChain } from "../../../shared/fakes/github-samples.ts";
+import { CHAIN, chatter, fixChain } from "../../../shared/test/fakes/github-samples.ts";
 import { cli } from "../../../shared/test/harness.ts";
 import { releases } from "../../src/index.ts";
 import { CLOSED, issue, onGithub, REPO, SHA } from "./setup.ts";

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { github } from "../../../shared/fakes/github.ts";
-import { chatter, longThread } from "../../../shared/fakes/github-samples.ts";
-import { QUOTA_RESET } from "../../../shared/fakes/github-world.ts";
-import { html, json, respond } from "../../../shared/fakes/server.ts";
+import { github } from "../../../shared/test/fakes/github.ts";
+import { chatter, longThread } from "../../../shared/test/fakes/github-samples.ts";
+import { QUOTA_RESET } from "../../../shared/test/fakes/github-world.ts";
+import { html, json, respond } from "../../../shared/test/fakes/server.ts";
 import { cli, context, fake, run } from "../../../shared/test/harness.ts";
 import { githubEndpoint } from "../../../shared/vendors/github.ts";
 import { search } from "../../src/index.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { algoliaItems } from "../../../shared/fakes/hackernews.ts";
-import { rerankRoutes } from "../../../shared/fakes/rerank.ts";
+import { algoliaItems } from "../../../shared/test/fakes/hackernews.ts";
+import { rerankRoutes } from "../../../shared/test/fakes/rerank.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { thread } from "../../src/thread/operation.ts";
 

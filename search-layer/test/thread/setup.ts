@@ -1,5 +1,5 @@
-import { github } from "../../../shared/fakes/github.ts";
-import type { FakeIssue, World } from "../../../shared/fakes/github-world.ts";
+import { github } from "../../../shared/test/fakes/github.ts";
+import type { FakeIssue, World } from "../../../shared/test/fakes/github-world.ts";
 import { cli, fake, sandbox } from "../../../shared/test/harness.ts";
 import { thread } from "../../src/thread/operation.ts";
 

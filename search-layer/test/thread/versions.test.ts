@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { CHAIN, fixChain } from "../../../shared/fakes/github-samples.ts";
-import { type GitlabItem, gitlab } from "../../../shared/fakes/gitlab.ts";
+import { CHAIN, fixChain } from "../../../shared/test/fakes/github-samples.ts";
+import { type GitlabItem, gitlab } from "../../../shared/test/fakes/gitlab.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { thread } from "../../src/index.ts";
 import { CLOSED, issue, MARKDOWN, onGithub, REPO, SHA } from "./setup.ts";

@@ -5,7 +5,7 @@ import { CONVERTER_MEMORY_MB, type Order, type Outcome, type Tasks } from "./wir
 
 const TASKS: Tasks = {
   convert: convertHere,
-  drawPage: async (pdf, page) => (await import("../../pdf/picture.ts")).pagePicture(pdf, page),
+  drawPage: async (pdf, page) => (await import("../pdf/picture.ts")).pagePicture(pdf, page),
 };
 
 /** A conversion holds the main thread, so another ends the process when it grows too large or loses its parent. */

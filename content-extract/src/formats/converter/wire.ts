@@ -1,5 +1,5 @@
 import type { FailureInfo } from "../../../../shared/failure.ts";
-import type { ConvertOptions } from "../../content.ts";
+import type { ConvertOptions } from "../content.ts";
 import type { Converted, DocumentInput } from "../convert.ts";
 
 /** All that the converter's process may hold: heap, buffers, WebAssembly and native code. */

@@ -1,9 +1,9 @@
 import { findCandidates } from "../../../../shared/passages/candidates.ts";
 import type { Match } from "../../../../shared/passages/match.ts";
 import { besideReranker, rerankCandidates } from "../../../../shared/passages/rerank.ts";
+import type { Reranker, RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
 import { matcherFor, type Scored, scoreCandidates } from "../../../../shared/passages/score.ts";
 import { judgeMatch } from "../../../../shared/passages/strength.ts";
-import type { Reranker, RerankReport } from "../../../../shared/rerank/rerank.ts";
 import { termsOf } from "../../../../shared/text/terms.ts";
 import type { Thread } from "../../../../shared/thread.ts";
 

@@ -1,0 +1,66 @@
+import type { Context } from "../../../../shared/context.ts";
+import { defineOperation } from "../../../../shared/operation.ts";
+import type { View } from "../../../../shared/output/view.ts";
+import { type Reading, readUrl, withoutLogin } from "../../reading/read-url.ts";
+import { loadSnapshot } from "../../reading/snapshots.ts";
+import { answer } from "./answer.ts";
+import { answerAll, loadBatch, readingOf } from "./batch.ts";
+import { failedFrame } from "./frame.ts";
+import { checkInput, ExtractInput, readOptionsOf } from "./input.ts";
+import { ExtractOutput } from "./output.ts";
+import { parsePages } from "./places.ts";
+import { renderExtract } from "./render.ts";
+
+export const URLS_AT_ONCE = 6;
+
+async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>): Promise<Reading | Reading[]> {
+  const { file, url: urls = [] } = input;
+  const ids = [...new Set([input.document_id ?? []].flat())];
+  if (ids.length > 1 || (input.diff && ids.length > 0)) {
+    const readings = ids.map((id) => readingOf(ctx, { source: id, id, attempts: [] }));
+    const [older, newer = older] = readings;
+    if (!input.diff || !older || !newer) return readings;
+    return older.failure ? older : newer.failure ? newer : { ...newer, previous: older.snapshot };
+  }
+  const [id] = ids;
+  const options = readOptionsOf(input);
+  if (id) {
+    const snapshot = loadSnapshot(ctx, id);
+    return snapshot ? { snapshot, attempts: [], stored: true, cached: true } : loadBatch(ctx, view, id);
+  }
+  if (file) return (await import("../../reading/read-file.ts")).readFile(ctx, file, options);
+  if (urls.length === 1 && urls[0] !== undefined) return readUrl(ctx, urls[0], options);
+  const { default: pMap } = await import("p-map");
+  return pMap(new Set(urls), (url) => readUrl(ctx, url, options), { concurrency: URLS_AT_ONCE });
+}
+
+export const extract = defineOperation({
+  name: "extract",
+  summary: "Read web pages, PDFs and files as Markdown, whole or only the parts that answer a question",
+  effect: "read",
+  input: ExtractInput,
+  positionals: ["url"],
+  examples: [
+    "https://example.org/article",
+    'https://example.org/report.pdf --query "warranty period" --query "months of cover"',
+    "https://example.org/pricing --diff",
+    "--file report.pdf --outline",
+    "--file report.pdf --pages 143-145",
+    'https://example.org/article --find "the exact words"',
+  ],
+  output: ExtractOutput,
+  oneLine: true,
+  async run(input, ctx, view) {
+    checkInput(input);
+    if (input.pages) parsePages(input.pages);
+    const readings = await read(ctx, input, view);
+    if (!Array.isArray(readings)) return answer(ctx, readings, input, view, view.budget);
+    const isOneRanking = input.query && [input.document_id].flat().length > 1 && !input.section && !input.pages;
+    return (isOneRanking ? (await import("./rank-together.ts")).rankTogether : answerAll)(ctx, readings, input, view);
+  },
+  render: renderExtract,
+  failureFields(failure, { url, file }) {
+    const [named = ""] = [url ?? file].flat();
+    return failedFrame({ source: withoutLogin(String(named)).slice(0, 200), attempts: [], failure });
+  },
+});

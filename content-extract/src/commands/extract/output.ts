@@ -1,0 +1,87 @@
+import * as z from "zod/mini";
+import { FailureInfo } from "../../../../shared/failure.ts";
+import { Match } from "../../../../shared/passages/match.ts";
+import { Passage, placeFields } from "../../../../shared/passages/passage.ts";
+import { RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
+import { contentFields, Heading } from "../../formats/content.ts";
+import { Artifacts, Attempt } from "../../reading/ladder/rung.ts";
+
+/** `exact` is false when case, spacing, punctuation or markup differs. `text` is the match in its context. */
+const Matches = z.array(z.extend(Passage, { exact: z.boolean() }));
+
+/** The verdict on one of several quotes. */
+const Finding = z.object({
+  quote: z.string(),
+  found: z.boolean(),
+  match_count: z.number(),
+  matches: Matches,
+  /** What the document says instead. */
+  nearest: z.optional(Passage),
+});
+export type Finding = z.infer<typeof Finding>;
+
+/** One changed stretch, at its place in the new text. Either side may be empty. */
+const Change = z.object({ ...placeFields, removed: z.string(), added: z.string() });
+export type Change = z.infer<typeof Change>;
+
+/** What was asked of one document. */
+export const Extraction = z.object({
+  ok: z.boolean(),
+  /** `partial`: the source itself is incomplete. `empty`: it was read, and holds nothing of what was asked. */
+  status: z.enum(["ok", "partial", "empty", "failed"]),
+  source_url: z.string(),
+  final_url: z.optional(z.string()),
+  engine: z.nullable(z.string()),
+  ...contentFields,
+  fetched_at: z.optional(z.string()),
+  archived_at: z.optional(z.string()),
+  cached: z.optional(z.boolean()),
+  document_id: z.optional(z.string()),
+  total_chars: z.optional(z.number()),
+  offset: z.optional(z.number()),
+  next_offset: z.nullable(z.number()),
+  next: z.optional(z.array(z.string())),
+  notes: z.array(z.string()),
+  failure: z.optional(FailureInfo),
+  attempts: z.array(Attempt),
+  artifacts: Artifacts,
+  sources: z.array(z.string()),
+  /** Null after a failure. Empty when passages, matches or an outline were asked for. */
+  markdown: z.nullable(z.string()),
+  match: z.optional(Match),
+  rerank: z.optional(RerankReport),
+  passages: z.optional(z.array(Passage)),
+  outline: z.optional(z.array(z.extend(Heading, { page: z.optional(z.number()) }))),
+  /** With several quotes: whether all were. */
+  found: z.optional(z.boolean()),
+  match_count: z.optional(z.number()),
+  matches: z.optional(Matches),
+  quotes: z.optional(z.array(Finding)),
+  /** After --force or --diff. Null when there was no snapshot to compare with. */
+  changed: z.optional(z.nullable(z.boolean())),
+  /** When the snapshot that it was compared with was made. */
+  compared_with: z.optional(z.string()),
+  changes: z.optional(z.array(Change)),
+  change_count: z.optional(z.number()),
+});
+export type Extraction = z.infer<typeof Extraction>;
+
+/** The answer for several URLs. */
+export const Batch = z.object({
+  ok: z.boolean(),
+  status: z.enum(["ok", "partial", "failed"]),
+  count: z.number(),
+  failed: z.number(),
+  /** Results that did not fit the budget. `next` shows them. */
+  omitted: z.number(),
+  next: z.optional(z.array(z.string())),
+  failure: z.optional(FailureInfo),
+  /** Of documents that were ranked together. The best is then first, and those `omitted` had no passage. */
+  match: z.optional(Match),
+  rerank: z.optional(RerankReport),
+  results: z.array(Extraction),
+});
+export type Batch = z.infer<typeof Batch>;
+
+export const ExtractOutput = z.union([Extraction, Batch]);
+export type ExtractOutput = z.infer<typeof ExtractOutput>;

@@ -1,0 +1,165 @@
+import type { FailureKind } from "../../../../shared/failure.ts";
+import { fenced, inline, lines, paragraphs, quoted, renderFailure } from "../../../../shared/output/markdown.ts";
+import type { SpellCall } from "../../../../shared/output/view.ts";
+import { matchWarning, placeOf, renderPassages } from "../../../../shared/passages/passage.ts";
+import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";
+import type { Attempt } from "../../reading/ladder/rung.ts";
+import type { Batch, Change, Extraction, ExtractOutput, Finding } from "./output.ts";
+
+const ECHO_WEIGHT = 80;
+const NEEDLESS_PRECISION = /T00:00:00(?:\.0+)?Z$|(?<=T\d\d:\d\d):[\d.]+/;
+
+const dotted = (...parts: (string | number | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+/** A rung that does not suit the page is not worth the agent's reading. These it can do something about. */
+const WHY_SKIPPED: Partial<Record<FailureKind, string>> = {
+  not_configured: "not set up",
+  refused_address: "the URL is private",
+  forbidden: "the page is walled",
+};
+
+function renderSkipped(attempts: readonly Attempt[]): string | false {
+  const groups = Object.entries(WHY_SKIPPED).flatMap(([kind, why]) => {
+    const rungs = attempts.filter(({ status, failure }) => status === "skipped" && failure?.kind === kind);
+    return rungs.length > 0 ? `${rungs.map(({ engine }) => engine).join(", ")} (${why})` : [];
+  });
+  return groups.length > 0 && `Not tried: ${groups.join("; ")}`;
+}
+
+function renderAttempts(attempts: readonly Attempt[], verdict: string | undefined): string | false {
+  const tried = attempts.filter(({ status }) => status === "failed");
+  const told = ({ engine, url, failure }: Attempt): string => {
+    const cause = failure?.message && failure.message !== verdict ? `: ${inline(failure.message, 200)}` : "";
+    return `${engine}${url ? ` on ${inline(url, 100)}` : ""} (${failure?.kind}${cause})`;
+  };
+  return lines(
+    tried.length > 0 && `Tried: ${tried.map(told).join("; ")}`,
+    verdict !== undefined && renderSkipped(attempts),
+  );
+}
+
+function verdictOf({ found, match_count }: Pick<Extraction, "found" | "match_count">): string {
+  return found ? `found ${match_count === 1 ? "once" : `${match_count} times`}` : "NOT found";
+}
+
+function changeLine({ changed, compared_with: then, change_count: count }: Extraction): string {
+  if (changed === null) return "Nothing to compare with: there was no earlier snapshot";
+  const since = `since ${then?.slice(0, 16)}Z`;
+  return changed
+    ? `Changed ${since}${count ? `, in ${count} ${count === 1 ? "place" : "places"}` : ""}`
+    : `No change ${since}`;
+}
+
+function renderChange({ removed, added, ...place }: Change, title: string | undefined): string {
+  return lines(
+    `Change: ${placeOf(place, title)}`,
+    removed && `Was:\n${quoted(removed)}`,
+    added ? `Now:\n${quoted(added)}` : "Now removed.",
+  );
+}
+
+function summaryOf(result: Extraction): string {
+  const { found, quotes, match, passages, outline, markdown, offset = 0, total_chars: total } = result;
+  const doubt = result.ocr ? " in text from OCR" : "";
+  if (quotes) {
+    const missed = quotes.filter((quote) => !quote.found).length;
+    return `${missed > 0 ? `${missed} of ${quotes.length} quotes NOT found` : `All ${quotes.length} quotes found`}${doubt}`;
+  }
+  if (result.changes) return changeLine(result);
+  if (found !== undefined) return `Quote ${verdictOf(result)}${doubt}`;
+  if (passages?.length === 0 && match?.strength !== "none")
+    return `No passage among the best, from ${total} characters`;
+  if (passages)
+    return `${passages.length} ${passages.length === 1 ? "passage" : "passages, best first,"} from ${total} characters`;
+  if (outline) return `Outline of ${total} characters`;
+  const shown = markdown?.length ?? 0;
+  return shown === total ? `All ${total} characters` : `${shown} of ${total} characters, from offset ${offset}`;
+}
+
+function renderMatches(matches: Finding["matches"], title: string | undefined): string[] {
+  return matches.flatMap((match) =>
+    renderPassages([match], { label: match.exact ? "Exact match" : "Same words", title }),
+  );
+}
+
+function bodyOf({
+  markdown,
+  title,
+  passages = [],
+  matches = [],
+  quotes = [],
+  outline = [],
+  found,
+  match,
+  changes = [],
+}: Extraction): string {
+  const top = Math.min(...outline.map(({ level }) => level));
+  return paragraphs(
+    markdown && fenced(markdown),
+    ...renderPassages(passages, { label: found === false ? "Nearest passage" : "Passage", title }),
+    ...changes.map((change) => renderChange(change, title)),
+    ...renderMatches(matches, title),
+    ...quotes.map((finding, index) =>
+      lines(
+        `Quote ${index + 1} ${verdictOf(finding)}: "${inline(finding.quote, ECHO_WEIGHT)}"`,
+        ...renderMatches(finding.matches, title),
+        ...renderPassages(finding.nearest ? [finding.nearest] : [], { label: "Nearest passage", title }),
+      ),
+    ),
+    lines(
+      match && outline.length > 0 && "Outline:",
+      ...outline.map(
+        ({ level, title, page, offset }) =>
+          `${"  ".repeat(level - top)}- ${inline(title)} (${dotted(page && `page ${page}`, `offset ${offset}`)})`,
+      ),
+    ),
+  );
+}
+
+function renderExtraction(result: Extraction, spell: SpellCall): string {
+  const { failure, title, author, published, page_count, hidden_chars, document_id, final_url, next } = result;
+  const source = `Source: ${inline(result.source_url)}${final_url ? ` → ${inline(final_url)}` : ""}`;
+  const attempts = renderAttempts(result.attempts, failure?.message);
+  const notes = result.notes.filter((note) => note !== failure?.message).map((note) => `Note: ${inline(note)}`);
+  if (failure) return lines(renderFailure(failure), source, attempts, ...notes);
+  const head = lines(
+    result.match && matchWarning(result.match),
+    dotted(
+      `${result.status === "partial" ? "Partial document. " : ""}${summaryOf(result)}`,
+      page_count && `${page_count} pages`,
+      `read by ${result.engine}${result.cached && result.fetched_at ? ` at ${result.fetched_at.slice(0, 16)}Z` : ""}`,
+      hidden_chars && `${hidden_chars} hidden characters dropped`,
+      document_id && `document ${document_id}`,
+    ),
+    next && `More: ${spell(next)}`,
+    (title || author || published || result.modified) &&
+      dotted(
+        title && `Title: ${inline(title)}`,
+        author && `Author: ${inline(author)}`,
+        published && `Date: ${inline(published).replace(NEEDLESS_PRECISION, "")}`,
+        result.modified && `Updated: ${inline(result.modified).slice(0, 10)}`,
+      ),
+    source,
+    attempts,
+    result.changed !== undefined && !result.changes && `${changeLine(result)}.`,
+    renderRerank(result.rerank),
+    ...notes,
+  );
+  return paragraphs(head, bodyOf(result));
+}
+
+function renderBatch({ count, failed, omitted, next, match, rerank, results }: Batch, spell: SpellCall): string {
+  const head = lines(
+    match
+      ? `${count - failed} of ${count} documents ranked together${omitted > 0 ? `; ${omitted} with no passage are left out` : ""}`
+      : `${count - failed} of ${count} URLs read${omitted > 0 ? `; ${omitted} results did not fit` : ""}`,
+    match && results.length === 0 && matchWarning(match),
+    renderRerank(rerank),
+    next && `The rest: ${spell(next)}`,
+  );
+  return [head, ...results.map((result) => renderExtraction(result, spell))].join("\n\n---\n\n");
+}
+
+export function renderExtract(output: ExtractOutput, spell: SpellCall): string {
+  return "results" in output ? renderBatch(output, spell) : renderExtraction(output, spell);
+}

@@ -1,0 +1,114 @@
+import * as z from "zod/mini";
+import { flag } from "../../../../shared/cli/flags.ts";
+import { readUserFile } from "../../../../shared/cli/user-file.ts";
+import type { Context } from "../../../../shared/context.ts";
+import { Failure } from "../../../../shared/failure.ts";
+import { defineOperation } from "../../../../shared/operation.ts";
+import { fill } from "../../../../shared/output/fit.ts";
+import { definePager, type Onward } from "../../../../shared/output/pager.ts";
+import type { View } from "../../../../shared/output/view.ts";
+import { clip } from "../../../../shared/text/weight.ts";
+import { type CheckedClaim, Verification } from "./output.ts";
+import { renderVerification } from "./render.ts";
+
+export const MOST_DRAFT_BYTES = 500_000;
+/** The weight of each text of a claim. It shrinks to the least before any claim is left for `next`. */
+const TEXT_WEIGHT = { squeezed: 20, least: 160, most: 1500 };
+
+const Input = z.strictObject({
+  file: flag(z.optional(z.string().check(z.maxLength(4096))), "The draft, in Markdown, or - for stdin", {
+    value: "REPORT",
+  }),
+  text: flag(
+    z.optional(z.string().check(z.maxLength(MOST_DRAFT_BYTES))),
+    "The draft itself: Markdown with its citations",
+  ),
+  force: flag(z.optional(z.boolean()), "Fetch the sources again instead of using what was read"),
+  timeout: flag(z._default(z.number().check(z.gt(0), z.lte(3600)), 60), "Seconds for reading the sources"),
+  check_id: flag(z.optional(z.string().check(z.maxLength(64))), "From `next`: the rest of an earlier check", {
+    value: "ID",
+  }),
+  offset: flag(z._default(z.int().check(z.gte(0)), 0), "From `next`: how many claims to skip"),
+});
+type Input = z.output<typeof Input>;
+
+const checks = definePager({
+  name: "verifications",
+  schema: Verification,
+  noun: "check",
+  again: "Run verify on the draft again.",
+  resumeAt: (id, offset) => ["verify", "--check-id", id, "--offset", `${offset}`],
+});
+
+function shortened(claim: CheckedClaim, weight: number): CheckedClaim {
+  const { text, urls, missing, passage, failure } = claim;
+  const isSqueezed = weight < TEXT_WEIGHT.least;
+  const cut = (words: string): string => clip(words, weight);
+  return {
+    ...claim,
+    text: cut(text),
+    missing: missing.map(cut),
+    notes: claim.notes?.map(cut),
+    passage: passage && { ...passage, text: clip(passage.text, weight * 1.5) },
+    ...(isSqueezed && {
+      urls: urls.slice(0, 1).map(cut),
+      missing: missing.slice(0, 2).map(cut),
+      passage: undefined,
+      failure: failure && { ...failure, message: cut(failure.message), hint: cut(failure.hint) },
+    }),
+  };
+}
+
+function partOf(whole: Verification, offset: number, view: View<Verification>, onward: Onward<number>): Verification {
+  const rest = whole.claims.slice(offset);
+  const show = (count: number, weight: number, uncited: number): Verification => {
+    const { claims: _claims, uncited: _uncited, ...head } = whole;
+    const omitted = rest.length - count;
+    return {
+      ...head,
+      ...(omitted > 0 && { omitted, next: onward.next(offset + count) }),
+      claims: rest.slice(0, count).map((claim) => shortened(claim, weight)),
+      uncited: offset === 0 ? whole.uncited.slice(0, uncited) : [],
+    };
+  };
+  return fill(
+    view,
+    {
+      claims: [Math.min(1, rest.length), rest.length],
+      weight: [TEXT_WEIGHT.squeezed, TEXT_WEIGHT.most, TEXT_WEIGHT.least],
+      uncited: [0, whole.uncited.length],
+    },
+    (amount) => show(amount("claims"), amount("weight"), amount("uncited")),
+  );
+}
+
+async function draftOf(ctx: Context, { file, text }: Input): Promise<string> {
+  if ((file === undefined) === (text === undefined))
+    throw new Failure("usage", "Give the draft with --file or --text, and only one of them");
+  const { decode } = await import("../../../../shared/text/decode.ts");
+  const draft = text ?? decode(await readUserFile(ctx, file ?? "-", MOST_DRAFT_BYTES)).text;
+  if (draft.trim() !== "" && !draft.includes("\0")) return draft;
+  throw new Failure("usage", `The draft is ${draft.trim() ? "not text" : "empty"}`, {
+    hint: "Give the report as Markdown, with its citations.",
+  });
+}
+
+export const verify = defineOperation({
+  name: "verify",
+  summary: "Check every quotation and figure of a draft against the source that it cites",
+  effect: "read",
+  input: Input,
+  positionals: ["file"],
+  examples: ["--file report.md", "--text 'The warranty is 87 months (https://example.org/report.pdf).'"],
+  output: Verification,
+  async run(input, ctx, view) {
+    if (input.check_id !== undefined) {
+      const { whole, onward } = checks.resume(ctx, view, input.check_id);
+      return partOf(whole, input.offset, view, onward);
+    }
+    const [draft, { verifyDraft }] = await Promise.all([draftOf(ctx, input), import("./verify-draft.ts")]);
+    const whole = await verifyDraft(ctx, draft, { force: input.force ?? false, timeoutMs: input.timeout * 1000 });
+    return checks.start(ctx, view, whole, (onward) => partOf(whole, input.offset, view, onward));
+  },
+  render: renderVerification,
+});

@@ -1,0 +1,44 @@
+import * as z from "zod/mini";
+import { FailureInfo } from "../../../../shared/failure.ts";
+import { Passage } from "../../../../shared/passages/passage.ts";
+
+/** In the order in which they are shown: what needs mending comes first. */
+export const VERDICTS = ["not_found", "unreadable", "to_judge", "found"] as const;
+
+export const CheckedClaim = z.object({
+  text: z.string(),
+  /** Where its paragraph, item or row starts in the draft. */
+  line: z.number(),
+  urls: z.array(z.string()),
+  verdict: z.enum(VERDICTS),
+  /** The quotations and figures that no cited source has. */
+  missing: z.array(z.string()),
+  /** The source's nearest words. `url` is set when the claim cites several. */
+  passage: z.optional(z.extend(Passage, { url: z.optional(z.string()), document_id: z.optional(z.string()) })),
+  notes: z.optional(z.array(z.string())),
+  /** Why a source could not be read. */
+  failure: z.optional(FailureInfo),
+});
+export type CheckedClaim = z.infer<typeof CheckedClaim>;
+
+export const Verification = z.object({
+  /** Of the check, not of the draft. `partial`: some source could not be read. `empty`: nothing is cited. */
+  status: z.enum(["ok", "partial", "empty", "failed"]),
+  counts: z.object({
+    not_found: z.number(),
+    unreadable: z.number(),
+    to_judge: z.number(),
+    found: z.number(),
+    /** Sentences with a figure or quotation and no citation. */
+    uncited: z.number(),
+  }),
+  /** Claims that did not fit the budget. `next` shows them. */
+  omitted: z.optional(z.number()),
+  next: z.optional(z.array(z.string())),
+  notes: z.array(z.string()),
+  failure: z.optional(FailureInfo),
+  claims: z.array(CheckedClaim),
+  /** The first of the uncited sentences. */
+  uncited: z.array(z.object({ text: z.string(), line: z.number() })),
+});
+export type Verification = z.infer<typeof Verification>;

@@ -1,0 +1,72 @@
+import { unescape as percentDecode } from "node:querystring";
+import pMap from "p-map";
+import { attempt } from "../../../../shared/attempt.ts";
+import { userPath } from "../../../../shared/cli/user-file.ts";
+import type { Context } from "../../../../shared/context.ts";
+import { within } from "../../../../shared/deadline.ts";
+import { Failure, type FailureInfo } from "../../../../shared/failure.ts";
+import { parseAddress } from "../../reading/address.ts";
+import { readUrl, recallUrl } from "../../reading/read-url.ts";
+import { addressOf, lastSnapshotOf, type Snapshot } from "../../reading/snapshots.ts";
+
+export const MOST_SOURCES = 100;
+export const SOURCES_AT_ONCE = 10;
+const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|[a-z]{2})$/i;
+
+export type Source = { snapshot: Snapshot; failure?: undefined } | { snapshot?: undefined; failure: FailureInfo };
+
+/** A draft may be anyone's, so it cannot make us open a file: only one that the agent has read is checked. */
+function recallFile(ctx: Context, path: string): Snapshot | undefined {
+  return lastSnapshotOf(ctx, userPath(ctx, path)) ?? lastSnapshotOf(ctx, userPath(ctx, percentDecode(path)));
+}
+
+export const isReadFile = (ctx: Context, path: string): boolean => ctx.localFiles && !!recallFile(ctx, path);
+
+/** With no scheme, "example.org" is a host, but not "scan.png", nor a "notes.rs" that was read as a file. */
+function webAddressOf(ctx: Context, target: string): URL | undefined {
+  const url = parseAddress(target);
+  if (!url || url.protocol === "file:") return undefined;
+  return target.includes(":") || (SITE.test(target) && !isReadFile(ctx, target)) ? url : undefined;
+}
+
+async function readSource(ctx: Context, target: string, force: boolean): Promise<Source> {
+  if (target.startsWith("[")) {
+    throw new Failure("bad_request", `The draft gives no address for ${target}`, {
+      hint: `Add a line such as "${target} https://…" to its list of sources.`,
+    });
+  }
+  const url = webAddressOf(ctx, target);
+  if (!url) {
+    const snapshot = recallFile(ctx, target);
+    if (snapshot) return { snapshot };
+    throw new Failure("unsupported", "This is no web address, nor a file that was read earlier", {
+      hint: "Cite the full URL, or first read the file with `extract --file`.",
+    });
+  }
+  const reading = await (force ? readUrl(ctx, url.href, { force }) : recallUrl(ctx, url));
+  return reading.failure ? { failure: reading.failure } : { snapshot: reading.snapshot };
+}
+
+/** Each cited source, as the agent read it or else as it is now. Citations of places in one page share it. */
+export async function readSources(
+  ctx: Context,
+  targets: readonly string[],
+  { force, timeoutMs }: { force: boolean; timeoutMs: number },
+): Promise<(target: string) => Source> {
+  const addresses = [...new Set(targets.map(addressOf))];
+  if (addresses.length > MOST_SOURCES) {
+    throw new Failure("too_large", `The draft cites ${addresses.length} sources, and the most is ${MOST_SOURCES}`, {
+      hint: "Check it a part at a time.",
+    });
+  }
+  const read = async (bounded: Context, address: string): Promise<[string, Source]> => {
+    const { value, failure } = await attempt(() => readSource(bounded, address, force));
+    return [address, failure ? { failure: failure.toJSON() } : value];
+  };
+  const sources = new Map(
+    await within(ctx, timeoutMs, (bounded) =>
+      pMap(addresses, (address) => read(bounded, address), { concurrency: SOURCES_AT_ONCE }),
+    ),
+  );
+  return (target) => sources.get(addressOf(target)) ?? { failure: new Failure("internal", "Not read").toJSON() };
+}

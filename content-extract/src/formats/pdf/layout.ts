@@ -1,0 +1,121 @@
+import { fenced } from "../../../../shared/output/markdown.ts";
+import type { Heading } from "../content.ts";
+import { pageMarker } from "../page-markers.ts";
+import { markdownTable } from "../table.ts";
+import { type Block, blocksOf } from "./blocks.ts";
+import type { Bookmark } from "./bookmarks.ts";
+import { emptyPage, type PdfPage } from "./fragments.ts";
+import { withoutFurniture } from "./furniture.ts";
+import { most, overlap, share } from "./geometry.ts";
+import { levelCounter } from "./headings.ts";
+import { type BodyStyle, bodyStyleOf } from "./lines.ts";
+import { withLinks } from "./links.ts";
+import { alignedText, hasHeader, type Table, textOfCell } from "./tables/table.ts";
+import { isGarbled, isScan } from "./unreadable.ts";
+
+export interface Layout {
+  markdown: string;
+  outline: Heading[];
+  firstHeading: string | undefined;
+  /** Pages, from 1. */
+  unreadable: number[];
+  unsureTables: number[];
+}
+
+/** A bookmark often lacks its heading's number, and spaces it otherwise. */
+function titleKey(title: string): string {
+  return title.toLowerCase().replace(/^[\d.\s]+(?=\D)|[^\p{L}\p{N}]+/gu, "");
+}
+
+/** The pages without their furniture, and without any text where it is garbled. */
+function ownText(rawPages: readonly PdfPage[], bodySize: number): { page: PdfPage; isUnreadable: boolean }[] {
+  const stripped = withoutFurniture(rawPages, bodySize);
+  // Where most pages hold only repeated lines, those are the text itself.
+  const allAlike = share(stripped, ({ fragments }) => fragments.length === 0) >= 0.5;
+  return stripped.map((page, index) => {
+    const raw = rawPages[index] ?? page;
+    if (isGarbled(raw)) return { page: emptyPage(), isUnreadable: true };
+    const isUnreadable = isScan(page);
+    return { page: allAlike && !isUnreadable && page.fragments.length === 0 ? raw : page, isUnreadable };
+  });
+}
+
+/** The rest of a table gets the header that it had on the page before, so that each page can be read alone. */
+function carryHeader(above: Table, table: Table): void {
+  const [header] = above.rows;
+  const matches = table.columns.every((column, index) => overlap(column, above.columns[index] ?? column) > 0);
+  if (!header || above.columns.length !== table.columns.length || !matches || above.unsure) return;
+  const textOf = (row: Table["rows"][number] = []): string => row.map((cell) => cell[0]?.text).join("\n");
+  if (hasHeader(above) && !hasHeader(table) && textOf(header) !== textOf(table.rows[0])) table.rows.unshift(header);
+}
+
+/** Mends what the end of a page cuts: a table, or a word. */
+function bridge(before: readonly Block[], after: readonly Block[], body: BodyStyle): void {
+  const isBody = (block: Block): boolean => block.kind !== "prose" || block.size > body.size - 0.6;
+  const [last, first] = [before.findLast(isBody), after.find(isBody)];
+  if (last?.kind === "table" && first?.kind === "table") carryHeader(last.table, first.table);
+  if (last?.kind !== "prose" || first?.kind !== "prose" || !/\p{L}[-‐\u00ad]$/u.test(last.text.slice(-3))) return;
+  const [taken, rest] = /^(\p{Ll}\S*)\s/u.exec(first.text) ?? [];
+  if (!taken || !rest) return;
+  last.text = body.join([last.text, rest]);
+  first.text = first.text.slice(taken.length);
+}
+
+/** A page's own text must not pass for a heading, a fence or one of our page markers. */
+function markdownOf(block: Exclude<Block, { kind: "heading" }>, { join }: BodyStyle): string {
+  if (block.kind === "prose") return block.text.replace(/^(?=#|```|~~~|<!-- page)/gm, "\\");
+  const escaped = (code: string): string => code.replace(/^(?= *<!-- page)/gm, "\\");
+  if (block.kind === "code") return escaped(block.text);
+  const { rows, unsure } = block.table;
+  if (unsure) return escaped(fenced(alignedText(unsure), "text"));
+  return markdownTable(rows.map((row) => row.map((cell) => textOfCell(cell, join))));
+}
+
+/** The pages as one Markdown text, each after its marker. */
+export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmark[]): Layout {
+  const body = bodyStyleOf(rawPages);
+  const marksOn = rawPages.map((): Bookmark[] => []);
+  for (const bookmark of bookmarks) marksOn[bookmark.pageIndex]?.push(bookmark);
+  const own = ownText(rawPages, body.size);
+  const pages = own.map(({ page }, index) => {
+    const titles = new Set(marksOn[index]?.map(({ title }) => titleKey(title)));
+    const longest = most([...titles], ({ length }) => length);
+    return blocksOf(page, body, (text) => text.length < longest * 1.5 + 12 && titles.has(titleKey(text)));
+  });
+  for (const [index, blocks] of pages.entries()) bridge(pages[index - 1] ?? [], blocks, body);
+  const headingsOf = (blocks: readonly Block[] = []) => blocks.filter((block) => block.kind === "heading");
+  const largestAfterCover = most(headingsOf(pages.slice(1).flat()), ({ style }) => style.size);
+  const levelOf = levelCounter();
+
+  let markdown = "";
+  const outline: Heading[] = [];
+  for (const [index, blocks] of pages.entries()) {
+    const marks = (marksOn[index] ?? []).map(({ level, title }) => ({ level, title, offset: markdown.length }));
+    const unplaced = new Map(marks.toReversed().map((mark) => [titleKey(mark.title), mark]));
+    markdown += `${pageMarker(index + 1)}\n\n`;
+    for (const block of blocks) {
+      if (block.kind !== "heading") {
+        markdown += `${withLinks(markdownOf(block, body), own[index]?.page.links ?? [])}\n\n`;
+        continue;
+      }
+      const mark = unplaced.get(titleKey(block.text));
+      unplaced.delete(titleKey(block.text));
+      if (mark) mark.offset = markdown.length;
+      const isCover = index === 0 && pages.length > 1 && block.style.size > largestAfterCover;
+      markdown += `${"#".repeat(levelOf(block.style, mark?.level, isCover))} ${block.text}\n\n`;
+    }
+    for (const mark of marks) outline.push(mark);
+  }
+  const numbersOf = (flags: boolean[]): number[] => flags.flatMap((flag, index) => (flag ? index + 1 : []));
+  const [largest] = headingsOf(pages[0]).sort((a, b) => b.style.size - a.style.size);
+  return {
+    markdown: markdown.trimEnd(),
+    outline: outline.sort((a, b) => a.offset - b.offset),
+    firstHeading:
+      largest && largest.style.size >= Math.max(largestAfterCover, body.size + 1) ? largest.text : undefined,
+    unreadable: numbersOf(own.map(({ isUnreadable }) => isUnreadable)),
+    unsureTables: numbersOf(
+      pages.map((blocks) => blocks.some((block) => block.kind === "table" && block.table.unsure)),
+    ),
+  };
+}

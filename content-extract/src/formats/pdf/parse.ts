@@ -1,0 +1,93 @@
+import { Failure, messageOf } from "../../../../shared/failure.ts";
+import { inline } from "../../../../shared/output/markdown.ts";
+import { readAnnotations } from "./annotations.ts";
+import { type Bookmark, readBookmarks } from "./bookmarks.ts";
+import { readDrawing } from "./drawing.ts";
+import type { PdfPage } from "./fragments.ts";
+import { type Font, orientation, readGlyphs } from "./glyphs.ts";
+import { type Pdfium, withPdfium } from "./pdfium.ts";
+import { readText } from "./pieces.ts";
+
+export const MOST_PDF_PAGES = 10_000;
+/** Servers and mail programs may add a little after a PDF's end marker. */
+const END_BYTES = 4096;
+
+/** A PDF before its layout is worked out. */
+export interface ParsedPdf {
+  /** A damaged page is undefined, and costs only itself. */
+  pages: (PdfPage | undefined)[];
+  bookmarks: Bookmark[];
+  title?: string;
+  author?: string;
+  language?: string;
+  /** pdf.js read it, and gave only its text. */
+  textOnly?: boolean;
+}
+
+function readPage(pdf: Pdfium, page: number, fonts: Map<string, Font>): PdfPage {
+  const { api, out, float } = pdf;
+  const textPage = api.FPDFText_LoadPage(page);
+  const toPage = orientation(pdf, page, textPage);
+  const annotations = readAnnotations(pdf, page, toPage);
+  const { glyphs, unmapped } = readGlyphs(pdf, { page, textPage }, toPage, fonts, annotations.links.length > 0);
+  api.FPDFText_ClosePage(textPage);
+  api.FPDF_GetPageBoundingBox(page, out);
+  const [across, down] = [float(2) - float(0), float(1) - float(3)];
+  const size = toPage[0] === 0 ? { width: down, height: across } : { width: across, height: down };
+  const drawn = { ...size, ...readDrawing(pdf, page, toPage) };
+  return { ...drawn, ...readText(glyphs, drawn, annotations), links: annotations.links, unmapped };
+}
+
+function pageIndexes(count: number): number[] {
+  if (count <= MOST_PDF_PAGES) return Array.from({ length: count }, (_, index) => index);
+  throw new Failure("too_large", `The PDF has ${count} pages, and at most ${MOST_PDF_PAGES} are read`, {
+    hint: "Split it, then pass the parts.",
+  });
+}
+
+function readDocument(pdf: Pdfium): ParsedPdf {
+  const { api, document, text, entry, withPage } = pdf;
+  const fonts = new Map<string, Font>();
+  return {
+    pages: pageIndexes(api.FPDF_GetPageCount(document)).map((index) =>
+      withPage(index, (page) => readPage(pdf, page, fonts)),
+    ),
+    bookmarks: readBookmarks(pdf),
+    title: entry(api.FPDF_GetMetaText, document, "Title"),
+    author: entry(api.FPDF_GetMetaText, document, "Author"),
+    language: text((pointer, length) => api.EPDFCatalog_GetLanguage(document, pointer, length)),
+  };
+}
+
+function unlessBlank(page: PdfPage | undefined): PdfPage | undefined {
+  return page && page.fragments.length + page.turned.length + page.pictures.length + page.shapes.length > 0
+    ? page
+    : undefined;
+}
+
+function withSomePage(parsed: ParsedPdf): ParsedPdf {
+  if (parsed.pages.some(Boolean)) return parsed;
+  throw new Error("None of its pages can be read");
+}
+
+/** Reads with PDFium. pdf.js, which is slower and gives no lines or weights, mends some files that PDFium cannot. */
+export async function parsePdf(bytes: Uint8Array): Promise<ParsedPdf> {
+  try {
+    const parsed = await withPdfium(bytes, readDocument);
+    // A page whose content is missing looks blank, which in a file that lacks its end is not to be believed.
+    const isWhole = Buffer.from(bytes.subarray(-END_BYTES)).includes("%%EOF");
+    return withSomePage(isWhole ? parsed : { ...parsed, pages: parsed.pages.map(unlessBlank) });
+  } catch (refusal) {
+    if (refusal instanceof Failure) throw refusal;
+    const { parseWithPdfJs } = await import("./pdf-js.ts");
+    return parseWithPdfJs(bytes, pageIndexes)
+      .then(withSomePage)
+      .catch((cause: unknown) => {
+        if (cause instanceof Failure) throw cause;
+        throw new Failure("bad_reply", `The PDF is damaged or cut short: ${inline(messageOf(cause), 200)}`, {
+          hint: "Get the file again, or try --engine mineru.",
+          cause,
+        });
+      });
+  }
+}

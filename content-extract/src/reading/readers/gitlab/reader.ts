@@ -1,0 +1,219 @@
+import * as z from "zod/mini";
+import type { Context } from "../../../../../shared/context.ts";
+import { Failure } from "../../../../../shared/failure.ts";
+import { maybe, rows } from "../../../../../shared/net/api-reply.ts";
+import { inline } from "../../../../../shared/output/markdown.ts";
+import {
+  DELETED_AUTHOR,
+  type Draft,
+  type DraftComment,
+  type DraftRef,
+  optionalSteps,
+  type ThreadOptions,
+  unlessGone,
+} from "../draft.ts";
+import { count, flag, text } from "../fields.ts";
+import type { Reader } from "../reader.ts";
+import { ownAddress, pageUrl, type RepoAddress, repoAddress, threadKey } from "../repo-address.ts";
+import { type Client, connect } from "./client.ts";
+
+export const MAX_PAGES = 50;
+export const MAX_BRIEF_PAGES = 5;
+/** How GitLab words the events that settle an issue. */
+const SETTLED =
+  /^(?:(closed) (?:via|with) (?:merge request|commit)|marked this (?:issue |item )?as a duplicate of|moved to) (?:([\w./-]*)([#!@]))?([\da-f]+)$/;
+
+const User = maybe(z.object({ username: z.string(), bot: flag }));
+const Item = z.object({ title: z.string(), description: text, state: z.string(), web_url: z.string() });
+const Head = z.extend(Item, {
+  web_url: text,
+  author: User,
+  labels: maybe(z.array(z.string())),
+  created_at: text,
+  updated_at: text,
+  closed_at: text,
+  upvotes: count,
+  user_notes_count: count,
+  moved_to_id: count,
+  closed_as_duplicate_of: text,
+  _links: maybe(z.object({ closed_as_duplicate_of: text })),
+  merged_at: text,
+  merge_commit_sha: text,
+  squash_commit_sha: text,
+  sha: text,
+  target_branch: text,
+  draft: flag,
+});
+type Head = z.infer<typeof Head>;
+const Note = z.object({
+  id: z.number(),
+  body: text,
+  system: flag,
+  author: User,
+  created_at: text,
+  position: maybe(z.object({ new_path: text, new_line: count })),
+});
+type Note = z.infer<typeof Note>;
+const Commit = z.object({ id: z.string(), message: z.string(), author_name: text, committed_date: text });
+
+/** In GitHub's words, which the rest of `thread` speaks. A merge request is `locked` while it is being merged. */
+const stateOf = (state: string): string => (state === "opened" || state === "locked" ? "open" : state);
+
+function eventRefs(events: readonly Note[], address: RepoAddress): DraftRef[] {
+  const reopened = events.findLastIndex(({ body }) => body === "reopened");
+  return events.slice(reopened + 1).flatMap(({ body = "" }): DraftRef[] => {
+    const [, closed, project, mark = "@", id] = SETTLED.exec(body) ?? [];
+    if (!id) return [];
+    const groups = project ? project.split("/") : [address.repo];
+    const [repo = "", owner] = [groups.pop(), groups.join("/") || address.owner];
+    const url = pageUrl({
+      ...address,
+      owner,
+      repo,
+      id,
+      kind: mark === "#" ? "issues" : mark === "!" ? "pull" : "commit",
+    });
+    return [{ type: closed ? "fixed_by" : "duplicate", url, context: body, source: "site" }];
+  });
+}
+
+/** What GitLab records of an issue even for a reader with no token: its merge requests and its original. */
+async function issueRefs(client: Client, path: string, head: Head): Promise<DraftRef[]> {
+  const optional = optionalSteps();
+  const get = <T>(from: string, schema: z.ZodMiniType<T>): Promise<T | undefined> =>
+    optional.try(() => unlessGone(client.get(from, schema)));
+  const original = /\/projects\/\d+\/issues\/\d+$/.exec(
+    head._links?.closed_as_duplicate_of ?? head.closed_as_duplicate_of ?? "",
+  )?.[0];
+  const [closers = [], related = [], duplicated] = await Promise.all([
+    get(`${path}/closed_by`, rows(Item)),
+    get(`${path}/related_merge_requests`, rows(Item)),
+    original && get(original, Item),
+  ]);
+  if (optional.failure) client.notes.push(`Could not ask for all its merge requests: ${optional.failure.message}.`);
+  const refTo = ({ web_url: url, title, state }: z.infer<typeof Item>) => ({
+    url,
+    context: inline(title, 200),
+    state: stateOf(state),
+  });
+  return [
+    ...(duplicated ? [{ ...refTo(duplicated), type: "duplicate", source: "site" } as const] : []),
+    ...closers.map(
+      (one): DraftRef => ({
+        ...refTo(one),
+        type: one.state === "closed" ? "cross_ref_pr" : "fixed_by",
+        source: "site",
+      }),
+    ),
+    ...related.map(
+      (one): DraftRef => ({
+        ...refTo(one),
+        type: "cross_ref_pr",
+        change: { title: one.title, body: one.description ?? "" },
+      }),
+    ),
+  ];
+}
+
+async function readCommit(client: Client, address: RepoAddress): Promise<Draft> {
+  const commit = await client.get(`${client.project}/repository/commits/${address.id}`, Commit);
+  const [title = "", ...rest] = commit.message.split("\n");
+  const metadata = { author: commit.author_name, created: commit.committed_date, sha: commit.id };
+  return { url: pageUrl(address), type: "gitlab_commit", title, body: rest.join("\n").trim(), metadata, comments: [] };
+}
+
+async function readItem(client: Client, asked: RepoAddress, { brief }: ThreadOptions): Promise<Draft> {
+  const isIssue = asked.kind === "issues";
+  const path = `${client.project}/${isIssue ? "issues" : "merge_requests"}/${asked.id}`;
+  const head = await client.get(path, Head);
+  const address = { ...(ownAddress(head.web_url ?? "") ?? asked), origin: asked.origin, isGitlab: true };
+  const url = pageUrl(address);
+  const optional = optionalSteps();
+  const [discussions, refs] = await Promise.all([
+    client.list(`${path}/discussions`, z.object({ notes: rows(Note) }), brief ? MAX_BRIEF_PAGES : MAX_PAGES, optional),
+    isIssue ? issueRefs(client, path, head) : [],
+  ]);
+  const opener = head.author?.username ?? DELETED_AUTHOR;
+  const comments = discussions.items.flatMap(({ notes }) =>
+    notes
+      .filter(({ system }) => !system)
+      .map(
+        ({ id, body = "", author, created_at: date = "", position }, index, [first]): DraftComment => ({
+          author: author?.username ?? DELETED_AUTHOR,
+          date,
+          body,
+          url: `${url}#note_${id}`,
+          parent: index > 0 ? `${url}#note_${first?.id}` : undefined,
+          role:
+            author?.bot || /[-_]bot(?:_\w+|\d*)$/.test(author?.username ?? "")
+              ? "bot"
+              : author?.username === opener
+                ? "author"
+                : undefined,
+          path: position?.new_path && [position.new_path, position.new_line].filter(Boolean).join(":"),
+          linked: asked.anchor === `note_${id}` || undefined,
+        }),
+      ),
+  );
+  const events = discussions.items.flatMap(({ notes }) => notes.filter(({ system }) => system));
+  const unread = discussions.whole ? 0 : (head.user_notes_count ?? 0) - comments.length;
+  const isMerged = head.state === "merged";
+  return {
+    url,
+    type: isIssue ? "gitlab_issue" : "gitlab_mr",
+    title: head.title,
+    body: head.description ?? "",
+    state: stateOf(head.state),
+    labels: head.labels,
+    metadata: {
+      author: opener,
+      created: head.created_at ?? "",
+      updated: head.updated_at,
+      comment_count: head.user_notes_count ?? comments.length,
+      score: head.upvotes,
+      closed_at: head.closed_at,
+      reopened_at: events.findLast(({ body }) => body === "reopened")?.created_at,
+      marked_duplicate: Boolean(head._links?.closed_as_duplicate_of ?? head.closed_as_duplicate_of) || undefined,
+      merged_at: head.merged_at,
+      // A fast-forward merge makes no commit of its own.
+      merge_commit: isMerged ? (head.merge_commit_sha ?? head.squash_commit_sha ?? head.sha) : undefined,
+      base: head.target_branch,
+      draft: head.draft || undefined,
+    },
+    refs: [...refs, ...(isIssue ? eventRefs(events, address) : [])],
+    comments,
+    unread_comments: unread,
+    notes: [...client.notes, ...(head.moved_to_id ? ["It was moved to another project, and goes on there."] : [])],
+    incomplete:
+      head.user_notes_count === 0 && optional.failure?.kind === "login_required"
+        ? undefined
+        : optional.failure?.toJSON(),
+  };
+}
+
+async function read(ctx: Context, address: RepoAddress, options: ThreadOptions): Promise<Draft | undefined> {
+  const client = connect(ctx, address);
+  try {
+    return await (address.kind === "commit" ? readCommit(client, address) : readItem(client, address, options));
+  } catch (failure) {
+    // Another host may only have a path like GitLab's.
+    if (!client.isKnown && failure instanceof Failure && failure.kind === "gone") return undefined;
+    throw failure;
+  }
+}
+
+export const reader: Reader = {
+  id: "gitlab",
+  service: "gitlab",
+  examples: [
+    "https://gitlab.com/acme/app/-/issues/7#note_1126",
+    "https://gitlab.com/acme/tools/app/-/work_items/7",
+    "https://git.example.org/acme/app/-/merge_requests/9/diffs",
+  ],
+  locate(url) {
+    const address = repoAddress(url);
+    if (!address?.isGitlab) return undefined;
+    const isAlsoPage = address.kind === "commit" || /\.(?:diff|patch)$/.test(url.pathname);
+    return { key: threadKey(address), isAlsoPage, thread: (ctx, options) => read(ctx, address, options) };
+  },
+};

@@ -1,0 +1,192 @@
+import { decodeHTML } from "entities/decode";
+import pMap from "p-map";
+import * as z from "zod/mini";
+import type { Context } from "../../../../shared/context.ts";
+import { within } from "../../../../shared/deadline.ts";
+import { Failure } from "../../../../shared/failure.ts";
+import { api } from "../../../../shared/net/api.ts";
+import { maybe } from "../../../../shared/net/api-reply.ts";
+import {
+  DELETED_AUTHOR,
+  type Draft,
+  type DraftComment,
+  depthFirst,
+  isoDate,
+  type OptionalSteps,
+  optionalSteps,
+  type ThreadOptions,
+} from "./draft.ts";
+import { count, text } from "./fields.ts";
+import type { Reader } from "./reader.ts";
+
+const ALGOLIA_TIMEOUT_MS = 20_000;
+const ORDER_TIMEOUT_MS = 5000;
+export const MAX_WALKED = 1000;
+export const MAX_WALKED_BRIEF = 100;
+const WALKED_AT_ONCE = 8;
+const MAX_CLIMB = 50;
+const PLACEHOLDER = /^\[(?:deleted|flagged|delayed|dead)\]$/;
+
+const shared = { id: z.number(), type: text, title: text, url: text, text };
+const AlgoliaItem = z.object({
+  ...shared,
+  author: text,
+  points: count,
+  created_at: text,
+  created_at_i: count,
+  story_id: count,
+  children: maybe(z.array(z.unknown())),
+});
+const FirebaseItem = z.object({
+  ...shared,
+  by: text,
+  score: count,
+  time: count,
+  parent: count,
+  descendants: count,
+  dead: maybe(z.boolean()),
+  kids: maybe(z.array(z.number())),
+});
+type FirebaseItem = z.infer<typeof FirebaseItem>;
+
+/** An item from either API. */
+interface Item extends Pick<FirebaseItem, "id" | "type" | "title" | "url" | "text" | "by" | "score" | "dead"> {
+  date: string;
+  replies(): Item[];
+}
+
+interface Tree {
+  root: Item;
+  /** The site's own count, which may be ahead of what we reached. */
+  total?: number;
+  /** Replies known to exist that we did not fetch. */
+  unread?: number;
+  notes?: string[];
+  failure?: Failure;
+}
+
+const itemUrl = (id: number): string => `https://news.ycombinator.com/item?id=${id}`;
+
+/** HN's HTML has five tags. A link's text is often cut short, so its `href` replaces it. */
+export function hnText(html: string): string {
+  let inLink = false;
+  const parts = html.split(/(<\/?[a-z][^<>]*>)/).map((part, index) => {
+    if (index % 2 === 0) return inLink ? "" : decodeHTML(part);
+    const href = part.startsWith("<a ") ? /href="([^"]*)"/.exec(part)?.[1] : undefined;
+    if (href || part === "</a>") inLink = href !== undefined;
+    if (href) return decodeHTML(href).replace(/\),$/, "");
+    return { "<p>": "\n\n", "<i>": "*", "</i>": "*", "<pre>": "\n```\n", "</pre>": "\n```\n" }[part] ?? "";
+  });
+  return parts.join("").replaceAll("\n\n\n```", "\n\n```").replaceAll("\n\n```\n\n", "\n```\n\n").trim();
+}
+
+function fromAlgolia({ author, points, children = [], ...item }: z.infer<typeof AlgoliaItem>): Item {
+  const replies = (): Item[] => children.flatMap((child) => AlgoliaItem.safeParse(child).data ?? []).map(fromAlgolia);
+  return { ...item, by: author, score: points, date: item.created_at ?? isoDate(item.created_at_i), replies };
+}
+
+async function firebaseItem(ctx: Context, id: number): Promise<FirebaseItem | undefined> {
+  return (await api(ctx, "hackernews_firebase").get(`/item/${id}.json`, z.nullable(FirebaseItem))) ?? undefined;
+}
+
+/** Algolia has the whole tree, and Firebase the order in which the site shows its top level. */
+async function algoliaTree(ctx: Context, id: number): Promise<Tree> {
+  const get = (item: number): Promise<z.infer<typeof AlgoliaItem>> =>
+    within(ctx, ALGOLIA_TIMEOUT_MS, (bounded) => api(bounded, "hackernews").get(`/items/${item}`, AlgoliaItem));
+  const asked = await get(id);
+  const root = fromAlgolia(asked.type === "comment" && asked.story_id ? await get(asked.story_id) : asked);
+  const official = ctx.config.service("hackernews_firebase").enabled
+    ? await optionalSteps().try(() => within(ctx, ORDER_TIMEOUT_MS, (bounded) => firebaseItem(bounded, root.id)))
+    : undefined;
+  const ranks = new Map(official?.kids?.map((kid, rank) => [kid, rank]));
+  const replies = root.replies().sort((a, b) => (ranks.get(a.id) ?? ranks.size) - (ranks.get(b.id) ?? ranks.size));
+  const notes =
+    official || replies.length < 2 ? [] : ["Comments are oldest first: the site's order was not available."];
+  return { root: { ...root, replies: () => replies }, total: official?.descendants, notes };
+}
+
+/** One request an item, level by level. A linked comment's own branch is read first. */
+async function firebaseTree(ctx: Context, id: number, most: number, optional: OptionalSteps): Promise<Tree> {
+  const items = new Map<number, FirebaseItem | undefined>();
+  let root = await firebaseItem(ctx, id);
+  for (let climbed = 0; root?.parent && climbed < MAX_CLIMB; climbed++) {
+    items.set(root.id, root);
+    root = await firebaseItem(ctx, root.parent);
+  }
+  if (!root) throw new Failure("gone", `Hacker News has no item ${id}`);
+  items.set(root.id, root);
+  const waiting = (): number[] => [...items.values()].flatMap((item) => item?.kids ?? []).filter((n) => !items.has(n));
+  for (let ids = waiting(); ids.length > 0 && items.size <= most && !optional.failure; ids = waiting()) {
+    const fetchOne = (kid: number): Promise<unknown> =>
+      optional.try(async () => optional.failure ?? items.set(kid, await firebaseItem(ctx, kid)));
+    await pMap(ids.slice(0, most + 1 - items.size), fetchOne, { concurrency: WALKED_AT_ONCE });
+  }
+  const placed = new Set([root.id]);
+  const toItem = (item: FirebaseItem): Item => ({
+    ...item,
+    date: isoDate(item.time),
+    replies: () =>
+      (item.kids ?? []).flatMap((n) => (!placed.has(n) && placed.add(n) && items.get(n)) || []).map(toItem),
+  });
+  const unread = waiting().length && Math.max(waiting().length, (root.descendants ?? 0) - items.size + 1);
+  return { root: toItem(root), total: root.descendants, unread, failure: optional.failure };
+}
+
+async function readTree(ctx: Context, id: number, { brief }: ThreadOptions): Promise<Tree> {
+  const algolia = optionalSteps();
+  const tree = await algolia.try(() => algoliaTree(ctx, id));
+  if (tree) return tree;
+  if (!ctx.config.service("hackernews_firebase").enabled) throw algolia.failure;
+  const walked = await firebaseTree(ctx, id, brief ? MAX_WALKED_BRIEF : MAX_WALKED, optionalSteps());
+  return { ...walked, notes: [`Read through Firebase, since ${algolia.failure?.message}.`] };
+}
+
+async function read(ctx: Context, id: number, linked: number, options: ThreadOptions): Promise<Draft> {
+  const { root, total, unread, notes, failure } = await readTree(ctx, id, options);
+  const comments = depthFirst(root.replies(), (item) => item.replies())
+    // A dead or deleted comment goes, and its replies stay.
+    .filter(({ node }) => node.text && !node.dead && !PLACEHOLDER.test(node.text))
+    .map(
+      ({ node, depth, parent }): DraftComment => ({
+        author: node.by ?? DELETED_AUTHOR,
+        date: node.date,
+        body: hnText(node.text ?? ""),
+        url: itemUrl(node.id),
+        depth,
+        parent: parent && itemUrl(parent.id),
+        role: node.by && node.by === root.by ? "author" : undefined,
+        linked: node.id === linked || undefined,
+      }),
+    );
+  return {
+    url: itemUrl(root.id),
+    type: "hn_item",
+    title: decodeHTML(root.title ?? ""),
+    body: root.text ? hnText(root.text) : (root.url ?? ""),
+    metadata: {
+      author: root.by ?? DELETED_AUTHOR,
+      created: root.date,
+      score: root.score ?? null,
+      comment_count: total ?? comments.length,
+      type: root.type ?? "story",
+    },
+    refs: root.url ? [{ type: "url", url: root.url, context: "the story's link", source: "opening" }] : [],
+    comments,
+    unread_comments: unread,
+    notes,
+    incomplete: failure?.toJSON(),
+  };
+}
+
+export const reader: Reader = {
+  id: "hackernews",
+  service: "hackernews",
+  pageType: "hn_item",
+  examples: ["https://news.ycombinator.com/item?id=8863", "https://news.ycombinator.com/item?id=8863&p=2#9224"],
+  locate(url) {
+    const id = url.searchParams.get("id") ?? "";
+    if (url.pathname !== "/item" || !/^\d{1,12}$/.test(id)) return undefined;
+    const linked = Number(url.hash.slice(1)) || Number(id);
+    return { key: `hackernews ${id}`, thread: (ctx, options) => read(ctx, Number(id), linked, options) };
+  },
+};

@@ -1,0 +1,37 @@
+import type { Context } from "../../../shared/context.ts";
+import type { Changelog } from "./readers/github/changelog.ts";
+import type { releasePages } from "./readers/github/releases.ts";
+import { whyNotReader } from "./readers/reader.ts";
+import type { Repo } from "./readers/repo-address.ts";
+import type { FindShipment } from "./readers/shipment.ts";
+
+/** The first release that contains a commit, and whether the user's version does. */
+export const findShipment: FindShipment = async (ctx, repo, fix) => {
+  const host = await (repo.isGitlab ? import("./readers/gitlab/shipment.ts") : import("./readers/github/shipment.ts"));
+  return host.findShipment(ctx, repo, fix);
+};
+
+/** The two places where a GitHub repository tells what changed. */
+export interface History {
+  releasePages(): ReturnType<typeof releasePages>;
+  /** At the first of `paths` that exists, or with none, wherever the repository keeps it. */
+  changelog(paths: readonly string[]): Promise<Changelog | undefined>;
+  /** What the reader should be told, such as that the token was refused. */
+  notes: string[];
+}
+
+export async function openHistory(ctx: Context, repo: Repo): Promise<History> {
+  const turnedOff = whyNotReader(ctx, { service: "github" });
+  if (turnedOff) throw turnedOff;
+  const [{ connect }, { releasePages }, { readChangelog }] = await Promise.all([
+    import("./readers/github/client.ts"),
+    import("./readers/github/releases.ts"),
+    import("./readers/github/changelog.ts"),
+  ]);
+  const client = connect(ctx, repo.origin);
+  return {
+    releasePages: () => releasePages(client, repo),
+    changelog: (paths) => readChangelog(client, repo, paths),
+    notes: client.notes,
+  };
+}
