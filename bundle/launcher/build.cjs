@@ -9,6 +9,7 @@ const UNBUNDLED = [
   "unpdf",
   "re2js",
   "numfmt",
+  "node-sqlite3-wasm",
   "@embedpdf/pdfium",
   "@firecrawl/anydoc",
   "playwright-core",

@@ -19,12 +19,17 @@ const CARRIED = {
   "node_modules/@embedpdf/pdfium/dist/pdfium.wasm": "lib/pdfium.wasm",
   // Not under node_modules, which installers leave behind.
   "node_modules/playwright-core": "lib/playwright-core",
+  "node_modules/node-sqlite3-wasm": "lib/sqlite",
 };
 
 const carriedPackages: Plugin = {
   name: "carried-packages",
   setup({ onResolve }) {
     onResolve({ filter: /^playwright-core$/ }, () => ({ path: "./playwright-core/index.mjs", external: true }));
+    onResolve({ filter: /^node-sqlite3-wasm$/ }, () => ({
+      path: "./sqlite/dist/node-sqlite3-wasm.js",
+      external: true,
+    }));
   },
 };
 
