@@ -30,7 +30,7 @@ export interface Operation<Input extends z.ZodMiniObject = z.ZodMiniObject, Outp
   /** JSON fields that callers of the Python script expect beside a thrown failure. */
   failureFields?(failure: FailureInfo, rawInput: Readonly<Record<string, unknown>>): Record<string, unknown>;
   /** What the Python script printed: `stdout` stands unless a --format is named, `stderr` unless it is markdown. */
-  legacyStreams?(output: Output | FailedAnswer): { stdout?: string; stderr?: string };
+  scriptStreams?(output: Output | FailedAnswer): { stdout?: string; stderr?: string };
   /** Prints JSON on one line, as the Python script did. */
   oneLine?: boolean;
   /** Runs even when the configuration is broken, since it shows or mends it. */

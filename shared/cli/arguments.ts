@@ -28,7 +28,7 @@ export function parseArguments(
     if (word === "--") bare.push(...queue.splice(0));
     else if (!isFlag(word)) bare.push(word);
     else {
-      const [, typed = "", attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+      const [, typed = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(word === "-h" ? "--help" : word) ?? [];
       const { flag, negated } = resolve(typed, spellings);
       if (!flag.list && flag.field in values) warn?.(`--${flag.name} was given more than once; only the last counts`);
       const given = attached === undefined ? [] : [attached];
@@ -74,26 +74,24 @@ function booleanOf(word: string | undefined): boolean | undefined {
 }
 
 function spellingsOf(flag: Flag): Spelling[] {
-  const names = [flag.name, ...(flag.aliases ?? [])];
-  const negations = flag.type === "boolean" ? names.map((name) => ({ text: `no-${name}`, flag, negated: true })) : [];
-  return [...names.map((text) => ({ text, flag, negated: false })), ...negations];
+  const plain = { text: `--${flag.name}`, flag, negated: false };
+  return flag.type === "boolean" ? [plain, { text: `--no-${flag.name}`, flag, negated: true }] : [plain];
 }
 
 function resolve(typed: string, spellings: readonly Spelling[]): Spelling {
-  const name = typed.replaceAll("_", "-");
-  const exact = spellings.find(({ text }) => text === name);
+  const exact = spellings.find(({ text }) => text === typed);
   if (exact) return exact;
-  const started = spellings.filter(({ text, negated }) => text.startsWith(name) && (!negated || name.startsWith("no")));
-  const legacy = started.filter(({ flag }) => flag.legacy);
-  const [first, ...others] = legacy.length > 0 ? legacy : started;
-  if (first && others.every(({ flag, negated }) => flag === first.flag && negated === first.negated)) return first;
-  if (first)
-    throw usage(`--${typed} could be ${started.map(({ text }) => `--${text}`).join(" or ")}`, "Type more of it.");
-  const meant = closest(
-    name,
-    spellings.map(({ text }) => text),
+  const started = spellings.filter(
+    ({ text, negated }) => text.startsWith(typed) && (!negated || typed.startsWith("--no")),
   );
-  throw usage(`Unknown flag --${typed}`, meant && `Did you mean --${meant}?`);
+  const [first, second] = started;
+  if (second) throw usage(`${typed} could be ${started.map(({ text }) => text).join(" or ")}`, "Type more of it.");
+  if (first) return first;
+  const meant = closest(
+    typed.replace(/^-+/, "").replaceAll("_", "-"),
+    spellings.map(({ text }) => text.slice(2)),
+  );
+  throw usage(`Unknown flag ${typed}`, meant && `Did you mean --${meant}?`);
 }
 
 function assign(values: Record<string, unknown>, flag: Flag, words: readonly string[]): void {

@@ -7,10 +7,6 @@ export interface FlagOptions {
   takesOne?: boolean;
   /** The word for its value in help, such as URL. */
   value?: string;
-  /** Other spellings, without dashes. */
-  aliases?: readonly string[];
-  /** The Python script had it, so its abbreviations win over newer flags with the same start. */
-  legacy?: boolean;
   /** A boolean that may be followed by true or false. */
   takesBoolean?: boolean;
 }

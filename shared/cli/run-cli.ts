@@ -22,7 +22,7 @@ export const CommonInput = z.object({
     `Most output, in characters; CJK ones count 4 (default ${DEFAULT_MARKDOWN_BUDGET} for markdown, none for json)`,
   ),
   verbose: flag(z.optional(z.boolean()), "Trace requests on stderr"),
-  help: flag(z.optional(z.boolean()), "Show this help", { aliases: ["h"] }),
+  help: flag(z.optional(z.boolean()), "Show this help"),
 });
 
 export interface Terminal extends Omit<ContextOptions, "log"> {
@@ -82,9 +82,9 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   try {
     if (!operation.mendsConfig) for (const warning of new Set(ctx.config.warnings)) warn(warning);
     const printed = await runAndPrint(operation, input, ctx, view);
-    const legacy = common.format === "markdown" ? undefined : operation.legacyStreams?.(printed.output);
-    if (legacy?.stderr) stderr.write(redact(legacy.stderr));
-    const text = common.format ? undefined : legacy?.stdout;
+    const script = common.format === "markdown" ? undefined : operation.scriptStreams?.(printed.output);
+    if (script?.stderr) stderr.write(redact(script.stderr));
+    const text = common.format ? undefined : script?.stdout;
     return finish(text === undefined ? printed : { ...printed, text: redact(text) });
   } catch (bug) {
     stderr.write(`${redact(bug instanceof Error ? (bug.stack ?? bug.message) : String(bug))}\n`);

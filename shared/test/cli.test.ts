@@ -19,7 +19,7 @@ const echo = defineOperation({
   input: z.strictObject({
     query: flag(z.optional(z.string()), "What to say"),
     queries: flag(z.optional(z.array(z.string())), "Several", { list: "spaced" }),
-    source: flag(z.optional(z.array(z.string())), "Names", { list: "comma", legacy: true }),
+    source: flag(z.optional(z.array(z.string())), "Names", { list: "comma" }),
     sort: flag(z.optional(z.enum(["score", "date"])), "Order"),
     num: flag(z._default(integer(1, 10), 5), "How many"),
     cache: flag(z._default(z.boolean(), true), "Skip the cache"),
@@ -35,7 +35,7 @@ const echo = defineOperation({
 
 test.each([
   [["--queries", "a", "b c", "--num=3"], { queries: ["a", "b c"], num: 3 }],
-  [["q", "--so", "a, b", "--source", "c"], { query: "q", source: ["a", "b", "c"] }],
+  [["q", "--sou", "a, b", "--source", "c"], { query: "q", source: ["a", "b", "c"] }],
   [["--no-cache", "--table", "false", "-5"], { query: "-5", cache: false, table: false }],
   [["--legacy-peer-deps is not recognised"], { query: "--legacy-peer-deps is not recognised" }],
   [["--", "--num"], { query: "--num", num: 5 }],
@@ -45,6 +45,9 @@ test.each([
 
 test.each([
   [["--qeuries", "a"], "Did you mean --queries?"],
+  [["--no_cache"], "Did you mean --no-cache?"],
+  [["-num", "3"], "Did you mean --num?"],
+  [["--so", "a"], "--so could be --source or --sort"],
   [["--sort", "data"], "Did you mean date?"],
   [["--num", "11"], '--num must be at most 10 (got "11")'],
   [["--num", "many"], "--num must be a number"],

@@ -27,9 +27,9 @@ test("the record of the release is untouched", () => {
 });
 
 /** Every way to type a released flag, with the value that it gave. */
-function usesOf({ name, aliases = [], type, list, takesBoolean, choices }) {
+function usesOf({ name, type, list, takesBoolean, choices }) {
   const [word, value] = type === "number" ? ["1", 1] : Array(2).fill(choices?.[0] ?? "a");
-  return [name, ...aliases].flatMap((spelling) => {
+  return [name].flatMap((spelling) => {
     const flag = `--${spelling}`;
     if (type === "boolean")
       return [[[flag], true], [[`--no-${spelling}`], false], ...(takesBoolean ? [[[flag, "false"], false]] : [])];

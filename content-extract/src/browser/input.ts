@@ -36,7 +36,6 @@ export const BrowserInput = z.strictObject({
   target: flag(
     z.optional(Text),
     "URL; query (search); ref like e5 or CSS (click, type, download); text or seconds (wait); down, up, top or bottom (scroll); URL part (network)",
-    { aliases: ["url", "ref"] },
   ),
   text: flag(z.optional(Text), "What to type, or the option to choose"),
   session: flag(z.optional(Name), "Keeps one browser across calls; start with open", { value: "NAME" }),

@@ -11,17 +11,14 @@ export const COUNT = integer(0, Number.MAX_SAFE_INTEGER);
 /** The flags that both commands spell alike. Their defaults are the Python scripts'. */
 export function commonFlags(defaults: { pollInterval: number; maxChars: number }) {
   return {
-    language: flag(z.optional(z.string()), "OCR language: ch (default), en, japan, korean, latin…", { legacy: true }),
-    page_ranges: flag(z.optional(z.string()), "Pages to parse, such as 2,4-6", { legacy: true, value: "RANGES" }),
-    extra_formats: flag(z.optional(z.array(z.enum(EXTRA_FORMATS))), "Also export these", {
-      legacy: true,
-      list: "comma",
-    }),
-    timeout: flag(seconds(0.1, 86_400, 600), "Seconds to wait; the job outlives them", { legacy: true }),
-    poll_interval: flag(seconds(0, 600, defaults.pollInterval), "Seconds between polls", { legacy: true }),
-    max_chars: flag(z._default(COUNT, defaults.maxChars), "Most Markdown a document; 0 for all", { legacy: true }),
-    cache: flag(z._default(z.boolean(), true), "Use and fill the cache", { legacy: true }),
-    force: flag(z.optional(z.boolean()), "Parse again, past our cache and MinerU's", { legacy: true }),
+    language: flag(z.optional(z.string()), "OCR language: ch (default), en, japan, korean, latin…"),
+    page_ranges: flag(z.optional(z.string()), "Pages to parse, such as 2,4-6", { value: "RANGES" }),
+    extra_formats: flag(z.optional(z.array(z.enum(EXTRA_FORMATS))), "Also export these", { list: "comma" }),
+    timeout: flag(seconds(0.1, 86_400, 600), "Seconds to wait; the job outlives them"),
+    poll_interval: flag(seconds(0, 600, defaults.pollInterval), "Seconds between polls"),
+    max_chars: flag(z._default(COUNT, defaults.maxChars), "Most Markdown a document; 0 for all"),
+    cache: flag(z._default(z.boolean(), true), "Use and fill the cache"),
+    force: flag(z.optional(z.boolean()), "Parse again, past our cache and MinerU's"),
     wait: flag(z._default(z.boolean(), true), "Wait for the result; --no-wait returns the task id"),
     tokenless: flag(z.optional(z.boolean()), "Use the API that needs no token: 20 pages, 10 MB, no web pages"),
   };

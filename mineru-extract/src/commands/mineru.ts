@@ -23,14 +23,14 @@ const LEAST_EXCERPT = 100;
 const Input = z.strictObject({
   source: flag(z.optional(z.string().check(z.minLength(1))), "A URL, a file to upload, or - for standard input"),
   task_id: flag(z.optional(Id), "Collect or reread this job instead", { value: "ID" }),
-  print: flag(z.optional(z.boolean()), "Include the Markdown", { legacy: true }),
+  print: flag(z.optional(z.boolean()), "Include the Markdown"),
   offset: flag(z._default(COUNT, 0), "Print from this character"),
-  out: flag(z.optional(z.string()), "Unpack here instead of the workspace", { legacy: true, value: "DIR" }),
-  model: flag(z.optional(z.string()), "pipeline, vlm or MinerU-HTML; default by file type", { legacy: true }),
-  ocr: flag(z.optional(z.boolean()), "Read scans with OCR", { legacy: true }),
-  formula: flag(z.optional(z.boolean()), "Recognise formulas (default on)", { legacy: true }),
-  table: flag(z.optional(z.boolean()), "Recognise tables (default on)", { legacy: true }),
-  api_base: flag(z.optional(z.string()), "Another MinerU endpoint", { legacy: true, value: "URL" }),
+  out: flag(z.optional(z.string()), "Unpack here instead of the workspace", { value: "DIR" }),
+  model: flag(z.optional(z.string()), "pipeline, vlm or MinerU-HTML; default by file type"),
+  ocr: flag(z.optional(z.boolean()), "Read scans with OCR"),
+  formula: flag(z.optional(z.boolean()), "Recognise formulas (default on)"),
+  table: flag(z.optional(z.boolean()), "Recognise tables (default on)"),
+  api_base: flag(z.optional(z.string()), "Another MinerU endpoint", { value: "URL" }),
   ...commonFlags({ pollInterval: 2, maxChars: 12_000 }),
 });
 type Input = z.output<typeof Input>;
@@ -60,7 +60,7 @@ export const mineru = defineOperation({
   output: Output,
   run,
   render,
-  legacyStreams,
+  scriptStreams,
 });
 
 async function run(input: Input, ctx: Context, view: View<Output>): Promise<Output> {
@@ -135,7 +135,7 @@ function render(output: Output, spell: SpellCall): string {
 }
 
 /** Scripts read the summary from stderr, and redirect `--print` into a file. */
-function legacyStreams(output: Output | FailedAnswer): { stdout?: string; stderr?: string } {
+function scriptStreams(output: Output | FailedAnswer): { stdout?: string; stderr?: string } {
   if (output.failure?.kind === "usage") return {};
   if (output.failure || !("state" in output)) return { stderr: `ERROR: ${inline(output.failure?.message ?? "")}\n` };
   const { markdown, ...summary } = output;

@@ -16,18 +16,12 @@ export const MAX_SOURCES = 200;
 
 const Input = z.strictObject({
   sources: flag(z.optional(z.array(z.string())), "URLs, and files to upload"),
-  file_sources: flag(z.optional(z.string()), "The same as one list, parted by commas or lines", {
-    legacy: true,
-    value: "LIST",
-  }),
-  emit_markdown: flag(z.optional(z.boolean()), "Include each document's Markdown", { legacy: true }),
-  model_version: flag(z.optional(z.string()), "pipeline, vlm or MinerU-HTML; default by file type", { legacy: true }),
-  enable_ocr: flag(z._default(z.boolean(), false), "Read scans with OCR", { legacy: true, takesBoolean: true }),
-  enable_table: flag(z.optional(z.boolean()), "Recognise tables (default on)", { legacy: true, takesBoolean: true }),
-  enable_formula: flag(z.optional(z.boolean()), "Recognise formulas (default on)", {
-    legacy: true,
-    takesBoolean: true,
-  }),
+  file_sources: flag(z.optional(z.string()), "The same as one list, parted by commas or lines", { value: "LIST" }),
+  emit_markdown: flag(z.optional(z.boolean()), "Include each document's Markdown"),
+  model_version: flag(z.optional(z.string()), "pipeline, vlm or MinerU-HTML; default by file type"),
+  enable_ocr: flag(z._default(z.boolean(), false), "Read scans with OCR", { takesBoolean: true }),
+  enable_table: flag(z.optional(z.boolean()), "Recognise tables (default on)", { takesBoolean: true }),
+  enable_formula: flag(z.optional(z.boolean()), "Recognise formulas (default on)", { takesBoolean: true }),
   ...commonFlags({ pollInterval: 3, maxChars: 20_000 }),
   listing_id: flag(z.optional(z.string()), "Continue a list that the budget cut", { value: "ID" }),
   skip: flag(z._default(COUNT, 0), "Leave this many sources out of the list"),

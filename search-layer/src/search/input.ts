@@ -19,38 +19,28 @@ const Domains = z.optional(z.array(Domain).check(z.maxLength(MOST_DOMAINS)));
 const Names = z.optional(z.array(z.string().check(z.trim(), z.toLowerCase())));
 const Switch = z.optional(z.boolean());
 const Text = z.optional(z.string());
-const legacy = true;
 
 export const SearchInput = z.strictObject({
   query: flag(z.optional(oneOrMore(Query, MOST_QUERIES)), "What to search for"),
   queries: flag(
     z.optional(z.array(Query).check(z.maxLength(MOST_QUERIES))),
     "Several queries at once, ranked together",
-    {
-      list: "spaced",
-      legacy,
-    },
+    { list: "spaced" },
   ),
-  mode: flag(z._default(z.enum(MODES), "deep"), "fast: one source; deep: all; answer: Tavily, with its answer", {
-    legacy,
-  }),
-  num: flag(z._default(integer(1, 100), 5), "Hits for each source and query", { legacy }),
+  mode: flag(z._default(z.enum(MODES), "deep"), "fast: one source; deep: all; answer: Tavily, with its answer"),
+  num: flag(z._default(integer(1, 100), 5), "Hits for each source and query"),
   limit: flag(z.optional(integer(1, 1000)), "Most results after merging"),
-  intent: flag(z.optional(z.enum([...INTENTS, "none"])), "Sets ranking and routing; inferred when absent", { legacy }),
+  intent: flag(z.optional(z.enum([...INTENTS, "none"])), "Sets ranking and routing; inferred when absent"),
   category: flag(z._default(z.enum(CATEGORIES), "general"), "Adds specialist sources and prefers their kind of page"),
   read: flag(z.optional(integer(0, 20)), "Read the top N results and quote their best passages"),
-  freshness: flag(z.optional(z.enum(FRESHNESS_CODES)), "Only the past day, week, month or year", { legacy }),
+  freshness: flag(z.optional(z.enum(FRESHNESS_CODES)), "Only the past day, week, month or year"),
   since: flag(Text, "Only from this date on, in your time zone", { value: "DATE" }),
   until: flag(Text, "Only up to and including this date", { value: "DATE" }),
   include_domains: flag(Domains, "Only these domains, or paths such as example.com/docs", { list: "comma" }),
   exclude_domains: flag(Domains, "Never these domains or paths", { list: "comma" }),
-  domain_boost: flag(Domains, "Rank these domains higher", { list: "comma", legacy }),
+  domain_boost: flag(Domains, "Rank these domains higher", { list: "comma" }),
   region: flag(Text, "Such as cn, en-US or all; follows the query's language when absent", { value: "REGION" }),
-  source: flag(Names, `Only these sources: ${SOURCES.map(({ id }) => id).join(", ")}`, {
-    list: "comma",
-    aliases: ["sources"],
-    legacy,
-  }),
+  source: flag(Names, `Only these sources: ${SOURCES.map(({ id }) => id).join(", ")}`, { list: "comma" }),
   engines: flag(Names, "SearXNG engines", { list: "comma" }),
   expand: flag(Switch, "Add sub-queries that suit the intent"),
   ...planInput,
@@ -60,11 +50,10 @@ export const SearchInput = z.strictObject({
     { value: "FILE" },
   ),
   research: flag(Switch, "Force the synthesis from a deep Exa call; --no-research forbids it"),
-  extract_refs: flag(Switch, "List what the results link to", { legacy }),
+  extract_refs: flag(Switch, "List what the results link to"),
   extract_refs_urls: flag(z.optional(z.array(WebUrl)), "List what these URLs link to; needs no query", {
     list: "spaced",
     value: "URL",
-    legacy,
   }),
   group_by: flag(z.optional(z.enum(["query"])), "Show each query's results apart"),
   sort: flag(z._default(z.enum(["relevance", "date"]), "relevance"), "date puts the newest first"),

@@ -9,11 +9,8 @@ export const ThreadInput = z.strictObject({
   max_comments: flag(
     z._default(integer(0, 100_000), DEFAULT_MAX_COMMENTS),
     "Most comments to show; the best are chosen",
-    {
-      legacy: true,
-    },
   ),
-  extract_refs_only: flag(z.optional(z.boolean()), "Print only the references, as JSON", { legacy: true }),
+  extract_refs_only: flag(z.optional(z.boolean()), "Print only the references, as JSON"),
   query: flag(
     z.optional(z.string().check(z.maxLength(2048))),
     "Show the comments that match this first; prefer such leads",
@@ -31,9 +28,7 @@ export const ThreadInput = z.strictObject({
   snapshot: flag(
     z.optional(z.string().check(z.regex(/^[\da-f]{24}$/))),
     "From `next`: a stored thread, to read on or to ask of",
-    {
-      value: "ID",
-    },
+    { value: "ID" },
   ),
   cursor: flag(z.optional(z.string().check(z.regex(/^\d{1,9}\.\d{1,9}\.\d{1,9}$/))), "From `next`: the place in it"),
 });

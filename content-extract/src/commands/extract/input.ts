@@ -25,11 +25,7 @@ export const ExtractInput = z.strictObject({
   url: flag(
     z.optional(z.array(z.string().check(z.maxLength(8000))).check(z.maxLength(MOST_URLS))),
     "URLs to read, bare or after --url",
-    {
-      value: "URL",
-      list: "spaced",
-      legacy: true,
-    },
+    { value: "URL", list: "spaced" },
   ),
   file: flag(text(4096), "A local file, or - for stdin", { value: "PATH" }),
   document_id: flag(texts(64, MOST_URLS), "Snapshots from earlier calls; needs no network", { value: "ID" }),
@@ -44,9 +40,7 @@ export const ExtractInput = z.strictObject({
   section: flag(text(500), "Only the section with this heading", { value: "TITLE" }),
   pages: flag(text(500), "Only these PDF pages, such as 3,10-12", { value: "RANGES" }),
   offset: flag(count, "Continue from an earlier next_offset"),
-  max_chars: flag(count, `Most text in one call; 0 for all (default: the budget, else ${DEFAULT_MAX_CHARS})`, {
-    legacy: true,
-  }),
+  max_chars: flag(count, `Most text in one call; 0 for all (default: the budget, else ${DEFAULT_MAX_CHARS})`),
   engine: flag(z.optional(z.enum([...RUNG_NAMES, "article-extractor"])), "Use this reader alone"),
   links: flag(z.optional(z.enum(LINK_MODES)), "Which links keep their address (default all; in passages, none)"),
   images: flag(z.optional(z.enum(IMAGE_MODES)), "Images with their address, as alt text, or not (default all)"),
@@ -59,16 +53,16 @@ export const ExtractInput = z.strictObject({
   }),
   archive: flag(toggle, "Try the Wayback Machine for a dead link"),
   html_fallback: flag(z._default(z.boolean(), true), "Read an arXiv paper's HTML when its PDF fails"),
-  force: flag(toggle, "Fetch again instead of using a snapshot", { legacy: true }),
+  force: flag(toggle, "Fetch again instead of using a snapshot"),
   diff: flag(toggle, "Fetch again, and show what changed since the last snapshot; or compare two --document-id"),
   rerank: rerankFlag,
   max_bytes: flag(z.optional(z.union([z.number(), z.string()])), "Largest download, up to 200MB (default 20MB)", {
     value: "SIZE",
   }),
   timeout: flag(z.optional(z.number().check(z.gt(0), z.lte(3600))), "Seconds for each reader that is tried"),
-  model: flag(text(40), "MinerU's model (default: by file type)", { legacy: true }),
-  language: flag(text(40), "MinerU's OCR language (default ch)", { legacy: true }),
-  emit_markdown: flag(toggle, "No effect: Markdown is always given", { legacy: true }),
+  model: flag(text(40), "MinerU's model (default: by file type)"),
+  language: flag(text(40), "MinerU's OCR language (default ch)"),
+  emit_markdown: flag(toggle, "No effect: Markdown is always given"),
 });
 export type ExtractInput = z.output<typeof ExtractInput>;
 
