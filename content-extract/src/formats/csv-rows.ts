@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import type { Content } from "./content.ts";
-import { headerIndex, isFilled, renderGrid } from "./grid.ts";
+import { isFilled } from "./grid.ts";
+import { headerIndex, writeSheet } from "./sheet.ts";
 
 /** Where two fit equally well the earlier wins, being the less likely to stand in a name or a number. */
 const DELIMITERS = ["\t", ";", "|", ","];
@@ -34,7 +35,7 @@ function parse(text: string, delimiter: string): Parsed {
     .split("\n")
     .filter(isFilled)
     .map((line) => line.split(delimiter));
-  const table = lines.slice(headerIndex(lines));
+  const table = lines.slice(headerIndex({ rows: lines }));
   if ((fault || lines.length > data.length || regularity(data) < table.length) && regularity(table) === table.length) {
     return { rows: lines.map((line) => line.map((cell) => /^"(.*)"$/.exec(cell)?.[1]?.replaceAll('""', '"') ?? cell)) };
   }
@@ -75,7 +76,7 @@ export function readCsv(text: string): Content {
   const body = lines.startsWith("```") ? lines.replace(/^```\w*$/gm, "") : lines;
   const delimiter = named ?? delimiterOf(body);
   const { rows, faultyRow } = parse(body, delimiter);
-  const headerAt = headerIndex(rows);
+  const headerAt = headerIndex({ rows });
   const width = rows[headerAt]?.length ?? 0;
   const wideAt = rows.findIndex((row, index) => index > headerAt && row.findLastIndex(isFilled) >= width);
   const mayBeOneColumn = headerAt === 1 && rows[0]?.length === 1 && /^\S+\n[^\n]/.test(body);
@@ -84,5 +85,5 @@ export function readCsv(text: string): Content {
     faultyRow !== undefined && `Row ${faultyRow} has a stray or unclosed quote, so cells may have run together.`,
     wideAt >= 0 && `Row ${wideAt + 1} has more cells than the header, so values may stand in the wrong column.`,
   ];
-  return { markdown: renderGrid(rows, delimiter), notes: notes.filter((note) => note !== false) };
+  return { markdown: writeSheet({ rows }, delimiter), notes: notes.filter((note) => note !== false) };
 }

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import CFB from "cfb";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { renderGrid } from "../../src/formats/grid.ts";
+import { writeSheet } from "../../src/formats/sheet.ts";
 import { convert, user } from "./samples.ts";
 
 const OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006";
@@ -212,5 +212,5 @@ test("locked files and zip bombs are refused by name", async () => {
 
 test("a table with another beside it keeps its header", () => {
   const rows = ["Kiln,Cone,Hours,Cost,,,,,,", "A,6,9,40,Total,Mean,Most,Least,Count,Share"];
-  expect(renderGrid(rows.map((row) => row.split(",")))).toMatch(/^\| Kiln \| Cone/);
+  expect(writeSheet({ rows: rows.map((row) => row.split(",")) })).toMatch(/^\| Kiln \| Cone/);
 });

@@ -1,6 +1,6 @@
 import { escapeUTF8 } from "entities";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
-import { renderGrid } from "../grid.ts";
+import { writeSheet } from "../sheet.ts";
 import { type Additions, type Comment, renderComments } from "./additions.ts";
 import { type Show, showOf } from "./number-formats.ts";
 import { mainPart, type Package } from "./package.ts";
@@ -113,7 +113,7 @@ function tidied(table: string): string {
   const lines = table.split("\n").filter(Boolean);
   if (!lines.every((line) => line.startsWith("|"))) return table.trim();
   const rows = lines.toSpliced(1, 1).map((line) => line.slice(2, -2).split(" | "));
-  return renderGrid(rows).replaceAll("\\\\|", "\\|");
+  return writeSheet({ rows }).replaceAll("\\\\|", "\\|");
 }
 
 /** A section for each sheet. anydoc names none where there is one, and leaves out those without cells. */

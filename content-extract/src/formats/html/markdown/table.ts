@@ -1,3 +1,4 @@
+import { gridOf, type SpanningCell, writeGrid } from "../../grid.ts";
 import {
   childElements,
   type Element,
@@ -11,11 +12,6 @@ import {
   textOf,
 } from "../tree.ts";
 
-const MAX_COLUMNS = 100;
-/** Longer text in a merged cell is written once, not in every cell that it covers. */
-const MAX_REPEATED_CHARS = 200;
-/** Merged cells and ragged rows may make the grid this many times larger than the number of real cells. */
-const MAX_GROWTH = 20;
 const MAX_UNHEADED_CELL_CHARS = 600;
 
 function rowsOf(table: Element): Element[][] {
@@ -66,47 +62,7 @@ export function outsideCells(parent: Element, inRow = false): Node[] {
   });
 }
 
-function span(value: string | undefined, most: number): number {
-  return Math.max(1, Math.min(Number.parseInt(value ?? "", 10) || 1, most));
-}
-
-/** Markdown has no merged cells, so a merged cell's text goes into each place it covers and every row reads alone. */
-function layOut(rows: Element[][], writeCell: (cell: Element) => string): string[][] {
-  const grid = rows.map((): string[] => []);
-  let spare = MAX_GROWTH * rows.reduce((count, cells) => count + cells.length, 0);
-  rows.forEach((cells, top) => {
-    let left = 0;
-    for (const cell of cells) {
-      while (grid[top]?.[left] !== undefined) left++;
-      const text = writeCell(cell);
-      if ((cell.attrs.colspan ?? cell.attrs.rowspan) === undefined && grid[top]) {
-        grid[top][left++] = text;
-        continue;
-      }
-      const width = span(cell.attrs.colspan, Math.min(MAX_COLUMNS, spare));
-      const height = span(
-        cell.attrs.rowspan === "0" ? `${rows.length}` : cell.attrs.rowspan,
-        Math.floor(spare / width),
-      );
-      const covered = grid.slice(top, top + height);
-      spare -= width * covered.length - 1;
-      const isBanner = cells.length === 1 && left === 0;
-      const repeated = isBanner || text.length > MAX_REPEATED_CHARS ? "" : text;
-      covered.forEach((row, down) => {
-        for (let across = 0; across < width; across++) row[left + across] = down + across === 0 ? text : repeated;
-      });
-      left += width;
-    }
-  });
-  return grid.filter((row) => row.some(Boolean));
-}
-
-/** Joins stacked header rows, as in "2024" over "Q1", into the single one that Markdown allows. */
-function mergeHeader(header: string[][], width: number): string[] {
-  return Array.from({ length: width }, (_, column) =>
-    [...new Set(header.map((row) => row[column]).filter(Boolean))].join(" / "),
-  );
-}
+const spanOf = (value: string | undefined): number => Number.parseInt(value ?? "", 10) || 1;
 
 /** Each row names its own subject, as "Default: | none" does, so the first is no header for the others. */
 function isListOfFacts(table: Element, rows: Element[][]): boolean {
@@ -116,20 +72,20 @@ function isListOfFacts(table: Element, rows: Element[][]): boolean {
   return rows.every((cells) => (cells.length === 2 && isNamed(cells)) || isParameter(cells));
 }
 
+/** A first cell that reaches into a row of `<th>` makes both rows the header. */
+function headerRowsOf(table: Element, rows: Element[][]): number {
+  const isStacked =
+    rows.length > 2 &&
+    rows[0]?.some((cell) => spanOf(cell.attrs.rowspan) === 2) &&
+    rows[1]?.every((cell) => cell.tag === "th");
+  return isStacked ? 2 : Number(!isListOfFacts(table, rows));
+}
+
 export function writeTable(table: Element, writeCell: (cell: Element) => string): string {
   const rows = rowsOf(table);
-  const grid = layOut(rows, (cell) => writeCell(cell).replace(/\||\n+/g, (mark) => (mark === "|" ? "\\|" : "<br>")));
-  if (grid.length === 0) return "";
-  const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
-  const isStacked =
-    grid.length > 2 &&
-    rows[0]?.some((cell) => span(cell.attrs.rowspan, 3) === 2) &&
-    rows[1]?.every((cell) => cell.tag === "th");
-  const headerRows = isStacked ? 2 : Number(!isListOfFacts(table, rows));
-  const line = (row: string[]): string => {
-    const length = width > MAX_COLUMNS ? row.length : width;
-    return `| ${row.join(" | ")}${" | ".repeat(length - row.length)} |`;
+  const spanning = (cell: Element): SpanningCell => {
+    const { colspan, rowspan } = cell.attrs;
+    return { text: writeCell(cell), width: spanOf(colspan), height: rowspan === "0" ? rows.length : spanOf(rowspan) };
   };
-  const header = mergeHeader(grid.slice(0, headerRows), width);
-  return [header, header.map(() => "---"), ...grid.slice(headerRows)].map(line).join("\n");
+  return writeGrid(gridOf(rows.map((cells) => cells.map(spanning))), headerRowsOf(table, rows));
 }

@@ -1,0 +1,71 @@
+import { paragraphs } from "../../../shared/output/markdown.ts";
+import { type Grid, isFilled, type Merge, writeGrid } from "./grid.ts";
+
+const MOST_TITLE_ROWS = 20;
+const MOST_REMARK_CELLS = 3;
+
+const filledIn = (row: readonly string[]): number => row.filter(isFilled).length;
+
+/** The row of column names: the first that is neither a title nor a remark such as "Exported on, 3 May". */
+export function headerIndex({ rows, merges = [] }: Grid): number {
+  const top = rows.slice(0, MOST_TITLE_ROWS);
+  const widest = Math.max(0, ...top.map(filledIn));
+  const isRemark = (row: readonly string[]): boolean =>
+    filledIn(row) < widest && (isShort(row) || /^#\s*\S/.test(row[0] ?? "") || isTitle(row));
+  // A longer row names the columns of a table that has another beside it.
+  const isShort = (row: readonly string[]): boolean =>
+    row.findLastIndex(isFilled) < widest / 2 - 0.5 && filledIn(row) <= MOST_REMARK_CELLS;
+  // Over two columns, a corner may be left empty.
+  const isTitle = (row: readonly string[]): boolean => filledIn(row) === 1 && (widest > 2 || isFilled(row[0] ?? ""));
+  // Its few cells stand over the columns of the next row, which a title from the left edge does not.
+  const headsGroups = (index: number): boolean =>
+    merges.some(({ top, left, width }) => top === index && left > 0 && width > 1) &&
+    filledIn(rows[index + 1] ?? []) >= widest / 2;
+  return Math.max(
+    0,
+    top.findIndex((row, index) => !isRemark(row) || headsGroups(index)),
+  );
+}
+
+/** How many of the sorted numbers are smaller than the value. */
+function countBelow(sorted: readonly number[], value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? value) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Without the empty rows and columns that space a sheet out. Its arrays may have holes, and a far cell costs nothing. */
+function compacted({ rows, merges = [] }: Grid): Grid {
+  const used = new Set<number>();
+  const tops: number[] = [];
+  rows.forEach((row, top) => {
+    row.forEach((cell, left) => {
+      if (!isFilled(cell)) return;
+      used.add(left);
+      if (tops.at(-1) !== top) tops.push(top);
+    });
+  });
+  const lefts = [...used].sort((a, b) => a - b);
+  const moved = merges.flatMap((merge): Merge[] => {
+    if (!isFilled(rows[merge.top]?.[merge.left])) return [];
+    const [top, left] = [countBelow(tops, merge.top), countBelow(lefts, merge.left)];
+    const height = countBelow(tops, merge.top + merge.height) - top;
+    return [{ top, left, height, width: countBelow(lefts, merge.left + merge.width) - left }];
+  });
+  const compact = (row: string[] = []): string[] =>
+    lefts.slice(0, countBelow(lefts, row.length)).map((left) => row[left] ?? "");
+  return { rows: tops.map((top) => compact(rows[top])), merges: moved };
+}
+
+/** A sheet's cells as its titles and a table. */
+export function writeSheet(sheet: Grid, separator = " "): string {
+  const { rows, merges = [] } = compacted(sheet);
+  const headerAt = headerIndex({ rows, merges });
+  const titles = rows.slice(0, headerAt).map((row) => row.filter(isFilled).join(separator).replace(/^#/, "\\#"));
+  const below = merges.flatMap((merge) => (merge.top < headerAt ? [] : [{ ...merge, top: merge.top - headerAt }]));
+  return paragraphs(...titles, writeGrid({ rows: rows.slice(headerAt), merges: below }));
+}
