@@ -2,10 +2,14 @@ export { type FoundBrowser, findBrowser } from "./browser/find.ts";
 export { browser } from "./browser/operation.ts";
 export { loadBrowserSearch } from "./browser/search/load.ts";
 export { extract } from "./commands/extract/operation.ts";
+export { Batch } from "./commands/extract/output.ts";
+export type { Pile, PileQuestion } from "./commands/extract/pile.ts";
+export { renderBatch } from "./commands/extract/render.ts";
 export { map } from "./commands/map/operation.ts";
 export { verify } from "./commands/verify/operation.ts";
 export { reportOnOcr } from "./formats/ocr/report.ts";
 export {
+  answerTogether,
   type Document,
   extractDocument,
   holdsPrivate,

@@ -1,5 +1,6 @@
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { answerTogether as answerNow } from "./commands/extract/together.ts";
 import type { Content, ConvertOptions } from "./formats/content.ts";
 import type { DocumentInput } from "./formats/convert.ts";
 import type { ReadOptions } from "./reading/ladder/climb.ts";
@@ -36,3 +37,6 @@ export async function holdsPrivate(ctx: Context, documents: readonly Partial<Sna
 }
 
 export const quote: typeof quoteNow = async (...args) => (await import("./reading/quote/quote.ts")).quote(...args);
+
+export const answerTogether: typeof answerNow = async (...args) =>
+  (await import("./commands/extract/together.ts")).answerTogether(...args);

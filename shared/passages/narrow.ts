@@ -23,7 +23,7 @@ function stretchesOf(markdown: string, { start, end }: Span): Span[] {
 /** A huge text with the stretches marked that hold most of the queries' rarer terms. Any other is unchanged. */
 export function narrowed<T extends Text>(text: T, queries: readonly string[]): T {
   const { markdown, spans = [{ start: 0, end: markdown.length }] } = text;
-  if (spans.reduce((sum, { start, end }) => sum + end - start, 0) <= MOST_SCORED_CHARS) return text;
+  if (text.stretches || spans.reduce((sum, { start, end }) => sum + end - start, 0) <= MOST_SCORED_CHARS) return text;
   // A stem is the start of its words, but for the i that stands for a last y.
   const terms = [...new Set(queries.flatMap(queryTerms))].map((term) => term.replace(/(?<=...)i$/, ""));
   const stretches = spans

@@ -4,14 +4,19 @@ import { ageNotes } from "../../../../shared/output/age.ts";
 import type { View } from "../../../../shared/output/view.ts";
 import type { Read, Reading } from "../../reading/read-url.ts";
 import { framesOf, frameWithin } from "./frame.ts";
-import { argumentsOf, type ExtractInput } from "./input.ts";
+import { ASKING, argumentsOf, type ExtractInput } from "./input.ts";
 import type { Extraction, ExtractOutput } from "./output.ts";
 import { scopeOf } from "./places.ts";
 import { selectText } from "./select-text.ts";
 import type { Selection } from "./selection.ts";
 
 /** The flags that say what is wanted of a document, which a continuing call repeats. */
-export const SELECTING = ["query", "find", "outline", "section", "pages", "max_chars"] as const;
+const SELECTING = [...ASKING, "section", "pages", "max_chars"] as const;
+
+/** `links` shapes a snapshot, and also says whether what is quoted from one has addresses. */
+export const selectingArguments = (input: Partial<ExtractInput>): string[] =>
+  argumentsOf(input, input.grep && input.links === "all" ? [...SELECTING, "links"] : SELECTING);
+
 const READING = [
   "engine",
   "links",
@@ -30,8 +35,9 @@ const FRAME_SHARE = 0.45;
 const FRAME_SHARE_BESIDE_PASSAGES = 0.1;
 
 async function select(selection: Selection): Promise<Extraction> {
-  const { query, find, outline } = selection.input;
+  const { query, grep, find, outline } = selection.input;
   if (query) return (await import("./select-passages.ts")).selectBestPassages(selection, [query].flat());
+  if (grep) return (await import("./select-lines.ts")).selectLines(selection, grep);
   if (find) {
     const { selectMatches, selectEachMatch } = await import("./select-matches.ts");
     const [first = "", ...others] = [find].flat();
@@ -81,7 +87,7 @@ function ocrCall({ source_url: source, unfinished = [] }: Read["snapshot"], inpu
   const named = /^https?:/.test(source)
     ? ["--url", source, "--engine", "local"]
     : ["--file", source === "stdin" ? "-" : source];
-  return ["extract", ...named, ...unfinished, ...argumentsOf(input, ["query", "find", "outline", "max_chars"])];
+  return ["extract", ...named, ...unfinished, ...argumentsOf(input, [...ASKING, "max_chars"])];
 }
 
 /** What was asked of one document, weighing at most `room` when printed. */
@@ -107,7 +113,7 @@ export async function answer(
       return selectChanges(reading, frame, input.offset ?? 0, { fits, next: view.next });
     }
     const onward = ocrCall(reading.snapshot, input);
-    const again = ["extract", ...sourceArguments(reading, input), ...argumentsOf(input, SELECTING)];
+    const again = ["extract", ...sourceArguments(reading, input), ...selectingArguments(input)];
     return await select({
       ctx,
       snapshot: reading.snapshot,

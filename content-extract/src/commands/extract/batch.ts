@@ -7,9 +7,10 @@ import { MIN_BUDGET, type View } from "../../../../shared/output/view.ts";
 import { Attempt } from "../../reading/ladder/rung.ts";
 import type { Reading } from "../../reading/read-url.ts";
 import { loadSnapshot, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
-import { answer, SELECTING } from "./answer.ts";
-import { argumentsOf, type ExtractInput } from "./input.ts";
+import { answer, selectingArguments } from "./answer.ts";
+import type { ExtractInput } from "./input.ts";
 import type { Batch, Extraction, ExtractOutput } from "./output.ts";
+import type { Pile } from "./pile.ts";
 
 /** The outcomes of one call on several URLs, kept when they do not all fit, so that `next` fetches nothing again. */
 const Outcomes = z.array(
@@ -53,6 +54,15 @@ function outcomesOf(readings: readonly Reading[]): z.infer<typeof Outcomes> {
   );
 }
 
+/** Documents that were named one by one. A later call names their snapshots, so that its count is of the same texts. */
+export function pileOf(readings: readonly Reading[], input: ExtractInput): Pile {
+  const read = readings.flatMap((reading) => (reading.failure ? [] : reading));
+  const named = read.every(({ stored }) => stored)
+    ? read.flatMap(({ snapshot }) => ["--document-id", snapshot.document_id])
+    : ["--url", ...read.map(({ snapshot }) => snapshot.source_url)];
+  return { readings, again: ["extract", ...named], namesAll: input.query !== undefined };
+}
+
 export function verdictOf(
   count: number,
   failed: number,
@@ -60,7 +70,7 @@ export function verdictOf(
   const ok = failed < count;
   const failure = ok
     ? undefined
-    : ({ kind: "unavailable", message: "No URL could be read", hint: "See each result." } as const);
+    : ({ kind: "unavailable", message: "No document could be read", hint: "See each result." } as const);
   return { ok, status: ok ? (failed > 0 ? "partial" : "ok") : "failed", count, failed, failure };
 }
 
@@ -81,7 +91,7 @@ export async function answerAll(
     fullest({ fits }, Math.min(1, rest.length), rest.length, (count) => ({
       ...verdictOf(readings.length, unread),
       omitted: rest.length - count,
-      next: count < rest.length ? onward.next(skipped + count, ...argumentsOf(input, SELECTING)) : undefined,
+      next: count < rest.length ? onward.next(skipped + count, ...selectingArguments(input)) : undefined,
       results: [],
     })),
   );

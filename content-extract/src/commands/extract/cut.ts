@@ -1,17 +1,8 @@
 import { splitBlocks } from "../../../../shared/text/blocks.ts";
+import { characterStart, LONGEST_CHARACTER } from "../../reading/quote/surroundings.ts";
 
 /** Within a block, the places to cut, from the best. */
 const PAUSES = [/\n/g, /[.!?]\s|[。！？]/g, /[\s，、]/g];
-/** How far back the character at a cut is looked for. An emoji family is 11 units long. */
-const LONGEST_CHARACTER = 32;
-
-/** The start of the character that a reader sees at this index: never inside a pair, an accent or an emoji. */
-export function characterStart(text: string, index: number): number {
-  if (index >= text.length || (text.charCodeAt(index) < 0x300 && !(text.charCodeAt(index - 1) >= 0x300))) return index;
-  const from = Math.max(0, index - LONGEST_CHARACTER);
-  const characters = new Intl.Segmenter().segment(text.slice(from, index + 2));
-  return from + (characters.containing(index - from)?.index ?? 0);
-}
 
 /** The last place before `limit` where a block starts, with the headings and page marker that lead into it. */
 function blockBoundary(text: string, limit: number): number | undefined {

@@ -36,6 +36,13 @@ export const ExtractInput = z.strictObject({
   find: flag(texts(2000, MOST_QUOTES), "Say whether and where the document holds each quote; … skips words", {
     value: "QUOTE",
   }),
+  grep: flag(
+    z.optional(z.string().check(z.minLength(1), z.maxLength(2000))),
+    "Every line that matches this RE2 pattern, in any case, and their number",
+    {
+      value: "PATTERN",
+    },
+  ),
   outline: flag(toggle, "List the headings"),
   section: flag(text(500), "Only the section with this heading", { value: "TITLE" }),
   pages: flag(text(500), "Only these PDF pages, such as 3,10-12", { value: "RANGES" }),
@@ -66,6 +73,9 @@ export const ExtractInput = z.strictObject({
 });
 export type ExtractInput = z.output<typeof ExtractInput>;
 
+/** The ways to ask something of a document. A call uses at most one. */
+export const ASKING = ["query", "grep", "find", "outline"] as const;
+
 function bytesOf(typed: number | string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([km]?)i?b?$/i.exec(String(typed).trim()) ?? [];
   const bytes = Math.floor(Number(amount) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1));
@@ -82,15 +92,15 @@ export function checkInput(input: ExtractInput): void {
       hint: "--file takes one file. For several, read each, then give their ids as --document-id with one --query.",
     });
   }
-  if (given(input.query, input.find, input.outline) > 1)
-    throw new Failure("usage", "Use one of --query, --find and --outline");
+  const asked = given(...ASKING.map((field) => input[field]));
+  if (asked > 1) throw new Failure("usage", `Use one of ${ASKING.map((field) => `--${field}`).join(", ")}`);
   if (given(input.section, input.pages) > 1) throw new Failure("usage", "Use --section or --pages, not both");
   if (input.document_id && input.force) {
     throw new Failure("usage", "A snapshot never changes, so --force cannot refresh it", {
       hint: "Give its URL with --force.",
     });
   }
-  if (input.diff && given(input.query, input.find, input.outline, input.section, input.pages) > 0) {
+  if (input.diff && given(asked, input.section, input.pages) > 0) {
     throw new Failure("usage", "--diff compares whole documents", {
       hint: "Ask of the new snapshot in a second call.",
     });
@@ -106,7 +116,7 @@ export function checkInput(input: ExtractInput): void {
       hint: "Use a name such as utf-8, utf-16le, gbk, big5, shift_jis, euc-kr, windows-1250 or latin1.",
     });
   }
-  if (input.offset && !input.diff && (input.url ?? [input.document_id].flat()).length > 1)
+  if (input.offset && !input.diff && !input.grep && (input.url ?? [input.document_id].flat()).length > 1)
     throw new Failure("usage", "--offset needs a single document");
 }
 
@@ -131,7 +141,7 @@ export function readOptionsOf(input: ExtractInput): ReadOptions {
 }
 
 /** These fields of the input, as arguments. A value is attached to its flag only where it could pass for one. */
-export function argumentsOf(input: ExtractInput, fields: readonly (keyof ExtractInput)[]): string[] {
+export function argumentsOf(input: Partial<ExtractInput>, fields: readonly (keyof ExtractInput)[]): string[] {
   return fields.flatMap((field) => {
     const [name, value] = [`--${field.replaceAll("_", "-")}`, input[field]];
     if (value === undefined || value === false) return [];

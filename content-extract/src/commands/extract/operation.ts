@@ -4,7 +4,7 @@ import type { View } from "../../../../shared/output/view.ts";
 import { type Reading, readUrl, withoutLogin } from "../../reading/read-url.ts";
 import { loadSnapshot } from "../../reading/snapshots.ts";
 import { answer } from "./answer.ts";
-import { answerAll, loadBatch, readingOf } from "./batch.ts";
+import { answerAll, loadBatch, pileOf, readingOf } from "./batch.ts";
 import { failedFrame } from "./frame.ts";
 import { checkInput, ExtractInput, readOptionsOf } from "./input.ts";
 import { ExtractOutput } from "./output.ts";
@@ -43,6 +43,7 @@ export const extract = defineOperation({
   examples: [
     "https://example.org/article",
     'https://example.org/report.pdf --query "warranty period" --query "months of cover"',
+    'https://example.org/flags --grep "^#+ .*deprecated"',
     "https://example.org/pricing --diff",
     "--file report.pdf --outline",
     "--file report.pdf --pages 143-145",
@@ -53,10 +54,12 @@ export const extract = defineOperation({
   async run(input, ctx, view) {
     checkInput(input);
     if (input.pages) parsePages(input.pages);
+    if (input.grep) (await import("../../reading/quote/grep.ts")).compilePattern(input.grep);
     const readings = await read(ctx, input, view);
     if (!Array.isArray(readings)) return answer(ctx, readings, input, view, view.budget);
-    const isOneRanking = input.query && [input.document_id].flat().length > 1 && !input.section && !input.pages;
-    return (isOneRanking ? (await import("./rank-together.ts")).rankTogether : answerAll)(ctx, readings, input, view);
+    const isOneAnswer = input.grep || (input.query && !input.section && !input.pages);
+    if (!isOneAnswer) return answerAll(ctx, readings, input, view);
+    return (await import("./together.ts")).answerTogether(ctx, pileOf(readings, input), input, view);
   },
   render: renderExtract,
   failureFields(failure, { url, file }) {

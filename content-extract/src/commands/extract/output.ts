@@ -6,8 +6,15 @@ import { RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
 import { contentFields, Heading } from "../../formats/content.ts";
 import { Artifacts, Attempt } from "../../reading/ladder/rung.ts";
 
-/** `exact` is false when case, spacing, punctuation or markup differs. `text` is the match in its context. */
-const Matches = z.array(z.extend(Passage, { exact: z.boolean() }));
+/** `text` is the match in its context. */
+const Matches = z.array(
+  z.extend(Passage, {
+    /** Of a quote: false when case, spacing, punctuation or markup differs. */
+    exact: z.optional(z.boolean()),
+    /** Of a table's row, unless the match before it has the same. */
+    header: z.optional(z.string()),
+  }),
+);
 
 /** The verdict on one of several quotes. */
 const Finding = z.object({
@@ -66,10 +73,10 @@ export const Extraction = z.object({
 });
 export type Extraction = z.infer<typeof Extraction>;
 
-/** The answer for several URLs. */
+/** The answer for several documents. */
 export const Batch = z.object({
   ok: z.boolean(),
-  status: z.enum(["ok", "partial", "failed"]),
+  status: z.enum(["ok", "partial", "empty", "failed"]),
   count: z.number(),
   failed: z.number(),
   /** Results that did not fit the budget. `next` shows them. */
@@ -79,6 +86,13 @@ export const Batch = z.object({
   /** Of documents that were ranked together. The best is then first, and those `omitted` had no passage. */
   match: z.optional(Match),
   rerank: z.optional(RerankReport),
+  /** Of --grep and --find, in all the documents, shown or not. */
+  match_count: z.optional(z.number()),
+  /** How many of the documents have a match. */
+  matching_documents: z.optional(z.number()),
+  found: z.optional(z.boolean()),
+  quotes: z.optional(z.array(z.pick(Finding, { quote: true, found: true, match_count: true }))),
+  notes: z.optional(z.array(z.string())),
   results: z.array(Extraction),
 });
 export type Batch = z.infer<typeof Batch>;

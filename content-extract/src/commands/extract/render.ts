@@ -58,6 +58,11 @@ function renderChange({ removed, added, ...place }: Change, title: string | unde
   );
 }
 
+function linesOf(count: number, shown = 0): string {
+  if (count === 0) return "No line matches";
+  return `${count} ${count === 1 ? "line matches" : "lines match"}${shown < count ? `, ${shown} shown here` : ""}`;
+}
+
 function summaryOf(result: Extraction): string {
   const { found, quotes, match, passages, outline, markdown, offset = 0, total_chars: total } = result;
   const doubt = result.ocr ? " in text from OCR" : "";
@@ -66,6 +71,8 @@ function summaryOf(result: Extraction): string {
     return `${missed > 0 ? `${missed} of ${quotes.length} quotes NOT found` : `All ${quotes.length} quotes found`}${doubt}`;
   }
   if (result.changes) return changeLine(result);
+  if (found === undefined && result.match_count !== undefined)
+    return linesOf(result.match_count, result.matches?.length);
   if (found !== undefined) return `Quote ${verdictOf(result)}${doubt}`;
   if (passages?.length === 0 && match?.strength !== "none")
     return `No passage among the best, from ${total} characters`;
@@ -76,7 +83,21 @@ function summaryOf(result: Extraction): string {
   return shown === total ? `All ${total} characters` : `${shown} of ${total} characters, from offset ${offset}`;
 }
 
+/** Matching lines, under one label for each run of them in one place. */
+function renderLines(matches: Finding["matches"], title: string | undefined): string[] {
+  const runs: string[][] = [];
+  let last: string | undefined;
+  for (const { text, header, ...place } of matches) {
+    const key = placeOf({ ...place, offset: undefined }, title);
+    if (key !== last) runs.push([`Match: ${placeOf(place, title)}`]);
+    last = key;
+    runs.at(-1)?.push(lines(header && quoted(header), quoted(text)));
+  }
+  return runs.map((run) => lines(...run));
+}
+
 function renderMatches(matches: Finding["matches"], title: string | undefined): string[] {
+  if (matches[0]?.exact === undefined) return renderLines(matches, title);
   return matches.flatMap((match) =>
     renderPassages([match], { label: match.exact ? "Exact match" : "Same words", title }),
   );
@@ -148,16 +169,47 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
   return paragraphs(head, bodyOf(result));
 }
 
-function renderBatch({ count, failed, omitted, next, match, rerank, results }: Batch, spell: SpellCall): string {
+/** One of several documents that were asked together. What they found is told once, above them all. */
+function renderMember(result: Extraction): string {
+  const { failure, title, document_id, cached, fetched_at } = result;
+  const source = `Source: ${inline(result.source_url)}`;
+  if (failure) return lines(source, renderFailure(failure));
+  const about = dotted(
+    source,
+    title && inline(title),
+    result.status === "partial" && "partial document",
+    cached && fetched_at && `read ${fetched_at.slice(0, 16)}Z`,
+    result.match_count && `${result.match_count} ${result.match_count === 1 ? "match" : "matches"}`,
+    result.passages?.length === 0 && "no passage among the best",
+    document_id && `document ${document_id}`,
+  );
+  return paragraphs(lines(about, ...result.notes.map((note) => `Note: ${inline(note)}`)), bodyOf(result));
+}
+
+function findingsOf({ match_count: count, matching_documents: among, found, quotes, results }: Batch): string | false {
+  if (count === undefined) return false;
+  if (quotes)
+    return lines(...quotes.map((one, at) => `Quote ${at + 1} ${verdictOf(one)}: "${inline(one.quote, ECHO_WEIGHT)}"`));
+  const shown = results.reduce((sum, { matches = [] }) => sum + matches.length, 0);
+  const told = found === undefined ? linesOf(count, count) : `Quote ${verdictOf({ found, match_count: count })}`;
+  return `${told}${count > 0 ? ` in ${among} ${among === 1 ? "document" : "documents"}` : ""}${shown < count ? `, ${shown} shown here` : ""}`;
+}
+
+export function renderBatch(batch: Batch, spell: SpellCall): string {
+  const { count, failed, omitted, next, match, rerank, notes = [], results } = batch;
+  const isOneAnswer = match !== undefined || batch.match_count !== undefined;
   const head = lines(
-    match
-      ? `${count - failed} of ${count} documents ranked together${omitted > 0 ? `; ${omitted} with no passage are left out` : ""}`
+    isOneAnswer
+      ? `${count - failed} of ${count} documents searched${failed > 0 ? `; ${failed} could not be read` : ""}${match ? ", best first" : ""}`
       : `${count - failed} of ${count} URLs read${omitted > 0 ? `; ${omitted} results did not fit` : ""}`,
-    match && results.length === 0 && matchWarning(match),
+    match && matchWarning(match),
+    findingsOf(batch),
     renderRerank(rerank),
     next && `The rest: ${spell(next)}`,
+    ...notes.map((note) => `Note: ${inline(note)}`),
   );
-  return [head, ...results.map((result) => renderExtraction(result, spell))].join("\n\n---\n\n");
+  const told = results.map((result) => (isOneAnswer ? renderMember(result) : renderExtraction(result, spell)));
+  return [head, ...told].join("\n\n---\n\n");
 }
 
 export function renderExtract(output: ExtractOutput, spell: SpellCall): string {

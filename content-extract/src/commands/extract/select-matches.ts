@@ -4,7 +4,7 @@ import { clip, weigh } from "../../../../shared/text/weight.ts";
 import { findQuote } from "../../reading/quote/find-quote.ts";
 import { locator } from "../../reading/quote/locate.ts";
 import { nearestFinder } from "../../reading/quote/nearest.ts";
-import { characterStart } from "./cut.ts";
+import { widened } from "../../reading/quote/surroundings.ts";
 import type { Extraction, Finding } from "./output.ts";
 import { joinSpans } from "./places.ts";
 import { quotable } from "./select-passages.ts";
@@ -14,14 +14,12 @@ export const MOST_MATCHES = 10;
 /** For each of several quotes. */
 const MOST_MATCHES_EACH = 3;
 const CONTEXT_CHARS = 100;
-const NEAREST_WEIGHT = 500;
+export const NEAREST_WEIGHT = 500;
 
-/** A span with up to `reach` characters on each side, less any word that this would cut. */
-function surroundings(text: string, { start, end }: Span, reach: number): string {
-  const [from, to] = [characterStart(text, Math.max(0, start - reach)), characterStart(text, end + reach)];
-  const before = text.slice(from, start).replace(from > 0 ? /^\S{1,20}\s/ : /^/, "");
-  const after = text.slice(end, to).replace(to < text.length ? /\s\S{1,20}$/ : /$/, "");
-  return (before + text.slice(start, end) + after).trim();
+export function inContext(text: string, span: Span, quote: string, room: number): { text: string; exact: boolean } {
+  const { start, end } = widened(text, span, Math.floor(Math.min(CONTEXT_CHARS, room / 50)));
+  const around = text.slice(start, end).trim();
+  return { text: clip(around, room / 5), exact: around.includes(quote) };
 }
 
 /** Gives the first matches of a quote from the offset on. If it has none, the nearest sentence shows what is said instead. */
@@ -38,8 +36,7 @@ function finder(selection: Selection, room: number): (quote: string) => Finding 
     }
     const rest = all.filter(({ start }) => offsetOf(start) >= (input.offset ?? 0));
     const matches = rest.slice(0, MOST_MATCHES + 1).map((span) => {
-      const around = surroundings(text, span, Math.floor(Math.min(CONTEXT_CHARS, room / 50)));
-      return { text: clip(around, room / 5), exact: around.includes(quote), ...locate(offsetOf(span.start)) };
+      return { ...inContext(text, span, quote, room), ...locate(offsetOf(span.start)) };
     });
     return { quote, found: true, match_count: all.length, matches };
   };

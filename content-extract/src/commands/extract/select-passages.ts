@@ -19,14 +19,18 @@ const ENTRY_WEIGHT = 22;
 
 const OTHER_WORDS = "Try the document's own words, with one --query for each guess";
 
-type Asked = Pick<Selection, "snapshot" | "scope" | "input">;
+type Asked = Pick<Selection, "snapshot" | "scope"> & { input: Pick<ExtractInput, "links"> };
 
 export function quotable({ snapshot, scope, input }: Asked): Quotable {
   return { ...snapshot, spans: scope.spans, withAddresses: input.links === "all" };
 }
 
 /** An amount of text that was asked for by name is given even for a weak match. */
-export function quoteOptionsOf(ctx: Context, { max_chars, rerank, url }: ExtractInput, room: number): QuoteOptions {
+export function quoteOptionsOf(
+  ctx: Context,
+  { max_chars, rerank, url }: Partial<ExtractInput>,
+  room: number,
+): QuoteOptions {
   return {
     budget: Math.min(max_chars || DEFAULT_WEIGHT, room),
     fills: max_chars !== undefined,

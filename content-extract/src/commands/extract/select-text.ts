@@ -1,6 +1,7 @@
 import { Failure } from "../../../../shared/failure.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
-import { characterStart, cutBefore } from "./cut.ts";
+import { characterStart } from "../../reading/quote/surroundings.ts";
+import { cutBefore } from "./cut.ts";
 import { DEFAULT_MAX_CHARS } from "./input.ts";
 import type { Extraction } from "./output.ts";
 import { joinSpans } from "./places.ts";
