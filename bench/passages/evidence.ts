@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { pageStarts } from "../../content-extract/src/formats/page-markers.ts";
 import { extractDocument } from "../../content-extract/src/index.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
+import { pageStarts } from "../../shared/markdown/pages.ts";
 import type { Passage } from "../../shared/passages/select.ts";
 import { digest } from "../../shared/state/digest.ts";
 import { weigh } from "../../shared/text/weight.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { fenced, paragraphs, shellWords } from "../../shared/output/markdown.ts";
+import { fenced } from "../../shared/markdown/write.ts";
+import { paragraphs, shellWords } from "../../shared/output/markdown.ts";
 import { realRoot } from "./links.ts";
 
 export const McpRegistration = z.object({

@@ -25,14 +25,6 @@ export function quoted(text: string, indent = ""): string {
   return lines.map((line) => (line ? `${indent}> ${line}` : `${indent}>`)).join("\n");
 }
 
-/** Long outside Markdown, unchanged, inside a fence that nothing in it can close. */
-export function fenced(text: string, language = "markdown"): string {
-  const body = printable(text);
-  const longest = (body.match(/`{3,}/g) ?? []).reduce((length, run) => Math.max(length, run.length), 3);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${body.endsWith("\n") ? body : `${body}\n`}${fence}`;
-}
-
 export function renderFailure({ kind, message, hint }: FailureInfo): string {
   return `Failed (${kind}): ${inline(message)}\nWhat to do: ${inline(hint)}`;
 }

@@ -1,6 +1,7 @@
-import { type Block, type Span, splitBlocks, splitPieces } from "../text/blocks.ts";
+import { type Block, blocksOf, type Span } from "../markdown/blocks.ts";
+import { maskLinks, unmasked } from "../markdown/mask.ts";
+import { splitPieces } from "../markdown/pieces.ts";
 import { type Language, languageOf } from "../text/language.ts";
-import { maskLinks, unmasked } from "../text/mask.ts";
 import { type Heading, LONG_TITLE, outlineOf, pathFinder } from "../text/outline.ts";
 import { weigh } from "../text/weight.ts";
 
@@ -30,7 +31,8 @@ export interface Piece extends Span {
 }
 
 /** A paragraph, code block, table or signature, or a part of a long one: the unit that is scored. */
-export interface Candidate extends Block {
+export interface Candidate extends Span {
+  kind: Exclude<Block["kind"], "page">;
   /** Which of the documents it is from. */
   document: number;
   /** That of the whole document. */
@@ -90,9 +92,9 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
   let section = 0;
   for (const [document, source] of documents.entries()) {
     const { markdown, spans = [{ start: 0, end: markdown.length }] } = source;
-    const masked = maskLinks(markdown);
+    const blocks = blocksOf(markdown).filter((block) => block.kind !== "page");
+    const masked = maskLinks(markdown, blocks);
     const shown = source.withAddresses ? markdown : masked;
-    const blocks = splitBlocks(markdown);
     const pathAt = pathFinder(outlineOf(source, blocks));
     const isInside = (offset: number): boolean => spans.some(({ start, end }) => offset >= start && offset < end);
     const isWorthScoring = (span: Span): boolean =>

@@ -1,4 +1,4 @@
-import type { Span } from "../text/blocks.ts";
+import type { Span } from "../markdown/blocks.ts";
 import { queryTerms } from "../text/terms.ts";
 import { fold } from "../text/words.ts";
 import type { Text } from "./candidates.ts";

@@ -1,18 +1,11 @@
+import { type Block, blocksOf } from "../markdown/blocks.ts";
 import { inline } from "../output/markdown.ts";
-import { type Block, splitBlocks } from "./blocks.ts";
-import { maskLinks, unmasked } from "./mask.ts";
 import { fold } from "./words.ts";
 
 export interface Heading {
   level: number;
   title: string;
   offset: number;
-}
-
-/** A heading's text without its markup. Inside backticks there is none. */
-function titleOf(source: string): string {
-  const plain = unmasked(maskLinks(source.slice(0, 2000)));
-  return inline(plain.replace(/`([^`]+)`|\*\*|\\([^\w\s])/g, "$1$2")).replace(/ #+$|\s*[¶§]$/, "");
 }
 
 /** A version alone or with its date. A numbered section, such as "1.2.3 Scope", has words instead. */
@@ -38,12 +31,11 @@ function underVersions(headings: Heading[]): Heading[] {
 }
 
 /** The headings of Markdown, as plain text. */
-export function headingsOf(markdown: string, blocks: readonly Block[] = splitBlocks(markdown)): Heading[] {
-  const headings = blocks.flatMap(({ kind, start, end }) => {
-    if (kind !== "heading") return [];
-    const [, marks, text = "", underline] = /^\s*(?:(#+)\s)?(.*)\s*(=)?/.exec(markdown.slice(start, end)) ?? [];
-    const title = titleOf(text);
-    return title ? [{ level: marks?.length ?? (underline ? 1 : 2), title, offset: start }] : [];
+export function headingsOf(markdown: string, blocks: readonly Block[] = blocksOf(markdown)): Heading[] {
+  const headings = blocks.flatMap((block) => {
+    if (block.kind !== "heading") return [];
+    const title = inline(block.title).replace(/ ?[¶§]$| #$/, "");
+    return title ? [{ level: block.level, title, offset: block.start }] : [];
   });
   return underVersions(headings);
 }

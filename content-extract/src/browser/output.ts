@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { fenced } from "../../../shared/markdown/write.ts";
 import { formatBytes } from "../../../shared/net/reply.ts";
-import { fenced, inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
+import { inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
 import { PageResponse, Refusal, SavedFile } from "./step.ts";
 

@@ -1,4 +1,4 @@
-import { fenced } from "../../../shared/output/markdown.ts";
+import { fenced } from "../../../shared/markdown/write.ts";
 import type { Format } from "./format.ts";
 
 /** Source files are fenced, or their comments would pass for headings. */

@@ -1,6 +1,6 @@
 import { Failure } from "../../../shared/failure.ts";
+import { fenced } from "../../../shared/markdown/write.ts";
 import { parseJson } from "../../../shared/net/api-reply.ts";
-import { fenced } from "../../../shared/output/markdown.ts";
 import type { Format } from "./format.ts";
 
 const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|[{[]\s*[}\]]|[{}[\],:]|[^\s"{}[\],:]+/g;

@@ -1,4 +1,5 @@
-import { fenced, paragraphs } from "../../../shared/output/markdown.ts";
+import { fenced } from "../../../shared/markdown/write.ts";
+import { paragraphs } from "../../../shared/output/markdown.ts";
 import type { ConvertOptions } from "./content.ts";
 import type { Format } from "./format.ts";
 import { MAX_BASE_CHARS } from "./html/markdown/addresses.ts";

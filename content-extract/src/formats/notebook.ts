@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { fenced } from "../../../shared/markdown/write.ts";
 import { parseJson } from "../../../shared/net/api-reply.ts";
-import { fenced, paragraphs } from "../../../shared/output/markdown.ts";
+import { paragraphs } from "../../../shared/output/markdown.ts";
 import type { Format } from "./format.ts";
 import { json } from "./json.ts";
 import { markdown } from "./markdown.ts";

@@ -1,12 +1,3 @@
-export function pageMarker(page: number): string {
-  return `<!-- page ${page} -->`;
-}
-
-/** Where each page of a PDF's Markdown starts. The first entry is page 1. */
-export function pageStarts(markdown: string): number[] {
-  return Array.from(markdown.matchAll(/^<!-- page \d+ -->$/gm), ({ index }) => index);
-}
-
 /** "2, 5-9". */
 export function formatPages(pages: readonly number[]): string {
   const runs: [number, number][] = [];

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { fenced, inline, lines } from "../../../shared/output/markdown.ts";
+import { fenced } from "../../../shared/markdown/write.ts";
+import { inline, lines } from "../../../shared/output/markdown.ts";
 import type { SpellCall, View } from "../../../shared/output/view.ts";
 import type { Parsed } from "../records.ts";
 

@@ -1,6 +1,6 @@
 import type { Changelog } from "../../../content-extract/src/index.ts";
+import { withHashHeadings } from "../../../shared/markdown/rewrite.ts";
 import { parseDate } from "../../../shared/text/dates.ts";
-import { withHashHeadings } from "../../../shared/text/markup.ts";
 import { parseVersion } from "../../../shared/text/versions.ts";
 import type { Entry } from "./range.ts";
 

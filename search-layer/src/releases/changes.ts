@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities/decode";
+import { blocksOf } from "../../../shared/markdown/blocks.ts";
+import { outsideCode, withHashHeadings, withoutComments } from "../../../shared/markdown/rewrite.ts";
 import { printable } from "../../../shared/output/markdown.ts";
-import { splitBlocks } from "../../../shared/text/blocks.ts";
-import { outsideCode, withHashHeadings, withoutComments } from "../../../shared/text/markup.ts";
 import { endWithin } from "../../../shared/text/weight.ts";
 import type { Change, Risk } from "./shapes.ts";
 
@@ -105,7 +105,7 @@ export function changesIn(notes: string): Change[] {
     open = [...open.filter((one) => one.level < level), { level, title: title.replace(/[*_#:：]+/g, " ").trim() }];
   };
   let canContinue = false;
-  for (const { kind, start, end } of splitBlocks(markdown)) {
+  for (const { kind, start, end } of blocksOf(markdown)) {
     const block = markdown.slice(start, end);
     const last = items.at(-1);
     if (kind === "heading") {

@@ -1,4 +1,4 @@
-import { splitBlocks } from "../../../../shared/text/blocks.ts";
+import { blocksOf } from "../../../../shared/markdown/blocks.ts";
 import { characterStart, LONGEST_CHARACTER } from "../../reading/quote/surroundings.ts";
 
 /** Within a block, the places to cut, from the best. */
@@ -6,16 +6,17 @@ const PAUSES = [/\n/g, /[.!?]\s|[。！？]/g, /[\s，、]/g];
 
 /** The last place before `limit` where a block starts, with the headings and page marker that lead into it. */
 function blockBoundary(text: string, limit: number): number | undefined {
-  const blocks = splitBlocks(text.slice(0, 2 * limit + 1));
+  const blocks = blocksOf(text.slice(0, 2 * limit + 1));
   for (let index = blocks.length - 1; index > 0; index--) {
     const [before, block] = [blocks[index - 1], blocks[index]];
     if (!before || !block) break;
-    const gap = text.slice(before.end, block.start);
-    const cut = before.end + (gap.includes("<!--") ? gap.indexOf("<!--") : gap.length);
+    if (before.kind === "page") continue;
+    const cut = block.start;
+    const { end } = (block.kind === "page" && blocks[index + 1]) || block;
     const strandsHeading = before.kind === "heading" && before.start > limit / 2;
     if (cut > limit || strandsHeading) continue;
     // A block that the next call could not hold either is cut here, rather than leave this one half empty.
-    return cut >= limit / 2 || block.end - cut <= limit ? cut : undefined;
+    return cut >= limit / 2 || end - cut <= limit ? cut : undefined;
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
+import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
-import { pageStarts } from "../../formats/page-markers.ts";
 import { slugsOf } from "../../reading/quote/locate.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 

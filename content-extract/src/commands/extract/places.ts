@@ -1,11 +1,11 @@
 import { Failure } from "../../../../shared/failure.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
+import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
-import type { Span } from "../../../../shared/text/blocks.ts";
 import { headingsOf, namesOf } from "../../../../shared/text/outline.ts";
 import { closest } from "../../../../shared/text/suggest.ts";
 import { fold } from "../../../../shared/text/words.ts";
 import type { Content, Heading } from "../../formats/content.ts";
-import { pageStarts } from "../../formats/page-markers.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 
 /** A PDF's bookmarks, or else the document's headings. */

@@ -1,5 +1,6 @@
 import type { FailureKind } from "../../../../shared/failure.ts";
-import { fenced, inline, lines, paragraphs, quoted, renderFailure } from "../../../../shared/output/markdown.ts";
+import { fenced } from "../../../../shared/markdown/write.ts";
+import { inline, lines, paragraphs, quoted, renderFailure } from "../../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../../shared/output/view.ts";
 import { matchWarning, placeOf, renderPassages } from "../../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";

@@ -1,7 +1,8 @@
 import { diffArrays } from "diff";
+import { type Block, blocksOf, type Span } from "../../../../shared/markdown/blocks.ts";
+import { splitPieces } from "../../../../shared/markdown/pieces.ts";
 import { fill } from "../../../../shared/output/fit.ts";
 import type { View } from "../../../../shared/output/view.ts";
-import { type Block, type Span, splitBlocks, splitPieces } from "../../../../shared/text/blocks.ts";
 import { clip } from "../../../../shared/text/weight.ts";
 import { locator } from "../../reading/quote/locate.ts";
 import type { Read } from "../../reading/read-url.ts";
@@ -28,7 +29,7 @@ const wordsIn = (text: string): string =>
     .trim();
 
 function sentencesOf({ markdown }: Snapshot): Sentence[] {
-  return splitBlocks(markdown).flatMap((block) =>
+  return blocksOf(markdown).flatMap((block) =>
     splitPieces(markdown, block, HEAVIEST_SENTENCE).map((span) => {
       const text = markdown.slice(span.start, span.end);
       return { ...span, block, words: block.kind === "code" ? text : wordsIn(text) };

@@ -1,5 +1,5 @@
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
-import type { Span } from "../../../../shared/text/blocks.ts";
 import { clip, weigh } from "../../../../shared/text/weight.ts";
 import { findQuote } from "../../reading/quote/find-quote.ts";
 import { locator } from "../../reading/quote/locate.ts";

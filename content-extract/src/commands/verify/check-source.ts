@@ -1,5 +1,5 @@
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import type { Span } from "../../../../shared/text/blocks.ts";
 import { queryTerms } from "../../../../shared/text/terms.ts";
 import { findQuote } from "../../reading/quote/find-quote.ts";
 import { agrees, isLike, isShare } from "./agreement.ts";

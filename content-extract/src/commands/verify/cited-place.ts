@@ -1,6 +1,6 @@
-import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
+import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import { outlineOf } from "../../../../shared/text/outline.ts";
-import { pageStarts } from "../../formats/page-markers.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 import { openAtFragment } from "../extract/fragment.ts";
 

@@ -1,5 +1,5 @@
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { printable } from "../../../../shared/output/markdown.ts";
-import type { Span } from "../../../../shared/text/blocks.ts";
 import { type Citable, type CitedText, readCitations } from "./citations.ts";
 import { quotationsIn } from "./quotations.ts";
 import { splitSourceList } from "./source-list.ts";

@@ -1,4 +1,4 @@
-import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import {
   ENGLISH_NUMBER,
   englishNumber,

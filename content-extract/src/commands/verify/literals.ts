@@ -1,4 +1,4 @@
-import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import type { Claim } from "./claims.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 import { quotationsIn } from "./quotations.ts";

@@ -1,4 +1,4 @@
-import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 
 /** Code is matched first so as to be passed over. An inch mark or an apostrophe opens nothing. */
 const QUOTED =

@@ -1,5 +1,6 @@
+import { type Block, blocksOf, type Span } from "../../../../shared/markdown/blocks.ts";
+import { splitPieces } from "../../../../shared/markdown/pieces.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import { type Block, type Span, splitBlocks, splitPieces } from "../../../../shared/text/blocks.ts";
 import { type Language, languageOf } from "../../../../shared/text/language.ts";
 import { countUpTo, headingsOf, pathFinder } from "../../../../shared/text/outline.ts";
 import { matchable, termsOf } from "../../../../shared/text/terms.ts";
@@ -81,7 +82,7 @@ function withoutMarkup(markdown: string): string {
 }
 
 export function statementsOf({ markdown, about }: { markdown: string; about: string }): Statements {
-  const blocks = splitBlocks(markdown);
+  const blocks = blocksOf(markdown).filter(({ kind }) => kind !== "page");
   const inEnglishWay = englishSeparatorsFor(markdown);
   const all: Statement[] = [];
   const holding = remembering((_term: string): Statement[] => []);

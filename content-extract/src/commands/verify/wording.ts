@@ -1,4 +1,4 @@
-import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { STOP_WORDS } from "../../../../shared/text/stop-words.ts";
 import { termsOf } from "../../../../shared/text/terms.ts";
 import { fold } from "../../../../shared/text/words.ts";

@@ -1,8 +1,9 @@
 import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
+import { pageMarker, pageStarts } from "../../../../shared/markdown/pages.ts";
 import { inline, paragraphs, printable } from "../../../../shared/output/markdown.ts";
 import type { Content, OcrOptions } from "../content.ts";
-import { formatPages, pageMarker, pageStarts } from "../page-markers.ts";
+import { formatPages } from "../page-markers.ts";
 import type { Recognised } from "./hocr.ts";
 import { LEAST_CONFIDENCE, readPages } from "./read-pages.ts";
 import { languagesFor, type Tesseract } from "./tesseract.ts";

@@ -1,4 +1,4 @@
-import { fenced } from "../../../../shared/output/markdown.ts";
+import { fenced } from "../../../../shared/markdown/write.ts";
 import { chartsOn } from "./charts.ts";
 import { regionsOf } from "./columns.ts";
 import { type Fragment, type PdfPage, partsOf, textOfRow } from "./fragments.ts";

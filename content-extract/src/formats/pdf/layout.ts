@@ -1,6 +1,6 @@
-import { fenced } from "../../../../shared/output/markdown.ts";
+import { pageMarker } from "../../../../shared/markdown/pages.ts";
+import { fenced } from "../../../../shared/markdown/write.ts";
 import type { Heading } from "../content.ts";
-import { pageMarker } from "../page-markers.ts";
 import { markdownTable } from "../table.ts";
 import { type Block, blocksOf } from "./blocks.ts";
 import type { Bookmark } from "./bookmarks.ts";

@@ -1,5 +1,5 @@
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import type { Span } from "../../../../shared/text/blocks.ts";
 
 const ELLIPSIS = /[[(]?(?:[…⋯]+|\.(?: ?\.){2,})[\])]?/;
 /** An ellipsis stands for at most this many characters: words from far apart are not one quote. */

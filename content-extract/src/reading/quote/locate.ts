@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
+import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import type { Place } from "../../../../shared/passages/passage.ts";
 import { countUpTo, type Heading, outlineOf, pathFinder, shortTitle } from "../../../../shared/text/outline.ts";
-import { pageStarts } from "../../formats/page-markers.ts";
 import type { Snapshot } from "../snapshots.ts";
 
 type Located = Pick<Snapshot, "markdown"> & Partial<Omit<Snapshot, "outline">> & { outline?: readonly Heading[] };

@@ -1,4 +1,5 @@
-import { fenced, inline, lines, paragraphs, quoted } from "../../../../shared/output/markdown.ts";
+import { fenced } from "../../../../shared/markdown/write.ts";
+import { inline, lines, paragraphs, quoted } from "../../../../shared/output/markdown.ts";
 import { fact } from "../../../../shared/thread.ts";
 import type { Anchor, Content } from "../../formats/content.ts";
 import { type Draft, type DraftFile, isoDate } from "./draft.ts";

@@ -1,5 +1,5 @@
-import { fenced } from "../../../../../shared/output/markdown.ts";
-import { outsideCode, withHashHeadings, withoutComments } from "../../../../../shared/text/markup.ts";
+import { outsideCode, withHashHeadings, withoutComments } from "../../../../../shared/markdown/rewrite.ts";
+import { fenced } from "../../../../../shared/markdown/write.ts";
 import type { ConvertOptions } from "../../../formats/content.ts";
 import { htmlToMarkdown } from "../../../formats/html/fragment.ts";
 import { restyleLinks } from "../../../formats/markdown.ts";

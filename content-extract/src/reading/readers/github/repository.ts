@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { Failure } from "../../../../../shared/failure.ts";
+import { fenced } from "../../../../../shared/markdown/write.ts";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
-import { fenced, inline, lines, paragraphs } from "../../../../../shared/output/markdown.ts";
+import { inline, lines, paragraphs } from "../../../../../shared/output/markdown.ts";
 import { DAY_MS } from "../../../../../shared/text/dates.ts";
 import type { Content, ConvertOptions } from "../../../formats/content.ts";
 import { type OptionalSteps, optionalSteps, unlessGone } from "../draft.ts";

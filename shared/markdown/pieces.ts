@@ -1,69 +1,14 @@
+import { endWithin, weigh } from "../text/weight.ts";
+import type { Block, Span } from "./blocks.ts";
 import { unmasked } from "./mask.ts";
-import { endWithin, weigh } from "./weight.ts";
 
-export interface Span {
-  start: number;
-  end: number;
-}
-
-export interface Block extends Span {
-  kind: "heading" | "prose" | "code" | "table";
-}
-
-const PAGE_MARKER = /^<!-- page \d+ -->$/;
-const HEADING = /^#{1,6}\s/;
-const UNDERLINE = /^(?:={3,}|-{3,})$/;
-const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
-
-function* linesOf(markdown: string, { start, end }: Span): Generator<Span & { text: string }> {
+function* linesOf(markdown: string, { start, end }: Span): Generator<Span> {
   const lines = markdown.slice(start, end).split("\n");
   let offset = start;
   for (const line of lines) {
-    const text = line.trim();
-    yield { start: offset, end: offset + line.trimEnd().length, text };
+    yield { start: offset, end: offset + line.trimEnd().length };
     offset += line.length + 1;
   }
-}
-
-/** The headings, paragraphs, code fences and tables of a document. Page markers belong to none. */
-export function splitBlocks(markdown: string): Block[] {
-  const blocks: Block[] = [];
-  let open: Block | undefined;
-  let fence: string | undefined;
-  for (const { start, end, text } of linesOf(markdown, { start: 0, end: markdown.length })) {
-    if (fence && open) {
-      if (text !== "") open.end = end;
-      if (text.startsWith(fence) && /^[`~]+$/.test(text)) fence = open = undefined;
-      continue;
-    }
-    if (text === "" || PAGE_MARKER.test(text)) {
-      open = undefined;
-      continue;
-    }
-    // An underline makes a heading of the one line above it.
-    if (
-      open?.kind === "prose" &&
-      UNDERLINE.test(text) &&
-      /^[^\n\-*+>][^\n]{0,200}$/.test(markdown.slice(open.start, open.end))
-    ) {
-      Object.assign(open, { kind: "heading", end });
-      open = undefined;
-      continue;
-    }
-    if (HEADING.test(text)) {
-      blocks.push({ start, end, kind: "heading" });
-      open = undefined;
-      continue;
-    }
-    fence = FENCE.exec(text)?.[0];
-    const kind = fence ? "code" : text.startsWith("|") ? "table" : "prose";
-    if (open?.kind === kind) open.end = end;
-    else {
-      open = { start, end, kind };
-      blocks.push(open);
-    }
-  }
-  return blocks;
 }
 
 // A full stop ends no sentence after an initial ("J. Smith"), an ordinal ("19. Jahrhundert") or a short month, or before a
@@ -114,7 +59,8 @@ const THAI = /[\u0e01-\u0e2e]/;
 const THAI_SENTENCE = 220;
 
 /** The places where a block may be cut: sentences of prose, lines of code and tables. None weighs over `most`. */
-export function splitPieces(markdown: string, block: Block, most: number): Span[] {
+export function splitPieces(markdown: string, block: Span & Pick<Block, "kind">, most: number): Span[] {
+  if (block.kind === "page") return [];
   const pieces: Span[] = [];
   const spans = block.kind === "prose" ? sentencesOf(markdown, block) : linesOf(markdown, block);
   const isThai = block.kind === "prose" && THAI.test(markdown.slice(block.start, block.end));

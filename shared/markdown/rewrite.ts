@@ -1,17 +1,37 @@
+import { type Block, blocksOf } from "./blocks.ts";
+import { heading } from "./write.ts";
+
 const FENCE = /^\s*(?:```|~~~)/;
 const UNDERLINE = /^([=\-~^*#+"])\1{2,}\s*$/;
 
-/** Changes the lines of Markdown that are not code. */
+/** Changes each stretch of Markdown between its blocks of code. */
 export function outsideCode(markdown: string, change: (prose: string) => string): string {
-  const parts: { isCode: boolean; lines: string[] }[] = [{ isCode: false, lines: [] }];
-  for (const line of markdown.split("\n")) {
-    const wasCode = parts.at(-1)?.isCode;
-    if (FENCE.test(line) && !wasCode) parts.push({ isCode: true, lines: [] });
-    parts.at(-1)?.lines.push(line);
-    if (FENCE.test(line) && wasCode) parts.push({ isCode: false, lines: [] });
+  const parts: string[] = [];
+  let at = 0;
+  for (const { kind, start, end } of blocksOf(markdown)) {
+    if (kind !== "code") continue;
+    if (start > at) parts.push(change(markdown.slice(at, start - 1)));
+    const lineBreak = markdown.indexOf("\n", end);
+    at = (lineBreak < 0 ? markdown.length : lineBreak) + 1;
+    parts.push(markdown.slice(start, at - 1));
   }
-  const filled = parts.filter(({ lines }) => lines.length > 0);
-  return filled.map(({ isCode, lines }) => (isCode ? lines.join("\n") : change(lines.join("\n")))).join("\n");
+  if (at <= markdown.length) parts.push(change(markdown.slice(at)));
+  return parts.join("\n");
+}
+
+/** Moves all headings down together, as far as it takes for the highest to stand below this level. */
+export function withHeadingsBelow(markdown: string, level: number): string {
+  const headings = blocksOf(markdown).filter((block): block is Block & { kind: "heading" } => block.kind === "heading");
+  const shift = headings.reduce((most, one) => Math.max(most, level + 1 - one.level), 0);
+  if (shift === 0) return markdown;
+  let [written, at] = ["", 0];
+  for (const { start, end, text, level: own } of headings) {
+    const marks = markdown.slice(start, text.start).indexOf("#");
+    written +=
+      markdown.slice(at, start + Math.max(0, marks)) + heading(own + shift, markdown.slice(text.start, text.end));
+    at = end;
+  }
+  return written + markdown.slice(at);
 }
 
 /** Rewrites underlined headings, as older Markdown and reStructuredText have them, with `#`. */
