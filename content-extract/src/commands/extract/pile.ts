@@ -1,6 +1,6 @@
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import type { View } from "../../../../shared/output/view.ts";
-import type { Span } from "../../../../shared/text/blocks.ts";
 import type { Read, Unread } from "../../reading/read-url.ts";
 import { verdictOf } from "./batch.ts";
 import { framesOf } from "./frame.ts";

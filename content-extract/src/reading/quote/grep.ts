@@ -1,9 +1,9 @@
 import { RE2JS } from "re2js";
 import { Failure, messageOf } from "../../../../shared/failure.ts";
+import { blocksOf, type Span } from "../../../../shared/markdown/blocks.ts";
+import { maskLinks, unmasked } from "../../../../shared/markdown/mask.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import type { Passage } from "../../../../shared/passages/passage.ts";
-import { type Span, splitBlocks } from "../../../../shared/text/blocks.ts";
-import { maskLinks, unmasked } from "../../../../shared/text/mask.ts";
 import { countUpTo } from "../../../../shared/text/outline.ts";
 import { clip, weigh } from "../../../../shared/text/weight.ts";
 import { locator } from "./locate.ts";
@@ -68,7 +68,7 @@ export function grep(document: Quotable, pattern: RE2JS, heaviest = HEAVIEST_LIN
         inAddresses++;
     }
   }
-  const blocks = hits.length > 0 ? splitBlocks(markdown) : [];
+  const blocks = hits.length > 0 ? blocksOf(markdown) : [];
   const starts = blocks.map(({ start }) => start);
   const blockAt = (offset: number) => blocks[countUpTo(starts, offset) - 1];
   // Our page markers are in no block, and are not the document's words.

@@ -1,4 +1,4 @@
-import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { clip, weigh } from "../../../../shared/text/weight.ts";
 
 /** Less than this on a side says nothing of a match. */
