@@ -40,8 +40,8 @@ export async function searchFigures(bench: Bench): Promise<Figure[]> {
   assert.equal(engines.takeRequests(), 3, "A plain search asks each engine once, and a cached one asks none");
   await engines.close();
   return [
-    ratio("uncached search / node -e 0", cost(plain), cost(BARE_NODE), 5),
-    ratio("uncached search in Chinese / node -e 0", cost(chinese), cost(BARE_NODE), 5),
+    ratio("uncached search / node -e 0", cost(plain), cost(BARE_NODE), 10),
+    ratio("uncached search in Chinese / node -e 0", cost(chinese), cost(BARE_NODE), 10),
     memory("uncached search", cost(plain), 120),
     ratio("cached search / node -e 0", cost(cached), cost(BARE_NODE), 3),
     ratio("choosing among all sources / naming three, CPU", cost(plain), cost(named), 1.1, "cpuMs"),

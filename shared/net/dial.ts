@@ -30,10 +30,10 @@ export async function dial(dialer: Dialer, url: URL, trust: Trust): Promise<Sock
   });
 }
 
-export async function secure(dialer: Dialer, socket: Socket, host: string): Promise<Socket> {
+export async function secure(dialer: Dialer, socket: Socket, host: string, ALPNProtocols: string[]): Promise<Socket> {
   const tls = await import("node:tls");
   const servername = isIP(host) ? undefined : host;
-  return ready(dialer, tls.connect({ socket, host, servername, ALPNProtocols: ["http/1.1"] }), "secureConnect");
+  return ready(dialer, tls.connect({ socket, host, servername, ALPNProtocols }), "secureConnect");
 }
 
 export function isSocks(proxy: ProxyServer): boolean {
@@ -51,7 +51,7 @@ export async function dialProxy(dialer: Dialer, proxy: ProxyServer): Promise<Soc
   const port = isSocks(proxy) ? Number(proxy.url.port) || 1080 : portOf(proxy.url);
   try {
     const socket = await openTcp(dialer, host, port, dialer.resolve);
-    return proxy.url.protocol === "https:" ? await secure(dialer, socket, host) : socket;
+    return proxy.url.protocol === "https:" ? await secure(dialer, socket, host, ["http/1.1"]) : socket;
   } catch (error) {
     throw proxyFailure(proxy, `cannot be reached: ${codeOf(error) ?? messageOf(error)}`);
   }

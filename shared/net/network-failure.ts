@@ -1,10 +1,23 @@
 import { codeOf, Failure, messageOf } from "../failure.ts";
+import { refusedReply } from "./reply.ts";
 
 export function networkFailure(error: unknown, what: string, unsent: boolean): Failure {
   if (error instanceof Failure) return error;
   const code = codeOf(error) ?? "";
   const { cause = messageOf(error) || code, hint } = CAUSES.find(({ codes }) => codes.test(code)) ?? {};
   return new Failure("network", `${what}: ${cause}`, { hint, unsent, cause: error });
+}
+
+/** What an error of undici's means: a request that it would not send, a reply that it refused, or a broken connection. */
+export function exchangeFailure(error: Error, host: string, hasHead: boolean): Failure {
+  if (error.name === "InvalidArgumentError") return networkFailure(error, `Cannot send a request to ${host}`, true);
+  // undici gives this name to any fault in a head that has stated a length.
+  if (!hasHead && error.name === "ResponseContentLengthMismatchError")
+    return refusedReply(host, "its head is malformed, or states its length twice");
+  const isRefused = /^(?:HTTPParser|HeadersOverflow)Error$/.test(error.name) && !/EOF/.test(error.message);
+  return isRefused
+    ? refusedReply(host, error.message)
+    : networkFailure(error, `The connection to ${host} broke`, false);
 }
 
 /** By the error's code; the first that matches. */

@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
 import { Failure } from "../failure.ts";
 import { type Exchange, exchange } from "./exchange.ts";
-import { http2Only, kindOfStatus, type Reply, retryAfterMs } from "./reply.ts";
+import { kindOfStatus, type Reply, retryAfterMs } from "./reply.ts";
 import { type Repeat, retryDelayMs, waitToRetry } from "./retry.ts";
 
 export interface PageRequest
@@ -36,7 +36,6 @@ export async function fetchPage(ctx: Context, address: string | URL, request: Pa
 
 /** The failure that a page's error status stands for. */
 export function pageFailure(reply: Reply): Failure {
-  if (reply.status === 505) return http2Only(new URL(reply.url).host);
   const kind = reply.status === 401 ? "login_required" : reply.status === 402 ? "paywall" : kindOfStatus(reply.status);
   return new Failure(kind, `${new URL(reply.url).host} answered HTTP ${reply.status}`, {
     httpStatus: reply.status,

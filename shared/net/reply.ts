@@ -20,9 +20,10 @@ export function tooLarge(url: URL, maxBytes: number): Failure {
   return new Failure("too_large", `The reply from ${url.host} is larger than ${formatBytes(maxBytes)}`);
 }
 
-export function http2Only(host: string): Failure {
-  return new Failure("unsupported", `${host} speaks only HTTP/2, and this client HTTP/1.1`, {
-    hint: "Read it with --engine browser, or use another source.",
+/** `bad_reply`, so that the ladder goes on: a browser and the hosted readers accept more than we do. */
+export function refusedReply(host: string, cause: string): Failure {
+  return new Failure("bad_reply", `The reply from ${host} cannot be read: ${cause}`, {
+    hint: "Check the scheme and the port. A browser may read it: try --engine browser.",
   });
 }
 

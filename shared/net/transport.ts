@@ -3,8 +3,8 @@ import { hostOf } from "./address.ts";
 import { type Dialer, dial, dialProxy, isSocks, proxyFailure, secure } from "./dial.ts";
 import { checkAddresses, checkUrl, knownAddresses, proxyFor, type Trust } from "./guard.ts";
 import type { Transport } from "./network.ts";
-import { poolOver } from "./pool.ts";
 import { basicAuthOf, type ProxyServer } from "./proxy-rules.ts";
+import { sendOver } from "./send.ts";
 
 type Forwarding = { path: string; headers: Record<string, string> };
 
@@ -19,14 +19,14 @@ export function createTransport(options: Omit<Dialer, "track">): Transport {
     },
   };
   const { config } = dialer;
-  const toOrigin = (trust: Trust) => async (origin: URL) => {
+  const toOrigin = (trust: Trust) => async (origin: URL, protocols: string[]) => {
     const socket = await dial(dialer, origin, trust);
-    return origin.protocol === "https:" ? secure(dialer, socket, hostOf(origin)) : socket;
+    return origin.protocol === "https:" ? secure(dialer, socket, hostOf(origin), protocols) : socket;
   };
   // Pages have their own pool, or they could reuse a connection that only an endpoint was allowed to make.
-  const pools = { endpoint: poolOver(toOrigin("endpoint")), page: poolOver(toOrigin("page")) };
+  const pools = { endpoint: sendOver(toOrigin("endpoint")), page: sendOver(toOrigin("page")) };
   const { http: plainProxy } = config.proxy;
-  const forwarder = plainProxy && !isSocks(plainProxy) ? poolOver(() => dialProxy(dialer, plainProxy)) : undefined;
+  const forwarder = plainProxy && !isSocks(plainProxy) ? sendOver(() => dialProxy(dialer, plainProxy)) : undefined;
 
   /** Many proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead. */
   const forwarding = async (proxy: ProxyServer, url: URL, trust: Trust): Promise<Forwarding> => {

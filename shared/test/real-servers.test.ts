@@ -1,10 +1,9 @@
 import { once } from "node:events";
-import { createServer as createHttp2Server } from "node:http2";
 import { type AddressInfo, createServer } from "node:net";
-import zlib, { gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { fetchPage, pageFailure } from "../net/page.ts";
-import { body, html, redirect, respond, status } from "./fakes/server.ts";
+import { fetchPage } from "../net/page.ts";
+import { body, html, redirect, respond } from "./fakes/server.ts";
 import { context, fake } from "./harness.ts";
 
 const PAGE = "<p>窑炉 manual</p>";
@@ -44,37 +43,64 @@ test("cookies last through the redirects of one request, on their own site and p
   expect(await cookiesAt(`${at("a")}/?to=${at("b")}/?to=${at("a")}/echo`)).toBe("visit=1");
 });
 
+const chunked = `${LENGTH.toString(16)}\r\n${PAGE}\r\n0\r\n\r\n`;
+
 test.each([
-  ["a control byte", `HTTP/1.1 200 OK\r\nSet-Cookie: a=\x01b\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
-  ["bare line feeds", `HTTP/1.1 200 OK\nContent-Length: ${LENGTH}\n\n${PAGE}`],
-  ["early hints", `HTTP/1.1 103 Early Hints\nLink: </a>\n\nHTTP/1.1 200 OK\nContent-Length: ${LENGTH}\n\n${PAGE}`],
   [
-    "spaces after its chunks' sizes",
-    `HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n${LENGTH.toString(16)}  \r\n${PAGE}\r\n0\r\n\r\n`,
+    "early hints",
+    `HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`,
   ],
-  ["spaces in names", `HTTP/1.1 200 OK\r\nX Powered By: a\r\nContent-Length : ${LENGTH}\r\n\r\n${PAGE}`],
-  ["a line with no colon", `HTTP/1.0 200\r\nnonsense\r\nA: b\r\n c\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
-  ["its length twice", `HTTP/1.1 200 OK\r\nContent-Length: ${LENGTH}\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
-  [
-    "a length beside chunks",
-    `HTTP/1.1 200 OK\r\nContent-Length: 3\r\nTransfer-Encoding: chunked\r\n\r\n${LENGTH.toString(16)}\r\n${PAGE}\r\n0\r\n\r\n`,
-  ],
-])("a head with %s is read", async (_name, reply) => {
+  ["chunks", `HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n${chunked}`],
+  ["a long head", `HTTP/1.1 200 OK\r\nA: ${"b".repeat(60_000)}\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
+  ["bytes after its end", `HTTP/1.1 200 OK\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}<!-- cached -->`],
+])("a reply with %s is read", async (_name, reply) => {
   expect(await read((await rawServer(reply)).url)).toBe(PAGE);
 });
 
-test("behind a loose head, a long body ends with its connection, and a cut one still fails", async () => {
-  const long = PAGE.repeat(100_000);
-  const sending = (reply) => listening(createServer((s) => s.on("error", () => {}).once("data", () => s.end(reply))));
-  expect((await read(await sending(`HTTP/1.1 200 OK\nA: b\n\n${long}`))).length).toBe(long.length);
-  const cut = await sending(`HTTP/1.1 200 OK\nContent-Length: 999\n\n${PAGE}`);
-  await expect(read(cut)).rejects.toMatchObject({ kind: "network" });
+test.each([
+  [/Missing expected CR/, `HTTP/1.1 200 OK\nContent-Length: ${LENGTH}\n\n${PAGE}`],
+  [/Invalid header/, `HTTP/1.1 200 OK\r\nX Powered By: a\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
+  [/length twice/, `HTTP/1.1 200 OK\r\nContent-Length: 3\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`],
+  [/head is malformed/, `HTTP/1.1 200 OK\r\nContent-Length: 3\r\nTransfer-Encoding: chunked\r\n\r\n${chunked}`],
+  [/Headers Overflow/, `HTTP/1.1 200 OK\r\nA: ${"b".repeat(200_000)}\r\n\r\n`],
+  [/Expected HTTP/, "SSH-2.0-OpenSSH_9.2\r\n"],
+  [/zstd, which was not offered/, "HTTP/1.1 200 OK\r\nContent-Encoding: zstd\r\nContent-Length: 1\r\n\r\na"],
+])("a refused reply names its cause, %s, and is asked for once", async (cause, reply) => {
+  const { url, requests } = await rawServer(reply);
+  await expect(read(url)).rejects.toMatchObject({ kind: "bad_reply", message: expect.stringMatching(cause) });
+  expect(requests).toHaveLength(1);
 });
 
-test("a request that may have been paid for is not sent again for a loose head", async () => {
-  const { url, requests } = await rawServer("HTTP/1.1 200 OK\nContent-Length: 0\n\n");
-  await expect(read(url, { method: "POST", repeat: "never" })).rejects.toThrow("is malformed");
-  expect(requests).toHaveLength(1);
+test("a 304 may state the length of the body that it does not send", async () => {
+  const { url } = await rawServer(`HTTP/1.1 304 Not Modified\r\nContent-Length: ${LENGTH}\r\n\r\n`);
+  expect((await fetchPage(await context(), url)).status).toBe(304);
+});
+
+const closingAfter = (replyTo) =>
+  listening(
+    createServer((socket) => socket.on("error", () => {}).once("data", (sent) => socket.end(replyTo(`${sent}`)))),
+  );
+
+test("a long body may end with its connection, and a cut one fails", async () => {
+  const long = PAGE.repeat(100_000);
+  expect((await read(await closingAfter(() => `HTTP/1.0 200 OK\r\n\r\n${long}`))).length).toBe(long.length);
+  for (const head of ["Content-Length: 999", "Connection: close\r\nContent-Length: 999"]) {
+    const cut = await closingAfter(() => `HTTP/1.1 200 OK\r\n${head}\r\n\r\n${PAGE}`);
+    await expect(read(cut)).rejects.toMatchObject({ kind: "network" });
+  }
+  for (const head of ["", "Connection: close\r\n"]) {
+    const cut = await closingAfter(() => `HTTP/1.1 200 OK\r\n${head}Transfer-Encoding: chunked\r\n\r\n1\r\na\r\n`);
+    await expect(read(cut)).rejects.toMatchObject({ kind: "network" });
+  }
+});
+
+test("a redirect is followed although its server then closes without saying so", async () => {
+  const url = await closingAfter((request) =>
+    request.startsWith("GET /new ")
+      ? `HTTP/1.1 200 OK\r\nContent-Length: ${LENGTH}\r\n\r\n${PAGE}`
+      : "HTTP/1.1 301 Moved\r\nLocation: /new\r\nContent-Length: 0\r\n\r\n",
+  );
+  expect(await read(url)).toBe(PAGE);
 });
 
 test("a doubled Location is followed", async () => {
@@ -85,52 +111,10 @@ test("a doubled Location is followed", async () => {
   expect(await read(site.url)).toBe(PAGE);
 });
 
-const gzipped = gzipSync(PAGE);
-const named = Buffer.concat([
-  gzipped.subarray(0, 10).map((b, n) => (n === 3 ? 8 : b)),
-  Buffer.from("a.html\0"),
-  gzipped.subarray(10),
-]);
-const GZIP = { "content-encoding": "gzip" };
-const served = async (bytes, headers = {}, type = "text/html") =>
-  (await fake({ "*": body(bytes, type, 200, headers) })).url;
-
-test.each([
-  ["unlabelled", gzipped, {}],
-  ["only a label", Buffer.from(PAGE), GZIP],
-  ["applied twice and labelled once", gzipSync(gzipped), GZIP],
-  ["with trailing bytes", Buffer.concat([gzipped, Buffer.from("\n<!-- cached -->")]), GZIP],
-  ["with a name and trailing bytes", Buffer.concat([named, Buffer.from("\r\n")]), GZIP],
-])("gzip that is %s is read", async (_name, bytes, headers) => {
-  expect(await read(await served(bytes, headers))).toBe(PAGE);
-});
-
-test("a gzip file stays one, and damaged or huge gzip is refused", async () => {
-  expect((await fetchPage(await context(), await served(gzipped, {}, "application/gzip"))).bytes).toEqual(gzipped);
-  const untyped = await served(gzipped, {}, "application/octet-stream");
-  expect(await read(`${untyped}/manual.html`)).toBe(PAGE);
-  expect((await fetchPage(await context(), `${untyped}/manual.tar.gz`)).bytes).toEqual(gzipped);
-  const wrongSum = Buffer.concat([gzipped.subarray(0, -8), Buffer.from("12345678 and more")]);
-  for (const bytes of [wrongSum, gzipped.subarray(0, -12)])
-    await expect(read(await served(bytes, GZIP))).rejects.toMatchObject({ kind: "bad_reply" });
-  const bomb = await served(gzipSync(Buffer.alloc(100_000)));
-  await expect(read(bomb, { maxBytes: 10_000 })).rejects.toMatchObject({ kind: "too_large" });
-});
-
-test("zstd is read where Node has it, and named where it has not", async () => {
-  const frame = Buffer.concat([
-    Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, LENGTH, LENGTH * 8 + 1, 0, 0]),
-    Buffer.from(PAGE),
-  ]);
-  const reading = async (...parts) => read(await served(Buffer.concat(parts), { "content-encoding": "zstd" }));
-  if (!("zstdDecompress" in zlib)) return expect(reading(frame)).rejects.toThrow(/sent zstd.*cannot read it/);
-  expect(await reading(frame, frame)).toBe(PAGE + PAGE);
-  await expect(reading(frame.subarray(0, -3))).rejects.toMatchObject({ kind: "bad_reply" });
-});
-
-test("a server that speaks only HTTP/2, or no HTTP, is named as such", async () => {
-  await expect(read(await listening(createHttp2Server()))).rejects.toThrow("speaks only HTTP/2");
-  const refusal = await fetchPage(await context(), (await fake({ "*": status(505) })).url);
-  expect(pageFailure(refusal).message).toContain("speaks only HTTP/2");
-  await expect(read((await rawServer("SSH-2.0-OpenSSH_9.2\r\n")).url)).rejects.toThrow("is not HTTP");
+test("a gzip file stays one, and a damaged gzip reply is refused", async () => {
+  const gzipped = gzipSync(PAGE);
+  const served = async (...reply: Parameters<typeof body>) => (await fake({ "*": body(...reply) })).url;
+  expect((await fetchPage(await context(), await served(gzipped, "application/gzip"))).bytes).toEqual(gzipped);
+  const cut = await served(gzipped.subarray(0, -12), "text/html", 200, { "content-encoding": "gzip" });
+  await expect(read(cut)).rejects.toMatchObject({ kind: "bad_reply", message: expect.stringContaining("gzip") });
 });

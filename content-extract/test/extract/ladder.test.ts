@@ -42,7 +42,7 @@ test("the Python script's flags and JSON keep working", async () => {
     "--lang",
     "ch",
     "--emit-markdown",
-    "--max",
+    "--max-chars",
     "5000",
     "--force",
   );
