@@ -6,7 +6,6 @@ const { ROOT, readFreshBundle, saveBundle } = require("./bundle-cache.cjs");
 
 /** Large and rarely needed, or reading their own files: these load from node_modules, and only when asked for. */
 const UNBUNDLED = [
-  "unpdf",
   "re2js",
   "numfmt",
   "node-sqlite3-wasm",

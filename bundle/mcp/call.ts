@@ -83,14 +83,22 @@ const Screenshot = z.object({
   file: z.object({ path: z.string(), bytes: z.number() }),
 });
 
+const Pictures = z.object({ pictures: z.array(z.object({ path: z.string() })) });
+
+async function imageAt(path: string): Promise<ImageContent> {
+  const type = /\.(png|gif|webp)$/i.exec(path)?.[1]?.toLowerCase() ?? "jpeg";
+  return { type: "image", mimeType: `image/${type}`, data: await readFile(path, "base64") };
+}
+
 async function pictureIn(output: unknown): Promise<(ImageContent | { type: "text"; text: string })[]> {
+  const pictures = Pictures.safeParse(output).data?.pictures;
+  if (pictures) return Promise.all(pictures.map(({ path }) => imageAt(path)));
   const file = Screenshot.safeParse(output).data?.file;
   if (!file) return [];
   if (file.bytes > MAX_IMAGE_BYTES) {
     return [{ type: "text", text: `Not shown: it is over ${formatBytes(MAX_IMAGE_BYTES)}. Leave out \`full_page\`.` }];
   }
-  const mimeType = /\.png$/i.test(file.path) ? "image/png" : "image/jpeg";
-  return [{ type: "image", mimeType, data: await readFile(file.path, "base64") }];
+  return [await imageAt(file.path)];
 }
 
 /** Runs one call. Clients show the text, the structured content or both, so each is whole and within the budget. */

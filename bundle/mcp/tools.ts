@@ -59,7 +59,7 @@ const CORE: readonly Tool[] = [
     description:
       "Read URLs (also videos, X posts) or documents as Markdown, whole or by passage. Give query as a list: the question, then two guesses at the document's own words. A weak match may not answer.",
     operation: extract,
-    shown: ["url", "query", "grep", "find", "outline", "section", "pages", "document_id", "offset"],
+    shown: ["url", "query", "grep", "find", "outline", "section", "pages", "picture", "document_id", "offset"],
   },
   {
     name: "thread",

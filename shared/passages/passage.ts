@@ -16,7 +16,12 @@ export const placeFields = {
   link: z.optional(z.string()),
 };
 
-export const Passage = z.object({ text: z.string(), ...placeFields });
+export const Passage = z.object({
+  text: z.string(),
+  ...placeFields,
+  /** This place in a PDF may be misread: why, and the command that shows its page. */
+  warning: z.optional(z.string()),
+});
 export type Passage = z.infer<typeof Passage>;
 export type Place = Omit<Passage, "text">;
 
@@ -65,7 +70,8 @@ export function renderPassages(
     const inOrder = section.toSorted((a, b) => (a.offset ?? 0) - (b.offset ?? 0));
     const text = inOrder.map((passage) => withCodeClosed(passage.text)).join("\n[…]\n");
     const place = placeOf({ ...inOrder[0], ...(!withOffset && { offset: undefined }) }, title);
-    return lines(place && `${indent}${label}: ${place}`, quoted(text, indent));
+    const warnings = new Set(inOrder.flatMap(({ warning }) => (warning ? `${indent}${warning}` : [])));
+    return lines(place && `${indent}${label}: ${place}`, ...warnings, quoted(text, indent));
   });
 }
 

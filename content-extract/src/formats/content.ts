@@ -18,6 +18,14 @@ export const Anchor = z.object({
 });
 export type Anchor = z.infer<typeof Anchor>;
 
+/** A page of a PDF that may be misread, or that shows what no text can. */
+export const Doubt = z.object({ page: z.number(), kind: z.enum(["table", "formula", "order", "figure"]) });
+export type Doubt = z.infer<typeof Doubt>;
+
+/** Its offsets count from its page's marker, so they hold when OCR fills another page. */
+export const DoubtedPlace = z.extend(Doubt, { from: z.number(), to: z.number() });
+export type DoubtedPlace = z.infer<typeof DoubtedPlace>;
+
 /** What is known of a document beside its text. */
 export const contentFields = {
   title: z.optional(z.string()),
@@ -44,6 +52,7 @@ export const Content = z.object({
   outline: z.optional(z.array(Heading)),
   /** In the order of their offsets. */
   anchors: z.optional(z.array(Anchor)),
+  doubts: z.optional(z.array(DoubtedPlace)),
   /** Part of the text is missing. The notes say which. */
   partial: z.optional(z.boolean()),
   /** Set while OCR has pages left: the flags with which a later call goes on, if it should. */

@@ -4,6 +4,7 @@ import { inline } from "../../../shared/output/markdown.ts";
 import { parseAddress, withoutLogin } from "./address.ts";
 import type { Climb, ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
+import { keepOriginal } from "./originals.ts";
 import {
   addressOf,
   conditionsOf,
@@ -78,6 +79,7 @@ export function snapshotOf(
     artifacts: fetched.artifacts,
     sources: fetched.sources ?? [],
   });
+  keepOriginal(ctx, saved.snapshot, fetched.bytes);
   return { ...saved, attempts, cached: false };
 }
 

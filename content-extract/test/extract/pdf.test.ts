@@ -54,7 +54,7 @@ test("a Chinese PDF without embedded fonts is read by the real command, with not
 }, async () => {
   const { env, save } = user();
   const pdf = makePdf({ pages: [setLines(["齿轮箱的保修期为八十七个月，自调试", "之日起计算。"], { y: 200 })] });
-  // A wrong pointer to the object table makes pdf.js warn, and mend it.
+  // A wrong pointer to the object table is mended.
   const file = save(
     "保修.pdf",
     Buffer.from(pdf.toString("latin1").replace(/startxref\n\d+/, "startxref\n9"), "latin1"),

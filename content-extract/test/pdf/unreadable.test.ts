@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { makePdf, SCAN, setLines } from "../../../shared/test/fakes/pdf.ts";
 import { pagePicture } from "../../src/formats/pdf/picture.ts";
 import { readPdf, withoutOcr } from "../../src/formats/pdf/read-pdf.ts";
+import { convert } from "../extract/samples.ts";
 import { paragraph, read } from "./pages.ts";
 
 const outlines = Array.from({ length: 400 }, (_, n) => ({
@@ -59,11 +60,14 @@ test("a page's picture has its size, and ink where its text is", async () => {
   expect([hasInk(0, 40), hasInk(60, 100), hasInk(110, 792)]).toEqual([false, true, false]);
 });
 
-test("a file that PDFium refuses is read by pdf.js, with a note, and one that both refuse is damaged", async () => {
+test("a PDF is read whatever a server printed before it, and one that is cut short is damaged", async () => {
   const pdf = makePdf({ pages: [paragraph(200)] });
-  const { content } = await readPdf(Buffer.from(pdf.toString("latin1").replace("%PDF-1.4", "%XXX-1.4"), "latin1"));
-  expect(content.markdown).toContain("members may book a shelf");
-  expect(content.notes).toEqual([expect.stringContaining("recovered")]);
+  for (const warnings of [1, 500]) {
+    const junk = Buffer.from("<b>Warning</b>: headers already sent\n".repeat(warnings));
+    const content = await convert(Buffer.concat([junk, pdf]), "https://example.org/get.php", "application/pdf");
+    expect(content.markdown).toContain("members may book a shelf");
+    expect(content.notes).toEqual([]);
+  }
   await expect(readPdf(pdf.subarray(0, 60))).rejects.toMatchObject({ kind: "bad_reply" });
 });
 

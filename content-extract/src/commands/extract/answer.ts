@@ -3,6 +3,7 @@ import { Failure } from "../../../../shared/failure.ts";
 import { ageNotes } from "../../../../shared/output/age.ts";
 import type { View } from "../../../../shared/output/view.ts";
 import type { Read, Reading } from "../../reading/read-url.ts";
+import { doubtAdder } from "./doubts.ts";
 import { framesOf, frameWithin } from "./frame.ts";
 import { ASKING, argumentsOf, type ExtractInput } from "./input.ts";
 import type { Extraction, ExtractOutput } from "./output.ts";
@@ -114,17 +115,19 @@ export async function answer(
     }
     const onward = ocrCall(reading.snapshot, input);
     const again = ["extract", ...sourceArguments(reading, input), ...selectingArguments(input)];
-    return await select({
+    const withDoubts = doubtAdder(reading.snapshot, scope);
+    const selected = await select({
       ctx,
       snapshot: reading.snapshot,
       input,
       scope,
       frame: { ...frame, next: onward && view.next(onward), notes: [...frame.notes, ...scope.notes] },
       room,
-      fits,
-      weigh: view.weigh,
+      fits: (candidate) => fits(withDoubts(candidate)),
+      weigh: (candidate) => view.weigh(withDoubts(candidate)),
       continueAt: (offset) => ({ next_offset: offset, next: view.next([...again, "--offset", `${offset}`]) }),
     });
+    return withDoubts(selected);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     // The document was read, so its id is still worth having.

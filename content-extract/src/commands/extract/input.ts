@@ -46,6 +46,7 @@ export const ExtractInput = z.strictObject({
   outline: flag(toggle, "List the headings"),
   section: flag(text(500), "Only the section with this heading", { value: "TITLE" }),
   pages: flag(text(500), "Only these PDF pages, such as 3,10-12", { value: "RANGES" }),
+  picture: flag(toggle, "Show these pages, or an image, as pictures to look at"),
   offset: flag(count, "Continue from an earlier next_offset"),
   max_chars: flag(count, `Most text in one call; 0 for all (default: the budget, else ${DEFAULT_MAX_CHARS})`),
   engine: flag(z.optional(z.enum([...RUNG_NAMES, "article-extractor"])), "Use this reader alone"),

@@ -9,6 +9,7 @@ import { nearestFinder } from "../../reading/quote/nearest.ts";
 import type { Quotable } from "../../reading/quote/quote.ts";
 import type { Read, Unread } from "../../reading/read-url.ts";
 import { selectingArguments } from "./answer.ts";
+import { matchWarner } from "./doubts.ts";
 import type { Batch, Extraction, Finding } from "./output.ts";
 import { accountOf, memberFrame, type Pile, type PileQuestion, type PileView } from "./pile.ts";
 import { scopeOf } from "./places.ts";
@@ -89,7 +90,8 @@ export async function matchTogether(ctx: Context, pile: Pile, asked: PileQuestio
     const first = Math.max(0, skipped - sum.matches);
     const lines = linesFrom(found, first, room);
     const frame = lines.length > 0 && { ...memberFrame(member, budget), match_count: found.count };
-    for (const match of lines) if (frame) shown.push({ frame, match });
+    const warned = matchWarner(snapshot);
+    for (const match of lines) if (frame) shown.push({ frame, match: warned(match) });
     // Once one is left out, no later one may be shown, or `next` would skip it.
     room = first + lines.length < found.count ? 0 : lines.reduce((left, { text }) => left - text.length, room);
     for (const [at, count] of found.counts?.entries() ?? []) counts[at] = (counts[at] ?? 0) + count;

@@ -47,6 +47,7 @@ export const extract = defineOperation({
     "https://example.org/pricing --diff",
     "--file report.pdf --outline",
     "--file report.pdf --pages 143-145",
+    "--file report.pdf --pages 6 --picture",
     'https://example.org/article --find "the exact words"',
   ],
   output: ExtractOutput,
@@ -55,6 +56,7 @@ export const extract = defineOperation({
     checkInput(input);
     if (input.pages) parsePages(input.pages);
     if (input.grep) (await import("../../reading/quote/grep.ts")).compilePattern(input.grep);
+    if (input.picture) return (await import("./pictures.ts")).showPictures(ctx, input, view);
     const readings = await read(ctx, input, view);
     if (!Array.isArray(readings)) return answer(ctx, readings, input, view, view.budget);
     const isOneAnswer = input.grep || (input.query && !input.section && !input.pages);

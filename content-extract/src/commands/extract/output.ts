@@ -3,7 +3,7 @@ import { FailureInfo } from "../../../../shared/failure.ts";
 import { Match } from "../../../../shared/passages/match.ts";
 import { Passage, placeFields } from "../../../../shared/passages/passage.ts";
 import { RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
-import { contentFields, Heading } from "../../formats/content.ts";
+import { contentFields, Doubt, Heading } from "../../formats/content.ts";
 import { Artifacts, Attempt } from "../../reading/ladder/rung.ts";
 
 /** `text` is the match in its context. */
@@ -64,6 +64,9 @@ export const Extraction = z.object({
   match_count: z.optional(z.number()),
   matches: z.optional(Matches),
   quotes: z.optional(z.array(Finding)),
+  /** Of a PDF: among the pages that are shown or quoted from. */
+  doubts: z.optional(z.array(Doubt)),
+  pictures: z.optional(z.array(z.object({ page: z.number(), path: z.string() }))),
   /** After --force or --diff. Null when there was no snapshot to compare with. */
   changed: z.optional(z.nullable(z.boolean())),
   /** When the snapshot that it was compared with was made. */

@@ -1,6 +1,7 @@
 import type { Context } from "../../../../shared/context.ts";
 import { type Quotation, quote } from "../../reading/quote/quote.ts";
 import type { Unread } from "../../reading/read-url.ts";
+import { doubtAdder } from "./doubts.ts";
 import type { Batch, Extraction } from "./output.ts";
 import { accountOf, type Member, memberFrame, type Pile, type PileQuestion, type PileView } from "./pile.ts";
 import { scopeOf } from "./places.ts";
@@ -19,12 +20,14 @@ export async function rankTogether(ctx: Context, pile: Pile, asked: PileQuestion
   }
   const account = accountOf(pile, read.length, unread, view);
   const frames = read.map((member) => memberFrame(member, view.budget));
+  const doubtAdders = read.map(({ snapshot }) => doubtAdder(snapshot));
   const namesAll = pile.namesAll && view.weigh(account(frames, false)) <= view.budget * FRAMES_SHARE;
   const batchOf = (quotation: Quotation): Batch => {
     const shown = [...new Set([...quotation.order, ...(namesAll ? read.keys() : [])])];
-    const results = shown.flatMap((index): Extraction[] => {
+    const results = shown.flatMap((index): Extraction | [] => {
       const frame = frames[index];
-      return frame ? [{ ...withPassages(frame, { ...quotation, rerank: undefined }, index), notes: frame.notes }] : [];
+      const quoted = frame && withPassages(frame, { ...quotation, rerank: undefined }, index);
+      return (quoted && doubtAdders[index]?.({ ...quoted, notes: frame.notes })) ?? [];
     });
     const { match, rerank } = quotation;
     return { match, rerank, ...account(results, match.strength === "none") };

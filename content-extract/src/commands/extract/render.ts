@@ -5,6 +5,7 @@ import type { SpellCall } from "../../../../shared/output/view.ts";
 import { matchWarning, placeOf, renderPassages } from "../../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";
 import type { Attempt } from "../../reading/ladder/rung.ts";
+import { renderDoubts } from "./doubts.ts";
 import type { Batch, Change, Extraction, ExtractOutput, Finding } from "./output.ts";
 
 const ECHO_WEIGHT = 80;
@@ -71,6 +72,7 @@ function summaryOf(result: Extraction): string {
     const missed = quotes.filter((quote) => !quote.found).length;
     return `${missed > 0 ? `${missed} of ${quotes.length} quotes NOT found` : `All ${quotes.length} quotes found`}${doubt}`;
   }
+  if (result.pictures) return `${result.pictures.length === 1 ? "1 picture" : `${result.pictures.length} pictures`}`;
   if (result.changes) return changeLine(result);
   if (found === undefined && result.match_count !== undefined)
     return linesOf(result.match_count, result.matches?.length);
@@ -166,6 +168,8 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
     result.changed !== undefined && !result.changes && `${changeLine(result)}.`,
     renderRerank(result.rerank),
     ...notes,
+    renderDoubts(result),
+    ...(result.pictures ?? []).map(({ page, path }) => `Page ${page}: ${path}`),
   );
   return paragraphs(head, bodyOf(result));
 }

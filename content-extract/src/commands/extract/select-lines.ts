@@ -1,5 +1,6 @@
 import { fullest } from "../../../../shared/output/fit.ts";
 import { compilePattern, type Grepped, grep, HEAVIEST_LINE, type MatchingLine } from "../../reading/quote/grep.ts";
+import { matchWarner } from "./doubts.ts";
 import { DEFAULT_MAX_CHARS } from "./input.ts";
 import type { Extraction } from "./output.ts";
 import { quotable } from "./select-passages.ts";
@@ -37,7 +38,7 @@ export function selectLines(selection: Selection, pattern: string): Extraction {
   const { snapshot, input, frame, room, continueAt } = selection;
   const { offset: skipped = 0 } = input;
   const found = grep(quotable(selection), compilePattern(pattern), heaviestLineIn(room));
-  const lines = linesFrom(found, skipped, textRoomOf(room, input.max_chars));
+  const lines = linesFrom(found, skipped, textRoomOf(room, input.max_chars)).map(matchWarner(snapshot));
   const caveats = [
     ...(snapshot.partial ? ["Part of the document could not be read, and was not searched."] : []),
     ...(snapshot.ocr ? ["The text is from OCR, so a misread line may be missed."] : []),

@@ -5,6 +5,7 @@ import { CONVERTER_MEMORY_MB, type Order, type Outcome, type Tasks } from "./wir
 
 const TASKS: Tasks = {
   convert: convertHere,
+  showPages: async (input, ranges) => (await import("../pictures.ts")).showPages(input, ranges),
   drawPage: async (pdf, page) => (await import("../pdf/picture.ts")).pagePicture(pdf, page),
 };
 

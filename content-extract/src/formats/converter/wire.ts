@@ -1,12 +1,14 @@
 import type { FailureInfo } from "../../../../shared/failure.ts";
 import type { ConvertOptions } from "../content.ts";
 import type { Converted, DocumentInput } from "../convert.ts";
+import type { showPages } from "../pictures.ts";
 
 /** All that the converter's process may hold: heap, buffers, WebAssembly and native code. */
 export const CONVERTER_MEMORY_MB = 850;
 
 export interface Tasks {
   convert(input: DocumentInput, options: ConvertOptions): Promise<Converted>;
+  showPages: typeof showPages;
   drawPage(pdf: Uint8Array, page: number): Promise<Buffer>;
 }
 

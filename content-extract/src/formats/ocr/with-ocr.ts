@@ -34,7 +34,17 @@ function withPages(content: Content, texts: ReadonlyMap<number, Recognised>): Co
     const within = texts.has(index + 1) ? 0 : place.offset - (starts[index] ?? 0);
     return { ...place, offset: (moved[index] ?? 0) + within };
   };
-  return { ...content, markdown, outline: content.outline?.map(follow), anchors: content.anchors?.map(follow) };
+  const tables = [...texts].flatMap(([page, read]) =>
+    TABLE.test(read.markdown) ? { page, kind: "table" as const, from: 0, to: pages[page - 1]?.length ?? 0 } : [],
+  );
+  const doubts = [...(content.doubts ?? []).filter(({ page }) => !texts.has(page)), ...tables];
+  return {
+    ...content,
+    markdown,
+    outline: content.outline?.map(follow),
+    anchors: content.anchors?.map(follow),
+    doubts: doubts.sort((a, b) => a.page - b.page),
+  };
 }
 
 /** The flags with which a later call reads the `pending` pages. */

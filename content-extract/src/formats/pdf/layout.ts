@@ -1,7 +1,7 @@
 import { pageMarker } from "../../../../shared/markdown/pages.ts";
-import { fenced } from "../../../../shared/markdown/write.ts";
-import type { Heading } from "../content.ts";
-import { markdownTable } from "../table.ts";
+import { asProse, fenced, heading } from "../../../../shared/markdown/write.ts";
+import type { DoubtedPlace, Heading } from "../content.ts";
+import { writeGrid } from "../grid.ts";
 import { type Block, blocksOf } from "./blocks.ts";
 import type { Bookmark } from "./bookmarks.ts";
 import { emptyPage, type PdfPage } from "./fragments.ts";
@@ -19,7 +19,7 @@ export interface Layout {
   firstHeading: string | undefined;
   /** Pages, from 1. */
   unreadable: number[];
-  unsureTables: number[];
+  doubts: DoubtedPlace[];
 }
 
 /** A bookmark often lacks its heading's number, and spaces it otherwise. */
@@ -63,12 +63,12 @@ function bridge(before: readonly Block[], after: readonly Block[], body: BodySty
 
 /** A page's own text must not pass for a heading, a fence or one of our page markers. */
 function markdownOf(block: Exclude<Block, { kind: "heading" }>, { join }: BodyStyle): string {
-  if (block.kind === "prose") return block.text.replace(/^(?=#|```|~~~|<!-- page)/gm, "\\");
+  if (block.kind === "prose") return asProse(block.text);
   const escaped = (code: string): string => code.replace(/^(?= *<!-- page)/gm, "\\");
   if (block.kind === "code") return escaped(block.text);
   const { rows, unsure } = block.table;
   if (unsure) return escaped(fenced(alignedText(unsure), "text"));
-  return markdownTable(rows.map((row) => row.map((cell) => textOfCell(cell, join))));
+  return writeGrid({ rows: rows.map((row) => row.map((cell) => textOfCell(cell, join))) });
 }
 
 /** The pages as one Markdown text, each after its marker. */
@@ -89,20 +89,26 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
 
   let markdown = "";
   const outline: Heading[] = [];
+  const doubts: DoubtedPlace[] = [];
   for (const [index, blocks] of pages.entries()) {
     const marks = (marksOn[index] ?? []).map(({ level, title }) => ({ level, title, offset: markdown.length }));
     const unplaced = new Map(marks.toReversed().map((mark) => [titleKey(mark.title), mark]));
+    const pageStart = markdown.length;
     markdown += `${pageMarker(index + 1)}\n\n`;
     for (const block of blocks) {
       if (block.kind !== "heading") {
-        markdown += `${withLinks(markdownOf(block, body), own[index]?.page.links ?? [])}\n\n`;
+        const from = markdown.length - pageStart;
+        const text = withLinks(markdownOf(block, body), own[index]?.page.links ?? []);
+        markdown += `${text}\n\n`;
+        if (block.kind === "table" && block.table.unsure)
+          doubts.push({ page: index + 1, kind: "table", from, to: from + text.length });
         continue;
       }
       const mark = unplaced.get(titleKey(block.text));
       unplaced.delete(titleKey(block.text));
       if (mark) mark.offset = markdown.length;
       const isCover = index === 0 && pages.length > 1 && block.style.size > largestAfterCover;
-      markdown += `${"#".repeat(levelOf(block.style, mark?.level, isCover))} ${block.text}\n\n`;
+      markdown += `${heading(levelOf(block.style, mark?.level, isCover), block.text)}\n\n`;
     }
     for (const mark of marks) outline.push(mark);
   }
@@ -114,8 +120,6 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
     firstHeading:
       largest && largest.style.size >= Math.max(largestAfterCover, body.size + 1) ? largest.text : undefined,
     unreadable: numbersOf(own.map(({ isUnreadable }) => isUnreadable)),
-    unsureTables: numbersOf(
-      pages.map((blocks) => blocks.some((block) => block.kind === "table" && block.table.unsure)),
-    ),
+    doubts,
   };
 }

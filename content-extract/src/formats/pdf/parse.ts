@@ -1,11 +1,10 @@
-import { Failure, messageOf } from "../../../../shared/failure.ts";
-import { inline } from "../../../../shared/output/markdown.ts";
+import { Failure } from "../../../../shared/failure.ts";
 import { readAnnotations } from "./annotations.ts";
 import { type Bookmark, readBookmarks } from "./bookmarks.ts";
 import { readDrawing } from "./drawing.ts";
 import type { PdfPage } from "./fragments.ts";
 import { type Font, orientation, readGlyphs } from "./glyphs.ts";
-import { type Pdfium, withPdfium } from "./pdfium.ts";
+import { damaged, type Pdfium, withPdfium } from "./pdfium.ts";
 import { readText } from "./pieces.ts";
 
 export const MOST_PDF_PAGES = 10_000;
@@ -20,8 +19,6 @@ export interface ParsedPdf {
   title?: string;
   author?: string;
   language?: string;
-  /** pdf.js read it, and gave only its text. */
-  textOnly?: boolean;
 }
 
 function readPage(pdf: Pdfium, page: number, fonts: Map<string, Font>): PdfPage {
@@ -65,29 +62,11 @@ function unlessBlank(page: PdfPage | undefined): PdfPage | undefined {
     : undefined;
 }
 
-function withSomePage(parsed: ParsedPdf): ParsedPdf {
-  if (parsed.pages.some(Boolean)) return parsed;
-  throw new Error("None of its pages can be read");
-}
-
-/** Reads with PDFium. pdf.js, which is slower and gives no lines or weights, mends some files that PDFium cannot. */
 export async function parsePdf(bytes: Uint8Array): Promise<ParsedPdf> {
-  try {
-    const parsed = await withPdfium(bytes, readDocument);
-    // A page whose content is missing looks blank, which in a file that lacks its end is not to be believed.
-    const isWhole = Buffer.from(bytes.subarray(-END_BYTES)).includes("%%EOF");
-    return withSomePage(isWhole ? parsed : { ...parsed, pages: parsed.pages.map(unlessBlank) });
-  } catch (refusal) {
-    if (refusal instanceof Failure) throw refusal;
-    const { parseWithPdfJs } = await import("./pdf-js.ts");
-    return parseWithPdfJs(bytes, pageIndexes)
-      .then(withSomePage)
-      .catch((cause: unknown) => {
-        if (cause instanceof Failure) throw cause;
-        throw new Failure("bad_reply", `The PDF is damaged or cut short: ${inline(messageOf(cause), 200)}`, {
-          hint: "Get the file again, or try --engine mineru.",
-          cause,
-        });
-      });
-  }
+  const parsed = await withPdfium(bytes, readDocument);
+  // A page whose content is missing looks blank, which in a file that lacks its end is not to be believed.
+  const isWhole = Buffer.from(bytes.subarray(-END_BYTES)).includes("%%EOF");
+  const pages = isWhole ? parsed.pages : parsed.pages.map(unlessBlank);
+  if (!pages.some(Boolean)) throw damaged("None of its pages can be read");
+  return { ...parsed, pages };
 }

@@ -63,8 +63,9 @@ async function start(): Promise<Instance> {
   return { api, heap };
 }
 
-export function encrypted(): Failure {
-  return new Failure("encrypted", "The PDF is encrypted, and needs a password");
+export function damaged(why: string, cause?: unknown): Failure {
+  const hint = "Get the file again, or try --engine mineru.";
+  return new Failure("bad_reply", `The PDF is damaged or cut short: ${why}`, { hint, cause });
 }
 
 function accessTo({ api, heap }: Instance, document: number, form: number, out: number): Pdfium {
@@ -117,7 +118,8 @@ function open<T>(instance: Instance, file: Uint8Array, read: (pdf: Pdfium) => T)
   const document = api.FPDF_LoadMemDocument(data, file.length, 0);
   if (!document) {
     const error = api.FPDF_GetLastError();
-    throw error === WRONG_PASSWORD || error === UNKNOWN_CIPHER ? encrypted() : new Error("It cannot be opened");
+    if (error !== WRONG_PASSWORD && error !== UNKNOWN_CIPHER) throw damaged("It cannot be opened");
+    throw new Failure("encrypted", "The PDF is encrypted, and needs a password");
   }
   const formInfo = api.FPDF_GetFormType(document) && api.PDFiumExt_OpenFormFillInfo();
   const form = formInfo && api.PDFiumExt_InitFormFillEnvironment(document, formInfo);
@@ -140,11 +142,14 @@ export async function withPdfium<T>(file: Uint8Array, read: (pdf: Pdfium) => T):
   if (warm !== taken) return withPdfium(file, read);
   warm = undefined;
   try {
-    const result = open(instance, file, read);
+    // PDFium looks for the header in the first kilobyte only, and a server may have printed more before it.
+    const header = Buffer.from(file.buffer, file.byteOffset, file.length).indexOf("%PDF-");
+    const result = open(instance, file.subarray(Math.max(0, header)), read);
     if (instance.heap.view.byteLength <= KEPT_MB * MB) warm = taken;
     return result;
   } catch (cause) {
-    if (!instance.heap.exhausted) throw cause;
+    if (!instance.heap.exhausted)
+      throw cause instanceof WebAssembly.RuntimeError ? damaged("It stopped the parser", cause) : cause;
     throw new Failure("too_large", `The PDF needs over ${PDF_MEMORY_MB} MB of memory to read`, {
       hint: "Split it, or try --engine mineru.",
       cause,

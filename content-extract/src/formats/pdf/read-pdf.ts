@@ -27,7 +27,7 @@ function isRealTitle(title: string | undefined): boolean {
 const listed = (pages: readonly number[]): string => inline(formatPages(pages), 100);
 
 export function readingOf(
-  { pages, bookmarks, title, author, language, textOnly }: ParsedPdf,
+  { pages, bookmarks, title, author, language }: ParsedPdf,
   options: ConvertOptions,
 ): PdfReading {
   if (pages.length === 1 && pages[0] && isXfaNotice(pages[0])) {
@@ -36,15 +36,9 @@ export function readingOf(
     });
   }
   const whole = pages.map((page) => ({ ...(page ?? emptyPage()), ...(options.links === "none" && { links: [] }) }));
-  const { markdown, outline, firstHeading, unreadable, unsureTables } = layOut(whole, bookmarks);
+  const { markdown, outline, firstHeading, unreadable, doubts } = layOut(whole, bookmarks);
   const broken = pages.flatMap((page, index) => (page ? [] : index + 1));
-  const notes = [
-    !!textOnly &&
-      "The main PDF parser could not open this file. Its text was recovered, without links, form values or bookmarks.",
-    broken.length > 0 && `Damaged pages that could not be read: ${listed(broken)}.`,
-    unsureTables.length > 0 &&
-      `Tables whose cells are unsure are kept as aligned text, on pages: ${listed(unsureTables)}. --engine mineru, or a look at the page, would do better.`,
-  ];
+  const notes = [broken.length > 0 && `Damaged pages that could not be read: ${listed(broken)}.`];
   const content = {
     markdown,
     title: isRealTitle(title) ? title : firstHeading,
@@ -52,6 +46,7 @@ export function readingOf(
     language,
     page_count: pages.length,
     outline: outline.length > 0 ? outline : undefined,
+    doubts,
     partial: broken.length > 0,
     notes: notes.filter((note) => note !== false),
   };

@@ -11,6 +11,7 @@ import { matcherFor, type Scored, scoreCandidates } from "../../../../shared/pas
 import { confidence, judgeMatch } from "../../../../shared/passages/strength.ts";
 import { clip, weigh } from "../../../../shared/text/weight.ts";
 import type { Snapshot } from "../snapshots.ts";
+import { doubtWarner } from "./doubts.ts";
 import { locator } from "./locate.ts";
 import { withSpokenSequels } from "./speech.ts";
 
@@ -70,11 +71,16 @@ export async function quote(
   const match = documents.length === 1 && matches[0] ? matches[0] : judge(scored);
 
   const locators = documents.map(locator);
+  const warners = documents.map(doubtWarner);
   const quotationOf = (choices: readonly Choice[]): Quotation => ({
     passages: locators.map((locate, index) =>
       choices
         .filter(({ from }) => from.document === index)
-        .map(({ text, start, from }) => ({ text, ...locate(start, from.path) })),
+        .map(({ text, start, from }) => ({
+          text,
+          ...locate(start, from.path),
+          warning: warners[index]?.(start, start + text.length),
+        })),
     ),
     matches,
     match,
