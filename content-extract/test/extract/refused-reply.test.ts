@@ -12,7 +12,7 @@ test("after a reply that undici refuses, the cause is named and the ladder goes 
   const proxy = createServer((socket) => socket.on("error", () => {}).once("data", () => socket.end(loose)));
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void proxy.close());
-  const tavily = await fake({ "POST /extract": tavilyExtract({ pages: { [url]: PROSE } }) });
+  const tavily = await fake({ "POST /extract": tavilyExtract({ pages: { [url]: { markdown: PROSE } } }) });
   // Offline mode would refuse the name. The proxy answers for it, and the resolver knows no other host.
   const env = {
     SEARCH_SKILLS_OFFLINE: "0",
