@@ -39,6 +39,8 @@ export interface Context {
   cwd: string;
   /** False when the caller is remote and has no leave to name files on this machine. */
   localFiles: boolean;
+  /** The caller is one of many clients of `mcp --http`: use no credential that the owner did not give this tool. */
+  isShared: boolean;
   stdin: AsyncIterable<Uint8Array | string> | undefined;
 }
 
@@ -73,6 +75,7 @@ export async function createContext(options: ContextOptions): Promise<Context> {
     env: options.env,
     cwd: options.cwd,
     localFiles: options.localFiles ?? true,
+    isShared: false,
     stdin: options.stdin,
   };
 }

@@ -70,6 +70,15 @@ export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<
   });
 }
 
+/**
+ * Lets timers and other calls run, and throws if this call is over. It costs microseconds, so long work calls it
+ * between its steps. One step that can outlast about 30 ms belongs in another process.
+ */
+export async function breathe({ signal }: Pick<Context, "signal">): Promise<void> {
+  await new Promise(setImmediate);
+  if (signal.aborted) throw abortFailure(signal);
+}
+
 export async function sleep(ctx: Context, ms: number): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const elapsed = new Promise<void>((resolve) => {

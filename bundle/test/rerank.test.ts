@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { holdsPrivate } from "../../content-extract/src/reading/quote/privacy.ts";
+import { holdsPrivate } from "../../content-extract/src/reading/access.ts";
 import { rerankRoutes } from "../../shared/test/fakes/rerank.ts";
 import { body, status } from "../../shared/test/fakes/server.ts";
 import { cli, context, fake, sandbox } from "../../shared/test/harness.ts";
@@ -74,12 +74,12 @@ describe("passages", () => {
     expect(rerank).toMatchObject({ status: "skipped", failure: { kind: "forbidden" } });
   });
 
-  const open = { source_url: "https://docs.example.org/a", engine: "local" };
+  const open = { source_url: "https://docs.example.org/a", access: "public" } as const;
   test.each([
     [open, false],
-    [{ ...open, engine: "github" }, true],
-    [{ ...open, with_login: true }, true],
-    [{ ...open, final_url: "http://wiki.internal/a" }, true],
+    [{ ...open, access: "token" as const }, true],
+    [{ ...open, access: "unknown" as const }, true],
+    [{ ...open, source_url: "http://wiki.internal/a" }, true],
     [{ source_url: "C:\\reports\\a.pdf" }, true],
     [{}, true],
   ])("%o is private: %s", async (document, expected) => {

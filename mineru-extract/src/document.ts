@@ -106,7 +106,7 @@ export async function asUpload(ctx: Context, document: Document, options: ParseO
   const reply = await fetchPage(ctx, document.label, { maxBytes: maxFileBytes(options) });
   if (reply.status >= 300) throw pageFailure(reply);
   const landed = new URL(reply.url);
-  if (!options.uploadPrivate && !(await ctx.network.isPublic(landed))) throw privateUrl(landed);
+  if (!options.uploadPrivate && !(await ctx.network.isPublic(new URL(landed.origin)))) throw privateUrl(landed);
   const name = landed.pathname.replace(/[^\w./-]/g, "_");
   const isPage = reply.headers["content-type"]?.includes("html") && kindOfName(name) === "unknown";
   const file = await describeFile(isPage ? "page.html" : name, reply.bytes, options);

@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import { Failure } from "../failure.ts";
 import { hostOf, isAddress, isListed, isLoopback, isPrivateHost, portOf, resolvesPrivately } from "./address.ts";
+import { isCredential } from "./credential-address.ts";
 import type { ProxyServer } from "./proxy-rules.ts";
 
 /** Whose URL it is. An endpoint comes from the user's settings; a page's URL could come from anyone. */
@@ -64,8 +65,14 @@ export async function knownAddresses(config: Config, url: URL, resolve: Resolver
   });
 }
 
-/** Whether a third party may be told this URL. Allowing a host for local reading does not make it public. */
+/** A private address or name, or a host that the user listed as private. `*` names no host. */
+export function isOwnHost({ allowHosts }: Config, url: URL): boolean {
+  const named = allowHosts.filter((entry) => entry !== "*");
+  return isPrivateHost(hostOf(url)) || isListed(named, hostOf(url), portOf(url));
+}
+
+/** Whether a third party may be told this URL. */
 export async function isPublicUrl(config: Config, url: URL, resolve: Resolver): Promise<boolean> {
-  if (!/^https?:$/.test(url.protocol) || url.username || url.password || isPrivateHost(hostOf(url))) return false;
+  if (!/^https?:$/.test(url.protocol) || isCredential(url) || isOwnHost(config, url)) return false;
   return !(await knownAddresses(config, url, resolve)).some(resolvesPrivately);
 }

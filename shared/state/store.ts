@@ -91,12 +91,15 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       const written = options.now();
       const expires = written + Math.min(ttlMs, shelf.ttlMs);
       const text = options.redact(JSON.stringify({ version: shelf.version, written, expires, value }));
-      return orElse(() => {
+      const isWritten = orElse(() => {
         writeAtomically(file, text);
         orElse(() => prune(parent, shelf, text.length), undefined);
         orElse(() => pruneIdle(join(parent, "..", "..", CACHES), written), undefined);
         return true;
       }, false);
+      // The entry that was to be replaced would pass for the newest.
+      if (!isWritten && !shelf.lasting && !shelf.byContent) orElse(() => rmSync(file, { force: true }), undefined);
+      return isWritten;
     },
     delete(shelf, key) {
       const file = fileOf(shelf, key);

@@ -5,9 +5,10 @@ import type { View } from "../../../shared/output/view.ts";
 import { matchWarning } from "../../../shared/passages/passage.ts";
 import { cutBefore } from "../commands/extract/cut.ts";
 import { DEFAULT_MAX_CHARS } from "../commands/extract/input.ts";
+import { accessOf } from "../reading/access.ts";
+import { parseAddress, withoutLogin } from "../reading/address.ts";
 import { judge } from "../reading/ladder/judge.ts";
 import { quote } from "../reading/quote/quote.ts";
-import { withoutLogin } from "../reading/read-url.ts";
 import { saveSnapshot } from "../reading/snapshots.ts";
 import { headOf, withHandOver } from "./fit.ts";
 import type { BrowserInput } from "./input.ts";
@@ -19,7 +20,7 @@ const PASSAGES_WEIGHT = 6000;
 
 /**
  * The page through the ladder's extractor and wall check, kept as a snapshot that `extract --document-id` continues.
- * It is not filed under its URL: what a logged-in browser saw must not answer a plain `extract`.
+ * What a browser saw never answers a plain `extract`, and `verify` gives its date.
  */
 export async function withDocument(
   ctx: Context,
@@ -38,7 +39,11 @@ export async function withDocument(
     return { ...headOf(input, seen, view), ok: false, failure };
   }
   const { content } = judged;
-  const source = { source_url: withoutLogin(seen.url), engine: "browser", sources: [] };
+  const isOwn = input.session || input.profile || input.headed;
+  const access = isOwn
+    ? "profile"
+    : await accessOf(ctx, parseAddress(asked ?? "") ?? new URL(seen.url), "browser", seen.url);
+  const source = { source_url: withoutLogin(seen.url), engine: "browser", sources: [], access };
   const { snapshot, stored } = saveSnapshot(ctx, { ...content, ...source });
   const { markdown, document_id } = snapshot;
   const head: BrowserOutput = {

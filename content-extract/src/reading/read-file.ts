@@ -49,13 +49,19 @@ export async function readFile(ctx: Context, path: string, options: ReadOptions)
   const latest = options.force ? undefined : ctx.store.get(LATEST, key);
   const snapshot = latest && loadSnapshot(ctx, latest.id);
   if (snapshot) return fromStore(snapshot);
+  if (engine === "mineru" && options.freeOnly) return readFile(ctx, path, { ...options, rung: undefined });
   const previous = options.force ? (lastSnapshotOf(ctx, source) ?? null) : undefined;
 
   const climbed = await climb(ctx, new URL(url), {}, { ...options, rung: engine, archive: false, file: bytes });
   if (climbed.outcome === "unchanged") throw new Error("A file was revalidated");
   if (climbed.outcome === "failed")
     return { source, attempts: climbed.attempts, failure: withFileHint(climbed.failure, climbed.attempts) };
-  const read = snapshotOf(ctx, source, { ...climbed, fetched: { ...climbed.fetched, url: source } }, options);
+  const read = snapshotOf(
+    ctx,
+    { source, access: "file" },
+    { ...climbed, fetched: { ...climbed.fetched, url: source } },
+    options,
+  );
   if (!read.snapshot.unfinished)
     ctx.store.set(LATEST, key, { id: read.snapshot.document_id, freshUntil: ctx.now() + SNAPSHOT_TTL_MS });
   return { ...read, previous };

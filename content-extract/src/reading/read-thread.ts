@@ -2,8 +2,10 @@ import type { Config } from "../../../shared/config/config.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
-import { readDocument } from "../library.ts";
+import { accessOf } from "./access.ts";
 import { parseAddress } from "./address.ts";
+import { API_FRESH_MS } from "./freshness.ts";
+import { readDocument } from "./read-url.ts";
 import { type Draft, optionalSteps, type ThreadOptions } from "./readers/draft.ts";
 import { type Owner, whyNotReader } from "./readers/reader.ts";
 import { ownersOf } from "./readers/registry.ts";
@@ -30,7 +32,8 @@ export async function readDraft(ctx: Context, address: string, options: ThreadOp
   const owner = await threadAt(url.href, ctx.config);
   const readPage = async (): Promise<Draft> => {
     const page = await readDocument(ctx, url, { skipReader: owner !== undefined, freeOnly: options.freeOnly });
-    const { source_url, title = "", markdown: body, document_id } = page;
+    const { source_url, title = "", markdown: body } = page;
+    const document_id = page.stored ? page.document_id : undefined;
     return { url: source_url, type: "web_page", title, body, metadata: {}, document_id, comments: [] };
   };
   if (!owner) return readPage();
@@ -41,8 +44,14 @@ export async function readDraft(ctx: Context, address: string, options: ThreadOp
   const api = optionalSteps();
   const draft = await api.try(async () => target.thread?.(ctx, options));
   if (draft) {
-    const about = { source_url: draft.url, engine: reader.id, sources: [] };
-    const { snapshot, stored } = saveSnapshot(ctx, { ...threadContent(draft), ...about });
+    const about = {
+      source_url: draft.url,
+      engine: reader.id,
+      sources: [],
+      access: await accessOf(ctx, url, reader.id),
+    };
+    const filing = { way: {}, freshUntil: draft.incomplete ? 0 : ctx.now() + API_FRESH_MS };
+    const { snapshot, stored } = saveSnapshot(ctx, { ...threadContent(draft), ...about }, filing);
     return { ...draft, document_id: stored ? snapshot.document_id : undefined };
   }
   if (!api.failure) return readPage();

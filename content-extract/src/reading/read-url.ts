@@ -1,19 +1,21 @@
 import type { Context } from "../../../shared/context.ts";
 import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
+import { type Access, accessOf } from "./access.ts";
 import { parseAddress, withoutLogin } from "./address.ts";
+import { conditionsOf, freshMs, lifetimeMs } from "./freshness.ts";
 import type { Climb, ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
 import { keepOriginal } from "./originals.ts";
 import {
   addressOf,
-  conditionsOf,
-  freshMs,
+  doubtLastReading,
+  fileUnder,
   LATEST,
-  lastSnapshotOf,
   loadSnapshot,
   type Snapshot,
   saveSnapshot,
+  Way,
 } from "./snapshots.ts";
 import { transcriptChoices } from "./video/languages.ts";
 
@@ -62,23 +64,31 @@ function keyOf(ctx: Context, url: URL, options: ReadOptions): string {
 
 export function snapshotOf(
   ctx: Context,
-  source: string,
+  { source, access, freshUntil = 0 }: { source: string; access: Access; freshUntil?: number },
   climbed: Climb & { outcome: "read" },
-  { htmlEngine }: ReadOptions,
-  withLogin = false,
+  options: ReadOptions,
 ): Read {
+  const { htmlEngine } = options;
+  const filing = { freshUntil, way: Way.parse(options) };
   const { engine, content, fetched, attempts } = climbed;
   const landed = withoutLogin(fetched.url);
-  const saved = saveSnapshot(ctx, {
-    ...content,
-    source_url: source,
-    final_url: landed === source.replace(/#.*/, "") || landed === source ? undefined : landed,
-    engine: htmlEngine === "article-extractor" ? htmlEngine : engine,
-    with_login: withLogin || undefined,
-    archived_at: fetched.archivedAt,
-    artifacts: fetched.artifacts,
-    sources: fetched.sources ?? [],
-  });
+  const saved = saveSnapshot(
+    ctx,
+    {
+      ...content,
+      source_url: source,
+      final_url: landed === source.replace(/#.*/, "") || landed === source ? undefined : landed,
+      engine: htmlEngine === "article-extractor" ? htmlEngine : engine,
+      access,
+      archived_at: fetched.archivedAt,
+      artifacts: fetched.artifacts,
+      sources: fetched.sources ?? [],
+    },
+    filing,
+  );
+  const { document_id: id, final_url } = saved.snapshot;
+  // A script or a hosted reader can name any address as the page's. Only a redirect that we followed proves it.
+  if (final_url && engine === "local" && !climbed.isFramed) fileUnder(ctx, final_url, { id, ...filing });
   keepOriginal(ctx, saved.snapshot, fetched.bytes);
   return { ...saved, attempts, cached: false };
 }
@@ -91,13 +101,6 @@ export const fromStore = (snapshot: Snapshot): Read => ({
   stored: true,
   cached: true,
 });
-
-/** The document as it was last read, however long ago. Only one that was never read is fetched. */
-export async function recallUrl(ctx: Context, url: URL): Promise<Reading> {
-  const latest = ctx.store.get(LATEST, keyOf(ctx, url, {}));
-  const snapshot = lastSnapshotOf(ctx, withoutLogin(url.href)) ?? (latest && loadSnapshot(ctx, latest.id));
-  return snapshot ? fromStore(snapshot) : readUrl(ctx, url.href, {});
-}
 
 /** The document at a URL: its snapshot while that is good, else whatever the ladder can get. */
 export async function readUrl(ctx: Context, typed: string, options: ReadOptions): Promise<Reading> {
@@ -112,39 +115,63 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
   const latest = ctx.store.get(LATEST, key);
   const previous = latest && loadSnapshot(ctx, latest.id);
   const kept = options.force ? undefined : previous;
-  // It may have been read under another fragment.
-  const snapshot =
-    kept && kept.source_url !== source ? saveSnapshot(ctx, { ...kept, source_url: source }).snapshot : kept;
-  if (snapshot && latest && latest.freshUntil > ctx.now()) return fromStore(snapshot);
+  /** The kept text, perhaps read under another fragment or before access was recorded, as this source's last reading. */
+  const reuse = async (snapshot: Snapshot, freshUntil: number, isConfirmed: boolean): Promise<Read> => {
+    const filing = { freshUntil, way: Way.parse(options) };
+    const isUnknown = isConfirmed && snapshot.access === "unknown";
+    if (snapshot.source_url === source && !isUnknown) {
+      fileUnder(ctx, source, { id: snapshot.document_id, ...filing });
+      return fromStore(snapshot);
+    }
+    const access = isUnknown ? await accessOf(ctx, url, snapshot.engine, snapshot.final_url) : snapshot.access;
+    return { ...fromStore(snapshot), ...saveSnapshot(ctx, { ...snapshot, source_url: source, access }, filing) };
+  };
+  if (kept && latest && latest.freshUntil > ctx.now()) return reuse(kept, latest.freshUntil, false);
 
   const { dispatch } = await import("./readers/dispatch.ts");
-  const climbed = await dispatch(ctx, url, options, snapshot && latest?.conditions);
+  const climbed = await dispatch(ctx, url, options, kept && latest?.conditions);
   const { attempts } = climbed;
   if (climbed.outcome === "failed") {
     // Never served again, but still what the next reading is compared with.
     if (latest) ctx.store.set(LATEST, key, { id: latest.id, freshUntil: 0 });
+    doubtLastReading(ctx, source, climbed.failure.kind === "gone");
     return { source, attempts, failure: climbed.failure };
   }
   const { headers, url: landed } = climbed.fetched;
+  // Only the first step is ever asked again.
+  const isDirect = climbed.outcome === "read" && attempts.length === 1 && climbed.engine === "local";
+  const isUnchanged = climbed.outcome === "unchanged";
+  const conditions = isUnchanged ? latest?.conditions : isDirect ? conditionsOf(headers) : undefined;
+  const lifetime = lifetimeMs(headers, ctx.now()) ?? (isUnchanged ? latest?.lifetimeMs : undefined);
   // An address such as /latest may lead elsewhere at any time, whatever the page behind it says of itself.
   const isAlias = pathOf(landed) !== pathOf(attempts[0]?.url ?? source);
-  const remember = (id: string, conditions: Record<string, string> | undefined): void => {
-    const freshUntil =
-      ctx.now() + (isAlias && conditions ? 0 : freshMs(headers["cache-control"], conditions !== undefined));
-    ctx.store.set(LATEST, key, { id, conditions, freshUntil });
-  };
+  const freshUntil = ctx.now() + (isAlias && conditions ? 0 : freshMs(lifetime, headers));
+  const remember = (id: string): void =>
+    void ctx.store.set(LATEST, key, { id, conditions, freshUntil, lifetimeMs: lifetime });
   if (climbed.outcome === "unchanged") {
-    if (!snapshot) throw new Error("A conditional request was made with no snapshot");
+    if (!kept) throw new Error("A conditional request was made with no snapshot");
     // Two pages can share a date or an ETag.
-    if (landed !== (snapshot.final_url ?? source).replace(/#.*/, ""))
+    if (landed !== (kept.final_url ?? source).replace(/#.*/, ""))
       return readUrl(ctx, typed, { ...options, force: true });
-    remember(snapshot.document_id, latest?.conditions);
-    return { snapshot, attempts, stored: true, cached: true };
+    remember(kept.document_id);
+    return { ...(await reuse(kept, freshUntil, true)), attempts };
   }
-  const read = snapshotOf(ctx, source, climbed, options, source !== url.href);
-  // Only the first step is ever asked again, and a teaser or a cut body is never served for the page.
-  const isDirect = attempts.length === 1 && climbed.engine === "local";
-  if (!climbed.isPassing && !climbed.content.unfinished)
-    remember(read.snapshot.document_id, isDirect ? conditionsOf(headers) : undefined);
+  // A teaser or a cut body is never served for the page.
+  const isWhole = !climbed.isPassing && !climbed.content.unfinished;
+  const access = await accessOf(ctx, url, climbed.engine, landed);
+  const read = snapshotOf(ctx, { source, access, freshUntil: isWhole ? freshUntil : 0 }, climbed, options);
+  if (isWhole) remember(read.snapshot.document_id);
+  else if (latest) ctx.store.set(LATEST, key, { id: latest.id, freshUntil: 0 });
   return options.force ? { ...read, previous: previous ?? null } : read;
+}
+
+/** Where it is not `stored`, its id leads nowhere and must not be shown. */
+export type Document = Snapshot & Pick<Read, "attempts" | "stored">;
+
+/** Reads a URL as `extract` does, from its snapshot or by the ladder. Throws a Failure if no rung can. */
+export async function readDocument(ctx: Context, url: string | URL, options: ReadOptions = {}): Promise<Document> {
+  const reading = await readUrl(ctx, String(url), options);
+  if (!reading.failure) return { ...reading.snapshot, attempts: reading.attempts, stored: reading.stored };
+  const { kind, message, hint } = reading.failure;
+  throw new Failure(kind, message, { hint });
 }

@@ -2,13 +2,13 @@ import * as z from "zod/mini";
 import type { Context } from "../../../shared/context.ts";
 import { digest } from "../../../shared/state/digest.ts";
 import type { Shelf } from "../../../shared/state/store.ts";
-import { Content } from "../formats/content.ts";
+import { Content, OCR_MODES } from "../formats/content.ts";
+import { ENGINES, IMAGE_MODES, LINK_MODES } from "../formats/html/modes.ts";
+import { Access } from "./access.ts";
+import { RUNG_NAMES } from "./ladder/ladder.ts";
 import { Artifacts } from "./ladder/rung.ts";
 
-const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
-export const LONGEST_FRESH_MS = HOUR_MS;
-export const SNAPSHOT_TTL_MS = 7 * 24 * HOUR_MS;
+export const SNAPSHOT_TTL_MS = 7 * 24 * 3_600_000;
 
 /** A document as it was read once. It never changes, so its offsets stay true. */
 const Snapshot = z.extend(Content, {
@@ -18,24 +18,55 @@ const Snapshot = z.extend(Content, {
   engine: z.string(),
   fetched_at: z.string(),
   archived_at: z.optional(z.string()),
-  /** The URL held a user name or password, which `source_url` does not show. */
-  with_login: z.optional(z.boolean()),
+  access: Access,
   artifacts: z.optional(Artifacts),
   sources: z.array(z.string()),
 });
 export type Snapshot = z.infer<typeof Snapshot>;
+
+/** What version 1 recorded of a snapshot's origin. It did not say whether a token, a profile or an intranet served it. */
+const FirstSnapshot = z.looseObject({ source_url: z.string(), with_login: z.optional(z.boolean()) });
+
+function withAccess(stored: unknown): unknown {
+  const { with_login, ...snapshot } = FirstSnapshot.parse(stored);
+  return { ...snapshot, access: with_login ? "login" : /^https?:/.test(snapshot.source_url) ? "unknown" : "file" };
+}
+
+/** The options that shaped a reading, with which it can be repeated. */
+export const Way = z.partial(
+  z.object({
+    rung: z.enum(RUNG_NAMES),
+    htmlEngine: z.enum(ENGINES),
+    links: z.enum(LINK_MODES),
+    images: z.enum(IMAGE_MODES),
+    encoding: z.string(),
+    ocr: z.enum(OCR_MODES),
+    ocrLanguage: z.string(),
+    question: z.string(),
+    archive: z.boolean(),
+    htmlFallback: z.boolean(),
+    skipReader: z.boolean(),
+    maxBytes: z.number(),
+    mineru: z.partial(z.object({ model: z.string(), language: z.string() })),
+  }),
+);
 
 /** The latest snapshot of one source, read one way. */
 const Latest = z.object({
   id: z.string(),
   freshUntil: z.number(),
   conditions: z.optional(z.record(z.string(), z.string())),
+  /** What the server allowed, which a 304 need not repeat. */
+  lifetimeMs: z.optional(z.number()),
+  /** Absent where the reading cannot be repeated, as after clicks in a browser. */
+  way: z.optional(Way),
 });
 export type Latest = z.infer<typeof Latest>;
 
 export const SNAPSHOTS: Shelf<Snapshot> = {
   name: "documents",
-  version: 1,
+  version: 2,
+  migrations: { 1: withAccess },
   schema: Snapshot,
   ttlMs: SNAPSHOT_TTL_MS,
   maxBytes: 500e6,
@@ -62,36 +93,44 @@ const sourceKey = (ctx: Context, source: string): string =>
   JSON.stringify(["source", addressOf(source), ctx.config.setting("allowHosts")?.value]);
 
 /** What was last read from a URL or file, in whatever way and however long ago. */
-export function lastSnapshotOf(ctx: Context, source: string): Snapshot | undefined {
+export function lastReadingOf(ctx: Context, source: string): (Latest & { snapshot: Snapshot }) | undefined {
   const last = ctx.store.get(LATEST, sourceKey(ctx, source));
-  return last && loadSnapshot(ctx, last.id);
+  const snapshot = last && loadSnapshot(ctx, last.id);
+  if (!last || !snapshot) return undefined;
+  // Version 0.2.0 also filed a page under the address of its frame.
+  return last.way || addressOf(snapshot.source_url) === addressOf(source) ? { ...last, snapshot } : undefined;
+}
+
+export function lastSnapshotOf(ctx: Context, source: string): Snapshot | undefined {
+  return lastReadingOf(ctx, source)?.snapshot;
+}
+
+/** Makes a snapshot the last reading of a source. Only an address that served the text may be given. */
+export function fileUnder(ctx: Context, source: string, latest: Latest): void {
+  ctx.store.set(LATEST, sourceKey(ctx, source), latest);
+}
+
+/** After a failed read, the last reading is at best an old copy. If the source is gone, it is not even that. */
+export function doubtLastReading(ctx: Context, source: string, isGone: boolean): void {
+  const last = lastReadingOf(ctx, source);
+  if (!last) return;
+  const { snapshot, ...latest } = last;
+  // Many sites tell a visitor who is not logged in that there is no such page.
+  const wasLoggedIn = snapshot.access === "login" || snapshot.access === "profile";
+  if (isGone && !wasLoggedIn) ctx.store.delete(LATEST, sourceKey(ctx, source));
+  else fileUnder(ctx, source, { ...latest, freshUntil: 0 });
 }
 
 /** `stored` is false where nothing can be written: the id then leads nowhere. */
 export function saveSnapshot(
   ctx: Context,
   read: Omit<Snapshot, "document_id" | "fetched_at"> & { fetched_at?: string },
+  { freshUntil = 0, way }: Partial<Pick<Latest, "freshUntil" | "way">> = {},
 ): { snapshot: Snapshot; stored: boolean } {
   // The store masks keys. Masking first keeps this call's offsets true for the next.
   const markdown = ctx.config.redact(read.markdown);
   const document_id = digest(`${read.source_url}\n${read.engine}\n${markdown}`).slice(0, 16);
   const snapshot = { ...read, markdown, document_id, fetched_at: read.fetched_at ?? new Date(ctx.now()).toISOString() };
-  for (const source of [read.source_url, read.final_url]) {
-    if (source) ctx.store.set(LATEST, sourceKey(ctx, source), { id: document_id, freshUntil: 0 });
-  }
+  fileUnder(ctx, read.source_url, { id: document_id, freshUntil, way });
   return { snapshot, stored: ctx.store.set(SNAPSHOTS, document_id, snapshot) };
-}
-
-/** The request headers that ask whether a reply with these headers has changed. */
-export function conditionsOf(headers: Record<string, string | undefined>): Record<string, string> | undefined {
-  const { etag, "last-modified": modified } = headers;
-  if (etag) return { "if-none-match": etag };
-  return modified ? { "if-modified-since": modified } : undefined;
-}
-
-/** An hour, or less if the server says so. Without a cheap way to ask again, never under a minute. */
-export function freshMs(cacheControl = "", canRevalidate = false): number {
-  const seconds = /no-cache|no-store/i.test(cacheControl) ? "0" : /\bmax-age="?(\d{1,10})/i.exec(cacheControl)?.[1];
-  const asked = seconds === undefined ? LONGEST_FRESH_MS : Number(seconds) * 1000;
-  return Math.min(LONGEST_FRESH_MS, Math.max(asked, canRevalidate ? 0 : MINUTE_MS));
 }

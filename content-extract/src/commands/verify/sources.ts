@@ -4,23 +4,24 @@ import { attempt } from "../../../../shared/attempt.ts";
 import { userPath } from "../../../../shared/cli/user-file.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { within } from "../../../../shared/deadline.ts";
-import { Failure, type FailureInfo } from "../../../../shared/failure.ts";
+import { Failure } from "../../../../shared/failure.ts";
 import { parseAddress } from "../../reading/address.ts";
-import { readUrl, recallUrl } from "../../reading/read-url.ts";
-import { addressOf, lastSnapshotOf, type Snapshot } from "../../reading/snapshots.ts";
+import { type Rechecked, recheckFile, recheckUrl } from "../../reading/recheck.ts";
+import { addressOf, lastSnapshotOf } from "../../reading/snapshots.ts";
 
 export const MOST_SOURCES = 100;
 export const SOURCES_AT_ONCE = 10;
 const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|[a-z]{2})$/i;
 
-export type Source = { snapshot: Snapshot; failure?: undefined } | { snapshot?: undefined; failure: FailureInfo };
+export type CitedSource = Rechecked;
+export type Source = CitedSource;
 
 /** A draft may be anyone's, so it cannot make us open a file: only one that the agent has read is checked. */
-function recallFile(ctx: Context, path: string): Snapshot | undefined {
-  return lastSnapshotOf(ctx, userPath(ctx, path)) ?? lastSnapshotOf(ctx, userPath(ctx, percentDecode(path)));
+function readFileAt(ctx: Context, cited: string): string | undefined {
+  return [cited, percentDecode(cited)].map((path) => userPath(ctx, path)).find((path) => lastSnapshotOf(ctx, path));
 }
 
-export const isReadFile = (ctx: Context, path: string): boolean => ctx.localFiles && !!recallFile(ctx, path);
+export const isReadFile = (ctx: Context, path: string): boolean => ctx.localFiles && !!readFileAt(ctx, path);
 
 /** With no scheme, "example.org" is a host, but not "scan.png", nor a "notes.rs" that was read as a file. */
 function webAddressOf(ctx: Context, target: string): URL | undefined {
@@ -29,7 +30,7 @@ function webAddressOf(ctx: Context, target: string): URL | undefined {
   return target.includes(":") || (SITE.test(target) && !isReadFile(ctx, target)) ? url : undefined;
 }
 
-async function readSource(ctx: Context, target: string, force: boolean): Promise<Source> {
+async function readSource(ctx: Context, target: string, force: boolean): Promise<CitedSource> {
   if (target.startsWith("[")) {
     throw new Failure("bad_request", `The draft gives no address for ${target}`, {
       hint: `Add a line such as "${target} https://…" to its list of sources.`,
@@ -37,29 +38,29 @@ async function readSource(ctx: Context, target: string, force: boolean): Promise
   }
   const url = webAddressOf(ctx, target);
   if (!url) {
-    const snapshot = recallFile(ctx, target);
-    if (snapshot) return { snapshot };
+    const path = readFileAt(ctx, target);
+    const file = path && (await recheckFile(ctx, path));
+    if (file) return file;
     throw new Failure("unsupported", "This is no web address, nor a file that was read earlier", {
       hint: "Cite the full URL, or first read the file with `extract --file`.",
     });
   }
-  const reading = await (force ? readUrl(ctx, url.href, { force }) : recallUrl(ctx, url));
-  return reading.failure ? { failure: reading.failure } : { snapshot: reading.snapshot };
+  return recheckUrl(ctx, url, force);
 }
 
-/** Each cited source, as the agent read it or else as it is now. Citations of places in one page share it. */
+/** Each cited source, as `extract` would read it now. Citations of places in one page share it. */
 export async function readSources(
   ctx: Context,
   targets: readonly string[],
   { force, timeoutMs }: { force: boolean; timeoutMs: number },
-): Promise<(target: string) => Source> {
+): Promise<(target: string) => CitedSource> {
   const addresses = [...new Set(targets.map(addressOf))];
   if (addresses.length > MOST_SOURCES) {
     throw new Failure("too_large", `The draft cites ${addresses.length} sources, and the most is ${MOST_SOURCES}`, {
       hint: "Check it a part at a time.",
     });
   }
-  const read = async (bounded: Context, address: string): Promise<[string, Source]> => {
+  const read = async (bounded: Context, address: string): Promise<[string, CitedSource]> => {
     const { value, failure } = await attempt(() => readSource(bounded, address, force));
     return [address, failure ? { failure: failure.toJSON() } : value];
   };

@@ -74,6 +74,7 @@ async function readFrames(outer: Followed, read: (address: string) => Promise<Fo
     ...main.value,
     content: { ...underCover(cover, content, main.address), notes, partial },
     isPassing: isPassing || failures.length > 0,
+    isFramed: true,
   };
 }
 

@@ -15,6 +15,8 @@ export interface Judged {
   paywall?: Failure;
   /** The next request may get more, so this one must not answer for it. */
   isPassing?: boolean;
+  /** The text is that of a page and its frame, so the frame's address did not serve all of it. */
+  isFramed?: boolean;
 }
 
 export interface Examined extends Judged {

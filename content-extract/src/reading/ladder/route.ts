@@ -20,7 +20,7 @@ export interface RouteOptions {
   htmlFallback?: boolean;
 }
 
-const PAID: readonly RungName[] = ["tavily", "firecrawl", "mineru"];
+export const isPaid = (rung: RungName): boolean => ["tavily", "firecrawl", "mineru"].includes(rung);
 
 /** After these verdicts on a page, only the rungs listed can help. After any other, all may. */
 const STILL_USEFUL: Partial<Record<FailureKind, readonly RungName[]>> = {
@@ -44,7 +44,7 @@ export function routeTo(asked: URL, target: Target, options: RouteOptions): Step
   const { address: url = asked, mirrors, firstRungs = [] } = target;
   const live = only
     ? [only]
-    : [...firstRungs, ...RUNG_NAMES].filter((name) => name !== "archive" && !(freeOnly && PAID.includes(name)));
+    : [...firstRungs, ...RUNG_NAMES].filter((name) => name !== "archive" && !(freeOnly && isPaid(name)));
   const versions = (htmlFallback !== false && mirrors?.urls) || [];
   return [...new Set<RungName>(archive ? [...live, "archive"] : live)].flatMap((rung) => [
     { rung, url },

@@ -10,6 +10,7 @@ import type { Reranker, RerankReport } from "../../../../shared/passages/reranke
 import { matcherFor, type Scored, scoreCandidates } from "../../../../shared/passages/score.ts";
 import { confidence, judgeMatch } from "../../../../shared/passages/strength.ts";
 import { clip, weigh } from "../../../../shared/text/weight.ts";
+import { holdsPrivate } from "../access.ts";
 import type { Snapshot } from "../snapshots.ts";
 import { doubtWarner } from "./doubts.ts";
 import { locator } from "./locate.ts";
@@ -64,7 +65,7 @@ export async function quote(
   const matcher = matcherFor(candidates, queries);
   const scored = scoreCandidates(candidates, matcher);
   const { reranker, isOneOfMany } = options;
-  const isPrivate = async (): Promise<boolean> => (await import("./privacy.ts")).holdsPrivate(ctx, documents);
+  const isPrivate = (): Promise<boolean> => holdsPrivate(ctx, documents);
   const reranked = reranker && (await rerankCandidates(reranker, scored, { queries, isPrivate, isOneOfMany }));
   const judge = (some: readonly Scored[]): Match => besideReranker(judgeMatch(some, matcher), reranked);
   const matches = documents.map((_, index) => judge(scored.filter(({ document }) => document === index)));

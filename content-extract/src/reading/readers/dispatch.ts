@@ -3,6 +3,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { within } from "../../../../shared/deadline.ts";
 import type { FailureKind } from "../../../../shared/failure.ts";
 import type { Content } from "../../formats/content.ts";
+import { API_FRESH_MS } from "../freshness.ts";
 import { type Climb, climb, type ReadOptions } from "../ladder/climb.ts";
 import { judge } from "../ladder/judge.ts";
 import { type Owner, type Target, whyNotReader } from "./reader.ts";
@@ -14,8 +15,7 @@ const UNREACHED: readonly FailureKind[] = ["network", "timeout", "refused_addres
 const FINAL: readonly FailureKind[] = ["gone", "login_required"];
 const WALLS: readonly FailureKind[] = [...FINAL, "blocked", "paywall", "rate_limited"];
 export const READER_MS = 90_000;
-/** Threads and repositories move on, but each new read costs requests of a small quota. */
-const HEADERS = { "cache-control": "max-age=600" };
+const HEADERS = { "cache-control": `max-age=${API_FRESH_MS / 1000}` };
 
 async function contentOf(ctx: Context, url: URL, target: Target, options: ReadOptions): Promise<Content | undefined> {
   const fetched = await target.fetch?.(ctx);
@@ -113,7 +113,7 @@ export async function dispatch(
     ...climbed,
     attempts,
     // The reader is soon worth asking again.
-    fetched: { ...climbed.fetched, headers: { "cache-control": "no-cache" } },
+    fetched: { ...climbed.fetched, headers: { "cache-control": "max-age=60" } },
     content: { ...climbed.content, notes: [note, ...notes], partial: partial || target.thread !== undefined },
   };
 }
