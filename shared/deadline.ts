@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
+import { runInNewContext } from "node:vm";
 import type { Context } from "./context.ts";
 import { Failure } from "./failure.ts";
+import { isRecord } from "./text/saved-json.ts";
 
 export function remainingMs(ctx: Context): number {
   return Math.max(0, ctx.deadline - Date.now());
@@ -70,13 +72,21 @@ export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<
   });
 }
 
-/**
- * Lets timers and other calls run, and throws if this call is over. It costs microseconds, so long work calls it
- * between its steps. One step that can outlast about 30 ms belongs in another process.
- */
+/** Lets timers and other calls run, and throws if this call is over. It costs microseconds: call it between steps. */
 export async function breathe({ signal }: Pick<Context, "signal">): Promise<void> {
   await new Promise(setImmediate);
   if (signal.aborted) throw abortFailure(signal);
+}
+
+/** Runs one long step that never yields, and stops it at the deadline, even inside a regular expression. */
+export function inTime<T>(ctx: Context, step: () => T): T {
+  if (!Number.isFinite(ctx.deadline)) return step();
+  try {
+    return runInNewContext("step()", { step }, { timeout: Math.max(1, Math.ceil(remainingMs(ctx))) });
+  } catch (error) {
+    if (!isRecord(error) || error.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new Failure("timeout", "The text was not searched to its end in time", { hint: "Allow a longer --timeout." });
+  }
 }
 
 export async function sleep(ctx: Context, ms: number): Promise<void> {
