@@ -17,6 +17,8 @@ export const WAITS = {
   backoff: 300,
   /** For a connection, and for each handshake on it. */
   connect: 10_000,
+  /** For another process to end its turn at a collection's index. */
+  turn: 15_000,
 };
 
 /** Everything an operation may touch. Only an entry point builds one. */
@@ -39,6 +41,8 @@ export interface Context {
   cwd: string;
   /** False when the caller is remote and has no leave to name files on this machine. */
   localFiles: boolean;
+  /** Set where that leave is only for these folders, which are real paths. */
+  localFolders?: readonly string[] | undefined;
   /** The caller is one of many clients of `mcp --http`: use no credential that the owner did not give this tool. */
   isShared: boolean;
   stdin: AsyncIterable<Uint8Array | string> | undefined;

@@ -25,6 +25,6 @@ export function renderMcpRegistration({ claude_code, codex, json }: McpRegistrat
     `Claude Code:\n${fenced(claude_code, "sh")}`,
     `Codex:\n${fenced(codex, "sh")}`,
     `Clients configured by JSON:\n${fenced(JSON.stringify(json, null, 2), "json")}`,
-    "After `mcp`, add `--profile full` for every tool, and `--allow-local-files` to let it read files on this machine.",
+    "After `mcp`, add `--profile full` for every tool, and `--allow-local-files FOLDER` to let it read the files in one or more folders.",
   );
 }

@@ -1,8 +1,17 @@
+import { realpathSync, statSync } from "node:fs";
 import * as z from "zod/mini";
 import { flag, integer } from "../../shared/cli/flags.ts";
+import { userPath } from "../../shared/cli/user-file.ts";
+import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
 import { STRUCTURED } from "./clients.ts";
+
+function realFolder(ctx: Context, typed: string): string {
+  const path = userPath(ctx, typed);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(path);
+  throw new Failure("usage", `--allow-local-files takes folders, and ${path} is not one`, { hint: "Check the path." });
+}
 
 export const mcp = defineOperation({
   name: "mcp",
@@ -12,13 +21,17 @@ export const mcp = defineOperation({
   mendsConfig: true,
   ownsStdout: true,
   positionals: [],
-  examples: ["", "--profile full --allow-local-files", "--http 8931"],
+  examples: ["", "--profile full --allow-local-files ~/Documents", "--http 8931"],
   input: z.strictObject({
     profile: flag(
       z._default(z.enum(["default", "full"]), "default"),
       "The main tools, or every tool and its familiar names",
     ),
-    allow_local_files: flag(z._default(z.boolean(), false), "Let tools read and write the files that a call names"),
+    allow_local_files: flag(
+      z._default(z.union([z.boolean(), z.array(z.string().check(z.minLength(1)))]), false),
+      "Let tools read and write files: in the folders that follow, or with none, anywhere",
+      { value: "FOLDER", list: "spaced" },
+    ),
     structured: flag(
       z._default(z.enum(STRUCTURED), "auto"),
       "Send JSON beside the Markdown; auto: except to clients that would show only the JSON",
@@ -37,13 +50,16 @@ export const mcp = defineOperation({
     }),
   }),
   output: z.object({}),
-  async run({ profile, allow_local_files: localFiles, structured, http: port, bind, names }, caller) {
+  async run({ profile, allow_local_files: allowed, structured, http: port, bind, names }, caller) {
+    const localFiles = allowed !== false;
     if (port === undefined && (bind || names)) throw new Failure("usage", "--bind and --names need --http");
     if (port !== undefined && localFiles) {
       throw new Failure("usage", "An HTTP server offers no local files", { hint: "Leave out --allow-local-files." });
     }
-    const ctx = { ...caller, localFiles, stdin: undefined };
-    const offer = { tools: (await import("./tools.ts")).toolsOf(profile), structured };
+    const localFolders = Array.isArray(allowed) ? allowed.map((folder) => realFolder(caller, folder)) : undefined;
+    const ctx = { ...caller, localFiles, localFolders, stdin: undefined };
+    const { toolsOf, withLocalFiles } = await import("./tools.ts");
+    const offer = { tools: localFiles ? withLocalFiles(toolsOf(profile)) : toolsOf(profile), structured };
     if (port === undefined) await (await import("./stdio.ts")).serveOnStdio(ctx, offer);
     else
       await (await import("./http.ts")).serveOnHttp(ctx, offer, {

@@ -59,7 +59,19 @@ const CORE: readonly Tool[] = [
     description:
       "Read URLs (also videos, X posts) or documents as Markdown, whole or by passage. Give query as a list: the question, then two guesses at the document's own words. A weak match may not answer.",
     operation: extract,
-    shown: ["url", "query", "grep", "find", "outline", "section", "pages", "picture", "document_id", "offset"],
+    shown: [
+      "url",
+      "query",
+      "grep",
+      "find",
+      "outline",
+      "section",
+      "pages",
+      "picture",
+      "document_id",
+      "history",
+      "offset",
+    ],
   },
   {
     name: "thread",
@@ -172,6 +184,9 @@ function refuseSessions({ action, session, profile, headed }: Arguments): void {
   });
 }
 
+const shownBy = ({ shown, operation }: Tool): readonly string[] => shown ?? Object.keys(operation.input.shape);
+const isOfAnyUser = (field: string): boolean => field !== "history" && field !== "file";
+
 /** For a server that others reach: nothing that shows or changes its settings, or keeps one user's logins for the next. */
 export function forManyUsers(tools: readonly Tool[]): readonly Tool[] {
   const oneOff = {
@@ -181,5 +196,11 @@ export function forManyUsers(tools: readonly Tool[]): readonly Tool[] {
   };
   return tools
     .filter(({ operation }) => operation !== config && operation !== doctor)
-    .map((tool) => (tool.operation === browser ? { ...tool, ...oneOff } : tool));
+    .map((tool) => (tool.operation === browser ? { ...tool, ...oneOff } : tool))
+    .map((tool) => (tool.operation === extract ? { ...tool, shown: shownBy(tool).filter(isOfAnyUser) } : tool));
+}
+
+/** For a server that may read local files: `fetch` says so. */
+export function withLocalFiles(tools: readonly Tool[]): readonly Tool[] {
+  return tools.map((tool) => (tool.name === "fetch" ? { ...tool, shown: [...shownBy(tool), "file"] } : tool));
 }

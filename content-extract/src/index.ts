@@ -1,6 +1,8 @@
 export { type FoundBrowser, findBrowser } from "./browser/find.ts";
 export { browser } from "./browser/operation.ts";
 export { loadBrowserSearch } from "./browser/search/load.ts";
+export { type Collection, generatedItem, type Item } from "./collections/collection.ts";
+export type { CollectionQuestion } from "./commands/extract/ask-collection.ts";
 export { extract } from "./commands/extract/operation.ts";
 export { Batch } from "./commands/extract/output.ts";
 export type { Pile, PileQuestion } from "./commands/extract/pile.ts";
@@ -10,6 +12,7 @@ export { verify } from "./commands/verify/operation.ts";
 export { reportOnOcr } from "./formats/ocr/report.ts";
 export {
   answerTogether,
+  askCollection,
   type Document,
   extractDocument,
   holdsPrivate,

@@ -1,4 +1,5 @@
 import type { Context } from "../../shared/context.ts";
+import type { askCollection as askNow } from "./commands/extract/ask-collection.ts";
 import type { answerTogether as answerNow } from "./commands/extract/together.ts";
 import type { Content, ConvertOptions } from "./formats/content.ts";
 import type { DocumentInput } from "./formats/convert.ts";
@@ -25,3 +26,6 @@ export const answerTogether: typeof answerNow = async (...args) =>
 export { holdsPrivate } from "./reading/access.ts";
 export type { ReadOptions } from "./reading/ladder/climb.ts";
 export { type Document, readDocument } from "./reading/read-url.ts";
+
+export const askCollection: typeof askNow = async (...args) =>
+  (await import("./commands/extract/ask-collection.ts")).askCollection(...args);

@@ -32,7 +32,9 @@ export function parseArguments(
       const { flag, negated } = resolve(typed, spellings);
       if (!flag.list && flag.field in values) warn?.(`--${flag.name} was given more than once; only the last counts`);
       const given = attached === undefined ? [] : [attached];
-      if (flag.type === "boolean") {
+      const hasList =
+        flag.list && !negated && (attached === undefined ? nextIsValue() : booleanOf(attached) === undefined);
+      if (flag.type === "boolean" && !hasList) {
         if (flag.takesBoolean && given.length === 0 && booleanOf(queue[0]) !== undefined)
           given.push(...queue.splice(0, 1));
         const value = given[0] === undefined ? true : booleanOf(given[0]);

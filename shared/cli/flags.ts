@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 
 export interface FlagOptions {
-  /** How a list is typed: `--queries a b`, `--source a,b`, or by repeating the flag alone. Any list may be repeated. */
+  /** How a list is typed: `--queries a b`, `--source a,b`, or by repeating the flag alone. Any list may be repeated.
+   * A boolean with a list takes either. */
   list?: "spaced" | "comma" | "repeated";
   /** A list that may also be one value, as it is when the flag is given once. */
   takesOne?: boolean;
@@ -71,6 +72,8 @@ function shapeOf(schema: z.core.$ZodType): Shape {
     return { ...shapeOf(schema._zod.def.element), required: true, list: "repeated" };
   const many =
     schema instanceof z.ZodMiniUnion && schema._zod.def.options.find((option) => option instanceof z.ZodMiniArray);
+  if (many && schema._zod.def.options.some((option) => option instanceof z.ZodMiniBoolean))
+    return { type: "boolean", required: true };
   if (many) return { ...shapeOf(many), takesOne: true };
   if (schema instanceof z.ZodMiniEnum) {
     return { type: "string", required: true, choices: Object.values(schema._zod.def.entries).map(String) };

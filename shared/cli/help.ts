@@ -10,6 +10,7 @@ const COLUMN = 34;
 /** `--mode fast|deep|answer`, `--no-cache`, `--queries Q...` */
 export function flagSyntax(flag: Flag): string {
   if (flag.type === "boolean") {
+    if (flag.list) return `--${flag.name} [${flag.value}...]`;
     return flag.takesBoolean
       ? `--${flag.name} true|false`
       : `--${flag.name}${flag.fallback === true ? `, --no-${flag.name}` : ""}`;

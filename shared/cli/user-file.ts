@@ -1,6 +1,6 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, lstatSync, realpathSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Context } from "../context.ts";
 import { untilAborted } from "../deadline.ts";
@@ -8,15 +8,54 @@ import { codeOf, Failure, messageOf } from "../failure.ts";
 import { formatBytes } from "../net/reply.ts";
 import { expandHome } from "../state/folders.cjs";
 
-/** The absolute path of a file that the caller named, to read or to write. Refused where the caller may name none. */
+/** Whether a path is this folder or lies below it. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** Where a path leads, though its end may not exist yet. Undefined for a link that leads nowhere. */
+function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    const isAbsent =
+      codeOf(error) === "ENOTDIR" || (codeOf(error) === "ENOENT" && !lstatSync(path, { throwIfNoEntry: false }));
+    const above = isAbsent && dirname(path) !== path ? realPathOf(dirname(path)) : undefined;
+    return above && join(above, basename(path));
+  }
+}
+
+/** Whether the caller has leave for this absolute path. */
+export function mayUsePath({ localFiles, localFolders }: Context, path: string): boolean {
+  if (!localFiles || !localFolders) return localFiles;
+  const real = realPathOf(path);
+  return real !== undefined && localFolders.some((folder) => isInside(folder, real));
+}
+
+/** The absolute path of a file that the caller named, to read or to write. Refused where the caller has no leave. */
 export function userPath(ctx: Context, path: string): string {
   if (!ctx.localFiles) {
     throw new Failure("forbidden", "This server does not use local files", {
-      hint: "Give a URL. Only a stdio server started with `mcp --allow-local-files` uses files.",
+      hint: "Give a URL. Only a stdio server started with `mcp --allow-local-files FOLDER` uses files.",
     });
   }
-  if (/^file:\/\/\//i.test(path)) return fileURLToPath(path);
-  return resolve(ctx.cwd, expandHome(path, ctx.env));
+  const absolute = /^file:\/\/\//i.test(path) ? fileURLToPath(path) : resolve(ctx.cwd, expandHome(path, ctx.env));
+  if (mayUsePath(ctx, absolute)) return absolute;
+  throw new Failure("forbidden", `This server uses only the files in ${ctx.localFolders?.join(", ")}`, {
+    hint: "To allow another folder, the user adds it after `mcp --allow-local-files`.",
+  });
+}
+
+export function unreadableFile(name: string, error: unknown): Failure {
+  const causes: Record<string, string> = {
+    ENOENT: "there is no such file",
+    EISDIR: "it is a folder",
+    EACCES: "permission denied",
+  };
+  return new Failure("usage", `Cannot read ${name}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}`, {
+    hint: "Check the path.",
+  });
 }
 
 /** The bytes of a file that the caller named, or of standard input for "-". */
@@ -40,14 +79,6 @@ export async function readUserFile(ctx: Context, path: string, maxBytes: number)
     if ((await stat(file)).size > maxBytes) throw tooLarge;
     return await untilAborted(ctx.signal, collect(createReadStream(file)));
   } catch (error) {
-    if (error instanceof Failure) throw error;
-    const causes: Record<string, string> = {
-      ENOENT: "there is no such file",
-      EISDIR: "it is a folder",
-      EACCES: "permission denied",
-    };
-    throw new Failure("usage", `Cannot read ${name}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}`, {
-      hint: "Check the path.",
-    });
+    throw error instanceof Failure ? error : unreadableFile(name, error);
   }
 }

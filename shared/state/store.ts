@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { Failure } from "../failure.ts";
@@ -31,6 +31,8 @@ export interface Store {
   /** False when it could not be written: do not then promise that a later call will find it. */
   set<T>(shelf: Shelf<T>, key: string, value: T, ttlMs?: number): boolean;
   delete<T>(shelf: Shelf<T>, key: string): void;
+  /** Every entry, without reading any. `stamp` changes when one is written again. */
+  list<T>(shelf: Shelf<T>): { name: string; stamp: string; get(): T | undefined }[];
   /** Undefined while another live process holds the key. Where nothing can be written, everyone gets it. */
   claim(key: string, ttlMs: number): Release | undefined;
   /** Empties every shelf that is not `lasting`, and returns their names. */
@@ -71,18 +73,26 @@ export function openStore(options: { folder: string; now: () => number; redact: 
     const base = rootPath();
     return base && join(base, folderOf(shelf), `${digest(key)}.json`);
   };
+  const read = <T>(shelf: Shelf<T>, file: string | undefined): T | undefined => {
+    if (!file || !existsSync(file)) return undefined;
+    const entry = orElse(() => Entry.parse(JSON.parse(readFileSync(file, "utf8"))), undefined);
+    if (!entry || entry.expires <= options.now()) return undefined;
+    // After the clock is set back, an entry would outlast its own length.
+    const written = entry.written ?? entry.expires - shelf.ttlMs;
+    if (!shelf.lasting && !shelf.byContent && written > options.now() + CLOCK_SLACK_MS) return undefined;
+    if (entry.version > shelf.version && shelf.lasting) throw fromLaterRelease(shelf);
+    return orElse(() => migrated(shelf, entry.version, entry.value), undefined);
+  };
   return {
     folder,
-    get(shelf, key) {
-      const file = fileOf(shelf, key);
-      if (!file || !existsSync(file)) return undefined;
-      const entry = orElse(() => Entry.parse(JSON.parse(readFileSync(file, "utf8"))), undefined);
-      if (!entry || entry.expires <= options.now()) return undefined;
-      // After the clock is set back, an entry would outlast its own length.
-      const written = entry.written ?? entry.expires - shelf.ttlMs;
-      if (!shelf.lasting && !shelf.byContent && written > options.now() + CLOCK_SLACK_MS) return undefined;
-      if (entry.version > shelf.version && shelf.lasting) throw fromLaterRelease(shelf);
-      return orElse(() => migrated(shelf, entry.version, entry.value), undefined);
+    get: (shelf, key) => read(shelf, fileOf(shelf, key)),
+    list(shelf) {
+      const parent = folder(folderOf(shelf)) ?? "";
+      return orElse(() => readdirSync(parent), []).flatMap((name) => {
+        const file = join(parent, name);
+        const stats = name.endsWith(".json") && statSync(file, { throwIfNoEntry: false });
+        return stats ? [{ name, stamp: `${stats.size} ${stats.mtimeMs}`, get: () => read(shelf, file) }] : [];
+      });
     },
     set(shelf, key, value, ttlMs = shelf.ttlMs) {
       const parent = folder(folderOf(shelf));

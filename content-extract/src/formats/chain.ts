@@ -13,12 +13,15 @@ export const LIGHT_BYTES = 500_000;
 
 export interface ChainOptions extends ConvertOptions, OcrOptions {
   timeoutMs?: number;
+  /** Many are read at once, so a web page too is converted on another core. */
+  isAmongMany?: boolean;
 }
 
 /** A small text is converted here, at no extra cost. All else goes where a deadline and a cap on memory can stop it. */
-async function convertAnywhere(input: DocumentInput, options: ConvertOptions, signal: AbortSignal): Promise<Converted> {
+async function convertAnywhere(input: DocumentInput, options: ChainOptions, signal: AbortSignal): Promise<Converted> {
   const source = input.bytes.length <= LIGHT_BYTES ? await openSource(input, options.encoding) : undefined;
-  if (source && !formatOf(source)?.unpacks) return convert(source, options);
+  const format = source && formatOf(source);
+  if (source && !format?.unpacks && !(options.isAmongMany && format?.name === "html")) return convert(source, options);
   return (await import("./converter/client.ts")).inConverter(signal, "convert", input, options);
 }
 

@@ -9,7 +9,7 @@ import { climb, type ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
 import { SIZE_HINT, UPLOAD_HINT } from "./ladder/verdict.ts";
 import { fromStore, type Reading, snapshotOf } from "./read-url.ts";
-import { LATEST, lastSnapshotOf, loadSnapshot, SNAPSHOT_TTL_MS } from "./snapshots.ts";
+import { LATEST, lastSnapshotOf, loadSnapshot, SNAPSHOT_TTL_MS, saveSnapshot, Way } from "./snapshots.ts";
 
 function withFileHint(failure: FailureInfo, attempts: readonly Attempt[] = []): FailureInfo {
   const { kind, message } = failure;
@@ -21,45 +21,62 @@ function withFileHint(failure: FailureInfo, attempts: readonly Attempt[] = []): 
   return kind === "too_large" && message.includes("larger than") ? { ...failure, hint: SIZE_HINT } : failure;
 }
 
+export interface FileOptions extends ReadOptions {
+  /** Leave OCR to a later reading: a scan fails with `needs_ocr`, and a PDF with some scanned pages is `unfinished`. */
+  defersOcr?: boolean;
+}
+
+/** Everything beside its bytes that changes a file's text. */
+export function waysOfReading(options: ReadOptions): unknown[] {
+  const { rung: engine = "local", links, images, htmlEngine, mineru, encoding, ocr, ocrLanguage } = options;
+  return [engine, links, images, htmlEngine, mineru, encoding, ocr, ocrLanguage];
+}
+
 /** A file on this machine, or standard input for "-". It leaves the machine only for `--engine mineru`. */
-export async function readFile(ctx: Context, path: string, options: ReadOptions): Promise<Reading> {
-  const { rung: engine = "local", links, images, htmlEngine, mineru, maxBytes = DEFAULT_MAX_BYTES } = options;
+export async function readFile(ctx: Context, path: string, options: FileOptions): Promise<Reading> {
+  const { rung: engine = "local", maxBytes = DEFAULT_MAX_BYTES } = options;
   if (engine !== "local" && engine !== "mineru") {
     throw new Failure("usage", `--engine ${engine} reads only URLs`, { hint: "Leave it out, or use --engine mineru." });
   }
   const source = path === "-" ? "stdin" : userPath(ctx, path);
-  const url = pathToFileURL(path === "-" ? "/stdin" : source).href;
-  const { value: bytes, failure: unreadable } = await attempt(() => readUserFile(ctx, path, maxBytes));
-  if (unreadable) return { source, attempts: [], failure: withFileHint(unreadable.toJSON()) };
-  if (bytes.length === 0) throw new Failure("unsupported", `${source} is empty`, { hint: "Check the file." });
+  const { value: bytes, failure } = await attempt(() => readUserFile(ctx, path, maxBytes));
+  if (failure) return { source, attempts: [], failure: withFileHint(failure.toJSON()) };
+  return readFileBytes(ctx, source, bytes, options);
+}
 
-  const { encoding, ocr, ocrLanguage } = options;
-  const key = JSON.stringify([
-    url,
-    digest(bytes),
-    engine,
-    links,
-    images,
-    htmlEngine,
-    mineru,
-    encoding,
-    ocr,
-    ocrLanguage,
-  ]);
+/** The document in the bytes of the file at `source`. The same bytes are converted only once. */
+export async function readFileBytes(
+  ctx: Context,
+  source: string,
+  bytes: Buffer,
+  options: FileOptions,
+): Promise<Reading> {
+  if (bytes.length === 0) throw new Failure("unsupported", `${source} is empty`, { hint: "Check the file." });
+  const url = pathToFileURL(source === "stdin" ? "/stdin" : source).href;
+  const key = JSON.stringify([url, digest(bytes), ...waysOfReading(options)]);
   const latest = options.force ? undefined : ctx.store.get(LATEST, key);
   const snapshot = latest && loadSnapshot(ctx, latest.id);
-  if (snapshot) return fromStore(snapshot);
-  if (engine === "mineru" && options.freeOnly) return readFile(ctx, path, { ...options, rung: undefined });
+  if (snapshot) {
+    if (lastSnapshotOf(ctx, source)?.document_id === snapshot.document_id) return fromStore(snapshot);
+    // An edit that was undone makes the older copy the newest again.
+    return fromStore(saveSnapshot(ctx, { ...snapshot, fetched_at: undefined }, { way: Way.parse(options) }).snapshot);
+  }
+  if (options.rung === "mineru" && options.freeOnly)
+    return readFileBytes(ctx, source, bytes, { ...options, rung: undefined });
   const previous = options.force ? (lastSnapshotOf(ctx, source) ?? null) : undefined;
 
-  const climbed = await climb(ctx, new URL(url), {}, { ...options, rung: engine, archive: false, file: bytes });
+  const defersOcr = options.defersOcr && options.ocr !== "off";
+  const local = { ...options, rung: options.rung ?? "local", archive: false, file: bytes };
+  const climbed = await climb(ctx, new URL(url), {}, defersOcr ? { ...local, ocr: "off" } : local);
   if (climbed.outcome === "unchanged") throw new Error("A file was revalidated");
   if (climbed.outcome === "failed")
     return { source, attempts: climbed.attempts, failure: withFileHint(climbed.failure, climbed.attempts) };
+  const { content, fetched } = climbed;
+  if (defersOcr && content.page_count && (content.partial || options.ocr === "force")) content.unfinished = [];
   const read = snapshotOf(
     ctx,
     { source, access: "file" },
-    { ...climbed, fetched: { ...climbed.fetched, url: source } },
+    { ...climbed, fetched: { ...fetched, url: source } },
     options,
   );
   if (!read.snapshot.unfinished)

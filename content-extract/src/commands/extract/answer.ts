@@ -76,7 +76,7 @@ function sourceArguments({ snapshot, stored }: Read, input: ExtractInput): strin
   if (stored) return ["--document-id", snapshot.document_id];
   return [
     input.file ? "--file" : "--url",
-    input.file === "-" ? "-" : snapshot.source_url,
+    snapshot.source_url === "stdin" ? "-" : snapshot.source_url,
     ...argumentsOf(input, READING),
   ];
 }

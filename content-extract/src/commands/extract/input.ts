@@ -10,6 +10,7 @@ import { isRungName, RUNG_NAMES } from "../../reading/ladder/ladder.ts";
 import { parsePages } from "./places.ts";
 
 const MOST_URLS = 20;
+const MOST_PATHS = 1000;
 export const MOST_QUERIES = 10;
 export const MOST_QUOTES = 20;
 export const MOST_BYTES = 200e6;
@@ -27,7 +28,11 @@ export const ExtractInput = z.strictObject({
     "URLs to read, bare or after --url",
     { value: "URL", list: "spaced" },
   ),
-  file: flag(text(4096), "A local file, or - for stdin", { value: "PATH" }),
+  file: flag(texts(4096, MOST_PATHS), "Local files, folders, globs or zips; - for stdin", {
+    value: "PATH",
+    list: "spaced",
+  }),
+  history: flag(toggle, "Ask everything read earlier and still stored; needs no network"),
   document_id: flag(texts(64, MOST_URLS), "Snapshots from earlier calls; needs no network", { value: "ID" }),
   query: flag(
     texts(2000, MOST_QUERIES),
@@ -88,9 +93,9 @@ function bytesOf(typed: number | string): number {
 /** Refuses flags that contradict each other, before anything is fetched. */
 export function checkInput(input: ExtractInput): void {
   const given = (...values: unknown[]): number => values.filter(Boolean).length;
-  if (given(input.url?.length, input.file, input.document_id) !== 1) {
-    throw new Failure("usage", "Give URLs, --file or --document-id, and only one of them", {
-      hint: "--file takes one file. For several, read each, then give their ids as --document-id with one --query.",
+  if (given(input.url?.length, input.file, input.document_id, input.history) !== 1) {
+    throw new Failure("usage", "Give URLs, --file, --document-id or --history, and only one of them", {
+      hint: "To ask files and URLs together, read each kind, then ask --history.",
     });
   }
   const asked = given(...ASKING.map((field) => input[field]));
@@ -101,6 +106,7 @@ export function checkInput(input: ExtractInput): void {
       hint: "Give its URL with --force.",
     });
   }
+  if (input.history && input.force) throw new Failure("usage", "--history makes no request, so it takes no --force");
   if (input.diff && given(asked, input.section, input.pages) > 0) {
     throw new Failure("usage", "--diff compares whole documents", {
       hint: "Ask of the new snapshot in a second call.",

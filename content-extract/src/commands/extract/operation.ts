@@ -13,8 +13,15 @@ import { renderExtract } from "./render.ts";
 
 export const URLS_AT_ONCE = 6;
 
+async function namesCollection(ctx: Context, { file = [], history }: ExtractInput): Promise<boolean> {
+  const [first, ...others] = [file].flat();
+  if (first === undefined || others.length > 0) return first !== undefined || history === true;
+  return (await import("../../collections/glob.ts")).namesSeveral(ctx, first);
+}
+
 async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>): Promise<Reading | Reading[]> {
-  const { file, url: urls = [] } = input;
+  const { url: urls = [] } = input;
+  const [file] = [input.file ?? []].flat();
   const ids = [...new Set([input.document_id ?? []].flat())];
   if (ids.length > 1 || (input.diff && ids.length > 0)) {
     const readings = ids.map((id) => readingOf(ctx, { source: id, id, attempts: [] }));
@@ -45,6 +52,8 @@ export const extract = defineOperation({
     'https://example.org/report.pdf --query "warranty period" --query "months of cover"',
     'https://example.org/flags --grep "^#+ .*deprecated"',
     "https://example.org/pricing --diff",
+    '--file contracts --query "notice period"',
+    '--history --query "rate limit"',
     "--file report.pdf --outline",
     "--file report.pdf --pages 143-145",
     "--file report.pdf --pages 6 --picture",
@@ -56,6 +65,8 @@ export const extract = defineOperation({
     checkInput(input);
     if (input.pages) parsePages(input.pages);
     if (input.grep) (await import("../../reading/quote/grep.ts")).compilePattern(input.grep);
+    if (await namesCollection(ctx, input))
+      return (await import("./from-collection.ts")).extractFromCollection(ctx, input, view);
     if (input.picture) return (await import("./pictures.ts")).showPictures(ctx, input, view);
     const readings = await read(ctx, input, view);
     if (!Array.isArray(readings)) return answer(ctx, readings, input, view, view.budget);

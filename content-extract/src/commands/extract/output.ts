@@ -76,12 +76,16 @@ export const Extraction = z.object({
 });
 export type Extraction = z.infer<typeof Extraction>;
 
+export const Coverage = z.object({ searched: z.number(), known: z.number() });
+
 /** The answer for several documents. */
 export const Batch = z.object({
   ok: z.boolean(),
   status: z.enum(["ok", "partial", "empty", "failed"]),
   count: z.number(),
   failed: z.number(),
+  /** Of a collection. Those known but not searched have `failed`, or wait for `next`. */
+  coverage: z.optional(Coverage),
   /** Results that did not fit the budget. `next` shows them. */
   omitted: z.number(),
   next: z.optional(z.array(z.string())),

@@ -9,6 +9,7 @@ import { renderDoubts } from "./doubts.ts";
 import type { Batch, Change, Extraction, ExtractOutput, Finding } from "./output.ts";
 
 const ECHO_WEIGHT = 80;
+const TITLE_WEIGHT = 120;
 const NEEDLESS_PRECISION = /T00:00:00(?:\.0+)?Z$|(?<=T\d\d:\d\d):[\d.]+/;
 
 const dotted = (...parts: (string | number | false | null | undefined)[]): string => parts.filter(Boolean).join(" · ");
@@ -200,19 +201,44 @@ function findingsOf({ match_count: count, matching_documents: among, found, quot
   return `${told}${count > 0 ? ` in ${among} ${among === 1 ? "document" : "documents"}` : ""}${shown < count ? `, ${shown} shown here` : ""}`;
 }
 
+function tallyOf({ count, failed, omitted, coverage, match }: Batch, isOneAnswer: boolean): string {
+  const read = coverage?.searched ?? count - failed;
+  if (!isOneAnswer && !coverage)
+    return `${read} of ${count} URLs read${omitted > 0 ? `; ${omitted} results did not fit` : ""}`;
+  const parts = [
+    `${read} of ${count} documents ${isOneAnswer ? "searched" : "read"}${match ? ", best first" : ""}`,
+    failed > 0 && `${failed} could not be read`,
+    read + failed < count && `${count - read - failed} not read yet`,
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+function renderListed(result: Extraction): string {
+  const { failure, title, total_chars, page_count, cached, fetched_at, document_id } = result;
+  return `- ${dotted(
+    inline(result.source_url),
+    failure && `NOT read (${failure.kind}): ${inline(failure.message)}`,
+    title && inline(title, TITLE_WEIGHT),
+    total_chars && `${total_chars} characters`,
+    page_count && `${page_count} pages`,
+    result.status === "partial" && "partial document",
+    cached && fetched_at && `read ${fetched_at.slice(0, 16)}Z`,
+    document_id && `document ${document_id}`,
+  )}`;
+}
+
 export function renderBatch(batch: Batch, spell: SpellCall): string {
-  const { count, failed, omitted, next, match, rerank, notes = [], results } = batch;
+  const { next, match, rerank, notes = [], results } = batch;
   const isOneAnswer = match !== undefined || batch.match_count !== undefined;
   const head = lines(
-    isOneAnswer
-      ? `${count - failed} of ${count} documents searched${failed > 0 ? `; ${failed} could not be read` : ""}${match ? ", best first" : ""}`
-      : `${count - failed} of ${count} URLs read${omitted > 0 ? `; ${omitted} results did not fit` : ""}`,
+    tallyOf(batch, isOneAnswer),
     match && matchWarning(match),
     findingsOf(batch),
     renderRerank(rerank),
     next && `The rest: ${spell(next)}`,
     ...notes.map((note) => `Note: ${inline(note)}`),
   );
+  if (batch.coverage && !isOneAnswer) return paragraphs(head, lines(...results.map(renderListed)));
   const told = results.map((result) => (isOneAnswer ? renderMember(result) : renderExtraction(result, spell)));
   return [head, ...told].join("\n\n---\n\n");
 }

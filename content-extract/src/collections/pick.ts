@@ -1,0 +1,75 @@
+import { readWording } from "../../../shared/passages/query.ts";
+import type { Database } from "../../../shared/sqlite.ts";
+import { termsOf } from "../../../shared/text/terms.ts";
+import { type FiledCard, SECTIONS_AN_ITEM } from "./catalogue.ts";
+
+export const MOST_SECTIONS = 200;
+const MOST_DOCUMENTS = 60;
+/** Of the sections, those that are found by synonyms and translations too. */
+const STAND_IN_SECTIONS = 60;
+const TITLE_WEIGHT = 2;
+/** Each costs a pass over its sections. */
+const MOST_PHRASES = 120;
+
+/** The numbers of the picked sections by the card's id, the best document first. */
+export type Picks = Map<number, number[]>;
+
+/** Terms hold only letters, digits and `.+#`, so nothing of a question can be read as FTS5's syntax. */
+const phraseOf = (text: string): string => `"${termsOf(text).join(" ")}"`;
+
+const distinct = (phrases: readonly string[]): string[] =>
+  [...new Set(phrases)].filter((phrase) => phrase !== '""').slice(0, MOST_PHRASES);
+
+function* rowsOf(db: Database, phrases: readonly string[], order = ""): Generator<[id: number, section: number]> {
+  if (phrases.length === 0) return;
+  const select = db.prepare(`SELECT rowid FROM sections WHERE sections MATCH ? ${order}`);
+  try {
+    for (const { rowid } of select.iterate(phrases.join(" OR ")))
+      yield [Math.floor(Number(rowid) / SECTIONS_AN_ITEM), Number(rowid) % SECTIONS_AN_ITEM];
+  } finally {
+    select.finalize();
+  }
+}
+
+/**
+ * The sections of these documents that are worth ranking. Every word and name of the queries that any of the
+ * documents holds is in one of them, so what the ranker finds missing is missing from all.
+ */
+export function pickSections(db: Database, cards: readonly FiledCard[], queries: readonly string[]): Picks {
+  const asked = new Set(cards.map(({ id }) => id));
+  const languages = new Set(cards.map(({ language }) => language));
+  const wordings = queries.map((query) => readWording(query, languages));
+  const terms = wordings.flatMap((wording) => wording.terms);
+  const words = distinct(terms.map(({ word }) => phraseOf(word)));
+  const pairs = wordings.flatMap(({ runs }) => runs.flatMap(({ word }) => termsOf(word).map((term) => `"${term}"`)));
+  const names = distinct(queries.flatMap((query) => query.match(/\w+(?:[-.:/]+\w+)+|\w+_\w+/g) ?? []).map(phraseOf));
+  const own = distinct([...names, ...pairs, ...words]);
+  const standIns = terms.flatMap((term) => [...term.standIns]).sort((a, b) => b[1] - a[1]);
+
+  const picks: Picks = new Map();
+  const isPicked = (id: number, section: number): boolean => picks.get(id)?.includes(section) ?? false;
+  const pick = (id: number, section: number): unknown => picks.set(id, [...(picks.get(id) ?? []), section]);
+  let count = 0;
+  const pickBest = (phrases: readonly string[], upTo: number): void => {
+    const mostDocuments = (MOST_DOCUMENTS * upTo) / MOST_SECTIONS;
+    for (const [id, section] of rowsOf(db, phrases, `ORDER BY bm25(sections, ${TITLE_WEIGHT}, 1)`)) {
+      if (!asked.has(id) || isPicked(id, section)) continue;
+      pick(id, section);
+      if (++count >= upTo || picks.size >= mostDocuments) return;
+    }
+  };
+  pickBest(own, MOST_SECTIONS - STAND_IN_SECTIONS);
+  if (standIns.length > 0) pickBest(distinct([...own, ...standIns.map(([word]) => phraseOf(word))]), MOST_SECTIONS);
+
+  for (const phrase of [...names, ...words]) {
+    let first: [number, number] | undefined;
+    let isHeld = false;
+    for (const [id, section] of rowsOf(db, [`body: ${phrase}`])) {
+      if (asked.has(id)) first ??= [id, section];
+      isHeld = isPicked(id, section);
+      if (isHeld) break;
+    }
+    if (first && !isHeld) pick(...first);
+  }
+  return picks;
+}

@@ -1,0 +1,112 @@
+import type { Context } from "../../../../shared/context.ts";
+import { fullest } from "../../../../shared/output/fit.ts";
+import type { Collection, Indexed } from "../../collections/collection.ts";
+import { type Survey, survey } from "../../collections/survey.ts";
+import { selectingArguments } from "./answer.ts";
+import { verdictOf } from "./batch.ts";
+import type { ExtractInput } from "./input.ts";
+import type { Batch, Extraction } from "./output.ts";
+import { type Member, memberFrame, type PileQuestion, type PileView } from "./pile.ts";
+import { answerTogether } from "./together.ts";
+
+export type CollectionQuestion = PileQuestion & Partial<Pick<ExtractInput, "timeout" | "force">>;
+
+/** So many that could not be read come before the documents of a list, and the others after them. */
+const FAILURES_FIRST = 5;
+/** No line of a list weighs less. */
+const LEAST_LINE = 30;
+
+function lineFor({ partial, ...document }: Indexed, isPast: boolean | undefined): Extraction {
+  return {
+    ok: true,
+    status: partial ? "partial" : "ok",
+    ...document,
+    cached: isPast,
+    next_offset: null,
+    notes: [],
+    attempts: [],
+    artifacts: {},
+    sources: [],
+    markdown: "",
+  };
+}
+
+function list(collection: Collection, found: Survey, skipped: number, view: PileView, again: readonly string[]): Batch {
+  const failures = found.unread.map((unread) => memberFrame(unread, view.budget));
+  const documents = found.documents.map((document) => lineFor(document, collection.isPast));
+  const all = [...failures.slice(0, FAILURES_FIRST), ...documents, ...failures.slice(FAILURES_FIRST)];
+  const rest = all.slice(skipped);
+  return fullest(
+    view,
+    Math.min(1, rest.length),
+    Math.min(rest.length, Math.ceil(view.budget / LEAST_LINE)),
+    (count) => ({
+      ...verdictOf(all.length, failures.length),
+      omitted: rest.length - count,
+      next: count < rest.length ? view.next([...again, "--offset", `${skipped + count}`]) : undefined,
+      results: rest.slice(0, count),
+    }),
+  );
+}
+
+async function* membersOf(collection: Collection, found: Survey): AsyncGenerator<Member> {
+  yield* found.unread;
+  // Only a copy that may be out of date is shown with its date.
+  for await (const member of found.readings())
+    yield member.failure ? member : { ...member, cached: !!collection.isPast };
+}
+
+function notesOn({ waiting, scans }: Survey): string[] {
+  if (scans > 0)
+    return [`OCR of ${scans} ${scans === 1 ? "scan" : "scans"} is not finished. \`next\` goes on with it.`];
+  return waiting > 0 ? ["Time ran out. `next` reads on from here, and asks them all again."] : [];
+}
+
+/**
+ * Answers a question, a pattern or quotes from a whole collection. With none of those, it lists the documents.
+ * `again` is the command that names the same collection, on which `next` is built.
+ */
+export async function askCollection(
+  ctx: Context,
+  collection: Collection,
+  asked: CollectionQuestion,
+  view: PileView,
+  again: readonly string[],
+): Promise<Batch> {
+  const found = await survey(ctx, collection, {
+    queries: asked.query ? [asked.query].flat() : undefined,
+    timeoutMs: asked.timeout && asked.timeout * 1000,
+    force: asked.force,
+  });
+  const { documents, unread, waiting, scans } = found;
+  const isUnfinished = waiting + scans > 0;
+  const told = [...notesOn(found), ...(collection.notes ?? [])];
+  const completed = (batch: Batch): Batch => {
+    const searched = batch.count - batch.failed;
+    const notes = [...told, ...(batch.notes ?? [])];
+    return {
+      ...batch,
+      ...(batch.count === 0 && { ok: true, status: "empty", failure: undefined }),
+      ...(isUnfinished && {
+        ok: true,
+        status: "partial",
+        failure: undefined,
+        next: view.next([...again, ...selectingArguments(asked)]),
+      }),
+      count: batch.count + waiting,
+      coverage: { searched, known: batch.count + waiting },
+      notes: notes.length > 0 ? notes : undefined,
+    };
+  };
+  const whole: PileView = {
+    ...view,
+    weigh: (batch) => view.weigh(completed(batch)),
+    fits: (batch) => view.fits(completed(batch)),
+  };
+  if (!asked.query && !asked.grep && !asked.find)
+    return completed(list(collection, found, asked.offset ?? 0, whole, again));
+  if (documents.length === 0 && unread.length === 1 && unread[0] && !isUnfinished)
+    return { ...completed(list(collection, found, 0, whole, again)), failure: unread[0].failure };
+  const pile = { readings: membersOf(collection, found), searched: asked.query ? documents.length : undefined, again };
+  return completed(await answerTogether(ctx, pile, asked, whole));
+}
