@@ -1,7 +1,7 @@
 import { fileTypeFromBuffer } from "file-type/core";
 import { Failure } from "../../../shared/failure.ts";
 import { inline, printable } from "../../../shared/output/markdown.ts";
-import { decode } from "../../../shared/text/decode.ts";
+import { decodeIfText } from "../../../shared/text/decode.ts";
 import type { Content, ConvertOptions } from "./content.ts";
 import type { Source } from "./format.ts";
 import { formatOf } from "./registry.ts";
@@ -26,28 +26,19 @@ export interface Converted {
 export const MOST_TEXT_CHARS = 50_000_000;
 
 const TAG_CHARACTERS = /\udb40[\udc00-\udc7f]/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it counts
-const CONTROLS = /[\x00-\x08\x0e-\x19\x1c-\x1f]/g;
-const SAMPLE_BYTES = 2048;
-
-function isBinary(start: string): boolean {
-  return (start.match(CONTROLS)?.length ?? 0) > Math.max(2, start.length / 50);
-}
 
 export async function openSource(input: DocumentInput, encoding?: string): Promise<Source> {
   const { bytes: given, url, contentType = "" } = input;
   const bytes = Buffer.from(given.buffer, given.byteOffset, given.byteLength);
   const path = URL.canParse(url) ? new URL(url).pathname : url;
   const fileType = (await fileTypeFromBuffer(bytes))?.ext;
-  const isText =
-    fileType !== "pdf" && !isBinary(decode(bytes.subarray(0, SAMPLE_BYTES), "", encoding ?? "latin1").text);
   return {
     bytes,
     url,
     mediaType: contentType.split(/[;,]/)[0]?.trim().toLowerCase() ?? "",
     extension: /\.(\w{1,10})$/.exec(path)?.[1]?.toLowerCase() ?? "",
     fileType,
-    ...(isText ? decode(bytes, contentType, encoding) : { text: "" }),
+    ...(fileType === "pdf" ? { text: "" } : decodeIfText(bytes, contentType, encoding)),
   };
 }
 
