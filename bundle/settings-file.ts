@@ -1,20 +1,19 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { readSettingsFile } from "../shared/config/layers.ts";
+import { parseSettings, readSettingsFile, type Settings } from "../shared/config/layers.ts";
 import type { Context } from "../shared/context.ts";
 import { sleep, within } from "../shared/deadline.ts";
 import { Failure, messageOf } from "../shared/failure.ts";
 import { writeAtomically } from "../shared/state/atomic-write.ts";
 import { type Release, takeClaim } from "../shared/state/claim.ts";
 import { isRecord } from "../shared/text/saved-json.ts";
-import { parseDocument, type Settings } from "./settings-document.ts";
 
 const LOCK_MS = 20_000;
 
 /** A settings file of ours or of a host. A missing one reads as an empty object. */
 export async function readSettings(path: string): Promise<Settings> {
-  return (await parseDocument(readSettingsFile(path) ?? "", path)).settings;
+  return parseSettings(readSettingsFile(path) ?? "", path);
 }
 
 /**
@@ -30,16 +29,13 @@ export async function editSettings(
   // Renaming over a link would replace the link, not the file that a dotfiles folder keeps.
   const file = existsSync(path) ? realpathSync(path) : path;
   const changedText = async (): Promise<string | undefined> => {
-    const { settings, rewrite } = await parseDocument(readSettingsFile(file) ?? "", path);
+    const before = readSettingsFile(file) ?? "";
+    const settings = await parseSettings(before, path);
     const changed = structuredClone(settings);
     change(changed);
     if (isDeepStrictEqual(changed, settings)) return undefined;
-    const text = await rewrite(changed);
-    const reread = await parseDocument(text, path).catch(() => undefined);
-    if (isDeepStrictEqual(reread?.settings, changed)) return text;
-    throw new Failure("config", `${path} cannot be edited without changing something else`, {
-      hint: "Edit it by hand.",
-    });
+    const { rewritten } = await import("./settings-rewrite.ts");
+    return rewritten(before.trim() ? before : "{}\n", changed);
   };
   if ((await changedText()) === undefined) return false;
   if (dryRun) return true;

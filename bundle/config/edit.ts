@@ -1,4 +1,4 @@
-import { CREDENTIALS_VERSION, foldName } from "../../shared/config/layers.ts";
+import { CREDENTIALS_VERSION, foldName, type Settings } from "../../shared/config/layers.ts";
 import { serviceUrlOf } from "../../shared/config/service-config.ts";
 import { SERVICES } from "../../shared/config/services.ts";
 import { booleanOf, keysOf, listOf } from "../../shared/config/values.ts";
@@ -6,7 +6,6 @@ import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { readProxyRules } from "../../shared/net/proxy-rules.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
-import type { Settings } from "../settings-document.ts";
 import { checkValue } from "./check.ts";
 import type { Entry } from "./names.ts";
 

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import * as z from "zod/mini";
 import { attempt } from "../../shared/attempt.ts";
+import type { Settings } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
 import { shellWords } from "../../shared/output/markdown.ts";
 import { expandHome } from "../../shared/state/folders.cjs";
@@ -15,7 +16,6 @@ import {
 } from "../install/hosts.ts";
 import { isLoneSkill, occupantOf, realRoot } from "../install/links.ts";
 import { linkedWorkspaces } from "../install/workspaces.ts";
-import type { Settings } from "../settings-document.ts";
 import { listAt, readSettings } from "../settings-file.ts";
 
 export const HostReport = z.object({

@@ -8,6 +8,9 @@ import { SETTINGS } from "./settings.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
+/** What a JSON settings file holds. */
+export type Settings = Record<string, unknown>;
+
 /** A setting's value, and where it came from, for messages and for doctor. */
 export interface Found {
   value: string;
@@ -64,6 +67,13 @@ export function readSettingsFile(path: string): string | undefined {
   }
 }
 
+/** search.json, or a host's settings. Blank text is an empty object. */
+export async function parseSettings(text: string, path: string): Promise<Settings> {
+  const settings = text.trim() ? await parseSavedJson(text, path, "config") : {};
+  if (isRecord(settings)) return settings;
+  throw new Failure("config", `${path} must hold one object, in { and }`);
+}
+
 export async function envFileLayer(path: string): Promise<Layer | undefined> {
   const text = readSettingsFile(path);
   if (text === undefined) return undefined;
@@ -74,8 +84,7 @@ export async function envFileLayer(path: string): Promise<Layer | undefined> {
 export async function credentialsLayer(path: string, warnings: string[]): Promise<Layer | undefined> {
   const text = readSettingsFile(path);
   if (!text?.trim()) return undefined;
-  const file = await parseSavedJson(text, path, "config");
-  if (!isRecord(file)) throw new Failure("config", `${path} must hold one object, such as {"exa": "KEY"}`);
+  const file = await parseSettings(text, path);
   if (typeof file.version === "number" && file.version > CREDENTIALS_VERSION) {
     warnings.push(`${path} has version ${file.version}, from a newer release; settings unknown here are ignored`);
   }

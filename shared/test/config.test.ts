@@ -22,6 +22,8 @@ test.each([
   ["big-endian UTF-16", Buffer.from('\ufeff{"exa":"real-key"}', "utf16le").swap16()],
   ["big-endian UTF-16 with no BOM", Buffer.from('{"exa":"real-key"}', "utf16le").swap16()],
   ["UTF-16 with no BOM", Buffer.from('{"exa":"real-key"}', "utf16le")],
+  ["a starred comment", '/** keys **/ {"exa": "real-key" /* a * b / c */}'],
+  ["JSON5", "{exa: 'real-key'}"],
   ["comments and a trailing comma", '{ // 密钥\r\n"exa": "real-key", /* done */ }'],
   ["other spellings", '{"Exa":{"api_key":"real-key"}}'],
   ["a list", '{"exa":["real-key"]}'],
@@ -33,9 +35,15 @@ test.each([
   expect([config.faults, config.warnings, config.service("exa").keys]).toEqual([[], [], ["real-key"]]);
 });
 
-test("broken JSON names the file, the place and the cause, and shows no key", async () => {
-  const { faults } = await configOf({ [SEARCH_JSON]: '{\n "exa": "real-key"\n "tavily": "other"\n}' });
-  expect(faults[0].message).toMatch(/search\.json is not valid JSON at line 3, column 2: comma expected$/);
+test.each([
+  ['{\n "exa": "real-key"\n "tavily": "other"\n}', "line 3, column 2: comma expected"],
+  ['{"exa": real-key}', "line 1, column 9: unexpected text"],
+  ['{"exa"："real-key"}', "line 1, column 7: ： is not ASCII"],
+  ['{"browser": "C:\\Program Files\\chrome.exe"}', "line 1, column 13: a text holds a stray backslash"],
+  ['{"exa": "real-key"', "it ends too early"],
+])("broken JSON, %j, names the file, the place and the cause, and shows no key", async (content, ending) => {
+  const { faults } = await configOf({ [SEARCH_JSON]: content });
+  expect(faults[0].message).toMatch(new RegExp(`search\\.json.*${ending}$`));
 });
 
 test.each(["your-exa-key", "<key>", "tvly-xxxx", "YOUR_API_KEY", "你的密钥"])(

@@ -1,44 +1,40 @@
 import { Failure, type FailureKind } from "../failure.ts";
 
-/** Blanked, not cut, so that a fault's place stays right. */
-const FENCE = /^```(?:json[c5]?)?(?= {0,8}\r?$)/gim;
+/** A Markdown fence around the JSON is blanked, not cut, so that every place stays right. */
+export function withoutFence(text: string): string {
+  return text.replace(/^```(?:json[c5]?)?(?= {0,8}\r?$)/gim, (fence) => " ".repeat(fence.length));
+}
 
-/** JSON as people write it, with comments, trailing commas or a Markdown fence. A fault names its place and cause. */
-export async function parseSavedJson(text: string, name: string, kind: FailureKind): Promise<unknown> {
+/** JSON as people write it: JSON5, with its comments and trailing commas, perhaps fenced. A fault names its place and cause. */
+export async function parseSavedJson(saved: string, name: string, kind: FailureKind): Promise<unknown> {
+  const text = withoutFence(saved);
   try {
     return JSON.parse(text);
   } catch {
-    if (!text.trim()) throw new Failure(kind, `${name} is empty`, { hint: "Check that it is the right file." });
-    // The lenient parser is loaded only for files that need it.
-    const { parse, printParseErrorCode } = await import("jsonc-parser");
-    const errors: Parameters<typeof parse>[1] = [];
-    let value: unknown;
+    const wrongFile = { hint: "Check that it is the right file." };
+    if (!text.trim()) throw new Failure(kind, `${name} is empty`, wrongFile);
+    const { JsonParser, JsonParseError } = await import("@croct/json5-parser");
     try {
-      value = parse(
-        text.replace(FENCE, (fence) => " ".repeat(fence.length)),
-        errors,
-        { allowTrailingComma: true },
-      );
-    } catch (cause) {
-      throw new Failure(kind, `${name} is nested too deeply to read`, {
-        hint: "Check that it is the right file.",
-        cause,
-      });
+      return JsonParser.parse(text).toJSON();
+    } catch (error) {
+      if (!(error instanceof JsonParseError))
+        throw new Failure(kind, `${name} is nested too deeply to read`, wrongFile);
+      const { line, column, index } = error.location.start;
+      const { cause, hint } = faultOf(error.message, text.charAt(index));
+      throw new Failure(kind, `${name} is not valid JSON at line ${line}, column ${column}: ${cause}`, { hint });
     }
-    const [error] = errors;
-    if (!error) return value;
-    const lines = text.slice(0, error.offset).split(/\r\n?|\n/);
-    const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-    const cause = printParseErrorCode(error.error)
-      .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
-      .toLowerCase();
-    const typographic = /[“”‘’'：，\u00a0\u3000]/.test(text.slice(error.offset, error.offset + error.length));
-    throw new Failure(kind, `${name} is not valid JSON at ${place}: ${cause}`, {
-      hint: typographic
-        ? 'Use plain ASCII there: straight double quotes ("), colons, commas and spaces.'
-        : "Mend that place.",
-    });
   }
+}
+
+/** In our own words, since the parser's may quote a key. */
+function faultOf(message: string, character: string): { cause: string; hint: string } {
+  if (character === "") return { cause: "it ends too early", hint: "Close each bracket, or restore what was cut off." };
+  if (/[“”‘’：，]/.test(character))
+    return { cause: `${character} is not ASCII`, hint: 'Use straight double quotes ("), and plain colons and commas.' };
+  if (message.startsWith("Invalid string"))
+    return { cause: "a text holds a stray backslash", hint: "Write \\\\ for each backslash, or use / in a path." };
+  const expected = /^Expected (COMMA|COLON),/.exec(message)?.[1]?.toLowerCase();
+  return { cause: expected ? `${expected} expected` : "unexpected text", hint: "Mend that place." };
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
