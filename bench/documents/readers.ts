@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
-import { markdownTable } from "../../content-extract/src/formats/table.ts";
 import { extractDocument } from "../../content-extract/src/index.ts";
+import { table } from "../../shared/markdown/write.ts";
 
 /** A file's Markdown. A reader that throws is scored as if it gave none. */
 export type Reader = (path: string) => Promise<string>;
@@ -46,8 +46,6 @@ export const OFFICE_PEERS: Record<string, Reader> = {
     const sheets = await (await import("read-excel-file/node")).default(path);
     const textOf = (cell: unknown): string =>
       cell instanceof Date ? cell.toISOString().slice(0, 10) : `${cell ?? ""}`;
-    return sheets
-      .map(({ sheet, data }) => `## ${sheet}\n\n${markdownTable(data.map((row) => row.map(textOf)))}`)
-      .join("\n\n");
+    return sheets.map(({ sheet, data }) => `## ${sheet}\n\n${table(data.map((row) => row.map(textOf)))}`).join("\n\n");
   },
 };

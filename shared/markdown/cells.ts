@@ -40,7 +40,12 @@ export function rowsOf(markdown: string, table: Span): Span[][] {
   return rows;
 }
 
+/** A cell's inline Markdown, as it was given to `table`. */
+export function cellMarkdown(markdown: string, { start, end }: Span): string {
+  return markdown.slice(start, end).replaceAll("\\|", "|");
+}
+
 /** A cell as a reader sees it. */
-export function cellText(markdown: string, { start, end }: Span): string {
-  return plainText(markdown.slice(start, end).replaceAll("\\|", "|"));
+export function cellText(markdown: string, cell: Span): string {
+  return plainText(cellMarkdown(markdown, cell));
 }

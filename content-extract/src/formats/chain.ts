@@ -26,7 +26,9 @@ async function convertAnywhere(input: DocumentInput, options: ChainOptions, sign
 }
 
 /** Throws `needs_ocr` for an image, and for a PDF that is nearly all scans. */
-async function withoutOcr({ content, unreadable }: Converted): Promise<Content> {
+async function withoutOcr({ content, unreadable, pictures }: Converted): Promise<Content> {
+  if (pictures?.length)
+    return (await import("./ocr/with-pictures.ts")).withPicturesUnread(content, pictures, "OCR was not used.");
   if (!unreadable) return content;
   if (!content.page_count) throw new Failure("needs_ocr", "This is an image, whose text needs OCR");
   return (await import("./pdf/read-pdf.ts")).withoutOcr({ content, unreadable });
@@ -39,7 +41,9 @@ async function ocrIfNeeded(
   converted: Converted,
   options: ChainOptions,
 ): Promise<Content> {
-  const { content, unreadable } = converted;
+  const { content, unreadable, pictures } = converted;
+  if (pictures?.length && options.ocr !== "off")
+    return (await import("./ocr/with-pictures.ts")).withPictures(ctx, { bytes, content, pictures }, options);
   const isForced = options.ocr === "force";
   if (!unreadable || options.ocr === "off") return withoutOcr(converted);
   const typed = isForced || options.isScan ? undefined : await withoutOcr(converted);

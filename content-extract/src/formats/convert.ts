@@ -3,28 +3,23 @@ import { Failure } from "../../../shared/failure.ts";
 import { inline, printable } from "../../../shared/output/markdown.ts";
 import { decodeIfText } from "../../../shared/text/decode.ts";
 import type { Content, ConvertOptions } from "./content.ts";
-import type { Source } from "./format.ts";
+import type { DocumentInput, LeftToOcr, Read, Source } from "./format.ts";
 import { formatOf } from "./registry.ts";
 
-export interface DocumentInput {
-  bytes: Uint8Array;
-  url: string;
-  contentType?: string;
-}
+export type { DocumentInput };
 
-export interface Converted {
+export interface Converted extends LeftToOcr {
   content: Content;
   /** Sites send their refusals in this format. */
   carriesWalls?: boolean;
   /** The markup, if it was HTML. */
   html?: string;
-  /** Set for a document that OCR could read: the pages, from 1, that nothing else can. */
-  unreadable?: number[];
 }
 
 /** The caller's process holds the text several times over while it stores and searches it. */
 export const MOST_TEXT_CHARS = 50_000_000;
 
+const DEEPEST_PART = 5;
 const TAG_CHARACTERS = /\udb40[\udc00-\udc7f]/g;
 
 export async function openSource(input: DocumentInput, encoding?: string): Promise<Source> {
@@ -43,7 +38,7 @@ export async function openSource(input: DocumentInput, encoding?: string): Promi
 }
 
 /** Any supported source as Markdown. Every rung's output, every file and the library's callers come through here. */
-export async function convert(source: Source, options: ConvertOptions): Promise<Converted> {
+export async function convert(source: Source, options: ConvertOptions, depth = 0): Promise<Converted> {
   const format = formatOf(source);
   if (!format) {
     throw new Failure(
@@ -54,13 +49,18 @@ export async function convert(source: Source, options: ConvertOptions): Promise<
       },
     );
   }
-  const { unreadable, ...content } = await format.convert(source, options);
+  const convertPart = async (part: DocumentInput): Promise<Read> => {
+    if (depth >= DEEPEST_PART) throw new Failure("too_large", `Files lie over ${DEEPEST_PART} deep inside one another`);
+    const { content, unreadable, pictures } = await convert(await openSource(part), options, depth + 1);
+    return { ...content, unreadable, pictures };
+  };
+  const { unreadable, pictures, ...content } = await format.convert(source, { ...options, convertPart });
   if (content.markdown.length > MOST_TEXT_CHARS) {
     throw new Failure("too_large", `The document has over ${MOST_TEXT_CHARS / 1e6} million characters of text`, {
       hint: "Split it, then pass the parts.",
     });
   }
-  const encoding = content.encoding ?? source.guessed;
+  const encoding = content.encoding ?? (format.ignoresText ? undefined : source.guessed);
   const hidden = (content.hidden_chars ?? 0) + (content.markdown.match(TAG_CHARACTERS)?.length ?? 0);
   const field = (value: string | undefined): string | undefined => inline(value ?? "", 500) || undefined;
   const cleaned = {
@@ -80,7 +80,7 @@ export async function convert(source: Source, options: ConvertOptions): Promise<
     }),
   };
   const html = format.name === "html" ? source.text : undefined;
-  return { content: cleaned, carriesWalls: format.carriesWalls, html, unreadable };
+  return { content: cleaned, carriesWalls: format.carriesWalls, html, unreadable, pictures };
 }
 
 export async function convertHere(input: DocumentInput, options: ConvertOptions): Promise<Converted> {

@@ -1,5 +1,6 @@
 import type { Decoded } from "../../../shared/text/decode.ts";
 import type { Content, ConvertOptions } from "./content.ts";
+import type { EmbeddedPicture } from "./embedded-pictures.ts";
 
 /** Some bytes, and everything that hints at what they are. `text` is empty when they are not text. */
 export interface Source extends Decoded {
@@ -12,6 +13,26 @@ export interface Source extends Decoded {
   extension: string;
   /** What the first bytes say that it is, as a usual extension. A text may start like a picture: "BMW", "GIF". */
   fileType: string | undefined;
+}
+
+export interface DocumentInput {
+  bytes: Uint8Array;
+  url: string;
+  contentType?: string;
+}
+
+/** What only OCR could add to a document. */
+export interface LeftToOcr {
+  /** Set for a document that OCR could read: the pages, from 1, that nothing else can. */
+  unreadable?: number[];
+  pictures?: EmbeddedPicture[];
+}
+
+export type Read = Content & LeftToOcr;
+
+export interface FormatOptions extends ConvertOptions {
+  /** Reads a file that lies inside this one, whatever its format. */
+  convertPart(part: DocumentInput): Promise<Read>;
 }
 
 /** One kind of file. A new one is a file like its neighbours and a line in registry.ts. */
@@ -27,8 +48,10 @@ export interface Format {
   carriesWalls?: boolean;
   /** A few of its bytes can stand for gigabytes or hours of work, so it is never converted in the caller's process. */
   unpacks?: boolean;
+  /** It reads the bytes, so a guess at their encoding is not reported. */
+  ignoresText?: boolean;
   /** Load a heavy parser in here, with `await import()`. */
-  convert(source: Source, options: ConvertOptions): Promise<Content & { unreadable?: number[] }>;
+  convert(source: Source, options: FormatOptions): Promise<Read>;
 }
 
 /** The name of the first element, past any XML declaration, doctype and comments. */

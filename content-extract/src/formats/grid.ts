@@ -1,5 +1,5 @@
 // The one way from cells with spans to a Markdown table, for HTML, Office, PDF and CSV alike.
-import { markdownTable } from "./table.ts";
+import { table } from "../../../shared/markdown/write.ts";
 
 /** A block of places that one cell covers. Its text is in the top left place. */
 export interface Merge {
@@ -109,5 +109,5 @@ export function writeGrid(grid: Grid, headerRows = 1): string {
   const isWhole = (row: string[]): boolean => row.length === width && !grid.merges?.length;
   const body = grid.rows.slice(depth).flatMap((row) => (row.some(isFilled) ? [isWhole(row) ? row : padded(row)] : []));
   const rows = depth > 0 && !header.some(isFilled) ? body : [header, ...body];
-  return rows.some((row) => row.some(isFilled)) ? markdownTable(rows) : "";
+  return rows.some((row) => row.some(isFilled)) ? table(rows) : "";
 }

@@ -6,6 +6,8 @@ import type { Format, Source } from "./format.ts";
 import { html } from "./html.ts";
 import { image } from "./image.ts";
 import { json } from "./json.ts";
+import { lfsPointer } from "./lfs-pointer.ts";
+import { mail } from "./mail.ts";
 import { markdown } from "./markdown.ts";
 import { mhtml } from "./mhtml.ts";
 import { notebook } from "./notebook.ts";
@@ -16,9 +18,11 @@ import { videoPage } from "./video-page.ts";
 
 /** Where two formats claim a source on the same grounds, the earlier wins. */
 const FORMATS: readonly Format[] = [
+  mail,
   office,
   image,
   pdf,
+  lfsPointer,
   mhtml,
   feed,
   code,

@@ -1,3 +1,4 @@
+import { escapedLineStarts } from "../../../shared/markdown/write.ts";
 import { paragraphs } from "../../../shared/output/markdown.ts";
 import { type Grid, isFilled, type Merge, writeGrid } from "./grid.ts";
 
@@ -65,7 +66,7 @@ function compacted({ rows, merges = [] }: Grid): Grid {
 export function writeSheet(sheet: Grid, separator = " "): string {
   const { rows, merges = [] } = compacted(sheet);
   const headerAt = headerIndex({ rows, merges });
-  const titles = rows.slice(0, headerAt).map((row) => row.filter(isFilled).join(separator).replace(/^#/, "\\#"));
+  const titles = rows.slice(0, headerAt).map((row) => escapedLineStarts(row.filter(isFilled).join(separator)));
   const below = merges.flatMap((merge) => (merge.top < headerAt ? [] : [{ ...merge, top: merge.top - headerAt }]));
   return paragraphs(...titles, writeGrid({ rows: rows.slice(headerAt), merges: below }));
 }

@@ -1,25 +1,27 @@
 import { availableParallelism } from "node:os";
-import { imageMeta } from "image-meta";
 import pLimit from "p-limit";
 import pMap from "p-map";
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { remainingMs, untilAborted, within } from "../../../../shared/deadline.ts";
-import { Failure } from "../../../../shared/failure.ts";
+import type { Failure } from "../../../../shared/failure.ts";
 import { digest } from "../../../../shared/state/digest.ts";
 import type { Shelf } from "../../../../shared/state/store.ts";
 import { SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
 import { inConverter } from "../converter/client.ts";
+import { checkedImage, type EmbeddedPicture } from "../embedded-pictures.ts";
 import { Recognised, readHocr } from "./hocr.ts";
 import { recognise, type Tesseract } from "./tesseract.ts";
 
 /** Under the minute after which many hosts end a tool call. */
 export const OCR_MS = 45_000;
 export const OCR_PAGES_AT_ONCE = 3;
-/** A phone's largest photograph. */
-export const MOST_IMAGE_PIXELS = 52_000_000;
 /** Below this confidence the words are noise: a photograph, a page upside down, or another language. */
 export const LEAST_CONFIDENCE = 55;
+/** Below this confidence, a word or two of each line is wrong. */
+export const FAIR_CONFIDENCE = 80;
+export const LANGUAGE_HINT =
+  "If it is in another language, name that with --ocr-language; doctor lists those installed.";
 const DPI = 300;
 /** Left of the caller's own deadline, to answer in. */
 const ANSWER_MS = 1000;
@@ -38,6 +40,8 @@ export interface Scan {
   bytes: Uint8Array;
   /** Else it is an image, and its own only page. */
   isPdf: boolean;
+  /** If given, these are its pages. */
+  pictures?: readonly EmbeddedPicture[];
   tesseract: Tesseract;
   languages: string;
 }
@@ -50,23 +54,15 @@ export interface PagesRead {
   failure?: Failure;
 }
 
-function checkedImage(bytes: Uint8Array): Uint8Array {
-  let pixels: number;
-  try {
-    const { width = 0, height = 0 } = imageMeta(bytes);
-    pixels = width * height;
-  } catch (cause) {
-    throw new Failure("bad_reply", "The image is damaged or cut short", { hint: "Get the file again.", cause });
-  }
-  if (pixels <= MOST_IMAGE_PIXELS) return bytes;
-  throw new Failure("too_large", `The image has over ${MOST_IMAGE_PIXELS / 1e6} million pixels`, {
-    hint: "Scale it down, or cut it into parts.",
-  });
+async function pictureOf(ctx: Context, { bytes, isPdf, pictures }: Scan, page: number): Promise<Uint8Array> {
+  if (isPdf) return inConverter(ctx.signal, "drawPage", bytes, page);
+  const { bytes: own = bytes, isStrip } = pictures?.[page - 1] ?? {};
+  return isStrip ? own : checkedImage(own);
 }
 
 async function readPage(ctx: Context, scan: Scan, page: number): Promise<Recognised> {
-  const { bytes, isPdf, tesseract, languages } = scan;
-  const picture = isPdf ? await inConverter(ctx.signal, "drawPage", bytes, page) : checkedImage(bytes);
+  const { isPdf, tesseract, languages } = scan;
+  const picture = await pictureOf(ctx, scan, page);
   const read = async (turn: boolean): Promise<Recognised> =>
     readHocr(await recognise(ctx, tesseract, picture, { languages, dpi: isPdf ? DPI : undefined, turn }));
   const first = await read(false);

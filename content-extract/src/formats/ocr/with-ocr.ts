@@ -5,16 +5,13 @@ import { inline, paragraphs, printable } from "../../../../shared/output/markdow
 import type { Content, OcrOptions } from "../content.ts";
 import { formatPages } from "../page-markers.ts";
 import type { Recognised } from "./hocr.ts";
-import { LEAST_CONFIDENCE, readPages } from "./read-pages.ts";
+import { FAIR_CONFIDENCE, LANGUAGE_HINT, LEAST_CONFIDENCE, readPages } from "./read-pages.ts";
 import { languagesFor, type Tesseract } from "./tesseract.ts";
 
-/** Below this confidence, a word or two of each line is wrong. */
-const FAIR_CONFIDENCE = 80;
 /** Of --pages. */
 const LONGEST_LIST = 400;
 /** Of pipes, or of aligned text where its cells are unsure. */
 const TABLE = /^(?:\| --- |```text$)/m;
-const LANGUAGE_HINT = "If it is in another language, name that with --ocr-language; doctor lists those installed.";
 
 const listed = (pages: readonly number[]): string => inline(formatPages(pages), 100);
 

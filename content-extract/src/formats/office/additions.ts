@@ -1,5 +1,8 @@
 // anydoc reads the file. What it drops is gathered here, and put back into its Markdown.
+import { heading } from "../../../../shared/markdown/write.ts";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
+import type { Grid } from "../grid.ts";
+import type { Showings } from "./pictures.ts";
 
 export interface Comment {
   author?: string;
@@ -9,27 +12,36 @@ export interface Comment {
 }
 
 export interface Section {
-  /** A sheet's. */
+  /** A sheet's, or a chapter's file. */
   name?: string;
   hidden?: boolean;
   /** What stands beside a sheet's cells: charts and text boxes. */
   asides?: string[];
+  grid?: Grid;
+  /** The file has cells for this sheet, whether or not they were read. */
+  hasCells?: boolean;
   comments: Comment[];
 }
 
 export interface Additions {
-  /** The sheets or slides, in order. */
+  /** The sheets, slides or chapters that the file lists, in order. */
   sections: Section[];
   /** On the document as a whole. */
   comments: Comment[];
   notes: string[];
+  /** What the file lists and our text lacks, in whole or in part. */
+  lost: string[];
+  /** The distinct running headers and footers. */
+  headers: Set<string>;
+  footers: Set<string>;
+  showings: Showings;
   /** A stand-in to write into the file, which anydoc passes through as text and `restore` turns into this Markdown. */
   token(markdown: string): string;
   restore(markdown: string): string;
 }
 
 /** Unicode keeps these code points for a program's own use, so no document holds them. */
-export const [TOKEN_START, TOKEN_END, SLIDE_START] = ["\ufdd0", "\ufdd1", "\ufdd2"];
+export const [TOKEN_START, TOKEN_END, SECTION_START, TOKEN_NUMERAL] = ["\ufdd4", "\ufdd5", "\ufdd2", "\ufdd3"];
 const TOKEN = new RegExp(`${TOKEN_START}(\\d+)${TOKEN_END}`, "g");
 
 export function createAdditions(): Additions {
@@ -38,10 +50,25 @@ export function createAdditions(): Additions {
     sections: [],
     comments: [],
     notes: [],
+    lost: [],
+    headers: new Set(),
+    footers: new Set(),
+    showings: new Map(),
     token: (markdown) => `${TOKEN_START}${held.push(markdown) - 1}${TOKEN_END}`,
     restore: (markdown) =>
       markdown.replace(TOKEN, (_, index: string) => held[Number(index)] ?? "").replace(/<\/(su[bp])><\1>/g, ""),
   };
+}
+
+/** A paragraph of this text marks where a slide or a chapter starts, which anydoc does not. */
+export function sectionStart(number: number): string {
+  return `${SECTION_START}${number}${SECTION_START}`;
+}
+
+/** Keeps a running header or footer, unless it only numbers the pages. */
+export function addRunning(kept: Set<string>, text: string): void {
+  const line = inline(text);
+  if (/[\p{L}\p{N}]/u.test(line.replace(/\b(?:page|of)\b|[第页頁共]|^\W*\d{1,4}\W*$/giu, ""))) kept.add(line);
 }
 
 /** Raised and lowered text is kept apart, or 10⁶ would read as 106. */
@@ -61,5 +88,5 @@ export function renderComments(comments: readonly Comment[]): string {
 
 export function withComments(markdown: string, comments: readonly Comment[]): string {
   const list = renderComments(comments);
-  return list ? paragraphs(markdown.trimEnd(), "## Comments", list) : markdown;
+  return list ? paragraphs(markdown.trimEnd(), heading(2, "Comments"), list) : markdown;
 }

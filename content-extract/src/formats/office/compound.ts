@@ -1,8 +1,9 @@
 // The little that is needed of Office's binary formats, by [MS-DOC] and [MS-PPT].
 import CFB from "cfb";
 import { decode } from "../../../../shared/text/decode.ts";
-import type { Additions } from "./additions.ts";
-import { slideStart } from "./slides.ts";
+import { type Additions, addRunning } from "./additions.ts";
+import { type OfficeBlock, wordsOf } from "./document-tree.ts";
+import type { Sections } from "./sections.ts";
 
 export type Streams = (name: string) => Buffer | undefined;
 
@@ -17,7 +18,10 @@ export function openCompound(file: Buffer): Streams {
 export const textOf = (bytes: Buffer, isWide: boolean): string =>
   decode(bytes, "", isWide ? "utf-16le" : "latin1").text;
 
-export function prepareOldWord(streams: Streams, { comments, notes }: Additions): void {
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are Word's marks
+const FIELD = /\x13([^\x13-\x15]*)(?:\x14([^\x13\x15]*))?\x15/g;
+
+export function prepareOldWord(streams: Streams, { comments, notes, headers }: Additions): void {
   const main = streams("WordDocument");
   const table = main && streams(main.readUInt16LE(0x0a) & 0x200 ? "1Table" : "0Table");
   if (!main || !table) return;
@@ -32,9 +36,10 @@ export function prepareOldWord(streams: Streams, { comments, notes }: Additions)
   if (hasMark("482a01"))
     notes.push("Raised text is not marked in a .doc, so that 10⁶ reads as 106. Save it as .docx to keep it.");
 
-  // The comments follow the body, footnotes and headers in one run of text, which is stored in pieces.
-  const start = [0x4c, 0x50, 0x54].reduce((sum, at) => sum + main.readUInt32LE(at), 0);
-  const end = start + main.readUInt32LE(0x5c);
+  // The headers and comments follow the body and footnotes in one run of text, which is stored in pieces.
+  const start = main.readUInt32LE(0x4c) + main.readUInt32LE(0x50);
+  const headerChars = main.readUInt32LE(0x54);
+  const end = start + headerChars + main.readUInt32LE(0x5c);
   let at = main.readUInt32LE(0x1a2);
   while (table[at] === 1) at += 3 + table.readUInt16LE(at + 1);
   const count = (table.readUInt32LE(at + 1) - 4) / 12;
@@ -48,7 +53,12 @@ export function prepareOldWord(streams: Streams, { comments, notes }: Additions)
     if (next > start && first < end)
       text += textOf(main.subarray(offsetOf(Math.max(first, start)), offsetOf(Math.min(next, end))), isWide);
   }
-  for (const comment of text.split("\x05")) comments.push({ text: comment });
+  // Between these marks stand a field's code, such as PAGE, and what it last showed.
+  const withoutCounters = text
+    .slice(0, headerChars)
+    .replace(FIELD, (_, code: string, shown = "") => (/PAGE/.test(code) ? "" : shown));
+  for (const line of withoutCounters.split("\r")) addRunning(headers, line);
+  for (const comment of text.slice(headerChars).split("\x05")) comments.push({ text: comment });
 }
 
 interface PptRecord {
@@ -102,8 +112,8 @@ function slideRecords(stream: Buffer): PptRecord[][] {
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
 
-/** Marks where each slide starts in anydoc's Markdown, by whose words each block holds. */
-export function markOldSlides(markdown: string, streams: Streams, { sections }: Additions): string {
+/** Parts anydoc's blocks into slides, by whose words each holds. */
+export function splitOldSlides(blocks: readonly OfficeBlock[], streams: Streams, { sections }: Additions): Sections {
   const unmatched = slideRecords(streams("PowerPoint Document") ?? Buffer.alloc(0)).map((records) => {
     const comments = records
       .filter(({ type }) => type === 12000)
@@ -123,22 +133,31 @@ export function markOldSlides(markdown: string, streams: Streams, { sections }: 
       records.map(({ type, data }) => (type === 4000 || type === 4008 ? textOf(data, type === 4000) : "")).join(""),
     );
   });
-  const lines: string[] = [];
+  const slides: Sections = new Map([0, ...unmatched.keys(), unmatched.length].map((number) => [number, []]));
   let started = 0;
-  const startUpTo = (count: number): void => {
-    while (started < count) lines.push("", slideStart(++started), "");
-  };
-  for (const line of markdown.split("\n")) {
-    const words = line.startsWith(">") ? "" : lettersOf(line.replace(/^\s*(?:- )?\w{1,4}[.)] |\]\([^)]*\)|<br>/g, ""));
-    const slide = words ? unmatched.findIndex((text, index) => index >= started - 1 && text.includes(words)) : -1;
-    // A line that no slide nearby holds may be a field, such as a date, that a far one holds by chance.
-    const skipsText = unmatched.slice(started, Math.max(0, slide)).some((text) => text.length > 30);
-    if (slide >= 0 && !skipsText) {
-      unmatched[slide] = unmatched[slide]?.replace(words, "") ?? "";
-      startUpTo(slide + 1);
+  // The bullets of slides without titles come as one list.
+  const apart = (block: OfficeBlock): OfficeBlock[] =>
+    block.list?.items.map((item, at) => ({
+      ...block,
+      list: block.list && { ...block.list, start: block.list.start + at, items: [item] },
+    })) ?? [block];
+  for (const whole of blocks) {
+    let last: OfficeBlock | undefined;
+    for (const block of apart(whole)) {
+      const before = started;
+      for (const words of block.blocks ? [] : wordsOf(block).map(lettersOf).filter(Boolean)) {
+        const slide = unmatched.findIndex((text, index) => index >= started - 1 && text.includes(words));
+        // A line that no slide nearby holds may be a field, such as a date, that a far one holds by chance.
+        if (slide < 0 || unmatched.slice(started, slide).some((text) => text.length > 30)) continue;
+        unmatched[slide] = unmatched[slide]?.replace(words, "") ?? "";
+        started = slide + 1;
+      }
+      if (last?.list && started === before) last.list.items.push(...(block.list?.items ?? []));
+      else {
+        last = block;
+        slides.get(started)?.push(block);
+      }
     }
-    lines.push(line);
   }
-  startUpTo(unmatched.length);
-  return lines.join("\n");
+  return slides;
 }

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { decodeXML } from "entities";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
+import { writeGrid } from "../grid.ts";
 import { htmlToMarkdown } from "../html/fragment.ts";
-import { markdownTable } from "../table.ts";
-import { type Additions, type Comment, shifted } from "./additions.ts";
+import { type Additions, addRunning, type Comment, sectionStart, shifted } from "./additions.ts";
 import { type Package, parseXml } from "./package.ts";
-import { slideStart } from "./slides.ts";
+import { noteShowings } from "./pictures.ts";
 
 const ANNOTATION = /<(office(?:ooo)?:annotation)[ >].*?<\/\1>/gs;
 const OBJECT = /<draw:object [^>]*?xlink:href="([^"]+)"[^>]*?(?:\/>|>.*?<\/draw:object>)(?:<draw:image [^>]*\/>)?/gs;
@@ -47,7 +47,7 @@ function objectOf(pack: Package, href: string, withFigures: boolean): string {
         .map((cell) => $(cell).children("text\\:p").text()),
     );
   const title = `Chart: ${inline($("chart\\:chart > chart\\:title").text()) || "untitled"}`;
-  return withFigures ? `\n\n${paragraphs(title, markdownTable(rows))}\n\n` : title;
+  return withFigures ? `\n\n${paragraphs(title, writeGrid({ rows }))}\n\n` : title;
 }
 
 function mendText(xml: string, additions: Additions): string {
@@ -84,15 +84,32 @@ export function prepareOpenDocument(pack: Package, additions: Additions, kind: s
     const bare = takeComments(xml, comments);
     if (kind === "ods") {
       const asides = Array.from(xml.matchAll(OBJECT), ([, href = ""]) => objectOf(pack, href, false));
-      additions.sections.push({ name: decodeXML(/table:name="([^"]*)"/.exec(xml)?.[1] ?? ""), asides, comments });
+      additions.sections.push({
+        name: decodeXML(/table:name="([^"]*)"/.exec(xml)?.[1] ?? ""),
+        asides,
+        comments,
+        hasCells: /<text:p[ >][^<]/.test(bare),
+      });
       return bare;
     }
     // As a title, since anydoc puts those first.
-    const start = `<draw:frame presentation:class="title"><draw:text-box><text:p>${slideStart(additions.sections.push({ comments }))}</text:p></draw:text-box></draw:frame>`;
+    const start = `<draw:frame presentation:class="title"><draw:text-box><text:p>${sectionStart(additions.sections.push({ comments }))}</text:p></draw:text-box></draw:frame>`;
     return withObjects(bare).replace(/^<draw:page [^>]*?(\/?)>/, (tag, isEmpty) =>
       isEmpty ? `${tag.slice(0, -2)}>${start}</draw:page>` : tag + start,
     );
   };
+  noteShowings(pack, "content.xml", additions.showings);
+  const $ = pack.xml(kind === "odt" ? "styles.xml" : "");
+  $("text\\:page-number, text\\:page-count").remove();
+  $("text\\:tab, text\\:s").replaceWith(" ");
+  for (const part of $("style\\:master-page").children()) {
+    const text = $(part)
+      .find("text\\:p")
+      .toArray()
+      .map((line) => $(line).text())
+      .join(" ");
+    addRunning(part.name.includes("header") ? additions.headers : additions.footers, text);
+  }
   pack.edit("content.xml", (whole) => {
     const xml = mendText(whole, additions);
     if (kind === "odt") return withObjects(takeComments(xml, additions.comments));

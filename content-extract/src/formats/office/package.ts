@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { type CheerioAPI, load } from "cheerio/slim";
-import { unzipSync, zipSync } from "fflate";
+import { type UnzipFileInfo, unzipSync, zipSync } from "fflate";
 import { Failure } from "../../../../shared/failure.ts";
 import { formatBytes } from "../../../../shared/net/reply.ts";
 
-/** Pictures and other media do not count, and are never unpacked. */
+/** Pictures and other media are unpacked only when asked for, and count apart. */
 export const MOST_UNPACKED_BYTES = 300e6;
 export const MOST_PARTS = 20_000;
 const MEDIA =
@@ -15,11 +15,13 @@ export interface Package {
   names: string[];
   bytes(name: string): Buffer;
   text(name: string): string;
+  /** A picture. It is empty once the pictures asked for are too large together. */
+  media(name: string): Uint8Array;
   xml(name: string): CheerioAPI;
   /** The parts that this one refers to. `type` is the last word of the relationship's. */
   related(name: string): { id: string; type: string; name: string }[];
   edit(name: string, change: (xml: string) => string): void;
-  /** The file, with the edits. */
+  /** The file, with the edits, and with a few bytes in place of each of its media. */
   packed(): Uint8Array;
 }
 
@@ -41,8 +43,14 @@ function checkSize(file: Uint8Array): void {
 
 export function openPackage(file: Uint8Array): Package {
   checkSize(file);
-  const parts = new Map(Object.entries(unzipSync(file, { filter: ({ name }) => !MEDIA.test(name) })));
-  let isEdited = false;
+  const standIns: Record<string, Uint8Array> = {};
+  const isPart = ({ name }: { name: string }): boolean => {
+    // Unlike bytes for each, or anydoc might take them for one.
+    if (MEDIA.test(name)) standIns[name] = Buffer.from(name);
+    return !MEDIA.test(name);
+  };
+  const parts = new Map(Object.entries(unzipSync(file, { filter: isPart })));
+  let room = MOST_UNPACKED_BYTES;
   const bytes = (name: string): Buffer => {
     const part = parts.get(name) ?? new Uint8Array();
     return Buffer.from(part.buffer, part.byteOffset, part.length);
@@ -54,6 +62,12 @@ export function openPackage(file: Uint8Array): Package {
     bytes,
     text,
     xml,
+    media(wanted) {
+      const filter = ({ name, originalSize }: UnzipFileInfo): boolean => name === wanted && originalSize <= room;
+      const picture = unzipSync(file, { filter })[wanted] ?? new Uint8Array();
+      room -= picture.length;
+      return picture;
+    },
     related(name) {
       const folder = posix.dirname(name);
       const $ = xml(posix.join(folder, "_rels", `${posix.basename(name)}.rels`));
@@ -68,11 +82,9 @@ export function openPackage(file: Uint8Array): Package {
     edit(name, change) {
       const before = text(name);
       const after = change(before);
-      if (after === before) return;
-      parts.set(name, Buffer.from(after));
-      isEdited = true;
+      if (after !== before) parts.set(name, Buffer.from(after));
     },
-    packed: () => (isEdited ? zipSync(Object.fromEntries(parts), { level: 0 }) : file),
+    packed: () => zipSync({ ...Object.fromEntries(parts), ...standIns }, { level: 0 }),
   };
 }
 

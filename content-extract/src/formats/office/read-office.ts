@@ -1,19 +1,29 @@
 import { codeOf, Failure, messageOf } from "../../../../shared/failure.ts";
 import { INSTALL_ROOT } from "../../../../shared/install-root.ts";
-import { inline } from "../../../../shared/output/markdown.ts";
+import { blocksOf } from "../../../../shared/markdown/blocks.ts";
+import { escapedInline } from "../../../../shared/markdown/write.ts";
+import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
 import type { Content } from "../content.ts";
+import type { EmbeddedPicture } from "../embedded-pictures.ts";
+import type { Read } from "../format.ts";
 import { type Additions, createAdditions, withComments } from "./additions.ts";
-import { markOldSlides, openCompound, prepareOldWord } from "./compound.ts";
+import { prepareBook } from "./chapters.ts";
+import { openCompound, prepareOldWord, type Streams, splitOldSlides } from "./compound.ts";
+import { wordsOf, writerOf } from "./document-tree.ts";
+import { withNumerals } from "./numbering.ts";
 import { prepareOldExcel, withOldNumbersShown } from "./old-sheets.ts";
 import { prepareOpenDocument } from "./open-document.ts";
-import { openPackage, type Package } from "./package.ts";
-import { prepareExcel, renderSheets } from "./sheets.ts";
+import { mainPart, openPackage, type Package } from "./package.ts";
+import { pictureMarker } from "./pictures.ts";
+import { splitSections } from "./sections.ts";
+import { readSheets, renderSheets } from "./sheets.ts";
 import { preparePowerPoint, renderSlides } from "./slides.ts";
 import { prepareRtf, prepareWord } from "./word.ts";
+import { readWorkbook } from "./workbook.ts";
 
 const PREPARE_PACKAGE: Readonly<Record<string, (pack: Package, additions: Additions, kind: string) => void>> = {
   docx: prepareWord,
-  xlsx: prepareExcel,
+  epub: prepareBook,
   pptx: preparePowerPoint,
   odt: prepareOpenDocument,
   ods: prepareOpenDocument,
@@ -76,27 +86,16 @@ function isUnclosed(rtf: Buffer): boolean {
   return braces.replaceAll("}", "").length * 2 > braces.length;
 }
 
-function tidy(markdown: string): string {
-  return (
-    markdown
-      // Links within the file, and their targets.
-      .replace(/<a id="[^"]*"><\/a>(?:\n\n)?/g, "")
-      .replace(/(?<!!)\[((?:[^[\]\\]|\\.){0,500})\]\(#[^()\s]*\)/g, "$1")
-      // A chart keeps 4.4 as 4.4000000000000004.
-      .replace(/(?<=\| )-?\d+\.\d*?(?:0{8}|9{8})\d{1,8}(?= \|)/g, (number) =>
-        number.length > 16 ? `${Number(Number(number).toPrecision(15))}` : number,
-      )
-  );
+interface Opened {
+  file: Buffer;
+  pack: Package | undefined;
+  streams: Streams | undefined;
+  additions: Additions;
+  pictures: EmbeddedPicture[];
 }
 
-async function read(file: Buffer, container: string | undefined): Promise<Content> {
-  const additions = createAdditions();
-  const streams = container === "cfb" ? openCompound(file) : undefined;
-  const isZip = !streams && container !== "rtf";
-  if (streams?.("EncryptedPackage") || (isZip && file.readUInt8(6) & 1)) throw locked();
-  const pack = isZip ? openPackage(file) : undefined;
-  if (pack && isLocked(pack)) throw locked();
-
+/** The body of anything but an .xlsx. */
+async function throughAnydoc({ file, pack, streams, additions, pictures }: Opened): Promise<string> {
   const anydoc = await import("@firecrawl/anydoc").catch((cause: unknown) => {
     throw unread(
       `Office files are read locally by the optional package @firecrawl/anydoc, which is not installed (\`npm install\` in ${INSTALL_ROOT} adds it) or has no build for this system`,
@@ -109,33 +108,103 @@ async function read(file: Buffer, container: string | undefined): Promise<Conten
   if (!format) throw unread("The file is damaged, or of a kind that is not read locally");
   const kind: string = format;
   if (pack) PREPARE_PACKAGE[kind]?.(pack, additions, kind);
+  if (book) unlessMalformed(additions, () => prepareOldExcel(book, additions));
+  if (streams && kind === "doc") unlessMalformed(additions, () => prepareOldWord(streams, additions));
   const numbers = book && unlessMalformed(additions, () => withOldNumbersShown(book));
   const prepared = kind === "rtf" ? prepareRtf(file, additions) : (pack?.packed() ?? numbers?.file ?? file);
-  const plain = (numbers?.restore ?? String)(await anydoc.toMarkdownBytes(prepared, format));
-  if (!/[\p{L}\p{N}]/u.test(plain.replace(/\ufdd2\d+/g, "")))
-    throw unread("The file has no text: it is empty, or holds only pictures");
-  if (streams && kind === "doc") unlessMalformed(additions, () => prepareOldWord(streams, additions));
-  if (book) unlessMalformed(additions, () => prepareOldExcel(book, additions));
-  const marked =
-    (streams && kind === "ppt" && unlessMalformed(additions, () => markOldSlides(plain, streams, additions))) || plain;
+  if (kind === "xlsx" || kind === "ods") {
+    const both = {
+      markdown: () => anydoc.toMarkdownBytes(prepared, format),
+      model: () => anydoc.toDocument(prepared, format),
+    };
+    await readSheets(both, additions, numbers?.restore);
+    return renderSheets(additions);
+  }
 
-  const isCut = kind === "rtf" && isUnclosed(file);
-  const render = /^(?:xlsx|ods)$/.test(kind) ? renderSheets : /^(?:pptx?|odp)$/.test(kind) ? renderSlides : String;
+  const document = await anydoc.toDocument(prepared, format);
+  const markPicture = pictureMarker(document, pack, additions.showings, pictures);
+  let slide: number | undefined;
+  // A book's pictures are its cover and its illustrations.
+  const writer = writerOf(
+    document,
+    (id, alt) => (kind === "epub" ? undefined : markPicture(id, alt, slide)),
+    additions.token,
+  );
+  const sections =
+    (streams &&
+      kind === "ppt" &&
+      unlessMalformed(additions, () => splitOldSlides(document.blocks, streams, additions))) ||
+    splitSections(document.blocks);
+  for (const [index, { name }] of additions.sections.entries()) {
+    if (!sections.has(index + 1)) additions.lost.push(name ? `chapter ${inline(name, 60)}` : `slide ${index + 1}`);
+  }
+  const body = /^(?:pptx?|odp)$/.test(kind)
+    ? renderSlides(sections, additions, (blocks, number) => {
+        slide = number || undefined;
+        return writer.write(blocks);
+      })
+    : writer.write([...sections.values()].flat());
+  const hasText =
+    pictures.length > 0 ||
+    [...sections.values()].flat().flatMap(wordsOf).some(hasLetters) ||
+    document.blocks.some(({ text }) => text);
+  return hasText ? paragraphs(body, writer.writeNotes()) : "";
+}
+
+const hasLetters = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** What stands apart from the text goes under the title, if the text opens with one. */
+function withPreface(body: string, preface: string): string {
+  const [first] = preface ? blocksOf(body.slice(0, 2000)) : [];
+  const end = first?.kind === "heading" && first.level === 1 ? first.end : 0;
+  return paragraphs(body.slice(0, end), preface, body.slice(end).trimStart());
+}
+
+async function read(file: Buffer, container: string | undefined): Promise<Read> {
+  const [additions, pictures]: [Additions, EmbeddedPicture[]] = [createAdditions(), []];
+  const streams = container === "cfb" ? openCompound(file) : undefined;
+  const isZip = !streams && container !== "rtf";
+  if (streams?.("EncryptedPackage") || (isZip && file.readUInt8(6) & 1)) throw locked();
+  const pack = isZip ? openPackage(file) : undefined;
+  if (pack && isLocked(pack)) throw locked();
+
+  const isWorkbook = pack && /<(?:\w+:)?workbook[\s>]/.test(pack.bytes(mainPart(pack)).toString("utf8", 0, 1000));
+  if (isWorkbook) readWorkbook(pack, additions);
+  const text = isWorkbook ? renderSheets(additions) : await throughAnydoc({ file, pack, streams, additions, pictures });
+  const { headers, footers, lost } = additions;
+  if (!hasLetters(text))
+    throw unread(
+      lost.length > 0 ? "The file is damaged" : "The file has no text: it is empty, or holds only small pictures",
+    );
+
+  const isCut = container === "rtf" && isUnclosed(file);
   const { description, ...about } = pack ? metadataOf(pack) : { description: undefined };
-  const body = withComments(additions.restore(render(tidy(marked), additions)), additions.comments);
-  const markdown = description
-    ? body.replace(/^(?:# .*\n\n)?/, (title) => `${title}Description: ${inline(description)}\n\n`)
-    : body;
+  const labelled = (label: string, lines: Iterable<string>): string =>
+    paragraphs(...Array.from(lines, (line) => `${label}: ${escapedInline(inline(line))}`));
+  const preface = paragraphs(
+    labelled("Description", description ? [description] : []),
+    labelled("Page header", headers),
+    labelled("Page footer", footers),
+  );
+  const body = withComments(withNumerals(additions.restore(text)), additions.comments);
+  const notes = [
+    isCut && "The file is cut short.",
+    lost.length > 0 &&
+      `The file lists parts that could not be read, or not whole: ${inline(lost.join(", "), 400)}. Save it again, or try --engine mineru.`,
+  ].filter((note) => note !== false);
   return {
     ...about,
-    markdown: markdown.replace(/\n{4,}/g, "\n\n").trim(),
-    partial: isCut,
-    notes: [...(isCut ? ["The file is cut short."] : []), ...additions.notes],
+    markdown: withPreface(body, preface)
+      .replace(/\n{4,}/g, "\n\n")
+      .trim(),
+    partial: notes.length > 0,
+    notes: [...notes, ...additions.notes],
+    pictures,
   };
 }
 
 /** Word, Excel, PowerPoint, OpenDocument, EPUB or RTF. `container` is what the file's first bytes say. */
-export function readOffice(file: Buffer, container: string | undefined): Promise<Content> {
+export function readOffice(file: Buffer, container: string | undefined): Promise<Read> {
   return read(file, container).catch((error: unknown) => {
     throw failureOf(error);
   });

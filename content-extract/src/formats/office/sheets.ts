@@ -1,133 +1,67 @@
-import { escapeUTF8 } from "entities";
+import type { Document } from "@firecrawl/anydoc";
+import { blocksOf } from "../../../../shared/markdown/blocks.ts";
+import { cellMarkdown } from "../../../../shared/markdown/cells.ts";
+import { escapedInline, heading } from "../../../../shared/markdown/write.ts";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
+import type { Grid } from "../grid.ts";
 import { writeSheet } from "../sheet.ts";
-import { type Additions, type Comment, renderComments } from "./additions.ts";
-import { type Show, showOf } from "./number-formats.ts";
-import { mainPart, type Package } from "./package.ts";
+import { type Additions, renderComments } from "./additions.ts";
+import { wordsOf, writerOf } from "./document-tree.ts";
 
-/** A program that writes a formula often leaves its value to Excel. */
-const UNCOMPUTED = ["</f><v/>", "</f><v />", "</f><v></v>", "</f></c>"];
-/** A cell with a style and a number: its tag's prefix, its attributes, its style and its value. */
-const STYLED_NUMBER =
-  /<(\w+:|)c( (?![^>]*\bt="[^n])[^>]*?\bs="(\d+)"[^>]*)(?<!\/)>\s*(?:<\1f\b[^>]*>(?:[^<]*<\/\1f>)?\s*)?<\1v>([-+.\deE]+)<\/\1v>/g;
+/** anydoc's model has the merges, but takes over a kilobyte a cell. Its Markdown takes a tenth of that. */
+export const MOST_MODELLED_CELLS = 200_000;
 
-/** Charts, by their titles, and text boxes. A chart's figures are in the cells. */
-function asidesOf(pack: Package, drawing: string): string[] {
-  const linesOf = (name: string, holder: string): string[] => {
-    const $ = pack.xml(name);
-    return $(holder)
-      .toArray()
-      .map((box) =>
-        inline(
-          $(box)
-            .find("a\\:p, c\\:v")
-            .toArray()
-            .map((line) => $(line).text())
-            .join(" "),
-        ),
-      );
-  };
-  const charts = pack.related(drawing).filter(({ type }) => type === "chart");
-  return [
-    ...linesOf(drawing, "xdr\\:txBody").flatMap((text) => (text ? `Text box: ${text}` : [])),
-    ...charts.map(({ name }) => `Chart: ${linesOf(name, "c\\:title, title").filter(Boolean).join("; ") || "untitled"}`),
-  ];
-}
+/** The grids, each with its sheet's name. anydoc names none where there is one sheet. */
+type Named = [name: string | undefined, grid: Grid][];
 
-function commentsOf(
-  pack: Package,
-  parts: ReturnType<Package["related"]>,
-  people: ReadonlyMap<string | undefined, string | undefined>,
-): Comment[] {
-  const [threads, old] = ["threadedComment", "comments"].map((kind) =>
-    pack.xml(parts.find(({ type }) => type === kind)?.name ?? ""),
-  );
-  if (!threads || !old) return [];
-  const threaded = threads("threadedComment")
-    .toArray()
-    .map((comment) => ({
-      author: people.get(comment.attribs.personId),
-      on: comment.attribs.ref,
-      text: threads(comment).children("text").text(),
-    }));
-  const authors = old("author")
-    .toArray()
-    .map((author) => old(author).text());
-  const plain = old("comment")
-    .toArray()
-    .map((comment) => ({
-      author: authors[Number(comment.attribs.authorId)],
-      on: comment.attribs.ref,
-      text: old(comment).find("t").text(),
-    }));
-  // Each thread has a stand-in of the old kind, for older versions.
-  return [...plain.filter(({ on }) => !threaded.some((comment) => comment.on === on)), ...threaded];
-}
-
-/** For each style of cell, how it shows a number. */
-function showsOf(pack: Package, workbook: string): (Show | undefined)[] {
-  const $ = pack.xml(pack.related(workbook).find(({ type }) => type === "styles")?.name ?? "");
-  const formats = $("numFmts, x\\:numFmts").children().toArray();
-  const codes = new Map(formats.map(({ attribs }) => [Number(attribs.numFmtId), attribs.formatCode ?? ""]));
-  const startsIn1904 = /\bdate1904="(?:1|true)"/.test(pack.text(workbook));
-  const styles = $("cellXfs, x\\:cellXfs").children().toArray();
-  return styles.map(({ attribs }) => showOf(Number(attribs.numFmtId), codes, startsIn1904));
-}
-
-function withNumbersShown(sheet: string, shows: readonly (Show | undefined)[]): string {
-  return sheet.replace(STYLED_NUMBER, (cell, x: string, attributes: string, style: string, value: string) => {
-    const text = shows[Number(style)]?.(Number(value));
-    if (!text) return cell;
-    return `<${x}c${attributes.replace(' t="n"', "")} t="str"><${x}v>${escapeUTF8(text)}</${x}v>`;
+function fromMarkdown(markdown: string): Named {
+  let name: string | undefined;
+  return blocksOf(markdown).flatMap((block): Named => {
+    if (block.kind === "heading") name = block.title;
+    if (block.kind !== "table") return [];
+    return [[name, { rows: block.rows.map((row) => row.map((cell) => cellMarkdown(markdown, cell))) }]];
   });
 }
 
-export function prepareExcel(pack: Package, { sections, notes }: Additions): void {
-  const workbook = mainPart(pack);
-  if (!workbook.endsWith(".xml")) return;
-  const related = pack.related(workbook);
-  const persons = pack
-    .xml(related.find(({ type }) => type === "person")?.name ?? "")("person")
-    .toArray();
-  const people = new Map(persons.map(({ attribs }) => [attribs.id, attribs.displayName]));
-  const shows = showsOf(pack, workbook);
-  let isUncomputed = false;
-  for (const { attribs } of pack.xml(workbook)("sheet, x\\:sheet")) {
-    const sheet = related.find(({ id }) => id === attribs["r:id"])?.name ?? "";
-    const parts = pack.related(sheet);
-    isUncomputed ||= UNCOMPUTED.some((sign) => pack.bytes(sheet).includes(sign));
-    if (shows.some(Boolean)) pack.edit(sheet, (xml) => withNumbersShown(xml, shows));
-    sections.push({
-      name: attribs.name,
-      hidden: /hidden/i.test(attribs.state ?? ""),
-      asides: parts.flatMap(({ type, name }) => (type === "drawing" ? asidesOf(pack, name) : [])),
-      comments: commentsOf(pack, parts, people),
-    });
+function fromModel(document: Document): Named {
+  const { gridOf } = writerOf(document, () => undefined, String);
+  let name: string | undefined;
+  return document.blocks.flatMap((block): Named => {
+    if (block.level) name = wordsOf(block).join("");
+    return block.table ? [[name, gridOf(block.table)]] : [];
+  });
+}
+
+/** Gives the sections of an .xls, .xlsb or .ods their cells. `restore` turns a stand-in back into a cell's text. */
+export async function readSheets(
+  anydoc: { markdown(): Promise<string>; model(): Promise<Document> },
+  { sections, notes, lost }: Additions,
+  restore?: (cell: string) => string,
+): Promise<void> {
+  const markdown = await anydoc.markdown();
+  let grids = fromMarkdown(markdown);
+  const cells = grids.reduce((sum, [, { rows }]) => sum + rows.length * (rows[0]?.length ?? 0), 0);
+  if (cells <= MOST_MODELLED_CELLS) grids = fromModel(await anydoc.model());
+  else
+    notes.push(
+      "In so large a workbook of this format, merged cells have their text only once. Save it as .xlsx to fill them.",
+    );
+  for (const [name, grid] of grids) {
+    if (restore) grid.rows = grid.rows.map((row) => row.map(restore));
+    const section = sections.find(
+      (sheet) => !sheet.grid && (name === undefined ? sheet.hasCells : inline(sheet.name ?? "") === inline(name)),
+    );
+    if (section) section.grid = grid;
+    else sections.push({ name, grid, comments: [] });
   }
-  if (isUncomputed)
-    notes.push("Some formulas have no saved value, and read as empty cells. Saving it from Excel computes them.");
+  for (const { name = "", hasCells, grid } of sections) if (hasCells && !grid) lost.push(`sheet “${inline(name, 60)}”`);
 }
 
-/** anydoc's table of a whole sheet, with its titles taken out and its real header on top. */
-function tidied(table: string): string {
-  const lines = table.split("\n").filter(Boolean);
-  if (!lines.every((line) => line.startsWith("|"))) return table.trim();
-  const rows = lines.toSpliced(1, 1).map((line) => line.slice(2, -2).split(" | "));
-  return writeSheet({ rows }).replaceAll("\\\\|", "\\|");
-}
-
-/** A section for each sheet. anydoc names none where there is one, and leaves out those without cells. */
-export function renderSheets(markdown: string, { sections }: Additions): string {
-  const [unnamed = "", ...rest] = markdown.split(/^## (.*)$/m);
-  const keyOf = (name: string): string => inline(name).replaceAll("\\", "").replaceAll("&amp;", "&");
-  const tables = new Map<string, string>();
-  if (unnamed.trim()) tables.set(keyOf(sections[0]?.name ?? ""), unnamed);
-  for (let at = 0; at < rest.length; at += 2) tables.set(keyOf(rest[at] ?? ""), rest[at + 1] ?? "");
-  const known = new Map(sections.map((section) => [keyOf(section.name ?? ""), section]));
-  const sheets = [...new Set([...known.keys(), ...tables.keys()])].map((name) => {
-    const { hidden, asides = [], comments = [] } = known.get(name) ?? {};
-    const body = paragraphs(tidied(tables.get(name) ?? ""), ...asides, renderComments(comments));
-    return body && paragraphs(name && `## ${name}${hidden ? " (hidden)" : ""}`, body);
+/** A section for each sheet that holds anything. */
+export function renderSheets({ sections }: Additions): string {
+  const sheets = sections.map(({ name, hidden, grid, asides = [], comments }) => {
+    const body = paragraphs(grid && writeSheet(grid), ...asides, renderComments(comments));
+    return body && paragraphs(name && heading(2, `${escapedInline(inline(name))}${hidden ? " (hidden)" : ""}`), body);
   });
-  return sheets.filter(Boolean).join("\n\n");
+  return paragraphs(...sheets);
 }

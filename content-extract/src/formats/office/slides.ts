@@ -1,8 +1,12 @@
+import { escapedInline, heading } from "../../../../shared/markdown/write.ts";
 import { paragraphs } from "../../../../shared/output/markdown.ts";
-import { type Additions, type Comment, renderComments, SLIDE_START, shifted } from "./additions.ts";
+import { type Additions, type Comment, renderComments, SECTION_START, sectionStart, shifted } from "./additions.ts";
+import { type OfficeBlock, wordsOf } from "./document-tree.ts";
 import { mainPart, type Package } from "./package.ts";
+import { noteShowings } from "./pictures.ts";
+import type { Sections } from "./sections.ts";
 
-const START_SHAPE = `<p:sp><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:pPr><a:buNone/></a:pPr><a:r><a:t>${SLIDE_START}</a:t></a:r></a:p></p:txBody></p:sp>`;
+const START_SHAPE = `<p:sp><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:pPr><a:buNone/></a:pPr><a:r><a:t>${SECTION_START}</a:t></a:r></a:p></p:txBody></p:sp>`;
 const SHIFTED_RUN = /(<a:rPr [^>]*baseline="(-?)[1-9][^>]*>(?:(?!<a:r>).){0,2000}?<a:t>)([^<]+)/gs;
 
 /** Both the old kind of comment and the threads of newer versions. */
@@ -41,9 +45,13 @@ export function preparePowerPoint(pack: Package, additions: Additions): void {
     const slide = names.get(attribs["r:id"] ?? "") ?? "";
     const hidden = /<p:sld [^>]*show="(?:0|false)"/.test(pack.text(slide));
     additions.sections.push({ hidden, comments: commentsOn(pack, slide, authors) });
+    noteShowings(pack, slide, additions.showings);
     pack.edit(slide, (xml) =>
       xml
-        .replace(/<p:spTree\b[^>]*>/, `$&${START_SHAPE.replace(SLIDE_START, slideStart(additions.sections.length))}`)
+        .replace(
+          /<p:spTree\b[^>]*>/,
+          `$&${START_SHAPE.replace(SECTION_START, sectionStart(additions.sections.length))}`,
+        )
         .replace(
           SHIFTED_RUN,
           (_, start: string, minus: string, text: string) => start + shifted(additions, minus ? "sub" : "sup", text),
@@ -52,40 +60,34 @@ export function preparePowerPoint(pack: Package, additions: Additions): void {
   }
 }
 
-/** A paragraph of this text marks where a slide starts, which anydoc does not. */
-export function slideStart(number: number): string {
-  return `${SLIDE_START}${number}${SLIDE_START}`;
-}
-
 /** anydoc sets speaker notes as a quotation, with the notes page's own number. */
-function labelNotes(markdown: string): string {
-  return markdown
-    .replace(/(?:^>\n)?^> \\(?:\*|<number>)$/gm, "")
-    .replace(/(?<=^|\n\n)> /g, "> Speaker notes: ")
-    .replace(/(?<=\| )• (?![^|\n]*<br>)/g, "")
-    .trim();
+function labelled(block: OfficeBlock): OfficeBlock[] {
+  if (!block.blocks) return [block.level ? { ...block, level: Math.max(3, block.level) } : block];
+  const [first, ...rest] = block.blocks.filter((line) => !/^(?:\*|<number>)?$/.test(wordsOf(line).join("")));
+  const [opening] = first?.content ?? [];
+  if (!first) return [];
+  const content =
+    opening?.text === undefined
+      ? first.content
+      : [{ ...opening, text: "Speaker notes: ", style: undefined }, ...(first.content ?? [])];
+  return [{ ...block, blocks: [{ ...first, content }, ...rest] }];
 }
 
-export function renderSlides(markdown: string, { sections }: Additions): string {
-  const [before = "", ...rest] = markdown.split(new RegExp(`^.{0,8}${SLIDE_START}(\\d+)${SLIDE_START}.{0,8}$`, "m"));
-  const slides = [labelNotes(before)];
-  for (let at = 0; at < rest.length; at += 2) {
-    const [number, body = ""] = [Number(rest[at]), rest[at + 1]];
+export function renderSlides(
+  slides: Sections,
+  { sections }: Additions,
+  write: (blocks: readonly OfficeBlock[], slide: number) => string,
+): string {
+  const written = [...slides].map(([number, blocks]) => {
     const { hidden, comments = [] } = sections[number - 1] ?? {};
-    const [heading = "", title] = /^## (.*)$/m.exec(body) ?? [];
-    const text = labelNotes(
-      body
-        .replace(heading, "")
-        .replace(/^## /gm, "### ")
-        .replace(/\n{3,}/g, "\n\n"),
+    const titled = number > 0 ? blocks.find(({ level }) => level === 2) : undefined;
+    const title = titled && wordsOf(titled).join(" ").replace(/\s+/g, " ").trim();
+    const body = write(
+      blocks.flatMap((block) => (block === titled ? [] : labelled(block))),
+      number,
     );
-    slides.push(
-      paragraphs(
-        `## Slide ${number}${hidden ? " (hidden)" : ""}${title ? `: ${title}` : ""}`,
-        text,
-        renderComments(comments),
-      ),
-    );
-  }
-  return slides.filter(Boolean).join("\n\n");
+    const name = `Slide ${number}${hidden ? " (hidden)" : ""}${title ? `: ${escapedInline(title)}` : ""}`;
+    return paragraphs(number > 0 && heading(2, name), body, renderComments(comments));
+  });
+  return paragraphs(...written);
 }

@@ -1,6 +1,8 @@
-import { type Additions, shifted } from "./additions.ts";
+import { type Additions, addRunning, shifted } from "./additions.ts";
 import { latexOf } from "./equations.ts";
+import { markNumerals } from "./numbering.ts";
 import { mainPart, type Package, parseXml } from "./package.ts";
+import { noteShowings } from "./pictures.ts";
 
 /** Innermost only: a text box holds paragraphs inside a run. */
 const RUN = /<w:r[ >](?:(?!<w:r[ >]).)*?<\/w:r>/gs;
@@ -50,6 +52,19 @@ function mendRuns(xml: string, additions: Additions): string {
   });
 }
 
+/** A header's or footer's words, without the page's number that was last shown. */
+function runningText(xml: string): string {
+  const isCounter = (field: string): boolean => /\b(?:NUM|SECTION)?PAGES?\b/.test(field);
+  return wordsOf(
+    xml
+      .replace(/<mc:Fallback>.*?<\/mc:Fallback>/gs, "")
+      .replace(/<w:fldSimple .*?<\/w:fldSimple>|w:fldCharType="begin".*?w:fldCharType="end"/gs, (field) =>
+        isCounter(field) ? "" : field,
+      )
+      .replace(/<\/w:p>|<w:(?:p?tab|br)\b[^>]*\/>/g, "<w:t> </w:t>"),
+  );
+}
+
 export function prepareWord(pack: Package, additions: Additions): void {
   const document = mainPart(pack);
   const related = pack.related(document);
@@ -69,6 +84,12 @@ export function prepareWord(pack: Package, additions: Additions): void {
       .map((line) => $(line).find("w\\:t").text());
     additions.comments.push({ author, on: wordsOf(range), text: lines.join(" ") });
   }
+  for (const { id, type, name } of related) {
+    const kept = type === "header" ? additions.headers : type === "footer" ? additions.footers : undefined;
+    if (kept && body.includes(`"${id}"`)) addRunning(kept, runningText(pack.text(name)));
+  }
+  noteShowings(pack, document, additions.showings);
+  pack.edit(partOf("numbering"), markNumerals);
   if (body.includes("<w:del "))
     additions.notes.push("The document has tracked changes, and reads as if all were accepted.");
   pack.edit(document, (xml) => {

@@ -69,6 +69,15 @@ export async function pagePicture(file: Uint8Array, number: number, dpi = 300): 
   return picture;
 }
 
+/** A PNG or JPEG of this size, a byte a pixel. */
+export function greyOfImage(image: Uint8Array, type: "png" | "jpg", sheet: Sheet): Promise<Buffer> {
+  return withImageAsPage(image, type, (pdf, page) =>
+    drawn(pdf, page, { sheet, window: {}, format: GREY_BITMAP }, (pixels, width, height) =>
+      Buffer.from(pdf.bytes(pixels, width * height)),
+    ),
+  );
+}
+
 /** PDFium can scale a PNG or JPEG that fills a page, which spares us a library for images. */
 export async function withImageAsPage<T>(
   image: Uint8Array,
