@@ -22,6 +22,7 @@ const SCRIPTS = {
 /** Entry points that a command starts as a process of its own. @type {Readonly<Record<string, string>>} */
 const HELPER_SCRIPTS = {
   "browser-session": "content-extract/scripts/browser_session.ts",
+  "mcp-call": "bundle/scripts/mcp_call.ts",
   converter: "content-extract/scripts/converter.ts",
 };
 

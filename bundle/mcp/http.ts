@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
 import { toNodeHandler } from "@modelcontextprotocol/node";
@@ -14,9 +14,8 @@ import type { Context } from "../../shared/context.ts";
 import { onAbort } from "../../shared/deadline.ts";
 import { Failure, messageOf } from "../../shared/failure.ts";
 import { digest } from "../../shared/state/digest.ts";
-import { MAX_CALLS_AT_ONCE, MAX_REQUEST_BYTES, SHORTEST_TOKEN } from "./limits.ts";
-import { type Offer, withServers } from "./server.ts";
-import { forManyUsers } from "./tools.ts";
+import { MAX_REQUEST_BYTES, SHORTEST_TOKEN } from "./limits.ts";
+import { type Offer, SESSION_HEADER, withServers } from "./server.ts";
 
 const PATH = "/mcp";
 export const MAX_CONNECTIONS = 512;
@@ -39,19 +38,45 @@ function hostsOf({ address, names }: Listening): string[] {
   return [...localhostAllowedHostnames(), ...[...own, ...names].map(asHost)];
 }
 
-function refusalOf(
-  { headers, url = "" }: IncomingMessage,
-  hosts: string[],
-  token: string,
-): [status: number, why: string] | undefined {
+type Refusal = [status: number, why: string, headers?: Record<string, string>];
+
+function strangerOf({ headers }: IncomingMessage, hosts: string[]): Refusal | undefined {
   if (!validateHostHeader(headers.host, hosts).ok)
     return [403, "Unknown Host. Start the server with --names to allow it."];
   if (!validateOriginHeader(headers.origin, hosts).ok)
     return [403, "Unknown Origin. Start the server with --names to allow it."];
+  return undefined;
+}
+
+function refusalOf({ headers, method, url = "" }: IncomingMessage, token: string): Refusal | undefined {
   const given = /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
   if (!timingSafeEqual(Buffer.from(digest(given)), Buffer.from(digest(token))))
-    return [401, "Send the header Authorization: Bearer TOKEN."];
-  return [PATH, `${PATH}/`].includes(url.split("?")[0] ?? "") ? undefined : [404, `The endpoint is ${PATH}.`];
+    return [401, "Send the header Authorization: Bearer TOKEN.", { "www-authenticate": "Bearer" }];
+  const choice = `Choose the transport Streamable HTTP (often called "http"), not SSE, with the endpoint ${PATH}.`;
+  if (![PATH, `${PATH}/`].includes(url.split("?")[0] ?? ""))
+    return [404, method === "GET" ? choice : `The endpoint is ${PATH}.`];
+  return method === "GET" ? [405, choice, { allow: "POST" }] : undefined;
+}
+
+function refuse(response: ServerResponse, [status, message, headers]: Refusal): void {
+  response.writeHead(status, { "content-type": "application/json", connection: "close", ...headers });
+  response.end(JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32000, message } }));
+}
+
+/** Lets an allowed page read the reply. Returns whether this was its preflight, which carries no token. */
+function answersPreflight({ headers, method }: IncomingMessage, response: ServerResponse): boolean {
+  if (!headers.origin) return false;
+  response.setHeader("access-control-allow-origin", headers.origin);
+  response.setHeader("access-control-expose-headers", `${SESSION_HEADER}, www-authenticate`);
+  response.setHeader("vary", "origin");
+  if (method !== "OPTIONS") return false;
+  response.writeHead(204, {
+    "access-control-allow-methods": "GET, POST, DELETE",
+    "access-control-allow-headers": headers["access-control-request-headers"] ?? "authorization, content-type",
+    "access-control-max-age": "600",
+  });
+  response.end();
+  return true;
 }
 
 function tokenOf(ctx: Context): string {
@@ -74,16 +99,18 @@ function tokenOf(ctx: Context): string {
 /** Serves streamable HTTP until the process is told to stop. */
 export function serveOnHttp(ctx: Context, offer: Offer, listening: Listening): Promise<void> {
   const [token, hosts] = [tokenOf(ctx), hostsOf(listening)];
-  const shared = { ...offer, tools: forManyUsers(offer.tools), callsAtOnce: MAX_CALLS_AT_ONCE };
-  return withServers(ctx, shared, async (createMcpServer) => {
+  return withServers(ctx, { ...offer, isShared: true }, async (createMcpServer) => {
     const handler = createMcpHandler(createMcpServer, { maxRequestBodySize: MAX_REQUEST_BYTES });
     const answer = toNodeHandler(handler, { maxRequestBodySize: MAX_REQUEST_BYTES });
     const server = createServer((request, response) => {
-      const [status, message] = refusalOf(request, hosts, token) ?? [];
-      if (!status) return void answer(request, response);
-      const challenge = status === 401 && { "www-authenticate": "Bearer" };
-      response.writeHead(status, { "content-type": "application/json", connection: "close", ...challenge });
-      response.end(JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32000, message } }));
+      const stranger = strangerOf(request, hosts);
+      if (!stranger && answersPreflight(request, response)) return;
+      const refusal = stranger ?? refusalOf(request, token);
+      if (refusal) return refuse(response, refusal);
+      // The id only tells clients apart, so none is kept. A protocol that sends Mcp-Method has no sessions.
+      if (!request.headers[SESSION_HEADER] && !request.headers["mcp-method"])
+        response.setHeader(SESSION_HEADER, randomBytes(16).toString("hex"));
+      void answer(request, response);
     });
     server.maxConnections = MAX_CONNECTIONS;
     await once(server.listen(listening.port, listening.address), "listening").catch((error: unknown) => {

@@ -58,8 +58,7 @@ export const mcp = defineOperation({
     }
     const localFolders = Array.isArray(allowed) ? allowed.map((folder) => realFolder(caller, folder)) : undefined;
     const ctx = { ...caller, localFiles, localFolders, stdin: undefined };
-    const { toolsOf, withLocalFiles } = await import("./tools.ts");
-    const offer = { tools: localFiles ? withLocalFiles(toolsOf(profile)) : toolsOf(profile), structured };
+    const offer = { profile, structured };
     if (port === undefined) await (await import("./stdio.ts")).serveOnStdio(ctx, offer);
     else
       await (await import("./http.ts")).serveOnHttp(ctx, offer, {

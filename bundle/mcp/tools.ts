@@ -204,3 +204,11 @@ export function forManyUsers(tools: readonly Tool[]): readonly Tool[] {
 export function withLocalFiles(tools: readonly Tool[]): readonly Tool[] {
   return tools.map((tool) => (tool.name === "fetch" ? { ...tool, shown: [...shownBy(tool), "file"] } : tool));
 }
+
+export function toolsOffered(
+  profile: Profile,
+  { isShared, localFiles }: { isShared: boolean; localFiles: boolean },
+): readonly Tool[] {
+  if (isShared) return forManyUsers(toolsOf(profile));
+  return localFiles ? withLocalFiles(toolsOf(profile)) : toolsOf(profile);
+}

@@ -51,5 +51,11 @@ export async function mcpOverHttp(settings, ...flags: string[]) {
     await ended;
     rmSync(HOME, { recursive: true, force: true });
   };
-  return { url, token: settings.SEARCH_SKILLS_MCP_TOKEN ?? /for this run: (\w+)/.exec(said)?.[1], stop };
+  return {
+    url,
+    token: settings.SEARCH_SKILLS_MCP_TOKEN ?? /for this run: (\w+)/.exec(said)?.[1],
+    stop,
+    HOME,
+    said: () => said,
+  };
 }
