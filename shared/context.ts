@@ -56,6 +56,7 @@ export interface ContextOptions extends Pick<NetworkOptions, "resolve"> {
   now?: () => number;
   log?: Partial<Log>;
   localFiles?: boolean;
+  localFolders?: Context["localFolders"];
   stdin?: AsyncIterable<Uint8Array | string>;
 }
 
@@ -79,6 +80,7 @@ export async function createContext(options: ContextOptions): Promise<Context> {
     env: options.env,
     cwd: options.cwd,
     localFiles: options.localFiles ?? true,
+    localFolders: options.localFolders,
     isShared: false,
     stdin: options.stdin,
   };
