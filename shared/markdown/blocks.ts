@@ -37,6 +37,14 @@ const BLOCK_TYPES = new Set(["heading_open", "fence", "table", "page"]);
 const LONGEST_UNDERLINED = 200;
 const LONGEST_TITLE = 2000;
 
+const BRACED_ID = / \{:? ?#([^\s{}]{1,200}) ?\}$/;
+
+/** The id that the heading at this offset gives itself, as `{#id}` or `<a name="id">`. */
+export function statedIdAt(markdown: string, offset: number): string | undefined {
+  const [line = ""] = markdown.slice(offset, offset + LONGEST_TITLE).split("\n", 1);
+  return (BRACED_ID.exec(line.trimEnd()) ?? /<a (?:name|id)="([^"]{1,200})"/.exec(line))?.[1];
+}
+
 function headingOf(source: string, { markup, start, lines }: Found, within: readonly string[]): Block | undefined {
   const [line = "", underline = ""] = source.split("\n", 2);
   const isHashed = markup.startsWith("#");
@@ -51,7 +59,7 @@ function headingOf(source: string, { markup, start, lines }: Found, within: read
     start: start + from + written.length - written.trimStart().length,
     end: start + from + written.length,
   };
-  const title = plainText(written.slice(0, LONGEST_TITLE)).replace(/\s+/g, " ").trim();
+  const title = plainText(written.slice(0, LONGEST_TITLE).replace(BRACED_ID, "")).replace(/\s+/g, " ").trim();
   const level = isHashed ? markup.length : markup === "=" ? 1 : 2;
   return { kind: "heading", start, end: start + source.length, level, title, text };
 }

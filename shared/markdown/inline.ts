@@ -146,14 +146,17 @@ const ESCAPE = /\\([!-/:-@[-`{-~])/g;
 // Double underscores stay: `__init__` is a name far more often than it is bold.
 const EMPHASIS =
   /(\*\*|~~)(?=\S)(.{1,2000}?)(?<=\S)\1|(?<![a-z\d*])\*(?=[^\s*])([^*\n]{1,2000})(?<=\S)\*(?![a-z\d*])|(?<![\p{L}\d_])_(?=[^\s_])([^_\n]{1,2000})(?<=\S)_(?![\p{L}\d_])/giu;
+/** Not any tag: `Vec<T>` is often written bare. Without `<sup>`, 10⁶ would read as 106. */
+const TAG = /<\/?(?:a|b|i|u|em|strong|code|kbd|samp|tt|span|small|font|img|div|p)(?:\s[^<>]{0,2000})?\/?>/g;
+const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', nbsp: " " }));
 /** Noncharacters, which stand for what is literal while the marks around it are taken away. */
 const LITERAL = /\ufdd0(\d+)\ufdd1/g;
 
 export const unescaped = (text: string): string => text.replace(ESCAPE, "$1");
 
-/** A heading, cell or paragraph as a reader sees it: no emphasis, backticks, escapes, images or addresses of links. */
+/** A heading, cell or paragraph as a reader sees it: no emphasis, backticks, escapes, tags, images or addresses of links. */
 export function plainText(markdown: string): string {
-  if (!/[\\`*_~\]<]/.test(markdown)) return markdown;
+  if (!/[\\`*_~\]<&]/.test(markdown)) return markdown;
   const text = withoutLinks(markdown);
   const literals: string[] = [];
   const literal = (kept: string): string => `\ufdd0${literals.push(kept) - 1}\ufdd1`;
@@ -169,5 +172,7 @@ export function plainText(markdown: string): string {
     );
   return bare(bare(marked + prose(text.slice(at))))
     .replace(/<br ?\/?>/gi, "\n")
+    .replace(TAG, "")
+    .replace(/&(\w{2,4});/g, (entity, name: string) => ENTITIES.get(name) ?? entity)
     .replace(LITERAL, (_, index: string) => literals[Number(index)] ?? "");
 }

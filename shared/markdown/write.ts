@@ -3,7 +3,8 @@ import { printable } from "../output/markdown.ts";
 // Only what would be read as Markdown is escaped: every backslash costs the reader context.
 const INLINE_SYNTAX = /[`*]|\\(?=[!-/:-@[-`{-~]|$)|<(?=[a-zA-Z/!?])|\](?=[(:])|\[(?=\^)|~(?=~)|&(?=#?\w{1,8};)|_+/g;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-const LINE_SYNTAX = /^(?:#{1,6}(?= |$)|>|[-+](?= |$)|[-=](?=[-= ]*$)|\|)/gm;
+/** A number is left to start a list, so what follows it starts a line too. */
+const LINE_SYNTAX = /^((?:\d{1,9}[.)] +){0,20})(#{1,6}(?= |$)|>|[-+](?= |$)|[-=:](?=[-=:| ]*$)|\||~(?=~~))/gm;
 const BLOCK_SYNTAX = /^([ \t]*)(?=#{1,6}(?:\s|$)|```|~~~|<!-- page|\|.*\|[ \t]*$|(?:-{3,}|={3,})[ \t]*$)/gm;
 
 /** Keeps text within a line from being read as emphasis, code, a link or a tag. */
@@ -17,7 +18,7 @@ export function escapedInline(text: string): string {
 
 /** Keeps each line from being read as a heading, a quotation, a list, a row or a rule. */
 export function escapedLineStarts(text: string): string {
-  return text.replace(LINE_SYNTAX, "\\$&");
+  return text.replace(LINE_SYNTAX, "$1\\$2");
 }
 
 /** Plain text as Markdown that reads the same. */
@@ -36,11 +37,59 @@ export function escapedLabel(markdown: string): string {
 }
 
 /** A run of backticks longer than any in the code. */
-export function backticksAround(code: string, least: number): string {
+function backticksAround(code: string, least: number): string {
   let length = least;
   for (const [run] of code.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
   return "`".repeat(length);
 }
+
+/** One line as inline code. */
+export function codeSpan(line: string): string {
+  const ticks = backticksAround(line, 1);
+  return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
+}
+
+/** A document's code, in the shortest fence that holds it. */
+export function codeBlock(code: string, language = ""): string {
+  const fence = backticksAround(code, 3);
+  return `${fence}${language}\n${code}\n${fence}`;
+}
+
+/** One line of LaTeX as a displayed formula. A backslash before a leading `|` or `-` would change it, and braces do not. */
+export function formulaBlock(latex: string): string {
+  return `$$\n${escapedLineStarts(latex) === latex && asProse(latex) === latex ? "" : "{}"}${latex}\n$$`;
+}
+
+/** `label` is Markdown, and `target` an address without spaces or unpaired brackets. */
+export const link = (label: string, target: string): string => `[${label}](${target})`;
+export const image = (alt: string, target: string): string => `!${link(alt, target)}`;
+
+function indented(text: string, first: string, rest: string): string {
+  return first + text.replace(/\n(?=(.?))/g, (_, next: string) => `\n${next ? rest : rest.trimEnd()}`);
+}
+
+export const blockquote = (markdown: string): string => indented(markdown, "> ", "> ");
+
+/** After a mark that Markdown does not know, such as "a.", a fence or a table would be read as text. */
+const onItsOwnLine = (markdown: string): string =>
+  /^(?:```|\||#|>|- |\d+\. )/.test(markdown) ? `\n\n${markdown}` : markdown;
+
+/** `marker` is "- ", "3. ", or the page's own, such as "b. ". An inner list follows the item's text directly. */
+export function listItem(marker: string, blocks: readonly string[]): string {
+  const text = blocks
+    .map((block, at) => (at === 0 ? "" : /^(?:-|[1aAiI一]\.) /.test(block) ? "\n" : "\n\n") + block)
+    .join("");
+  if (/^[-\d]/.test(marker)) return indented(text, marker, " ".repeat(marker.length));
+  // Deeper than three spaces, the item's blocks would be read as code. The next item must not run into a table.
+  return (
+    indented(onItsOwnLine(text), marker, " ".repeat(Math.min(3, marker.length))) +
+    (/\|\S*$/.test(text.slice(-200)) ? "\n" : "")
+  );
+}
+
+export const footnoteMark = (label: string): string => `[^${label}]`;
+export const footnote = (label: string, markdown: string): string =>
+  indented(onItsOwnLine(markdown), `${footnoteMark(label)}: `, "    ");
 
 /** Outside text, unchanged, inside a fence that nothing in it can close. */
 export function fenced(text: string, language = "markdown"): string {

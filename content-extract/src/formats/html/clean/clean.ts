@@ -30,6 +30,7 @@ const NOT_TEXT = wordSet(`
 const PROSE = wordSet("p code b strong i em h1 h2 h3 h4 h5 h6");
 const LABELS = wordSet("a span time button label small");
 const PERMALINK = /^[\s#¶§🔗⚓◆\u200B\uE000-\uF8FF]*$/u;
+const TO_TOP = /^(?:(?:back|go) to )?top$/i;
 const PERMALINK_CLASS = /(?:^|\s)(?:headerlink|hash-link|anchorjs-link|copiable-link|id_link)(?:\s|$)/;
 /** rustdoc's "Expand description", its "source", and its "Run", whose address repeats the whole sample. */
 const CONTROL_CLASS = /^(?:hideme|test-arrow|srclink(?: rightside)?|src rightside)$/;
@@ -110,13 +111,13 @@ function isDecoration(node: Element, parent: Element): boolean {
   return NOT_TEXT.has(node.tag) || (node.tag !== "div" && classMatches(node, ICON_FONT));
 }
 
-/** The pilcrow or hash beside a heading, a term or a caption. */
+/** The pilcrow or hash beside a heading, a term or a caption, or the arrow to the top of the page. */
 function isPermalink(node: Element, parent: Element): boolean {
   if (node.tag !== "a" || !(HEADINGS.has(parent.tag) || node.attrs.href?.includes("#"))) return false;
   const text = textOf(node);
   // Some themes spell the link out, for screen readers.
   if (classMatches(node, PERMALINK_CLASS) && /^\s*(?:perma)?link\b/i.test(text)) return true;
-  return PERMALINK.test(text) && !find(node, isImage);
+  return PERMALINK.test(text) && !find(node, (inner) => isImage(inner) && !TO_TOP.test(inner.attrs.alt ?? ""));
 }
 
 /** Forums draw the first letter of a name for a user without a picture. */

@@ -9,7 +9,7 @@ import {
   textNode,
   textOf,
 } from "../tree.ts";
-import { asLabel, ICON_FONT, shownLabel } from "./labels.ts";
+import { asLabel, ICON_FONT, shownLabel, shownText } from "./labels.ts";
 
 const TICK = /(?:^|[\s_/#:-])(?:check(?:mark)?|tick|done|yes|ok)(?:$|[\s_.-])/i;
 const CROSS =
@@ -67,6 +67,8 @@ export function labelCell(cell: Element): void {
   if (cell.children.some((child) => isText(child) && hasText(child))) return;
   if (textOf(cell).trim().length > 2 * MAX_ICON_CHARS) return;
   const shown = shownLabel(cell);
+  // Too many words for a label are not none.
+  if (!shown && shownText(cell).trim() !== "") return;
   const spoken = !shown || GLYPH.test(shown) ? spokenLabel(cell) : "";
   // These words hold wherever they stand: in a button, in a link, or behind a glyph.
   const stated = shown

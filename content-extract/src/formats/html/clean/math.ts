@@ -1,4 +1,14 @@
-import { classMatches, collapseSpace, type Element, element, find, type Node, textNode, textOf } from "../tree.ts";
+import {
+  classMatches,
+  collapseSpace,
+  type Element,
+  element,
+  find,
+  isText,
+  type Node,
+  textNode,
+  textOf,
+} from "../tree.ts";
 import { mathmlToLatex } from "./mathml.ts";
 
 const WRAPPER =
@@ -8,9 +18,13 @@ const FORMULA_IMAGE = /(?:^|\s)(?:latex|tex|math|ql-img-\w+-equation)(?:\s|$)/;
 // Each form stops at the next delimiter of its kind, so a page full of unclosed ones is still read in linear time.
 const DELIMITED =
   /\$\$([^$]{1,4000})\$\$|\\\[((?:[^\\]|\\\\|\\[^[\]\\]){1,4000})\\\]|\\\(((?:[^\\]|\\[^()]){1,4000})\\\)|\$(?![\s\d]\w*\s)([^$\n]{0,200}[^$\s])\$(?!\w)/g;
+/** MathJax draws these with no delimiters around them. */
+const ENVIRONMENT = String.raw`\\begin\{(?<name>(?:equation|align|alignat|aligned|flalign|gather|multline|eqnarray|displaymath|split|cases|array|[pbBvV]?matrix)\*?)\}(?:(?!\\begin\{\k<name>\})[^]){1,4000}?\\end\{\k<name>\}`;
+const FORMULA = new RegExp(`${DELIMITED.source}|${ENVIRONMENT}`, "g");
 
 function formula(latex: string, isDisplay: boolean): Element {
-  const source = collapseSpace(latex);
+  // On one line, a comment would swallow the rest.
+  const source = collapseSpace(latex.replace(/(?<![\\\d])%[^\n%]*\n/g, " "));
   const bare = /^\{\\(?:display|text)style (.*)\}$/.exec(source)?.[1] ?? source;
   return element("#math", isDisplay ? { display: "block" } : {}, [textNode(bare.trim())]);
 }
@@ -47,17 +61,35 @@ export function asFormula(node: Element): Element | undefined {
   return latex?.trim() ? formula(latex, isDisplay) : undefined;
 }
 
+/** Blogs put a `<br>` after each line of an environment, which MathJax reads through. */
+export function joinFormulaLines(parent: Element): void {
+  if (!parent.children.some((child) => isText(child) && child.text.includes("\\begin{"))) return;
+  const children: Node[] = [];
+  let open = 0;
+  for (const child of parent.children) {
+    const last = children.at(-1);
+    const text = isText(child) ? child.text : child.tag === "br" ? "\n" : undefined;
+    if (open > 0 && last && isText(last) && text !== undefined)
+      children[children.length - 1] = textNode(last.text + text);
+    else children.push(child);
+    open = text === undefined ? 0 : Math.max(0, open + text.split("\\begin{").length - text.split("\\end{").length);
+  }
+  parent.children = children;
+}
+
 /** Splits out the LaTeX that a page leaves in its text for a script to draw, so that it is not escaped as prose. */
 export function splitFormulas(text: string): Node[] {
   if (!text.includes("$") && !text.includes("\\")) return [textNode(text)];
   const nodes: Node[] = [];
   let end = 0;
-  for (const match of text.matchAll(DELIMITED)) {
-    const [whole, dollars, brackets, parentheses, single] = match;
+  for (const match of text.matchAll(FORMULA)) {
+    const [whole, dollars, brackets, parentheses, single, environment] = match;
     // Prices are written with dollar signs too.
     if (single !== undefined && !/[\\_^]/.test(single)) continue;
     if (dollars !== undefined && !/[\\_^=+]/.test(dollars)) continue;
-    const display = dollars ?? brackets;
+    // A sentence about LaTeX may name both ends of an environment.
+    if (environment && !/[\\_^=+&]/.test(whole.slice(1, whole.lastIndexOf("\\")))) continue;
+    const display = environment ? whole : (dollars ?? brackets);
     nodes.push(textNode(text.slice(end, match.index)), formula(display ?? parentheses ?? single ?? "", !!display));
     end = match.index + whole.length;
   }

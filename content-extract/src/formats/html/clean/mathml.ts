@@ -26,10 +26,43 @@ function group(latex: string): string {
   return latex.length === 1 ? latex : `{${latex}}`;
 }
 
+/** A fraction without a line is no fraction. In round brackets it is a binomial coefficient. */
+function isStack({ tag, attrs }: Element): boolean {
+  return tag === "mfrac" && Number.parseFloat(attrs.linethickness ?? "") === 0;
+}
+
+function stackIn(node: Element | undefined): Element | undefined {
+  if (!node || isStack(node)) return node;
+  const [only, other] = childElements(node);
+  return other || !/^m(?:row|style)$/.test(node.tag) ? undefined : stackIn(only);
+}
+
+const binomial = (stack: Element): string =>
+  `\\binom${childElements(stack)
+    .map((part) => `{${mathmlToLatex(part).trim()}}`)
+    .join("")}`;
+
+/** The LaTeX of each child, where "(", a stack and ")" in a row make one. */
+function partsOf(parent: Element, children: Element[]): string[] {
+  const isRow = !/^m(?:frac|root|su[bp]|subsup|under|over|underover|tr|table)$/.test(parent.tag);
+  const isSign = (at: number, sign: string): boolean => textOf(children[at] ?? parent).trim() === sign;
+  const bracketed = children.map((child, at) => {
+    const stack = isRow ? stackIn(child) : undefined;
+    return stack && isSign(at - 1, "(") && isSign(at + 1, ")") ? stack : undefined;
+  });
+  return children.map((child, at) => {
+    const stack = bracketed[at];
+    return stack ? binomial(stack) : bracketed[at - 1] || bracketed[at + 1] ? "" : mathmlToLatex(child);
+  });
+}
+
 /** LaTeX for presentation MathML that does not carry its own source. */
 export function mathmlToLatex(node: Element): string {
   const children = childElements(node);
-  const parts = children.map(mathmlToLatex);
+  const fenced =
+    node.tag === "mfenced" && children.length === 1 && (node.attrs.open ?? "(") === "(" && stackIn(children[0]);
+  if (fenced) return binomial(fenced);
+  const parts = partsOf(node, children);
   const [first = "", second = "", third = ""] = parts.map((part) => part.trim());
   const base = /^\\?[a-zA-Z\d]+$/.test(first) ? first : group(first);
   switch (node.tag) {
@@ -42,7 +75,7 @@ export function mathmlToLatex(node: Element): string {
     case "mspace":
       return "\\ ";
     case "mfrac":
-      return `\\frac{${first}}{${second}}`;
+      return isStack(node) ? `{${first} \\atop ${second}}` : `\\frac{${first}}{${second}}`;
     case "msqrt":
       return `\\sqrt{${parts.join("").trim()}}`;
     case "mroot":

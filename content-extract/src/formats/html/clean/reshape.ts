@@ -1,21 +1,11 @@
-import { isSignature } from "../markdown/entries.ts";
 import { parseHtml } from "../parse.ts";
-import {
-  childElements,
-  classMatches,
-  collapseSpace,
-  type Element,
-  element,
-  find,
-  findAll,
-  HEADINGS,
-  isText,
-  textNode,
-  textOf,
-} from "../tree.ts";
+import { classMatches, type Element, element, find, findAll, isText, textNode, textOf } from "../tree.ts";
 import { markCallout } from "./callouts.ts";
+import { joinDefinitions, tagMarkedList } from "./definitions.ts";
+import { reshapeGenerated } from "./generators.ts";
 import { labelCell, labelItem } from "./icons.ts";
-import { shownText } from "./labels.ts";
+import { reshapeManPage } from "./man-pages.ts";
+import { joinFormulaLines } from "./math.ts";
 import { applyStyles, readRules } from "./styles.ts";
 import { markTabs, panelFinder } from "./tabs.ts";
 
@@ -24,8 +14,6 @@ const TABLE_TAGS = new Map(
 );
 /** Frames within frames must not deepen the tree without end. */
 const MAX_INLINE_FRAME_DEPTH = 40;
-/** Doxygen lays a declaration out as a table, and Javadoc as running text. */
-const PROTOTYPE = /^(?:memproto|member-signature|memberSignature)$/;
 const HIDDEN_ADDRESS = "/cdn-cgi/l/email-protection#";
 const CODE_FIELD = /code|source|snippet|example/i;
 
@@ -48,31 +36,6 @@ function tagTableParts(parent: Element): void {
   }
 }
 
-/** Javadoc leaves its tables to a style sheet's grid. The headers come first, and tell how many cells make a row. */
-function tagGrid(grid: Element): void {
-  const cells = childElements(grid);
-  const width = cells.findIndex((cell) => !classMatches(cell, /\btable-header\b/));
-  if (width < 2 || cells.length % width !== 0) return;
-  const tagged = cells.map((cell, at) => ({ ...cell, tag: at < width ? "th" : "td" }));
-  const rows = Array.from({ length: cells.length / width }, (_, row) => tagged.slice(row * width, (row + 1) * width));
-  Object.assign(grid, { tag: "table", children: rows.map((row) => element("tr", {}, row)) });
-}
-
-/** rustdoc writes the version that brought an entry before its signature, where it would count for the entry above. */
-function putSignatureFirst(section: Element): void {
-  const signature = childElements(section).at(-1);
-  if (!signature || !HEADINGS.has(signature.tag) || !isSignature(signature)) return;
-  section.children = [signature, ...section.children.filter((child) => child !== signature)];
-}
-
-function prototypeOf(node: Element): string {
-  for (const label of findAll(node, ({ attrs }) => /^mlabel\b/.test(attrs.class ?? "")))
-    label.children.push(textNode(" "));
-  return collapseSpace(shownText(node))
-    .replace(/ ?\( ?/g, "(")
-    .replace(/ ([),])/g, "$1");
-}
-
 function isCodeField(field: Element): boolean {
   const { readonly, id, class: classes, rows, name } = field.attrs;
   const text = textOf(field).trim();
@@ -82,18 +45,19 @@ function isCodeField(field: Element): boolean {
 }
 
 function reshapeElement(node: Element, depth: number): void {
+  if (node.tag === "body" || node.tag === "#root") reshapeManPage(node);
+  reshapeGenerated(node);
+  joinDefinitions(node);
+  joinFormulaLines(node);
+  if (node.tag === "dl") tagMarkedList(node);
   const { tag, attrs } = node;
   const address = attrs.href?.includes(HIDDEN_ADDRESS) && attrs.href.split(HIDDEN_ADDRESS)[1];
   if (address) attrs.href = `mailto:${decodeEmail(address)}`;
   if (address && /^\[email\sprotected]$/.test(textOf(node)) && node.children.every(isText))
     node.children = [textNode(decodeEmail(address))];
-  if (tag === "section") putSignatureFirst(node);
-  if (tag === "div" && classMatches(node, /^(?:summary|details)-table\b/)) tagGrid(node);
   if (tag === "div" && attrs.role === "heading") node.tag = `h${/^[1-6]$/.exec(attrs["aria-level"] ?? "") ?? 2}`;
   if (attrs["data-cfemail"]) Object.assign(node, element("#email", {}, [textNode(decodeEmail(attrs["data-cfemail"]))]));
   else if (tag === "td" || tag === "th") labelCell(node);
-  else if (tag === "div" && classMatches(node, PROTOTYPE))
-    Object.assign(node, element("pre", attrs, [textNode(prototypeOf(node))]));
   else if (tag === "li") labelItem(node);
   else if (tag === "iframe" && attrs.srcdoc && depth < MAX_INLINE_FRAME_DEPTH) {
     Object.assign(node, { tag: "div", children: parseHtml(attrs.srcdoc).children });

@@ -1,6 +1,6 @@
 import { printable } from "../../../../../shared/output/markdown.ts";
 import type { Anchor } from "../../content.ts";
-import type { Element } from "../tree.ts";
+import { type Element, find, HEADINGS, hasText, isText, wordSet } from "../tree.ts";
 
 // A block's offset is unknown until every list and quotation around it has been indented. So the block carries a mark
 // at the end of its first line, made of private-use characters, which cleaning has removed from the page's own text.
@@ -14,9 +14,34 @@ export interface Targets {
   placed: number;
 }
 
-export function addTarget(targets: Targets, { tag, attrs }: Element): void {
+const FRAMES = wordSet("html body main nav form button input label dialog");
+const NAMED_PLACES = wordSet("a span dt section li tr td th p pre table");
+const START_OF_PAGE = /^(?:skip.*|__.*|(?:main|page)?[-_]?(?:content|main|top))$/i;
+const FURNITURE =
+  /nav|menu|side-?bar|search|toggle|toolbar|wrap|container|content|main|page|skip|header|footer|layout|^(?:top|root|app|body|__.*|toc.*)$/i;
+
+/** The first words of an element. */
+function openingOf(node: Element): string {
+  const first = node.children.find(hasText);
+  return !first ? "" : isText(first) ? first.text.slice(0, MAX_ID_CHARS) : openingOf(first);
+}
+
+/** Whether an id names a part of the page's frame, so that a link to it would not open at the text. */
+function isFurniture(node: Element, id: string, isFirst: boolean): boolean {
+  if (FRAMES.has(node.tag)) return true;
+  if (HEADINGS.has(node.tag)) return false;
+  if (NAMED_PLACES.has(node.tag)) return isFirst && START_OF_PAGE.test(id);
+  // What scripts fill in is empty here.
+  if (isFirst && !hasText(node) && !find(node, ({ tag }) => tag === "img")) return true;
+  const word = FURNITURE.exec(id)?.[0].toLowerCase();
+  return word !== undefined && !/\bsect/.test(node.attrs.class ?? "") && !openingOf(node).toLowerCase().includes(word);
+}
+
+export function addTarget(targets: Targets, node: Element): void {
+  const { tag, attrs } = node;
   for (const id of [attrs.id, tag === "a" ? attrs.name : undefined]) {
     if (!id || id.length > MAX_ID_CHARS || targets.ids.length >= MAX_ANCHORS) continue;
+    if (isFurniture(node, id, targets.placed === 0)) continue;
     // GitHub prefixes the ids of a README, and its script opens "#usage" at "user-content-usage".
     targets.ids.push(id.replace(/^user-content-(?=.)/, ""));
   }

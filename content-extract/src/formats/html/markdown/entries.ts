@@ -14,7 +14,8 @@ import {
   textOf,
   wordSet,
 } from "../tree.ts";
-import { isDataTable } from "./table.ts";
+import { asRecords, isDataTable, isManyLined } from "./table.ts";
+import { itemsOf } from "./terms.ts";
 
 // An entry is what a manual says of one function, option or term. It becomes a heading below its section, so that
 // outlines, sections and the paths of passages know who owns each sentence.
@@ -22,7 +23,7 @@ import { isDataTable } from "./table.ts";
 const DEEPEST = 6;
 const MAX_TERM_CHARS = 150;
 const MAX_SIGNATURE_CHARS = 1000;
-/** With less than this for each term, a list holds facts, such as a product's size, and not definitions. */
+/** With less than this for each term, and few sentences, a list holds facts, such as a product's size, and not definitions. */
 const MIN_DEFINITION_CHARS = 60;
 
 /** Sphinx and Texinfo. */
@@ -37,6 +38,9 @@ const SOURCE_LINK = /viewcode|view-source|source-link|method-click-advice|^(?:se
 const REFERENCE_LIST = /variablelist|hdlist1|glossary|glosslist|option-list|Bl-tag/;
 /** "Parameters:", "Returns:" and their like, inside an entry. */
 const FIELD_LIST = /field-list|(?:^|\s)(?:notes|section|params|footnote|citation|toc)(?:\s|$)/;
+/** `--force`, `max_age`, `memory.high`. */
+const IDENTIFIER = /^\s*(?:--?\w|[a-z][a-z\d]+(?:[_.][a-z\d]+)+\s*$)/i;
+const SENTENCE = /\S+\s+\S+\s+\S*[.!]$|.{6}。$/;
 const CODE = wordSet("code tt samp kbd");
 const EMPHASIS = wordSet("b strong i em");
 const CLOSED = wordSet("ul ol pre #footnote");
@@ -72,9 +76,10 @@ function codeOf(node: Node): string {
 
 /** A term's words on one line, without emphasis, which a heading has anyway. */
 function plain(nodes: Node[]): Node[] {
-  return nodes.flatMap((node): Node[] => {
+  const first = nodes.findIndex(hasText);
+  return nodes.flatMap((node, at): Node[] => {
     if (isText(node)) return [node];
-    if (node.tag === "br") return [textNode(", ")];
+    if (node.tag === "br") return [textNode(at < first ? " " : ", ")];
     const copy = element(EMPHASIS.has(node.tag) ? "span" : node.tag, node.attrs, plain(node.children));
     // Sphinx leaves the colon before a parameter's type to its style sheet.
     return node.attrs.class === "classifier" ? [textNode(": "), copy] : [copy];
@@ -105,11 +110,6 @@ function nameOf(heading: Element): string {
     .slice(0, MAX_TERM_CHARS);
 }
 
-/** A list's terms and definitions, which may stand in a `<div>` for each pair. */
-function itemsOf(list: Element): Node[] {
-  return list.children.flatMap((child) => (!isText(child) && child.tag === "div" ? child.children : [child]));
-}
-
 function holdsEntries(list: Element): boolean {
   const items = childElements(element("dl", {}, itemsOf(list)));
   const terms = items.filter((item) => item.tag === "dt" && hasText(item));
@@ -123,13 +123,15 @@ function holdsEntries(list: Element): boolean {
     return classMatches(list, /field-list/) && definitions.some((item) => childElements(item)[0]?.tag === "dl");
   }
   const isNamed = (term: Element): boolean =>
-    classMatches(term, REFERENCE_LIST) || /^\s*--?\w/.test(textOf(term)) || !!find(term, ({ tag }) => CODE.has(tag));
+    classMatches(term, REFERENCE_LIST) || IDENTIFIER.test(textOf(term)) || !!find(term, ({ tag }) => CODE.has(tag));
   if (classMatches(list, REFERENCE_LIST) || terms.filter(isNamed).length > terms.length / 2) {
     return terms.every((term) => lengthOf(term) <= MAX_SIGNATURE_CHARS);
   }
   if (terms.length < 2 && !find(list, ({ tag }) => tag === "p")) return false;
   const chars = definitions.reduce((sum, definition) => sum + lengthOf(definition), 0);
-  return chars >= MIN_DEFINITION_CHARS * definitions.length && terms.every((term) => lengthOf(term) <= MAX_TERM_CHARS);
+  const sentences = definitions.filter((definition) => SENTENCE.test(collapseSpace(textOf(definition)).slice(-80)));
+  const isDefining = chars >= MIN_DEFINITION_CHARS * definitions.length || sentences.length > definitions.length / 2;
+  return isDefining && terms.every((term) => lengthOf(term) <= MAX_TERM_CHARS);
 }
 
 function headList(list: Element, outline: Outline): Element {
@@ -169,7 +171,8 @@ function headList(list: Element, outline: Outline): Element {
 
 function headChildren(children: Node[], outline: Outline): Node[] {
   const nodes: Node[] = [];
-  for (const node of children) {
+  for (const child of children) {
+    const node = (!isText(child) && asRecords(child)) || child;
     if (!hasText(node) || isText(node) || !(HEADINGS.has(node.tag) || isSignature(node) || isOpen(node))) {
       if (outline.hasEnded && hasText(node)) {
         // Markdown cannot close a heading, so a sibling of the entries leads back to their section.
@@ -204,14 +207,18 @@ function isOpen(node: Element): boolean {
   if (node.attrs.calloutLabel !== undefined) return false;
   if (node.tag === "table") return !isDataTable(node);
   // Sphinx quotes whatever its source indents.
-  if (node.tag === "blockquote") return find(node, isSignature) !== undefined;
+  if (node.tag === "blockquote")
+    return find(node, (inner) => isSignature(inner) || (inner.tag === "dl" && holdsEntries(inner))) !== undefined;
   if (CONTAINERS.has(node.tag)) return true;
   return !CLOSED.has(node.tag) && find(node, ({ tag }) => tag === "dl" || HEADINGS.has(tag)) !== undefined;
 }
 
 /** A copy of a cleaned tree in which each entry has a heading. */
 export function headEntries(root: Element): Element {
-  if (!find(root, (node) => node.tag === "dl" || isSignature(node))) return root;
+  if (
+    !find(root, (node) => node.tag === "dl" || isSignature(node) || (node.tag === "table" && !!find(node, isManyLined)))
+  )
+    return root;
   return {
     ...root,
     children: headChildren(root.children, { owner: { level: 1, name: "" }, floor: 0, hasEnded: false }),

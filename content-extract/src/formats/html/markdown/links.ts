@@ -1,7 +1,8 @@
+import type { InlineLink } from "../../../../../shared/markdown/runs.ts";
+import { escapedInline, escapedLabel, image, link } from "../../../../../shared/markdown/write.ts";
 import type { RenderOptions } from "../modes.ts";
 import { collapseSpace, type Element } from "../tree.ts";
 import { imageSource, linkTarget, MAX_BASE_CHARS, parseUrl, resolveAddress } from "./addresses.ts";
-import { escapeLabel, escapeText, type InlineLink } from "./inline.ts";
 
 /** How one page's links and images are written. */
 export interface Linking extends RenderOptions {
@@ -23,12 +24,12 @@ function resolve(address: string | undefined, linking: Linking): URL | undefined
   return url;
 }
 
-export function writeImage(image: Element, linking: Linking): string {
+export function writeImage(picture: Element, linking: Linking): string {
   if (linking.images === "none") return "";
-  const alt = escapeLabel(escapeText(collapseSpace(image.attrs.alt ?? "")));
+  const alt = escapedLabel(escapedInline(collapseSpace(picture.attrs.alt ?? "")));
   if (linking.images === "alt") return alt && ` [Image: ${alt}] `;
-  const url = resolve(imageSource(image), linking);
-  return url ? `![${alt}](${linkTarget(url)})` : "";
+  const url = resolve(imageSource(picture), linking);
+  return url ? image(alt, linkTarget(url)) : "";
 }
 
 export function linkOf({ attrs: { href } }: Element, linking: Linking): InlineLink | undefined {
@@ -39,6 +40,7 @@ export function linkOf({ attrs: { href } }: Element, linking: Linking): InlineLi
 }
 
 export function writeMedia(media: Element, linking: Linking): string {
-  const link = linkOf(media, linking);
-  return ` [${media.attrs.label}]${link ? `(${link.href})` : ""} `;
+  const { label = "" } = media.attrs;
+  const href = linkOf(media, linking)?.href;
+  return ` ${href ? link(label, href) : `[${label}]`} `;
 }

@@ -1,3 +1,16 @@
+import { type InlineLink, type Run, type Style, writeRuns } from "../../../../../shared/markdown/runs.ts";
+import {
+  blockquote,
+  codeBlock,
+  codeSpan,
+  escapedInline,
+  escapedLineStarts,
+  footnote,
+  footnoteMark,
+  formulaBlock,
+  heading,
+  listItem,
+} from "../../../../../shared/markdown/write.ts";
 import type { Anchor } from "../../content.ts";
 import type { RenderOptions } from "../modes.ts";
 import {
@@ -15,18 +28,10 @@ import {
 } from "../tree.ts";
 import { addTarget, placeTargets, type Targets, takeAnchors } from "./anchors.ts";
 import { headEntries } from "./entries.ts";
-import {
-  backticksAround,
-  escapeLineStarts,
-  escapeText,
-  type InlineLink,
-  type Span,
-  type Style,
-  writeSpans,
-} from "./inline.ts";
 import { type Linking, linkingOf, linkOf, writeImage, writeMedia } from "./links.ts";
 import { markerOf } from "./list-markers.ts";
-import { isDataTable, outsideCells, writeTable } from "./table.ts";
+import { asRecords, isDataTable, isManyLined, outsideCells, writeTable } from "./table.ts";
+import { withTermsBound } from "./terms.ts";
 
 /** Lists and quotations nested deeper than this are not indented further, which keeps the output linear in size. */
 const MAX_NESTING = 10;
@@ -56,19 +61,19 @@ interface Writer {
   /** In a heading or a table cell, where Markdown allows no block structure. */
   isFlat: boolean;
   blocks: string[];
-  spans: Span[];
+  runs: Run[];
 }
 
 function endParagraph(writer: Writer): void {
-  if (writer.spans.length === 0) return;
-  const { spans, page } = writer;
-  writer.spans = [];
-  if (spans.every((span) => !span.text.trim())) return;
-  const text = writeSpans(spans);
-  for (const { kind, text, style } of spans) {
+  if (writer.runs.length === 0) return;
+  const { runs, page } = writer;
+  writer.runs = [];
+  if (runs.every((run) => !run.text.trim())) return;
+  const text = writeRuns(runs);
+  for (const { kind, text, style } of runs) {
     if (style.link && kind !== "markdown" && text.trim()) page.writtenLinks.add(style.link);
   }
-  writer.blocks.push(placeTargets(writer.isFlat ? text : escapeLineStarts(text), page.targets, page.reached));
+  writer.blocks.push(placeTargets(writer.isFlat ? text : escapedLineStarts(text), page.targets, page.reached));
 }
 
 function addBlock(writer: Writer, block: string): void {
@@ -76,28 +81,17 @@ function addBlock(writer: Writer, block: string): void {
   if (block) writer.blocks.push(block);
 }
 
-function addSpan(writer: Writer, kind: Span["kind"], text: string, style: Style): void {
+function addRun(writer: Writer, kind: Run["kind"], text: string, style: Style): void {
   if (text.trim()) writer.page.reached = writer.page.targets.ids.length;
   const isRepeat = style.link && writer.page.writtenLinks.has(style.link);
-  writer.spans.push({ kind, text, style: isRepeat ? { ...style, link: undefined } : style });
+  writer.runs.push({ kind, text, style: isRepeat ? { ...style, link: undefined } : style });
 }
 
-function blocksOf(nodes: Node[], outer: Writer, style: Style, isFlat = outer.isFlat): string[] {
-  const writer: Writer = { page: outer.page, nesting: outer.nesting + 1, isFlat, blocks: [], spans: [] };
+function writeBlocks(nodes: Node[], outer: Writer, style: Style, isFlat = outer.isFlat): string[] {
+  const writer: Writer = { page: outer.page, nesting: outer.nesting + 1, isFlat, blocks: [], runs: [] };
   for (const node of nodes) write(node, writer, style);
   endParagraph(writer);
   return writer.blocks;
-}
-
-function indent(text: string, first: string, rest: string): string {
-  return first + text.replace(/\n(?=(.?))/g, (_, next: string) => `\n${next ? rest : rest.trimEnd()}`);
-}
-
-/** A nested list follows its item's text directly; other blocks need an empty line. */
-function joinItemBlocks(blocks: string[]): string {
-  return blocks
-    .map((block, at) => (at === 0 ? "" : /^(?:-|[1aAiI一]\.) /.test(block) ? "\n" : "\n\n") + block)
-    .join("");
 }
 
 function writeList(list: Element, writer: Writer, style: Style): string {
@@ -123,10 +117,11 @@ function writeList(list: Element, writer: Writer, style: Style): string {
   }
   return items
     .flatMap(({ marker, nodes }) => {
-      const text = joinItemBlocks(blocksOf(nodes, writer, style));
-      return text ? [indent(text, marker, " ".repeat(marker.length))] : [];
+      const blocks = writeBlocks(nodes, writer, style);
+      return blocks.length > 0 ? [listItem(marker, blocks)] : [];
     })
-    .join("\n");
+    .join("\n")
+    .trimEnd();
 }
 
 function hasOwnText({ children }: Element): boolean {
@@ -156,13 +151,17 @@ function labelLine(label: string): Element {
 function bareText({ attrs, children }: Element, targets: Targets): string | undefined {
   const [only] = children;
   const isBare = (attrs.id ?? attrs.isStruck) === undefined && targets.placed === targets.ids.length;
-  return isBare && only && isText(only) && children.length === 1 ? escapeText(collapseSpace(only.text)) : undefined;
+  return isBare && only && isText(only) && children.length === 1 ? escapedInline(collapseSpace(only.text)) : undefined;
 }
 
-function writeCodeBlock(pre: Element): string {
-  const code = textOf(pre).trimEnd();
-  const fence = backticksAround(code, 3);
-  return code ? `${fence}${pre.attrs.language ?? ""}\n${code}\n${fence}` : "";
+/** A heading or a cell has room for lines, but for no block: code is a span for each line, and a row is one line. */
+function flatStructureOf(node: Element, writer: Writer, style: Style): string | undefined {
+  if (node.tag === "tr") return writeBlocks(node.children, writer, style).join(" · ");
+  if (!isManyLined(node)) return undefined;
+  const lines = textOf(node)
+    .split("\n")
+    .filter((line) => line.trim() !== "");
+  return placeTargets(lines.map((line) => codeSpan(line.trimEnd())).join("\n"), writer.page.targets);
 }
 
 /** The Markdown of an element that has a block syntax of its own, or nothing for any other. */
@@ -171,19 +170,23 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
   const { calloutLabel } = node.attrs;
   if (HEADINGS.has(tag)) {
     if (find(node, (inner) => inner.tag === "p" || inner.tag === "pre") && textOf(node).length > 300) return undefined;
-    const text = collapseSpace(blocksOf(children, writer, { link: style.link }, true).join(" "));
-    return text && placeTargets(`${"#".repeat(Number(tag[1]))} ${text}`, writer.page.targets);
+    const text = collapseSpace(writeBlocks(children, writer, { link: style.link }, true).join(" "));
+    return text && placeTargets(heading(Number(tag[1]), text), writer.page.targets);
   }
   switch (calloutLabel === undefined ? tag : "blockquote") {
-    case "pre":
-      return placeTargets(writeCodeBlock(node), writer.page.targets);
+    case "pre": {
+      const code = textOf(node).trimEnd();
+      return code && placeTargets(codeBlock(code, node.attrs.language), writer.page.targets);
+    }
     case "hr":
       return writer.blocks.length === 0 || writer.blocks.at(-1) === "---" ? "" : "---";
     case "table": {
       if (!isDataTable(node)) return undefined;
+      const records = asRecords(node);
+      if (records) return writeBlocks([records], writer, style).join("\n\n");
       const flatten = (cell: Element): string =>
-        bareText(cell, writer.page.targets) ?? blocksOf([cell], writer, {}, true).join("\n");
-      return [...blocksOf(outsideCells(node), writer, style), writeTable(node, flatten)].join("\n\n").trimEnd();
+        bareText(cell, writer.page.targets) ?? writeBlocks([cell], writer, {}, true).join("\n");
+      return [...writeBlocks(outsideCells(node), writer, style), writeTable(node, flatten)].join("\n\n").trimEnd();
     }
     case "ul":
     case "ol":
@@ -191,12 +194,12 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
     case "blockquote": {
       if (writer.nesting >= MAX_NESTING) return undefined;
       const label = calloutLabel && hasText(node) ? [labelLine(calloutLabel)] : [];
-      const text = blocksOf([...label, ...children], writer, style).join("\n\n");
-      return text && indent(text, "> ", "> ");
+      const text = writeBlocks([...label, ...children], writer, style).join("\n\n");
+      return text && blockquote(text);
     }
     case "#footnote": {
-      const text = blocksOf(children, writer, style).join("\n\n");
-      return text && indent(text, `[^${node.attrs.label}]: `, "    ");
+      const text = writeBlocks(children, writer, style).join("\n\n");
+      return text && footnote(node.attrs.label ?? "", text);
     }
     default:
       return undefined;
@@ -207,10 +210,10 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
 function writeAtom(node: Element, writer: Writer, style: Style): boolean {
   switch (node.tag) {
     case "br":
-      addSpan(writer, "markdown", "\n", style);
+      addRun(writer, "markdown", "\n", style);
       return true;
     case "img":
-      addSpan(writer, "markdown", writeImage(node, writer.page), { link: style.link });
+      addRun(writer, "markdown", writeImage(node, writer.page), { link: style.link });
       return true;
     case "pre":
     case "code":
@@ -218,37 +221,37 @@ function writeAtom(node: Element, writer: Writer, style: Style): boolean {
     case "samp":
     case "tt":
       if (find(node, (inner) => inner.tag === "pre" || inner.tag === "a")) return false;
-      addSpan(writer, "code", textOf(node), style);
+      addRun(writer, "code", textOf(node), style);
       return true;
     case "#math":
-      if (node.attrs.display && !writer.isFlat) addBlock(writer, `$$\n${escapeLineStarts(textOf(node))}\n$$`);
-      else addSpan(writer, "markdown", `$${textOf(node)}$`, {});
+      if (node.attrs.display && !writer.isFlat) addBlock(writer, formulaBlock(textOf(node)));
+      else addRun(writer, "markdown", `$${textOf(node)}$`, {});
       return true;
     case "#media":
-      addSpan(writer, "markdown", writeMedia(node, writer.page), {});
+      addRun(writer, "markdown", writeMedia(node, writer.page), {});
       return true;
     case "#footnote-reference":
-      addSpan(writer, "markdown", `[^${node.attrs.label}]`, {});
+      addRun(writer, "markdown", footnoteMark(node.attrs.label ?? ""), {});
       return true;
     case "input":
-      addSpan(writer, "markdown", node.attrs.checked === undefined ? "[ ] " : "[x] ", {});
+      addRun(writer, "markdown", node.attrs.checked === undefined ? "[ ] " : "[x] ", {});
       return true;
     default:
       return false;
   }
 }
 
-function noteTarget(node: Element, { page, blocks, spans }: Writer): void {
+function noteTarget(node: Element, { page, blocks, runs }: Writer): void {
   addTarget(page.targets, node);
   // GitHub sets a heading's permalink after it.
-  if (node.attrs.isPermalink !== undefined && spans.length === 0 && blocks.at(-1)?.startsWith("#")) {
+  if (node.attrs.isPermalink !== undefined && runs.length === 0 && blocks.at(-1)?.startsWith("#")) {
     blocks.push(placeTargets(blocks.pop() ?? "", page.targets));
   }
 }
 
 function write(node: Node, writer: Writer, outer: Style): void {
   if (isText(node)) {
-    if (writer.spans.length > 0 || node.text.trim()) addSpan(writer, "text", node.text, outer);
+    if (writer.runs.length > 0 || node.text.trim()) addRun(writer, "text", node.text, outer);
     return;
   }
   const { tag } = node;
@@ -258,7 +261,7 @@ function write(node: Node, writer: Writer, outer: Style): void {
   noteTarget(node, writer);
   const { tabLabel } = node.attrs;
   if (tabLabel && hasText(node) && !opensWithTitle(node, tabLabel)) write(labelLine(tabLabel), writer, {});
-  const structure = isBlock && !writer.isFlat ? structureOf(node, writer, style) : undefined;
+  const structure = isBlock ? (writer.isFlat ? flatStructureOf : structureOf)(node, writer, style) : undefined;
   if (structure !== undefined) {
     addBlock(writer, structure);
     return;
@@ -269,9 +272,9 @@ function write(node: Node, writer: Writer, outer: Style): void {
   const inner = added ? { ...style, ...added } : style;
   // Without their tags, 10<sup>6</sup> would read as 106.
   const isScript = (tag === "sup" || tag === "sub") && node.children.every(isText) && textOf(node).trim() !== "";
-  if (isScript) addSpan(writer, "markdown", `<${tag}>`, style);
-  for (const child of node.children) write(child, writer, inner);
-  if (isScript) addSpan(writer, "markdown", `</${tag}>`, style);
+  if (isScript) addRun(writer, "markdown", `<${tag}>`, style);
+  for (const child of tag === "dl" ? withTermsBound(node) : node.children) write(child, writer, inner);
+  if (isScript) addRun(writer, "markdown", `</${tag}>`, style);
   if (isBlock) endParagraph(writer);
 }
 
@@ -285,7 +288,7 @@ export interface Rendering {
 export function renderAnchored(root: Element, options: RenderOptions, baseHref?: string): Rendering {
   const targets: Targets = { ids: [], placed: 0 };
   const page: RenderState = { ...linkingOf(options, baseHref), writtenLinks: new Set(), targets, reached: 0 };
-  const blocks = blocksOf([headEntries(root)], { page, nesting: -1, isFlat: false, blocks: [], spans: [] }, {});
+  const blocks = writeBlocks([headEntries(root)], { page, nesting: -1, isFlat: false, blocks: [], runs: [] }, {});
   if (blocks.at(-1) === "---") blocks.pop();
   const notes = page.hasLostLinks
     ? ["The page's address is so long that its relative links are given as text alone."]

@@ -1,10 +1,11 @@
 import { isSignature } from "../markdown/entries.ts";
-import { childElements, classMatches, HEADINGS } from "../tree.ts";
+import { isManyLined } from "../markdown/table.ts";
+import { childElements, classMatches, find, HEADINGS } from "../tree.ts";
 import { findMainBox } from "./consensus.ts";
 import { share } from "./counts.ts";
 import { between } from "./features.ts";
 import { HINTS } from "./hints.ts";
-import { type Block, type Box, contains } from "./layout.ts";
+import { type Box, contains, type TextBlock } from "./layout.ts";
 import { dropRepeats } from "./repeats.ts";
 import type { Opinion } from "./score.ts";
 import { type Path, type Place, placeAt, runningTotals, type Survey } from "./survey.ts";
@@ -87,7 +88,7 @@ function fillGaps({ blocks }: Survey, scores: number[], kept: boolean[]): void {
 /** Replies look like the comments under an article, so the model doubts them. In a thread each keeps its likeliest text. */
 function keepThread(page: Survey, scores: number[], kept: boolean[]): void {
   const keptBefore = keptTotals(page, kept);
-  const texts = new Map<Place, Block[]>();
+  const texts = new Map<Place, TextBlock[]>();
   for (const block of page.blocks) {
     const { post, hinted } = placeAt(page, block.box);
     // A sidebar's "recent activity" is made of posts too.
@@ -139,7 +140,7 @@ function keepPlainPage(page: Survey, kept: boolean[]): void {
 
 /** On a page with next to no text, the longest is the footer's. All that stands outside the template is its content. */
 function keepBriefPage(page: Survey, kept: boolean[]): void {
-  const charsOf = (blocks: Block[]): number => blocks.reduce((sum, { counts }) => sum + counts.chars, 0);
+  const charsOf = (blocks: TextBlock[]): number => blocks.reduce((sum, { counts }) => sum + counts.chars, 0);
   const chosen = page.blocks.filter(({ index }) => kept[index]);
   const footer = chosen.filter(
     ({ box }) => (placeAt(page, box).hinted[FOOTER]?.first ?? 0) > (page.headline?.index ?? 0),
@@ -169,7 +170,7 @@ function keepBriefReplies(page: Survey, scores: number[], kept: boolean[]): void
 }
 
 /** The list that a block is an item of, looking through one paragraph inside the item. */
-function listOf({ container }: Block): Box | undefined {
+function listOf({ container }: TextBlock): Box | undefined {
   const item = container.node.tag === "p" ? container.parent : container;
   return item && ["li", "dt", "dd"].includes(item.node.tag) ? item.parent : undefined;
 }
@@ -186,7 +187,8 @@ function keepStructure(page: Survey, { scores, kind }: Opinion, kept: boolean[])
     const { tag } = container.node;
     const isInside = contains(mainBox, block) && isNear(index - 4, index);
     const isLinks = counts.linkChars > counts.chars / 2;
-    if (tag === "pre") kept[index] = isInside || isNear(index - 2, index + 3);
+    if (tag === "pre" || (tag === "table" && find(container.node, isManyLined)))
+      kept[index] = isInside || isNear(index - 2, index + 3);
     // Without its term, a definition would pass for part of the one before.
     else if (tag === "dt" && kept[index + 1]) kept[index] = true;
     else if ((scores[index] ?? 0) < HOPELESS) continue;
@@ -200,7 +202,7 @@ function keepStructure(page: Survey, { scores, kind }: Opinion, kept: boolean[])
   }
 }
 
-/** An entry or a note on versions is often brief and full of links, but no template has one. Each stays whole. */
+/** An entry, a summary of members or a note on versions is often brief and full of links, but no template has one. Each stays whole. */
 function keepEntries({ boxes }: Survey, kept: boolean[]): void {
   let covered = 0;
   for (const { node, first, end } of boxes) {
@@ -208,7 +210,12 @@ function keepEntries({ boxes }: Survey, kept: boolean[]): void {
       node.tag === "dl" || (node.tag === "section" && end - first <= 2)
         ? childElements(node).some(isSignature)
         : HEADINGS.has(node.tag) && isSignature(node);
-    if (first < covered || first >= end || !(isEntry || classMatches(node, VERSION_NOTE))) continue;
+    if (
+      first < covered ||
+      first >= end ||
+      !(isEntry || node.attrs.isSummary !== undefined || classMatches(node, VERSION_NOTE))
+    )
+      continue;
     kept.fill(true, first, end);
     covered = end;
   }
@@ -216,17 +223,24 @@ function keepEntries({ boxes }: Survey, kept: boolean[]): void {
 
 /** A page's table of its own contents repeats its headings at great length, and `--outline` gives the same. */
 function dropContents(page: Survey, kept: boolean[]): void {
-  const headings = new Set(
-    page.blocks.filter(({ container }) => HEADINGS.has(container.node.tag)).map(({ text }) => text),
-  );
-  for (const { node, first, end } of page.boxes) {
+  const titles = page.blocks.filter(({ container }) => HEADINGS.has(container.node.tag));
+  const headings = new Set(titles.map(({ text }) => text));
+  const ids = new Set(titles.flatMap(({ container: { node } }) => (node.attrs.id ? `#${node.attrs.id}` : [])));
+  for (const { node, parent, first, end } of page.boxes) {
     // DocBook's Prev and Next are a table, which passes for data on a short page.
     if (classMatches(node, /^nav(?:header|footer)$/) && end - first < page.blocks.length) kept.fill(false, first, end);
     if (end - first < MIN_CONTENTS || !CONTENTS.test(`${node.attrs.id} ${node.attrs.class}`)) continue;
     const blocks = page.blocks.slice(first, end);
-    const own = blocks.filter(({ href, text }) => href?.includes("#") && headings.has(text));
+    const own = blocks.filter(({ href, text }) => href?.includes("#") && (headings.has(text) || ids.has(href)));
     const isOnlyLinks = blocks.every(({ counts }) => counts.proseChars === 0);
-    if (isOnlyLinks && own.length > 0.7 * blocks.length) kept.fill(false, first, end);
+    if (!isOnlyLinks || own.length <= 0.7 * blocks.length) continue;
+    const title = page.blocks[first - 1];
+    const isOwnTitle =
+      title &&
+      /^h[2-6]$/.test(title.container.node.tag) &&
+      title.container.parent === parent &&
+      parent?.first === title.index;
+    kept.fill(false, isOwnTitle && !ids.has(`#${title.container.node.attrs.id}`) ? first - 1 : first, end);
   }
 }
 
@@ -244,7 +258,7 @@ function dropCopyLabels({ blocks }: Survey, kept: boolean[]): void {
   }
 }
 
-function isName(page: Survey, block: Block): boolean {
+function isName(page: Survey, block: TextBlock): boolean {
   const { chars, profileLinks, digits } = block.counts;
   if (chars < 2 || chars > MAX_NAME_CHARS || digits === chars) return false;
   return profileLinks > 0 || (placeAt(page, block.box).hinted[AUTHOR]?.counts.chars ?? Infinity) <= MAX_NAME_CHARS;

@@ -1,6 +1,6 @@
 import { share } from "./counts.ts";
 import { ANCESTORS, between, type Feature, named, type Subject } from "./features.ts";
-import { type Block, type Box, contains } from "./layout.ts";
+import { type Box, contains, type TextBlock } from "./layout.ts";
 import { best, commonShare, type Path, placeAt, runningTotals, type Survey } from "./survey.ts";
 
 /** The first round's opinion of a page, summed up so that the second can judge each block by its company. */
@@ -14,7 +14,7 @@ export interface Consensus {
   /** The one box that would be best to keep whole. */
   mainBox: Box;
   /** The first substantial block that scores about as well as any: where the content starts. */
-  lead: Block | undefined;
+  lead: TextBlock | undefined;
   topScore: number;
   /** By block index: the nearest block on either side that is probably content. */
   previousLikely: number[];
@@ -79,7 +79,7 @@ function pathScores({ subject, consensus }: JudgedSubject): { chars: number; blo
 }
 
 /** For how many levels up two blocks are wrapped alike. Replies are wrapped like the opening post, comments are not. */
-function sharedTemplates({ page, block }: Subject, other: Block): number {
+function sharedTemplates({ page, block }: Subject, other: TextBlock): number {
   let levels = 0;
   let a: Box | undefined = block.container;
   let b: Box | undefined = other.container;

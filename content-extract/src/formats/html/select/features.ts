@@ -1,11 +1,11 @@
 import { share } from "./counts.ts";
 import { HINTS, type Hint } from "./hints.ts";
-import { type Block, contains } from "./layout.ts";
+import { contains, type TextBlock } from "./layout.ts";
 import { commonShare, overlap, type Place, placeAt, type Survey } from "./survey.ts";
 
 /** A block with what its features are read from. */
 export interface Subject {
-  block: Block;
+  block: TextBlock;
   page: Survey;
   place: Place;
   /** The four nearest ancestors that each add text; the outermost is repeated if there are fewer. */
@@ -17,7 +17,7 @@ export type Feature<Input> = [name: string, measure: (input: Input) => number | 
 
 export const ANCESTORS = ["parent", "grandparent", "thirdAncestor", "fourthAncestor"];
 
-export function subjectOf(block: Block, page: Survey): Subject {
+export function subjectOf(block: TextBlock, page: Survey): Subject {
   const place = placeAt(page, block.box);
   let ancestor = place;
   const ancestors = ANCESTORS.map(() => {
@@ -43,11 +43,11 @@ function statedShare({ statedBefore }: Survey, first: number, end: number): numb
   return total > 0 ? between(statedBefore, first, end) / total : -1;
 }
 
-function linkDensity({ linkChars, chars }: Block["counts"]): number {
+function linkDensity({ linkChars, chars }: TextBlock["counts"]): number {
   return share(linkChars, chars);
 }
 
-function headingLevel(block: Block | undefined): number {
+function headingLevel(block: TextBlock | undefined): number {
   const tag = block?.container.node.tag ?? "";
   return tag.length === 2 && tag[0] === "h" ? 7 - (Number(tag[1]) || 7) : 0;
 }
@@ -149,7 +149,7 @@ function ancestorFeatures(name: string, level: number): Feature<Subject>[] {
 }
 
 function neighbourFeatures(name: string, step: number): Feature<Subject>[] {
-  const measures = Object.entries<(neighbour: Block, subject: Subject) => number | boolean>({
+  const measures = Object.entries<(neighbour: TextBlock, subject: Subject) => number | boolean>({
     chars: ({ counts }) => counts.chars,
     linkDensity: ({ counts }) => linkDensity(counts),
     headingLevel,

@@ -17,7 +17,7 @@ export interface Box {
 }
 
 /** A paragraph, heading, list item, code block or data table: the unit that is kept or dropped. */
-export interface Block {
+export interface TextBlock {
   index: number;
   /** The innermost element around all of the text, which may be an inline one. */
   box: Box;
@@ -41,11 +41,11 @@ export interface Figure {
 export interface Layout {
   root: Box;
   boxes: Box[];
-  blocks: Block[];
+  blocks: TextBlock[];
   figures: Figure[];
 }
 
-const FIGURE_TAGS = new Set(["img", "hr", "input", "#math", "#media", "#footnote-reference"]);
+export const FIGURE_TAGS = new Set(["img", "hr", "input", "#math", "#media", "#footnote-reference"]);
 
 const DATE =
   /\d{4}[-/.年]\d|\d[/.]\d\d?[/.]\d\d|[a-z]{3}\.? \d\d?,? \d{4}|\d [a-z]{3,9},? \d{4}|\d:\d\d| ago\b|[天时钟]前/i;
@@ -90,7 +90,7 @@ export function commonAncestor(first: Box, second: Box): Box {
   return a;
 }
 
-export function contains(box: Box, block: Block): boolean {
+export function contains(box: Box, block: TextBlock): boolean {
   return block.index >= box.first && block.index < box.end;
 }
 

@@ -3,6 +3,7 @@ import {
   classMatches,
   type Element,
   element,
+  find,
   hasText,
   isElement,
   isText,
@@ -10,7 +11,7 @@ import {
   textNode,
 } from "../tree.ts";
 import { between } from "./features.ts";
-import type { Box, Figure } from "./layout.ts";
+import { type Box, FIGURE_TAGS, type Figure } from "./layout.ts";
 import { runningTotals, type Survey } from "./survey.ts";
 
 const ORNAMENT = /avatar|icon|logo|badge|spinner/i;
@@ -34,6 +35,14 @@ function isFigureKept({ box, next }: Figure, kept: boolean[], keptBefore: Float6
   return !isChrome && between(keptBefore, next - 2, next + 2) > 0 && keptChars > 0.6 * around.counts.chars;
 }
 
+function withoutIds({ tag, attrs, children }: Element): Element {
+  return element(
+    tag,
+    { ...attrs, id: undefined, name: undefined },
+    children.map((child) => (isText(child) ? child : withoutIds(child))),
+  );
+}
+
 /** Undefined if something was dropped and nothing is left, which spares the renderer the shells of whole menus. */
 function without(
   parent: Element,
@@ -51,9 +60,10 @@ function without(
     else hasLost = true;
   }
   if (!hasLost) return element(parent.tag, parent.attrs, children);
-  // The id of a dropped menu must not pass to the text after it.
-  const isShell = parent.attrs.id !== undefined && !children.some(hasText);
-  return hasContent ? element(parent.tag, isShell ? {} : parent.attrs, children) : undefined;
+  const rest = element(parent.tag, parent.attrs, children);
+  if (!hasContent || hasText(rest)) return hasContent ? rest : undefined;
+  // The ids of a dropped menu must not pass to the text after it.
+  return find(rest, ({ tag }) => FIGURE_TAGS.has(tag)) && withoutIds(rest);
 }
 
 /** The page's tree with only the kept blocks, the figures among them and the footnotes that they refer to. */

@@ -1,6 +1,6 @@
 import { between } from "./features.ts";
 import { HINTS } from "./hints.ts";
-import type { Block } from "./layout.ts";
+import type { TextBlock } from "./layout.ts";
 import type { Opinion } from "./score.ts";
 import { placeAt, runningTotals, type Survey } from "./survey.ts";
 
@@ -9,7 +9,7 @@ const MIN_REPEAT_CHARS = 100;
 const LARGE_REPEAT = 0.15;
 const QUOTE = HINTS.indexOf("quote");
 
-function repeatLength(blocks: Block[], first: number, second: number): number {
+function repeatLength(blocks: TextBlock[], first: number, second: number): number {
   let length = 1;
   while (first + length < second && blocks[first + length]?.text === blocks[second + length]?.text) length++;
   return length;
@@ -23,8 +23,8 @@ export function dropRepeats(page: Survey, { scores, kind }: Opinion, kept: boole
   const { blocks } = page;
   const keptBefore = runningTotals(blocks, ({ index, counts }) => (kept[index] ? counts.chars : 0));
   const likelyBefore = runningTotals(blocks, ({ index, counts }) => counts.chars * (scores[index] ?? 0));
-  const headingOf = ({ index }: Block): string | undefined => page.headings[index + 1]?.text;
-  const originals = new Map<string, Block>();
+  const headingOf = ({ index }: TextBlock): string | undefined => page.headings[index + 1]?.text;
+  const originals = new Map<string, TextBlock>();
   let end = 0;
   for (const block of blocks) {
     const { path, hinted } = placeAt(page, block.box);
@@ -36,7 +36,7 @@ export function dropRepeats(page: Survey, { scores, kind }: Opinion, kept: boole
     }
     const length = repeatLength(blocks, original.index, block.index);
     end = block.index + length;
-    const sum = (totals: Float64Array, { index }: Block): number => between(totals, index, index + length);
+    const sum = (totals: Float64Array, { index }: TextBlock): number => between(totals, index, index + length);
     const chars = Math.min(sum(keptBefore, original), sum(keptBefore, block));
     const isCopy =
       (kind !== "documentation" && path !== placeAt(page, original.box).path) ||

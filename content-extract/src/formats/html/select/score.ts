@@ -2,7 +2,7 @@ import { CONSENSUS_FEATURES, sumUp } from "./consensus.ts";
 import { BLOCK_FEATURES, type Feature, PAGE_FEATURES, type Subject, subjectOf } from "./features.ts";
 import { type Forest, predictor } from "./forest.ts";
 import { HINTS } from "./hints.ts";
-import type { Block } from "./layout.ts";
+import type { TextBlock } from "./layout.ts";
 import { type Clues, cluesOf, guessKind, KIND_FEATURES, PAGE_KINDS, type PageKind } from "./page-kind.ts";
 import { type Path, placeAt, type Survey } from "./survey.ts";
 import { scoreWording, type Vocabulary, WORDING_FEATURES } from "./wording.ts";
@@ -49,7 +49,7 @@ function fill<Input>(values: Float32Array, firstColumn: number, features: Featur
   for (const feature of features) values[column++] = Number(feature[1](input));
 }
 
-function isMenuEntry(page: Survey, { box, counts }: Block): boolean {
+function isMenuEntry(page: Survey, { box, counts }: TextBlock): boolean {
   const { hinted, path } = placeAt(page, box);
   const isShortLink = counts.chars < 40 && path.counts.linkChars > 0.9 * path.counts.chars;
   return isShortLink && MENU_HINTS.some((hint) => hinted[hint]);

@@ -1,6 +1,6 @@
 import { type JsonObject, typeOf } from "../linked-data.ts";
 import type { Head } from "../metadata.ts";
-import type { Block } from "./layout.ts";
+import type { TextBlock } from "./layout.ts";
 
 const MAX_STATED_CHARS = 20_000;
 const MIN_BLOCK_CHARS = 50;
@@ -21,7 +21,7 @@ function lettersOf(text: string): string {
 }
 
 /** A test of whether the page repeats a block's opening for search engines, in its JSON-LD or its description. */
-export function statedTest({ things, meta }: Head): (block: Block) => boolean {
+export function statedTest({ things, meta }: Head): (block: TextBlock) => boolean {
   const descriptions = `${meta.get("og:description") ?? ""} ${meta.get("description") ?? ""}`.slice(0, 2000);
   const stated = lettersOf(`${descriptions} ${statedText(things)}`);
   return ({ text, counts }) => {

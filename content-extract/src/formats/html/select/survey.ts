@@ -4,7 +4,7 @@ import type { Head } from "../metadata.ts";
 import { HEADINGS } from "../tree.ts";
 import { addCounts, noCounts, share, type TextCounts } from "./counts.ts";
 import { HINTS, type Naming, namingOf } from "./hints.ts";
-import { type Block, type Box, commonAncestor, type Layout } from "./layout.ts";
+import { type Box, commonAncestor, type Layout, type TextBlock } from "./layout.ts";
 import { statedTest } from "./stated.ts";
 import { textTerms } from "./words.ts";
 
@@ -54,12 +54,12 @@ export interface Survey extends Layout {
   statedBefore: Float64Array;
   terms: string[][];
   /** By block index: the nearest heading above. */
-  headings: (Block | undefined)[];
+  headings: (TextBlock | undefined)[];
   /** The blocks that have each text. */
-  copies: Map<string, Block[]>;
+  copies: Map<string, TextBlock[]>;
   titleTerms: ReadonlySet<string>;
   descriptionTerms: ReadonlySet<string>;
-  headline: Block | undefined;
+  headline: TextBlock | undefined;
   /** The box whose children and grandchildren have the most running text. */
   proseBox: Box;
   /** For each hint, the share of the page's text under it. */
@@ -171,9 +171,9 @@ export function surveyPage(layout: Layout, head: Head, url: string): Survey {
   const placed = placeBoxes(layout);
   const terms = blocks.map((block) => textTerms(block.text));
   const titleTerms = new Set(textTerms(head.meta.get("og:title") ?? head.title ?? ""));
-  const copies = new Map<string, Block[]>();
+  const copies = new Map<string, TextBlock[]>();
   const hintShares = HINTS.map(() => 0);
-  const headings: (Block | undefined)[] = [undefined];
+  const headings: (TextBlock | undefined)[] = [undefined];
   for (const block of blocks) {
     const { path, hinted } = placeAt(placed, block.box);
     addCounts(path.counts, block.counts);
