@@ -3,7 +3,7 @@ import { parseDocument } from "htmlparser2";
 import { askArticleExtractor } from "../../content-extract/src/formats/html/article-extractor.ts";
 import type { HtmlPage } from "../../content-extract/src/formats/html/engine.ts";
 import { extractHtml } from "../../content-extract/src/formats/html/page.ts";
-import { fromOwnHtml } from "../../content-extract/src/reading/readers/registry.ts";
+import { fromOwnHtml } from "../../content-extract/src/formats/html/sites/registry.ts";
 import { DATA_OPTION } from "../corpus.ts";
 import { type CorpusPage, f1Of, loadCorpus, meanF1, SET_NAMES } from "./corpus.ts";
 import { crossValidate } from "./cross-validate.ts";

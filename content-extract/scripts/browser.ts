@@ -1,4 +1,4 @@
 import { main } from "../../shared/cli/main.ts";
-import { browser } from "../src/browser/operation.ts";
+import { browser } from "../src/commands/browser/operation.ts";
 
 main(browser);

@@ -1,7 +1,7 @@
 export { type FoundBrowser, findBrowser } from "./browser/find.ts";
-export { browser } from "./browser/operation.ts";
 export { loadBrowserSearch } from "./browser/search/load.ts";
 export { type Collection, generatedItem, type Item } from "./collections/collection.ts";
+export { browser } from "./commands/browser/operation.ts";
 export type { CollectionQuestion } from "./commands/extract/ask-collection.ts";
 export { extract } from "./commands/extract/operation.ts";
 export { Batch } from "./commands/extract/output.ts";

@@ -1,8 +1,8 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type { Env } from "../../../shared/config/config.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
+import { isProgram, onPath } from "../../../shared/programs.ts";
 import { expandHome, homeFolder } from "../../../shared/state/folders.cjs";
 
 /** The browser's program and what named it, or why there is none. */
@@ -53,13 +53,6 @@ export function findBrowser(
   return { failure: new Failure("not_configured", "No Chrome, Edge or Chromium was found", { hint: HOW_TO_GET }) };
 }
 
-/** A relative entry would run a program from the working directory, which is somebody else's repository. */
-export function onPath(names: readonly string[], env: Env, platform: NodeJS.Platform): string[] {
-  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
-  const files = platform === "win32" ? names.map((name) => name.replace(/(?:\.exe)?$/i, ".exe")) : names;
-  return files.flatMap((file) => folders.map((folder) => join(folder, file)));
-}
-
 function usualPlaces(env: Env, platform: NodeJS.Platform): string[] {
   if (platform === "darwin") {
     const folders = ["/Applications", join(homeFolder(env), "Applications")];
@@ -76,13 +69,4 @@ function usualPlaces(env: Env, platform: NodeJS.Platform): string[] {
 function insideApp(path: string): string {
   const name = path.replace(/\/$/, "").split("/").at(-1);
   return name?.endsWith(".app") ? join(path, "Contents", "MacOS", name.slice(0, -".app".length)) : path;
-}
-
-export function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,5 +1,5 @@
-import { fromOwnHtml } from "../reading/readers/registry.ts";
 import { type Format, rootElementOf } from "./format.ts";
+import { fromOwnHtml } from "./html/sites/registry.ts";
 
 export const html: Format = {
   name: "html",

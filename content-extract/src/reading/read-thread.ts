@@ -7,7 +7,7 @@ import { parseAddress } from "./address.ts";
 import { API_FRESH_MS } from "./freshness.ts";
 import { readDocument } from "./read-url.ts";
 import { type Draft, optionalSteps, type ThreadOptions } from "./readers/draft.ts";
-import { type Owner, whyNotReader } from "./readers/reader.ts";
+import { type Owner, type ThreadTarget, whyNotReader } from "./readers/reader.ts";
 import { ownersOf } from "./readers/registry.ts";
 import { PAGE_NOTE, threadContent } from "./readers/thread-content.ts";
 import { saveSnapshot } from "./snapshots.ts";
@@ -16,9 +16,10 @@ import { saveSnapshot } from "./snapshots.ts";
 const FINAL_KINDS = new Set(["gone", "cancelled", "config", "refused_address"]);
 
 /** The reader that takes this address for a thread, if one does. */
-export async function threadAt(address: string, config: Config): Promise<Owner | undefined> {
+export async function threadAt(address: string, config: Config): Promise<Owner<ThreadTarget> | undefined> {
   const url = parseAddress(address);
-  return url && (await ownersOf(url, config)).find(({ target }) => target.thread);
+  const owners = url ? await ownersOf(url, config) : [];
+  return owners.flatMap(({ reader, target }) => (target.kind === "thread" ? [{ reader, target }] : []))[0];
 }
 
 /** All of a thread, or else the page at that address as `extract` reads it. Throws a Failure if it got nothing. */
@@ -42,7 +43,7 @@ export async function readDraft(ctx: Context, address: string, options: ThreadOp
   if (turnedOff) throw turnedOff;
 
   const api = optionalSteps();
-  const draft = await api.try(async () => target.thread?.(ctx, options));
+  const draft = await api.try(() => target.read(ctx, options));
   if (draft) {
     const about = {
       source_url: draft.url,
@@ -55,8 +56,8 @@ export async function readDraft(ctx: Context, address: string, options: ThreadOp
     return { ...draft, document_id: stored ? snapshot.document_id : undefined };
   }
   if (!api.failure) return readPage();
-  const pageHelps = reader.pageHelps?.(api.failure) ?? !FINAL_KINDS.has(api.failure.kind);
+  const pageHelps = target.page?.helps?.(api.failure) ?? !FINAL_KINDS.has(api.failure.kind);
   const page = pageHelps && !ctx.signal.aborted ? await optionalSteps().try(readPage) : undefined;
   if (!page) throw api.failure;
-  return { ...page, type: reader.pageType ?? page.type, notes: [PAGE_NOTE], incomplete: api.failure.toJSON() };
+  return { ...page, type: target.page?.type ?? page.type, notes: [PAGE_NOTE], incomplete: api.failure.toJSON() };
 }

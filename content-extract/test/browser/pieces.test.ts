@@ -5,13 +5,13 @@ import { shellWords } from "../../../shared/output/markdown.ts";
 import { createView } from "../../../shared/output/view.ts";
 import { bingPage, duckduckgoPage, googlePage, LISTED } from "../../../shared/test/fakes/result-pages.ts";
 import { scratchFolder } from "../../../shared/test/harness.ts";
-import { headOf, withOutline, withResponses } from "../../src/browser/fit.ts";
-import { withShortMenus } from "../../src/browser/menus.ts";
-import { browser } from "../../src/browser/operation.ts";
 import { reserveFile, safeFileName } from "../../src/browser/page/file-name.ts";
 import { outlineLines } from "../../src/browser/page/outline.ts";
 import { isSettled } from "../../src/browser/page/settle.ts";
 import { readResultPage } from "../../src/browser/search/result-page.ts";
+import { headOf, withOutline, withResponses } from "../../src/commands/browser/fit.ts";
+import { withShortMenus } from "../../src/commands/browser/menus.ts";
+import { browser } from "../../src/commands/browser/operation.ts";
 
 describe.each([
   ["bing", bingPage, "https://www.bing.com/search?q=w"],

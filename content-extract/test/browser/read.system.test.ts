@@ -6,7 +6,7 @@ import { LISTED, resultPages } from "../../../shared/test/fakes/result-pages.ts"
 import { body, delayed, html, json, redirect, status } from "../../../shared/test/fakes/server.ts";
 import { cli, fake, run } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
-import { browser } from "../../src/browser/operation.ts";
+import { browser } from "../../src/commands/browser/operation.ts";
 import { ARTICLE, browserUser, page, SENTENCES, unfinished } from "./user.ts";
 
 const shell = (script) =>

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { body, delayed, html, json, redirect, respond, status } from "../../../shared/test/fakes/server.ts";
 import { cli, context, fake, run } from "../../../shared/test/harness.ts";
-import { browser } from "../../src/browser/operation.ts";
 import { SESSIONS } from "../../src/browser/session/wire.ts";
+import { browser } from "../../src/commands/browser/operation.ts";
 import { ARTICLE, browserUser, page, refOf, SENTENCES } from "./user.ts";
 
 const FORM = `<h1>Order</h1><form method="post" action="/order">

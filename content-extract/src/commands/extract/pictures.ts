@@ -46,10 +46,18 @@ async function download(ctx: Context, typed: string, options: ReadOptions): Prom
   const { maxBytes = DEFAULT_MAX_BYTES, timeoutMs = local.timeoutMs * Math.max(1, maxBytes / DEFAULT_MAX_BYTES) } =
     options;
   const [owner] = await ownersOf(url, ctx.config);
-  const request = { url: owner?.target.address ?? url, asked: true, earlier: [], maxBytes, force: true, mineru: {} };
+  const request = {
+    url: owner?.target.route?.address ?? url,
+    asked: true,
+    earlier: [],
+    maxBytes,
+    force: true,
+    mineru: {},
+  };
   const fetched = await within(ctx, timeoutMs, async (bounded) => {
     const reply = await local.fetch(bounded, request);
-    return reply.status >= 400 && owner?.target.fetch ? owner.target.fetch(bounded) : reply;
+    const api = owner?.target.kind === "page" ? owner.target.api : undefined;
+    return reply.status >= 400 && api ? api.fetch(bounded) : reply;
   });
   // It names the wall or the error.
   if (fetched.status >= 300) await judge(ctx, url.href, fetched, { ocr: "off" });

@@ -7,7 +7,7 @@ import { remainingMs, untilAborted, within } from "../../../../shared/deadline.t
 import type { Failure } from "../../../../shared/failure.ts";
 import { digest } from "../../../../shared/state/digest.ts";
 import type { Shelf } from "../../../../shared/state/store.ts";
-import { SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
+import { DAY_MS } from "../../../../shared/text/dates.ts";
 import { inConverter } from "../converter/client.ts";
 import { checkedImage, type EmbeddedPicture } from "../embedded-pictures.ts";
 import { Recognised, readHocr } from "./hocr.ts";
@@ -32,7 +32,7 @@ const PAGES: Shelf<Recognised> = {
   name: "ocr-pages",
   version: 1,
   schema: Recognised,
-  ttlMs: SNAPSHOT_TTL_MS,
+  ttlMs: 7 * DAY_MS,
   maxBytes: 50e6,
 };
 

@@ -4,7 +4,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { abortFailure } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
-import { isProgram, onPath } from "../../browser/find.ts";
+import { isProgram, onPath } from "../../../../shared/programs.ts";
 
 export interface Tesseract {
   path: string;

@@ -4,9 +4,9 @@ import { maybe, rows } from "../../../../shared/net/api-reply.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { jsonAt } from "../../../../shared/text/json-at.ts";
 import { isRecord } from "../../../../shared/text/saved-json.ts";
-import { bilibiliUrl, youtubeUrl } from "../../reading/video/address.ts";
 import type { Content } from "../content.ts";
 import { type Chapter, type Recording, recordingContent, secondsOf } from "./recording.ts";
+import { bilibiliUrl, youtubeUrl } from "./video-address.ts";
 
 const NO_TRANSCRIPT =
   "No transcript: this is the video's description, not what is said in it. Transcripts come only through the user's own yt-dlp, with SEARCH_SKILLS_YTDLP set to `on` or to its path.";

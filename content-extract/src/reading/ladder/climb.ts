@@ -4,11 +4,10 @@ import { abortFailure, within } from "../../../../shared/deadline.ts";
 import { Failure, type FailureInfo } from "../../../../shared/failure.ts";
 import { DEFAULT_MAX_BYTES } from "../../../../shared/net/exchange.ts";
 import type { ChainOptions } from "../../formats/chain.ts";
-import type { Target } from "../readers/reader.ts";
 import { judgeAndFollow } from "./follow.ts";
 import type { Judged } from "./judge.ts";
 import { LADDER } from "./ladder.ts";
-import { mayHelp, type RouteOptions, routeTo, type Step } from "./route.ts";
+import { mayHelp, type Route, type RouteOptions, routeTo, type Step } from "./route.ts";
 import type { Attempt, Fetched, RungRequest } from "./rung.ts";
 import { verdictOf } from "./verdict.ts";
 
@@ -35,7 +34,7 @@ export type Climb = { attempts: Attempt[] } & (
 export async function climb(
   ctx: Context,
   url: URL,
-  target: Target,
+  route: Route,
   options: ReadOptions,
   conditions?: Record<string, string>,
 ): Promise<Climb> {
@@ -43,7 +42,7 @@ export async function climb(
   const { maxBytes = DEFAULT_MAX_BYTES, force = false, mineru = {} } = options;
   /** What this machine fetched, if only OCR can read it. */
   let scan: Fetched | undefined;
-  let steps = routeTo(url, target, options);
+  let steps = routeTo(url, route, options);
   for (let step: Step | undefined = steps.shift(); step; step = steps.shift()) {
     const { rung: engine, url: address, isMirror } = step;
     const record = (rest: Omit<Attempt, "engine">): void => {
@@ -92,7 +91,7 @@ export async function climb(
         if (error instanceof Failure && error.kind === "needs_ocr") scan ??= latest;
         throw error;
       });
-      if (isMirror && target.mirrors) judged.content = target.mirrors.accept(judged.fetched.url, judged.content);
+      if (isMirror && route.mirrors) judged.content = route.mirrors.accept(judged.fetched.url, judged.content);
       return { outcome: "read", engine, attempts, ...judged };
     });
     if (value) {

@@ -3,7 +3,7 @@ import type { Rung } from "./rung.ts";
 /** The ways to read a URL, in the order they are tried. A key is a value of --engine. Each loads when it is reached. */
 export const LADDER = {
   local: async () => (await import("./local.ts")).local,
-  browser: async () => (await import("../../browser/rung.ts")).browserRung,
+  browser: async () => (await import("./browser.ts")).browserRung,
   tavily: async () => (await import("./tavily.ts")).tavily,
   firecrawl: async () => (await import("./firecrawl.ts")).firecrawl,
   mineru: async () => (await import("./mineru.ts")).mineru,

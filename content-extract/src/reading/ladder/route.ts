@@ -1,5 +1,5 @@
 import type { FailureKind } from "../../../../shared/failure.ts";
-import type { Target } from "../readers/reader.ts";
+import type { Content } from "../../formats/content.ts";
 import { RUNG_NAMES, type RungName } from "./ladder.ts";
 
 /** One rung, on one address of the document. */
@@ -8,6 +8,16 @@ export interface Step {
   url: URL;
   /** The address is that of another version of the document. */
   isMirror?: boolean;
+}
+
+/** What a site's reader knows of the way to a document. */
+export interface Route {
+  /** Where to ask instead. */
+  address?: URL;
+  /** Other versions of the document, tried when it cannot be read itself. */
+  mirrors?: { urls: URL[]; accept(url: string, content: Content): Content };
+  /** The rungs to try before the others. */
+  firstRungs?: readonly RungName[];
 }
 
 export interface RouteOptions {
@@ -39,9 +49,9 @@ export function mayHelp(rung: RungName, after: FailureKind): boolean {
 }
 
 /** Every step that may be taken, in order. What is free comes before what is paid for. */
-export function routeTo(asked: URL, target: Target, options: RouteOptions): Step[] {
+export function routeTo(asked: URL, route: Route, options: RouteOptions): Step[] {
   const { rung: only, archive, htmlFallback, freeOnly } = options;
-  const { address: url = asked, mirrors, firstRungs = [] } = target;
+  const { address: url = asked, mirrors, firstRungs = [] } = route;
   const live = only
     ? [only]
     : [...firstRungs, ...RUNG_NAMES].filter((name) => name !== "archive" && !(freeOnly && isPaid(name)));

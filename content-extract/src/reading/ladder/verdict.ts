@@ -1,5 +1,5 @@
 import { Failure, type FailureInfo, type FailureKind } from "../../../../shared/failure.ts";
-import { STILL_EMPTY_HINT } from "../../browser/rung.ts";
+import { STILL_EMPTY_HINT } from "./browser.ts";
 import type { RouteOptions } from "./route.ts";
 import type { Attempt } from "./rung.ts";
 

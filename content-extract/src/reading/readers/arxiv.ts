@@ -17,6 +17,6 @@ export const reader: Reader = {
   locate({ protocol, pathname }) {
     const id = /^\/pdf\/(.+?)(?:\.pdf)?$/.exec(pathname)?.[1];
     const urls = ["arxiv.org", "ar5iv.labs.arxiv.org"].map((host) => new URL(`${protocol}//${host}/html/${id}`));
-    return id ? { mirrors: { urls, accept } } : undefined;
+    return id ? { kind: "page", route: { mirrors: { urls, accept } } } : undefined;
   },
 };

@@ -175,6 +175,6 @@ export const reader: Reader = {
     if (!match?.[1]) return undefined;
     const base = url.origin + url.pathname.slice(0, match.index);
     const address = { base, id: match[1], linked: Number(match[2]) || undefined };
-    return { key: `${base}/t/${address.id}`, thread: (ctx, options) => read(ctx, address, options) };
+    return { kind: "thread", key: `${base}/t/${address.id}`, read: (ctx, options) => read(ctx, address, options) };
   },
 };

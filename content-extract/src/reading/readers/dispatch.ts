@@ -18,14 +18,16 @@ export const READER_MS = 90_000;
 const HEADERS = { "cache-control": `max-age=${API_FRESH_MS / 1000}` };
 
 async function contentOf(ctx: Context, url: URL, target: Target, options: ReadOptions): Promise<Content | undefined> {
-  const fetched = await target.fetch?.(ctx);
-  if (fetched) {
-    const part = await target.pick?.(fetched.bytes);
-    if (part) return { ...part, notes: [...(part.notes ?? []), ...(fetched.notes ?? [])] };
-    return (await judge(ctx, url.href, fetched, options)).content;
+  if (target.kind === "document") return target.read(ctx, options);
+  if (target.kind === "thread") {
+    const draft = await target.read(ctx, {});
+    return draft && threadContent(draft);
   }
-  const draft = await target.thread?.(ctx, {});
-  return draft ? threadContent(draft) : target.read?.(ctx, options);
+  const fetched = await target.api?.fetch(ctx);
+  if (!fetched) return undefined;
+  const part = await target.pick?.(fetched.bytes);
+  if (part) return { ...part, notes: [...(part.notes ?? []), ...(fetched.notes ?? [])] };
+  return (await judge(ctx, url.href, fetched, options)).content;
 }
 
 /** Undefined when the reader finds that the URL is not its own after all. */
@@ -36,11 +38,10 @@ async function askReader(
   options: ReadOptions,
 ): Promise<Climb | undefined> {
   const turnedOff = whyNotReader(ctx, reader);
+  const ownMs = target.kind === "document" ? target.timeoutMs : undefined;
   const outcome = await attempt(async () => {
     if (turnedOff) throw turnedOff;
-    return within(ctx, options.timeoutMs ?? target.timeoutMs ?? READER_MS, (bounded) =>
-      contentOf(bounded, url, target, options),
-    );
+    return within(ctx, options.timeoutMs ?? ownMs ?? READER_MS, (bounded) => contentOf(bounded, url, target, options));
   });
   const [engine, content, failure, ms] = [reader.id, outcome.value, outcome.failure?.toJSON(), outcome.ms];
   if (failure)
@@ -60,10 +61,10 @@ async function climbTo(
   options: ReadOptions,
   conditions?: Record<string, string>,
 ): Promise<Climb> {
-  const climbed = await climb(ctx, url, target, options, conditions);
-  if (climbed.outcome !== "read" || !target.pick) return climbed;
+  const climbed = await climb(ctx, url, target.route ?? {}, options, conditions);
+  if (climbed.outcome !== "read" || target.kind !== "page" || !target.pick) return climbed;
   // The lines of a web page, or of a hosted reader's Markdown, are not the file's.
-  if (climbed.engine === "local" && target.address)
+  if (climbed.engine === "local" && target.route?.address)
     return { ...climbed, content: await target.pick(climbed.fetched.bytes) };
   return {
     ...climbed,
@@ -82,13 +83,12 @@ export async function dispatch(
   conditions?: Record<string, string>,
 ): Promise<Climb> {
   const [owner] = await ownersOf(url, ctx.config);
-  const target = owner?.target ?? {};
+  const target: Target = owner?.target ?? { kind: "page" };
   const ladder = (): Promise<Climb> => climbTo(ctx, url, target, options, conditions);
-  const isWanted =
-    (target.thread || target.read || target.fetch) && !target.isAlsoPage && !options.rung && !options.skipReader;
-  if (!owner || !isWanted) return ladder();
+  const hasOwnWay = target.kind === "page" ? target.api : target.kind === "document" || !target.isAlsoPage;
+  if (!owner || !hasOwnWay || options.rung || options.skipReader) return ladder();
 
-  if (target.fetchesLast) {
+  if (target.kind === "page" && target.api?.isScarce) {
     const climbed = await ladder();
     const own =
       climbed.outcome === "failed" &&
@@ -101,19 +101,20 @@ export async function dispatch(
   const own = await askReader(ctx, url, owner, options);
   if (own?.outcome !== "failed") return own ?? ladder();
   const { kind, message, hint } = own.failure;
-  if (target.seesPage && FINAL.includes(kind) && !options.archive) return own;
+  const [seesPage, isThread] = [target.kind === "document" && target.seesPage, target.kind === "thread"];
+  if (seesPage && FINAL.includes(kind) && !options.archive) return own;
   const climbed = await ladder();
   const attempts = [...own.attempts, ...climbed.attempts];
-  if (climbed.outcome !== "read") return { ...(target.seesPage && WALLS.includes(kind) ? own : climbed), attempts };
+  if (climbed.outcome !== "read") return { ...(seesPage && WALLS.includes(kind) ? own : climbed), attempts };
   const { notes = [], partial } = climbed.content;
-  const note = target.seesPage
+  const note = seesPage
     ? `${message} (${kind}), so only the web page was read. ${kind === "config" ? hint : ""}`.trim()
-    : `${message}. ${target.thread ? PAGE_NOTE : "This was read without its API."}`;
+    : `${message}. ${isThread ? PAGE_NOTE : "This was read without its API."}`;
   return {
     ...climbed,
     attempts,
     // The reader is soon worth asking again.
     fetched: { ...climbed.fetched, headers: { "cache-control": "max-age=60" } },
-    content: { ...climbed.content, notes: [note, ...notes], partial: partial || target.thread !== undefined },
+    content: { ...climbed.content, notes: [note, ...notes], partial: partial || isThread },
   };
 }

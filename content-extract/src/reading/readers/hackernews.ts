@@ -181,12 +181,16 @@ async function read(ctx: Context, id: number, linked: number, options: ThreadOpt
 export const reader: Reader = {
   id: "hackernews",
   service: "hackernews",
-  pageType: "hn_item",
   examples: ["https://news.ycombinator.com/item?id=8863", "https://news.ycombinator.com/item?id=8863&p=2#9224"],
   locate(url) {
     const id = url.searchParams.get("id") ?? "";
     if (url.pathname !== "/item" || !/^\d{1,12}$/.test(id)) return undefined;
     const linked = Number(url.hash.slice(1)) || Number(id);
-    return { key: `hackernews ${id}`, thread: (ctx, options) => read(ctx, Number(id), linked, options) };
+    return {
+      kind: "thread",
+      page: { type: "hn_item" },
+      key: `hackernews ${id}`,
+      read: (ctx, options) => read(ctx, Number(id), linked, options),
+    };
   },
 };

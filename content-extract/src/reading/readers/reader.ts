@@ -3,38 +3,45 @@ import { envNamesOf, SERVICES, type ServiceId } from "../../../../shared/config/
 import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import type { Content, ConvertOptions } from "../../formats/content.ts";
-import type { RenderOptions } from "../../formats/html/modes.ts";
-import type { RungName } from "../ladder/ladder.ts";
+import type { Route } from "../ladder/route.ts";
 import type { Fetched } from "../ladder/rung.ts";
 import type { Draft, ThreadOptions } from "./draft.ts";
 
-/** What a reader makes of one URL. If `thread`, `read` or `fetch` fails or gives undefined, the ladder follows. */
-export interface Target {
+/** A discussion, read through its site's API. */
+export interface ThreadTarget {
+  kind: "thread";
   /** Equal for every spelling of a thread's address. */
-  key?: string;
+  key: string;
   /** Undefined when the host turns out not to run this forum: any site may have a path like a forum's. */
-  thread?(ctx: Context, options: ThreadOptions): Promise<Draft | undefined>;
-  /** The document, when it is not a thread. */
-  read?(ctx: Context, options: ConvertOptions): Promise<Content | undefined>;
-  /** The file itself, to be converted like any other. */
-  fetch?(ctx: Context): Promise<Fetched>;
-  /** `fetch` spends a scarce quota, so it waits until the ladder could not get through. */
-  fetchesLast?: boolean;
-  /** The part of the file that the address names. */
-  pick?(bytes: Buffer): Promise<Content>;
+  read(ctx: Context, options: ThreadOptions): Promise<Draft | undefined>;
   /** The address names one view of the thread, such as its diff, which `extract` should read as a page. */
   isAlsoPage?: boolean;
+  /** When the API fails: whether `thread` reads the web page (default: unless the thread is gone), and as what `type`. */
+  page?: { helps?(failure: Failure): boolean; type?: string };
+}
+
+/** A document that the reader writes itself, from an API or a program. */
+export interface DocumentTarget {
+  kind: "document";
+  /** Undefined when it has no way to, and the ladder should. */
+  read(ctx: Context, options: ConvertOptions): Promise<Content | undefined>;
+  /** It learns what a visitor would: its word that the page is gone or private is final, and a wall that it meets is the cause. */
+  seesPage?: boolean;
   /** The longest that it may take, unless --timeout says otherwise. */
   timeoutMs?: number;
-  /** `read` learns what a visitor would: its word that the page is gone or private is final, and a wall that it meets is the cause. */
-  seesPage?: boolean;
-  /** Where the ladder should ask instead. */
-  address?: URL;
-  /** Other versions of the document, tried when it cannot be read itself. */
-  mirrors?: { urls: URL[]; accept(url: string, content: Content): Content };
-  /** The rungs to try before the others. */
-  firstRungs?: readonly RungName[];
 }
+
+/** A page or file for the ladder, which the reader only helps to find. */
+export interface PageTarget {
+  kind: "page";
+  /** Another way to the same bytes. One that `isScarce` waits until the ladder could not get through. */
+  api?: { fetch(ctx: Context): Promise<Fetched>; isScarce: boolean };
+  /** The part of the file that the address names. */
+  pick?(bytes: Buffer): Promise<Content>;
+}
+
+/** What a reader makes of one URL. Where its own way fails, the ladder follows, by `route`. */
+export type Target = (ThreadTarget | DocumentTarget | PageTarget) & { route?: Route };
 
 /** Owns some URLs. A new one is a file like its neighbours and a line in registry.ts. */
 export interface Reader {
@@ -45,17 +52,11 @@ export interface Reader {
   examples: readonly string[];
   /** Undefined when the URL is not one of its own. Makes no request. */
   locate(url: URL, config: Config): Target | undefined;
-  /** The content of one of its pages, whichever rung got it. Undefined when it is not there, as on a wall. */
-  fromHtml?(html: string, options: RenderOptions): Content | undefined;
-  /** Whether `thread` should read the web page when this failure stops the API. Default: unless the thread is gone. */
-  pageHelps?(failure: Failure): boolean;
-  /** The thread's `type` when its page is read instead. Default: `web_page`. */
-  pageType?: string;
 }
 
-export interface Owner {
+export interface Owner<Kind = Target> {
   reader: Reader;
-  target: Target;
+  target: Kind;
 }
 
 export function whyNotReader(ctx: Context, { service }: Pick<Reader, "service">): Failure | undefined {

@@ -1,8 +1,7 @@
 import type { Config } from "../../../../shared/config/config.ts";
 import { onDomain } from "../../../../shared/text/canonical-url.ts";
-import type { Content } from "../../formats/content.ts";
-import type { RenderOptions } from "../../formats/html/modes.ts";
-import { VIDEO_DOMAINS } from "../video/address.ts";
+import { RULED_DOMAINS } from "../../formats/html/sites/registry.ts";
+import { VIDEO_DOMAINS } from "../../formats/recordings/video-address.ts";
 import type { Owner, Reader } from "./reader.ts";
 
 interface Entry {
@@ -29,10 +28,7 @@ export const READERS: readonly Entry[] = [
   { domains: ["x.com", "twitter.com"], load: () => import("./x.ts") },
   { domains: VIDEO_DOMAINS, load: () => import("./video.ts") },
   { domains: ["arxiv.org"], load: () => import("./arxiv.ts") },
-  { domains: ["mp.weixin.qq.com"], load: () => import("./wechat.ts") },
-  { domains: ["zhihu.com"], load: () => import("./zhihu.ts") },
-  { domains: ["xiaohongshu.com", "xhslink.com"], load: () => import("./xiaohongshu.ts") },
-  { domains: ["csdn.net"], load: () => import("./csdn.ts") },
+  { domains: RULED_DOMAINS, load: () => import("./ruled-sites.ts") },
   { forum: "Discourse", path: /\/[tn]\//, load: () => import("./discourse.ts") },
 ];
 
@@ -49,9 +45,4 @@ export async function ownersOf(url: URL, config: Config): Promise<Owner[]> {
     const target = reader.locate(url, config);
     return target ? [{ reader, target }] : [];
   });
-}
-
-/** The content of a page, if its site's reader knows where that is. */
-export async function fromOwnHtml(html: string, options: RenderOptions): Promise<Content | undefined> {
-  return (await onItsDomains(options.url)[0]?.load())?.reader.fromHtml?.(html, options);
 }

@@ -195,6 +195,6 @@ export const reader: Reader = {
       answer: numberIn(section === "a" ? id : (answerInPath ?? answerInHash)),
       comment: numberIn(/^#comment(\d+)_/.exec(url.hash)?.[1]),
     };
-    return { key: `${address.host} ${id}`, thread: (ctx, options) => read(ctx, address, options) };
+    return { kind: "thread", key: `${address.host} ${id}`, read: (ctx, options) => read(ctx, address, options) };
   },
 };

@@ -157,10 +157,16 @@ async function read(ctx: Context, id: string, anchor: string, { brief }: ThreadO
 export const reader: Reader = {
   id: "v2ex",
   service: "v2ex",
-  pageType: "v2ex_topic",
   examples: ["https://www.v2ex.com/t/560297", "https://cn.v2ex.com/t/560297?p=2#reply27", "https://v2ex.com/t/1#r_5"],
   locate(url) {
     const id = /^\/(?:amp\/)?t\/(\d{1,12})(?:\/|$)/.exec(url.pathname)?.[1];
-    return id ? { key: `v2ex ${id}`, thread: (ctx, options) => read(ctx, id, url.hash, options) } : undefined;
+    return id
+      ? {
+          kind: "thread",
+          page: { type: "v2ex_topic" },
+          key: `v2ex ${id}`,
+          read: (ctx, options) => read(ctx, id, url.hash, options),
+        }
+      : undefined;
   },
 };

@@ -2,7 +2,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { fetchPage } from "../../../../shared/net/page.ts";
 import { onDomain, parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import type { Content, ConvertOptions } from "../../formats/content.ts";
-import { videoUrlOf } from "../video/address.ts";
+import { videoUrlOf } from "../../formats/recordings/video-address.ts";
 import { captionLanguages } from "../video/languages.ts";
 import { ytdlpOf } from "../video/ytdlp.ts";
 import type { Reader } from "./reader.ts";
@@ -34,6 +34,11 @@ export const reader: Reader = {
   locate(url) {
     const video = videoUrlOf(url);
     if (!video && !onDomain(url.href, "b23.tv")) return undefined;
-    return { address: video ? new URL(video) : url, seesPage: true, read: (ctx, options) => read(ctx, url, options) };
+    return {
+      kind: "document",
+      route: { address: video ? new URL(video) : url },
+      seesPage: true,
+      read: (ctx, options) => read(ctx, url, options),
+    };
   },
 };

@@ -30,6 +30,6 @@ export const reader: Reader = {
   examples: ["https://x.com/acme/status/1900000000000000001?s=20", "https://mobile.twitter.com/i/status/20/photo/1"],
   locate(url) {
     const id = postIdOf(url.href);
-    return id ? { seesPage: true, timeoutMs: 20_000, read: (ctx) => read(ctx, url, id) } : undefined;
+    return id ? { kind: "document", seesPage: true, timeoutMs: 20_000, read: (ctx) => read(ctx, url, id) } : undefined;
   },
 };

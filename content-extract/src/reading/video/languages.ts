@@ -2,7 +2,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { onDomain } from "../../../../shared/text/canonical-url.ts";
 import { languageOf } from "../../../../shared/text/language.ts";
 import type { ConvertOptions } from "../../formats/content.ts";
-import { VIDEO_DOMAINS } from "./address.ts";
+import { VIDEO_DOMAINS } from "../../formats/recordings/video-address.ts";
 
 const UNLIKE_LATIN = /^(?:zh|ja|ko|ru|uk|ar|he|el|th|hi)\b/;
 

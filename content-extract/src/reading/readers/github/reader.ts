@@ -19,6 +19,7 @@ const connect = async (ctx: Context, origin: string): Promise<Client> =>
 
 function document(origin: string, read: (client: Client, options: ConvertOptions) => Promise<Content>): Target {
   return {
+    kind: "document",
     async read(ctx, options) {
       const client = await connect(ctx, origin);
       const content = await read(client, options);
@@ -29,9 +30,12 @@ function document(origin: string, read: (client: Client, options: ConvertOptions
 
 function thread(address: RepoAddress, { pathname }: URL): Target {
   return {
+    kind: "thread",
     key: threadKey(address),
+    // Only a discussion needs a token, and without one its page is all there is.
+    page: { helps: (failure) => failure.kind === "login_required", type: "github_discussion" },
     isAlsoPage: /\.(?:diff|patch)$/.test(pathname),
-    async thread(ctx, options) {
+    async read(ctx, options) {
       const client = await connect(ctx, address.origin);
       const { read } = await (address.kind === "commit"
         ? import("./commit.ts")
@@ -52,13 +56,16 @@ function file(url: URL, repo: Repo, place: string, config: Config): Target {
   const fragment = url.hash.slice(1);
   const load = () => import("./repository.ts");
   return {
-    address,
-    fetchesLast: !isOwnGithub(config, new URL(repo.origin).host),
+    kind: "page",
+    route: { address },
     pick: LINES.test(fragment) ? async (bytes) => (await load()).linesOf(bytes, repo, place, fragment) : undefined,
-    async fetch(ctx) {
-      const client = await connect(ctx, repo.origin);
-      const bytes = await (await load()).fileThroughApi(client, repo, place);
-      return { url: (address ?? url).href, status: 200, headers: {}, bytes, notes: client.notes };
+    api: {
+      isScarce: !isOwnGithub(config, new URL(repo.origin).host),
+      async fetch(ctx) {
+        const client = await connect(ctx, repo.origin);
+        const bytes = await (await load()).fileThroughApi(client, repo, place);
+        return { url: (address ?? url).href, status: 200, headers: {}, bytes, notes: client.notes };
+      },
     },
   };
 }
@@ -113,9 +120,6 @@ export const reader: Reader = {
     "https://github.com/acme/app/compare/v1.0.0...v2.0.0",
     "https://gist.github.com/alice/aa5a315d61ae9438b18d",
   ],
-  // Only a discussion needs a token, and without one its page is all there is.
-  pageHelps: (failure) => failure.kind === "login_required",
-  pageType: "github_discussion",
   locate(url, config) {
     if (url.host === "gist.github.com") {
       const id = /^\/(?:[\w-]+\/(?=[\da-f]+\/?$)|(?=[\da-f]{20}|\d+$))([\da-f]+)\/?$/.exec(url.pathname)?.[1];

@@ -214,6 +214,6 @@ export const reader: Reader = {
     const address = repoAddress(url);
     if (!address?.isGitlab) return undefined;
     const isAlsoPage = address.kind === "commit" || /\.(?:diff|patch)$/.test(url.pathname);
-    return { key: threadKey(address), isAlsoPage, thread: (ctx, options) => read(ctx, address, options) };
+    return { kind: "thread", key: threadKey(address), isAlsoPage, read: (ctx, options) => read(ctx, address, options) };
   },
 };

@@ -91,6 +91,9 @@ async function read(ctx: Context, address: Address, options: ThreadOptions): Pro
   });
 }
 
+/** Its pages turn away everyone who is not logged in. */
+const page = { helps: () => false };
+
 export const reader: Reader = {
   id: "reddit",
   service: "reddit",
@@ -103,14 +106,16 @@ export const reader: Reader = {
     "https://www.reddit.com/r/node/s/Ab12Cd34",
     "https://redd.it/1abc23",
   ],
-  pageHelps: () => false,
   locate(url) {
     const address = addressOf(url);
-    if (address) return { key: `reddit ${address.id}`, thread: (ctx, options) => read(ctx, address, options) };
+    if (address)
+      return { kind: "thread", page, key: `reddit ${address.id}`, read: (ctx, options) => read(ctx, address, options) };
     if (!SHARE_PATH.test(url.pathname)) return undefined;
     return {
+      kind: "thread",
+      page,
       key: `reddit ${url.pathname}`,
-      thread: async (ctx, options) => read(ctx, await resolveShare(ctx, url.pathname), options),
+      read: async (ctx, options) => read(ctx, await resolveShare(ctx, url.pathname), options),
     };
   },
 };

@@ -1,13 +1,13 @@
-import type { Context } from "../../../shared/context.ts";
-import { within } from "../../../shared/deadline.ts";
-import { Failure, type FailureInfo } from "../../../shared/failure.ts";
-import type { View } from "../../../shared/output/view.ts";
+import type { Context } from "../../../../shared/context.ts";
+import { within } from "../../../../shared/deadline.ts";
+import { Failure, type FailureInfo } from "../../../../shared/failure.ts";
+import type { View } from "../../../../shared/output/view.ts";
+import { closeSession, stepInSession } from "../../browser/session/client.ts";
+import type { Seen } from "../../browser/step.ts";
 import { headOf, withHandOver, withOutline, withResponses, withResults } from "./fit.ts";
 import type { BrowserInput } from "./input.ts";
 import type { BrowserOutput } from "./output.ts";
 import { refuseStrayFields, stepOf } from "./plan.ts";
-import { closeSession, stepInSession } from "./session/client.ts";
-import type { Seen } from "./step.ts";
 
 export async function runBrowser(input: BrowserInput, ctx: Context, view: View<BrowserOutput>): Promise<BrowserOutput> {
   refuseStrayFields(input);
@@ -23,7 +23,7 @@ export async function runBrowser(input: BrowserInput, ctx: Context, view: View<B
   const seen = await timed(async (bounded) =>
     session
       ? stepInSession(bounded, session, step, { headed, profile })
-      : (await import("./once.ts")).stepOnce(bounded, step, { headed, profile }),
+      : (await import("../../browser/once.ts")).stepOnce(bounded, step, { headed, profile }),
   );
   if (step.action === "extract") return (await import("./document.ts")).withDocument(ctx, input, step.url, seen, view);
   const failure = failureIn(seen);
@@ -45,8 +45,8 @@ async function search(ctx: Context, input: BrowserInput, view: View<BrowserOutpu
   const text = (target ?? query)?.trim();
   if (!text) throw new Failure("usage", "search needs a query", { hint: 'For example: `browser search "bun 2"`.' });
   const [{ searchInBrowser }, { languageOf }] = await Promise.all([
-    import("./search/search.ts"),
-    import("../../../shared/text/language.ts"),
+    import("../../browser/search/search.ts"),
+    import("../../../../shared/text/language.ts"),
   ]);
   const language = ["zh", "ja", "ko"].find((code) => code === languageOf(text));
   const found = await searchInBrowser(ctx, { text, language }, { engines: engine && [engine], headed, profile });

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { FailureInfo } from "../../../shared/failure.ts";
-import { fenced } from "../../../shared/markdown/write.ts";
-import { formatBytes } from "../../../shared/net/reply.ts";
-import { inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
-import type { SpellCall } from "../../../shared/output/view.ts";
-import { PageResponse, Refusal, SavedFile } from "./step.ts";
+import { FailureInfo } from "../../../../shared/failure.ts";
+import { fenced } from "../../../../shared/markdown/write.ts";
+import { formatBytes } from "../../../../shared/net/reply.ts";
+import { inline, lines, paragraphs, renderFailure } from "../../../../shared/output/markdown.ts";
+import type { SpellCall } from "../../../../shared/output/view.ts";
+import { PageResponse, Refusal, SavedFile } from "../../browser/step.ts";
 
 const ListedResponse = z.extend(PageResponse, {
   /** Set when `body` is only a part: where it starts, and the length of the whole. */

@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities";
-import { chinaTime, type PageState, postHtml, ruledReader, scriptAfter } from "./page-rule.ts";
+import { chinaTime, type PageRule, type PageState, postHtml, scriptAfter } from "./page-rule.ts";
 
 function unescapeScript(text: string): string {
   const character = (_: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
@@ -23,10 +23,10 @@ function state(html: string): PageState {
   };
 }
 
-export const reader = ruledReader("wechat", "https://mp.weixin.qq.com/s/abc", {
+export const rule: PageRule = {
   body: ["#js_content"],
   title: ["#activity-name"],
   author: ["#js_name"],
   drop: [".code-snippet__line-index"],
   state,
-});
+};

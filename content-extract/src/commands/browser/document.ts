@@ -1,20 +1,20 @@
-import type { Context } from "../../../shared/context.ts";
-import { Failure } from "../../../shared/failure.ts";
-import { fullest } from "../../../shared/output/fit.ts";
-import type { View } from "../../../shared/output/view.ts";
-import { matchWarning } from "../../../shared/passages/passage.ts";
-import { cutBefore } from "../commands/extract/cut.ts";
-import { DEFAULT_MAX_CHARS } from "../commands/extract/input.ts";
-import { accessOf } from "../reading/access.ts";
-import { parseAddress, withoutLogin } from "../reading/address.ts";
-import { judge } from "../reading/ladder/judge.ts";
-import { quote } from "../reading/quote/quote.ts";
-import { saveSnapshot } from "../reading/snapshots.ts";
+import type { Context } from "../../../../shared/context.ts";
+import { Failure } from "../../../../shared/failure.ts";
+import { fullest } from "../../../../shared/output/fit.ts";
+import type { View } from "../../../../shared/output/view.ts";
+import { matchWarning } from "../../../../shared/passages/passage.ts";
+import type { Seen } from "../../browser/step.ts";
+import { accessOf } from "../../reading/access.ts";
+import { parseAddress, withoutLogin } from "../../reading/address.ts";
+import { asFetched, STILL_EMPTY_HINT } from "../../reading/ladder/browser.ts";
+import { judge } from "../../reading/ladder/judge.ts";
+import { quote } from "../../reading/quote/quote.ts";
+import { saveSnapshot } from "../../reading/snapshots.ts";
+import { cutBefore } from "../extract/cut.ts";
+import { DEFAULT_MAX_CHARS } from "../extract/input.ts";
 import { headOf, withHandOver } from "./fit.ts";
 import type { BrowserInput } from "./input.ts";
 import type { BrowserOutput } from "./output.ts";
-import { asFetched, STILL_EMPTY_HINT } from "./rung.ts";
-import type { Seen } from "./step.ts";
 
 const PASSAGES_WEIGHT = 6000;
 

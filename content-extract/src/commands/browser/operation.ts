@@ -1,4 +1,4 @@
-import { defineOperation } from "../../../shared/operation.ts";
+import { defineOperation } from "../../../../shared/operation.ts";
 import { BrowserInput } from "./input.ts";
 import { BrowserOutput, renderBrowser } from "./output.ts";
 

@@ -1,7 +1,7 @@
 import { escapeText } from "entities";
 import * as z from "zod/mini";
-import { maybe, parseJson } from "../../../../shared/net/api-reply.ts";
-import { chinaTime, type PageState, ruledReader, scriptAfter } from "./page-rule.ts";
+import { maybe, parseJson } from "../../../../../shared/net/api-reply.ts";
+import { chinaTime, type PageRule, type PageState, scriptAfter } from "./page-rule.ts";
 
 const ZhihuPost = z.object({
   content: maybe(z.string()),
@@ -41,10 +41,10 @@ function stateOf(html: string, { pathname }: URL): PageState {
   };
 }
 
-export const reader = ruledReader("zhihu", "https://zhuanlan.zhihu.com/p/1", {
+export const rule: PageRule = {
   body: [".Post-RichTextContainer", ".RichContent-inner", ".ztext"],
   title: [".Post-Title", ".QuestionHeader-title"],
   author: [".AuthorInfo-name"],
   answer: ".AnswerItem",
   state: stateOf,
-});
+};

@@ -1,13 +1,13 @@
-import type { FailureInfo } from "../../../shared/failure.ts";
-import { fullest } from "../../../shared/output/fit.ts";
-import type { View } from "../../../shared/output/view.ts";
-import { clip } from "../../../shared/text/weight.ts";
-import { withoutLogin } from "../reading/read-url.ts";
+import type { FailureInfo } from "../../../../shared/failure.ts";
+import { fullest } from "../../../../shared/output/fit.ts";
+import type { View } from "../../../../shared/output/view.ts";
+import { clip } from "../../../../shared/text/weight.ts";
+import type { BrowserSearch } from "../../browser/search/search.ts";
+import type { PageResponse, Seen } from "../../browser/step.ts";
+import { withoutLogin } from "../../reading/read-url.ts";
 import type { BrowserInput } from "./input.ts";
 import { withShortMenus } from "./menus.ts";
 import type { BrowserOutput, ListedResponse } from "./output.ts";
-import type { BrowserSearch } from "./search/search.ts";
-import type { PageResponse, Seen } from "./step.ts";
 
 type BrowserView = View<BrowserOutput>;
 

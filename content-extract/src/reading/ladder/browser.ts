@@ -1,7 +1,7 @@
-import { Failure } from "../../../shared/failure.ts";
-import type { Fetched, Rung } from "../reading/ladder/rung.ts";
-import { findBrowser } from "./find.ts";
-import type { Seen } from "./step.ts";
+import { Failure } from "../../../../shared/failure.ts";
+import { findBrowser } from "../../browser/find.ts";
+import type { Seen } from "../../browser/step.ts";
+import type { Fetched, Rung } from "./rung.ts";
 
 export const STILL_EMPTY_HINT = "A browser got no text either. `browser screenshot` shows what it does hold.";
 
@@ -32,7 +32,7 @@ export const browserRung: Rung = {
     });
   },
   async fetch(ctx, { url, maxBytes }) {
-    const { stepOnce } = await import("./once.ts");
+    const { stepOnce } = await import("../../browser/once.ts");
     const seen = await stepOnce(ctx, { action: "extract", url: url.href, maxBytes });
     const reasons = [...new Set(seen.refused.map(({ reason }) => reason))].slice(0, 3).join("; ");
     const refusals = reasons ? [`${seen.refused.length} of the page's requests were refused: ${reasons}`] : [];

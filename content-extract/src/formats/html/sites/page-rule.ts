@@ -1,12 +1,11 @@
 import { load } from "cheerio/slim";
 import { escapeAttribute, escapeText } from "entities/escape";
-import type { Content } from "../../formats/content.ts";
-import { cleanTree } from "../../formats/html/clean/clean.ts";
-import { renderMarkdown } from "../../formats/html/markdown/render.ts";
-import type { RenderOptions } from "../../formats/html/modes.ts";
-import { parseHtml } from "../../formats/html/parse.ts";
-import { collapseSpace } from "../../formats/html/tree.ts";
-import type { Reader } from "./reader.ts";
+import type { Content } from "../../content.ts";
+import { cleanTree } from "../clean/clean.ts";
+import { renderMarkdown } from "../markdown/render.ts";
+import type { RenderOptions } from "../modes.ts";
+import { parseHtml } from "../parse.ts";
+import { collapseSpace } from "../tree.ts";
 
 /** What a page's scripts carry. It is parsed, never evaluated. */
 export interface PageState {
@@ -20,7 +19,7 @@ export interface PageState {
 }
 
 /** Where a site's pages hold their content. Of several CSS selectors, the first that matches is used. */
-interface PageRule {
+export interface PageRule {
   body: readonly string[];
   title: readonly string[];
   author: readonly string[];
@@ -53,7 +52,7 @@ export function postHtml(text: string, images: readonly string[]): string {
   return [...lines, ...images.map((url) => `<p><img src="${escapeAttribute(url)}" alt="image"></p>`)].join("");
 }
 
-function readPage(rule: PageRule, html: string, options: RenderOptions): Content | undefined {
+export function readByRule(rule: PageRule, html: string, options: RenderOptions): Content | undefined {
   const $ = load(html);
   type Found = ReturnType<typeof $>;
   const select = (selectors: readonly string[], within: Found = $.root()): Found =>
@@ -89,15 +88,5 @@ function readPage(rule: PageRule, html: string, options: RenderOptions): Content
     hidden_chars: hiddenChars,
     notes,
     partial: notes.length > 0,
-  };
-}
-
-/** These sites turn away browsers and hosted readers abroad, so the ladder goes from a wall straight to MinerU. */
-export function ruledReader(id: string, example: string, rule: PageRule): Reader {
-  return {
-    id,
-    examples: [example],
-    locate: () => ({ firstRungs: ["local", "mineru"] }),
-    fromHtml: (html, options) => readPage(rule, html, options),
   };
 }

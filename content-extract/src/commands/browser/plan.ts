@@ -1,16 +1,16 @@
 import { mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { userPath } from "../../../shared/cli/user-file.ts";
-import type { Context } from "../../../shared/context.ts";
-import { Failure, messageOf } from "../../../shared/failure.ts";
-import { DEFAULT_MAX_BYTES } from "../../../shared/net/exchange.ts";
-import { checkUrl } from "../../../shared/net/guard.ts";
-import { inline } from "../../../shared/output/markdown.ts";
-import { digest } from "../../../shared/state/digest.ts";
-import { prune } from "../../../shared/state/prune.ts";
-import { unwritable } from "./chromium/folders.ts";
+import { userPath } from "../../../../shared/cli/user-file.ts";
+import type { Context } from "../../../../shared/context.ts";
+import { Failure, messageOf } from "../../../../shared/failure.ts";
+import { DEFAULT_MAX_BYTES } from "../../../../shared/net/exchange.ts";
+import { checkUrl } from "../../../../shared/net/guard.ts";
+import { inline } from "../../../../shared/output/markdown.ts";
+import { digest } from "../../../../shared/state/digest.ts";
+import { prune } from "../../../../shared/state/prune.ts";
+import { unwritable } from "../../browser/chromium/folders.ts";
+import type { Step } from "../../browser/step.ts";
 import type { BrowserInput } from "./input.ts";
-import type { Step } from "./step.ts";
 
 type Action = BrowserInput["action"];
 

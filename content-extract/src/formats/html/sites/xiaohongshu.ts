@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { maybe, parseJson, rows } from "../../../../shared/net/api-reply.ts";
-import { chinaTime, type PageState, postHtml, ruledReader, scriptAfter } from "./page-rule.ts";
+import { maybe, parseJson, rows } from "../../../../../shared/net/api-reply.ts";
+import { chinaTime, type PageRule, type PageState, postHtml, scriptAfter } from "./page-rule.ts";
 
 const Note = z.object({
   title: maybe(z.string()),
@@ -33,9 +33,9 @@ function state(html: string, { pathname }: URL): PageState {
   };
 }
 
-export const reader = ruledReader("xiaohongshu", "https://www.xiaohongshu.com/explore/abc", {
+export const rule: PageRule = {
   body: ["#detail-desc"],
   title: ["#detail-title"],
   author: [".username"],
   state,
-});
+};

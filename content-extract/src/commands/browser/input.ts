@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { flag, integer } from "../../../shared/cli/flags.ts";
-import { ENGINE_NAMES } from "./search/engines.ts";
+import { flag, integer } from "../../../../shared/cli/flags.ts";
+import { ENGINE_NAMES } from "../../browser/search/engines.ts";
 
 export const LONGEST_NAME = 40;
 
