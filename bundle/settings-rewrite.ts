@@ -1,4 +1,5 @@
 // The parser's own writer drops comments beside an entry that it removes, so the text is spliced at the places that it reports.
+
 import { isDeepStrictEqual } from "node:util";
 import {
   JsonArrayNode,
@@ -8,13 +9,14 @@ import {
   JsonTokenNode,
   type JsonValueNode,
 } from "@croct/json5-parser";
-import { isRecord, withoutFence } from "../shared/text/saved-json.ts";
+import { withFencesBlanked } from "../shared/markdown/pasted.ts";
+import { isRecord } from "../shared/text/saved-json.ts";
 
 type Container = JsonObjectNode | JsonArrayNode;
 
 /** JSON or JSON5 text that now holds `value`. What did not change keeps its comments, spelling and layout. */
 export function rewritten(text: string, value: unknown): string {
-  const edited = nextEdit(text, JsonParser.parse(withoutFence(text)), value);
+  const edited = nextEdit(text, JsonParser.parse(withFencesBlanked(text)), value);
   return edited === undefined ? text : rewritten(edited, value);
 }
 

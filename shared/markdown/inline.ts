@@ -132,6 +132,18 @@ export function replaceLinks(
   return within({ start: 0, end: text.length });
 }
 
+/** The links of a text that holds no block of code, each with its label and target as they are written. */
+export function writtenLinksOf(text: string): (Span & Omit<WrittenLink, "rewritten">)[] {
+  return (text.includes("](") ? inlinesOf(text).links : []).map(({ label, target, ...link }) => ({
+    ...link,
+    label: text.slice(label.start, label.end),
+    target: text.slice(target.start, target.end),
+  }));
+}
+
+/** Whether what starts at this place is a link's target. */
+export const isTargetAt = (text: string, index: number): boolean => text.endsWith("](", index);
+
 /** Links as their words, and no images. */
 export const withoutLinks = (text: string): string =>
   replaceLinks(text, ({ label, isImage }) => (isImage ? "" : label));

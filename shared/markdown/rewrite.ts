@@ -19,10 +19,21 @@ export function outsideCode(markdown: string, change: (prose: string) => string)
   return parts.join("\n");
 }
 
+const headingsIn = (markdown: string): (Block & { kind: "heading" })[] =>
+  blocksOf(markdown).filter((block) => block.kind === "heading");
+
 /** Moves all headings down together, as far as it takes for the highest to stand below this level. */
 export function withHeadingsBelow(markdown: string, level: number): string {
-  const headings = blocksOf(markdown).filter((block): block is Block & { kind: "heading" } => block.kind === "heading");
-  const shift = headings.reduce((most, one) => Math.max(most, level + 1 - one.level), 0);
+  const headings = headingsIn(markdown);
+  return withHeadingsMoved(
+    markdown,
+    headings.reduce((most, one) => Math.max(most, level + 1 - one.level), 0),
+    headings,
+  );
+}
+
+/** Moves every heading down by some levels. */
+export function withHeadingsMoved(markdown: string, shift: number, headings = headingsIn(markdown)): string {
   if (shift === 0) return markdown;
   let [written, at] = ["", 0];
   for (const { start, end, text, level: own } of headings) {
@@ -58,4 +69,13 @@ export function withHashHeadings(text: string): string {
 /** Without what GitHub does not show. */
 export function withoutComments(prose: string): string {
   return prose.replace(/(`[^`\n]*`)|<!--[\s\S]*?(?:-->|$)/g, "$1");
+}
+
+/** Inline code, which is left alone, or what leads up to a link's target in Markdown, HTML or reStructuredText. */
+const TARGET =
+  /(`[^`\n<]{1,500}`(?!_))|(\]\(<?|^ {0,3}\[[^\]^\n]{1,200}\]: {0,9}<?|\b(?:href|src)=["']|^\.\. (?:_[^:\n]{1,200}:|(?:image|figure)::) +| <(?=[^<>\s]{1,500}>`_))([^\s<>"')]{1,2000})/gm;
+
+/** Changes every address in a README's prose: of links, of definitions for references, and in the markup mixed with it. */
+export function replaceTargets(prose: string, change: (target: string) => string): string {
+  return prose.replace(TARGET, (whole, code, lead: string, target: string) => (code ? whole : lead + change(target)));
 }

@@ -98,6 +98,13 @@ export function fenced(text: string, language = "markdown"): string {
   return `${fence}${language}\n${body.endsWith("\n") ? body : `${body}\n`}${fence}`;
 }
 
+/** The line that ends the block which `fenced` began, where our output is cut short inside it. */
+export function closingFence(output: string): string {
+  let open = "";
+  for (const [fence] of output.matchAll(/^`{3,}/gm)) open = open ? (fence.length >= open.length ? "" : open) : fence;
+  return open && `\n${open}`;
+}
+
 /** `title` is one line of Markdown. A level past the sixth is the sixth. */
 export function heading(level: number, title: string): string {
   return `${"#".repeat(Math.min(6, level))} ${title.replace(/(?<=^|\s)#+$/, "\\$&")}`;

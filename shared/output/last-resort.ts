@@ -1,3 +1,4 @@
+import { closingFence } from "../markdown/write.ts";
 import { isRecord } from "../text/saved-json.ts";
 import { clip, endWithin, weigh } from "../text/weight.ts";
 import { fullest } from "./fit.ts";
@@ -23,12 +24,6 @@ function cutMarkdown(text: string, weight: number, budget: number): string {
     return `${kept}${closingFence(kept)}\n${note}`;
   };
   return fullest({ fits: (cut) => weigh(cut) <= budget }, 0, budget, build);
-}
-
-function closingFence(markdown: string): string {
-  let open = "";
-  for (const [fence] of markdown.matchAll(/^`{3,}/gm)) open = open ? (fence.length >= open.length ? "" : open) : fence;
-  return open && `\n${open}`;
 }
 
 function cutJson(value: unknown, weight: number, budget: number): string {

@@ -1,3 +1,4 @@
+import { isTargetAt } from "../markdown/inline.ts";
 import { parseWebUrl } from "./canonical-url.ts";
 
 export interface Link {
@@ -48,7 +49,7 @@ export function linksIn(text: string): Link[] {
   const links: Link[] = [];
   const scheme = /https?:\/\//gi;
   for (let found = scheme.exec(text); found; found = scheme.exec(text)) {
-    const url = urlAt(text, found.index, text.endsWith("](", found.index));
+    const url = urlAt(text, found.index, isTargetAt(text, found.index));
     if (url.length <= MAX_URL_LENGTH && parseWebUrl(url)) links.push({ url, index: found.index });
     // Links can touch, as in `[[1]](a)[[2]](b)`.
     scheme.lastIndex = found.index + Math.max(url.length, found[0].length);

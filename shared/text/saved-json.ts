@@ -1,13 +1,9 @@
 import { Failure, type FailureKind } from "../failure.ts";
-
-/** A Markdown fence around the JSON is blanked, not cut, so that every place stays right. */
-export function withoutFence(text: string): string {
-  return text.replace(/^```(?:json[c5]?)?(?= {0,8}\r?$)/gim, (fence) => " ".repeat(fence.length));
-}
+import { withFencesBlanked } from "../markdown/pasted.ts";
 
 /** JSON as people write it: JSON5, with its comments and trailing commas, perhaps fenced. A fault names its place and cause. */
 export async function parseSavedJson(saved: string, name: string, kind: FailureKind): Promise<unknown> {
-  const text = withoutFence(saved);
+  const text = withFencesBlanked(saved);
   try {
     return JSON.parse(text);
   } catch {

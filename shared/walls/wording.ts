@@ -1,3 +1,5 @@
+import { codeOf, replaceSpans } from "../markdown/code.ts";
+import { replaceLinks, withoutLinks } from "../markdown/inline.ts";
 import { weigh } from "../text/weight.ts";
 
 /** What a page says in its own voice, in lower case. */
@@ -31,9 +33,7 @@ export function decodePunctuation(text: string): string {
 }
 
 function visibleText(markdown: string): string {
-  return decodePunctuation(markdown)
-    .replace(/!\[[^[\]]{0,300}\]\([^()]*\)/g, "")
-    .replace(/\]\([^()]*\)/g, "")
+  return withoutLinks(decodePunctuation(markdown))
     .replace(/[[\]*\\\u200b\ufeff]/g, "")
     .replace(/[‘’]|&[lr]squo;|&#821[67];/g, "'")
     .replace(/[^\S\n]+/g, " ")
@@ -42,10 +42,10 @@ function visibleText(markdown: string): string {
 
 /** An article about walls quotes them, in quotation marks, block quotes or code. */
 function withoutQuotations(text: string): string {
-  const prose = text.split("```").filter((_, index) => index % 2 === 0);
-  return prose
-    .join("\n")
-    .replace(/^ ?>.*|"[^"\n]{1,200}"|“[^“”\n]{1,200}”|「[^「」\n]{1,200}」|`[^`\n]{1,200}`/gm, "¤");
+  return replaceSpans(text, codeOf(text), () => "¤").replace(
+    /^ ?>.*|"[^"\n]{1,200}"|“[^“”\n]{1,200}”|「[^「」\n]{1,200}」/gm,
+    "¤",
+  );
 }
 
 function bare(text: string): string {
@@ -59,7 +59,7 @@ function openingsOf(line: string): string[] {
 
 /** How much a text says in its own words, without links and images. Only its start is weighed. */
 export function proseWeight(markdown: string): number {
-  const prose = markdown.slice(0, PROSE_READ).replace(/!?\[[^[\]]{0,300}\]\([^()]*\)/g, "");
+  const prose = replaceLinks(markdown.slice(0, PROSE_READ), () => "");
   return weigh(prose.replace(/[\s#*|>-]+/g, " ").trim());
 }
 

@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { unfenced } from "../../../shared/markdown/pasted.ts";
 import type { Content } from "./content.ts";
 import { isFilled } from "./grid.ts";
 import { headerIndex, writeSheet } from "./sheet.ts";
@@ -72,8 +73,7 @@ export function readCsv(text: string): Content {
   // Excel names the delimiter on a line of its own.
   const [hint = "", named] = /^"?sep=([^"\r\n])"?[\r\n]+/i.exec(text) ?? [];
   const lines = text.slice(hint.length).replace(/\r\n?/g, "\n");
-  // Data copied out of a chat comes in its code fence.
-  const body = lines.startsWith("```") ? lines.replace(/^```\w*$/gm, "") : lines;
+  const body = unfenced(lines);
   const delimiter = named ?? delimiterOf(body);
   const { rows, faultyRow } = parse(body, delimiter);
   const headerAt = headerIndex({ rows });

@@ -1,6 +1,8 @@
 import { escapeText } from "entities";
 import { Parser } from "htmlparser2";
 import { Failure } from "../../../shared/failure.ts";
+import { withHeadingsBelow } from "../../../shared/markdown/rewrite.ts";
+import { heading } from "../../../shared/markdown/write.ts";
 import { inline, lines, paragraphs } from "../../../shared/output/markdown.ts";
 import { parseDate } from "../../../shared/text/dates.ts";
 import type { Content } from "./content.ts";
@@ -88,11 +90,10 @@ function renderEntry(entry: Fields, options: RenderOptions): string {
   const body = htmlToMarkdown(firstOf(entry, BODIES) ?? "", { ...options, url: url ?? options.url });
   const { title, audio, transcript } = episodeOf(entry, options.url);
   return paragraphs(
-    `## ${title}`,
+    heading(2, title),
     inline([url, day, firstOf(entry, ["dc:creator", "author"])].filter(Boolean).join(" · ")),
     lines(audio && `Audio: ${audio}`, transcript && `Transcript: ${transcript}`),
-    // An entry's own headings stand under its title.
-    body.includes("```") ? body : body.replace(/^#{1,2} /gm, "### "),
+    withHeadingsBelow(body, 2),
   );
 }
 
@@ -108,7 +109,11 @@ export function readFeed(xml: string, options: RenderOptions): Content & { signs
   });
   return {
     signs: { isStub: false, frames: [], episodes },
-    markdown: paragraphs(title && `# ${inline(title)}`, about, body || "The feed has no entries."),
+    markdown: paragraphs(
+      title && heading(1, inline(title)),
+      withHeadingsBelow(about, 1),
+      body || "The feed has no entries.",
+    ),
     title,
     language: channel.get("language"),
     partial: !complete,

@@ -1,4 +1,5 @@
 import { Failure } from "../../../shared/failure.ts";
+import { unfenced } from "../../../shared/markdown/pasted.ts";
 import { fenced } from "../../../shared/markdown/write.ts";
 import { parseJson } from "../../../shared/net/api-reply.ts";
 import type { Format } from "./format.ts";
@@ -52,7 +53,7 @@ export const json: Format = {
   extensions: ["json", "jsonc", "jsonl", "ndjson"],
   async convert(source) {
     // Data copied out of a chat comes in its code fence.
-    const text = source.text.trim().replace(/^```\w*\s([\s\S]*)\s```$/, "$1");
+    const text = unfenced(source.text).trim();
     if (text === "") return { markdown: "" };
     if (isStrict(text)) return { markdown: fenced(layOut(text), "json") };
     const isJsonLines = text.split(/[\r\n]/).every((line) => line.trim() === "" || parseJson(line) !== undefined);

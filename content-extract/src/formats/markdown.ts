@@ -1,3 +1,7 @@
+import { type Block, blocksOf } from "../../../shared/markdown/blocks.ts";
+import { withoutEmbedded } from "../../../shared/markdown/embedded.ts";
+import { replaceLinks, type WrittenLink } from "../../../shared/markdown/inline.ts";
+import { linksOf } from "../../../shared/markdown/links.ts";
 import { fenced } from "../../../shared/markdown/write.ts";
 import { paragraphs } from "../../../shared/output/markdown.ts";
 import type { ConvertOptions } from "./content.ts";
@@ -6,43 +10,26 @@ import { MAX_BASE_CHARS } from "./html/markdown/addresses.ts";
 
 const FRONT_MATTER = /^--- *\n([\w-]+:[\s\S]{0,8000}?)\n--- *(?:\n+|$)/;
 const FIELD = /^(title|author|date): +(?![>|[{])(.+)$/gm;
-const FENCE = /^\s{0,8}(`{3,}(?!.*`)|~{3,})/;
-/** Each way in which Markdown can hold a file: an image or link, a definition for references, a tag's attribute. */
-const DATA_LINK = /(!?)\[([^[\]]{0,500})\]\(\s*(?:<data:[^<>]*>|data:[^()]*(?:\([^()]*\)[^()]*){0,100})\)/gi;
-const DATA_DEFINITION = /^ {0,3}\[([^[\]\n]{1,200})\]:\s*<?data:.*/gim;
-const DATA_ATTRIBUTE = /\s(?:src|srcset|href)=(?:"data:[^"]*"|'data:[^']*')/gi;
-const REFERENCE = /(!?)\[([^[\]]{0,500})\](?:\[([^[\]]{0,200})\])?(?![(:])/g;
 
-/** Inline code, which is left alone, or a link, whose text may be an image. */
-const CODE_OR_LINK =
-  /`[^`]{1,500}`|(!?)\[((?:[^[\]]|!\[[^[\]]{0,300}\]){0,500})\]\(([^()\s]{1,2000})(?: "[^"]{0,200}")?\)/g;
-
-export function restyleLinks(line: string, url: string, options: ConvertOptions): string {
+/** Makes relative addresses absolute, and leaves out the links and images that were not asked for. */
+export function restyleLinks(
+  markdown: string,
+  url: string,
+  options: ConvertOptions,
+  blocks?: readonly Block[],
+): string {
   const { links = "all", images = "all" } = options;
-  return line.replace(CODE_OR_LINK, (whole, bang: string, label: string | undefined, target: string) => {
-    if (label === undefined || !URL.canParse(target, url)) return whole;
+  const host = URL.canParse(url) ? new URL(url).host : undefined;
+  const restyled = ({ label, target, isImage, rewritten }: WrittenLink): string => {
+    if (!URL.canParse(target, url)) return rewritten();
     const resolved = new URL(target, url);
     const staysRelative =
-      URL.canParse(target) || target.startsWith("#") || resolved.protocol === "file:" || url.length > MAX_BASE_CHARS;
-    const address = staysRelative ? target : resolved.href;
-    const tail = `(${address}${whole.slice(bang.length + label.length + target.length + 3)}`;
-    if (bang) return images === "all" ? `![${label}]${tail}` : images === "alt" ? label : "";
-    const text = restyleLinks(label, url, options);
-    const isInternal = URL.canParse(url) && resolved.host === new URL(url).host;
-    return links === "none" || (links === "external" && isInternal) ? text : `[${text}]${tail}`;
-  });
-}
-
-/** Keeps the words of what is embedded, and drops its bytes. `defined` are the references that stand for some. */
-function withoutData(line: string, defined: ReadonlySet<string>, { images }: ConvertOptions): string {
-  const wordsOf = (_: string, bang: string, label: string): string => (bang && images === "none" ? "" : label);
-  const bare = /data:/i.test(line)
-    ? line.replace(DATA_DEFINITION, "").replace(DATA_LINK, wordsOf).replace(DATA_ATTRIBUTE, "")
-    : line;
-  if (defined.size === 0) return bare;
-  return bare.replace(REFERENCE, (whole, bang: string, label: string, name: string | undefined) =>
-    defined.has((name || label).toLowerCase()) ? wordsOf(whole, bang, label) : whole,
-  );
+      URL.canParse(target) || /^#|^$/.test(target) || resolved.protocol === "file:" || url.length > MAX_BASE_CHARS;
+    const whole = rewritten({ target: staysRelative ? target : resolved.href });
+    if (isImage) return images === "all" ? whole : images === "alt" ? label : "";
+    return links === "none" || (links === "external" && resolved.host === host) ? label : whole;
+  };
+  return replaceLinks(markdown, restyled, linksOf(markdown, blocks));
 }
 
 export const markdown: Format = {
@@ -51,28 +38,16 @@ export const markdown: Format = {
   mediaType: /markdown$/,
   extensions: ["md", "markdown", "mdx"],
   async convert({ text: saved, url }, options) {
-    // A definition may have its address on the next line.
-    const text = saved.replace(/\r\n?/g, "\n").replace(/\]:\n *(?=<?data:)/g, "]: ");
+    const text = saved.replace(/\r\n?/g, "\n");
     const [frontMatter = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
     const fields = new Map([...yaml.matchAll(FIELD)].map(([, name, value = ""]) => [name, unquoted(value)]));
     const otherFields = yaml.replace(FIELD, "").trim();
-    const defined = new Set(Array.from(text.matchAll(DATA_DEFINITION), ([, name = ""]) => name.toLowerCase()));
-    let fence: string | undefined;
-    let heading: string | undefined;
-    const lines = text
-      .slice(frontMatter.length)
-      .split("\n")
-      .map((line) => {
-        const marks = FENCE.exec(line)?.[1];
-        if (marks && (!fence || marks.startsWith(fence))) fence = fence ? undefined : marks;
-        if (fence) return line;
-        if (line.startsWith("# ")) heading ??= line.slice(2);
-        const bare = withoutData(line, defined, options);
-        return bare.includes("](") ? restyleLinks(bare, url, options) : bare;
-      });
+    const body = withoutEmbedded(text.slice(frontMatter.length), options.images !== "none");
+    const blocks = blocksOf(body);
+    const headline = blocks.find((block) => block.kind === "heading" && block.level === 1);
     return {
-      markdown: paragraphs(otherFields && fenced(otherFields, "yaml"), lines.join("\n")),
-      title: fields.get("title") ?? heading,
+      markdown: paragraphs(otherFields && fenced(otherFields, "yaml"), restyleLinks(body, url, options, blocks)),
+      title: fields.get("title") ?? (headline?.kind === "heading" ? headline.title : undefined),
       author: fields.get("author"),
       published: fields.get("date"),
     };

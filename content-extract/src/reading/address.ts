@@ -1,3 +1,4 @@
+import { isTargetAt } from "../../../shared/markdown/inline.ts";
 import { linksIn } from "../../../shared/text/links.ts";
 
 /** Chat apps and word processors slip these into copied text. */
@@ -32,7 +33,7 @@ function onlyLink(text: string): string | undefined {
   const links = linksIn(text).map(({ url, index }) => {
     // Chinese words after a slash are part of the path; after anything else, of the sentence.
     const runsOn = /[/=#_-]$/.test(url) && /^\p{Script=Han}/u.test(text.slice(index + url.length));
-    return { url: runsOn ? (text.slice(index).split(WORD_END)[0] ?? url) : url, isTarget: text.endsWith("](", index) };
+    return { url: runsOn ? (text.slice(index).split(WORD_END)[0] ?? url) : url, isTarget: isTargetAt(text, index) };
   });
   const targets = links.filter(({ isTarget }) => isTarget);
   const distinct = new Set((targets.length > 0 ? targets : links).map(({ url }) => url));

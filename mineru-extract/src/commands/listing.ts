@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
+import { heading } from "../../../shared/markdown/write.ts";
 import { fill } from "../../../shared/output/fit.ts";
 import { inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
 import { definePager, type Onward } from "../../../shared/output/pager.ts";
@@ -113,8 +114,8 @@ export function renderListing({ items, errors, omitted, next, failure }: Listing
       omitted !== undefined && `${omitted} more not shown.${next ? ` Continue: ${spell(next)}` : ""}`,
     ),
     ...errors.map(({ source, kind, error, next_step }) =>
-      lines(`## ${inline(source, 300)}`, renderFailure({ kind, message: error, hint: next_step })),
+      lines(heading(2, inline(source, 300)), renderFailure({ kind, message: error, hint: next_step })),
     ),
-    ...items.map((item) => lines(`## ${inline(item.source, 300)}`, renderExcerpt(item, spell))),
+    ...items.map((item) => lines(heading(2, inline(item.source, 300)), renderExcerpt(item, spell))),
   );
 }

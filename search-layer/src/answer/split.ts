@@ -1,3 +1,6 @@
+import { blanked, codeOf } from "../../../shared/markdown/code.ts";
+import { replaceLinks, type WrittenLink, writtenLinksOf } from "../../../shared/markdown/inline.ts";
+import { linksOf } from "../../../shared/markdown/links.ts";
 import { canonicalUrl } from "../../../shared/text/canonical-url.ts";
 import { linksIn } from "../../../shared/text/links.ts";
 
@@ -6,18 +9,23 @@ export interface NamedLink {
   title?: string;
 }
 
-const CODE = /(^```[\s\S]*?(?:^```|$(?![\s\S]))|`[^`\n]{1,500}`)/m;
-const LINK = /(?<!!)\[(\[\d{1,4}\]|[^[\]\n]{0,300})\]\((https?:\/\/(?:[^\s()]|\([^\s()]{0,200}\)){1,2000})\)/g;
 const SOURCES_HEADING =
   /^(?:<details>)?(?:<summary>)?[#*_ ]{0,10}(?:sources?|references?|citations?|(?:信息|资料)?来源|信源|参考(?:资料|来源|文献|链接)?|引用(?:来源)?)(?: ?[(（][^)）]{0,30}[)）])?[*_ :：]{0,8}(?:<\/summary>)?(?:$|(?<=[:：*] ?)(?=\[|https?:))/i;
 const LIST_MARK = /^\s{0,8}(?:[-*•] ?)?(?:\[\d{1,3}\]:?|\d{1,3}[.)、])?/;
+
+const isCited = ({ isImage, target }: Pick<WrittenLink, "isImage" | "target">): boolean =>
+  !isImage && /^https?:\/\//.test(target);
 
 /** The text, and apart from it the list of sources that it ends with, under a heading or as lines of bare links. */
 function cutList(text: string): { body: string; list: string[] } {
   const lines = text.split("\n");
   const isFiller = (line: string): boolean => /^\s*(?:-{3,}|<\/?details>)?$/.test(line.trim());
   const isBareLink = (line: string): boolean =>
-    /^(?:https?:\S+)?$/.test(line.replace(LINK, "").replace(LIST_MARK, "").trim());
+    /^(?:https?:\S+)?$/.test(
+      replaceLinks(line, (link) => (isCited(link) ? "" : link.rewritten()))
+        .replace(LIST_MARK, "")
+        .trim(),
+    );
   const hasLink = (line: string): boolean => linksIn(line).length > 0;
 
   const heading = lines.findLastIndex((line) => SOURCES_HEADING.test(line.trim()));
@@ -41,7 +49,9 @@ function titleOf(label: string): string | undefined {
 }
 
 function listedIn(line: string): NamedLink[] {
-  const linked = [...line.matchAll(LINK)].map(([, label = "", url = ""]) => ({ url, title: titleOf(label) }));
+  const linked = writtenLinksOf(line)
+    .filter(isCited)
+    .map(({ label, target }) => ({ url: target, title: titleOf(label) }));
   if (linked.length > 0) return linked;
   return linksIn(line).map(({ url, index }, place) => ({
     url,
@@ -64,14 +74,12 @@ export function splitSources(text: string): { content: string; links: NamedLink[
   const { body, list } = cutList(text);
   // The list is numbered first, so that the model's own [1] and [2] keep their meaning.
   for (const link of list.flatMap(listedIn)) numberOf(link);
-  const parts = body.split(CODE).map((part, index) => {
-    if (index % 2 === 1) return part;
-    const prose = part.replace(LINK, (_link, label: string, url: string) => {
-      const title = titleOf(label);
-      return `${title ? `${label} ` : ""}[${numberOf({ url, title })}]`;
-    });
-    for (const { url } of linksIn(prose)) numberOf({ url });
-    return prose;
-  });
-  return { content: parts.join(""), links: [...links.values()].map(({ url, title }) => ({ url, title })) };
+  const numbered = (link: WrittenLink): string => {
+    if (!isCited(link)) return link.rewritten();
+    const title = titleOf(link.label);
+    return `${title ? `${link.label} ` : ""}[${numberOf({ url: link.target, title })}]`;
+  };
+  const content = replaceLinks(body, numbered, linksOf(body));
+  for (const { url } of linksIn(blanked(content, codeOf(content)))) numberOf({ url });
+  return { content, links: [...links.values()].map(({ url, title }) => ({ url, title })) };
 }

@@ -2,6 +2,7 @@ import type * as z from "zod/mini";
 import { readUserFile } from "../../../shared/cli/user-file.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
+import { firstFenced } from "../../../shared/markdown/pasted.ts";
 import { formatBytes } from "../../../shared/net/reply.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { decode } from "../../../shared/text/decode.ts";
@@ -11,8 +12,6 @@ import { SOURCES } from "../providers/registry.ts";
 import { PLAN_VERSION, Plan, SubQuery } from "./format.ts";
 
 export const MOST_BYTES = 100_000;
-/** Agents pass a plan back as they were shown it, in a Markdown fence. */
-const FENCED = /^(`{3,9})(?:json)?\n([\s\S]*?)\n\1$/m;
 
 function invalid(cause: string, hint = "Mend that field."): Failure {
   return new Failure("usage", `The plan is invalid: ${cause}`, { hint });
@@ -37,7 +36,8 @@ async function loadJson(ctx: Context, given: string): Promise<unknown> {
   const isInline = given === "" || /^[{[`]|\n/.test(given);
   if (given.length > MOST_BYTES) throw invalid(`it is larger than ${formatBytes(MOST_BYTES)}`, "Shorten it.");
   const text = isInline ? given : decode(await readUserFile(ctx, given, MOST_BYTES)).text;
-  const json = FENCED.exec(text.replace(/\r\n?/g, "\n"))?.[2] ?? text;
+  // Agents pass a plan back as they were shown it, in a Markdown fence.
+  const json = firstFenced(text) ?? text;
   return parseSavedJson(json, isInline || given === "-" ? "The plan" : given, "usage");
 }
 

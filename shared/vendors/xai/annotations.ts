@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { replaceLinks, writtenLinksOf } from "../../markdown/inline.ts";
 import { maybe } from "../../net/api-reply.ts";
 import { parseWebUrl } from "../../text/canonical-url.ts";
 import { isRecord } from "../../text/saved-json.ts";
@@ -22,7 +23,6 @@ export interface TextBlock {
 
 export const MOST_ANNOTATIONS = 1000;
 const BLOCK_GAP = "\n\n";
-const MARKER = /\[(?:\[\d{1,4}\]|[^[\]\n]{0,200})\]\(((?:[^\s()]|\([^\s()]{0,200}\)){1,2000})\)/g;
 
 /** Responses has flat annotations, chat nests them, and a list of `citations` holds bare URLs. */
 function readAnnotations(items: readonly unknown[]): Annotation[] {
@@ -52,7 +52,7 @@ export function joinBlocks(blocks: readonly TextBlock[]): { text: string; citati
 function locate(block: TextBlock, clean: string, shift: number): Citation[] {
   const annotations = readAnnotations(block.annotations);
   if (annotations.length === 0) return [];
-  const markers = new Set(clean.matchAll(MARKER));
+  const markers = new Set(writtenLinksOf(clean));
   const units = [0];
   for (const character of block.text) units.push((units.at(-1) ?? 0) + character.length);
   const dropped = Math.max(0, block.text.indexOf(clean));
@@ -63,11 +63,11 @@ function locate(block: TextBlock, clean: string, shift: number): Citation[] {
     if (start < 0 || end <= start || end > block.text.length) return citation;
     const expected = (units[start] ?? start) - dropped;
     const [marker] = [...markers]
-      .filter((candidate) => candidate[1] === url)
-      .sort((a, b) => Math.abs(a.index - expected) - Math.abs(b.index - expected));
+      .filter((candidate) => candidate.target === url)
+      .sort((a, b) => Math.abs(a.start - expected) - Math.abs(b.start - expected));
     if (!marker) return citation;
     markers.delete(marker);
-    return { ...citation, span: { start: shift + marker.index, end: shift + marker.index + marker[0].length } };
+    return { ...citation, span: { start: shift + marker.start, end: shift + marker.end } };
   });
 }
 
@@ -79,6 +79,9 @@ export function claimBefore(text: string, { span }: Citation): string {
       .slice(Math.max(0, span.start - 2000), span.start)
       .split("\n")
       .at(-1) ?? "";
-  const claim = line.split(MARKER).findLast((part, index) => index % 2 === 0 && /[^\s.,;。，；]/.test(part)) ?? "";
+  const claim =
+    replaceLinks(line, () => "\n")
+      .split("\n")
+      .findLast((part) => /[^\s.,;。，；]/.test(part)) ?? "";
   return claim.replace(/^[\s.,;。，；*-]+/, "").trim();
 }

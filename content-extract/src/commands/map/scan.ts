@@ -1,4 +1,7 @@
 import { Parser } from "htmlparser2";
+import { blocksOf } from "../../../../shared/markdown/blocks.ts";
+import { plainText } from "../../../../shared/markdown/inline.ts";
+import { linksOf } from "../../../../shared/markdown/links.ts";
 
 const UNSEEN = new Set(["script", "style", "noscript", "template", "svg"]);
 const FURNITURE = new Set(["nav", "footer", "aside"]);
@@ -67,10 +70,17 @@ export function scanHtml(html: string): Scan {
 
 /** The links of Markdown such as llms.txt, where a list item reads `- [name](url): notes`. */
 export function scanMarkdown(markdown: string): Scan {
-  const headings = [...markdown.matchAll(/^#{1,4} (.{1,300})/gm)].map(([, text = ""]) => text);
-  const found = markdown.matchAll(
-    /(?<!!)\[([^[\]\n]{1,300})\]\(<?((?:[^\s()<>]|\([^\s()]*\)){1,2000})[^()\n]{0,200}\)(?::([^\n[]{1,300}))?/g,
+  const blocks = blocksOf(markdown);
+  const headings = blocks.flatMap((block) =>
+    block.kind === "heading" && block.level <= 4 ? block.title.slice(0, LONGEST_LABEL) : [],
   );
-  const links = [...found].slice(0, MAX_LINKS).map(([, text = "", href = "", notes]) => ({ href, text, notes }));
+  const links = linksOf(markdown, blocks)
+    .filter(({ isImage, target }) => !isImage && target.end > target.start)
+    .slice(0, MAX_LINKS)
+    .map(({ label, target, end }) => ({
+      href: markdown.slice(target.start, target.end),
+      text: plainText(markdown.slice(label.start, label.end)).slice(0, LONGEST_LABEL),
+      notes: /^:([^\n[]+)/.exec(markdown.slice(end, end + LONGEST_LABEL + 1))?.[1],
+    }));
   return { title: headings[0] ?? "", headings, prose: markdown, links };
 }

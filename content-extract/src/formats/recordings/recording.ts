@@ -1,3 +1,4 @@
+import { heading } from "../../../../shared/markdown/write.ts";
 import { inline, quoted } from "../../../../shared/output/markdown.ts";
 import type { Anchor, Content } from "../content.ts";
 import type { Cue } from "./cues.ts";
@@ -53,7 +54,7 @@ function chaptersIn(description = ""): Chapter[] {
   return listed.length > 1 ? listed : [];
 }
 
-type Piece = { start: number; heading?: string; text: string };
+type Piece = { start: number; chapter?: string; text: string };
 
 /** The cues as paragraphs, each chapter's heading before its first. */
 function piecesOf(cues: readonly Cue[], chapters: readonly Chapter[]): Piece[] {
@@ -64,19 +65,19 @@ function piecesOf(cues: readonly Cue[], chapters: readonly Chapter[]): Piece[] {
   for (const cue of cues.toSorted((a, b) => a.start - b.start)) {
     // Chapters are timed to the second.
     for (let next = due.at(-1); next && next.start <= cue.start + 0.5; next = due.at(-1)) {
-      pieces.push({ start: next.start, heading: due.pop()?.title, text: "" });
+      pieces.push({ start: next.start, chapter: due.pop()?.title, text: "" });
     }
     const [open, text] = [pieces.at(-1), inline(cue.text)];
     const voice = inline(cue.speaker ?? "", 80) || speaker;
     const isNewVoice = voice !== speaker;
     const longest = SENTENCE_END.test(ending) ? PARAGRAPH_SECONDS.least : PARAGRAPH_SECONDS.most;
     speaker = voice;
-    if (!open || open.heading !== undefined || isNewVoice || cue.start - open.start >= longest) {
+    if (!open || open.chapter !== undefined || isNewVoice || cue.start - open.start >= longest) {
       pieces.push({ start: cue.start, text: isNewVoice ? `${voice}: ${text}` : text });
     } else open.text += UNSPACED.test(ending.slice(-1)) && UNSPACED.test(text.charAt(0)) ? text : ` ${text}`;
     ending = text.slice(-2);
   }
-  return [...pieces, ...due.reverse().map(({ start, title }) => ({ start, heading: title, text: "" }))];
+  return [...pieces, ...due.reverse().map(({ start, title }) => ({ start, chapter: title, text: "" }))];
 }
 
 /** A recording as a document: what it is, then its words under its chapters, or with no words the chapters alone. */
@@ -92,7 +93,7 @@ export function recordingContent(recording: Recording): Content {
     if (seconds !== undefined) anchors.push({ offset: markdown.length, seconds, url: url && momentUrl(url, seconds) });
     markdown += block;
   };
-  add(title && `# ${inline(title)}`);
+  add(title && heading(1, inline(title)));
   const facts = [
     author && `by ${inline(author)}`,
     duration && `${clockOf(duration)} long`,
@@ -106,9 +107,9 @@ export function recordingContent(recording: Recording): Content {
       add(`- [${clockOf(start)}] ${inline(title)}`, start, index ? "\n" : "\n\n");
   } else {
     const pieces = piecesOf(cues, chapters);
-    add(markdown !== "" && pieces[0]?.heading === undefined && "## Transcript");
-    for (const { start, heading, text } of pieces)
-      add(heading === undefined ? `[${clockOf(start)}] ${text}` : `## ${inline(heading)}`, start);
+    add(markdown !== "" && pieces[0]?.chapter === undefined && "## Transcript");
+    for (const { start, chapter, text } of pieces)
+      add(chapter === undefined ? `[${clockOf(start)}] ${text}` : heading(2, inline(chapter)), start);
   }
   return { markdown, title, author, published, language, canonical_url: url, anchors };
 }

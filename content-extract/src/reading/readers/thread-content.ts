@@ -1,4 +1,4 @@
-import { fenced } from "../../../../shared/markdown/write.ts";
+import { fenced, heading } from "../../../../shared/markdown/write.ts";
 import { inline, lines, paragraphs, quoted } from "../../../../shared/output/markdown.ts";
 import { fact } from "../../../../shared/thread.ts";
 import type { Anchor, Content } from "../../formats/content.ts";
@@ -14,7 +14,7 @@ export function changedFiles(files: readonly DraftFile[]): string {
     inline(`- ${file.filename} (${file.status}, +${file.additions} -${file.deletions})`),
   );
   const patches = files.map(
-    ({ filename, patch }) => patch && paragraphs(`### ${inline(filename)}`, fenced(patch, "diff")),
+    ({ filename, patch }) => patch && paragraphs(heading(3, inline(filename)), fenced(patch, "diff")),
   );
   return files.length > 0 ? paragraphs("## Changed files", lines(...listed), ...patches) : "";
 }
@@ -23,7 +23,7 @@ export function changedFiles(files: readonly DraftFile[]): string {
 export function threadContent(draft: Draft): Content {
   const { url, title, body, state, metadata, incomplete, unread_comments: unread = 0 } = draft;
   const anchors: Anchor[] = [{ offset: 0, url }];
-  let markdown = [`# ${inline(title)}`, state && `State: ${inline(state)}`, body && quoted(body)]
+  let markdown = [heading(1, inline(title)), state && `State: ${inline(state)}`, body && quoted(body)]
     .filter(Boolean)
     .join("\n\n");
   for (const [index, comment] of draft.comments.entries()) {

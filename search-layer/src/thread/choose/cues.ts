@@ -1,5 +1,6 @@
+import { withQuotesBlanked } from "../../../../shared/markdown/code.ts";
 import type { Comment } from "../../../../shared/thread.ts";
-import { proseOf, unquoted } from "../refs/prose.ts";
+import { proseOf } from "../refs/prose.ts";
 
 export type Noise = "bots" | "me_too" | "hidden" | "quotes";
 
@@ -44,7 +45,7 @@ export function noiseOf({ body, role, hidden, accepted, linked }: Comment): Nois
   if (accepted || linked) return undefined;
   if (role === "bot") return "bots";
   if (hidden) return "hidden";
-  const own = unquoted(body).trim();
+  const own = withQuotesBlanked(body).trim();
   if (own === "" && body.trim() !== "") return "quotes";
   return own.length <= LONGEST_ME_TOO && own.replace(ME_TOO, "") === "" ? "me_too" : undefined;
 }
@@ -64,7 +65,7 @@ function isOffered(text: string, start: number, end: number): boolean {
 
 /** The first offer, in the writer's own words, of the first of these kinds that they make. */
 export function remedyIn(body: string, kinds: readonly Remedy["kind"][] = ["workaround", "fix"]): Remedy | undefined {
-  const own = unquoted(proseOf(body));
+  const own = withQuotesBlanked(proseOf(body));
   for (const kind of kinds) {
     for (const { index, 0: words } of own.matchAll(REMEDY_CUES[kind])) {
       if (isOffered(own, index, index + words.length)) return { kind, offset: index };

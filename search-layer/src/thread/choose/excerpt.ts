@@ -1,6 +1,6 @@
+import { withQuotesBlanked } from "../../../../shared/markdown/code.ts";
 import { endWithin } from "../../../../shared/text/weight.ts";
 import type { Thread } from "../../../../shared/thread.ts";
-import { unquoted } from "../refs/prose.ts";
 
 const QUOTE_BLOCK = /^ {0,3}>.*(?:\n {0,3}>.*)*/gm;
 const FOLDED = "> […]";
@@ -15,7 +15,7 @@ const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
 export function quoteFolder({ body, comments }: Thread): (index: number) => string {
   const ownWords = new Map<string, string>();
   const said = (text: string): string =>
-    ownWords.get(text) ?? ownWords.set(text, squeezed(unquoted(text))).get(text) ?? "";
+    ownWords.get(text) ?? ownWords.set(text, squeezed(withQuotesBlanked(text))).get(text) ?? "";
   let firstSaidAt: Map<string, number> | undefined;
   const lineIndex = (): Map<string, number> =>
     new Map(comments.flatMap((one, at) => one.body.split("\n").map((line) => [line.trim(), at] as const)).reverse());

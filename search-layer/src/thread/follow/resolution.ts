@@ -1,11 +1,12 @@
 import { ownAddress } from "../../../../content-extract/src/index.ts";
+import { withQuotesBlanked } from "../../../../shared/markdown/code.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { coverage, queryTerms, termSet } from "../../../../shared/text/terms.ts";
 import { type Comment, fact, isIssue, isPull, type Ref, type Thread } from "../../../../shared/thread.ts";
 import { remedyIn } from "../choose/cues.ts";
 import { excerpt } from "../choose/excerpt.ts";
 import { rateComments } from "../choose/rank.ts";
-import { proseOf, unquoted } from "../refs/prose.ts";
+import { proseOf } from "../refs/prose.ts";
 import { fixesOf, type Graph, isChange, isTrusted, NOT_PLANNED, ofChange, reversals, type Verdict } from "./fixes.ts";
 
 const WONT_FIX_LABEL = /^(?:\w+[:/] ?)?won['’]?t[ -]?(?:fix|do)$/i;
@@ -47,7 +48,7 @@ function ofOwn(thread: Thread, isDuplicate: boolean): Verdict {
   }
   // Only the last word counts: maintainers change their minds.
   const lastWord = thread.comments.findLast(({ role }) => role === "maintainer");
-  const refusal = lastWord && REFUSAL.exec(unquoted(proseOf(lastWord.body)));
+  const refusal = lastWord && REFUSAL.exec(withQuotesBlanked(proseOf(lastWord.body)));
   if (refusal && state === "closed" && !isDuplicate) {
     return {
       status: "wont_fix",

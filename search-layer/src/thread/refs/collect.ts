@@ -8,6 +8,7 @@ import {
   sameRepo,
   threadKey,
 } from "../../../../content-extract/src/index.ts";
+import { withQuotesBlanked } from "../../../../shared/markdown/code.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { canonicalUrl } from "../../../../shared/text/canonical-url.ts";
 import {
@@ -20,7 +21,7 @@ import {
   type TextLink,
 } from "../../../../shared/thread.ts";
 import { findMentions, type Mention } from "./mentions.ts";
-import { proseOf, unquoted } from "./prose.ts";
+import { proseOf } from "./prose.ts";
 import { relationOf } from "./relation.ts";
 
 const CONTEXT_EACH_SIDE = 40;
@@ -46,7 +47,7 @@ function contextOf(text: string, { start, end, anchor }: Mention, reach: number)
 export function refsIn(text: string, home?: RepoAddress, source?: RefSource): Ref[] {
   if (!MAY_POINT.test(text)) return [];
   const prose = proseOf(text);
-  const ownWords = unquoted(prose);
+  const ownWords = withQuotesBlanked(prose);
   const ownHost = home && !home.isGitlab ? new URL(home.origin).host : undefined;
   return findMentions(prose, home)
     .filter(({ url }) => !ATTACHMENT.test(url))

@@ -1,4 +1,5 @@
 import { PUBLIC_ORIGIN, pageUrl, type RepoAddress } from "../../../../content-extract/src/index.ts";
+import { isTargetAt, writtenLinksOf } from "../../../../shared/markdown/inline.ts";
 import { MAX_URL_LENGTH, urlAt } from "../../../../shared/text/links.ts";
 
 /** A place in a text that points somewhere. */
@@ -17,35 +18,30 @@ const SHORTHAND =
 const COLOUR_CUE = /(?:colou?r|background|border|fill|stroke|shadow|outline|\bhex|颜色|色值)[^\n.]{0,24}$/i;
 const COMMIT_CUE = /(?:\b(?:commit|in|by|via|with|since|as|see|reverts?|sha)|提交)[:：]?\s{0,3}$/i;
 
-/** Where the `[` of the link whose text ends at `close` is; -1 if there is none. */
-function linkStart(prose: string, close: number): number {
-  let depth = 0;
-  for (let index = close - 1; index >= Math.max(0, close - MAX_ANCHOR_LENGTH); index--) {
-    if (prose[index] === "]") depth++;
-    else if (prose[index] === "[" && depth-- === 0) return index;
-  }
-  return -1;
-}
-
 /** The links and bare URLs in prose. Images are returned with an empty `url`: they take up text but lead nowhere. */
 function urlSpans(prose: string): Mention[] {
+  const usable = (url: string): string => (url.length <= MAX_URL_LENGTH && URL.canParse(url) ? url : "");
+  const links = writtenLinksOf(prose).filter(({ target }) => /^https?:\/\//i.test(target));
   const spans: Mention[] = [];
-  const scheme = /https?:\/\//gi;
-  for (let found = scheme.exec(prose); found; found = scheme.exec(prose)) {
-    const at = found.index;
-    const open = at >= 2 && prose.startsWith("](", at - 2) ? linkStart(prose, at - 2) : -1;
-    const url = urlAt(prose, at, open >= 0);
-    scheme.lastIndex = at + Math.max(url.length, found[0].length);
-    const image = (open > 0 && prose[open - 1] === "!") || prose.endsWith('src="', at);
-    const usable = !image && url.length <= MAX_URL_LENGTH && URL.canParse(url);
-    const span = { url: usable ? url : "", start: at, end: at + url.length };
-    if (open < 0) spans.push(span);
-    else {
-      // A URL in a link's text is often cut short; the target is the real one.
-      while ((spans.at(-1)?.start ?? -1) >= open) spans.pop();
-      spans.push({ ...span, start: open, end: span.end + 1, anchor: prose.slice(open + 1, at - 2) });
+  const addBare = (from: number, to: number): void => {
+    const text = prose.slice(from, to);
+    const scheme = /https?:\/\//gi;
+    for (let found = scheme.exec(text); found; found = scheme.exec(text)) {
+      const url = urlAt(text, found.index, false);
+      const start = from + found.index;
+      scheme.lastIndex = found.index + Math.max(url.length, found[0].length);
+      spans.push({ url: prose.endsWith('src="', start) ? "" : usable(url), start, end: start + url.length });
     }
+  };
+  let at = 0;
+  for (const { start, end, label, target, isImage } of links) {
+    // A URL in a link's text is often cut short; the target is the real one.
+    if (start < at) continue;
+    addBare(at, start);
+    spans.push({ url: isImage ? "" : usable(target), start, end, anchor: label.slice(0, MAX_ANCHOR_LENGTH) });
+    at = end;
   }
+  addBare(at, prose.length);
   return spans;
 }
 
@@ -91,7 +87,7 @@ export function findMentions(prose: string, home?: RepoAddress): Mention[] {
   for (const match of prose.matchAll(SHORTHAND)) {
     while ((spans[next]?.end ?? Number.POSITIVE_INFINITY) <= match.index) next++;
     if ((spans[next]?.start ?? Number.POSITIVE_INFINITY) <= match.index) continue;
-    const url = prose.endsWith("](", match.index) ? undefined : shorthandUrl(prose, match, home);
+    const url = isTargetAt(prose, match.index) ? undefined : shorthandUrl(prose, match, home);
     if (url) mentions.push({ url, start: match.index, end: match.index + match[0].length });
   }
   return mentions.sort((a, b) => a.start - b.start);

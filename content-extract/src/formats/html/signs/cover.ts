@@ -1,3 +1,4 @@
+import { withoutLinks } from "../../../../../shared/markdown/inline.ts";
 import { weigh } from "../../../../../shared/text/weight.ts";
 import { proseWeight } from "../../../../../shared/walls/wording.ts";
 import { isShown, shownLabel, shownText } from "../clean/labels.ts";
@@ -117,7 +118,7 @@ function hasOnly(root: Element, boxes: ReadonlySet<Element>): boolean {
 export function findCover(root: Element, markdown: string): "consent" | "splash" | undefined {
   const weight = proseWeight(markdown);
   const mayBeNotice =
-    weight <= SPLASH_WEIGHT || (weight < LONGEST_NOTICE_WEIGHT && isOnConsent(markdown.replace(/\]\([^()]*\)/g, "")));
+    weight <= SPLASH_WEIGHT || (weight < LONGEST_NOTICE_WEIGHT && isOnConsent(withoutLinks(markdown)));
   if (!mayBeNotice || countNodes(root) > MAX_COVER_NODES) return undefined;
   const notices = findConsentNotices(root);
   if (hasOnly(root, notices)) return "consent";

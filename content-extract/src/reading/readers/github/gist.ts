@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { heading } from "../../../../../shared/markdown/write.ts";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
 import { inline, paragraphs, printable } from "../../../../../shared/output/markdown.ts";
 import type { Anchor, Content, ConvertOptions } from "../../../formats/content.ts";
@@ -25,7 +26,7 @@ export async function readGist(client: Client, id: string, options: ConvertOptio
   const title = inline(gist.description || (Object.keys(gist.files)[0] ?? "Gist"), 300);
   const gaps = gist.truncated ? ["GitHub lists only the first of its files."] : [];
   const anchors: Anchor[] = [];
-  let markdown = `# ${title}`;
+  let markdown = heading(1, title);
   let downloads = 0;
   for (const [path, { content = "", truncated, raw_url: url } = {}] of Object.entries(gist.files)) {
     const whole =
@@ -41,7 +42,7 @@ export async function readGist(client: Client, id: string, options: ConvertOptio
     anchors.push({ offset: markdown.length + 2, id: `file-${path.toLowerCase().replace(/[^\w]+/g, "-")}` });
     markdown = paragraphs(
       markdown,
-      `## ${inline(path)}`,
+      heading(2, inline(path)),
       printable(fileText(whole ? textOf(whole) : content, place, 2, options)),
     );
   }

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { heading } from "../../../../../shared/markdown/write.ts";
 import { maybe, rows } from "../../../../../shared/net/api-reply.ts";
 import { inline, lines, paragraphs } from "../../../../../shared/output/markdown.ts";
 import type { Content, ConvertOptions } from "../../../formats/content.ts";
@@ -30,9 +31,9 @@ const Comparison = z.object({
 function releaseText(release: Release, repo: Repo, level: number, options: ConvertOptions): string {
   const { tag_name: tag, name, body, published_at: date, prerelease } = release;
   const marks = [date?.slice(0, 10), prerelease && "pre-release"].filter(Boolean).join(", ");
-  const heading = inline(`${tag}${name && name !== tag ? `: ${name}` : ""}${marks && ` (${marks})`}`, 300);
+  const caption = inline(`${tag}${name && name !== tag ? `: ${name}` : ""}${marks && ` (${marks})`}`, 300);
   const notes = proseOf(body ?? "", { ...repo, ref: tag, path: "" }, level, options);
-  return paragraphs(`${"#".repeat(level)} ${heading}`, notes || "No notes.");
+  return paragraphs(heading(level, caption), notes || "No notes.");
 }
 
 export async function readReleases(
@@ -49,7 +50,7 @@ export async function readReleases(
   const hasMore = link?.includes('rel="next"');
   return {
     title,
-    markdown: paragraphs(`# ${title}`, ...shown, shown.length === 0 && "None is published."),
+    markdown: paragraphs(heading(1, title), ...shown, shown.length === 0 && "None is published."),
     partial: hasMore,
     notes: hasMore
       ? [
@@ -100,7 +101,7 @@ export async function readComparison(client: Client, repo: Repo, range: string):
   return {
     title,
     markdown: paragraphs(
-      `# ${title}`,
+      heading(1, title),
       `Status: ${inline(status)}; ahead by ${ahead} commits, behind by ${behind}.`,
       listed.length > 0 && lines("## Commits, oldest first\n", ...listed),
       changedFiles(files),

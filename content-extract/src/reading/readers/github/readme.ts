@@ -1,4 +1,13 @@
-import { outsideCode, withHashHeadings, withoutComments } from "../../../../../shared/markdown/rewrite.ts";
+import { blocksOf } from "../../../../../shared/markdown/blocks.ts";
+import { replaceLinks, type WrittenLink } from "../../../../../shared/markdown/inline.ts";
+import { linksOf } from "../../../../../shared/markdown/links.ts";
+import {
+  outsideCode,
+  replaceTargets,
+  withHashHeadings,
+  withHeadingsMoved,
+  withoutComments,
+} from "../../../../../shared/markdown/rewrite.ts";
 import { fenced } from "../../../../../shared/markdown/write.ts";
 import type { ConvertOptions } from "../../../formats/content.ts";
 import { htmlToMarkdown } from "../../../formats/html/fragment.ts";
@@ -10,11 +19,8 @@ const PROSE_FILE = /(?:^|\/)readme$|\.(?:md|markdown|mdx|rst|txt|adoc)$/i;
 const HTML_BLOCK = /^\n? {0,3}<\/?(?:center|details|div|h[1-6]|p|picture|summary|table|t[dr])\b/i;
 /** After these, Markdown may go on in the same paragraph. */
 const HTML_INLINE = /^\n? {0,3}<(?:a|br|img)\b/i;
-/** Inline code, which is left alone, or what leads up to a link's target in Markdown, HTML or reStructuredText. */
-const TARGET =
-  /(`[^`\n<]{1,500}`(?!_))|(\]\(<?|^ {0,3}\[[^\]^\n]{1,200}\]: {0,9}<?|\b(?:href|src)=["']|^\.\. (?:_[^:\n]{1,200}:|(?:image|figure)::) +| <(?=[^<>\s]{1,500}>`_))([^\s<>"')]{1,2000})/gm;
-const PICTURE =
-  /\[!\[[^\]\n]{0,200}\]\(([^)\n]{1,500})\)\]\([^)\n]{0,500}\) ?|!\[[^\]\n]{0,200}\]\(([^)\n]{1,500})\) ?/g;
+/** Stands where a badge was, so that the link around it and the space after it go too. */
+const GONE = "\ufdd2";
 const BADGE = /shields\.io|badge|\.svg\?(?:branch|style)=/;
 
 export interface FileAt extends Repo {
@@ -32,24 +38,25 @@ function absolute(target: string, file: FileAt): string {
   return URL.canParse(relative, base) ? new URL(relative, base).href : target;
 }
 
+const isOnlyHtml = (block: string): boolean =>
+  linksOf(block).length === 0 && blocksOf(block).every(({ kind }) => kind !== "heading");
+
 /** A README or a release's notes as Markdown whose links work from anywhere, with its headings below `level`. */
 export function proseOf(text: string, file: FileAt, level: number, options: ConvertOptions): string {
   const url = repoUrl(file);
-  return outsideCode(withHashHeadings(text.replace(/\r\n?/g, "\n")), (prose) =>
-    withoutComments(prose)
-      .replace(TARGET, (whole, code, lead: string, target: string) => (code ? whole : lead + absolute(target, file)))
-      .split(/\n{2,}/)
-      .map((block) =>
-        HTML_BLOCK.test(block) || (HTML_INLINE.test(block) && !/\]\(|^#/m.test(block))
-          ? htmlToMarkdown(block, { url }).trim()
-          : block,
-      )
-      .join("\n\n")
-      .replace(PICTURE, (whole, linked, bare) => (BADGE.test(linked ?? bare) ? "" : whole))
-      .replace(/^#{1,6}(?= )/gm, (marks) => "#".repeat(Math.min(6, marks.length + level)))
-      .replace(/^.*\]\(.*$/gm, (line) => restyleLinks(line, url, options))
-      .replace(/\n{3,}/g, "\n\n"),
-  ).trim();
+  const asMarkdown = (block: string): string =>
+    HTML_BLOCK.test(block) || (HTML_INLINE.test(block) && isOnlyHtml(block))
+      ? htmlToMarkdown(block, { url }).trim()
+      : block;
+  const withoutBadge = ({ label, target, isImage, rewritten }: WrittenLink): string =>
+    (isImage ? BADGE.test(target) : label === GONE) ? GONE : rewritten();
+  const markdown = outsideCode(withHashHeadings(text.replace(/\r\n?/g, "\n")), (prose) => {
+    const blocks = replaceTargets(withoutComments(prose), (target) => absolute(target, file)).split(/\n{2,}/);
+    return replaceLinks(blocks.map(asMarkdown).join("\n\n"), withoutBadge)
+      .replace(new RegExp(`${GONE} ?`, "g"), "")
+      .replace(/\n{3,}/g, "\n\n");
+  });
+  return restyleLinks(withHeadingsMoved(markdown, level), url, options).trim();
 }
 
 /** Prose as prose, and any other file as code. */

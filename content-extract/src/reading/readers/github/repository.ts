@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { Failure } from "../../../../../shared/failure.ts";
-import { fenced } from "../../../../../shared/markdown/write.ts";
+import { fenced, heading } from "../../../../../shared/markdown/write.ts";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
 import { inline, lines, paragraphs } from "../../../../../shared/output/markdown.ts";
 import { DAY_MS } from "../../../../../shared/text/dates.ts";
@@ -88,7 +88,7 @@ async function readmeIn(
   if (!reply) return "There is no README.";
   const { path } = reply.value;
   const body = textOf(await bytesOf(client, reply.value));
-  return paragraphs(`## ${inline(path)}`, fileText(body, { ...repo, ref, path }, 2, options));
+  return paragraphs(heading(2, inline(path)), fileText(body, { ...repo, ref, path }, 2, options));
 }
 
 function gapsOf({ failure }: OptionalSteps, what: string): Pick<Content, "partial" | "notes"> {
@@ -108,7 +108,7 @@ export async function readRoot(client: Client, asked: Repo, options: ConvertOpti
   if (readme === undefined && optional.failure?.kind === "quota") throw optional.failure;
   const entries = await optional.try(() => unlessGone(contentsAt(client, repo, "")));
   const head = paragraphs(
-    `# ${owner}/${name}`,
+    heading(1, `${owner}/${name}`),
     about.description && `About: ${inline(about.description, 1000)}`,
     lines(factsOf(about, client.ctx.now()), Array.isArray(entries) && listingOf(entries, MOST_ROOT_NAMES)),
   );
@@ -128,14 +128,14 @@ export async function readTree(client: Client, repo: Repo, place: string, option
   if (!Array.isArray(found)) {
     const body = textOf(await bytesOf(client, found));
     if (!body && found.size) throw new Failure("unsupported", `${inline(path)} is not text`);
-    return { title, markdown: paragraphs(`# ${title}`, fileText(body, { ...repo, ref, path }, 1, options)) };
+    return { title, markdown: paragraphs(heading(1, title), fileText(body, { ...repo, ref, path }, 1, options)) };
   }
   const optional = optionalSteps();
   const hasReadme = found.some(({ name }) => /^readme\b/i.test(name));
   const readme = hasReadme && (await optional.try(() => readmeIn(client, repo, ref, path, options)));
   return {
     title,
-    markdown: paragraphs(`# ${title}`, listingOf(found, MOST_ENTRIES), readme),
+    markdown: paragraphs(heading(1, title), listingOf(found, MOST_ENTRIES), readme),
     ...(found.length >= MOST_ENTRIES && {
       partial: true,
       notes: [`GitHub lists only the first ${MOST_ENTRIES} entries.`],
