@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { shellWords } from "../../shared/cli/shell-words.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
-import { shellWords } from "../../shared/output/markdown.ts";
 import { CHAIN } from "../../shared/test/fakes/github-samples.ts";
 import { REPORT_FACT } from "../../shared/test/fakes/pdf.ts";
 import { UPGRADE } from "../../shared/test/fakes/release-samples.ts";

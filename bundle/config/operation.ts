@@ -145,7 +145,7 @@ export const config = defineOperation<typeof Input, Report>({
   mendsConfig: true,
   positionals: ["action", "name", "value"],
   examples: [
-    "set exa < key.txt",
+    "set exa KEY",
     "set proxy http://127.0.0.1:7890",
     "get",
     "model grok-4.7",

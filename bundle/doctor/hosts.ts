@@ -2,9 +2,9 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import * as z from "zod/mini";
 import { attempt } from "../../shared/attempt.ts";
+import { shellWords } from "../../shared/cli/shell-words.ts";
 import type { Settings } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
-import { shellWords } from "../../shared/output/markdown.ts";
 import { expandHome } from "../../shared/state/folders.cjs";
 import {
   ALLOWED_TARGETS,

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { attempt } from "../../shared/attempt.ts";
 import { flag, integer } from "../../shared/cli/flags.ts";
+import { shellWords } from "../../shared/cli/shell-words.ts";
 import { statsOf } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { defineOperation } from "../../shared/operation.ts";
-import { shellWords } from "../../shared/output/markdown.ts";
 import type { View } from "../../shared/output/view.ts";
 import { VERSION } from "../../shared/version.ts";
 import { checkValue } from "../config/check.ts";

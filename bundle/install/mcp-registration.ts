@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { shellWords } from "../../shared/cli/shell-words.ts";
 import { fenced } from "../../shared/markdown/write.ts";
-import { paragraphs, shellWords } from "../../shared/output/markdown.ts";
+import { paragraphs } from "../../shared/output/markdown.ts";
 import { realRoot } from "./links.ts";
 
 export const McpRegistration = z.object({

@@ -4,11 +4,12 @@ import { type ContextOptions, createContext } from "../context.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { INSTALL_ROOT } from "../install-root.ts";
 import { type Answer, type Operation, type Printed, presentFailure, runAndPrint } from "../operation.ts";
-import { inline, renderFailure, shellWords } from "../output/markdown.ts";
+import { inline, renderFailure } from "../output/markdown.ts";
 import { DEFAULT_MARKDOWN_BUDGET, FORMATS, MIN_BUDGET, type ViewOptions } from "../output/view.ts";
 import { parseArguments } from "./arguments.ts";
 import { flag, flagsOf } from "./flags.ts";
 import { parseInput } from "./input.ts";
+import { shellWords } from "./shell-words.ts";
 import type { OutputStream } from "./streams.ts";
 
 /** Codex keeps 10,000 bytes of stdout and stderr together, for a model that it has no metadata for. */

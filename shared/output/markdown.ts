@@ -38,8 +38,3 @@ export function paragraphs(...parts: (string | false | null | undefined)[]): str
 export function lines(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
 }
-
-/** Arguments as a POSIX shell reads them back. */
-export function shellWords(args: readonly string[]): string {
-  return args.map((arg) => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`)).join(" ");
-}

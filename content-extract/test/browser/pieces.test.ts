@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { shellWords } from "../../../shared/output/markdown.ts";
+import { shellWords } from "../../../shared/cli/shell-words.ts";
 import { createView } from "../../../shared/output/view.ts";
 import { bingPage, duckduckgoPage, googlePage, LISTED } from "../../../shared/test/fakes/result-pages.ts";
 import { scratchFolder } from "../../../shared/test/harness.ts";
