@@ -85,7 +85,7 @@ export const xSearch = defineOperation({
   positionals: ["query"],
   examples: [
     '"What do developers say about Bun 2?"',
-    '"release announcements" --allowed-x-handles bunjavascript,@deno_land --from-date 2026-03-01 --to-date 2026-03-07',
+    '"release announcements" --allowed-x-handles "bunjavascript,@deno_land" --from-date 2026-03-01 --to-date 2026-03-07',
   ],
   output: ReportPart,
   run,
