@@ -64,6 +64,7 @@ const CORE: readonly Tool[] = [
       "query",
       "grep",
       "find",
+      "sql",
       "outline",
       "section",
       "pages",

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { unfenced } from "../../../shared/markdown/pasted.ts";
+import { escapedInline } from "../../../shared/markdown/write.ts";
 import type { Content } from "./content.ts";
 import { isFilled } from "./grid.ts";
 import { headerIndex, writeSheet } from "./sheet.ts";
@@ -85,5 +86,8 @@ export function readCsv(text: string): Content {
     faultyRow !== undefined && `Row ${faultyRow} has a stray or unclosed quote, so cells may have run together.`,
     wideAt >= 0 && `Row ${wideAt + 1} has more cells than the header, so values may stand in the wrong column.`,
   ];
-  return { markdown: writeSheet({ rows }, delimiter), notes: notes.filter((note) => note !== false) };
+  return {
+    markdown: writeSheet({ rows: rows.map((row) => row.map(escapedInline)) }, delimiter),
+    notes: notes.filter((note) => note !== false),
+  };
 }

@@ -1,35 +1,9 @@
 import { randomBytes } from "node:crypto";
 import CFB from "cfb";
-import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { writeSheet } from "../../src/formats/sheet.ts";
+import { ooxml, rels, run, SPACES, zip } from "./office-samples.ts";
 import { convert, user } from "./samples.ts";
-
-const OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006";
-const SPACES = Object.entries({
-  r: `${OFFICE}/relationships`,
-  m: `${OFFICE}/math`,
-  w: "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
-  p: "http://schemas.openxmlformats.org/presentationml/2006/main",
-  a: "http://schemas.openxmlformats.org/drawingml/2006/main",
-})
-  .map(([prefix, name]) => `xmlns:${prefix}="${name}"`)
-  .join(" ");
-
-const zip = (parts: Record<string, string>) =>
-  zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, Buffer.from(text)])));
-
-const rels = (...targets: [type: string, target: string][]) =>
-  `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${targets
-    .map(
-      ([type, target], id) => `<Relationship Id="r${id}" Type="${OFFICE}/relationships/${type}" Target="${target}"/>`,
-    )
-    .join("")}</Relationships>`;
-
-const ooxml = (main: string, parts: Record<string, string>) =>
-  zip({ "[Content_Types].xml": "<Types/>", "_rels/.rels": rels(["officeDocument", main]), ...parts });
-
-const run = (text: string, style = "") => `<w:r><w:rPr>${style}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
 
 test("Word keeps exponents, equations, pasted code and comments, and drops what is deleted or hidden", async () => {
   const code = '<w:rFonts w:ascii="Consolas"/>';

@@ -36,7 +36,7 @@ const FRAME_SHARE = 0.45;
 const FRAME_SHARE_BESIDE_PASSAGES = 0.1;
 
 async function select(selection: Selection): Promise<Extraction> {
-  const { query, grep, find, outline } = selection.input;
+  const { query, grep, find, sql, outline } = selection.input;
   if (query) return (await import("./select-passages.ts")).selectBestPassages(selection, [query].flat());
   if (grep) return (await import("./select-lines.ts")).selectLines(selection, grep);
   if (find) {
@@ -44,6 +44,7 @@ async function select(selection: Selection): Promise<Extraction> {
     const [first = "", ...others] = [find].flat();
     return others.length > 0 ? selectEachMatch(selection, [first, ...others]) : selectMatches(selection, first);
   }
+  if (sql) return (await import("./select-rows.ts")).selectRows(selection, sql);
   if (outline) return (await import("./select-outline.ts")).selectOutline(selection);
   const { snapshot, input, frame } = selection;
   const isUnplaced = input.url && input.offset === undefined && !input.section && !input.pages;

@@ -48,7 +48,8 @@ export const ExtractInput = z.strictObject({
       value: "PATTERN",
     },
   ),
-  outline: flag(toggle, "List the headings"),
+  sql: flag(text(10_000), "An SQLite SELECT over the document's tables t1, t2, …", { value: "SELECT" }),
+  outline: flag(toggle, "List the headings, and the tables with their columns"),
   section: flag(text(500), "Only the section with this heading", { value: "TITLE" }),
   pages: flag(text(500), "Only these PDF pages, such as 3,10-12", { value: "RANGES" }),
   picture: flag(toggle, "Show these pages, or an image, as pictures to look at"),
@@ -80,7 +81,7 @@ export const ExtractInput = z.strictObject({
 export type ExtractInput = z.output<typeof ExtractInput>;
 
 /** The ways to ask something of a document. A call uses at most one. */
-export const ASKING = ["query", "grep", "find", "outline"] as const;
+export const ASKING = ["query", "grep", "find", "sql", "outline"] as const;
 
 function bytesOf(typed: number | string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([km]?)i?b?$/i.exec(String(typed).trim()) ?? [];
@@ -101,6 +102,8 @@ export function checkInput(input: ExtractInput): void {
   const asked = given(...ASKING.map((field) => input[field]));
   if (asked > 1) throw new Failure("usage", `Use one of ${ASKING.map((field) => `--${field}`).join(", ")}`);
   if (given(input.section, input.pages) > 1) throw new Failure("usage", "Use --section or --pages, not both");
+  if (input.sql && (input.url ?? [input.document_id].flat()).length > 1)
+    throw new Failure("usage", "--sql asks the tables of one document", { hint: "Ask each in a call of its own." });
   if (input.document_id && input.force) {
     throw new Failure("usage", "A snapshot never changes, so --force cannot refresh it", {
       hint: "Give its URL with --force.",

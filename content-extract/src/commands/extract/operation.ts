@@ -54,6 +54,7 @@ export const extract = defineOperation({
     "https://example.org/pricing --diff",
     '--file contracts --query "notice period"',
     '--history --query "rate limit"',
+    '--file sales.xlsx --sql "SELECT region, sum(units) FROM t1 GROUP BY region"',
     "--file report.pdf --outline",
     "--file report.pdf --pages 143-145",
     "--file report.pdf --pages 6 --picture",

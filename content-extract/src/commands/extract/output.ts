@@ -31,6 +31,15 @@ export type Finding = z.infer<typeof Finding>;
 const Change = z.object({ ...placeFields, removed: z.string(), added: z.string() });
 export type Change = z.infer<typeof Change>;
 
+const OutlinedTable = z.object({
+  name: z.string(),
+  columns: z.array(z.object({ name: z.string(), type: z.enum(["number", "text"]) })),
+  row_count: z.number(),
+  offset: z.number(),
+  heading: z.optional(z.string()),
+  page: z.optional(z.number()),
+});
+
 /** What was asked of one document. */
 export const Extraction = z.object({
   ok: z.boolean(),
@@ -59,6 +68,11 @@ export const Extraction = z.object({
   rerank: z.optional(RerankReport),
   passages: z.optional(z.array(Passage)),
   outline: z.optional(z.array(z.extend(Heading, { page: z.optional(z.number()) }))),
+  tables: z.optional(z.array(OutlinedTable)),
+  /** Of --sql. `row_count` counts all the rows of the answer, shown or not. */
+  columns: z.optional(z.array(z.string())),
+  rows: z.optional(z.array(z.array(z.union([z.string(), z.number(), z.null()])))),
+  row_count: z.optional(z.number()),
   /** With several quotes: whether all were. */
   found: z.optional(z.boolean()),
   match_count: z.optional(z.number()),

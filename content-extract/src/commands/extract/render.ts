@@ -7,6 +7,7 @@ import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";
 import type { Attempt } from "../../reading/ladder/rung.ts";
 import { renderDoubts } from "./doubts.ts";
 import type { Batch, Change, Extraction, ExtractOutput, Finding } from "./output.ts";
+import { renderTables, rowsSummary } from "./render-tables.ts";
 
 const ECHO_WEIGHT = 80;
 const TITLE_WEIGHT = 120;
@@ -82,6 +83,7 @@ function summaryOf(result: Extraction): string {
     return `No passage among the best, from ${total} characters`;
   if (passages)
     return `${passages.length} ${passages.length === 1 ? "passage" : "passages, best first,"} from ${total} characters`;
+  if (result.columns) return rowsSummary(result);
   if (outline) return `Outline of ${total} characters`;
   const shown = markdown?.length ?? 0;
   return shown === total ? `All ${total} characters` : `${shown} of ${total} characters, from offset ${offset}`;
@@ -172,7 +174,7 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
     renderDoubts(result),
     ...(result.pictures ?? []).map(({ page, path }) => `Page ${page}: ${path}`),
   );
-  return paragraphs(head, bodyOf(result));
+  return paragraphs(head, bodyOf(result), renderTables(result));
 }
 
 /** One of several documents that were asked together. What they found is told once, above them all. */

@@ -6,6 +6,8 @@ import { CONVERTER_MEMORY_MB, type Order, type Outcome, type Tasks } from "./wir
 const TASKS: Tasks = {
   convert: convertHere,
   showPages: async (input, ranges) => (await import("../pictures.ts")).showPages(input, ranges),
+  askTables: async (...asked) => (await import("../tables/sql.ts")).askTables(...asked),
+  listTables: async (...asked) => (await import("../tables/data-tables.ts")).summariesOf(...asked),
   drawPage: async (pdf, page) => (await import("../pdf/picture.ts")).pagePicture(pdf, page),
 };
 

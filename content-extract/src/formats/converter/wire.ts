@@ -1,7 +1,10 @@
 import type { FailureInfo } from "../../../../shared/failure.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import type { ConvertOptions } from "../content.ts";
 import type { Converted, DocumentInput } from "../convert.ts";
 import type { showPages } from "../pictures.ts";
+import type { TableSummary } from "../tables/data-tables.ts";
+import type { askTables } from "../tables/sql.ts";
 
 /** All that the converter's process may hold: heap, buffers, WebAssembly and native code. */
 export const CONVERTER_MEMORY_MB = 850;
@@ -9,6 +12,8 @@ export const CONVERTER_MEMORY_MB = 850;
 export interface Tasks {
   convert(input: DocumentInput, options: ConvertOptions): Promise<Converted>;
   showPages: typeof showPages;
+  askTables: typeof askTables;
+  listTables(markdown: string, spans: readonly Span[]): Promise<TableSummary[]>;
   drawPage(pdf: Uint8Array, page: number): Promise<Buffer>;
 }
 

@@ -2,6 +2,7 @@
 import type * as Anydoc from "@firecrawl/anydoc";
 import { describing } from "../embedded-pictures.ts";
 import { type Grid, gridOf } from "../grid.ts";
+import { markerOf } from "../html/markdown/list-markers.ts";
 import { renderMarkdown } from "../html/markdown/render.ts";
 import { type Element, element, type Node, textNode } from "../html/tree.ts";
 import { plainNumber } from "./sheet-cells.ts";
@@ -17,6 +18,7 @@ interface Walk {
   marks: string[];
   /** The notes referred to so far, in order. */
   noteIds: string[];
+  isInCell?: boolean;
 }
 
 /** A chart keeps 4.4 as 4.4000000000000004. */
@@ -68,11 +70,14 @@ function inlineOf(inline: Anydoc.Inline, walk: Walk): Node[] {
 
 /** A label such as "第三条" or "(b)" opens its item's text, since other clauses cite it. */
 function listOf({ marker, start, items }: Anydoc.List, walk: Walk): Element {
-  const isNumbered = String(marker) !== "bullet" && !items.some(({ markerLabel }) => markerLabel);
-  const children = items.map(({ blocks, checked, markerLabel }) => {
+  const isOrdered = String(marker) !== "bullet";
+  const isNumbered = isOrdered && !walk.isInCell && !items.some(({ markerLabel }) => markerLabel);
+  const children = items.map(({ blocks, checked, markerLabel }, index) => {
     const nodes = nodesOf(blocks, walk);
     const box = checked === undefined ? [] : [element("input", { checked: checked ? "" : undefined })];
-    const label = markerLabel ? [textNode(`${markerLabel} `)] : [];
+    // A cell is written as lines of text, which have no markers of their own.
+    const own = walk.isInCell && isOrdered ? markerOf(start + index, LIST_TYPES[marker], true) : "";
+    const label = isNumbered ? [] : [textNode(markerLabel ? `${markerLabel} ` : own)];
     const item = element("li", {}, nodes);
     (nodes[0]?.tag === "p" ? nodes[0] : item).children.unshift(...box, ...label);
     return item;
@@ -90,7 +95,11 @@ function tableOf({ grid, kind }: Anydoc.Table, walk: Walk): Element {
       "tr",
       {},
       cellsIn(row).map(({ blocks, colSpan, rowSpan }) =>
-        element(index === 0 ? "th" : "td", { colspan: `${colSpan}`, rowspan: `${rowSpan}` }, nodesOf(blocks, walk)),
+        element(
+          index === 0 ? "th" : "td",
+          { colspan: `${colSpan}`, rowspan: `${rowSpan}` },
+          nodesOf(blocks, { ...walk, isInCell: true }),
+        ),
       ),
     ),
   );
