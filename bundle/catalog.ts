@@ -1,6 +1,6 @@
 import { browser, extract, map, verify } from "../content-extract/src/index.ts";
 import { mineru, parseDocuments } from "../mineru-extract/src/index.ts";
-import { answer, plan, releases, search, sources, thread } from "../search-layer/src/index.ts";
+import { answer, docs, plan, releases, search, sources, thread } from "../search-layer/src/index.ts";
 import { xSearch } from "../x-search/src/index.ts";
 import { config } from "./config/operation.ts";
 import { doctor } from "./doctor/operation.ts";
@@ -11,6 +11,7 @@ export const OPERATIONS = {
   search,
   thread,
   releases,
+  docs,
   answer,
   sources,
   plan,

@@ -10,6 +10,7 @@ export type { CallOptions } from "./library.ts";
 export const search = asFunction(OPERATIONS.search);
 export const thread = asFunction(OPERATIONS.thread);
 export const releases = asFunction(OPERATIONS.releases);
+export const docs = asFunction(OPERATIONS.docs);
 export const answer = asFunction(OPERATIONS.answer);
 export const sources = asFunction(OPERATIONS.sources);
 export const plan = asFunction(OPERATIONS.plan);

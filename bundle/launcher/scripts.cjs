@@ -3,6 +3,7 @@ const SCRIPTS = {
   search: "search-layer/scripts/search.ts",
   thread: "search-layer/scripts/fetch_thread.ts",
   releases: "search-layer/scripts/releases.ts",
+  docs: "search-layer/scripts/docs.ts",
   answer: "search-layer/scripts/answer.ts",
   sources: "search-layer/scripts/sources.ts",
   plan: "search-layer/scripts/plan.ts",

@@ -34,6 +34,7 @@ const {
   extract,
   thread,
   releases,
+  docs,
   map,
   verify,
   xSearch,
@@ -85,6 +86,12 @@ const CORE: readonly Tool[] = [
     description: "What changed between two versions of a GitHub project; breaking changes first.",
     operation: releases,
     shown: ["repo", "from", "to", "query", "package"],
+  },
+  {
+    name: "docs",
+    description: "How to use an npm or PyPI library: its own docs and API, at the version that the project uses.",
+    operation: docs,
+    shown: ["package", "query", "grep"],
   },
   { name: "map", description: "List a site's pages.", operation: map, shown: ["url", "instructions", "read", "limit"] },
   {
@@ -188,7 +195,7 @@ function refuseSessions({ action, session, profile, headed }: Arguments): void {
 const shownBy = ({ shown, operation }: Tool): readonly string[] => shown ?? Object.keys(operation.input.shape);
 const isOfAnyUser = (field: string): boolean => field !== "history" && field !== "file";
 
-/** For a server that others reach: nothing that shows or changes its settings, or keeps one user's logins for the next. */
+/** For a server that others reach: nothing that shows or changes its settings, reads its project, or keeps one user's logins for the next. */
 export function forManyUsers(tools: readonly Tool[]): readonly Tool[] {
   const oneOff = {
     description: "Read, screenshot or search in a real browser. This server keeps no sessions.",
@@ -196,7 +203,7 @@ export function forManyUsers(tools: readonly Tool[]): readonly Tool[] {
     admit: refuseSessions,
   };
   return tools
-    .filter(({ operation }) => operation !== config && operation !== doctor)
+    .filter(({ operation }) => operation !== config && operation !== doctor && operation !== docs)
     .map((tool) => (tool.operation === browser ? { ...tool, ...oneOff } : tool))
     .map((tool) => (tool.operation === extract ? { ...tool, shown: shownBy(tool).filter(isOfAnyUser) } : tool));
 }

@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { writeTree } from "../../search-layer/test/docs/tree.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { isRunning } from "../../shared/state/claim.ts";
 import { CHAIN } from "../../shared/test/fakes/github-samples.ts";
@@ -21,6 +22,7 @@ test("the default profile is under 2,500 tokens", async () => {
     "fetch",
     "thread",
     "releases",
+    "docs",
     "map",
     "verify",
     "x_search",
@@ -39,6 +41,8 @@ test("every field that a tool shows or renames exists", () => {
 
 test("the official client calls every tool that needs no browser", async () => {
   const { env, urls } = await world();
+  const widget = { "package.json": '{"name":"widget","version":"1.0.0"}', "README.md": "Set maxRetries for retries." };
+  writeTree(join(env.HOME, "node_modules", "widget"), widget);
   const { client, call } = await mcpClient(env, "--profile", "full");
   const { session_id } = (await call("answer", { query: "What is new?" })).data;
   const scan = "https://example.org/scan.pdf";
@@ -52,6 +56,7 @@ test("the official client calls every tool that needs no browser", async () => {
     read_url: [{ url: urls.article, max_chars: 5000 }, "maxRetries"],
     thread: [{ url: CHAIN.start, follow: true }, CHAIN.release],
     releases: [{ repo: "acme/widget", from: "1.0.0", package: "npm:widget" }, "Node 18"],
+    docs: [{ package: "npm:widget", query: "retries" }, "maxRetries"],
     map: [{ url: urls.docs, limit: 3 }, "/guide/"],
     web_map: [{ url: urls.docs, limit: 3 }, "/guide/"],
     verify: [{ text: `It has "maxRetries" ([guide](${urls.article})).` }, "found"],

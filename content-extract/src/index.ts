@@ -29,4 +29,4 @@ export type { Release } from "./reading/readers/github/releases.ts";
 export { FORUMS } from "./reading/readers/registry.ts";
 export * from "./reading/readers/repo-address.ts";
 export type { Shipment } from "./reading/readers/shipment.ts";
-export { findShipment, type History, openHistory } from "./reading/repositories.ts";
+export { findShipment, type History, openHistory, openTags } from "./reading/repositories.ts";

@@ -1,5 +1,6 @@
 export { answer } from "./answer/answer.ts";
 export { sources } from "./answer/sources.ts";
+export { docs } from "./docs/operation.ts";
 export { plan } from "./plan/plan.ts";
 export { SOURCES } from "./providers/registry.ts";
 export { classifyIntent, type Intent } from "./query/intent.ts";

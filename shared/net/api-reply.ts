@@ -11,6 +11,8 @@ export interface ApiReply extends Omit<Reply, "bytes"> {
   text: string;
   /** The body as JSON; undefined when it is not JSON. */
   json: unknown;
+  /** The body, when a file was asked for. */
+  file?: Buffer;
 }
 
 export function parseJson(text: string): unknown {

@@ -28,6 +28,8 @@ export interface ApiRequest {
   repeat?: Repeat;
   /** Statuses outside 2xx to return instead of failing on, such as 304. */
   accept?: readonly number[];
+  /** A successful reply is a file, and comes as `file` with no text. */
+  isFile?: boolean;
 }
 
 /** How one service differs from the usual. */
@@ -175,8 +177,9 @@ async function sendOnce(call: Call, caller: Caller): Promise<ApiReply> {
   const isError = head.status >= 400;
   const own = [...(dialect.keys ?? []), ...loginSecrets(url)].filter((secret) => isError || !isOrdinary(secret));
   const redact = isError ? ctx.config.redactAll : ctx.config.redact;
-  const text = createRedactor(own)(redact(bytes.toString().replace(/^\ufeff/, "")));
-  const reply: ApiReply = { ...head, label, text, json: parseJson(text) };
+  const file = request.isFile && !isError ? bytes : undefined;
+  const text = file ? "" : createRedactor(own)(redact(bytes.toString().replace(/^\ufeff/, "")));
+  const reply: ApiReply = { ...head, label, text, json: parseJson(text), ...(file && { file }) };
 
   const announced = dialect.rateOf?.(reply);
   const known = announced && rateFor(call, caller);

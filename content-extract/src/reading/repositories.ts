@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Context } from "../../../shared/context.ts";
 import type { Changelog } from "./readers/github/changelog.ts";
 import type { releasePages } from "./readers/github/releases.ts";
@@ -33,5 +34,31 @@ export async function openHistory(ctx: Context, repo: Repo): Promise<History> {
     releasePages: () => releasePages(client, repo),
     changelog: (paths) => readChangelog(client, repo, paths),
     notes: client.notes,
+  };
+}
+
+/** A GitHub repository's tags, and its files as they were at one. */
+export interface Tags {
+  names(): Promise<string[]>;
+  /** A .tar.gz. */
+  tarball(tag: string, maxBytes: number): Promise<Buffer>;
+}
+
+export async function openTags(ctx: Context, repo: Repo): Promise<Tags> {
+  const turnedOff = whyNotReader(ctx, { service: "github" });
+  if (turnedOff) throw turnedOff;
+  const { connect, encodePath, repoPath } = await import("./readers/github/client.ts");
+  const client = connect(ctx, repo.origin);
+  return {
+    async names() {
+      // Unlike /tags, this lists them all in one reply.
+      const { value } = await client.get(
+        `${repoPath(repo)}/git/matching-refs/tags`,
+        z.array(z.object({ ref: z.string() })),
+      );
+      return value.map(({ ref }) => ref.replace(/^refs\/tags\//, ""));
+    },
+    // A bare name could be a branch's.
+    tarball: (tag, maxBytes) => client.file(`${repoPath(repo)}/tarball/refs/tags/${encodePath(tag)}`, maxBytes),
   };
 }

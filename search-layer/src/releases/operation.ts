@@ -10,6 +10,7 @@ export const releases = defineOperation({
   positionals: ["repo"],
   examples: [
     "acme/app --from 1.7.2",
+    "npm:axios",
     'acme/app --from 1.7.2 --to 2.0.0 --query "SSRF"',
     "acme/app --from 1.7.2 --package npm:app",
   ],

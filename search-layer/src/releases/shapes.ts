@@ -2,15 +2,17 @@ import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
 import { FailureInfo } from "../../../shared/failure.ts";
 import { Match } from "../../../shared/passages/match.ts";
+import { projectFlag } from "../docs/project-flag.ts";
 
 const text = (most: number) => z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(most)));
 
 export const ReleasesInput = z.strictObject({
-  repo: flag(text(500), "A GitHub repository, as OWNER/REPO or a URL"),
+  repo: flag(text(500), "A GitHub repository as OWNER/REPO or a URL, or a package as npm:NAME or pypi:NAME"),
   from: flag(text(200), "The version in use; PACKAGE@VERSION in a monorepo", { value: "VERSION" }),
   to: flag(text(200), "The version to move to (default: the highest)", { value: "VERSION" }),
   query: flag(text(500), "Only the changes that mention this"),
   package: flag(text(300), "Add OSV's advisories for --from, as in npm:axios", { value: "ECOSYSTEM:NAME" }),
+  project: projectFlag,
   prereleases: flag(z.optional(z.boolean()), "Include pre-releases"),
   all_branches: flag(z.optional(z.boolean()), "Include later releases of older branches"),
   timeout: flag(z._default(z.number().check(z.positive(), z.lte(3600)), 60), "Seconds to spend; what was read is kept"),

@@ -12,6 +12,7 @@ import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { compareVersions, type Version } from "../../../shared/text/versions.ts";
 import { githubWebHost } from "../../../shared/vendors/github.ts";
+import { packageInUse, repoOfPackage } from "../docs/in-use.ts";
 import { changesIn } from "./changes.ts";
 import { MAX_RELEASE_PAGES, readVersions, type Versions } from "./history.ts";
 import { advisoriesFor, packageOf } from "./osv.ts";
@@ -131,14 +132,21 @@ function choose(
 
 /** Everything between two versions. OSV and GitHub are asked at once, and either may fail alone. */
 export async function readUpgrade(ctx: Context, input: ReleasesInput): Promise<Upgrade> {
-  const [repo, range] = [repoOf(ctx, input.repo), rangeOf(input)];
+  const used = await packageInUse(ctx, input.repo ?? "", input.project);
+  const repo = used ? repoOfPackage(used) : repoOf(ctx, input.repo);
+  const range = rangeOf({ ...input, from: input.from ?? used?.version });
   const { from } = range;
   const wanted = input.package ? packageOf(input.package) : undefined;
   if (wanted && !from) throw new Failure("usage", "--package needs --from", { hint: "Give the version in use." });
   const history = await openHistory(ctx, repo);
   const [read, osv] = await Promise.all([
     attempt(() =>
-      readVersions(ctx, history, { ...range, repo, name: wanted?.name, isSearch: input.query !== undefined }),
+      readVersions(ctx, history, {
+        ...range,
+        repo,
+        name: wanted?.name ?? used?.name,
+        isSearch: input.query !== undefined,
+      }),
     ),
     wanted && from && attempt(() => advisoriesFor(ctx, wanted, from)),
   ]);
@@ -170,6 +178,7 @@ export async function readUpgrade(ctx: Context, input: ReleasesInput): Promise<U
     query: input.query,
     match,
     notes: [
+      ...(used && !input.from ? [used.note] : []),
       ...ends.notes,
       ...(shown.length === 0 && !unread ? ["No version was found in this range."] : []),
       ...(osv?.failure ? [`Advisories were not checked: ${osv.failure.message}.`] : (osv?.value?.notes ?? [])),

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { flag, integer } from "../../../shared/cli/flags.ts";
 import { rerankFlag } from "../../../shared/passages/reranker/rerank.ts";
+import { projectFlag } from "../docs/project-flag.ts";
 
 export const DEFAULT_MAX_COMMENTS = 100;
 
@@ -19,9 +20,10 @@ export const ThreadInput = z.strictObject({
   follow: flag(z.optional(z.boolean()), "Follow references to the fix and its first release"),
   have: flag(
     z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(200))),
-    "With --follow: say whether this version has the fix",
+    "With --follow: say whether this version has the fix; npm:NAME or pypi:NAME for the project's",
     { value: "VERSION" },
   ),
+  project: projectFlag,
   depth: flag(z._default(integer(0, 10), 5), "With --follow: most steps from the URL"),
   max_nodes: flag(z._default(integer(1, 50), 8), "With --follow: most threads to read"),
   timeout: flag(z._default(z.number().check(z.positive(), z.lte(3600)), 90), "Seconds to spend; what was read is kept"),

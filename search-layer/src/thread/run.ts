@@ -46,9 +46,12 @@ async function partFor(input: ThreadInput, ctx: Context, view: ThreadView): Prom
   if (input.follow || input.have) {
     if (input.extract_refs_only) throw new Failure("usage", "--follow and --extract-refs-only exclude each other");
     const [{ follow }, { trailPart }] = await Promise.all([import("./follow/walk.ts"), import("./parts/trail.ts")]);
-    const trail = await bounded((timed) =>
-      follow(timed, url, { query, depth: input.depth, maxNodes: input.max_nodes, have: input.have }),
-    );
+    const trail = await bounded(async (timed) => {
+      const have = input.have
+        ? await (await import("../docs/in-use.ts")).versionHeld(timed, input.have, input.project)
+        : undefined;
+      return follow(timed, url, { query, depth: input.depth, maxNodes: input.max_nodes, have });
+    });
     return trailPart(ctx, trail, view, query);
   }
   const { readThread } = await import("./read.ts");

@@ -4,6 +4,7 @@ import { interruptionOf } from "../../../../shared/deadline.ts";
 import { asFailure, type FailureInfo } from "../../../../shared/failure.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import { isCommit, type Ref, type Thread } from "../../../../shared/thread.ts";
+import type { VersionHeld } from "../../docs/in-use.ts";
 import type { Edge, Resolution } from "../output.ts";
 import { readThread } from "../read.ts";
 import { refKey } from "../refs/collect.ts";
@@ -38,7 +39,7 @@ export interface WalkOptions {
   depth: number;
   maxNodes: number;
   /** The version that the user has. */
-  have?: string;
+  have?: VersionHeld | undefined;
 }
 
 interface Lead {
@@ -151,15 +152,22 @@ function doubtOf({ leads, byKey, visits }: Walk): string {
 }
 
 /** Looks up each commit's release once. */
-function releaseFinder(ctx: Context, have: string | undefined): (verdict: Verdict) => Promise<Shipment> {
+function releaseFinder(ctx: Context, have: VersionHeld | undefined): (verdict: Verdict) => Promise<Shipment> {
   const found = new Map<string, Shipment>();
   return async ({ url = "", commit, landedAt = "" }) => {
     const address = ownAddress(url);
     if (!address || address.kind === "issues") return {};
     if (!commit) return { release_note: "Not looked up, since the fixing commit was not read." };
-    const shipment = found.get(commit) ?? (await findShipment(ctx, address, { commit, landedAt, have }));
+    // Owners change more often than names, and a manifest keeps the old address.
+    const isElsewhere = have?.repo !== undefined && have.repo.repo.toLowerCase() !== address.repo.toLowerCase();
+    const fix = { commit, landedAt, have: isElsewhere ? undefined : have?.version };
+    const shipment = found.get(commit) ?? (await findShipment(ctx, address, fix));
     found.set(commit, shipment);
-    return shipment;
+    if (!have?.note) return shipment;
+    const said = isElsewhere
+      ? `The fix is in ${address.owner}/${address.repo}, which is not its repository.`
+      : shipment.version_note;
+    return { in_your_version: null, ...shipment, version_note: `${have.note} ${said ?? ""}`.trim() };
   };
 }
 

@@ -17,6 +17,8 @@ export interface Client {
   get<T>(path: string, schema: z.ZodMiniType<T>, query?: ApiRequest["query"]): Promise<{ value: T; link?: string }>;
   /** The file at an address of the API, of any size. */
   rawText(url: string): Promise<string>;
+  /** A download, such as an archive. */
+  file(path: string, maxBytes: number): Promise<Buffer>;
   graphql<T>(query: string, variables: Record<string, unknown>, schema: z.ZodMiniType<T>): Promise<T>;
   /** Whether a URL from a `Link` header is on this API. A relay may pass on GitHub's own. */
   serves(url: URL): boolean;
@@ -85,6 +87,7 @@ export function connect(ctx: Context, origin: string): Client {
       const path = url.replace(/^.*?(?=\/repos\/)/, "");
       return (await send({ path, headers: { accept: "application/vnd.github.raw+json" } })).text;
     },
+    file: async (path, maxBytes) => (await send({ path, maxBytes, isFile: true })).file ?? Buffer.alloc(0),
     async graphql(query, variables, schema) {
       // Enterprise has /api/graphql beside /api/v3.
       const url = endpoint.url.replace(/\/api\/v3$/, "/api");

@@ -1,0 +1,5 @@
+import type { Ecosystem } from "./ecosystem.ts";
+import { npm } from "./npm.ts";
+import { pypi } from "./pypi.ts";
+
+export const ECOSYSTEMS: readonly Ecosystem[] = [npm, pypi];
