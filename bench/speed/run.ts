@@ -8,6 +8,7 @@ import { type Figure, isMissed, lineOf } from "./figure.ts";
 import { heavyFigures } from "./heavy.ts";
 import { soakFigures, warmCallFigures } from "./mcp.ts";
 import type { Bench } from "./measure.ts";
+import { draftFigures, pingFigures } from "./responsive.ts";
 import { fanOutFigures, helpFigures, mergeFigures, searchFigures, slowExaFigures } from "./search.ts";
 import { sitemapFigures } from "./sitemap.ts";
 import { stateFigures } from "./state.ts";
@@ -27,6 +28,8 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   sitemap: sitemapFigures,
   state: stateFigures,
   mcp: warmCallFigures,
+  ping: pingFigures,
+  draft: draftFigures,
   soak: soakFigures,
 };
 

@@ -25,6 +25,8 @@ export interface ServiceSpec {
   urlEnv?: readonly string[];
   /** Variables that people also keep for chat. A key from one is used only when its source is named or `enabled`. */
   chatKeyEnv?: readonly string[];
+  /** It asks its callers for an address, and allows more to those that give one. No other gets the `contact` setting. */
+  wantsContact?: boolean;
   /** Stays off until the user sets `enabled`. */
   optIn?: boolean;
   /** With no key of its own, it uses this service's key together with that key's URL. */
@@ -91,7 +93,13 @@ const TABLE = {
     },
   },
   duckduckgo: { label: "DuckDuckGo", url: "https://html.duckduckgo.com", key: "none", rate: perSecond(2) },
-  wikipedia: { label: "Wikipedia", url: "https://en.wikipedia.org", key: "none", rate: perSecond(3) },
+  wikipedia: {
+    label: "Wikipedia",
+    url: "https://en.wikipedia.org",
+    key: "none",
+    wantsContact: true,
+    rate: perSecond(3),
+  },
   searxng: {
     label: "SearXNG",
     key: "none",
@@ -127,6 +135,7 @@ const TABLE = {
     key: "required",
     signup: "https://platform.minimax.io",
     keyEnv: ["MINIMAX_CODE_PLAN_KEY", "MINIMAX_CODING_API_KEY"],
+    chatKeyEnv: ["MINIMAX_API_KEY"],
   },
   baidu: {
     label: "Baidu",
@@ -175,6 +184,7 @@ const TABLE = {
     label: "Crossref",
     url: "https://api.crossref.org",
     key: "none",
+    wantsContact: true,
     rate: perSecond(1),
     options: { mailto: { env: ["CROSSREF_MAILTO"], help: "A contact address, which triples Crossref's rate" } },
   },

@@ -5,7 +5,10 @@ export const SETTINGS = {
   proxy: { env: ["SEARCH_SKILLS_PROXY"], help: "An http, https, socks5 or socks5h URL, or `direct`" },
   allowHosts: { env: ["SEARCH_SKILLS_ALLOW_HOSTS"], help: "Private hosts or ranges that pages may be read from" },
   offline: { env: ["SEARCH_SKILLS_OFFLINE"], help: "`1` refuses whatever is not loopback" },
-  contact: { env: ["SEARCH_SKILLS_CONTACT"], help: "An address or URL for the User-Agent; raises Wikipedia's rate" },
+  contact: {
+    env: ["SEARCH_SKILLS_CONTACT"],
+    help: "Your address or URL, sent to Wikipedia and Crossref for a higher rate",
+  },
   gitCredentials: {
     env: ["SEARCH_SKILLS_GIT_CREDENTIALS"],
     help: "`off` stops the use of the GitHub token in ~/.git-credentials",

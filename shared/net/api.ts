@@ -8,7 +8,7 @@ import { remainingMs, sleep } from "../deadline.ts";
 import { Failure } from "../failure.ts";
 import type { Shelf } from "../state/store.ts";
 import { type ApiReply, parseJson, parseReply, replyFailure } from "./api-reply.ts";
-import { exchange } from "./exchange.ts";
+import { exchange, userAgent } from "./exchange.ts";
 import { type Caller, callersOf, inTurn, wakeful } from "./key-pool.ts";
 import type { Method } from "./network.ts";
 import { loginSecrets } from "./proxy-rules.ts";
@@ -152,12 +152,14 @@ async function awaitTurn(call: Call, caller: Caller): Promise<void> {
 
 async function sendOnce(call: Call, caller: Caller): Promise<ApiReply> {
   const { ctx, service, dialect, request } = call;
-  const { label, auth } = SERVICES[service.id];
+  const { label, auth, wantsContact } = SERVICES[service.id];
   const url = urlOf(service, request);
   const credentials: Record<string, string> = {};
   if (caller.key && !auth) credentials.authorization = `Bearer ${caller.key}`;
   else if (caller.key && auth && "header" in auth) credentials[auth.header] = caller.key;
   else if (caller.key && auth && "query" in auth) url.searchParams.set(auth.query, caller.key);
+  // Like a key, the user's address does not follow a redirect to another origin.
+  if (wantsContact) credentials["user-agent"] = userAgent(ctx.config.setting("contact")?.value);
   const { type, body } = bodyOf(request);
   const { bytes, ...head } = await exchange(ctx, {
     url,

@@ -27,10 +27,9 @@ export interface Exchange {
   manualRedirects?: boolean;
 }
 
-/** An honest name fares better with bot walls than a browser's. Wikipedia allows more to one that has a contact. */
-export function userAgent(ctx: Context): string {
-  const contact = ctx.config.setting("contact")?.value.replace(/[^ -~]|[()]/g, "");
-  return `search-skills/${VERSION} (${contact || "a research tool run by its user"})`;
+/** An honest name fares better with bot walls than a browser's. */
+export function userAgent(contact = ""): string {
+  return `search-skills/${VERSION} (${contact.replace(/[^ -~]|[()]/g, "") || "a research tool run by its user"})`;
 }
 
 /** One request and its redirects, each hop checked, the whole under the context's deadline. Cookies last that long. */
@@ -43,7 +42,7 @@ async function follow(ctx: Context, request: Exchange): Promise<Reply> {
   const [{ checkUrl }, { decompress }] = await Promise.all([import("./guard.ts"), import("./decompress.ts")]);
   const login = basicAuthOf(request.url);
   const credentials = { ...(login && { authorization: login }), ...request.credentials };
-  const headers: Record<string, string> = { "user-agent": userAgent(ctx), "accept-encoding": "gzip, deflate, br" };
+  const headers: Record<string, string> = { "user-agent": userAgent(), "accept-encoding": "gzip, deflate, br" };
   for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = value;
   let { url, trust, method, body } = request;
   let atHome = true;

@@ -1,10 +1,11 @@
-import { hostname } from "node:os";
+import { randomBytes } from "node:crypto";
 import * as z from "zod/mini";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { api } from "../../../shared/net/api.ts";
 import { type ApiReply, maybe, parseJson, replyFailure, rows } from "../../../shared/net/api-reply.ts";
-import { digest } from "../../../shared/state/digest.ts";
+import type { Shelf } from "../../../shared/state/store.ts";
+import { DAY_MS } from "../../../shared/text/dates.ts";
 import { baseBefore } from "./endpoint.ts";
 import { excerpt } from "./excerpt.ts";
 import { callTool } from "./mcp-tool.ts";
@@ -29,9 +30,26 @@ function diagnose(reply: ApiReply): Failure | undefined {
   });
 }
 
+const IDS: Shelf<string> = {
+  name: "service-ids",
+  version: 1,
+  schema: z.string(),
+  ttlMs: 3650 * DAY_MS,
+  maxBytes: 10_000,
+  lasting: true,
+};
+
+/** The allowance is counted by this id, so it stays the same for one user. It says nothing of them. */
+function sessionId({ store }: Context): string {
+  const kept = store.get(IDS, "parallel");
+  if (kept) return kept;
+  const made = randomBytes(12).toString("hex");
+  store.set(IDS, "parallel", made);
+  return made;
+}
+
 async function askKeyless(ctx: Context, { text }: SourceQuery): Promise<Reply> {
-  // The allowance is counted by this id, so it stays the same for one user.
-  const session_id = digest(`${hostname()} ${ctx.config.stateFolder}`);
+  const session_id = sessionId(ctx);
   const params = { name: "web_search", arguments: { objective: text, search_queries: [text], session_id } };
   const [json = ""] = await callTool(api(ctx, "parallel", { diagnose }), params);
   const reply = Reply.safeParse(parseJson(json)).data;

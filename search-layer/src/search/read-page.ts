@@ -26,11 +26,12 @@ export async function readPage(
 ): Promise<PageRead> {
   if (await threadAt(url, ctx.config)) return (await import("./read-thread.ts")).quoteThread(ctx, url, queries, budget);
   const document = await readDocument(ctx, url, { question: queries[0] });
-  const { title, markdown, published, document_id } = document;
+  const { title, markdown, published, stored } = document;
+  const documentId = stored ? document.document_id : undefined;
   const { passages, match } = await quote(ctx, [document], queries, { budget, reranker, isOneOfMany: true });
   const cause = document.notes?.[0] ?? "Part of the text is missing";
   const incomplete = document.partial
     ? new Failure("unavailable", cause, { hint: "`extract` says more." }).toJSON()
     : undefined;
-  return { title, text: markdown, published, documentId: document_id, incomplete, match, quotes: passages.flat() };
+  return { title, text: markdown, published, documentId, incomplete, match, quotes: passages.flat() };
 }

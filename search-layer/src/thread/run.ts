@@ -64,7 +64,7 @@ async function partFor(input: ThreadInput, ctx: Context, view: ThreadView): Prom
 
 export async function runThread(input: ThreadInput, ctx: Context, view: View<ThreadOutput>): Promise<ThreadOutput> {
   const project = (part: ThreadOutput): ThreadOutput => ({
-    status: part.incomplete && "partial",
+    status: part.incomplete || part.unread_comments ? "partial" : undefined,
     ...(input.extract_refs_only ? refsOnly(part) : part),
   });
   const carried = [

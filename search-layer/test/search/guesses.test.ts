@@ -43,6 +43,7 @@ describe("a guess spends nothing", () => {
 
   test.each([
     ["kimi", "MOONSHOT_API_KEY"],
+    ["minimax", "MINIMAX_API_KEY"],
     ["baidu", "QIANFAN_API_KEY"],
     ["zhipu", "ZHIPU_API_KEY"],
     ["perplexity", "PERPLEXITY_API_KEY"],

@@ -78,6 +78,41 @@ describe("Hacker News", () => {
     expect(output.comments_tree).toHaveLength(2);
   });
 
+  const remark = (n, replies?) => ({ id: 100 + n, by: "bob", text: `Remark ${n}`, replies });
+  const withReplies = (replies) => ({ ...story, replies });
+
+  test.each([
+    ["branches", times(40, remark)],
+    [
+      "replies in an old branch",
+      [
+        remark(
+          0,
+          times(38, (n) => remark(n + 2)),
+        ),
+        remark(1),
+      ],
+    ],
+  ])("new %s that the index lacks come from the site's own API", async (_, replies) => {
+    const routes = { ...algoliaItems(withReplies(times(2, remark))), ...firebaseItems(withReplies(replies)) };
+    const { json: output } = await read(routes, [`${URL}1`, ...ALL]);
+    expect([output.comments.length, output.unread_comments, output.status]).toEqual([40, undefined, undefined]);
+  });
+
+  test.each([
+    [2, 38, "partial"],
+    [38, undefined, undefined],
+  ])("with %i of 40 indexed and no way to the rest, %s are unread", async (indexed, unread, outcome) => {
+    const site = firebaseItems(withReplies(times(40, remark)))["GET /item/*"];
+    const routes = {
+      ...algoliaItems(withReplies(times(indexed, remark))),
+      "GET /item/1.json": site,
+      "GET /item/*": status(403),
+    };
+    const { json: output } = await read(routes, [`${URL}1`, ...ALL]);
+    expect([output.unread_comments, output.status]).toEqual([unread, outcome]);
+  });
+
   test("falls back on Firebase, and says so", async () => {
     const { json: output } = await read(firebaseItems(story), [`${URL}1`]);
     expect([bodies(output), output.notes]).toEqual([EXPECTED, [expect.stringContaining("Firebase")]]);

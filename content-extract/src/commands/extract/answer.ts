@@ -1,4 +1,5 @@
 import type { Context } from "../../../../shared/context.ts";
+import { inTime } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { ageNotes } from "../../../../shared/output/age.ts";
 import type { View } from "../../../../shared/output/view.ts";
@@ -36,13 +37,22 @@ const FRAME_SHARE = 0.45;
 const FRAME_SHARE_BESIDE_PASSAGES = 0.1;
 
 async function select(selection: Selection): Promise<Extraction> {
+  const { ctx } = selection;
   const { query, grep, find, sql, outline } = selection.input;
-  if (query) return (await import("./select-passages.ts")).selectBestPassages(selection, [query].flat());
-  if (grep) return (await import("./select-lines.ts")).selectLines(selection, grep);
+  if (query) {
+    const { selectBestPassages } = await import("./select-passages.ts");
+    return inTime(ctx, () => selectBestPassages(selection, [query].flat()));
+  }
+  if (grep) {
+    const { selectLines } = await import("./select-lines.ts");
+    return inTime(ctx, () => selectLines(selection, grep));
+  }
   if (find) {
     const { selectMatches, selectEachMatch } = await import("./select-matches.ts");
     const [first = "", ...others] = [find].flat();
-    return others.length > 0 ? selectEachMatch(selection, [first, ...others]) : selectMatches(selection, first);
+    return inTime(ctx, () =>
+      others.length > 0 ? selectEachMatch(selection, [first, ...others]) : selectMatches(selection, first),
+    );
   }
   if (sql) return (await import("./select-rows.ts")).selectRows(selection, sql);
   if (outline) return (await import("./select-outline.ts")).selectOutline(selection);

@@ -73,7 +73,10 @@ export const ExtractInput = z.strictObject({
   max_bytes: flag(z.optional(z.union([z.number(), z.string()])), "Largest download, up to 200MB (default 20MB)", {
     value: "SIZE",
   }),
-  timeout: flag(z.optional(z.number().check(z.gt(0), z.lte(3600))), "Seconds for each reader that is tried"),
+  timeout: flag(
+    z.optional(z.number().check(z.gt(0), z.lte(3600))),
+    "Seconds for each reader that is tried, and for searching the text",
+  ),
   model: flag(text(40), "MinerU's model (default: by file type)"),
   language: flag(text(40), "MinerU's OCR language (default ch)"),
   emit_markdown: flag(toggle, "No effect: Markdown is always given"),

@@ -1,4 +1,5 @@
 import type { Context } from "../../../../shared/context.ts";
+import { within } from "../../../../shared/deadline.ts";
 import { defineOperation } from "../../../../shared/operation.ts";
 import type { View } from "../../../../shared/output/view.ts";
 import { type Reading, readUrl, withoutLogin } from "../../reading/read-url.ts";
@@ -41,6 +42,18 @@ async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>
   return pMap(new Set(urls), (url) => readUrl(ctx, url, options), { concurrency: URLS_AT_ONCE });
 }
 
+async function answerFrom(
+  ctx: Context,
+  readings: Reading | Reading[],
+  input: ExtractInput,
+  view: View<ExtractOutput>,
+): Promise<ExtractOutput> {
+  if (!Array.isArray(readings)) return answer(ctx, readings, input, view, view.budget);
+  const isOneAnswer = input.grep || (input.query && !input.section && !input.pages);
+  if (!isOneAnswer) return answerAll(ctx, readings, input, view);
+  return (await import("./together.ts")).answerTogether(ctx, pileOf(readings, input), input, view);
+}
+
 export const extract = defineOperation({
   name: "extract",
   summary: "Read web pages, PDFs and files as Markdown, whole or only the parts that answer a question",
@@ -70,10 +83,8 @@ export const extract = defineOperation({
       return (await import("./from-collection.ts")).extractFromCollection(ctx, input, view);
     if (input.picture) return (await import("./pictures.ts")).showPictures(ctx, input, view);
     const readings = await read(ctx, input, view);
-    if (!Array.isArray(readings)) return answer(ctx, readings, input, view, view.budget);
-    const isOneAnswer = input.grep || (input.query && !input.section && !input.pages);
-    if (!isOneAnswer) return answerAll(ctx, readings, input, view);
-    return (await import("./together.ts")).answerTogether(ctx, pileOf(readings, input), input, view);
+    const answering = (bounded: Context): Promise<ExtractOutput> => answerFrom(bounded, readings, input, view);
+    return input.timeout ? within(ctx, input.timeout * 1000, answering) : answering(ctx);
   },
   render: renderExtract,
   failureFields(failure, { url, file }) {

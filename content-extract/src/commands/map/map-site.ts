@@ -110,7 +110,8 @@ async function readPage(
     return readDocument(ctx, page.url);
   });
   if (failure) return { ...page, failure: failure.toJSON() };
-  const { markdown, document_id, title } = document;
+  const { markdown, stored, title } = document;
+  const document_id = stored ? document.document_id : undefined;
   const read = { ...page, title: page.title ?? (title && inline(title, 120)), document_id };
   if (!instructions)
     return { ...read, passages: [{ text: markdown.slice(0, endWithin(markdown, quoting.budget)), offset: 0 }] };

@@ -64,6 +64,12 @@ export function unlessGone<T>(request: Promise<T>): Promise<T | undefined> {
   });
 }
 
+/** How many of a site's own total we lack. Its count and its list treat dead comments differently, so a few are none. */
+export function shortfall(total: number | undefined, held: number): number {
+  const lacking = (total ?? 0) - held;
+  return lacking > Math.max(held * 0.03, Math.min(4, held * 0.25)) ? lacking : 0;
+}
+
 export function isoDate(epochSeconds: number | undefined): string {
   const date = new Date((epochSeconds ?? Number.NaN) * 1000);
   return Number.isNaN(date.getTime()) ? "" : date.toISOString().replace(".000", "");

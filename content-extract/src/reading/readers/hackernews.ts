@@ -14,6 +14,7 @@ import {
   isoDate,
   type OptionalSteps,
   optionalSteps,
+  shortfall,
   type ThreadOptions,
 } from "./draft.ts";
 import { count, text } from "./fields.ts";
@@ -89,8 +90,59 @@ async function firebaseItem(ctx: Context, id: number): Promise<FirebaseItem | un
   return (await api(ctx, "hackernews_firebase").get(`/item/${id}.json`, z.nullable(FirebaseItem))) ?? undefined;
 }
 
-/** Algolia has the whole tree, and Firebase the order in which the site shows its top level. */
-async function algoliaTree(ctx: Context, id: number): Promise<Tree> {
+type Walked = Map<number, FirebaseItem | undefined>;
+
+const sizeOf = (replies: readonly Item[]): number => depthFirst(replies, (item) => item.replies()).length;
+
+/** The branches under these ids, one request an item, level by level. `waiting` counts those that are known and not reached. */
+async function walk(
+  ctx: Context,
+  tops: readonly number[],
+  { items, most, optional }: { items: Walked; most: number; optional: OptionalSteps },
+): Promise<{ replies: Item[]; waiting: number }> {
+  const waiting = (): number[] =>
+    [...new Set([...tops, ...[...items.values()].flatMap((item) => item?.kids ?? [])])].filter((id) => !items.has(id));
+  for (let ids = waiting(); ids.length > 0 && items.size < most && !optional.failure; ids = waiting()) {
+    const fetchOne = (kid: number): Promise<unknown> =>
+      optional.try(async () => optional.failure ?? items.set(kid, await firebaseItem(ctx, kid)));
+    await pMap(ids.slice(0, most - items.size), fetchOne, { concurrency: WALKED_AT_ONCE });
+  }
+  // One Item for each id, so that depthFirst sees through a reply that names its own ancestor.
+  const made = new Map<number, Item>();
+  const itemsAt = (ids: readonly number[] = []): Item[] => ids.flatMap((id) => made.get(id) ?? []);
+  for (const [id, item] of items)
+    if (item) made.set(id, { ...item, date: isoDate(item.time), replies: () => itemsAt(item.kids) });
+  return { replies: itemsAt(tops), waiting: waiting().length };
+}
+
+/** Algolia's index can stand still for a day. New branches are cheap to add; new replies in old ones take the whole walk. */
+async function caughtUp(
+  ctx: Context,
+  indexed: Item[],
+  { kids = [], descendants: total = 0 }: FirebaseItem,
+  most: number,
+): Promise<Pick<Tree, "unread" | "failure"> & { replies: Item[] }> {
+  const isShown = ({ node }: { node: Item }): boolean => Boolean(node.text);
+  if (depthFirst(indexed, (item) => item.replies()).filter(isShown).length >= total) return { replies: indexed };
+  const walking = { items: new Map(), most, optional: optionalSteps() };
+  const held = new Set(indexed.map(({ id }) => id));
+  const added = await walk(
+    ctx,
+    kids.filter((id) => !held.has(id)),
+    walking,
+  );
+  let replies = [...indexed, ...added.replies];
+  if (shortfall(total, sizeOf(replies)) > 0 && total <= most) {
+    const whole = await walk(ctx, kids, walking);
+    if (whole.waiting === 0) return { replies: whole.replies };
+    if (sizeOf(whole.replies) > sizeOf(replies)) replies = whole.replies;
+  }
+  const unread = shortfall(total, sizeOf(replies));
+  return { replies, unread, failure: unread > 0 ? walking.optional.failure : undefined };
+}
+
+/** Algolia gives the tree in one request. Firebase has the true count, and the order in which the site shows the top level. */
+async function algoliaTree(ctx: Context, id: number, most: number): Promise<Tree> {
   const get = (item: number): Promise<z.infer<typeof AlgoliaItem>> =>
     within(ctx, ALGOLIA_TIMEOUT_MS, (bounded) => api(bounded, "hackernews").get(`/items/${item}`, AlgoliaItem));
   const asked = await get(id);
@@ -98,46 +150,45 @@ async function algoliaTree(ctx: Context, id: number): Promise<Tree> {
   const official = ctx.config.service("hackernews_firebase").enabled
     ? await optionalSteps().try(() => within(ctx, ORDER_TIMEOUT_MS, (bounded) => firebaseItem(bounded, root.id)))
     : undefined;
-  const ranks = new Map(official?.kids?.map((kid, rank) => [kid, rank]));
-  const replies = root.replies().sort((a, b) => (ranks.get(a.id) ?? ranks.size) - (ranks.get(b.id) ?? ranks.size));
-  const notes =
-    official || replies.length < 2 ? [] : ["Comments are oldest first: the site's order was not available."];
-  return { root: { ...root, replies: () => replies }, total: official?.descendants, notes };
+  if (!official)
+    return {
+      root,
+      notes: [
+        "The site's own order and count were not available: comments are oldest first, and the newest may be missing.",
+      ],
+    };
+  const { replies, ...gaps } = await caughtUp(ctx, root.replies(), official, most);
+  const ranks = new Map(official.kids?.map((kid, rank) => [kid, rank]));
+  replies.sort((a, b) => (ranks.get(a.id) ?? ranks.size) - (ranks.get(b.id) ?? ranks.size));
+  return { root: { ...root, replies: () => replies }, total: official.descendants, ...gaps };
 }
 
-/** One request an item, level by level. A linked comment's own branch is read first. */
-async function firebaseTree(ctx: Context, id: number, most: number, optional: OptionalSteps): Promise<Tree> {
-  const items = new Map<number, FirebaseItem | undefined>();
+/** A linked comment's own branch is read first. */
+async function firebaseTree(ctx: Context, id: number, most: number): Promise<Tree> {
+  const items: Walked = new Map();
   let root = await firebaseItem(ctx, id);
   for (let climbed = 0; root?.parent && climbed < MAX_CLIMB; climbed++) {
     items.set(root.id, root);
     root = await firebaseItem(ctx, root.parent);
   }
   if (!root) throw new Failure("gone", `Hacker News has no item ${id}`);
-  items.set(root.id, root);
-  const waiting = (): number[] => [...items.values()].flatMap((item) => item?.kids ?? []).filter((n) => !items.has(n));
-  for (let ids = waiting(); ids.length > 0 && items.size <= most && !optional.failure; ids = waiting()) {
-    const fetchOne = (kid: number): Promise<unknown> =>
-      optional.try(async () => optional.failure ?? items.set(kid, await firebaseItem(ctx, kid)));
-    await pMap(ids.slice(0, most + 1 - items.size), fetchOne, { concurrency: WALKED_AT_ONCE });
-  }
-  const placed = new Set([root.id]);
-  const toItem = (item: FirebaseItem): Item => ({
-    ...item,
-    date: isoDate(item.time),
-    replies: () =>
-      (item.kids ?? []).flatMap((n) => (!placed.has(n) && placed.add(n) && items.get(n)) || []).map(toItem),
-  });
-  const unread = waiting().length && Math.max(waiting().length, (root.descendants ?? 0) - items.size + 1);
-  return { root: toItem(root), total: root.descendants, unread, failure: optional.failure };
+  const optional = optionalSteps();
+  const { replies, waiting } = await walk(ctx, root.kids ?? [], { items, most, optional });
+  return {
+    root: { ...root, date: isoDate(root.time), replies: () => replies },
+    total: root.descendants,
+    unread: waiting && Math.max(waiting, (root.descendants ?? 0) - items.size),
+    failure: optional.failure,
+  };
 }
 
 async function readTree(ctx: Context, id: number, { brief }: ThreadOptions): Promise<Tree> {
+  const most = brief ? MAX_WALKED_BRIEF : MAX_WALKED;
   const algolia = optionalSteps();
-  const tree = await algolia.try(() => algoliaTree(ctx, id));
+  const tree = await algolia.try(() => algoliaTree(ctx, id, most));
   if (tree) return tree;
   if (!ctx.config.service("hackernews_firebase").enabled) throw algolia.failure;
-  const walked = await firebaseTree(ctx, id, brief ? MAX_WALKED_BRIEF : MAX_WALKED, optionalSteps());
+  const walked = await firebaseTree(ctx, id, most);
   return { ...walked, notes: [`Read through Firebase, since ${algolia.failure?.message}.`] };
 }
 

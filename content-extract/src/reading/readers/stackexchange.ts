@@ -74,7 +74,16 @@ function connect(ctx: Context, host: string, maxPages: number, optional: Optiona
       for (let page = 1; page <= maxPages; page++) {
         const reply = await optional.try(() => get(path, row, { ...query, page }));
         items.push(...(reply?.items ?? []));
-        if (!reply?.has_more) break;
+        if (!reply?.has_more) return items;
+      }
+      // Answers have a count to be compared with. Comments have none.
+      if (path.endsWith("/comments")) {
+        const hint = "The page itself has the rest.";
+        optional.failure ??= new Failure(
+          "too_large",
+          `Only the first ${items.length} comments of a list were fetched`,
+          { hint },
+        );
       }
       return items;
     },

@@ -90,6 +90,8 @@ export async function read(client: Client, asked: RepoAddress, options: ThreadOp
   const { events, posts, whole } = await readConversation(reading, head.comments ?? 0);
   const review = isPull ? await readReview(reading, head, postsIn(events, "reviewed")) : undefined;
   const notes = moved ? [`Moved here from ${pageUrl(asked)}.`] : [];
+  const unlisted = review?.files ? (head.changed_files ?? 0) - review.files.length : 0;
+  if (unlisted > 0) notes.push(`${unlisted} of its ${head.changed_files} changed files were not fetched.`);
   const closers = isPull ? [] : await readClosers(reading, head, events, notes);
   const comments = [...posts.map((post) => toComment(post, "issuecomment-", place)), ...(review?.comments ?? [])];
   const mergedAt = head.merged_at ?? head.pull_request?.merged_at;

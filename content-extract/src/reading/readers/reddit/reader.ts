@@ -4,7 +4,7 @@ import { Failure } from "../../../../../shared/failure.ts";
 import { api } from "../../../../../shared/net/api.ts";
 import { type ApiReply, errorText, replyFailure, rows } from "../../../../../shared/net/api-reply.ts";
 import { fetchPage } from "../../../../../shared/net/page.ts";
-import { type Draft, optionalSteps, type ThreadOptions } from "../draft.ts";
+import { type Draft, optionalSteps, shortfall, type ThreadOptions } from "../draft.ts";
 import type { Reader } from "../reader.ts";
 import { gather, type Harvest, Post, toDraft } from "./listing.ts";
 import { hasApp, readWithOauth, siteOrigin } from "./oauth.ts";
@@ -67,7 +67,7 @@ async function readArchive(ctx: Context, { id, linked }: Address): Promise<Draft
   const draft = toDraft(post, harvest, { route: "arctic_shift", linked, sortByScore: true, scoresUnknown });
   return {
     ...draft,
-    unread_comments: tree ? draft.unread_comments : post.num_comments,
+    unread_comments: Math.max(draft.unread_comments ?? 0, shortfall(post.num_comments, harvest.replies.size)),
     notes: [
       ...(draft.notes ?? []),
       "Read from the Arctic Shift archive, not from Reddit: text may since have been edited or removed.",
