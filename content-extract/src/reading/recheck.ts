@@ -5,10 +5,10 @@ import { isPaid } from "./ladder/route.ts";
 import { fromStore, type Reading, readUrl } from "./read-url.ts";
 import { lastReadingOf, type Snapshot } from "./snapshots.ts";
 
-/** A source as it is now, or else as it once was, or why there is neither. */
+/** A source as it is now, or else as it once was, or why there is neither. The id of an unstored one leads nowhere. */
 export type Rechecked =
-  | { snapshot: Snapshot; oldCopy?: OldCopy; failure?: undefined }
-  | { snapshot?: undefined; oldCopy?: undefined; failure: FailureInfo };
+  | { snapshot: Snapshot; isUnstored?: boolean; oldCopy?: OldCopy; failure?: undefined }
+  | { snapshot?: undefined; isUnstored?: undefined; oldCopy?: undefined; failure: FailureInfo };
 
 export interface OldCopy {
   /** ISO 8601. */
@@ -20,14 +20,15 @@ export interface OldCopy {
 /** After these, nothing that was read earlier stands for the page. */
 const WITHDRAWN: readonly FailureKind[] = ["gone", "refused_address", "cancelled"];
 
-function asOld(snapshot: Snapshot, reason: string): Rechecked {
+function asOld(snapshot: Snapshot, reason: string): { snapshot: Snapshot; oldCopy: OldCopy } {
   return { snapshot, oldCopy: { date: snapshot.archived_at ?? snapshot.fetched_at, reason } };
 }
 
 function asCurrent(reading: Reading): Rechecked {
   if (reading.failure) return { failure: reading.failure };
   const { snapshot } = reading;
-  return snapshot.archived_at ? asOld(snapshot, "it is an archive's copy") : { snapshot };
+  const checked = snapshot.archived_at ? asOld(snapshot, "it is an archive's copy") : { snapshot };
+  return reading.stored ? checked : { ...checked, isUnstored: true };
 }
 
 /** A page by the freshness rules of `extract`, read the way it was last read, so that its text is the one that was seen. */
