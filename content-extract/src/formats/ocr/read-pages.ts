@@ -28,7 +28,7 @@ const ANSWER_MS = 1000;
 
 const inTurn = pLimit(Math.min(OCR_PAGES_AT_ONCE, availableParallelism()));
 
-const PAGES: Shelf<Recognised> = {
+export const PAGES: Shelf<Recognised> = {
   name: "ocr-pages",
   version: 1,
   schema: Recognised,
