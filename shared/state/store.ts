@@ -31,8 +31,8 @@ export interface Store {
   /** False when it could not be written: do not then promise that a later call will find it. */
   set<T>(shelf: Shelf<T>, key: string, value: T, ttlMs?: number): boolean;
   delete<T>(shelf: Shelf<T>, key: string): void;
-  /** Every entry, without reading any. `stamp` changes when one is written again. */
-  list<T>(shelf: Shelf<T>): { name: string; stamp: string; get(): T | undefined }[];
+  /** Every entry, without reading any. */
+  list<T>(shelf: Shelf<T>): { name: string; writtenMs: number; get(): T | undefined }[];
   /** Undefined while another live process holds the key. Where nothing can be written, everyone gets it. */
   claim(key: string, ttlMs: number): Release | undefined;
   /** Empties every shelf that is not `lasting`, and returns their names. */
@@ -91,7 +91,7 @@ export function openStore(options: { folder: string; now: () => number; redact: 
       return orElse(() => readdirSync(parent), []).flatMap((name) => {
         const file = join(parent, name);
         const stats = name.endsWith(".json") && statSync(file, { throwIfNoEntry: false });
-        return stats ? [{ name, stamp: `${stats.size} ${stats.mtimeMs}`, get: () => read(shelf, file) }] : [];
+        return stats ? [{ name, writtenMs: stats.mtimeMs, get: () => read(shelf, file) }] : [];
       });
     },
     set(shelf, key, value, ttlMs = shelf.ttlMs) {

@@ -2,12 +2,12 @@ import type { Database } from "../../../shared/sqlite.ts";
 import { type Language, languageOf } from "../../../shared/text/language.ts";
 import type { Snapshot } from "../reading/snapshots.ts";
 import type { Outcome } from "./collection.ts";
-import { indexedText, sectionsOf } from "./sections.ts";
+import { indexedText, isLinkList, sectionsOf } from "./sections.ts";
 
 /** `sections` keeps no text: a row's number says which section of which item it is. */
 export const TABLES = `
   CREATE TABLE items (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, card TEXT);
-  CREATE VIRTUAL TABLE sections USING fts5(title, body, content = '', contentless_delete = 1,
+  CREATE VIRTUAL TABLE sections USING fts5(title, body, links, content = '', contentless_delete = 1,
     tokenize = "ascii tokenchars '.+#'");`;
 
 /** More than the longest document has. */
@@ -27,7 +27,7 @@ export type FiledCard = Card & { id: number };
 export interface Filing {
   card: Card;
   title: string;
-  sections: string[];
+  sections: { terms: string; onlyLeads: boolean }[];
 }
 
 export function filingOf(card: Card, snapshot?: Snapshot): Filing {
@@ -37,7 +37,9 @@ export function filingOf(card: Card, snapshot?: Snapshot): Filing {
   return {
     card: { ...card, language: languageOf(markdown.slice(0, 200) + markdown.slice(middle, middle + 400)) },
     title: indexedText(`${title} ${name}`),
-    sections: sectionsOf(markdown).map(({ start, end }) => indexedText(markdown.slice(start, end))),
+    sections: sectionsOf(markdown)
+      .map(({ start, end }) => markdown.slice(start, end))
+      .map((text) => ({ terms: indexedText(text), onlyLeads: isLinkList(text) })),
   };
 }
 
@@ -71,11 +73,12 @@ export function fileCards(db: Database, filings: readonly Filing[]): void {
   const ids = filings.map(({ card }) =>
     Number(db.run("INSERT INTO items (key, card) VALUES (?, ?)", [card.key, JSON.stringify(card)]).lastInsertRowid),
   );
-  const insert = db.prepare("INSERT INTO sections (rowid, title, body) VALUES (?, ?, ?)");
+  const insert = db.prepare("INSERT INTO sections (rowid, title, body, links) VALUES (?, ?, ?, ?)");
   try {
     for (const [index, { title, sections }] of filings.entries()) {
       const first = (ids[index] ?? 0) * SECTIONS_AN_ITEM;
-      for (const [at, body] of sections.entries()) insert.run([BigInt(first + at), title, body]);
+      for (const [at, { terms, onlyLeads }] of sections.entries())
+        insert.run([BigInt(first + at), title, onlyLeads ? "" : terms, onlyLeads ? terms : ""]);
     }
   } finally {
     insert.finalize();

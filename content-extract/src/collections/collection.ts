@@ -50,6 +50,9 @@ export interface Collection {
   choose?<Held extends { document: Indexed }>(held: readonly Held[]): Held[];
 }
 
+/** From this many on, starting other processes to convert them pays. */
+export const MANY_DOCUMENTS = 20;
+
 /** The engine of documents that a command made for its own use. The history leaves them out. */
 export const GENERATED = "generated";
 

@@ -10,7 +10,7 @@ import type { ReadOptions } from "../reading/ladder/climb.ts";
 import { SIZE_HINT } from "../reading/ladder/verdict.ts";
 import { type FileOptions, readFile, readFileBytes, waysOfReading } from "../reading/read-file.ts";
 import type { Unread } from "../reading/read-url.ts";
-import type { Collection, Item } from "./collection.ts";
+import { type Collection, type Item, MANY_DOCUMENTS } from "./collection.ts";
 import { splitGlob, ZIP } from "./glob.ts";
 import { causeToSkip, type SkipCause, type Walker, walk } from "./walk.ts";
 
@@ -18,8 +18,6 @@ export const MOST_FILES = 20_000;
 export const MOST_FILE_BYTES = 1e9;
 /** Of names that a walk looks at, wanted or not. */
 const MOST_STEPS = 10 * MOST_FILES;
-/** From this many files on, starting other processes to convert them pays. */
-const MANY_FILES = 20;
 
 const NARROW = 'Name a folder inside it, or a glob such as "docs/**/*.md".';
 const SKIPPED: Record<SkipCause, string> = {
@@ -44,7 +42,7 @@ export async function fileCollection(ctx: Context, typed: readonly string[], giv
     timeoutMs: undefined,
     question: undefined,
     defersOcr: !withOcr,
-    isAmongMany: items.size >= MANY_FILES,
+    isAmongMany: items.size >= MANY_DOCUMENTS,
   });
   const refuse = (amount: string): never => {
     throw new Failure("too_large", `That is over ${amount}, the most that one call takes`, { hint: NARROW });

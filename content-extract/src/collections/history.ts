@@ -7,40 +7,53 @@ import { addressOf, SNAPSHOTS, type Snapshot } from "../reading/snapshots.ts";
 import { type Collection, GENERATED, type Indexed } from "./collection.ts";
 import { survey } from "./survey.ts";
 
-function isOffered(ctx: Context, { source_url: source, engine }: Indexed): boolean {
-  if (engine === GENERATED) return false;
-  if (source === "stdin") return ctx.localFiles && !ctx.localFolders;
-  return !isAbsolute(source) || mayUsePath(ctx, source);
+/**
+ * Stored snapshots, the newest of each source, newest first. Those that `isIndexed` passes share the index `key`,
+ * and of them this call asks those that `isAsked` passes.
+ */
+export function storedDocuments(
+  ctx: Context,
+  key: string,
+  isIndexed: (snapshot: Snapshot) => boolean,
+  isAsked: (document: Indexed) => boolean,
+): Collection {
+  return {
+    key,
+    items: ctx.store
+      .list(SNAPSHOTS)
+      .sort((a, b) => b.writtenMs - a.writtenMs)
+      .map(({ name, writtenMs, get }) => ({
+        key: name,
+        stamp: `${writtenMs}`,
+        async read() {
+          const snapshot = get();
+          return snapshot && isIndexed(snapshot) ? fromStore(snapshot) : undefined;
+        },
+      })),
+    choose(held) {
+      const seen = new Set<string>();
+      return held
+        .filter(({ document }) => isAsked(document))
+        .sort((a, b) => Date.parse(b.document.fetched_at) - Date.parse(a.document.fetched_at))
+        .filter(
+          ({ document }) => !seen.has(addressOf(document.source_url)) && seen.add(addressOf(document.source_url)),
+        );
+    },
+  };
 }
 
-/** The newest copy of everything that was read and is still stored, newest first. It makes no request. */
+/** Everything that was read and is still stored. It makes no request. */
 export function history(ctx: Context): Collection {
   if (ctx.isShared) {
     throw new Failure("forbidden", "A shared server offers no history, which would show what others have read", {
       hint: "Give the URLs, or the ids of your own snapshots as --document-id.",
     });
   }
-  return {
-    key: "history",
-    isPast: true,
-    items: ctx.store.list(SNAPSHOTS).map(({ name, stamp, get }) => ({
-      key: name,
-      stamp,
-      async read() {
-        const snapshot = get();
-        return snapshot && snapshot.engine !== GENERATED ? fromStore(snapshot) : undefined;
-      },
-    })),
-    choose(held) {
-      const seen = new Set<string>();
-      return held
-        .toSorted((a, b) => Date.parse(b.document.fetched_at) - Date.parse(a.document.fetched_at))
-        .filter(({ document }) => {
-          const address = addressOf(document.source_url);
-          return !seen.has(address) && seen.add(address) && isOffered(ctx, document);
-        });
-    },
+  const isOffered = ({ source_url: source }: Indexed): boolean => {
+    if (/^https?:/.test(source)) return true;
+    return isAbsolute(source) ? mayUsePath(ctx, source) : ctx.localFiles && !ctx.localFolders;
   };
+  return { ...storedDocuments(ctx, "history", ({ engine }) => engine !== GENERATED, isOffered), isPast: true };
 }
 
 /** The documents read earlier that may hold these words: all of a small history, the likeliest of a large one. */

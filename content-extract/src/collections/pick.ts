@@ -7,7 +7,8 @@ export const MOST_SECTIONS = 200;
 const MOST_DOCUMENTS = 60;
 /** Of the sections, those that are found by synonyms and translations too. */
 const STAND_IN_SECTIONS = 60;
-const TITLE_WEIGHT = 2;
+/** A list of links leads to answers, and is not one. */
+const WEIGHTS = { title: 2, body: 1, links: 0.1 };
 /** Each costs a pass over its sections. */
 const MOST_PHRASES = 120;
 
@@ -52,7 +53,7 @@ export function pickSections(db: Database, cards: readonly FiledCard[], queries:
   let count = 0;
   const pickBest = (phrases: readonly string[], upTo: number): void => {
     const mostDocuments = (MOST_DOCUMENTS * upTo) / MOST_SECTIONS;
-    for (const [id, section] of rowsOf(db, phrases, `ORDER BY bm25(sections, ${TITLE_WEIGHT}, 1)`)) {
+    for (const [id, section] of rowsOf(db, phrases, `ORDER BY bm25(sections, ${Object.values(WEIGHTS)})`)) {
       if (!asked.has(id) || isPicked(id, section)) continue;
       pick(id, section);
       if (++count >= upTo || picks.size >= mostDocuments) return;
@@ -64,7 +65,7 @@ export function pickSections(db: Database, cards: readonly FiledCard[], queries:
   for (const phrase of [...names, ...words]) {
     let first: [number, number] | undefined;
     let isHeld = false;
-    for (const [id, section] of rowsOf(db, [`body: ${phrase}`])) {
+    for (const [id, section] of rowsOf(db, [`{body links}: ${phrase}`])) {
       if (asked.has(id)) first ??= [id, section];
       isHeld = isPicked(id, section);
       if (isHeld) break;

@@ -153,10 +153,15 @@ export function readOptionsOf(input: ExtractInput): ReadOptions {
   };
 }
 
-/** These fields of the input, as arguments. A value is attached to its flag only where it could pass for one. */
+/** These fields of the input, as arguments. */
 export function argumentsOf(input: Partial<ExtractInput>, fields: readonly (keyof ExtractInput)[]): string[] {
-  return fields.flatMap((field) => {
-    const [name, value] = [`--${field.replaceAll("_", "-")}`, input[field]];
+  return argumentsFor(Object.fromEntries(fields.map((field) => [field, input[field]])));
+}
+
+/** A value is attached to its flag only where it could pass for one. */
+export function argumentsFor(values: Readonly<Record<string, unknown>>): string[] {
+  return Object.entries(values).flatMap(([field, value]) => {
+    const name = `--${field.replaceAll("_", "-")}`;
     if (value === undefined || value === false) return [];
     if (value === true) return [name];
     return [value].flat().flatMap((one) => (String(one).startsWith("-") ? [`${name}=${one}`] : [name, String(one)]));

@@ -102,7 +102,7 @@ function renderLines(matches: Finding["matches"], title: string | undefined): st
   return runs.map((run) => lines(...run));
 }
 
-function renderMatches(matches: Finding["matches"], title: string | undefined): string[] {
+export function renderMatches(matches: Finding["matches"], title: string | undefined): string[] {
   if (matches[0]?.exact === undefined) return renderLines(matches, title);
   return matches.flatMap((match) =>
     renderPassages([match], { label: match.exact ? "Exact match" : "Same words", title }),
@@ -194,7 +194,17 @@ function renderMember(result: Extraction): string {
   return paragraphs(lines(about, ...result.notes.map((note) => `Note: ${inline(note)}`)), bodyOf(result));
 }
 
-function findingsOf({ match_count: count, matching_documents: among, found, quotes, results }: Batch): string | false {
+type Counted = Pick<Batch, "match_count" | "matching_documents" | "found" | "quotes"> & {
+  results: Pick<Extraction, "matches">[];
+};
+
+export function findingsOf({
+  match_count: count,
+  matching_documents: among,
+  found,
+  quotes,
+  results,
+}: Counted): string | false {
   if (count === undefined) return false;
   if (quotes)
     return lines(...quotes.map((one, at) => `Quote ${at + 1} ${verdictOf(one)}: "${inline(one.quote, ECHO_WEIGHT)}"`));

@@ -7,7 +7,7 @@ import type { MappedPage, MapRequest } from "./shapes.ts";
 
 export const MAX_PAGES_HELD = 60_000;
 export const LONGEST_URL = 2000;
-const LONGEST_TITLE = 120;
+export const LONGEST_TITLE = 120;
 const ASSET =
   /\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|map|woff2?|ttf|mp[34]|webm|zip|gz|tgz|bz2|xz|exe|dmg|whl)$/i;
 /** A page under this share of the best score has little more than a stray word. */
@@ -21,6 +21,16 @@ export interface KnownPage extends Evidence, Pick<MappedPage, "url" | "title" | 
   inFolder: boolean;
   /** A request has been made for it. */
   tried?: boolean;
+  hasFailed?: boolean;
+  /** Its text is known: it was opened, is stored, or is in the site's index. */
+  isSearched?: boolean;
+  /** How many links from the start it was found. */
+  depth?: number;
+}
+
+export interface ScoredPage {
+  page: KnownPage;
+  score?: number;
 }
 
 /** The pages of one site that are known so far, each once, with what ties each to the instructions. */
@@ -31,7 +41,7 @@ export interface Atlas {
   add(url: URL, source: KnownPage["source"], lastmod?: string): KnownPage | undefined;
   find(url: URL): KnownPage | undefined;
   noteLink(page: KnownPage, link: ScannedLink, toSection: boolean): void;
-  noteContent(page: KnownPage, scan: Scan): void;
+  noteContent(page: KnownPage, content: Pick<Scan, "title" | "headings" | "prose"> & { length?: number }): void;
   remove(page: KnownPage): void;
   /** Without instructions, nothing found from here on could be listed. */
   isFull(): boolean;
@@ -39,7 +49,12 @@ export interface Atlas {
   candidates(): KnownPage[];
   scorer(): (page: KnownPage) => number;
   /** The pages to list, best first. */
-  ranked(): { page: KnownPage; score?: number }[];
+  ranked(): ScoredPage[];
+  /** What a page's score is multiplied by for its place in the site. */
+  nearness(page: KnownPage): number;
+  /** Whether the texts searched so far hold each telling word of the instructions. */
+  isMet(): boolean;
+  coverage(): { searched: number; known: number };
   tally: { seen: number; disallowed: Set<string>; overflowed: boolean };
 }
 
@@ -61,18 +76,25 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
   const pages = new Map<string, KnownPage>();
   const folder = folderOf(request.start);
   const tally = { seen: 0, disallowed: new Set<string>(), overflowed: false };
-  let listable = 0;
+  let [listable, unheld] = [0, 0];
 
   const candidates = (): KnownPage[] => [...pages.values()].filter(({ wanted }) => wanted);
+  const nearness = ({ inFolder }: KnownPage): number => (inFolder ? 1 : OUTSIDE_FOLDER_SHARE);
   const scorer = (): ((page: KnownPage) => number) => {
     const score = question?.scorer([...pages.values()], tally.seen);
-    return (page) => (score?.(page) ?? 1) * (page.inFolder ? 1 : OUTSIDE_FOLDER_SHARE);
+    return (page) => (score?.(page) ?? 1) * nearness(page);
   };
 
   return {
     tally,
     scorer,
     candidates,
+    nearness,
+    isMet: () => question?.isMet(candidates()) ?? true,
+    coverage: () => ({
+      searched: candidates().filter(({ isSearched }) => isSearched).length,
+      known: candidates().length + unheld,
+    }),
     find: (url) => pages.get(canonicalUrl(addressOf(url))),
     isFull: () => !question && listable > limit,
     admits(url) {
@@ -95,6 +117,7 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
       // Sitemaps may hold millions of pages. Most of the room is kept for the promising ones, and some for the crawl.
       const room = wanted && (question ? page.name !== 0 : inFolder) ? MAX_PAGES_HELD : MAX_PAGES_HELD / 3;
       if (source === "sitemap" && pages.size >= room) {
+        unheld += Number(wanted);
         tally.overflowed ||= room === MAX_PAGES_HELD;
         return undefined;
       }
@@ -113,11 +136,12 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
       page.title = title;
       question?.noteName(page, title);
     },
-    noteContent(page, { title, headings, prose }) {
+    noteContent(page, { title, headings, prose, length }) {
+      page.isSearched = true;
       page.title = inline(title || (headings[0] ?? ""), LONGEST_TITLE) || page.title;
       question?.noteName(page, title);
       for (const heading of headings) question?.noteLabel(page, heading);
-      question?.noteProse(page, prose);
+      question?.noteProse(page, prose, length);
     },
     remove(page) {
       if (page.wanted && page.inFolder) listable--;
@@ -134,7 +158,7 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
   };
 }
 
-export function listed({ page, score }: { page: KnownPage; score?: number }): MappedPage {
+export function listed({ page, score }: ScoredPage): MappedPage {
   const { url, title, source, lastmod } = page;
   return { url, title, source, lastmod, score: score && Number(score.toFixed(3)) };
 }

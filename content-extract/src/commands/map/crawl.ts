@@ -1,13 +1,13 @@
 import pMap from "p-map";
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
-import type { Failure } from "../../../../shared/failure.ts";
+import type { FailureInfo } from "../../../../shared/failure.ts";
 import type { Reply } from "../../../../shared/net/reply.ts";
 import { decode } from "../../../../shared/text/decode.ts";
 import { checkWall } from "../../../../shared/walls/check.ts";
-import type { KnownPage } from "./atlas.ts";
-import type { Survey } from "./indexes.ts";
-import { type Scan, scanHtml, scanMarkdown } from "./scan.ts";
+import type { Atlas, KnownPage } from "./atlas.ts";
+import type { Exploration } from "./indexes.ts";
+import { type Scan, type ScannedLink, scanHtml, scanMarkdown } from "./scan.ts";
 import type { MapRequest } from "./shapes.ts";
 import { Disallowed, linkFrom } from "./visitor.ts";
 
@@ -17,7 +17,7 @@ export const MAX_OPENED = 500;
 export const MAX_OPENED_TO_RANK = 100;
 /** The best candidates are opened, so that they are ranked by what they say too. */
 export const FINALISTS = 12;
-const NOT_A_PAGE = /\.(?:pdf|docx?|pptx?|xlsx?|epub|csv|json|xml)$/i;
+export const NOT_A_PAGE = /\.(?:pdf|docx?|pptx?|xlsx?|epub|csv|json|xml)$/i;
 
 export interface Opened {
   url: string;
@@ -25,10 +25,12 @@ export interface Opened {
 }
 
 export interface Crawl {
-  /** Distinct pages that links led to. */
-  count: number;
   /** Of pages that could not be opened. */
-  failures: Failure[];
+  failures: FailureInfo[];
+  /** How many more may be opened. */
+  allowance: number;
+  /** The start page, and those that links led to. */
+  reached: Set<KnownPage>;
 }
 
 /** Scans a reply, and throws if it is a wall. A teaser's or a shell's links are as good as any. */
@@ -46,15 +48,22 @@ export async function openReply(url: string, reply: Reply): Promise<Opened> {
   return { url: reply.url, scan };
 }
 
-function mustStop(ctx: Context, { stops }: Survey): boolean {
+export const isOpenable = ({ url }: KnownPage): boolean => !NOT_A_PAGE.test(url);
+
+export function mustStop(ctx: Context, { stops }: Exploration): boolean {
   if (ctx.signal.aborted) stops.add("timeout");
   return ctx.signal.aborted || stops.has("rate_limited");
 }
 
 /** Opens a page and records what it says. One that turns out not to be there leaves the list. */
-async function open(ctx: Context, survey: Survey, page: KnownPage, crawl: Crawl): Promise<Opened | undefined> {
-  const { atlas, visitor, stops } = survey;
-  if (mustStop(ctx, survey) || NOT_A_PAGE.test(page.url)) return undefined;
+async function open(
+  ctx: Context,
+  exploration: Exploration,
+  page: KnownPage,
+  crawl: Crawl,
+): Promise<Opened | undefined> {
+  const { atlas, visitor, stops } = exploration;
+  if (mustStop(ctx, exploration) || !isOpenable(page)) return undefined;
   page.tried = true;
   const { value: opened, failure } = await attempt(async () => {
     const reply = await visitor.visit(ctx, new URL(page.url), atlas.admits);
@@ -66,37 +75,50 @@ async function open(ctx: Context, survey: Survey, page: KnownPage, crawl: Crawl)
     landed.tried = true;
     atlas.noteContent(landed, opened.scan);
   } else if (!failure || failure.kind === "gone" || failure instanceof Disallowed) atlas.remove(page);
-  else if (failure.kind !== "empty_shell") crawl.failures.push(failure);
+  else if (failure.kind !== "empty_shell") crawl.failures.push(failure.toJSON());
+  page.hasFailed = !opened;
   if (failure?.kind === "rate_limited" || failure?.kind === "timeout") stops.add(failure.kind);
   return opened;
 }
 
-/** Records a page's links, and returns those to follow: at most `maxBreadth` that no other page has led to. */
-function follow({ url, scan }: Opened, survey: Survey, request: MapRequest, reached: Set<KnownPage>): KnownPage[] {
-  const { atlas, stops } = survey;
-  const { instructions, maxBreadth, filter } = request;
+/** A page's links to other pages of the site. */
+export function targetsOf({ url, scan }: Opened, atlas: Atlas): { link: ScannedLink; target: URL }[] {
   const base = (scan.base && linkFrom(url, scan.base)?.href) || url;
-  const targets = scan.links.flatMap((link) => {
+  return scan.links.flatMap((link) => {
     const target = link.href.startsWith("#") ? undefined : linkFrom(base, link.href);
-    return target && atlas.admits(target) ? [{ link, target, included: filter.isIncluded(target) }] : [];
+    return target && atlas.admits(target) ? [{ link, target }] : [];
   });
+}
+
+/** Records a page's links, and returns those to follow: at most `maxBreadth` that no other page has led to. */
+function follow(
+  opened: Opened,
+  depth: number,
+  exploration: Exploration,
+  request: MapRequest,
+  { reached }: Crawl,
+): KnownPage[] {
+  const { atlas, stops } = exploration;
+  const { instructions, maxBreadth, filter } = request;
+  const targets = targetsOf(opened, atlas).map((one) => ({ ...one, included: filter.isIncluded(one.target) }));
   const fresh = new Set<KnownPage>();
   for (const { link, target } of targets.sort((a, b) => Number(b.included) - Number(a.included))) {
     // With instructions every link is a candidate, and the breadth bounds only what is opened.
     const hasRoom = instructions !== undefined || fresh.size < maxBreadth;
     const page = hasRoom ? atlas.add(target, "crawl") : atlas.find(target);
     if (page) atlas.noteLink(page, link, target.hash !== "");
+    if (page) page.depth ??= depth + 1;
     if (page && reached.has(page)) continue;
     if (page && hasRoom) fresh.add(page);
     else if (!page || !fresh.has(page)) stops.add("max_breadth");
   }
   if (fresh.size > maxBreadth) stops.add("max_breadth");
-  const followed = (fresh.size > maxBreadth ? bestFirst([...fresh], survey) : [...fresh]).slice(0, maxBreadth);
+  const followed = (fresh.size > maxBreadth ? bestFirst([...fresh], exploration) : [...fresh]).slice(0, maxBreadth);
   for (const page of followed) reached.add(page);
   return followed;
 }
 
-function bestFirst(pages: readonly KnownPage[], { atlas }: Survey): KnownPage[] {
+function bestFirst(pages: readonly KnownPage[], { atlas }: Exploration): KnownPage[] {
   const scoreOf = atlas.scorer();
   return pages
     .map((page) => ({ page, score: scoreOf(page) }))
@@ -104,35 +126,68 @@ function bestFirst(pages: readonly KnownPage[], { atlas }: Survey): KnownPage[] 
     .map(({ page }) => page);
 }
 
+/** With this share of its pages' text in hand, a site needs no crawl to be searched. */
+const ENOUGH_SEARCHED = 0.9;
+
 /** Breadth first from the start page. Links are taken in the order of their pages, not of the replies. */
-export async function crawlFrom(ctx: Context, survey: Survey, request: MapRequest, start: Opened): Promise<Crawl> {
-  const { atlas, stops, home } = survey;
-  const crawl: Crawl = { count: 0, failures: [] };
-  const reached = new Set([atlas.find(home) ?? []].flat());
-  let allowance = request.instructions ? MAX_OPENED_TO_RANK : MAX_OPENED;
-  let level = follow(start, survey, request, reached);
+export async function crawlFrom(
+  ctx: Context,
+  exploration: Exploration,
+  request: MapRequest,
+  start: Opened | undefined,
+): Promise<Crawl> {
+  const { atlas, stops, home } = exploration;
+  const allowance = request.instructions ? MAX_OPENED_TO_RANK : MAX_OPENED;
+  const crawl: Crawl = { failures: [], allowance, reached: new Set([atlas.find(home) ?? []].flat()) };
+  let level = start ? follow(start, 0, exploration, request, crawl) : [];
+  const { searched, known } = atlas.coverage();
+  if (exploration.hasIndex && searched >= known * ENOUGH_SEARCHED) {
+    stops.delete("max_breadth");
+    return crawl;
+  }
   for (let depth = 1; depth < request.maxDepth && level.length > 0; depth++) {
-    const queue = bestFirst(level, survey);
+    const queue = bestFirst(level, exploration);
     level = [];
-    while (queue.length > 0 && !atlas.isFull() && !mustStop(ctx, survey)) {
-      if (allowance <= 0) {
-        stops.add("max_pages");
-        break;
-      }
+    while (queue.length > 0 && !atlas.isFull() && !mustStop(ctx, exploration) && mayOpen(crawl, exploration)) {
       const group = queue.splice(0, REQUESTS_AT_ONCE);
-      allowance -= group.length;
-      for (const opened of await Promise.all(group.map((page) => open(ctx, survey, page, crawl)))) {
-        if (opened) level.push(...follow(opened, survey, request, reached));
+      crawl.allowance -= group.length;
+      for (const opened of await Promise.all(group.map((page) => open(ctx, exploration, page, crawl)))) {
+        if (opened) level.push(...follow(opened, depth, exploration, request, crawl));
       }
     }
   }
   if (level.length > 0) stops.add("max_depth");
-  crawl.count = reached.size - 1;
   return crawl;
 }
 
-export async function openFinalists(ctx: Context, survey: Survey, crawl: Crawl): Promise<void> {
-  const untried = survey.atlas.candidates().filter(({ tried }) => !tried);
-  const finalists = bestFirst(untried, survey).slice(0, FINALISTS);
-  await pMap(finalists, (page) => open(ctx, survey, page, crawl), { concurrency: REQUESTS_AT_ONCE });
+function mayOpen({ allowance }: Crawl, { stops }: Exploration): boolean {
+  if (allowance <= 0) stops.add("max_pages");
+  return allowance > 0;
+}
+
+/** Opens the likeliest pages whose text is not known, and more of them while a word of the question is in none. */
+export async function openBest(
+  ctx: Context,
+  exploration: Exploration,
+  request: MapRequest,
+  crawl: Crawl,
+): Promise<void> {
+  const { atlas } = exploration;
+  const isNew = (page: KnownPage): boolean => !page.tried && !page.isSearched && isOpenable(page);
+  const visit = async (page: KnownPage): Promise<void> => {
+    const opened = await open(ctx, exploration, page, crawl);
+    // A table of contents leads on. A page that only a sitemap names counts as linked from the start.
+    const depth = page.depth ?? 1;
+    if (opened && depth < request.maxDepth) follow(opened, depth, exploration, request, crawl);
+  };
+  const openNext = async (count: number): Promise<number> => {
+    const pages = bestFirst(atlas.candidates().filter(isNew), exploration).slice(0, count);
+    await pMap(pages, visit, { concurrency: REQUESTS_AT_ONCE });
+    return pages.length;
+  };
+  let count = await openNext(FINALISTS);
+  while (count > 0 && !atlas.isMet() && !mustStop(ctx, exploration) && mayOpen(crawl, exploration)) {
+    count = await openNext(Math.min(FINALISTS, crawl.allowance));
+    crawl.allowance -= count;
+  }
 }

@@ -1,6 +1,6 @@
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
-import type { Failure } from "../../../../shared/failure.ts";
+import { Failure, type FailureInfo } from "../../../../shared/failure.ts";
 import { pageFailure } from "../../../../shared/net/page.ts";
 import type { Reply } from "../../../../shared/net/reply.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
@@ -15,7 +15,7 @@ export const MAX_SITEMAPS = 50;
 export const MAX_LLMS_BYTES = 5_000_000;
 
 /** One site being mapped. */
-export interface Survey {
+export interface Exploration {
   /** The start page, after its redirects. */
   home: URL;
   robots: Robots;
@@ -23,20 +23,23 @@ export interface Survey {
   atlas: Atlas;
   /** Every bound that was met on the way. */
   stops: Set<Stop>;
+  /** The site's own search index was read. */
+  hasIndex?: boolean;
 }
 
-export function stepOf(source: string, count: number, ms: number, failure?: Failure): Step {
-  return { source, status: failure ? "failed" : count > 0 ? "ok" : "empty", count, ms, failure: failure?.toJSON() };
+export function stepOf(source: string, count: number, ms: number, cause?: Failure | FailureInfo): Step {
+  const failure = cause instanceof Failure ? cause.toJSON() : cause;
+  return { source, status: failure ? "failed" : count > 0 ? "ok" : "empty", count, ms, failure };
 }
 
 /** A file of this name beside the start page, or at the root. */
-function usualPlaces({ home, robots }: Survey, name: string): URL[] {
+export function usualPlaces({ home, robots }: Exploration, name: string): URL[] {
   const paths = new Set([folderOf(home) + name, `/${name}`]);
   return [...paths].map((path) => new URL(home.origin + path)).filter(robots.allows);
 }
 
 /** A file that was only guessed at is absent when it is refused, or when a single-page app answers with its shell. */
-function isAbsent(reply: Reply): boolean {
+export function isAbsent(reply: Reply): boolean {
   const isShell = /^\s*<(?:!doctype html|html)/i.test(reply.bytes.toString("utf8", 0, 200));
   const isBusy = reply.status === 408 || reply.status === 429 || reply.status >= 500;
   return reply.status < 300 ? isShell : !isBusy;
@@ -48,10 +51,10 @@ function detached(text: string): string {
 }
 
 /** Reads the sitemap that was given, or those that robots.txt names, or the usual ones; and any that they name. */
-export async function readSitemaps(ctx: Context, survey: Survey, given?: URL): Promise<Step> {
-  const { atlas, robots, home, visitor, stops } = survey;
+export async function readSitemaps(ctx: Context, exploration: Exploration, given?: URL): Promise<Step> {
+  const { atlas, robots, home, visitor, stops } = exploration;
   const named = given ? [given] : robots.sitemaps.flatMap((address) => linkFrom(home.href, address) ?? []);
-  const guessed = named.length > 0 ? [] : usualPlaces(survey, "sitemap.xml");
+  const guessed = named.length > 0 ? [] : usualPlaces(exploration, "sitemap.xml");
   const queue = new Set([...named, ...guessed].map(({ href }) => href));
   let count = 0;
 
@@ -86,10 +89,10 @@ export async function readSitemaps(ctx: Context, survey: Survey, given?: URL): P
   return stepOf("sitemap", count, Date.now() - started, firstFailure);
 }
 
-export async function readLlmsTxt(ctx: Context, survey: Survey): Promise<Step> {
-  const { atlas, visitor } = survey;
+export async function readLlmsTxt(ctx: Context, exploration: Exploration): Promise<Step> {
+  const { atlas, visitor } = exploration;
   const { value, failure, ms } = await attempt(async () => {
-    for (const place of usualPlaces(survey, "llms.txt")) {
+    for (const place of usualPlaces(exploration, "llms.txt")) {
       const reply = await visitor.fetchIndex(ctx, place, MAX_LLMS_BYTES);
       if (isAbsent(reply)) continue;
       if (reply.status >= 300) throw pageFailure(reply);

@@ -1,25 +1,26 @@
 import pMap from "p-map";
-import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { interruptionOf, remainingMs, within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
+import type { View } from "../../../../shared/output/view.ts";
 import { rerankerOf } from "../../../../shared/passages/reranker/rerank.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
-import { endWithin } from "../../../../shared/text/weight.ts";
-import { readDocument } from "../../library.ts";
-import type { QuoteOptions } from "../../reading/quote/quote.ts";
-import { quote } from "../../reading/quote/quote.ts";
 import { parseAddress, withoutLogin } from "../../reading/read-url.ts";
+import { argumentsFor } from "../extract/input.ts";
+import type { Batch } from "../extract/output.ts";
 import { mapLocally } from "./local.ts";
 import { compileFilter } from "./patterns.ts";
-import type { Findings, Input, MappedPage, MapRequest, SiteMap } from "./shapes.ts";
+import { quotePages, readPage } from "./quote-pages.ts";
+import { type Findings, Input, type MapRequest, type SiteMap } from "./shapes.ts";
 import { mapWithTavily } from "./tavily.ts";
 import { createVisitor, type Visitor } from "./visitor.ts";
 
 /** With --read, this much of the time goes to finding the pages. */
 const FINDING_TIME_SHARE = 0.65;
 const READS_AT_ONCE = 3;
+/** Pages quoted for a --query that names no --read. */
+const QUERY_READS = 3;
 
 async function requestOf(input: Input): Promise<MapRequest> {
   const start = parseWebUrl(withoutLogin(parseAddress(input.url ?? "")?.href ?? ""));
@@ -27,51 +28,163 @@ async function requestOf(input: Input): Promise<MapRequest> {
     const message = input.url ? `Not a web address: ${inline(input.url, 200)}` : "URL is required";
     throw new Failure("usage", message, { hint: "Give a full http or https URL." });
   }
-  const instructions = input.instructions?.trim() || undefined;
+  const queries = [input.instructions?.trim() || [], input.query ?? []].flat();
+  const [instructions] = queries;
+  if ([instructions, input.grep, input.find].filter(Boolean).length > 1)
+    throw new Failure("usage", "Use one of --instructions or --query, --grep and --find");
+  if (input.engine === "tavily" && (input.whole || input.grep || input.find))
+    throw new Failure("usage", "Tavily only lists pages, and cannot read a whole site", {
+      hint: "Leave out --engine.",
+    });
+  if (input.grep) (await import("../../reading/quote/grep.ts")).compilePattern(input.grep);
   const isSitemap = /sitemap[^/]{0,100}\.(?:xml|txt)(?:\.gz)?$/i.test(start.pathname);
   return {
     start: isSitemap ? new URL(".", start) : start,
     sitemap: isSitemap ? start : undefined,
-    instructions,
+    instructions: instructions && queries.join(" "),
+    queries,
     limit: input.limit,
     // A front page names sections. The page that answers a question is a step further.
     maxDepth: input.max_depth ?? (instructions ? 2 : 1),
+    wholeDepth: input.max_depth ?? Number.MAX_SAFE_INTEGER,
     maxBreadth: input.max_breadth,
     filter: await compileFilter(input.include, input.exclude),
   };
 }
 
+/** The same call again, for `next`. */
+function againOf(input: Input): string[] {
+  const { url, map_id: _id, offset: _offset, query: _query, grep: _grep, find: _find, ...flags } = input;
+  const defaults: Partial<Input> = Input.parse({});
+  const given = Object.entries(flags).filter(([field, value]) => value !== Reflect.get(defaults, field));
+  return ["map", withoutLogin(url ?? ""), ...argumentsFor(Object.fromEntries(given))];
+}
+
+function siteMapOf(request: MapRequest, found: Findings & Partial<Pick<SiteMap, "engine">>): SiteMap {
+  return {
+    ok: !found.failure,
+    status: statusOf(found),
+    base_url: request.start.href,
+    engine: found.engine ?? "local",
+    stop_reason: found.stop,
+    count: found.pages.length,
+    coverage: found.coverage,
+    match: found.match,
+    notes: found.notes,
+    attempts: found.steps,
+    results: found.pages,
+    failure: found.failure,
+  };
+}
+
+/** Every match of a pattern or of quotes in a whole site. It fits the view as it is. */
+export async function matchSite(caller: Context, input: Input, view: View<SiteMap>): Promise<SiteMap> {
+  const request = await requestOf(input);
+  const [{ copySite, storedCopy }, { accountOfCopy, collectionOf }, { askCollection }] = await Promise.all([
+    import("./whole.ts"),
+    import("./map-whole.ts"),
+    import("../extract/ask-collection.ts"),
+  ]);
+  // The rest of a count is of the same texts.
+  const kept = input.offset > 0 && storedCopy(caller, request);
+  const findingMs = Math.ceil(input.timeout * 1000 * FINDING_TIME_SHARE);
+  const copying = kept
+    ? { copy: kept, steps: [] }
+    : await within(caller, findingMs, (ctx) => copySite(ctx, request, createVisitor()));
+  const asked = { grep: input.grep, find: input.find, offset: input.offset, timeout: input.timeout - findingMs / 1000 };
+  const again = againOf(input);
+  const sources = new Map(copying.copy?.pages.map(({ url, source }) => [url, source]));
+  const fromBatch = ({
+    results,
+    coverage,
+    notes = [],
+    next,
+    match_count,
+    matching_documents,
+    found,
+    quotes,
+  }: Batch): SiteMap => {
+    const { searched = 0, known = 0 } = coverage ?? {};
+    const account = accountOfCopy(request, copying, searched, known - searched);
+    const pages = results.map(
+      ({ source_url: url, title, document_id, match_count, matches, passages, found, failure }) => ({
+        ...{ url, title, source: sources.get(url) ?? "crawl" },
+        ...{ document_id, match_count, matches, passages, found, failure },
+      }),
+    );
+    const whole = siteMapOf(request, { ...account, pages, notes: [...account.notes, ...notes] });
+    return {
+      ...{ match_count, matching_documents, found, quotes },
+      ...whole,
+      status: whole.status === "ok" && found === false ? "empty" : whole.status,
+      next: account.isUnfinished
+        ? view.next([...again, ...argumentsFor({ grep: input.grep, find: input.find })])
+        : next,
+    };
+  };
+  const asBatches = {
+    ...view,
+    weigh: (batch: Batch) => view.weigh(fromBatch(batch)),
+    fits: (batch: Batch) => view.fits(fromBatch(batch)),
+  };
+  return fromBatch(await askCollection(caller, collectionOf(caller, copying.copy), asked, asBatches, again));
+}
+
 /** Finds a site's pages, and reads the best. `passageWeight` is for the passages of all pages together. */
-export async function mapSite(caller: Context, input: Input, passageWeight: number): Promise<SiteMap> {
+export async function mapSite(
+  caller: Context,
+  input: Input,
+  view: View<SiteMap>,
+  passageWeight: number,
+): Promise<SiteMap> {
   const request = await requestOf(input);
   const visitor = createVisitor();
+  const count = input.read || (input.query ? QUERY_READS : 0);
   const siteMap = await within(caller, input.timeout * 1000, async (ctx): Promise<SiteMap> => {
-    const findingMs = Math.ceil(remainingMs(ctx) * (input.read > 0 ? FINDING_TIME_SHARE : 1));
-    const found = await within(ctx, findingMs, (bounded) => find(bounded, request, input.engine, visitor));
-    const best = found.pages.slice(0, input.read);
+    const findingMs = Math.ceil(
+      remainingMs(ctx) * (count > 0 || (input.whole && request.instructions) ? FINDING_TIME_SHARE : 1),
+    );
+    const found =
+      (await findInCopy(ctx, findingMs, request, input, visitor)) ??
+      (await within(ctx, findingMs, (bounded) => find(bounded, request, input.engine, visitor)));
+    const best = found.pages.slice(0, count);
     const reranker = best.length > 0 && request.instructions ? rerankerOf(ctx, input.rerank) : undefined;
-    const quoting = { budget: passageWeight / best.length, reranker, isOneOfMany: best.length > 1 };
-    const read = await pMap(best, (page) => readPage(ctx, visitor, page, request, quoting), {
+    const read = await pMap(best, (page) => readPage(ctx, visitor, page, found.texts?.get(page.url)), {
       concurrency: READS_AT_ONCE,
     });
-    const results = [...read, ...found.pages.slice(input.read)];
+    const { pages, match } = await quotePages(ctx, read, request.queries, { budget: passageWeight, reranker });
+    const searched = pages.filter(({ passages }) => passages).length;
+    const coverage = found.coverage ?? (request.instructions ? { searched, known: found.pages.length } : undefined);
     return {
-      ok: !found.failure,
-      status: statusOf({ ...found, pages: results }),
-      base_url: request.start.href,
-      engine: found.engine,
-      stop_reason: found.stop,
-      count: results.length,
-      notes: found.notes,
+      ...siteMapOf(request, {
+        ...found,
+        coverage,
+        match: found.match ?? match,
+        pages: [...pages, ...found.pages.slice(count)],
+      }),
       rerank: reranker?.report(),
-      attempts: found.steps,
-      results,
-      failure: found.failure,
+      next: found.isUnfinished ? view.next([...againOf(input), ...argumentsFor({ query: input.query })]) : undefined,
     };
   });
   return interruptionOf(caller, siteMap.count > 0)
     ? { ...siteMap, status: "partial", stop_reason: "interrupted" }
     : siteMap;
+}
+
+/** With --whole, or for a question while an earlier --whole is fresh. */
+async function findInCopy(
+  ctx: Context,
+  findingMs: number,
+  request: MapRequest,
+  { whole, engine }: Input,
+  visitor: Visitor,
+): Promise<Findings | undefined> {
+  if (!whole && (!request.instructions || engine === "tavily")) return undefined;
+  const { copySite, isFresh, storedCopy } = await import("./whole.ts");
+  const kept = storedCopy(ctx, request);
+  if (!whole && !(kept && isFresh(ctx, kept))) return undefined;
+  const copying = await within(ctx, findingMs, (bounded) => copySite(bounded, request, visitor));
+  return (await import("./map-whole.ts")).mapCopy(ctx, request, copying);
 }
 
 async function find(
@@ -90,31 +203,9 @@ async function find(
   return hosted.pages.length > 0 ? { ...hosted, steps, engine: "tavily" } : { ...local, steps, engine: "local" };
 }
 
-function statusOf({ failure, steps, pages, stop }: Findings): SiteMap["status"] {
+function statusOf({ failure, steps, pages, stop, isPartial }: Findings): SiteMap["status"] {
   if (failure) return "unavailable";
   const lacks = steps.some(({ status }) => status === "failed") || pages.some((page) => page.failure);
-  if (stop === "timeout" || (lacks && pages[0]?.source !== "tavily")) return "partial";
+  if (isPartial || stop === "timeout" || (lacks && pages[0]?.source !== "tavily")) return "partial";
   return pages.length > 0 ? "ok" : "empty";
-}
-
-/** The passages that answer the instructions; without any, the page's opening. */
-async function readPage(
-  ctx: Context,
-  visitor: Visitor,
-  page: MappedPage,
-  { instructions }: MapRequest,
-  quoting: QuoteOptions,
-): Promise<MappedPage> {
-  const { value: document, failure } = await attempt(async () => {
-    await visitor.awaitTurn(ctx, new URL(page.url));
-    return readDocument(ctx, page.url);
-  });
-  if (failure) return { ...page, failure: failure.toJSON() };
-  const { markdown, stored, title } = document;
-  const document_id = stored ? document.document_id : undefined;
-  const read = { ...page, title: page.title ?? (title && inline(title, 120)), document_id };
-  if (!instructions)
-    return { ...read, passages: [{ text: markdown.slice(0, endWithin(markdown, quoting.budget)), offset: 0 }] };
-  const { passages, match } = await quote(ctx, [document], [instructions], quoting);
-  return { ...read, match, passages: passages.flat() };
 }

@@ -29,6 +29,7 @@ export const map = defineOperation({
   examples: [
     "https://docs.example.org",
     'https://docs.example.org --instructions "rate limits and retries" --read 3',
+    'https://docs.example.org --whole --query "how long are backups kept"',
     "https://example.org --max-depth 2 --include '/blog/*' --limit 200",
   ],
   output: SiteMap,
@@ -41,17 +42,23 @@ async function run(input: Input, ctx: Context, view: View<SiteMap>): Promise<Sit
     const { whole, onward } = maps.resume(ctx, view, input.map_id);
     return partOf({ ...whole, notes: [], attempts: [] }, input.offset, view, onward);
   }
-  const { mapSite } = await import("./map-site.ts");
-  const whole = await mapSite(ctx, input, Math.min(PASSAGE_WEIGHT, view.budget * PASSAGE_SHARE));
+  const { mapSite, matchSite } = await import("./map-site.ts");
+  if (input.grep || input.find) return matchSite(ctx, input, view);
+  const whole = await mapSite(ctx, input, view, Math.min(PASSAGE_WEIGHT, view.budget * PASSAGE_SHARE));
   return maps.start(ctx, view, whole, (onward) => partOf(whole, input.offset, view, onward));
 }
 
-/** As many pages as fit. If not even one does, the attempts go, and then the end of that page's best passage. */
+/** As many pages as fit. Where the site is not yet read to its end, `next` goes on with that instead.
+ * If not even one does, the attempts go, and then the end of that page's best passage. */
 function partOf(whole: SiteMap, offset: number, view: View<SiteMap>, onward: Onward<number>): SiteMap {
   const rest = whole.results.slice(offset);
   const showing = (head: SiteMap, results: SiteMap["results"]): SiteMap => {
     const omitted = rest.length - results.length;
-    return { ...head, ...(omitted > 0 && { omitted, next: onward.next(offset + results.length) }), results };
+    return {
+      ...head,
+      ...(omitted > 0 && { omitted, next: whole.next ?? onward.next(offset + results.length) }),
+      results,
+    };
   };
   const failed = whole.attempts.flatMap(({ source, failure }) => (failure ? `${source}: ${failure.kind}` : []));
   const lean = {

@@ -1,5 +1,6 @@
 import { rarity } from "../../../../shared/passages/bm25.ts";
 import { readWording } from "../../../../shared/passages/query.ts";
+import { shareOf } from "../../../../shared/passages/vocabulary.ts";
 import { queryTerms, stem, termSet, termsOf } from "../../../../shared/text/terms.ts";
 
 /** A set of the question's terms is a number with one bit a term, which keeps 50,000 pages small. */
@@ -30,7 +31,10 @@ export interface Evidence {
 export interface Question {
   noteName(evidence: Evidence, text: string): void;
   noteLabel(evidence: Evidence, text: string): void;
-  noteProse(evidence: Evidence, text: string): void;
+  /** `length` is given where the text is only a sample of the page's words. */
+  noteProse(evidence: Evidence, text: string, length?: number): void;
+  /** Whether each telling word of the question is in the text of some page. */
+  isMet(all: readonly Evidence[]): boolean;
   /** Scores from 0 to 1. A term counts by how rare it is among `all`, out of `total` pages seen. */
   scorer(all: readonly Evidence[], total: number): (evidence: Evidence) => number;
 }
@@ -38,17 +42,24 @@ export interface Question {
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 /** Each of the question's terms, as the forms that count for it. A Chinese word adds a term of its English senses. */
-function termsIn(instructions: string): string[][] {
+function termsIn(instructions: string): { terms: string[][]; ownCount: number } {
   const telling = instructions.replace(COMMAND_WORDS, " ");
   const text = queryTerms(telling).length > 0 ? telling : instructions;
   const senses = readWording(text, new Set(["latin"]))
     .terms.filter(({ isTranslated, share }) => isTranslated && share === 1)
     .map(({ standIns }) => [...standIns].flatMap(([word, sureness]) => (sureness === 1 ? stem(word) : [])));
-  return [...queryTerms(text).map((term) => [term]), ...senses].slice(0, MAX_TERMS);
+  const own = queryTerms(text).map((term) => [term]);
+  return { terms: [...own, ...senses].slice(0, MAX_TERMS), ownCount: own.length };
 }
 
+/** The English words that a question in Chinese may stand for. */
+export const sensesOf = (instructions: string): string[] => {
+  const { terms, ownCount } = termsIn(instructions);
+  return terms.slice(ownCount).flat();
+};
+
 export function questionOf(instructions: string): Question {
-  const terms = termsIn(instructions);
+  const { terms, ownCount } = termsIn(instructions);
   const isIn = (found: ReadonlySet<string>, forms: readonly string[]): boolean => forms.some((form) => found.has(form));
   const maskOf = (found: ReadonlySet<string>): number =>
     terms.reduce((mask, term, bit) => (isIn(found, term) ? mask | (1 << bit) : mask), 0);
@@ -64,10 +75,18 @@ export function questionOf(instructions: string): Question {
       evidence.labels ??= new Map();
       evidence.labels.set(mask, Math.max(share, evidence.labels.get(mask) ?? 0));
     },
-    noteProse(evidence, text) {
+    noteProse(evidence, text, length) {
       const words = termsOf(text);
       const counts = terms.map((term) => words.filter((word) => term.includes(word)).length);
-      evidence.prose = { counts, length: words.length };
+      evidence.prose = { counts, length: length ?? words.length };
+    },
+    isMet(all) {
+      const isHeld = (bit: number): boolean =>
+        all.some(({ prose, name }) => prose && (prose.counts[bit] || name & (1 << bit)));
+      // A word that was translated is met in either language.
+      const own = terms.flatMap((term, bit) => (bit < ownCount && shareOf(term[0] ?? "") === 1 ? bit : []));
+      const senses = [...terms.keys()].slice(ownCount);
+      return own.every(isHeld) || (senses.length > 0 && senses.every(isHeld));
     },
     scorer(all, total) {
       const coverage = coverageAmong(terms, all, total);

@@ -2,6 +2,7 @@ import { inline, lines, paragraphs, renderFailure } from "../../../../shared/out
 import type { SpellCall } from "../../../../shared/output/view.ts";
 import { matchWarning, renderPassages } from "../../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";
+import { findingsOf, renderMatches } from "../extract/render.ts";
 import { type MappedPage, type SiteMap, STOPS, type Step } from "./shapes.ts";
 
 function renderStep({ source, status, count, failure }: Step): string {
@@ -9,25 +10,31 @@ function renderStep({ source, status, count, failure }: Step): string {
   return `${source} ${count > 0 ? `${count}, partly ` : ""}${status} (${inline(failure.message, 120)})`;
 }
 
-function renderPage({ url, title, lastmod, document_id, match, passages = [], failure }: MappedPage): string {
+function renderPage(page: MappedPage): string {
+  const { url, title, lastmod, document_id, passages = [], matches = [], found, failure } = page;
   return lines(
     `- ${inline(url)}${title ? ` · ${inline(title)}` : ""}${lastmod ? ` (${inline(lastmod).slice(0, 10)})` : ""}`,
     failure && `  Not read (${failure.kind}): ${inline(failure.message, 200)}`,
-    document_id &&
-      `  ${[match && matchWarning(match), `Whole page: extract --document-id ${document_id}`].filter(Boolean).join(" ")}`,
-    ...renderPassages(passages, { title, indent: "  " }),
+    document_id && (page.passages || page.matches) && `  Whole page: extract --document-id ${document_id}`,
+    ...renderPassages(passages, { title, indent: "  ", label: found === false ? "Nearest passage" : "Passage" }),
+    ...renderMatches(matches, title),
   );
 }
 
 export function renderSiteMap(siteMap: SiteMap, spell: SpellCall): string {
-  const { status, base_url, count, stop_reason, omitted, next, notes, attempts, results, failure } = siteMap;
+  const { status, base_url, count, coverage, match, stop_reason, omitted, next, notes, attempts, results, failure } =
+    siteMap;
   const sources = attempts.length > 0 && `Pages by source: ${attempts.map(renderStep).join("; ")}`;
   if (failure) return lines(renderFailure(failure), sources);
+  const searched = coverage ? `; ${coverage.searched} of ${coverage.known} known pages searched` : "";
+  const onward = [omitted !== undefined && `${omitted} more not shown.`, next && `Continue: ${spell(next)}`];
   return paragraphs(
     lines(
-      `Map of ${inline(base_url, 200)}: ${count} ${count === 1 ? "page" : "pages"}${status === "partial" ? ", partial" : ""}`,
-      omitted !== undefined && `${omitted} more not shown.${next ? ` Continue: ${spell(next)}` : ""}`,
-      notes.length > 0 && `${notes.join(". ")}.`,
+      `Map of ${inline(base_url, 200)}: ${count} ${count === 1 ? "page" : "pages"}${status === "partial" ? ", partial" : ""}${searched}`,
+      match && matchWarning(match),
+      findingsOf(siteMap),
+      onward.filter(Boolean).join(" "),
+      notes.length > 0 && `${notes.map((note) => note.replace(/\.$/, "")).join(". ")}.`,
       renderRerank(siteMap.rerank),
       `Stopped: ${STOPS[stop_reason]}.`,
       sources,

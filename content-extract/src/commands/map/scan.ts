@@ -1,11 +1,12 @@
 import { Parser } from "htmlparser2";
 import { blocksOf } from "../../../../shared/markdown/blocks.ts";
-import { plainText } from "../../../../shared/markdown/inline.ts";
+import { plainText, replaceLinks } from "../../../../shared/markdown/inline.ts";
 import { linksOf } from "../../../../shared/markdown/links.ts";
 
 const UNSEEN = new Set(["script", "style", "noscript", "template", "svg"]);
 const FURNITURE = new Set(["nav", "footer", "aside"]);
 const BLOCKS = /^(?:p|div|li|td|th|dt|dd|br|pre|h[1-6]|section|article)$/;
+const NAMED_INDEX = /searchindex_js = "([^"]{1,300})"/;
 const LONGEST_LABEL = 300;
 export const MAX_LINKS = 50_000;
 
@@ -24,21 +25,27 @@ export interface Scan {
   prose: string;
   links: ScannedLink[];
   base?: string | undefined;
+  /** The addresses of its scripts, and of a search index that one names. */
+  scripts: string[];
+  /** It asks search engines to leave it out, as a book's print version does. */
+  isUnlisted?: boolean;
 }
 
 export function scanHtml(html: string): Scan {
-  const scan: Scan = { title: "", headings: [], prose: "", links: [] };
+  const scan: Scan = { title: "", headings: [], prose: "", links: [], scripts: [] };
   let [unseen, furniture, follows] = [0, 0, true];
   let link: ScannedLink | undefined;
   let label: string | undefined;
   const parser = new Parser({
     onopentag(name, { href, rel = "", title = "", src, ...attributes }) {
+      if (name === "script" && src) scan.scripts.push(src.slice(0, LONGEST_LABEL));
       if (UNSEEN.has(name)) unseen++;
       else if (FURNITURE.has(name)) furniture++;
       else if (unseen === 0 && /^(?:title|h[1-4])$/.test(name)) label = "";
       else if (name === "base") scan.base ??= href;
       else if (name === "meta" && attributes.name?.toLowerCase() === "robots") {
         follows &&= !/nofollow|\bnone\b/i.test(attributes.content ?? "");
+        scan.isUnlisted ||= /noindex|\bnone\b/i.test(attributes.content ?? "");
       }
       const target = name === "a" || name === "area" ? href : name === "frame" ? src : undefined;
       if (target && !/nofollow/i.test(rel) && scan.links.length < MAX_LINKS) {
@@ -48,7 +55,10 @@ export function scanHtml(html: string): Scan {
       if (BLOCKS.test(name)) scan.prose += "\n";
     },
     ontext(text) {
-      if (unseen > 0) return;
+      if (unseen > 0) {
+        scan.scripts.push(...(NAMED_INDEX.exec(text)?.slice(1) ?? []));
+        return;
+      }
       if (label !== undefined && label.length < LONGEST_LABEL) label += text;
       if (link) link.text += link.text.length < LONGEST_LABEL ? text : "";
       else if (furniture === 0) scan.prose += text;
@@ -74,7 +84,8 @@ export function scanMarkdown(markdown: string): Scan {
   const headings = blocks.flatMap((block) =>
     block.kind === "heading" && block.level <= 4 ? block.title.slice(0, LONGEST_LABEL) : [],
   );
-  const links = linksOf(markdown, blocks)
+  const found = linksOf(markdown, blocks);
+  const links = found
     .filter(({ isImage, target }) => !isImage && target.end > target.start)
     .slice(0, MAX_LINKS)
     .map(({ label, target, end }) => ({
@@ -82,5 +93,5 @@ export function scanMarkdown(markdown: string): Scan {
       text: plainText(markdown.slice(label.start, label.end)).slice(0, LONGEST_LABEL),
       notes: /^:([^\n[]+)/.exec(markdown.slice(end, end + LONGEST_LABEL + 1))?.[1],
     }));
-  return { title: headings[0] ?? "", headings, prose: markdown, links };
+  return { title: headings[0] ?? "", headings, prose: replaceLinks(markdown, () => "", found), links, scripts: [] };
 }

@@ -14,6 +14,10 @@ export const MAX_REDIRECTS = 5;
 /** One page that hangs must not use up the whole call. */
 const REQUEST_SHARE = 1 / 3;
 const LEAST_REQUEST_MS = 2000;
+/** Of replies that are kept in case their page is then read. */
+const MOST_KEPT_BYTES = 30_000_000;
+
+type Conditions = Record<string, string>;
 
 export interface Robots {
   allows(url: URL): boolean;
@@ -28,9 +32,9 @@ export interface Visitor {
   robotsOf(ctx: Context, url: URL): Promise<Robots>;
   awaitTurn(ctx: Context, url: URL): Promise<void>;
   /** Fetches a file that is meant for robots, such as a sitemap. */
-  fetchIndex(ctx: Context, url: URL, maxBytes: number): Promise<Reply>;
+  fetchIndex(ctx: Context, url: URL, maxBytes: number, conditions?: Conditions): Promise<Reply>;
   /** Fetches a page if robots.txt allows each hop. Undefined when it redirects to where `mayEnter` says no. */
-  visit(ctx: Context, url: URL, mayEnter: (url: URL) => boolean): Promise<Reply | undefined>;
+  visit(ctx: Context, url: URL, mayEnter: (url: URL) => boolean, conditions?: Conditions): Promise<Reply | undefined>;
 }
 
 export class Disallowed extends Failure {
@@ -38,6 +42,12 @@ export class Disallowed extends Failure {
     super("forbidden", `The robots.txt of ${url.host} disallows ${url.pathname.slice(0, 100)}`, {
       hint: "The site asks not to be crawled. Find its pages with search.",
     });
+  }
+}
+
+export class NoTurn extends Failure {
+  constructor(delayMs: number) {
+    super("timeout", `The site's Crawl-delay of ${formatSpan(delayMs)} leaves no turn in time`);
   }
 }
 
@@ -64,7 +74,8 @@ async function loadRobots(ctx: Context, origin: string): Promise<Robots> {
 
 export function createVisitor(): Visitor {
   const known = new Map<string, Promise<Robots>>();
-  let nextTurn = 0;
+  const replies = new Map<string, Reply>();
+  let [nextTurn, keptBytes] = [0, 0];
   const robotsOf = (ctx: Context, { origin }: URL): Promise<Robots> => {
     const robots = known.get(origin) ?? loadRobots(ctx, origin);
     known.set(origin, robots);
@@ -73,28 +84,30 @@ export function createVisitor(): Visitor {
   const awaitTurn = async (ctx: Context, url: URL): Promise<void> => {
     const delayMs = (await known.get(url.origin))?.delayMs ?? 0;
     const waitMs = Math.max(0, nextTurn - Date.now());
-    if (waitMs > 0 && waitMs >= remainingMs(ctx)) {
-      throw new Failure("timeout", `The site's Crawl-delay of ${formatSpan(delayMs)} leaves no turn in time`);
-    }
+    if (waitMs > 0 && waitMs >= remainingMs(ctx)) throw new NoTurn(delayMs);
     nextTurn = Date.now() + waitMs + delayMs;
     if (waitMs > 0) await sleep(ctx, waitMs);
   };
   return {
     robotsOf,
     awaitTurn,
-    async fetchIndex(ctx, url, maxBytes) {
+    async fetchIndex(ctx, url, maxBytes, headers) {
       await awaitTurn(ctx, url);
-      return fetchPromptly(ctx, url, { maxBytes });
+      return fetchPromptly(ctx, url, { maxBytes, headers });
     },
-    async visit(ctx, first, mayEnter) {
+    async visit(ctx, first, mayEnter, conditions) {
       let url = first;
       for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
         const robots = await robotsOf(ctx, url);
         if (robots.failure) throw robots.failure;
         if (!robots.allows(url)) throw new Disallowed(url);
+        const kept = replies.get(url.href);
+        if (kept) return kept;
         await awaitTurn(ctx, url);
-        const headers = { accept: "text/html, */*;q=0.5" };
+        const headers = { accept: "text/html, */*;q=0.5", ...conditions };
         const reply = await fetchPromptly(ctx, url, { headers, manualRedirects: true });
+        keptBytes += reply.bytes.length;
+        if (reply.status === 200 && keptBytes <= MOST_KEPT_BYTES) replies.set(url.href, reply);
         const { location } = reply.headers;
         if (reply.status < 300 || reply.status >= 400 || !location) return reply;
         const target = linkFrom(url.href, Buffer.from(location, "latin1").toString());

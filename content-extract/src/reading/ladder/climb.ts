@@ -21,6 +21,7 @@ export interface ReadOptions extends ChainOptions, RouteOptions {
   timeoutMs?: number;
   mineru?: RungRequest["mineru"];
   file?: RungRequest["file"];
+  get?: RungRequest["get"];
 }
 
 /** A document, word that the stale snapshot is still good, or why there is neither. */
@@ -35,7 +36,7 @@ export async function climb(
   ctx: Context,
   url: URL,
   route: Route,
-  options: ReadOptions,
+  { get, ...options }: ReadOptions,
   conditions?: Record<string, string>,
 ): Promise<Climb> {
   const attempts: Attempt[] = [];
@@ -57,6 +58,7 @@ export async function climb(
       force,
       mineru,
       file: options.file,
+      get,
     };
     const rung = await LADDER[engine]();
     const reason = await rung.whyNot?.(ctx, request);

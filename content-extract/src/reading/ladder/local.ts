@@ -16,7 +16,8 @@ function isWall({ url, status, headers, bytes }: Reply): boolean {
 /** A plain request from this machine, or a file on it. */
 export const local: Rung = {
   timeoutMs: 30_000,
-  async fetch(ctx, { url, maxBytes, conditions, file }) {
+  async fetch(ctx, { url, maxBytes, conditions, file, get }) {
+    if (get) return get(ctx, url, conditions);
     if (file) return { url: url.href, bytes: file, status: 200, headers: {} };
     const accepting = (accept: string): Promise<Reply> =>
       fetchPage(ctx, url, { headers: { accept, ...conditions }, maxBytes, isFinal: isWall });

@@ -28,6 +28,8 @@ export interface RungRequest {
   force: boolean;
   /** The headers that ask whether a stale snapshot is still good. */
   conditions?: Record<string, string>;
+  /** Makes the plain request in place of the ladder, for a caller with rules of its own. */
+  get?(ctx: Context, url: URL, conditions?: Record<string, string>): Promise<Reply>;
   /** What a `file:` URL holds. */
   file?: Buffer;
   mineru: { model?: string; language?: string };
