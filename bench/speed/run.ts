@@ -12,6 +12,7 @@ import { draftFigures, pingFigures } from "./responsive.ts";
 import { fanOutFigures, helpFigures, mergeFigures, searchFigures, slowExaFigures } from "./search.ts";
 import { sitemapFigures } from "./sitemap.ts";
 import { stateFigures } from "./state.ts";
+import { tableFigures } from "./tables.ts";
 import { threadFigures } from "./threads.ts";
 
 const SECTIONS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
@@ -24,6 +25,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   pdf: pdfFigures,
   growth: growthFigures,
   heavy: heavyFigures,
+  tables: tableFigures,
   thread: threadFigures,
   sitemap: sitemapFigures,
   state: stateFigures,

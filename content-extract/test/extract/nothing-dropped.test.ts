@@ -178,6 +178,10 @@ test("mail gives its headers, its body in its own encoding, and each attachment 
   });
 });
 
+test("a file named as mail that holds none is refused", async () => {
+  await expect(convert("Just words.\n", "file:///a.eml")).rejects.toMatchObject({ kind: "bad_reply" });
+});
+
 test("a mailbox has a section a message, and a patch stays a patch", async () => {
   const box = [
     mime("One", base64("text/html", "<p>Fired <b>twice</b></p>")),

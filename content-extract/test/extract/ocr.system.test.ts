@@ -8,6 +8,7 @@ import { makePdf, type PdfText, setLines } from "../../../shared/test/fakes/pdf.
 import { body } from "../../../shared/test/fakes/server.ts";
 import { context, fake, run as runCommand, scratchFolder } from "../../../shared/test/harness.ts";
 import { readDocument } from "../../src/index.ts";
+import { drawing, rels, word } from "./office-samples.ts";
 import { user } from "./samples.ts";
 
 const ENGLISH = [
@@ -169,4 +170,48 @@ test("a picture with no words, or with too many pixels, is a failure", async () 
 test("doctor names the languages, or says how to get tesseract", async () => {
   expect((await runCommand(["doctor"])).json.ocr.languages).toEqual(expect.arrayContaining(["eng", "chi_sim"]));
   expect((await runCommand(["doctor"], { PATH: "" })).json.ocr.fix).toContain("apt install tesseract-ocr");
+});
+
+const pngOf = (pdf: Buffer, ...flags: string[]) =>
+  execFileSync("pdftoppm", ["-png", "-gray", ...flags, "-"], { input: pdf, maxBuffer: 1e8 });
+
+test("the words of a picture in a Word file follow its mark", async () => {
+  const { run, save } = reader();
+  const picture = pngOf(makePdf({ pages: [typed(ENGLISH)] }), "-r", "150", "-H", "400");
+  const file = word(drawing(6), { "word/_rels/document.xml.rels": rels(["image", "a.png"]), "word/a.png": picture });
+  const { json } = await run("--file", save("notice.docx", file));
+  expect(json).toMatchObject({
+    status: "ok",
+    ocr: true,
+    markdown: expect.stringMatching(/^\[Picture 1\]\n\nThe harbour/),
+  });
+  expect(json.notes).toEqual([expect.stringContaining("picture 1 is from OCR")]);
+});
+
+test("a screenshot too high for tesseract is read in strips, with no line cut", async () => {
+  const said = Array.from({ length: 60 }, (_, at) => `Message ${at + 101} is about the kiln.`);
+  const lines = said.map((text, at) => `BT /F 5 Tf 5 ${7900 - at * 131.5} Td (${text}) Tj ET`).join("\n");
+  const pdf = `%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 120 8000]/Contents 4 0 R/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n4 0 obj<</Length ${lines.length}>>stream\n${lines}\nendstream endobj\ntrailer<</Root 1 0 R>>`;
+  const { follow, save } = reader();
+  const results = await follow(
+    "--file",
+    save("chat.png", pngOf(Buffer.from(pdf), "-r", "300")),
+    "--ocr-language",
+    "eng",
+  );
+  expect(results.at(-1).json.markdown.match(/(?<=Message )\d+/g)).toEqual(said.map((line) => line.slice(8, 11)));
+});
+
+test("a scan that seems to be in another language suggests --ocr-language", async () => {
+  const german = [
+    "Die Hafenbehoerde hat am Montag das neue Terminal eroeffnet, nach vier Jahren",
+    "Arbeit und zwei Wechseln der Baufirma. Die Garantie auf das Dach gilt nur bei",
+    "Schaeden durch den Wind, und sie endet mit dem siebten Jahr nach der Abnahme.",
+  ];
+  const { run, save } = reader();
+  const { json } = await run(
+    "--file",
+    save("brief.png", pngOf(makePdf({ pages: [typed(german)] }), "-r", "200", "-H", "500")),
+  );
+  expect(json.notes).toContainEqual(expect.stringMatching(/neither English nor Chinese.*--ocr-language/));
 });

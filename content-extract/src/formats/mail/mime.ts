@@ -21,6 +21,7 @@ export async function letterOfMime(message: Buffer): Promise<Letter> {
   const { subject, from, to, cc, headers, text, html, attachments } = await PostalMime.parse(message, {
     forceRfc822Attachments: true,
   });
+  if (!from?.address && !subject) throw new Error("it has no sender or subject, or its lines do not end as mail's do");
   return {
     subject,
     from: named([from]),

@@ -5,6 +5,7 @@ import { inline, paragraphs, printable } from "../../../../shared/output/markdow
 import type { Content, OcrOptions } from "../content.ts";
 import { formatPages } from "../page-markers.ts";
 import type { Recognised } from "./hocr.ts";
+import { otherLanguageNotes } from "./other-language.ts";
 import { FAIR_CONFIDENCE, LANGUAGE_HINT, LEAST_CONFIDENCE, readPages } from "./read-pages.ts";
 import { languagesFor, type Tesseract } from "./tesseract.ts";
 
@@ -103,6 +104,7 @@ export async function withOcr(
       `In tables${where(tabled)}, cells may be missing or in the wrong column: an empty cell may not be empty on the page.`,
     noise.length > 0 && `OCR could not read what is${where(noise)}. ${LANGUAGE_HINT}`,
     doubtful.length > 0 && `OCR was unsure of many words${where(doubtful)}. ${LANGUAGE_HINT}`,
+    ...otherLanguageNotes([...good.values()].map(({ markdown }) => markdown).join("\n"), options.ocrLanguage),
     wordless.length > 0 && `OCR found no words${where(wordless)}.`,
   ].filter((note) => note !== false);
   return {

@@ -5,6 +5,7 @@ import { inline, paragraphs, printable } from "../../../../shared/output/markdow
 import type { Content, OcrOptions } from "../content.ts";
 import type { EmbeddedPicture } from "../embedded-pictures.ts";
 import { formatPages } from "../page-markers.ts";
+import { otherLanguageNotes } from "./other-language.ts";
 import { FAIR_CONFIDENCE, LANGUAGE_HINT, LEAST_CONFIDENCE, readPages } from "./read-pages.ts";
 import { findTesseract, HOW_TO_GET_OCR, languagesFor } from "./tesseract.ts";
 
@@ -83,6 +84,7 @@ export async function withPictures(
     ),
     ...note(noise, (name) => `OCR could read no words in ${name}. ${LANGUAGE_HINT}`),
     ...note(doubtful, (name) => `OCR was unsure of many words in ${name}. ${LANGUAGE_HINT}`),
+    ...otherLanguageNotes(good.map((number) => texts.get(number)?.markdown).join("\n"), options.ocrLanguage),
   ];
   const again = [
     ...["--ocr", options.ocr ?? "auto"],

@@ -71,20 +71,18 @@ function inlineOf(inline: Anydoc.Inline, walk: Walk): Node[] {
 /** A label such as "第三条" or "(b)" opens its item's text, since other clauses cite it. */
 function listOf({ marker, start, items }: Anydoc.List, walk: Walk): Element {
   const isOrdered = String(marker) !== "bullet";
-  const isNumbered = isOrdered && !walk.isInCell && !items.some(({ markerLabel }) => markerLabel);
+  // Markdown numbers only in digits, and a cell is written as lines of text, which have no markers.
+  const isNumbered = String(marker) === "decimal" && !walk.isInCell && !items.some(({ markerLabel }) => markerLabel);
   const children = items.map(({ blocks, checked, markerLabel }, index) => {
     const nodes = nodesOf(blocks, walk);
     const box = checked === undefined ? [] : [element("input", { checked: checked ? "" : undefined })];
-    // A cell is written as lines of text, which have no markers of their own.
-    const own = walk.isInCell && isOrdered ? markerOf(start + index, LIST_TYPES[marker], true) : "";
+    const own = isOrdered ? markerOf(start + index, LIST_TYPES[marker], true) : "";
     const label = isNumbered ? [] : [textNode(markerLabel ? `${markerLabel} ` : own)];
     const item = element("li", {}, nodes);
     (nodes[0]?.tag === "p" ? nodes[0] : item).children.unshift(...box, ...label);
     return item;
   });
-  return isNumbered
-    ? element("ol", { start: `${start}`, type: LIST_TYPES[marker] }, children)
-    : element("ul", {}, children);
+  return isNumbered ? element("ol", { start: `${start}` }, children) : element("ul", {}, children);
 }
 
 const cellsIn = (row: readonly Anydoc.CellSlot[]): Anydoc.Cell[] => row.flatMap(({ cell }) => cell ?? []);
