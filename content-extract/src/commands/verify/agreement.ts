@@ -27,6 +27,9 @@ function isFairRounding(claimed: Figure, actual: number): boolean {
   return !isAll && Math.abs(gap) <= (step / 2) * (1 + NOISE);
 }
 
+export const valueOf = ({ digits, scale }: Figure): number => Number(digits) * scale;
+export const roundsTo = (claimed: Figure, value: number): boolean => isFairRounding(claimed, value / claimed.scale);
+
 /** A number's digits as a value from 1 to 10, which no scale changes. */
 export function mantissaOf(digits: string): number {
   const plain = digits.replace(/\D/g, "").replace(/^0+/, "");
@@ -41,12 +44,15 @@ export function mayRoundTo(claimed: Figure): (mantissa: number) => boolean {
   return (mantissa) => Math.abs(mantissa - own) <= reach || Math.abs(mantissa / 10 - own) <= reach;
 }
 
-const isInDate = ({ kind }: Figure): boolean => kind === "month" || kind === "day";
+const isDate = ({ kind }: Figure): boolean => kind === "month" || kind === "day";
 
 /** "03" is 3 and version 4.2.1 is of 4.2, but "3.10" is not "3.1". */
 function isSameLabel(claimed: Figure, actual: Figure): boolean {
-  if (claimed.kind !== actual.kind && (isInDate(claimed) || actual.kind === "month")) return false;
-  if (claimed.month && actual.month && Number(claimed.month) !== Number(actual.month)) return false;
+  if (isDate(claimed) || isDate(actual)) {
+    const isSame = (part: "month" | "year"): boolean => !claimed[part] || !actual[part] || claimed[part] === actual[part];
+    const isSameDay = claimed.kind === "month" || (actual.kind === "day" && valueOf(claimed) === valueOf(actual));
+    return isDate(claimed) && isDate(actual) && isSameDay && isSame("month") && isSame("year");
+  }
   const plain = ({ digits }: Figure): string => digits.replace(/^0+(?=\d)/, "");
   const isVersion = actual.kind === "name" && (claimed.kind === "name" || /\..*\./.test(actual.digits));
   if (isVersion && actual.digits.startsWith(`${claimed.digits}.`)) return !claimed.unit && claimed.scale === 1;

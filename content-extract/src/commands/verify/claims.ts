@@ -1,5 +1,8 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
+import { type TextLine, textLinesOf } from "../../../../shared/markdown/lines.ts";
 import { printable } from "../../../../shared/output/markdown.ts";
+import { countUpTo } from "../../../../shared/text/outline.ts";
 import { type Citable, type CitedText, readCitations } from "./citations.ts";
 import { quotationsIn } from "./quotations.ts";
 import { splitSourceList } from "./source-list.ts";
@@ -11,17 +14,15 @@ export interface Claim {
   line: number;
   /** What it cites. */
   targets: string[];
-  /** The names of a row's columns, which say what its cells are about. */
-  columns?: string[];
+  /** It has no citation of its own, and takes those that follow in its paragraph. */
+  isCovered?: boolean;
+  /** The authors and years by which it cites. */
+  credits?: string[];
+  /** The names of a row's columns say what its cells are about. */
+  row?: { cells: string[]; columns: string[] };
 }
 
-interface Part {
-  kind: "prose" | "item" | "quotation" | "row" | "heading";
-  line: number;
-  markdown: string;
-}
-
-const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
+const SENTENCE_END = /[.!?]["'”’)\]]{0,3}\s+(?![\s\p{Ll}])|[。！？]["”’）」』]{0,3}/gu;
 const ABBREVIATION =
   /(?:\b(?:\p{Lu}|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|Sec|Eq|vs|al|approx|pp?|e\.g|i\.e|Inc|Co|Corp|Ltd)\.|\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.)\s*$/u;
 /** What is left of "(see [1], p. 4)" or "Source: [report](…)" once the citations are taken out. */
@@ -31,104 +32,88 @@ const ONLY_CITES = new RegExp(
   String.raw`^[—–(（-]*${LEAD_IN}[.。)）]*$|^(?:[—–]|--|sources?\s*:|(?:资料|数据)?来源\s*[:：])`,
   "i",
 );
-const OPENERS: readonly [Part["kind"], RegExp][] = [
-  ["heading", /^#{1,6}\s+/],
-  ["quotation", /^(?:>\s?)+/],
-  ["item", /^(?:[-*+•]\s+(?:\[[ x]\]\s+)?|\d{1,3}(?:[.)]\s+|、))/],
-  ["row", /^(?=\|)/],
-];
+/** Bullets that Markdown does not know. */
+const OTHER_BULLET = /^(?:•\s*|\d{1,3}、)/;
 
-/** A table need not open its rows with a pipe. */
-function withOuterPipes(lines: readonly string[]): string[] {
-  let inTable = false;
-  return lines.map((line, index) => {
-    inTable = line.includes("|") && (inTable || /^:?-+:? ?\|[-|: ]+$/.test(lines[index + 1] ?? ""));
-    return inTable && !line.startsWith("|") ? `|${line}` : line;
-  });
-}
-
-/** A wrapped line goes on with a space, or in Chinese with none. A line that ends a sentence starts a new part. */
-function partsOf(body: string): Part[] {
-  const parts: Part[] = [];
-  let open: Part | undefined;
-  let inFence = false;
-  const lines = body.replace(/<!--[\s\S]{0,5000}?-->|^---\n[\s\S]{0,2000}?\n---\n/g, (hidden) =>
-    hidden.replace(/./g, ""),
-  );
-  for (const [index, line] of withOuterPipes(lines.split("\n").map((raw) => raw.trim())).entries()) {
-    if (/^(?:```|~~~)/.test(line)) inFence = !inFence;
-    if (inFence || /^(?:[`~]{3}.*|[-*_=>\s]*)$/.test(line)) {
-      open = undefined;
-      continue;
-    }
-    const [kind = "prose", opener] = OPENERS.find(([, pattern]) => pattern.test(line)) ?? [];
-    const markdown = opener ? line.replace(opener, "") : line;
-    const goesOn =
-      kind === "prose" ? open?.kind === "prose" || open?.kind === "item" : kind === "quotation" && open?.kind === kind;
-    if (open && goesOn && !ONLY_CITES.test(markdown.split(/[[<]|http/)[0] || "words")) {
-      open.markdown += /[\u3000-\u9fff\uff00-\uffef]$/.test(open.markdown) ? markdown : ` ${markdown}`;
-    } else {
-      open = { kind, line: index + 1, markdown };
-      parts.push(open);
-    }
+/** Each paragraph, item, quotation, heading or row as one line. A wrapped line goes on with a space, or in Chinese with none. */
+function unwrapped(lines: readonly TextLine[]): TextLine[] {
+  const parts: TextLine[] = [];
+  for (const [index, line] of lines.entries()) {
+    const [open, previous] = [parts.at(-1), lines[index - 1]];
+    const isBulleted = OTHER_BULLET.test(line.text);
+    const kinds = line.kind === "prose" ? ["prose", "item"] : line.kind === "quotation" ? [line.kind] : [];
+    const isCredit = ONLY_CITES.test(line.text.split(/[[<]|http/, 1)[0] || "words");
+    if (open && kinds.includes(open.kind) && previous?.number === line.number - 1 && !isBulleted && !isCredit)
+      open.text += /[\u3000-\u9fff\uff00-\uffef]$/.test(previous.text) ? line.text : ` ${line.text}`;
+    else parts.push(isBulleted ? { ...line, kind: "item", text: line.text.replace(OTHER_BULLET, "") } : { ...line });
   }
   return parts;
 }
 
-/** A quotation of several sentences stays whole. */
+/** A quotation of several sentences stays whole, and so does code. */
 function sentenceSpans(text: string): Span[] {
-  const quotations = quotationsIn(text);
+  const whole = quotationsIn(text, { withCode: true });
+  const starts = whole.map(({ start }) => start);
+  const ends = [...text.matchAll(SENTENCE_END)].map(({ 0: stop, index }) => index + stop.length);
   const spans: Span[] = [];
-  for (const { segment, index } of SENTENCES.segment(text)) {
+  for (const end of [...ends, text.length]) {
     const last = spans.at(-1);
-    const isInside = quotations.some(({ start, end }) => start < index && index < end);
-    const goesOn = last && (isInside || ABBREVIATION.test(text.slice(Math.max(0, index - 12), index)));
-    if (last && (goesOn || ONLY_CITES.test(segment.trim()))) last.end = index + segment.length;
-    else spans.push({ start: index, end: index + segment.length });
+    const start = last?.end ?? 0;
+    const isInside = start < (whole[countUpTo(starts, start - 1) - 1]?.end ?? 0);
+    const goesOn = isInside || ABBREVIATION.test(text.slice(Math.max(0, start - 12), start));
+    if (last && (goesOn || ONLY_CITES.test(text.slice(start, end).trim()))) last.end = end;
+    else spans.push({ start, end });
   }
   return spans;
 }
 
 const tidy = (text: string): string => text.replace(EMPTY_ASIDE, "").replace(/\s+/g, " ").trim();
 
-function targetsWithin({ citations }: CitedText, span: Span): string[] {
-  return [...new Set(citations.flatMap(({ at, targets }) => (at >= span.start && at < span.end ? targets : [])))];
+const targetsOf = ({ citations }: Pick<CitedText, "citations">): string[] => [
+  ...new Set(citations.flatMap(({ targets }) => targets)),
+];
+
+/** A sentence with no citation is covered by the next one of its paragraph, and by the last. */
+function sentencesOf({ text, citations }: CitedText, line: number): Claim[] {
+  const places = citations.map(({ at }) => at);
+  const claims = sentenceSpans(text).map(({ start, end }): Claim => {
+    const own = citations.slice(countUpTo(places, start - 1), countUpTo(places, end - 1));
+    const credits = own.flatMap(({ credit }) => credit ?? []);
+    return { text: tidy(text.slice(start, end)), line, targets: targetsOf({ citations: own }), credits };
+  });
+  let [next, last]: string[][] = [];
+  for (const claim of claims.toReversed()) {
+    if (claim.targets.length > 0) [next, last] = [claim.targets, last ?? claim.targets];
+    else if (next && last) Object.assign(claim, { targets: [...new Set([...next, ...last])], isCovered: true });
+  }
+  return claims;
 }
 
-const allTargets = (cited: CitedText): string[] => targetsWithin(cited, { start: 0, end: Number.POSITIVE_INFINITY });
-const cellsOf = (row: string): string[] => row.replace(/^\||\|\s*$/g, "").split(/(?<!\\)\|/);
-
-function claimsOfPart({ kind, line, markdown }: Part, list: Citable): Claim[] {
-  if (kind === "row") {
-    const cells = cellsOf(markdown).map((cell, index) => readCitations(cell.trim(), list, index === 0));
-    const text = cells.map((cell) => tidy(cell.text)).join(" | ");
-    return [{ text, line, targets: [...new Set(cells.flatMap(allTargets))] }];
+function claimsOfPart({ kind, number: line, text, cells }: TextLine, list: Citable): Claim[] {
+  if (cells) {
+    const read = cells.map((cell, index) => readCitations(cell, list, index === 0 ? "name" : undefined));
+    const row = { cells: read.map((cell) => tidy(cell.text)), columns: [] };
+    return [{ text: row.cells.join(" | "), line, targets: [...new Set(read.flatMap(targetsOf))], row }];
   }
-  const cited = readCitations(markdown, list);
-  const whole = tidy(cited.text);
-  if (kind === "heading" || ONLY_CITES.test(whole)) {
-    return allTargets(cited).length > 0
-      ? [{ text: kind === "heading" ? whole : "", line, targets: allTargets(cited) }]
-      : [];
-  }
+  const cited = readCitations(text, list, kind === "quotation" ? kind : undefined);
+  const [whole, targets] = [tidy(cited.text), targetsOf(cited)];
+  if (kind === "heading" || ONLY_CITES.test(whole))
+    return targets.length > 0 ? [{ text: kind === "heading" ? whole : "", line, targets }] : [];
   // A block that opens with a label such as "Note:" is the writer's own remark.
-  if (kind === "quotation" && quotationsIn(whole).length === 0 && !/^(?:\[!|[\p{L} ]{1,12}[:：])/u.test(whole)) {
-    return [{ text: `“${whole.replace(/\s*[—–]{1,2}[^—–]{0,80}$/, "")}”`, line, targets: allTargets(cited) }];
-  }
-  return sentenceSpans(cited.text).map((span) => ({
-    text: tidy(cited.text.slice(span.start, span.end)),
-    line,
-    targets: targetsWithin(cited, span),
-  }));
+  if (kind === "quotation" && quotationsIn(whole).length === 0 && !/^(?:\[!|[\p{L} ]{1,12}[:：])/u.test(whole))
+    return [{ text: `“${whole.replace(/\s*[—–]{1,2}[^—–]{0,80}$/, "")}”`, line, targets }];
+  return sentencesOf(cited, line);
 }
 
 /** Neighbouring parts of one kind: a list, a table, a quotation. Each paragraph stands alone. */
-function groupsOf(parts: readonly Part[]): Part[][] {
-  const groups: Part[][] = [];
+function groupsOf(parts: readonly TextLine[]): TextLine[][] {
+  const groups: TextLine[][] = [];
   for (const part of parts) {
-    const last = groups.at(-1)?.at(-1);
-    const isSameTable = part.kind !== "row" || part.line === (last?.line ?? 0) + 1;
-    if (last?.kind === part.kind && part.kind !== "prose" && isSameTable) groups.at(-1)?.push(part);
+    const group = groups.at(-1) ?? [];
+    const last = group.at(-1);
+    // The row of dashes stands between a table's first two.
+    const isSameTable = part.kind !== "row" || part.number <= (last?.number ?? 0) + (group.length === 1 ? 2 : 1);
+    if (last?.kind === part.kind && part.kind !== "prose" && isSameTable) group.push(part);
     else groups.push([part]);
   }
   return groups;
@@ -139,34 +124,30 @@ function groupsOf(parts: readonly Part[]): Part[][] {
  * sentence that introduces it, of its header, or of the "Source:" line under it.
  */
 export function claimsIn(draft: string, isRead: Citable["isRead"] = () => false): Claim[] {
-  const list = { ...splitSourceList(printable(draft)), isRead };
-  const claims: Claim[] = [];
-  let above: Claim[] = [];
+  const { body, ...entries } = splitSourceList(textLinesOf(printable(draft)));
+  const list = { ...entries, isRead };
+  const groups: Claim[][] = [];
   const lend = (targets: string[], to: readonly Claim[]): void => {
     for (const claim of to) if (claim.targets.length === 0) claim.targets = targets;
   };
-  for (const group of groupsOf(partsOf(list.body))) {
-    const kind = group[0]?.kind;
-    let own = group.filter(({ markdown }) => !/^[|:\s-]+$/.test(markdown)).flatMap((part) => claimsOfPart(part, list));
-    const [header] = own;
-    if (kind === "row" && header) {
-      own = own.slice(1).map((row) => ({
-        ...row,
-        targets: [...new Set([...row.targets, ...header.targets])],
-        columns: header.text.split(" | "),
-      }));
+  for (const group of groupsOf(unwrapped(body))) {
+    const [kind, above = []] = [group[0]?.kind, groups.at(-1)];
+    const parts = group.map((part) => claimsOfPart(part, list));
+    const [header] = (kind === "row" && parts.shift()) || [];
+    const own = parts.flat().filter(({ text }) => text !== "");
+    for (const claim of own) {
+      if (claim.row && header?.row) claim.row.columns = header.row.cells;
+      if (header) claim.targets = [...new Set([...claim.targets, ...header.targets])];
+    }
+    let item: Claim[] = [];
+    for (const part of parts) {
+      // In a list, a bare link is of the item above it. A list of nothing else is further reading.
+      if (part[0]?.text === "") lend(part[0].targets, kind === "item" ? item : own.length > 0 ? own : above);
+      else item = part;
     }
     const intro = above.at(-1);
-    const credits = own.filter(({ text }) => text === "");
-    own = own.filter(({ text }) => text !== "");
-    for (const { line, targets } of credits) {
-      // In a list, a bare link is of the item above it. A list of nothing else is further reading.
-      const item = own.findLast((claim) => claim.line < line);
-      lend(targets, kind === "item" ? own.filter((claim) => claim.line === item?.line) : own.length > 0 ? own : above);
-    }
     if (kind !== "prose" && kind !== "heading" && intro && /[:：]$/.test(intro.text)) lend(intro.targets, own);
-    claims.push(...own);
-    above = own;
+    groups.push(own);
   }
-  return claims;
+  return groups.flat();
 }

@@ -24,9 +24,12 @@ export interface Figure extends Span {
   isNegative: boolean;
   /** A fraction or a bare count in words, which may be a turn of phrase: "half of", "one of", "两个". */
   isIncidental: boolean;
+  /** A year without its century, as the second of 2018–19. */
+  isShortened: boolean;
   hedge: "about" | "over" | "under" | undefined;
-  /** Of a day, where one stands beside it. */
-  month?: string;
+  /** Of a month or day, as far as they stand beside it. */
+  month?: number;
+  year?: number;
 }
 
 const POWER = String.raw`(?:\d+(?:\.\d+)? ?[×x] ?)?10(?:\^\{?[-−]?\d{1,2}\}?|⁻?[⁰¹²³⁴-⁹]{1,2})|\b\d+(?:\.\d+)?e[-+]?\d{1,2}\b`;
@@ -46,6 +49,8 @@ const HEDGES: readonly [Figure["hedge"], RegExp][] = [
 ];
 const MONTH_BEFORE = new RegExp(`${MONTH_NAME} +$`);
 const MONTH_AFTER = new RegExp(`^(?:\\w\\w)? (?:of )?${MONTH_NAME}`);
+/** Room for the "rd of " of "3rd of May". */
+const DATE_GAP = 6;
 const RANGE = /^\s*(?:[-–—~至到]|to|and|or)\s*$/;
 /** A word with a capital that does not just open a sentence, as in "with Python 3.11" or "RFC 9110". */
 const NAME_BEFORE =
@@ -59,7 +64,7 @@ function kindOf(written: string, before: string, after: string): Figure["kind"] 
     if (/^\s?日/.test(after) || /(?:\b\d{4}[-/]\d\d?[-/]|\d\s?月\s?)$/.test(before)) return "day";
     if (MONTH_BEFORE.test(before) || MONTH_AFTER.test(after)) return "day";
   }
-  const isName = /\..*\./.test(written) || /^\s?号/.test(after) || (NAME_BEFORE.test(before) && !written.includes(","));
+  const isName = /\..*\./.test(written) || /^(?:\s?号|[A-Z](?![a-z])|-[A-Z])/.test(after) || (NAME_BEFORE.test(before) && !written.includes(","));
   return isName ? "name" : "measure";
 }
 
@@ -78,6 +83,14 @@ function valueInWords({ fraction, month, english, han, mixed }: Record<string, s
   return english ? englishNumber(english) : hanNumber(han ?? mixed ?? "");
 }
 
+/** Of a year in two digits: "FY24", "2018–19". In "2008-09-30" they are a month. */
+function centuryOf(digits: string, before: string, after: string): string | undefined {
+  if (digits.length !== 2 || /^[-/]\d/.test(after)) return undefined;
+  const [, century, year] = /\b(1[5-9]|20)(\d\d)[-–—/]$/.exec(before) ?? [];
+  if (year === "99" && digits === "00") return `${Number(century) + 1}`;
+  return Number(digits) > Number(year) ? century : /\bFY ?['’]?$/.test(before) ? "20" : undefined;
+}
+
 function hedgeOf(before: string, after: string): Figure["hedge"] {
   if (/^\+/.test(after)) return "over";
   return /^\s?左右/.test(after) ? "about" : HEDGES.find(([, pattern]) => pattern.test(before))?.[0];
@@ -90,7 +103,8 @@ function figureAt(text: string, match: RegExpExecArray): Figure | undefined {
   // "May" and "March" are verbs too, so a month is one beside a day or year.
   if (month && !(/^\p{Lu}/u.test(month) && (/\d(?:\w\w)? (?:of )?$/.test(before) || /^,? +\d/.test(after))))
     return undefined;
-  const written = match.groups?.digits?.replace(/^\d\d$/, /\bFY ?['’]?$/.test(before) ? "20$&" : "$&");
+  const century = scale || (unit && unit !== "年") ? undefined : centuryOf(match.groups?.digits ?? "", before, after);
+  const written = match.groups?.digits && (century ?? "") + match.groups.digits;
   const inWords = written || power ? undefined : valueInWords(match.groups ?? {});
   // A letter that stands apart is a unit, as in "96 m", unless it is of money.
   const isLetter = /^[mbt]$/i.test(scale ?? "") && !currency;
@@ -104,9 +118,10 @@ function figureAt(text: string, match: RegExpExecArray): Figure | undefined {
   const kind = month ? "month" : isBare && written ? kindOf(written, before, after) : "measure";
   return {
     start,
-    end,
+    end: end + Number(kind !== "measure" && /^[月日号]/.test(after)),
     kind,
     digits,
+    isShortened: century !== undefined,
     scale: size ?? 1,
     scaleInDoubt: isLetter,
     unit: kind === "year" ? undefined : named,
@@ -116,16 +131,29 @@ function figureAt(text: string, match: RegExpExecArray): Figure | undefined {
   };
 }
 
+/** "May 3, 2018", "3 May 2018" and "2018年5月3日" are each a year and one day. */
+function withDatesJoined(figures: readonly Figure[]): Figure[] {
+  const beside = (span: Span, at: number, kind: Figure["kind"], reach = 1): Figure | undefined =>
+    figures
+      .slice(Math.max(0, at - reach), at + reach + 1)
+      .find((one) => one.kind === kind && Math.max(one.start - span.end, span.start - one.end) <= DATE_GAP);
+  return figures.flatMap((figure, at) => {
+    if (figure.kind !== "month" && figure.kind !== "day") return figure;
+    if (figure.kind === "month" && beside(figure, at, "day")) return [];
+    const month = figure.kind === "month" ? figure : beside(figure, at, "month");
+    if (!month) return figure;
+    const span = { start: Math.min(figure.start, month.start), end: Math.max(figure.end, month.end) };
+    const year = beside(span, at, "year", 2);
+    return { ...figure, ...span, month: Number(month.digits), year: year && Number(year.digits) };
+  });
+}
+
 /** The figures of a text in order, in digits or in English or Chinese words. */
 export function figuresIn(original: string): Figure[] {
   const text = original.replace(/[０-９％．]/g, (wide) => wide.normalize("NFKC"));
-  const figures = [...text.matchAll(FIGURE)].flatMap((match) => figureAt(text, match) ?? []);
+  const figures = withDatesJoined([...text.matchAll(FIGURE)].flatMap((match) => figureAt(text, match) ?? []));
   return figures.map((figure, index) => {
-    const [previous, next] = [figures[index - 1], figures[index + 1]];
-    if (figure.kind === "day") {
-      const month = previous?.kind === "month" && figure.start - previous.end <= 3 ? previous : next;
-      return month?.kind === "month" && month.start - figure.end <= 6 ? { ...figure, month: month.digits } : figure;
-    }
+    const next = figures[index + 1];
     // In "5 to 7 million" the scale and the unit belong to both.
     const shares = next && figure.kind === "measure" && RANGE.test(text.slice(figure.end, next.start));
     if (!shares || figure.scale !== 1 || Number(figure.digits) > Number(next.digits)) return figure;

@@ -1,69 +1,65 @@
-import type { Span } from "../../../../shared/markdown/blocks.ts";
 import type { Claim } from "./claims.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { type Mention, mentionsIn, mentionsInRow } from "./mentions.ts";
 import { quotationsIn } from "./quotations.ts";
 import { englishSeparatorsFor } from "./separators.ts";
 
 /** What can be checked of a claim letter by letter. */
 export interface Literals {
-  /** The claim's text, without the marks of code. The figures' places are in this. */
-  text: string;
   quotations: string[];
   /** Those outside quotations. */
-  figures: Figure[];
+  figures: Mention[];
   /** What it is about: its words and its columns' names, without its measures. */
   topic: string;
 }
 
-/** The writer's pointer into the source, or a row's own number, is not something that the source says. */
-const POINTER = /(?:\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?: ?[–-] ?\d+)?|第\s?\d+\s?页|^\d{1,2}(?= \|)|\[\d+\])/gi;
-
+/** The writer's pointer into the source, or own numbering, is not something that the source says. */
+const POINTER = /\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?: ?[–-] ?\d+)?|第\s?\d+\s?页|\[\d+\]|(?<![\w$])[(（]\d[)）]|(?<=^|[:：;；] ?)\d[.)）、](?!\d)/gi;
+/** A page seldom names itself. */
+const ATTRIBUTION = /\baccording to [^,\d]{0,50}(?:,|\.?$)/i;
 /** These seldom count anything. */
-const TURN_OF_PHRASE =
-  /^(?:(?:one|zero|first|second|third|\w+th|twice)\b(?![- ](?:in|out|third|quarter|fifth))|[一零](?!半)|十分(?!之))/i;
+const TURN_OF_PHRASE = /^(?:one|zero|first|second|third|\w+th|twice|[一零][^半]?|十分?)$/i;
+const LONGEST_TERM = { words: 3, ideographs: 6 };
 
-const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+export const isTitle = (quotation: string): boolean =>
+  /^\p{Lu}.*\s\p{Lu}/u.test(quotation) && !/(?:^|\s)\p{Ll}{4}/u.test(quotation);
 
-/** Where the digits of (1), (2), (3) stand, with which a writer may count off points. */
-function enumerationIn(text: string): number[] {
-  const marks = [...text.matchAll(/(?<![\w$])[(（](\d)[)）](?= ?\p{L})/gu)];
-  return marks.length > 1 && marks.every(([, digit], index) => Number(digit) === index + 1)
-    ? marks.map(({ index }) => index + 1)
-    : [];
+/** Whether quoted words are a name or a term, not something that was said. */
+export function isTerm(quotation: string): boolean {
+  const ideographs = quotation.match(/[\u3040-\u9fff]/g)?.length ?? 0;
+  if (ideographs > 0) return ideographs <= LONGEST_TERM.ideographs;
+  return quotation.split(/\s+/).length <= LONGEST_TERM.words || isTitle(quotation);
 }
 
-export function literalsOf({ text: written, columns = [] }: Claim): Literals {
-  const text = englishSeparatorsFor(written)(written.replaceAll("`", " "));
-  const quoted = quotationsIn(written);
-  const pointers = [...text.matchAll(POINTER)].map(({ 0: words, index }) => ({
-    start: index,
-    end: index + words.length,
-  }));
-  const passedOver = [...quoted, ...pointers];
-  const enumeration = enumerationIn(text);
-  const figures = figuresIn(text)
-    .map((figure) => (enumeration.includes(figure.start) ? { ...figure, isIncidental: true } : figure))
-    .filter(
-      (figure) =>
-        !(figure.isIncidental && TURN_OF_PHRASE.test(text.slice(figure.start, figure.end + 1))) &&
-        !passedOver.some((span) => overlaps(span, figure)),
-    );
-  const words = figures
-    .filter((figure) => figure.kind !== "year" && figure.kind !== "name")
-    .reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, text);
+/** A figure inside quotation marks is checked with the quotation. */
+function withoutQuotations(text: string): string {
+  const spans = quotationsIn(text);
+  const kept = spans.map(({ start }, at) => text.slice(spans[at - 1]?.end, start));
+  return [...kept, text.slice(spans.at(-1)?.end)].join("“”");
+}
+
+export function literalsOf({ text: written, row, credits = [] }: Claim): Literals {
+  const text = credits.reduce((rest, credit) => rest.replace(credit, ""), written);
+  const inEnglishWay = englishSeparatorsFor(text);
+  const unquoted = (words: string): string =>
+    inEnglishWay(withoutQuotations(words).replaceAll("`", " ")).replace(POINTER, " ");
+  // A row's own number is no figure.
+  const cells = row?.cells.map((cell, at) => (at === 0 && /^\d\d?$/.test(cell) ? "" : unquoted(cell)));
+  const mentions = row && cells ? mentionsInRow(cells, row.columns) : mentionsIn(unquoted(text));
+  const figures = mentions.filter(({ figure, written }) => !(figure.isIncidental && TURN_OF_PHRASE.test(written)));
+  const measures = figures.filter(({ figure }) => figure.kind === "measure" && !figure.isIncidental);
+  const words = measures.reduce((rest, { written }) => rest.replace(written, " "), inEnglishWay(text).replace(POINTER, " ").replace(ATTRIBUTION, ""));
+  const columns = row?.columns.filter((_, at) => figures.some(({ column }) => column === at)) ?? [];
   return {
-    text,
-    quotations: quoted.map(({ start, end }) => written.slice(start + 1, end - 1).trim()),
-    // A day is checked with its month.
-    figures: figures.filter(({ kind, digits }) => kind !== "month" || !figures.some(({ month }) => month === digits)),
+    quotations: quotationsIn(text).map(({ start, end }) => text.slice(start + 1, end - 1).trim()),
+    figures,
     topic: [words, ...columns].join(" "),
   };
 }
 
-/** Whether a sentence ought to cite something. A version or a name such as GPT-4 does not make it so. */
-export function needsCitation({ quotations, figures }: Literals): boolean {
+/** Whether it has something that could pass a sentence, or that ought to be cited. A name such as GPT-4 is not that. */
+export function isCheckable({ quotations, figures }: Literals): boolean {
   return (
-    quotations.length > 0 ||
-    figures.some(({ kind, isIncidental }) => (kind === "measure" && !isIncidental) || kind === "year")
+    !quotations.every(isTerm) ||
+    figures.some(({ figure }) => (figure.kind !== "name" || figure.digits.includes(".")) && !figure.isIncidental)
   );
 }

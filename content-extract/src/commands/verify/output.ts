@@ -2,8 +2,17 @@ import * as z from "zod/mini";
 import { FailureInfo } from "../../../../shared/failure.ts";
 import { Passage } from "../../../../shared/passages/passage.ts";
 
-/** In the order in which they are shown: what needs mending comes first. */
+/** In the order in which they are shown: the doubtful first. */
 export const VERDICTS = ["not_found", "unreadable", "to_judge", "found"] as const;
+
+/** A sentence or row of a source, with the source's address, title and date. */
+const Evidence = z.extend(Passage, {
+  url: z.optional(z.string()),
+  title: z.optional(z.string()),
+  published: z.optional(z.string()),
+  document_id: z.optional(z.string()),
+});
+export type Evidence = z.infer<typeof Evidence>;
 
 export const CheckedClaim = z.object({
   text: z.string(),
@@ -13,8 +22,10 @@ export const CheckedClaim = z.object({
   verdict: z.enum(VERDICTS),
   /** The quotations and figures that no cited source has. */
   missing: z.array(z.string()),
-  /** The source's nearest words. `url` is set when the claim cites several. */
-  passage: z.optional(z.extend(Passage, { url: z.optional(z.string()), document_id: z.optional(z.string()) })),
+  /** The first of `passages`. */
+  passage: z.optional(Evidence),
+  /** What together covers most of the claim, beginning with what the verdict rests on. */
+  passages: z.array(Evidence),
   notes: z.optional(z.array(z.string())),
   /** Why a source could not be read. */
   failure: z.optional(FailureInfo),

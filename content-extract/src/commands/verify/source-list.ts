@@ -1,77 +1,83 @@
+import { inlinesOf, plainText } from "../../../../shared/markdown/inline.ts";
+import type { TextLine } from "../../../../shared/markdown/lines.ts";
 import { linksIn } from "../../../../shared/text/links.ts";
 
-/** A draft without its list of sources, and what each label there stands for. */
+/** What the marks in a draft's text stand for. An entry that names no address has no targets. */
 export interface SourceList {
-  /** The entries are blanked, so that line numbers hold. */
-  body: string;
-  /** By `labelOf`. An entry that names no address has none. */
+  /** By `labelOf`. */
   targets: Map<string, string[]>;
+  /** By the year of each. */
+  works: Map<string, { author: string; targets: string[] }[]>;
 }
 
 const HEADING =
-  /^(?:#+\s*)?[*_\s]*(?:\d+\.\s*|[一二三四五六七八九十]、)?(?:(?:sources?|references?)(?: cited| consulted| used| (?:and|&) [a-z ]{1,20})?|citations?|footnotes?|bibliography|works cited|links|further reading|(?:参考|引用)(?:资料|文献|来源|链接)?|(?:资料|信息|数据)?来源|出处)[*_\s]*[:：]?[*_\s]*$/i;
-/** `[1] …`, `- [1] …`, `[^a]: …`, `[label]: …` and `【1】…`, but not a link that opens a line. */
+  /^(?:\d+\.\s*|[一二三四五六七八九十]、)?(?:(?:sources?|references?)(?: cited| consulted| used| (?:and|&) [a-z ]{1,20})?|citations?|footnotes?|bibliography|works cited|links|further reading|(?:参考|引用)(?:资料|文献|来源|链接)?|(?:资料|信息|数据)?来源|出处)\s*[:：]?$/i;
+/** `[1] …`, `[^a]: …`, `[label]: …` and `【1】…`. */
 const LABELLED =
-  /^(?:[-*+]\s+)?\**(?:\\?[[［【](?:source |来源 ?)?(\^?[a-z]?\d{1,4}|[a-z])\\?[\]］】](?!\()|([⁰¹²³⁴-⁹]{1,3}|[①-⑳])|source (\d{1,4})(?=:)|\[([^\]]{1,200})\](?=:))\**[:：.]?\s*/i;
-const NUMBERED = /^(?:[-*+]\s+)?\**(?:(\d{1,4})[.)、]|[(（](\d{1,4})[)）]|\|\s*\[?(\d{1,4})\]?\s*\|)\**\s*/;
+  /^(?:[[［【](?:source |来源 ?)?(\^?[a-z]?\d{1,4}|[a-z])[\]］】]|([⁰¹²³⁴-⁹]{1,3}|[①-⑳])|source (\d{1,4})(?=:)|\[([^\]]{1,200})\](?=:))[:：.]?\s*/i;
+const NUMBERED = /^[\s(（[]*(\d{1,4})(?:[.)、）]|\]?$)/;
 /** `Sources: [1] … [2] …` */
-const ON_ONE_LINE =
-  /^\W*(?:sources?|references?|(?:资料|数据)?来源|参考\S{0,2})[*_]*[:：][*_\s]*[[【]\d+[\]】](?!\().*:\/\//i;
+const ON_ONE_LINE = /^(?:sources?|references?|(?:资料|数据)?来源|参考\S{0,2})[:：]\s*[[【]\d+[\]】]/i;
 const INLINE_ENTRY = /[[【](\d+)[\]】](.*?)(?=[[【]\d+[\]】]|$)/g;
-const PATH = /^<?(file:\/\/\S+?|[^\s<>]+\.[a-z]\w{1,4}(?:[/#]\S*?)?)>?(?:\s|$)|\]\(<?([^\s()<>]+)/i;
+const PATH = /^<?(file:\/\/\S+?|[^\s<>]+\.[a-z]\w{1,4}(?:[/#]\S*?)?)>?(?:\s|$)/i;
+const WORK = /^(?:\p{Lu}\. ?)*(\p{sc=Han}{2,12}|\p{Lu}[\p{L}'’-]+).{0,300}?\b((?:19|20)\d\d[a-z]?)\b/u;
 
 export function labelOf(typed: string): string {
   return typed.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ");
 }
 
-function targetsIn(entry: string): string[] {
-  const urls = linksIn(entry).map(({ url }) => url);
-  const [, bare, linked] = PATH.exec(entry) ?? [];
-  return urls.length > 0 ? [...new Set(urls)] : [bare ?? linked].filter((path) => path !== undefined);
+function targetsIn(entry: string, words: string): string[] {
+  const urls = linksIn(entry.replace(/\bdoi: ?(?=10\.)/i, "https://doi.org/")).map(({ url }) => url);
+  const linked = inlinesOf(entry).links.map(({ target }) => entry.slice(target.start, target.end));
+  return urls.length > 0 ? [...new Set(urls)] : linked.concat(PATH.exec(words)?.[1] ?? []).slice(0, 1);
 }
+
+const numberOf = ({ marks, text, cells }: TextLine): string | undefined => NUMBERED.exec(cells?.[0] ?? marks + text)?.[1];
 
 /** A numbered list with no heading is a list of sources if it ends the draft, and the text cites by number. */
-function startOfClosingList(lines: readonly string[]): number {
-  const isEntry = (line: string): boolean => line.trim() === "" || (NUMBERED.test(line) && line.includes("://"));
-  const start = lines.findLastIndex((line) => !isEntry(line)) + 1;
-  return lines.slice(0, start).some((line) => /[[［【]\d[^\]］】]*[\]］】](?!\()/.test(line)) ? start : lines.length;
+function startOfClosingList(lines: readonly TextLine[]): number {
+  const start = lines.findLastIndex((line) => !numberOf(line) || !line.text.includes("://")) + 1;
+  const isCitedByNumber = lines.slice(0, start).some(({ text }) => /[[［【]\d[^\]］】]{0,50}[\]］】](?!\()/.test(text));
+  return isCitedByNumber ? start : lines.length;
 }
 
-export function splitSourceList(draft: string): SourceList {
-  const lines = draft.split("\n");
+/** Parts the lines of a draft into its list of sources and the rest. */
+export function splitSourceList(lines: readonly TextLine[]): SourceList & { body: TextLine[] } {
   const closingList = startOfClosingList(lines);
-  const entries = new Map<string, string>();
-  let [inList, inFence] = [false, false];
-  let open: string | undefined;
-  const body = lines.map((raw, index) => {
-    const line = raw.trim();
-    if (/^(?:```|~~~)/.test(line)) inFence = !inFence;
-    if (inFence || line === "") return raw;
-    if (HEADING.test(line) || line.startsWith("#")) {
-      [inList, open] = [HEADING.test(line), undefined];
-      return inList ? "" : raw;
+  const entries: { label?: string; text: string; words: string }[] = [];
+  let [inList, isOpen] = [false, false];
+  const body = lines.filter((line, index) => {
+    const { kind, text, marks } = line;
+    const words = plainText(text);
+    if (HEADING.test(words) || kind === "heading") {
+      [inList, isOpen] = [HEADING.test(words), false];
+      return !inList;
     }
-    if (ON_ONE_LINE.test(line)) {
-      for (const [, label = "", entry = ""] of line.matchAll(INLINE_ENTRY)) entries.set(label, entry);
-      return "";
+    if (ON_ONE_LINE.test(words) && words.includes("://")) {
+      for (const [, label, entry = ""] of words.matchAll(INLINE_ENTRY)) entries.push({ label, text: entry, words: entry });
+      return false;
     }
-    const listed = inList || index >= closingList;
-    const [marker, ...labels] = LABELLED.exec(line) ?? (listed ? NUMBERED.exec(line) : undefined) ?? [];
-    const follows = lines[index + 1] ?? "";
-    const isEntry = marker && (listed || marker.includes(":") || line.includes("://") || /^\s*<?http/.test(follows));
-    if (isEntry) {
-      open = labelOf(labels.find(Boolean) ?? "");
-      entries.set(open, line.slice(marker.length));
-      return "";
-    }
+    const isListed = inList || index >= closingList;
+    const [marker = "", ...labels] = LABELLED.exec(words) ?? [];
+    const isAddressed = marker.includes(":") || words.includes("://") || /^<?http/.test(lines[index + 1]?.text ?? "");
+    const label = marker && (isListed || isAddressed) ? labels.find(Boolean) : isListed ? numberOf(line) : undefined;
+    const last = entries.at(-1);
     // An entry's address is often on a line of its own.
-    if (open !== undefined && /^(?:\s{2}|\t|<?https?:|URL:)/i.test(raw)) {
-      entries.set(open, `${entries.get(open)} ${line}`);
-      return "";
+    if (!label && last && isOpen && (/^\s{2}|\t/.test(marks) || /^<?https?:|^URL:/i.test(text))) {
+      last.text += ` ${text}`;
+      return false;
     }
-    open = undefined;
-    inList &&= /^[-*+|]|:\/\//.test(line);
-    return inList ? "" : raw;
+    inList &&= !!label || kind !== "prose" || text.includes("://") || WORK.test(words);
+    isOpen = inList || !!label;
+    if (isOpen) entries.push({ label, text, words: words.slice(marker.length) });
+    return !isOpen;
   });
-  return { body: body.join("\n"), targets: new Map([...entries].map(([label, entry]) => [label, targetsIn(entry)])) };
+  const list: SourceList = { targets: new Map(), works: new Map() };
+  for (const { label, text, words } of entries) {
+    const targets = targetsIn(text, words);
+    const [, author, year = ""] = WORK.exec(words) ?? [];
+    if (label) list.targets.set(labelOf(label), targets);
+    if (author && !list.works.get(year)?.push({ author, targets })) list.works.set(year, [{ author, targets }]);
+  }
+  return { ...list, body };
 }

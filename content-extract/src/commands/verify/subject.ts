@@ -1,121 +1,73 @@
+import { readWording } from "../../../../shared/passages/query.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import { queryTerms } from "../../../../shared/text/terms.ts";
-import { conceptsOf, rarityIn, surenessOf } from "./concepts.ts";
-import type { Statement, Statements } from "./statements.ts";
+import { termSet, termsOf } from "../../../../shared/text/terms.ts";
+import type { IndexedSource, Statement } from "./statements.ts";
 
-/** The words around one figure of a source, nearest first. */
-export interface Surroundings {
-  statement: Statement;
-  /** Its clause, or its row and column. By default, the whole statement. */
-  clause?: string;
+/** One word of a claim, as one source has it. */
+export interface Concept {
+  word: string;
+  /** Rare words weigh more. Those of a claim add up to 1. */
+  weight: number;
+  isName: boolean;
+  /** The statements that have it, each with how surely, from 0 to 1: a synonym or a gloss counts less. */
+  holders: ReadonlyMap<Statement, number>;
 }
 
-/** How far the text of a source is about what a claim is about. */
+/** What a claim is about, in the terms of one source. */
 export interface Subject {
-  /** The share of itself that the claim can hope to find: less than 1 in another language. */
-  reach: number;
-  /** The names in it that the source never has. */
-  strangers: string[];
-  /** The statements that hold most of it, best first. */
+  source: IndexedSource;
+  concepts: readonly Concept[];
+  isTranslated: boolean;
+  /** The statements that have most of it, best first. */
   nearest: readonly Statement[];
-  /** Those of some statements that hold most of it. */
-  nearestOf(statements: readonly Statement[]): Statement[];
-  /** From 0 to 1. */
-  shareIn(statement: Statement): number;
-  /**
-   * Gives what each concept adds to the share of a place. Words of the `focus`, a clause of the claim, count for more
-   * than its other words, and the `label` that is being looked for counts for nothing.
-   */
-  creditor(focus: string, label?: string): (place: Surroundings) => number[];
-  /** Whether a text holds one of the concepts in some of the claim's words, names aside, if they have any. */
-  isEchoed(words: string, text: string): boolean;
-  /** The weight of the concepts that some words hold. */
-  weightIn(words: string): number;
+  /** How surely a text has each concept. */
+  surenessIn(text: string): readonly number[];
 }
 
-const MOST_NEAREST = 20;
-const TRANSLATED_REACH = 0.75;
-const ASIDE_WEIGHT = 0.35;
-/** What a concept counts where it is found, beside 1 in the figure's own clause. */
-const CREDIT = { heading: 0.9, statement: 0.7, setting: 0.7, leadUp: 0.5, front: 0.4 };
+const MOST_NEAREST = 40;
+/** In a source of a few sentences no word would be rare without this. */
+const ASSUMED_STATEMENTS = 20;
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-function best(tally: ReadonlyMap<Statement, number>, among: Iterable<Statement>): Statement[] {
-  return [...among].sort((a, b) => (tally.get(b) ?? 0) - (tally.get(a) ?? 0)).slice(0, MOST_NEAREST);
-}
-
-/** The statements that hold most of these very words. */
-export function nearestByWords(words: string, source: Statements): Statement[] {
-  const tally = new Map<Statement, number>();
-  for (const term of queryTerms(words)) {
-    const holders = source.holding(term);
-    for (const holder of holders) tally.set(holder, (tally.get(holder) ?? 0) + rarityIn(source, holders.length));
-  }
-  return best(tally, tally.keys());
-}
-
-/** `words` are the claim's without its measures, which must not vouch for themselves. */
-export function subjectOf(words: string, source: Statements): Subject {
-  const { concepts, strangers, isTranslated } = conceptsOf(words, source);
+export function subjectOf(words: string, source: IndexedSource): Subject {
+  const { terms } = readWording(words, new Set([source.language]));
+  const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
+  const forms = distinct.map(({ word, standIns }) =>
+    [...standIns, [word, 1] as const].map(([form, sureness]) => ({ parts: termsOf(form), sureness })),
+  );
+  const found = distinct.map(({ word, typed, share }, at): Concept => {
+    const holders = new Map<Statement, number>();
+    for (const { parts, sureness } of forms[at] ?? []) {
+      const [first = [], ...rest] = parts.map(source.holding);
+      const others = rest.map((list) => new Set(list));
+      for (const one of first) if (others.every((list) => list.has(one))) holders.set(one, sureness);
+    }
+    // Any word that opens a sentence has a capital, so there the source must give it one too.
+    const isCapital = (): boolean => holders.size > 0 && [...holders.keys()].every(({ text }) => text.includes(typed));
+    const isName = /^\p{Lu}/u.test(typed) && (!words.startsWith(typed) || isCapital());
+    const weight = share * Math.log(1 + (source.statements.length + ASSUMED_STATEMENTS) / (holders.size + 1));
+    return { word: isName ? typed : word, weight, isName, holders };
+  });
+  const total = sum(found.map(({ weight }) => weight));
+  const concepts = found.map((concept) => ({ ...concept, weight: concept.weight / total }));
   const tally = new Map<Statement, number>();
   for (const { holders, weight } of concepts) {
-    for (const holder of holders) tally.set(holder, (tally.get(holder) ?? 0) + weight);
+    for (const [holder, sureness] of holders) tally.set(holder, (tally.get(holder) ?? 0) + weight * sureness);
   }
-  const surenessIn = remembering((text: string) => concepts.map((concept) => surenessOf(concept, text, source)));
-  const hasNames = concepts.some(({ kind }) => kind === "name");
-  // A caption says what a table's figures are, as a heading does of a section.
-  const nameAbove = remembering((statement: Statement): string => {
-    const heading = source.headingsOf(statement).slice(1).at(-1) ?? "";
-    return statement.block.kind === "table" ? `${heading}\n${source.captionOf(statement.block)}` : heading;
-  });
-  const creditor: Subject["creditor"] = (focus, label = "") => {
-    const [inFocus, inLabel, inFront] = [surenessIn(focus), surenessIn(label), surenessIn(source.front)];
-    const weights = concepts.map(({ weight }, index) =>
-      inLabel[index] ? 0 : weight * (inFocus[index] ? 1 : ASIDE_WEIGHT),
-    );
-    const total = sum(weights) || 1;
-    return ({ statement, clause = statement.text }) => {
-      const [inClause = [], inStatement = [], inHeading = [], inSetting = []] = [
-        clause,
-        statement.text,
-        nameAbove(statement),
-        source.settingOf(statement),
-      ].map(surenessIn);
-      const inLeadUp = hasNames ? surenessIn(source.leadUpOf(statement)) : [];
-      const near = concepts.map(({ kind }, index) =>
-        Math.max(
-          inClause[index] ?? 0,
-          CREDIT.statement * (inStatement[index] ?? 0),
-          CREDIT.heading * (inHeading[index] ?? 0),
-          CREDIT.setting * (inSetting[index] ?? 0),
-          kind === "name" ? CREDIT.leadUp * (inLeadUp[index] ?? 0) : 0,
-        ),
-      );
-      const front = near.some((sureness, index) => sureness * (weights[index] ?? 0) > 0) ? CREDIT.front : 0;
-      return weights.map(
-        (weight, index) => (Math.max(near[index] ?? 0, front * (inFront[index] ?? 0)) * weight) / total,
-      );
-    };
-  };
-  const whole = creditor(words);
-  const top = best(tally, tally.keys());
-  // What a heading or a sentence names, the next few go on about without naming it.
-  const following = top
-    .slice(0, MOST_NEAREST / 2)
-    .flatMap(({ index, block }) => source.all.slice(index + 1, index + (block.kind === "heading" ? 9 : 3)));
   return {
-    reach: isTranslated ? TRANSLATED_REACH : 1,
-    strangers,
-    nearest: [...new Set([...top, ...following])],
-    nearestOf: (statements) => best(tally, statements),
-    shareIn: (statement) => sum(whole({ statement })),
-    creditor,
-    isEchoed(some, text) {
-      const [ours, theirs] = [surenessIn(some), surenessIn(text)];
-      const asked = [...concepts.keys()].filter((index) => ours[index] === 1 && concepts[index]?.kind === "common");
-      return asked.length === 0 || asked.some((index) => theirs[index]);
-    },
-    weightIn: (text) => sum(surenessIn(text).map((sureness, index) => sureness * (concepts[index]?.weight ?? 0))),
+    source,
+    concepts,
+    isTranslated: distinct.filter(({ isTranslated }) => isTranslated).length > distinct.length / 2,
+    nearest: [...tally]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MOST_NEAREST)
+      .map(([statement]) => statement),
+    surenessIn: remembering((text: string) => {
+      const held = termSet(text);
+      return forms.map(
+        (own) => own.findLast(({ parts }) => parts.length > 0 && parts.every((part) => held.has(part)))?.sureness ?? 0,
+      );
+    }),
   };
 }

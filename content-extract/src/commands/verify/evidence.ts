@@ -1,0 +1,59 @@
+import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Statement } from "./statements.ts";
+import { type Subject, sum } from "./subject.ts";
+
+/** A statement of one of a claim's sources. */
+export interface Exhibit {
+  subject: Subject;
+  statement: Statement;
+}
+
+const E = (name: string, value: number): number => (globalThis as any).T?.[name] ?? value;
+export const EVIDENCE = { get characters() { return E("CH", 680); }, get statements() { return E("MS", 5); } };
+/** What a word counts once it has been shown, and what a statement gains beside one that is shown. */
+
+/**
+ * The few statements that together cover most of a claim. `first` are those on which its verdict rests; then comes the
+ * best at each cited place; then, in turn, whichever adds most.
+ */
+export function evidenceFor(subjects: readonly Subject[], first: readonly Exhibit[], cited: ReadonlyMap<Subject, Span>): Exhibit[] {
+  const chosen: Exhibit[] = [];
+  const shown = new Map<string, number>();
+  let room = EVIDENCE.characters;
+  const isChosen = ({ statement }: Exhibit): boolean => chosen.some((one) => one.statement === statement);
+  const take = (exhibit: Exhibit | undefined): void => {
+    if (!exhibit || isChosen(exhibit)) return;
+    chosen.push(exhibit);
+    room -= exhibit.statement.text.length;
+    for (const { word, holders } of exhibit.subject.concepts)
+      shown.set(word, Math.max(shown.get(word) ?? 0, holders.get(exhibit.statement) ?? 0));
+  };
+  const gainOf = ({ subject, statement }: Exhibit): number => {
+    const own = subject.concepts.map(({ word, weight, holders }) => {
+      const sureness = holders.get(statement) ?? 0;
+      return weight * Math.max(E("REP", 0.25) * sureness, sureness - (shown.get(word) ?? 0));
+    });
+    const isBeside = chosen.some((one) => one.subject === subject && Math.abs(one.statement.index - statement.index) === 1);
+    return statement.kind === "heading" ? sum(own) * E("HD", 1) : sum(own) + (isBeside ? E("BES", 0.05) : 0);
+  };
+  const bestOf = (exhibits: readonly Exhibit[]): Exhibit | undefined => {
+    const gains = exhibits.map(gainOf);
+    const most = gains.reduce((a, b) => Math.max(a, b), chosen.length > 0 ? E("LG", 0.03) : Number.MIN_VALUE);
+    return exhibits[gains.indexOf(most)];
+  };
+  const exhibitsOf = (subject: Subject, statements: readonly Statement[]): Exhibit[] =>
+    statements.map((statement) => ({ subject, statement }));
+
+  for (const [subject, place] of cited) take(bestOf(exhibitsOf(subject, subject.source.within(place))));
+  for (const exhibit of first) take(exhibit);
+  const nearest = subjects.flatMap((subject) => exhibitsOf(subject, subject.nearest));
+  while (chosen.length < EVIDENCE.statements) {
+    const beside = chosen.flatMap(({ subject, statement: { index } }) =>
+      exhibitsOf(subject, subject.source.statements.slice(Math.max(0, index - 1), index + 2)),
+    );
+    const next = bestOf([...nearest, ...beside].filter((one) => !isChosen(one) && (chosen.length === 0 || one.statement.text.length <= room)));
+    if (!next) break;
+    take(next);
+  }
+  return chosen;
+}

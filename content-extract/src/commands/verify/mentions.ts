@@ -1,0 +1,48 @@
+import { type Figure, figuresIn } from "./figures.ts";
+
+/** A figure with the words that say what it is of. Claims and sources are read alike. */
+export interface Mention {
+  figure: Figure;
+  written: string;
+  /** Its clause; in a table, also the names of its row and column. */
+  clause: string;
+  /** The word on each side, which tells "from 4" from "to 5", and 412 people from 412 patents. */
+  neighbours: readonly [before: string | undefined, after: string | undefined];
+  column?: number;
+}
+
+const CLAUSE_END = /[,，](?!\d{3})|[;；、]|\b(?:while|whereas|but|and|with|which|compared|versus|vs)\b|以及|其中|而/g;
+const IN_ORDER = /respectively|分别/;
+const WORD_BEFORE = /(\p{sc=Han}|[a-z]+) ?$/iu;
+const WORD_AFTER = /^ ?(\p{sc=Han}|[a-z]+)/iu;
+
+const isCount = ({ kind, isIncidental }: Figure): boolean => kind === "measure" && !isIncidental;
+
+/** A figure's clause runs to where that of another figure begins. Words that could be either's go to both. */
+export function mentionsIn(text: string): Mention[] {
+  const figures = figuresIn(text);
+  const ends = figures.length < 2 || IN_ORDER.test(text) ? [] : [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
+  return figures.map((figure) => {
+    const { start, end, kind } = figure;
+    const peers = figures.filter((other) => isCount(other) || (other.kind === kind && kind !== "measure"));
+    const [opens = 0, closes = text.length] = [ends.findLast((at) => at < start), ends.find((at) => at >= end)];
+    const [earlier, later] = [peers.findLast((one) => one.end <= opens), peers.find((one) => one.start >= closes)];
+    const from = earlier && ends.find((at) => at >= earlier.end);
+    const to = later && ends.findLast((at) => at <= later.start);
+    const [before, after] = [text.slice(Math.max(0, start - 20), start), text.slice(end, end + 20)];
+    return {
+      figure,
+      written: text.slice(start, end).trim(),
+      clause: text.slice(from, to),
+      neighbours: [WORD_BEFORE.exec(before)?.[1]?.toLowerCase(), WORD_AFTER.exec(after)?.[1]?.toLowerCase()],
+    };
+  });
+}
+
+export function mentionsInRow(cells: readonly string[], columns: readonly string[]): Mention[] {
+  const byCell = cells.map(mentionsIn);
+  const name = cells.filter((_, at) => at === 0 || !byCell[at]?.some(({ figure }) => isCount(figure))).join(" ");
+  return byCell.flatMap((mentions, column) =>
+    mentions.map((mention) => ({ ...mention, column, clause: `${name} ${columns[column] ?? ""} ${mention.clause}` })),
+  );
+}
