@@ -27,7 +27,7 @@ function isFairRounding(claimed: Figure, actual: number): boolean {
   return !isAll && Math.abs(gap) <= (step / 2) * (1 + NOISE);
 }
 
-export const valueOf = ({ digits, scale }: Figure): number => Number(digits) * scale;
+export const amountOf = ({ digits, scale }: Figure): number => Number(digits) * scale;
 export const roundsTo = (claimed: Figure, value: number): boolean => isFairRounding(claimed, value / claimed.scale);
 
 /** A number's digits as a value from 1 to 10, which no scale changes. */
@@ -49,8 +49,9 @@ const isDate = ({ kind }: Figure): boolean => kind === "month" || kind === "day"
 /** "03" is 3 and version 4.2.1 is of 4.2, but "3.10" is not "3.1". */
 function isSameLabel(claimed: Figure, actual: Figure): boolean {
   if (isDate(claimed) || isDate(actual)) {
-    const isSame = (part: "month" | "year"): boolean => !claimed[part] || !actual[part] || claimed[part] === actual[part];
-    const isSameDay = claimed.kind === "month" || (actual.kind === "day" && valueOf(claimed) === valueOf(actual));
+    const isSame = (part: "month" | "year"): boolean =>
+      !claimed[part] || !actual[part] || claimed[part] === actual[part];
+    const isSameDay = claimed.kind === "month" || (actual.kind === "day" && amountOf(claimed) === amountOf(actual));
     return isDate(claimed) && isDate(actual) && isSameDay && isSame("month") && isSame("year");
   }
   const plain = ({ digits }: Figure): string => digits.replace(/^0+(?=\d)/, "");

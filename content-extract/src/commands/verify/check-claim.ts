@@ -1,27 +1,34 @@
 import type { Context } from "../../../../shared/context.ts";
 import { breathe } from "../../../../shared/deadline.ts";
 import { queryTerms, termSet } from "../../../../shared/text/terms.ts";
+import { agrees, isLike } from "./agreement.ts";
+import { type Figure, figuresIn } from "./figures.ts";
 import { citedPlace } from "./cited-place.ts";
 import type { Claim } from "./claims.ts";
 import { type Exhibit, evidenceFor } from "./evidence.ts";
-import { isCheckable, literalsOf } from "./literals.ts";
-import type { CheckedClaim, Evidence } from "./output.ts";
+import { isCheckable, type Literals, literalsOf } from "./literals.ts";
+import type { CheckedClaim } from "./output.ts";
 import { OUTCOMES, type Sighting, sightFigure, sightQuotation } from "./sightings.ts";
-import type { IndexedSource } from "./statements.ts";
+import { type IndexedSource, rowText } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
 
 const E = (name: string, value: number): number => (globalThis as any).T?.[name] ?? value;
 /** Each figure of a sentence is weighed against all its others. */
 export const MOST_FIGURES = 50;
 /** The share of a claim's words that a passage has when it is plainly about the same thing. Glosses reach less. */
-const SAME_THING = { get own() { return E("COV", 0.6); }, translated: 0.45 };
+const SAME_THING = {
+  get own() {
+    return E("COV", 0.55);
+  },
+  translated: 0.45,
+};
 
-const DENIAL = /(?:\b(?:not|no|never|cannot)|n['’]t)\b(?! (?:only|exceed|\w+ than)|\.)|没有|[并尚][未不非]|不[是会能再支]/i;
-const RISE = /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|up\b(?! to)|climb|jump|profit)|增长|增加|上升|上涨|提高|盈利/i;
-const FALL = /\b(?:decreas|declin|f[ae]ll|drop|down\b|shr[aiu]nk|loss)|下降|减少|下跌|下滑|降低|亏损/i;
-const directionOf = (text: string): number => Number(RISE.test(text)) - Number(FALL.test(text));
+const WIDE_ROW = 500;
 
-type Seen = Sighting & { subject: Subject; name: string; said?: string };
+const DENIAL =
+  /(?:\b(?:not|no|never|cannot)|n['’]t)\b(?! (?:only|exceed|\w+ than)|\.)|没有|[并尚][未不非]|不[是会能再支]/i;
+
+type Seen = Sighting & { subject: Subject; name: string; figure?: Figure };
 
 const rankOf = ({ outcome }: Sighting): number => OUTCOMES.indexOf(outcome);
 
@@ -31,36 +38,66 @@ function denies(text: string, other: string): boolean {
   if (!denial || DENIAL.test(other)) return false;
   const said = termSet(other);
   const from = denial.index + denial[0].length;
-  return queryTerms(text.slice(from, from + 60)).slice(0, 2).some((term) => said.has(term));
+  return queryTerms(text.slice(from, from + 60))
+    .slice(0, 2)
+    .some((term) => said.has(term));
 }
 
-/** Why a claim should be read though all its quotations and figures are there, if it should. */
+/** How the passage that has all of a claim's quotations and figures falls short of being plainly about the same thing. */
 function doubtAbout(claim: Claim, seen: readonly Seen[]): string | undefined {
+  const wordsAt = (some: readonly Seen[]): string =>
+    some
+      .flatMap(({ subject, statements }) => statements.map((one) => `${subject.source.settingOf(one)}\n${one.header?.text ?? ""}\n${one.text}`))
+      .join("\n");
   const [{ subject } = {}] = seen;
   if (!subject) return undefined;
-  const texts = seen.flatMap(({ statements }) => statements.map(({ text, header }) => `${header?.text ?? ""} ${text}`));
-  const settings = seen.flatMap(({ subject: { source }, statements }) => statements.map(source.settingOf));
-  const sureness = subject.surenessIn([...texts, ...settings].join("\n"));
+  const sureness = subject.surenessIn(wordsAt(seen));
   const stranger = subject.concepts.find(({ isName }, at) => isName && sureness[at] === 0);
-  if (E("NAME", 1) && stranger && !subject.isTranslated) return `The passage that has them does not name ${stranger.word}.`;
+  if (stranger && !subject.isTranslated) return `does not name ${stranger.word}`;
   const share = sum(subject.concepts.map(({ weight }, at) => weight * (sureness[at] ?? 0)));
-  if (share < (subject.isTranslated ? SAME_THING.translated : SAME_THING.own)) return "The passage that has them lacks much of the rest.";
-  const theirs = seen.map(({ clause, statements }) => clause ?? statements.map(({ text }) => text).join(" ")).join(" ");
-  if (E("DEN", 1) && (denies(claim.text, theirs) || denies(theirs, claim.text))) return "Only one of the two has a denial.";
-  const isTurned = seen.some(({ said = "", clause = "" }) => directionOf(said) * directionOf(clause) < 0);
-  return isTurned ? "One speaks of a rise or gain, and the other of a fall or loss." : undefined;
+  if (share < (subject.isTranslated ? SAME_THING.translated : SAME_THING.own)) return "lacks many of its words";
+  // The year or version of an amount is the one beside that amount, whatever other passages have.
+  const beside = figuresIn(wordsAt(seen.filter(({ figure }) => figure?.kind === "measure")));
+  const isOfOther = (label: Figure): boolean => beside.some((one) => isLike(label, one)) && !beside.some((one) => agrees(label, one));
+  const misplaced = seen.find(({ figure }) => figure && figure.kind !== "measure" && isOfOther(figure));
+  if (misplaced) return `is not plainly of ${misplaced.name}`;
+  const theirs = seen.flatMap(({ clause, statements }) => clause ?? statements.map(({ text }) => text)).join(" ");
+  if (denies(theirs, claim.text)) return "has a denial that the sentence lacks";
+  return denies(claim.text, theirs) ? "lacks the sentence's denial" : undefined;
 }
 
-function passageOf({ subject: { source }, statement: { start, text, header } }: Exhibit, url: string | undefined): Evidence {
-  const { document_id, title, published } = source.snapshot;
-  return { text: header ? `${header.text}\n${text}` : text, ...source.locate(start), url, title, published, document_id };
+/** A row comes under its header. Of a wide one, only the first column is kept and those that the claim speaks of. */
+function textOf({ subject, statement }: Exhibit, { figures }: Literals): string {
+  const { text, cells = [], header } = statement;
+  if (!header?.cells) return text;
+  if (header.text.length + text.length <= WIDE_ROW) return `${header.text}\n${text}`;
+  const names = header.cells;
+  const stated = subject.source
+    .mentionsOf(statement)
+    .filter((one) => figures.some(({ figure }) => agrees(figure, one.figure)));
+  const kept = cells.map(
+    (cell, at) =>
+      at === 0 || stated.some(({ column }) => column === at) || subject.surenessIn(`${names[at]} ${cell}`).includes(1),
+  );
+  const narrowed = (row: readonly string[]): string =>
+    rowText(row.flatMap((cell, at) => (kept[at] ? cell : kept[at - 1] ? "…" : [])));
+  return `${narrowed(names)}\n${narrowed(cells)}`;
 }
 
 /** Compares a claim with those of its sources that could be read, by the address that cites each. */
-export async function checkClaim(ctx: Context, claim: Claim, sources: ReadonlyMap<string, IndexedSource>): Promise<Pick<CheckedClaim, "verdict" | "missing" | "passages"> & { notes: string[] }> {
+export async function checkClaim(
+  ctx: Context,
+  claim: Claim,
+  sources: ReadonlyMap<string, IndexedSource>,
+): Promise<Pick<CheckedClaim, "verdict" | "missing" | "passages"> & { notes: string[] }> {
   const literals = literalsOf(claim);
   if (literals.figures.length + literals.quotations.length > MOST_FIGURES)
-    return { verdict: "to_judge", missing: [], passages: [], notes: [`Not checked: it has over ${MOST_FIGURES} figures. Split it.`] };
+    return {
+      verdict: "to_judge",
+      missing: [],
+      passages: [],
+      notes: [`Not checked: it has over ${MOST_FIGURES} figures. Split it.`],
+    };
   const urls = new Map([...sources].map(([url, source]) => [subjectOf(literals.topic, source), url]));
   const subjects = [...urls.keys()];
   const seen: Seen[] = [];
@@ -70,31 +107,53 @@ export async function checkClaim(ctx: Context, claim: Claim, sources: ReadonlyMa
       sightings.push(
         typeof literal === "string"
           ? { ...sightQuotation(literal, subject), subject, name: literal }
-          : { ...(await sightFigure(ctx, literal, literals, subject)), subject, name: literal.written, said: literal.clause },
+          : {
+              ...(await sightFigure(ctx, literal, literals, subject)),
+              subject,
+              name: literal.written,
+              figure: literal.figure,
+            },
       );
       await breathe(ctx);
     }
     seen.push(...sightings.sort((a, b) => rankOf(a) - rankOf(b) || (b.fit ?? 0) - (a.fit ?? 0)).slice(0, 1));
   }
   seen.sort((a, b) => rankOf(b) - rankOf(a));
-  const places = new Map([...urls].flatMap(([subject, url]) => {
-    const place = citedPlace(subject.source.snapshot, url);
-    return place ? [[subject, place] as const] : [];
-  }));
-  const exhibits = evidenceFor(subjects, seen.flatMap(({ subject, statements }) => statements.map((statement) => ({ subject, statement }))), places);
+  const places = new Map(
+    [...urls].flatMap(([subject, url]) => {
+      const place = citedPlace(subject.source.snapshot, url);
+      return place ? [[subject, place] as const] : [];
+    }),
+  );
+  const exhibits = evidenceFor(
+    subjects,
+    seen.flatMap(({ subject, statements }) => statements.map((statement) => ({ subject, statement }))),
+    places,
+  );
 
   const missing = seen.filter(({ outcome }) => outcome === "absent" || outcome === "other").map(({ name }) => name);
   const isAllThere = isCheckable(literals) && seen.every(({ outcome }) => outcome === "there");
   const doubt = isAllThere ? doubtAbout(claim, seen) : undefined;
   const notes = [
     ...seen.map(({ note }) => note),
-    doubt && `Its quotations and figures are there. ${doubt}`,
+    doubt && `What it quotes or counts is there, but that passage ${doubt}.`,
     exhibits.length === 0 && "The source has none of its words.",
   ];
   return {
     verdict: missing.length > 0 ? "not_found" : isAllThere && !doubt ? "found" : "to_judge",
     missing: [...new Set(missing)],
-    passages: exhibits.map((exhibit) => passageOf(exhibit, urls.get(exhibit.subject))),
+    passages: exhibits.map((exhibit) => {
+      const { snapshot, locate } = exhibit.subject.source;
+      const { title, published, document_id } = snapshot;
+      return {
+        text: textOf(exhibit, literals),
+        ...locate(exhibit.statement),
+        url: urls.get(exhibit.subject),
+        title,
+        published,
+        document_id,
+      };
+    }),
     notes: [...new Set(notes.filter((note) => typeof note === "string"))],
   };
 }

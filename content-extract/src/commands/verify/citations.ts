@@ -64,7 +64,9 @@ function onlyNames(words: string, before: string, after: string): boolean {
   const isTrailing =
     /^\s*[.。]?\s*$|^[.。]/.test(after) && /^[[《]?\p{Lu}/u.test(words) && !STOP_WORDS.has(lastWord.toLowerCase());
   if (isTrailing && /\d/.test(before)) return true;
-  return /(?:^|[.!?。！？"”:：—|]\s*)$/.test(before.slice(-4)) && /^\s*(?:$|[.。,，、;|[\ufdd2]|\p{Lu}\p{Ll})/u.test(after);
+  return (
+    /(?:^|[.!?。！？"”:：—|]\s*)$/.test(before.slice(-4)) && /^\s*(?:$|[.。,，、;|[\ufdd2]|\p{Lu}\p{Ll})/u.test(after)
+  );
 }
 
 /** A link, a bare address (with no words) or code (with no target). */
@@ -79,7 +81,9 @@ function withAtoms(written: string): { plain: string; atoms: Atom[] } {
   const atom = (words: string, target?: string): string => `\ufdd2${atoms.push({ words, target }) - 1}\ufdd3`;
   const linked = replaceLinks(written.replace(/[\ufdd2\ufdd3]/g, ""), ({ label, target, isImage }) =>
     isImage ? "" : target.startsWith("#") ? label : atom(plainText(label), target),
-  ).replace(/<a [^<>]{0,200}?href="([^"]{1,2000})"[^<>]{0,200}>([^<]{0,500})<\/a>/gi, (_, url, words) => atom(words, url));
+  ).replace(/<a [^<>]{0,200}?href="([^"]{1,2000})"[^<>]{0,200}>([^<]{0,500})<\/a>/gi, (_, url, words) =>
+    atom(words, url),
+  );
   let [coded, from] = ["", 0];
   for (const { start, end } of inlinesOf(linked).code) {
     coded += linked.slice(from, start) + atom(`\`${codeIn(linked.slice(start, end))}\``);
@@ -89,13 +93,23 @@ function withAtoms(written: string): { plain: string; atoms: Atom[] } {
   const rest = (coded + linked.slice(from)).replace(/\^\[([^[\]]{0,200}https?:[^[\]]{1,2000})\]/g, " ($1)");
   const plain = rest.replace(/(<?)(https?:\/\/[^\s\ufdd2]+)/gi, function bare(all, angle: string, run: string): string {
     const url = urlAt(run, 0, angle !== "");
-    return URL.canParse(url) ? atom("", url) + run.slice(url.length).replace(/^>/, "").replace(/(<?)(https?:\/\/.+)/i, bare) : all;
+    return URL.canParse(url)
+      ? atom("", url) +
+          run
+            .slice(url.length)
+            .replace(/^>/, "")
+            .replace(/(<?)(https?:\/\/.+)/i, bare)
+      : all;
   });
   return { plain: plainText(plain), atoms };
 }
 
 /** `as` a row's name, a link keeps its words. In a quotation, a number in brackets is the source's own. */
-export function readCitations(written: string, { targets, works, isRead }: Citable, as?: "name" | "quotation"): CitedText {
+export function readCitations(
+  written: string,
+  { targets, works, isRead }: Citable,
+  as?: "name" | "quotation",
+): CitedText {
   const { plain, atoms } = withAtoms(written);
   const quotations = quotationsIn(plain);
   const citations: Citation[] = [];
@@ -156,7 +170,12 @@ export function readCitations(written: string, { targets, works, isRead }: Citab
       const lead = recent.replace(/.*(?:[;；]|\d\d\d\d)/, "");
       const work = works.get(year)?.find(({ author }) => lead.includes(author));
       const credit = work && lead.slice(lead.indexOf(work.author)) + year;
-      if (work) citations.push({ at: length, targets: work.targets.length > 0 ? work.targets : [`[${work.author} ${year}]`], credit });
+      if (work)
+        citations.push({
+          at: length,
+          targets: work.targets.length > 0 ? work.targets : [`[${work.author} ${year}]`],
+          credit,
+        });
       add(year);
     } else if (named && !label && /^[/~]/.test(named) && isRead(named)) {
       mark([named]);

@@ -1,5 +1,4 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
-import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { type TextLine, textLinesOf } from "../../../../shared/markdown/lines.ts";
 import { printable } from "../../../../shared/output/markdown.ts";
 import { countUpTo } from "../../../../shared/text/outline.ts";

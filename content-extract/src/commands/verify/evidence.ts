@@ -1,4 +1,4 @@
-import type { Span } from "../../../../shared/text/blocks.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import type { Statement } from "./statements.ts";
 import { type Subject, sum } from "./subject.ts";
 
@@ -9,14 +9,25 @@ export interface Exhibit {
 }
 
 const E = (name: string, value: number): number => (globalThis as any).T?.[name] ?? value;
-export const EVIDENCE = { get characters() { return E("CH", 680); }, get statements() { return E("MS", 5); } };
+export const EVIDENCE = {
+  get characters() {
+    return E("CH", 680);
+  },
+  get statements() {
+    return E("MS", 5);
+  },
+};
 /** What a word counts once it has been shown, and what a statement gains beside one that is shown. */
 
 /**
  * The few statements that together cover most of a claim. `first` are those on which its verdict rests; then comes the
  * best at each cited place; then, in turn, whichever adds most.
  */
-export function evidenceFor(subjects: readonly Subject[], first: readonly Exhibit[], cited: ReadonlyMap<Subject, Span>): Exhibit[] {
+export function evidenceFor(
+  subjects: readonly Subject[],
+  first: readonly Exhibit[],
+  cited: ReadonlyMap<Subject, Span>,
+): Exhibit[] {
   const chosen: Exhibit[] = [];
   const shown = new Map<string, number>();
   let room = EVIDENCE.characters;
@@ -33,7 +44,9 @@ export function evidenceFor(subjects: readonly Subject[], first: readonly Exhibi
       const sureness = holders.get(statement) ?? 0;
       return weight * Math.max(E("REP", 0.25) * sureness, sureness - (shown.get(word) ?? 0));
     });
-    const isBeside = chosen.some((one) => one.subject === subject && Math.abs(one.statement.index - statement.index) === 1);
+    const isBeside = chosen.some(
+      (one) => one.subject === subject && Math.abs(one.statement.index - statement.index) === 1,
+    );
     return statement.kind === "heading" ? sum(own) * E("HD", 1) : sum(own) + (isBeside ? E("BES", 0.05) : 0);
   };
   const bestOf = (exhibits: readonly Exhibit[]): Exhibit | undefined => {
@@ -51,7 +64,11 @@ export function evidenceFor(subjects: readonly Subject[], first: readonly Exhibi
     const beside = chosen.flatMap(({ subject, statement: { index } }) =>
       exhibitsOf(subject, subject.source.statements.slice(Math.max(0, index - 1), index + 2)),
     );
-    const next = bestOf([...nearest, ...beside].filter((one) => !isChosen(one) && (chosen.length === 0 || one.statement.text.length <= room)));
+    const next = bestOf(
+      [...nearest, ...beside].filter(
+        (one) => !isChosen(one) && (chosen.length === 0 || one.statement.text.length <= room),
+      ),
+    );
     if (!next) break;
     take(next);
   }

@@ -1,4 +1,4 @@
-import { agrees, isLike, isShare, roundsTo, valueOf } from "./agreement.ts";
+import { agrees, isLike, isShare, roundsTo, amountOf } from "./agreement.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 import type { Literals } from "./literals.ts";
 import type { Mention } from "./mentions.ts";
@@ -14,35 +14,48 @@ interface Excuse {
 const MOST_OPERANDS = 6;
 const RATIO = /\b(?:per|times|average|each|fold)\b|\d[x×/]|[倍每均]/i;
 const RELATIVE_YEAR = /\b(?:next|last|previous|coming) (?:year|spring|summer|autumn|fall|winter)|[去明上]年/i;
-const RELATIVE_DAY = /\b(?:yesterday|tomorrow|last night|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|[昨明][日天晚]|周[一二三四五六日]/i;
+const RELATIVE_DAY =
+  /\b(?:yesterday|tomorrow|last night|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|[昨明][日天晚]|周[一二三四五六日]/i;
 
 /** A page says "on Friday" and "next year", and its reader writes the dates. */
-function ownDate({ figure, written }: Mention, { snapshot }: IndexedSource, stated: readonly Stated[]): Excuse | undefined {
+function ownDate(
+  { figure, written }: Mention,
+  { snapshot }: IndexedSource,
+  stated: readonly Stated[],
+): Excuse | undefined {
   const { published, modified, title, source_url, markdown } = snapshot;
   const date = [published, modified].map((day) => day?.slice(0, 10)).join(" ");
   const dates = figuresIn([date, title, source_url.replace(/^\w+:\/\/[^/]*/, "")].join("\n"));
   const [relative, reach] = figure.kind === "year" ? [RELATIVE_YEAR, 1] : [RELATIVE_DAY, 6];
   const isNear = (own: Figure): boolean =>
-    own.kind === figure.kind && Math.abs(valueOf(own) - valueOf(figure)) <= reach && relative.test(markdown);
+    own.kind === figure.kind && Math.abs(amountOf(own) - amountOf(figure)) <= reach && relative.test(markdown);
   if (!dates.some((own) => agrees(figure, own) || isNear(own))) return undefined;
   const note = `${written} may come from the source's own ${published ? `date, ${published.slice(0, 10)}` : "title or address"}.`;
   return { note, statements: stated.slice(0, 1).map(({ statement }) => statement) };
 }
 
 function workingsOf({ figure, clause }: Mention, a: Figure, b: Figure): [name: string, value: number][] {
-  const [x, y] = [valueOf(a), valueOf(b)];
-  if (a.kind === "year" && b.kind === "year") return figure.unit?.dimension === "time" || !figure.unit ? [["difference", x - y]] : [];
+  const [x, y] = [amountOf(a), amountOf(b)];
+  if (a.kind === "year" && b.kind === "year")
+    return figure.unit?.dimension === "time" || !figure.unit ? [["difference", x - y]] : [];
   if (a.kind !== "measure" || b.kind !== "measure") return [];
   const workings: [string, number][] = [];
   if (isLike(a, b) && isLike(figure, a)) workings.push(["sum", x + y], ["difference", x - y]);
-  if (isLike(a, b) && isShare(figure) && !isShare(a)) workings.push(["change", Math.abs(100 * (x / y - 1))], ["share", (100 * x) / y]);
+  if (isLike(a, b) && isShare(figure) && !isShare(a))
+    workings.push(["change", Math.abs(100 * (x / y - 1))], ["share", (100 * x) / y]);
   if (RATIO.test(clause)) workings.push(["ratio", x / y]);
   return workings;
 }
 
 /** From two figures of one sentence, row or column, or two that the claim itself gives. */
-function workedOut(claimed: Mention, { figures }: Literals, source: IndexedSource, stated: readonly Stated[]): Excuse | undefined {
-  const isGiven = (one: Stated): boolean => figures.some(({ figure }) => agrees(figure, one.figure, source.scalesOf(one.statement)));
+function workedOut(
+  claimed: Mention,
+  { figures }: Literals,
+  source: IndexedSource,
+  stated: readonly Stated[],
+): Excuse | undefined {
+  const isGiven = (one: Stated): boolean =>
+    figures.some(({ figure }) => agrees(figure, one.figure, source.scalesOf(one.statement)));
   const usable = stated.filter(({ figure, fit }) => !figure.isIncidental && fit > 0);
   const operands = usable.slice(0, MOST_OPERANDS);
   for (const a of operands) {
@@ -51,7 +64,9 @@ function workedOut(claimed: Mention, { figures }: Literals, source: IndexedSourc
       if (a === b || !(a.statement === b.statement || isColumn || isGiven(a) || isGiven(b))) continue;
       const scales = [1, ...source.scalesOf(a.statement)];
       const [name] =
-        workingsOf(claimed, a.figure, b.figure).find(([, value]) => scales.some((scale) => roundsTo(claimed.figure, value * scale))) ?? [];
+        workingsOf(claimed, a.figure, b.figure).find(([, value]) =>
+          scales.some((scale) => roundsTo(claimed.figure, value * scale)),
+        ) ?? [];
       if (!name) continue;
       const note = `${claimed.written} is not there. It may be worked out: the ${name} of ${a.written} and ${b.written}.`;
       return { note, statements: [a.statement, b.statement] };
@@ -61,13 +76,22 @@ function workedOut(claimed: Mention, { figures }: Literals, source: IndexedSourc
 }
 
 /** Why a writer may be right to give a figure that the source lacks. `stated` are the source's figures, the best fit first. */
-export function excuseFor(claimed: Mention, literals: Literals, source: IndexedSource, stated: readonly Stated[], rival?: Stated): Excuse | undefined {
+export function excuseFor(
+  claimed: Mention,
+  literals: Literals,
+  source: IndexedSource,
+  stated: readonly Stated[],
+  rival?: Stated,
+): Excuse | undefined {
   const { figure, written } = claimed;
   if (figure.kind === "name") {
     const isOtherVersion = figure.digits.includes(".") && rival?.neighbours[0] === claimed.neighbours[0];
-    return rival && isOtherVersion ? undefined : { note: `${written} is not there. It is part of a name.`, statements: [] };
+    return rival && isOtherVersion
+      ? undefined
+      : { note: `${written} is not there. It is part of a name.`, statements: [] };
   }
   if (figure.kind !== "measure") return ownDate(claimed, source, stated);
-  if (figure.isIncidental && !rival) return { note: `"${written}" is not there. It may be the writer's own count.`, statements: [] };
+  if (figure.isIncidental && !rival)
+    return { note: `"${written}" is not there. It may be the writer's own count.`, statements: [] };
   return workedOut(claimed, literals, source, stated);
 }

@@ -64,7 +64,10 @@ function kindOf(written: string, before: string, after: string): Figure["kind"] 
     if (/^\s?日/.test(after) || /(?:\b\d{4}[-/]\d\d?[-/]|\d\s?月\s?)$/.test(before)) return "day";
     if (MONTH_BEFORE.test(before) || MONTH_AFTER.test(after)) return "day";
   }
-  const isName = /\..*\./.test(written) || /^(?:\s?号|[A-Z](?![a-z])|-[A-Z])/.test(after) || (NAME_BEFORE.test(before) && !written.includes(","));
+  const isName =
+    /\..*\./.test(written) ||
+    /^(?:\s?号|[A-Z](?![a-z])|-[A-Z])/.test(after) ||
+    (NAME_BEFORE.test(before) && !written.includes(","));
   return isName ? "name" : "measure";
 }
 

@@ -13,7 +13,8 @@ export interface Literals {
 }
 
 /** The writer's pointer into the source, or own numbering, is not something that the source says. */
-const POINTER = /\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?: ?[–-] ?\d+)?|第\s?\d+\s?页|\[\d+\]|(?<![\w$])[(（]\d[)）]|(?<=^|[:：;；] ?)\d[.)）、](?!\d)/gi;
+const POINTER =
+  /\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?: ?[–-] ?\d+)?|第\s?\d+\s?页|\[\d+\]|(?<![\w$])[(（]\d[)）]|(?<=^|[:：;；] ?)\d[.)）、](?!\d)/gi;
 /** A page seldom names itself. */
 const ATTRIBUTION = /\baccording to [^,\d]{0,50}(?:,|\.?$)/i;
 /** These seldom count anything. */
@@ -47,7 +48,10 @@ export function literalsOf({ text: written, row, credits = [] }: Claim): Literal
   const mentions = row && cells ? mentionsInRow(cells, row.columns) : mentionsIn(unquoted(text));
   const figures = mentions.filter(({ figure, written }) => !(figure.isIncidental && TURN_OF_PHRASE.test(written)));
   const measures = figures.filter(({ figure }) => figure.kind === "measure" && !figure.isIncidental);
-  const words = measures.reduce((rest, { written }) => rest.replace(written, " "), inEnglishWay(text).replace(POINTER, " ").replace(ATTRIBUTION, ""));
+  const words = measures.reduce(
+    (rest, { written }) => rest.replace(written, " "),
+    inEnglishWay(text).replace(POINTER, " ").replace(ATTRIBUTION, ""),
+  );
   const columns = row?.columns.filter((_, at) => figures.some(({ column }) => column === at)) ?? [];
   return {
     quotations: quotationsIn(text).map(({ start, end }) => text.slice(start + 1, end - 1).trim()),
@@ -57,9 +61,9 @@ export function literalsOf({ text: written, row, credits = [] }: Claim): Literal
 }
 
 /** Whether it has something that could pass a sentence, or that ought to be cited. A name such as GPT-4 is not that. */
-export function isCheckable({ quotations, figures }: Literals): boolean {
+export function isCheckable({ quotations, figures }: Literals, { withVersions = true } = {}): boolean {
   return (
     !quotations.every(isTerm) ||
-    figures.some(({ figure }) => (figure.kind !== "name" || figure.digits.includes(".")) && !figure.isIncidental)
+    figures.some(({ figure }) => (figure.kind !== "name" || (withVersions && figure.digits.includes("."))) && !figure.isIncidental)
   );
 }

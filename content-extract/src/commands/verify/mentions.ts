@@ -21,7 +21,8 @@ const isCount = ({ kind, isIncidental }: Figure): boolean => kind === "measure" 
 /** A figure's clause runs to where that of another figure begins. Words that could be either's go to both. */
 export function mentionsIn(text: string): Mention[] {
   const figures = figuresIn(text);
-  const ends = figures.length < 2 || IN_ORDER.test(text) ? [] : [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
+  const ends =
+    figures.length < 2 || IN_ORDER.test(text) ? [] : [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
   return figures.map((figure) => {
     const { start, end, kind } = figure;
     const peers = figures.filter((other) => isCount(other) || (other.kind === kind && kind !== "measure"));

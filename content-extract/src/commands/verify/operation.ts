@@ -12,8 +12,8 @@ import { type CheckedClaim, Verification } from "./output.ts";
 import { renderVerification } from "./render.ts";
 
 export const MOST_DRAFT_BYTES = 500_000;
-/** The weight of each text of a claim. It shrinks to the least before any claim is left for `next`. */
-const TEXT_WEIGHT = { squeezed: 20, least: 160, most: 1500 };
+/** Of each text of a claim. It shrinks only where a single claim would not fit. */
+const TEXT_WEIGHT = { least: 20, squeezed: 160, most: 1500 };
 
 const Input = z.strictObject({
   file: flag(z.optional(z.string().check(z.maxLength(4096))), "The draft, in Markdown, or - for stdin", {
@@ -23,8 +23,8 @@ const Input = z.strictObject({
     z.optional(z.string().check(z.maxLength(MOST_DRAFT_BYTES))),
     "The draft itself: Markdown with its citations",
   ),
-  force: flag(z.optional(z.boolean()), "Fetch the sources again instead of using what was read"),
-  timeout: flag(z._default(z.number().check(z.gt(0), z.lte(3600)), 60), "Seconds for reading the sources"),
+  force: flag(z.optional(z.boolean()), "Fetch the sources again, even fresh ones"),
+  timeout: flag(z._default(z.number().check(z.gt(0), z.lte(3600)), 60), "Seconds for the whole check"),
   check_id: flag(z.optional(z.string().check(z.maxLength(64))), "From `next`: the rest of an earlier check", {
     value: "ID",
   }),
@@ -32,28 +32,41 @@ const Input = z.strictObject({
 });
 type Input = z.output<typeof Input>;
 
+/** Version 1 had at most one passage a claim. */
+function withPassages(stored: unknown): unknown {
+  const old = z.looseObject({ claims: z.array(z.looseObject({})) }).safeParse(stored).data;
+  return (
+    old && { ...old, claims: old.claims.map((claim) => ({ ...claim, passages: claim.passage ? [claim.passage] : [] })) }
+  );
+}
+
 const checks = definePager({
   name: "verifications",
   schema: Verification,
+  version: 2,
+  migrations: { 1: withPassages },
   noun: "check",
   again: "Run verify on the draft again.",
   resumeAt: (id, offset) => ["verify", "--check-id", id, "--offset", `${offset}`],
 });
 
 function shortened(claim: CheckedClaim, weight: number): CheckedClaim {
-  const { text, urls, missing, passage, failure } = claim;
-  const isSqueezed = weight < TEXT_WEIGHT.least;
+  const { text, urls, missing, notes, failure } = claim;
   const cut = (words: string): string => clip(words, weight);
+  const passages = claim.passages
+    .slice(0, weight < TEXT_WEIGHT.most ? Math.floor(weight / TEXT_WEIGHT.squeezed) : undefined)
+    .map((passage) => ({ ...passage, text: cut(passage.text) }));
   return {
     ...claim,
     text: cut(text),
     missing: missing.map(cut),
-    notes: claim.notes?.map(cut),
-    passage: passage && { ...passage, text: clip(passage.text, weight * 1.5) },
-    ...(isSqueezed && {
+    notes: notes?.map(cut),
+    passage: passages[0],
+    passages,
+    ...(weight < TEXT_WEIGHT.squeezed && {
       urls: urls.slice(0, 1).map(cut),
       missing: missing.slice(0, 2).map(cut),
-      passage: undefined,
+      notes: notes?.slice(-2).map(cut),
       failure: failure && { ...failure, message: cut(failure.message), hint: cut(failure.hint) },
     }),
   };
@@ -75,8 +88,9 @@ function partOf(whole: Verification, offset: number, view: View<Verification>, o
     view,
     {
       claims: [Math.min(1, rest.length), rest.length],
-      weight: [TEXT_WEIGHT.squeezed, TEXT_WEIGHT.most, TEXT_WEIGHT.least],
-      uncited: [0, whole.uncited.length],
+      // Only the first part lists these, so room is kept for them.
+      uncited: [0, whole.uncited.length, whole.uncited.length],
+      weight: [TEXT_WEIGHT.least, TEXT_WEIGHT.most, TEXT_WEIGHT.most],
     },
     (amount) => show(amount("claims"), amount("weight"), amount("uncited")),
   );
@@ -95,7 +109,7 @@ async function draftOf(ctx: Context, { file, text }: Input): Promise<string> {
 
 export const verify = defineOperation({
   name: "verify",
-  summary: "Check every quotation and figure of a draft against the source that it cites",
+  summary: "Bring the evidence for each cited sentence of a draft, and check its quotations and figures",
   effect: "read",
   input: Input,
   positionals: ["file"],

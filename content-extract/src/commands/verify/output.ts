@@ -27,7 +27,7 @@ export const CheckedClaim = z.object({
   /** What together covers most of the claim, beginning with what the verdict rests on. */
   passages: z.array(Evidence),
   notes: z.optional(z.array(z.string())),
-  /** Why a source could not be read. */
+  /** Why a source could not be read, or the claim not checked. */
   failure: z.optional(FailureInfo),
 });
 export type CheckedClaim = z.infer<typeof CheckedClaim>;
@@ -49,7 +49,7 @@ export const Verification = z.object({
   notes: z.array(z.string()),
   failure: z.optional(FailureInfo),
   claims: z.array(CheckedClaim),
-  /** The first of the uncited sentences. */
-  uncited: z.array(z.object({ text: z.string(), line: z.number() })),
+  /** The first of the uncited sentences. `passage` is where a document that was read earlier has the same figures. */
+  uncited: z.array(z.object({ text: z.string(), line: z.number(), passage: z.optional(Evidence) })),
 });
 export type Verification = z.infer<typeof Verification>;

@@ -1,26 +1,57 @@
 import { inline, lines, paragraphs, quoted, renderFailure } from "../../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../../shared/output/view.ts";
 import { placeOf } from "../../../../shared/passages/passage.ts";
-import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
+import { type CheckedClaim, type Evidence, VERDICTS, type Verification } from "./output.ts";
 
 const TITLES: Readonly<Record<CheckedClaim["verdict"], string>> = {
-  not_found: "Not found: mend these",
+  not_found: "Not found: the source lacks a figure or quotation, or has another",
   unreadable: "Unreadable: not checked",
-  to_judge: "To judge: read the passage",
-  found: "Found: the quotations and figures are in the source, which does not make a claim true",
+  to_judge: "To judge",
+  found: "Found: the figures and quotations are there, which does not prove the rest",
 };
-const FOUND_WEIGHT = 110;
+/** The writer has the draft, and needs only to know the sentence again. */
+const CLAIM_WEIGHT = 240;
 
-function renderClaim({ text, line, urls, verdict, missing, passage, notes = [], failure }: CheckedClaim): string {
-  if (verdict === "found")
-    return [`- Line ${line}: ${inline(text, FOUND_WEIGHT)}`, ...notes.map((note) => `(${inline(note)})`)].join(" ");
+/** Gives a printer of evidence. It numbers each passage, and prints no passage, title or date twice. */
+function evidencePrinter(): (passages: readonly Evidence[]) => string {
+  const [labels, introduced] = [new Map<string, string>(), new Set<string | undefined>()];
+  const keyOf = ({ document_id, offset, text }: Evidence): string => `${document_id} ${offset} ${text}`;
+  const sectionOf = ({ url, path, page, seconds }: Evidence): string => JSON.stringify([url, path, page, seconds]);
+  return (passages) => {
+    const earlier = passages.flatMap((passage) => labels.get(keyOf(passage)) ?? []);
+    const fresh = passages.filter((passage) => !labels.has(keyOf(passage)));
+    const printed = [...new Set(fresh.map(sectionOf))].flatMap((section) => {
+      const own = fresh.filter((passage) => sectionOf(passage) === section).sort((a, b) => a.offset - b.offset);
+      return own.flatMap((passage, at) => {
+        const { url = "", link, title = "", published, text, warning } = passage;
+        const about = introduced.has(url) ? [] : [title && `"${inline(title, CLAIM_WEIGHT)}"`, published?.slice(0, 10)];
+        const address = link?.startsWith("http") ? link : url;
+        const source = [address, ...about, placeOf({ ...passage, link: undefined }, title)].filter(Boolean).join(" · ");
+        const [header, row] = text.split("\n");
+        const label = `E${labels.size + 1}`;
+        labels.set(keyOf(passage), label);
+        introduced.add(url);
+        return lines(
+          at === 0 && `  Source: ${inline(source)}`,
+          warning !== own[at - 1]?.warning && warning && `  ${inline(warning)}`,
+          quoted(row && own[at - 1]?.text.startsWith(`${header}\n`) ? row : text, `  ${label} `),
+        );
+      });
+    });
+    return lines(earlier.length > 0 && `  See ${earlier.join(", ")} above.`, ...printed);
+  };
+}
+
+function renderClaim(
+  { text, line, urls, missing, passages, notes = [], failure }: CheckedClaim,
+  evidence: string,
+): string {
   return lines(
-    `- Line ${line}: ${inline(text)}`,
+    `- Line ${line}: ${inline(text, CLAIM_WEIGHT)}`,
     missing.length > 0 && `  Missing: ${missing.map((literal) => `"${inline(literal)}"`).join(", ")}`,
     failure && `  Cause (${failure.kind}): ${inline(failure.message)}. ${inline(failure.hint)}`,
     ...notes.map((note) => `  Note: ${inline(note)}`),
-    `  Source: ${inline(passage?.url ?? urls.join(" "))}${passage ? ` · ${placeOf(passage)}` : ""}`,
-    passage && quoted(passage.text, "  "),
+    passages.length > 0 ? evidence : `  Source: ${inline(urls.join(" "))}`,
   );
 }
 
@@ -32,20 +63,29 @@ export function renderVerification(
   const tally = VERDICTS.filter((verdict) => counts[verdict] > 0).map(
     (verdict) => `${counts[verdict]} ${verdict.replace("_", " ")}`,
   );
+  const print = evidencePrinter();
   const sections = VERDICTS.map((verdict) => {
-    const rows = claims.filter((claim) => claim.verdict === verdict).map(renderClaim);
+    const rows = claims
+      .filter((claim) => claim.verdict === verdict)
+      .map((claim) => renderClaim(claim, print(claim.passages)));
     return rows.length > 0 && lines(`## ${TITLES[verdict]}`, ...rows);
   });
   return paragraphs(
     lines(
       failure && renderFailure(failure),
-      total > 0 && `Cited sentences: ${total} (${tally.join(", ")})`,
+      total > 0 &&
+        `Cited sentences: ${total} (${tally.join(", ")}). Words were matched, not meanings: read the evidence.`,
       counts.uncited > 0 && `With a figure or quotation and no citation: ${counts.uncited}`,
       ...notes.map((note) => `Note: ${inline(note)}`),
       omitted !== undefined && `${omitted} did not fit${next ? `: ${spell(next)}` : ""}`,
     ),
-    ...sections.slice(0, -1),
-    uncited.length > 0 && lines("## Uncited", ...uncited.map(({ text, line }) => `- Line ${line}: ${inline(text)}`)),
-    sections.at(-1),
+    ...sections,
+    uncited.length > 0 &&
+      lines(
+        "## Uncited",
+        ...uncited.map(({ text, line, passage }) =>
+          lines(`- Line ${line}: ${inline(text)}`, passage && `  A document read earlier has it:\n${print([passage])}`),
+        ),
+      ),
   );
 }

@@ -6,7 +6,7 @@ import { agrees, isLike, isShare, mayRoundTo } from "./agreement.ts";
 import { excuseFor } from "./excuses.ts";
 import { isTerm, isTitle, type Literals } from "./literals.ts";
 import type { Mention } from "./mentions.ts";
-import type { Statement } from "./statements.ts";
+import { STEP, type Statement } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
 
 /** From the best for a claim to the worst. `open` is neither plainly there nor plainly not, for the reason in `note`. */
@@ -32,9 +32,34 @@ export interface Stated extends Mention {
 
 const E = (name: string, value: number): number => (globalThis as any).T?.[name] ?? value;
 /** What a word of the claim counts outside the figure's own clause: in the claim, and in the source. */
-const CREDIT = { get aside() { return E("ASIDE", 0.35); }, get statement() { return E("STMT", 0.6); }, get setting() { return E("SETT", 0.5); }, get neighbour() { return E("NB", 0.08); } };
+const CREDIT = {
+  get aside() {
+    return E("ASIDE", 0.35);
+  },
+  get statement() {
+    return E("STMT", 0.6);
+  },
+  get setting() {
+    return E("SETT", 0.5);
+  },
+  get neighbour() {
+    return E("NB", 0.08);
+  },
+};
 /** The fit from which a place plainly speaks of a figure, and by how much it must beat a place that has the figure. */
-const PLAIN = { get fit() { return E("PLAIN", 0.6); }, get lead() { return E("LEAD", 0.15); } };
+const PLAIN = {
+  leadInTable: 0.05,
+  get fit() {
+    return E("PLAIN", 0.65);
+  },
+  get lead() {
+    return E("LEAD", 0.15);
+  },
+};
+const RISE =
+  /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|up\b(?! to)|climb|jump|profit)|增长|增加|上升|上涨|提高|盈利/i;
+const FALL = /\b(?:decreas|declin|f[ae]ll|drop|down\b|shr[aiu]nk|loss)|下降|减少|下跌|下滑|降低|亏损/i;
+const FAIR_FIT = 0.4;
 const MOST_PLACES = 100;
 /** Room for what an ellipsis leaves out, and for links. */
 const QUOTATION_REACH = 2500;
@@ -52,7 +77,9 @@ export function sightQuotation(written: string, { source, nearest }: Subject): S
     const matches = findQuote(source.snapshot.markdown.slice(from, place.end + reach), quotation);
     const match = matches.find(({ end }) => from + end > place.start) ?? matches[0];
     if (!match) continue;
-    return { outcome: "there", statements: source.within({ start: from + match.start, end: from + match.end }) };
+    const statements = source.within({ start: from + match.start, end: from + match.end });
+    if (statements.length <= 2 || !/…|\. ?\. ?\./.test(quotation)) return { outcome: "there", statements };
+    return { outcome: "open", statements: statements.toSpliced(1, statements.length - 2), note: "The quotation skips whole sentences." };
   }
   const statements = own.slice(0, 1);
   if (findQuote(source.snapshot.title ?? "", quotation).length > 0) return { outcome: "there", statements: [] };
@@ -63,7 +90,10 @@ export function sightQuotation(written: string, { source, nearest }: Subject): S
     : { outcome: "open", statements, note: "The quotation is not in the source's language. It may be a translation." };
 }
 
-function fitter(claimed: Mention, { source, concepts, surenessIn }: Subject): (statement: Statement, mention: Mention) => Stated {
+function fitter(
+  claimed: Mention,
+  { source, concepts, surenessIn }: Subject,
+): (statement: Statement, mention: Mention) => Stated {
   const [inClause, inFigure] = [surenessIn(claimed.clause), surenessIn(claimed.written)];
   const weights = concepts.map(({ weight }, at) =>
     inFigure[at] === 1 ? 0 : weight * (inClause[at] === 1 ? 1 : CREDIT.aside),
@@ -85,7 +115,40 @@ function fitter(claimed: Mention, { source, concepts, surenessIn }: Subject): (s
 const leadOf = (rival: Stated, own: Stated): number =>
   sum(rival.credits.map((credit, at) => credit - (own.credits[at] ?? 0)).map((gap) => (gap < 0 ? 2 * gap : gap)));
 
-export async function sightFigure(ctx: Context, claimed: Mention, literals: Literals, subject: Subject): Promise<Sighting> {
+const isOneTable = ({ statement: a }: Stated, { statement: b }: Stated): boolean => !!a.header && a.header === b.header;
+
+/**
+ * Whether the source has the claimed figure only of something else. Across a long text a better fit is often chance, so
+ * the rival must stand beside it, or it must fit badly. One that the claim gives too counts if the two changed places.
+ */
+function displaces(rival: Stated, own: Stated, isGiven: boolean): boolean {
+  const isBeside = rival.statement === own.statement;
+  if (isGiven && !isBeside) return false;
+  if (isOneTable(rival, own)) return leadOf(rival, own) >= PLAIN.leadInTable;
+  return (isBeside || own.fit < FAIR_FIT) && leadOf(rival, own) >= PLAIN.lead;
+}
+
+function ties(rival: Stated, own: Stated): boolean {
+  const isBeside = rival.statement === own.statement && rival.figure.kind === "measure";
+  return rival.fit >= FAIR_FIT && (isBeside ? rival.fit >= own.fit - E("TB", 0.05) : leadOf(rival, own) > 0.01);
+}
+
+/** What sets two figures of the same value apart. */
+function differenceOf(ours: Mention, theirs: Mention): string | undefined {
+  if (ours.figure.isShortened !== theirs.figure.isShortened) return "The source writes that span of years another way.";
+  const [said = 0, stated = 0] = [ours, theirs].map(({ figure, clause }) =>
+    figure.isNegative ? -1 : Number(RISE.test(clause)) - Number(FALL.test(clause)),
+  );
+  const isTurned = said * stated < 0 || (ours.figure.isNegative !== theirs.figure.isNegative && said !== stated);
+  return isTurned && ours.figure.kind === "measure" ? `${ours.written} is there, but its sign or direction differs.` : undefined;
+}
+
+export async function sightFigure(
+  ctx: Context,
+  claimed: Mention,
+  literals: Literals,
+  subject: Subject,
+): Promise<Sighting> {
   const { source, nearest } = subject;
   const { figure, written } = claimed;
   const isSame = (own: Mention, statement: Statement, other: Mention): boolean =>
@@ -93,9 +156,10 @@ export async function sightFigure(ctx: Context, claimed: Mention, literals: Lite
     // A bare number in prose is no percentage, though one in a table may be.
     (statement.kind === "table" || isShare(own.figure) === isShare(other.figure) || !own.figure.unit);
   const [places, mayAgree, fitOf] = [new Set(nearest), mayRoundTo(figure), fitter(claimed, subject)];
-  for (const statement of source.statements) {
-    if (places.size >= MOST_PLACES || !statement.mantissas.some(mayAgree)) continue;
-    await breathe(ctx);
+  const possible = source.statements.filter(({ mantissas }) => mantissas.some(mayAgree));
+  for (const [at, statement] of possible.entries()) {
+    if (places.size >= MOST_PLACES) break;
+    if (at % STEP === 0) await breathe(ctx);
     if (source.mentionsOf(statement).some((one) => isSame(claimed, statement, one))) places.add(statement);
   }
   const stated = [...places]
@@ -104,20 +168,12 @@ export async function sightFigure(ctx: Context, claimed: Mention, literals: Lite
   const own = stated.find((one) => isSame(claimed, one.statement, one));
   const isGiven = (one: Stated): boolean => literals.figures.some((other) => isSame(other, one.statement, one));
   const others = stated.filter((one) => isLike(figure, one.figure) && !isSame(claimed, one.statement, one));
-  // A figure that the claim gives too is accounted for, unless the two may have changed places.
-  const rival = others.find((one) =>
-    own ? leadOf(one, own) >= PLAIN.lead && (one.statement === own.statement || !isGiven(one)) : !isGiven(one),
-  );
-  const instead = rival && rival.fit >= PLAIN.fit ? rival : undefined;
+  const instead = others.find((one) => one.fit >= PLAIN.fit && (own ? displaces(one, own, isGiven(one)) : !isGiven(one)));
   if (own && !instead) {
-    const tied = rival ?? others.find((one) => leadOf(one, own) >= E("TIE", 0.01) && !isGiven(one));
-    const statements = [own.statement];
-    if (tied && tied.fit >= E("TF", 0.4))
-      return { outcome: "open", statements: [...statements, tied.statement], note: `The source has ${written}, and also ${tied.written} among such words.` };
-    if (figure.isShortened !== own.figure.isShortened)
-      return { outcome: "open", statements, note: "The source writes that span of years another way." };
-    if (own.fit < E("OWN", 0)) return { outcome: "open", statements, note: `The source has ${written}, among other words.` };
-    return { outcome: "there", statements, clause: own.clause, fit: own.fit };
+    const tied = others.find((one) => !isGiven(one) && ties(one, own));
+    const note = tied ? `The source has ${written}, and also ${tied.written} among such words.` : differenceOf(claimed, own);
+    const statements = tied ? [own.statement, tied.statement] : [own.statement];
+    return { outcome: note ? "open" : "there", statements, clause: own.clause, fit: own.fit, note };
   }
   const excuse = own && figure.kind === "measure" ? undefined : excuseFor(claimed, literals, source, stated, instead);
   if (excuse) return { outcome: "open", ...excuse };

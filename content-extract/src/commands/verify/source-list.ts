@@ -32,7 +32,8 @@ function targetsIn(entry: string, words: string): string[] {
   return urls.length > 0 ? [...new Set(urls)] : linked.concat(PATH.exec(words)?.[1] ?? []).slice(0, 1);
 }
 
-const numberOf = ({ marks, text, cells }: TextLine): string | undefined => NUMBERED.exec(cells?.[0] ?? marks + text)?.[1];
+const numberOf = ({ marks, text, cells }: TextLine): string | undefined =>
+  NUMBERED.exec(cells?.[0] ?? marks + text)?.[1];
 
 /** A numbered list with no heading is a list of sources if it ends the draft, and the text cites by number. */
 function startOfClosingList(lines: readonly TextLine[]): number {
@@ -54,7 +55,8 @@ export function splitSourceList(lines: readonly TextLine[]): SourceList & { body
       return !inList;
     }
     if (ON_ONE_LINE.test(words) && words.includes("://")) {
-      for (const [, label, entry = ""] of words.matchAll(INLINE_ENTRY)) entries.push({ label, text: entry, words: entry });
+      for (const [, label, entry = ""] of words.matchAll(INLINE_ENTRY))
+        entries.push({ label, text: entry, words: entry });
       return false;
     }
     const isListed = inList || index >= closingList;

@@ -14,7 +14,6 @@ export const SOURCES_AT_ONCE = 10;
 const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|[a-z]{2})$/i;
 
 export type CitedSource = Rechecked;
-export type Source = CitedSource;
 
 /** A draft may be anyone's, so it cannot make us open a file: only one that the agent has read is checked. */
 function readFileAt(ctx: Context, cited: string): string | undefined {

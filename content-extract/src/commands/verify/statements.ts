@@ -5,10 +5,12 @@ import { cellsOf, cellText, isDelimiterRow } from "../../../../shared/markdown/c
 import { plainText } from "../../../../shared/markdown/inline.ts";
 import { maskLinks } from "../../../../shared/markdown/mask.ts";
 import { splitPieces } from "../../../../shared/markdown/pieces.ts";
+import type { Place } from "../../../../shared/passages/passage.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 import { type Language, languageOf } from "../../../../shared/text/language.ts";
-import { countUpTo } from "../../../../shared/text/outline.ts";
+import { countUpTo, outlineOf, pathFinder } from "../../../../shared/text/outline.ts";
 import { termSet } from "../../../../shared/text/terms.ts";
+import { doubtWarner } from "../../reading/quote/doubts.ts";
 import { locator } from "../../reading/quote/locate.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 import { mantissaOf } from "./agreement.ts";
@@ -34,7 +36,7 @@ export interface IndexedSource {
   snapshot: Snapshot;
   statements: readonly Statement[];
   language: Language | undefined;
-  locate: ReturnType<typeof locator>;
+  locate(statement: Statement): Place;
   /** The statements that a stretch touches. */
   within(span: Span): readonly Statement[];
   mentionsOf(statement: Statement): readonly Mention[];
@@ -46,6 +48,8 @@ export interface IndexedSource {
 }
 
 const HEAVIEST_STATEMENT = 1200;
+/** So many statements are worked through before other calls get their turn. */
+export const STEP = 32;
 const LEAD_UP = 2;
 /** About a page: "in millions" is said once, at its top. */
 const SCALE_REACH = 6000;
@@ -61,7 +65,8 @@ const tidy = (plain: string): string =>
     .replace(/\s+/g, " ")
     .trim();
 
-export const rowText = (cells: readonly string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+export const rowText = (cells: readonly string[]): string =>
+  `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 
 export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<IndexedSource> {
   const { markdown, title = "" } = snapshot;
@@ -70,12 +75,19 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Ind
   const holding = remembering((_term: string): Statement[] => []);
   // A long source repeats its words, so each is stemmed once.
   const listsOf = remembering((word: string) => [...termSet(word)].map(holding));
-  const masked = maskLinks(markdown);
-  for (const block of blocksOf(markdown)) {
+  await breathe(ctx);
+  const blocks = blocksOf(markdown);
+  await breathe(ctx);
+  const masked = maskLinks(markdown, blocks);
+  for (const block of blocks) {
     const { kind } = block;
     let header: Statement | undefined;
-    for (const { start, end } of splitPieces(masked, block, kind === "table" ? markdown.length * 4 : HEAVIEST_STATEMENT)) {
-      await breathe(ctx);
+    for (const { start, end } of splitPieces(
+      masked,
+      block,
+      kind === "table" ? markdown.length * 4 : HEAVIEST_STATEMENT,
+    )) {
+      if (statements.length % STEP === 0) await breathe(ctx);
       const written = markdown.slice(start, end);
       if (kind === "table" && isDelimiterRow(written)) continue;
       const cells = kind === "table" ? cellsOf(written).map((cell) => tidy(cellText(written, cell))) : undefined;
@@ -90,7 +102,11 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Ind
     }
   }
   const starts = statements.map(({ start }) => start);
-  const locate = locator(snapshot);
+  const [placeAt, pathAt, warningAt] = [
+    locator(snapshot),
+    pathFinder(outlineOf(snapshot, blocks)),
+    doubtWarner(snapshot),
+  ];
   const step = Math.ceil(statements.length / LANGUAGE_SAMPLES);
   const samples = statements.filter(({ index }) => index % step === 0);
   const scalesAbove = remembering(({ start, end }: Statement) =>
@@ -100,17 +116,22 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Ind
     snapshot,
     statements,
     language: languageOf(samples.map(({ text }) => text).join(" ")),
-    locate,
+    locate: ({ start, end }) => ({ ...placeAt(start, pathAt(start)), warning: warningAt(start, end) }),
     holding,
     within: ({ start, end }) => statements.slice(Math.max(0, countUpTo(starts, start) - 1), countUpTo(starts, end - 1)),
     mentionsOf: remembering(({ text, cells, header }: Statement) =>
-      cells ? mentionsInRow(cells.map((cell) => inEnglishWay(`${cell} `)), header?.cells ?? []) : mentionsIn(inEnglishWay(text)),
+      cells
+        ? mentionsInRow(
+            cells.map((cell) => inEnglishWay(`${cell} `)),
+            header?.cells ?? [],
+          )
+        : mentionsIn(inEnglishWay(text)),
     ),
     settingOf: remembering((statement: Statement) => {
       const { index, start } = statement.header ?? statement;
       const before = statements.slice(Math.max(0, index - LEAD_UP), index);
       const own = before.slice(before.findLastIndex(({ kind }) => kind === "heading" || kind === "table") + 1);
-      return [title, ...(locate(start).path ?? []), ...own.map(({ text }) => text)].join("\n");
+      return [title, ...pathAt(start).map((heading) => heading.title), ...own.map(({ text }) => text)].join("\n");
     }),
     scalesOf: ({ header }) => (header ? scalesAbove(header) : []),
   };

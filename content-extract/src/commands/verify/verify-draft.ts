@@ -1,12 +1,16 @@
+import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
+import { breathe, isAbandoned, remainingMs, within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 import { clip } from "../../../../shared/text/weight.ts";
-import { claimChecker } from "./check-claims.ts";
-import { claimsIn } from "./claims.ts";
-import { literalsOf, needsCitation } from "./literals.ts";
+import type { Snapshot } from "../../reading/snapshots.ts";
+import { checkClaim } from "./check-claim.ts";
+import { type Claim, claimsIn } from "./claims.ts";
+import { isCheckable, literalsOf } from "./literals.ts";
 import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
-import { isReadFile, readSources } from "./sources.ts";
+import { type CitedSource, isReadFile, readSources } from "./sources.ts";
+import { type IndexedSource, indexSource } from "./statements.ts";
 
 export const MOST_CLAIMS = 1000;
 export const MOST_UNCITED_SHOWN = 10;
@@ -14,12 +18,69 @@ const UNCITED_WEIGHT = 120;
 const NOTHING_CITED =
   "No sentence cites a source, so nothing was checked. Cite with a Markdown link, a URL, a footnote, or [1] and a list of sources.";
 
+/** A source that never answers must leave time to check the others. */
+const READING_SHARE = 0.8;
+
+type Indexer = (snapshot: Snapshot) => Promise<IndexedSource>;
+
+/** What a reader must know of a source to trust a verdict. */
+function caveatsOf({ snapshot, oldCopy }: CitedSource, isLacking: boolean): string[] {
+  return [
+    oldCopy && `Checked against a copy of ${oldCopy.date.slice(0, 10)}, since ${oldCopy.reason}.`,
+    isLacking && snapshot?.partial && "The source was read only in part, and the rest may hold it.",
+    snapshot?.ocr && "The source was read by OCR, which can misread.",
+  ].filter((caveat) => typeof caveat === "string");
+}
+
+async function checkCited(
+  ctx: Context,
+  claim: Claim,
+  sourceOf: (target: string) => CitedSource,
+  indexed: Indexer,
+): Promise<CheckedClaim> {
+  const { text, line, targets: urls, isCovered } = claim;
+  const unread = urls.filter((url) => sourceOf(url).failure);
+  const [failure] = unread.map((url) => sourceOf(url).failure);
+  const unchecked: CheckedClaim = { text, line, urls, verdict: "unreadable", missing: [], passages: [], failure };
+  if (unread.length === urls.length) return unchecked;
+  const { value: finding, failure: stop } = await attempt(async () => {
+    await breathe(ctx);
+    const sources = new Map<string, IndexedSource>();
+    for (const url of urls) {
+      const { snapshot } = sourceOf(url);
+      if (snapshot) sources.set(url, await indexed(snapshot));
+    }
+    return checkClaim(ctx, claim, sources);
+  });
+  if (stop && (!ctx.signal.aborted || isAbandoned(stop))) throw stop;
+  if (stop)
+    return { ...unchecked, failure: { ...stop.toJSON(), hint: "It was not checked. Allow a longer --timeout." } };
+  const isLacking = finding.verdict === "not_found";
+  const notes = [
+    ...finding.notes,
+    ...(isCovered && isLacking ? ["It has no citation of its own, and was checked against its paragraph's."] : []),
+    ...unread.map((url) => `Could not be read: ${url}`),
+    ...urls.flatMap((url) => caveatsOf(sourceOf(url), isLacking)),
+  ];
+  return {
+    ...unchecked,
+    ...finding,
+    verdict: isLacking && failure ? "unreadable" : finding.verdict,
+    passage: finding.passages[0],
+    notes: notes.length > 0 ? [...new Set(notes)] : undefined,
+  };
+}
+
 /** Checks every cited sentence of a draft. Only the addresses that it cites leave this machine. */
-export async function verifyDraft(
+export function verifyDraft(
   ctx: Context,
   draft: string,
-  options: { force: boolean; timeoutMs: number },
+  { force, timeoutMs }: { force: boolean; timeoutMs: number },
 ): Promise<Verification> {
+  return within(ctx, timeoutMs, (bounded) => verifyInTime(bounded, draft, force));
+}
+
+async function verifyInTime(ctx: Context, draft: string, force: boolean): Promise<Verification> {
   const all = claimsIn(
     draft,
     remembering((path: string) => isReadFile(ctx, path)),
@@ -30,16 +91,24 @@ export async function verifyDraft(
       hint: "Check it a part at a time.",
     });
   }
-  const uncited = all.filter((claim) => claim.targets.length === 0 && needsCitation(literalsOf(claim)));
+  const uncited: Claim[] = [];
+  for (const claim of all.filter(({ targets }) => targets.length === 0)) {
+    await breathe(ctx);
+    if (isCheckable(literalsOf(claim), { withVersions: false })) uncited.push(claim);
+  }
   const sourceOf = await readSources(
     ctx,
     cited.flatMap(({ targets }) => targets),
-    options,
+    { force, timeoutMs: remainingMs(ctx) * READING_SHARE },
   );
-  const checked = cited.map(claimChecker(sourceOf, ctx.now()));
+  const indexed = remembering((snapshot: Snapshot) => indexSource(ctx, snapshot));
+  const checked: CheckedClaim[] = [];
+  for (const claim of cited) checked.push(await checkCited(ctx, claim, sourceOf, indexed));
   const having = (verdict: CheckedClaim["verdict"]): CheckedClaim[] =>
     checked.filter((claim) => claim.verdict === verdict);
-  const isBlind = cited.length > 0 && cited.every(({ targets }) => targets.every((target) => sourceOf(target).failure));
+  const isBlind =
+    cited.length > 0 &&
+    checked.every(({ failure, passages, missing }) => failure && passages.length + missing.length === 0);
   return {
     status:
       cited.length === 0 ? "empty" : isBlind ? "failed" : checked.some(({ failure }) => failure) ? "partial" : "ok",
@@ -52,7 +121,7 @@ export async function verifyDraft(
     },
     notes: cited.length === 0 ? [NOTHING_CITED] : [],
     failure: isBlind
-      ? { kind: "unavailable", message: "No cited source could be read", hint: "See each claim's cause." }
+      ? { kind: "unavailable", message: "No claim could be checked", hint: "See each claim's cause." }
       : undefined,
     claims: VERDICTS.flatMap(having),
     uncited: uncited.slice(0, MOST_UNCITED_SHOWN).map(({ text, line }) => ({ text: clip(text, UNCITED_WEIGHT), line })),
