@@ -1,122 +1,117 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { extract, verify } from "../../bundle/index.ts";
-import { DEFAULT_MARKDOWN_BUDGET } from "../../shared/output/view.ts";
+import * as z from "zod/mini";
+import { Verification } from "../../content-extract/src/commands/verify/output.ts";
 import { body, respond, startFake, status } from "../../shared/test/fakes/server.ts";
-import { weigh } from "../../shared/text/weight.ts";
-import { against, DATA_OPTION, mean, rounded } from "../corpus.ts";
-import { seededRandom } from "../extract/training/random.ts";
-import { LAUNCHER, measure, newUser, runOnce } from "../speed/measure.ts";
-import { type MadeClaim, makeClaims, shuffled } from "./claims.ts";
-import { readDocuments } from "./documents.ts";
+import { against, DATA_OPTION, mean, readCorpus, rounded } from "../corpus.ts";
+import { LAUNCHER, newUser, runOnce } from "../speed/measure.ts";
 
-const DOCUMENTS_A_SET = 10;
-const SENTENCES_A_DOCUMENT = 6;
-const MOST_CPU_MS = 2000;
+const SETS = ["wikipedia", "engines", "bing", "experts", "zh"];
+const SOURCES_A_DRAFT = 100;
+/** Where the command cuts a claim in pieces, the first of these counts. */
+const VERDICTS = ["not_found", "unreadable", "to_judge", "found"] as const;
 
-const { values } = parseArgs({
-  options: { ...DATA_OPTION, seed: { type: "string", default: "1" }, misses: { type: "boolean" } },
+const Labelled = z.object({
+  claim: z.string(),
+  label: z.enum(["supported", "partial", "unsupported"]),
+  literal: z.boolean(),
+  documents: z.array(z.string()),
+  /** The sentences that each labeller marked. */
+  evidence: z.optional(z.array(z.array(z.string()))),
 });
-const random = seededRandom(Number(values.seed));
-const served = Object.values(readDocuments()).flatMap((set) => shuffled(set, random).slice(0, DOCUMENTS_A_SET));
+type Labelled = z.infer<typeof Labelled>;
+type Scored = Labelled & { verdict: string | undefined; shown: string };
+
+const { values } = parseArgs({ options: { ...DATA_OPTION, misses: { type: "boolean" } } });
+// In letters, since a year in an address counts as the source's.
+const pathOf = (id: string): string => `/${id.replace(/\d/g, (digit) => "ghijklmnop".charAt(Number(digit)))}.md`;
+const Document = z.object({ id: z.string(), markdown: z.string() });
+const documents = SETS.flatMap((set) => readCorpus(`claims/${set}/documents.jsonl.gz`, Document));
+const pages = new Map(documents.map(({ id, markdown }) => [pathOf(id), markdown]));
 const server = await startFake({
   "GET /*": respond(({ path }) => {
-    const document = served[path.length - 2];
-    return document ? body(document.bytes, document.type) : status(404);
+    const page = pages.get(path);
+    return page ? body(page, "text/markdown; charset=utf-8") : status(404);
   }),
 });
-const bench = { runs: 3, longRuns: 3, scratch: mkdtempSync(join(tmpdir(), "search-skills-bench-")) };
-const env = newUser(bench);
+const bench = { runs: 1, longRuns: 1, scratch: mkdtempSync(join(tmpdir(), "search-skills-bench-")) };
 
-const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
-const documents: { set: string; url: string; markdown: string; letters: string }[] = [];
-for (const [index, { set }] of served.entries()) {
-  // Letters, so that no address holds a figure.
-  const url = `${server.url}/${"x".repeat(index + 1)}`;
-  const read = await extract({ url: [url], max_chars: 0 }, { env });
-  const markdown = ("markdown" in read && read.markdown) || "";
-  documents.push({ set, url, markdown, letters: lettersOf(markdown) });
-}
-
-const claims = documents.flatMap((document) => {
-  const others = documents.filter((other) => other.set === document.set && other !== document);
-  return makeClaims(document.markdown, SENTENCES_A_DOCUMENT, random).flatMap((claim) => {
-    // Companies share their boilerplate, and a source that has the words is not a wrong one.
-    const words = /["“](.*)["”]/.exec(claim.text)?.[1] ?? claim.text;
-    const cited = claim.citesOther
-      ? shuffled(others, random).find(({ letters }) => !letters.includes(lettersOf(words)))
-      : document;
-    return cited ? [{ ...claim, url: cited.url }] : [];
+async function score(claims: readonly Labelled[]): Promise<Scored[]> {
+  const env = newUser(bench);
+  const draft = join(env.HOME, "draft.md");
+  const cited = claims.map(({ claim, documents: ids }) => {
+    const links = ids.map((id) => `[source](${server.url}${pathOf(id)})`).join(", ");
+    return claim.replace(/[.。]?$/, (stop) => ` (${links})${stop || "."}`);
   });
-});
-const reportOf = (some: readonly (MadeClaim & { url: string })[]): string =>
-  some.map(({ text, url }) => `${text} ([source](${url})).`).join("\n\n");
-
-const outcomes: (MadeClaim & { isFound: boolean })[] = [];
-for (const { url } of documents) {
-  const own = claims.filter((claim) => claim.url === url);
-  const checked = own.length > 0 ? (await verify({ text: reportOf(own) }, { env })).claims : [];
-  for (const [index, claim] of own.entries()) {
-    const result = checked.find(({ line }) => line === 2 * index + 1);
-    const isFound = result?.verdict === "found";
-    outcomes.push({ ...claim, isFound });
-    if (values.misses && isFound !== claim.isTrue) {
-      console.log(
-        `${claim.kind}, ${result?.verdict} ${result?.missing}: ${claim.text}\n    ${result?.passage?.text ?? ""}`,
-      );
-    }
-  }
+  writeFileSync(draft, cited.join("\n\n"));
+  const args = [LAUNCHER, "verify", "--file", draft, "--format", "json", "--timeout", "200"];
+  const checked = Verification.parse(JSON.parse((await runOnce({ args, env: () => env, prints: [] })).stdout)).claims;
+  return claims.map((claim, at) => {
+    const own = checked.filter(({ line }) => line === 2 * at + 1);
+    const shown = own.flatMap(({ passages }) => passages.map(({ text }) => text)).join("\n");
+    return { ...claim, shown, verdict: VERDICTS.find((verdict) => own.some((one) => one.verdict === verdict)) };
+  });
 }
 
-const shareFound = (some: typeof outcomes): number => mean(some.map(({ isFound }) => Number(isFound)));
-const rowOf = (name: string, some: typeof outcomes): object => ({
-  claims: name,
-  count: some.length,
-  found: rounded(shareFound(some)),
-});
-const [truths, alterations] = [outcomes.filter(({ isTrue }) => isTrue), outcomes.filter(({ isTrue }) => !isTrue)];
-const kinds = [...new Set([...truths, ...alterations].map(({ kind }) => kind))];
-console.table([
-  ...kinds.map((kind) =>
-    rowOf(
-      kind,
-      outcomes.filter((outcome) => outcome.kind === kind),
-    ),
-  ),
-  { ...rowOf("all true", truths), ...against(shareFound(truths), 0.95) },
-  { ...rowOf("all altered", alterations), ...against(1 - shareFound(alterations), 0.99), target: 0.01 },
-]);
-
-const ten = documents.filter((_, index) => index % DOCUMENTS_A_SET < 2);
-const thirty = ten.flatMap(({ url }) =>
-  shuffled(
-    claims.filter((claim) => claim.url === url),
-    random,
-  ).slice(0, 3),
-);
-const command = {
-  args: [LAUNCHER, "verify", "--text", reportOf(thirty), "--format", "markdown"],
-  env: () => env,
-  prints: [`Cited sentences: ${thirty.length} `],
-};
-const requests = server.calls.length;
-const { cpuMs } = (await measure(bench, [command]))(command);
-const { stdout } = await runOnce(command);
-console.table([
-  {
-    citations: thirty.length,
-    sources: ten.length,
-    characters: ten.reduce((sum, { markdown }) => sum + markdown.length, 0),
-    requests: server.calls.length - requests,
-    "CPU ms": Math.round(cpuMs),
-    output: weigh(stdout),
-    met: against(
-      Number(cpuMs < MOST_CPU_MS && weigh(stdout) <= DEFAULT_MARKDOWN_BUDGET && !stdout.includes("did not fit")),
-      1,
-    ).met,
-  },
-]);
+const drafts: Labelled[][] = [];
+let room = 0;
+for (const claim of SETS.flatMap((set) => readCorpus(`claims/${set}/claims.jsonl`, Labelled))) {
+  if (!claim.literal && !claim.evidence) continue;
+  if (room < claim.documents.length) {
+    drafts.push([]);
+    room = SOURCES_A_DRAFT;
+  }
+  room -= claim.documents.length;
+  drafts.at(-1)?.push(claim);
+}
+const scored: Scored[] = [];
+for (const draft of drafts) scored.push(...(await score(draft)));
 await server.close();
 rmSync(bench.scratch, { recursive: true });
+
+const lettersOf = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
+/** A sentence is shown if most of its runs of 12 letters are. */
+function isShown(sentence: string, { shown }: Scored): boolean {
+  const [wanted, text] = [lettersOf(sentence), lettersOf(shown)];
+  return mean((wanted.match(/.{12}/gu) ?? [wanted]).map((run) => Number(text.includes(run)))) >= 0.7;
+}
+
+const marked = ({ evidence, label }: Scored): boolean => evidence !== undefined && label !== "unsupported";
+const supported = ({ literal, label }: Scored): boolean => literal && label === "supported";
+const others = ({ literal, label }: Scored): boolean => literal && label !== "supported";
+const is = (verdict: string) => (claim: Scored) => claim.verdict === verdict;
+const showsSome = (claim: Scored): boolean => !!claim.evidence?.flat().some((one) => isShown(one, claim));
+const showsAll = (claim: Scored): boolean => !!claim.evidence?.some((set) => set.every((one) => isShown(one, claim)));
+/** A negative target is a ceiling. */
+const MEASURES = [
+  ["some marked evidence shown", marked, showsSome, 0.93],
+  ["all of it shown", marked, showsAll, 0.6],
+  ["characters of evidence", marked, ({ shown }: Scored) => shown.length, -650],
+  ["false alarms", supported, is("not_found"), -0.12],
+  ["false passes", others, is("found"), -0.1],
+  ["unsupported caught", others, is("not_found"), 0.5],
+  ["supported passed", supported, is("found"), 0.45],
+] as const;
+
+/** A third of the sources, whose claims are never looked at or tuned on. */
+const isUnseen = ({ documents: [id = ""] }: Scored): boolean => Number.parseInt(id.slice(0, 4), 16) % 3 === 0;
+const tuned = scored.filter((claim) => !isUnseen(claim));
+for (const claim of values.misses ? tuned : []) {
+  if (supported(claim) ? claim.verdict === "not_found" : claim.verdict === "found")
+    console.log(`${claim.label}, ${claim.verdict}: ${claim.claim}\n${claim.shown}\n`);
+}
+console.table(
+  MEASURES.map(([measure, counts, value, target]) => {
+    const figure = (some: Scored[]): number => rounded(mean(some.filter(counts).map((claim) => Number(value(claim)))));
+    const { met } = against(Math.sign(target) * figure(scored), target);
+    const figures = { tuned: figure(tuned), unseen: figure(scored.filter(isUnseen)), all: figure(scored) };
+    return { measure, claims: scored.filter(counts).length, ...figures, target: Math.abs(target), met };
+  }),
+);

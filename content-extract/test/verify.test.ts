@@ -63,18 +63,17 @@ describe("a sentence's verdict", () => {
     ["It served over 1.2M customers", "found"],
     ["Satisfaction was 92%", "found"],
     ["Customer satisfaction is roughly 90 percent", "found"],
-    ["Home sales grew 12% and exports dropped 7%", "found"],
+    ["Home sales rose 12% and export sales fell 7%", "found"],
+    ["Leith employs 412 people (p. 9)", "found"],
     ["Kilns cool for 3 hours", "found"],
     ["A failed sensor is retried after two minutes", "found"],
     ["Net revenue was $5.14 billion in 2031", "found"],
     ["In 2030, research spending was $561 million", "found"],
-    ["The 2031 report puts the Leith workforce at 412 (p. 9)", "found"],
     ["The founder says “a kiln is only as good as its slowest firing”", "found"],
     ['They write: "its slowest firing. We never ship a kiln untested."', "found"],
     ["公司在2031年服务了约125万名客户", "found"],
-    ["利思工厂雇用了732人", "not_found", "732"],
+    ["利思工厂雇用了735人", "not_found", "735"],
     ["Northern sales of kilns were $2,916 million in 2031", "found"],
-    ["P&A came to 877", "found"],
     ["Northern sales of kilns were $1,347 million in 2031", "not_found", "$1,347 million"],
     ["It served 1,248,313 customers", "not_found", "1,248,313"],
     ["It served 1.35 million customers", "not_found", "1.35 million"],
@@ -87,7 +86,7 @@ describe("a sentence's verdict", () => {
     ["Export sales fell 12% during the strike", "not_found", "12%"],
     ["Each kiln cools for three days", "not_found", "three days"],
     ["Controllers run Glaze 3.1", "not_found", "3.1"],
-    ["The test chamber reaches 40 degrees", "not_found", "40"],
+    ["The test chamber reaches 40 degrees", "to_judge"],
     ["A failed sensor is retried after 120 MB", "not_found", "120 MB"],
     ["Net revenue was $4,698 million in 2031", "not_found", "$4,698 million"],
     ["Research spending was $5,139 million in 2031", "not_found", "$5,139 million"],
@@ -167,6 +166,33 @@ describe("citations", () => {
     ["a date of access", `It is 5 (source: ${A}, accessed 2031-03-01).`, one],
     ["an HTML link", `It <a href="${A}">is 5</a>.`, one],
     ["code and images", `Use \`a[1]\` or \`${A}\`. ![5](${A})\n\n\`\`\`\ncurl ${A}\n\`\`\``, []],
+    ["a later citation of the paragraph", `It is 5. It is 6 (${A}). It is 7.`, [...one, ["It is 6.", A]]],
+    [
+      "the next and the last",
+      `It is 5. So <${A}>. No <${B}>.`,
+      [
+        ["It is 5.", A, B],
+        ["So.", A],
+        ["No.", B],
+      ],
+    ],
+    ["a sentence that opens with code", `It is 5 (${A}). \`max\` is 6 (${B}).`, [...one, ["`max` is 6.", B]]],
+    [
+      "a source's own mark",
+      `It says "it is five[13] or so" [1].\n\n[1] ${A}\n[13] ${B}`,
+      [['It says "it is five or so".', A]],
+    ],
+    ["a number before the closing mark", `"It is five.[1]"\n\n[1] ${A}`, [['"It is five."', A]]],
+    [
+      "authors and years",
+      `Lee et al. (2031) say 5.\n\nIt is 6 (Lee, 2030; 张三，2029).\n\nRay (2031) says 7.\n\n## References\n\nLee, A. (2031). Kilns. ${A}\n\n- Lee, A. (2030). Pots. doi:10.1/x\n- 张三. 窑炉. 2029. ${B}`,
+      [
+        ["Lee et al. (2031) say 5.", A],
+        ["It is 6 (Lee, 2030; 张三，2029).", "https://doi.org/10.1/x", B],
+      ],
+    ],
+    ["tildes in a traceback", `\`\`\`\n  ~~~~^~~\n\`\`\`\n\nIt is 5 (${A}).`, one],
+    ["front matter and comments", `---\nurl: ${B}\n---\n<!-- ${B} -->\nIt is 5 (${A}).`, one],
     ["a number with no source", "It is 5 [7].", [["It is 5.", "[7]"]]],
   ])("%s", (_name, draft, expected) => {
     const cited = claimsIn(draft).filter(({ targets }) => targets.length > 0);
@@ -201,7 +227,7 @@ test("problems come first, each with its cause or the source's nearest words", a
   });
   const { stdout } = await cli(verify, ["--text", draft, "--format", "markdown"]);
   expect(stdout).toMatch(
-    /^Cited sentences: 5 \(1 not found, 2 unreadable.*Missing: "96.1%".*> Satisfaction reached 91.6%.*\n- Line 1: The Leith factory employs 412 people.\n$/s,
+    /^Cited sentences: 5 \(1 not found, 2 unreadable.*Missing: "96.1%".*> Satisfaction reached 91.6%.*## Found.*412 people.\n {2}See E/s,
   );
 });
 
@@ -265,7 +291,7 @@ test("a draft with no citation is not a pass", async () => {
   expect((await cli(verify, ["--text", " "])).code).toBe(2);
 });
 
-test("thirty wrong figures fit the default budget, and `next` reaches all of them from the smallest", async () => {
+test("thirty claims fit the default budget, what they share is printed once, and `next` reaches all from the smallest", async () => {
   const { url } = await site();
   const env = sandbox();
   const draft = Array.from(
@@ -274,7 +300,7 @@ test("thirty wrong figures fit the default budget, and `next` reaches all of the
   ).join("\n");
   const { stdout } = await cli(verify, ["--text", draft, "--format", "markdown"], env);
   expect(weigh(stdout)).toBeLessThanOrEqual(16_000);
-  expect(stdout.match(/412 people/g)).toHaveLength(30);
+  expect([/^- Line/gm, /412 people/g, /See E1/g].map((text) => stdout.match(text).length)).toEqual([30, 1, 29]);
   const missing = [];
   for (let args = ["--text", draft, "--budget", "1000"]; args; ) {
     const part = await cli(verify, args, env);

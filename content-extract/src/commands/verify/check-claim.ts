@@ -2,27 +2,20 @@ import type { Context } from "../../../../shared/context.ts";
 import { breathe } from "../../../../shared/deadline.ts";
 import { queryTerms, termSet } from "../../../../shared/text/terms.ts";
 import { agrees, isLike } from "./agreement.ts";
-import { type Figure, figuresIn } from "./figures.ts";
 import { citedPlace } from "./cited-place.ts";
 import type { Claim } from "./claims.ts";
 import { type Exhibit, evidenceFor } from "./evidence.ts";
+import { type Figure, figuresIn } from "./figures.ts";
 import { isCheckable, type Literals, literalsOf } from "./literals.ts";
 import type { CheckedClaim } from "./output.ts";
 import { OUTCOMES, type Sighting, sightFigure, sightQuotation } from "./sightings.ts";
 import { type IndexedSource, rowText } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
 
-const E = (name: string, value: number): number => (globalThis as any).T?.[name] ?? value;
 /** Each figure of a sentence is weighed against all its others. */
 export const MOST_FIGURES = 50;
 /** The share of a claim's words that a passage has when it is plainly about the same thing. Glosses reach less. */
-const SAME_THING = {
-  get own() {
-    return E("COV", 0.55);
-  },
-  translated: 0.45,
-};
-
+const SAME_THING = { own: 0.55, translated: 0.4 };
 const WIDE_ROW = 500;
 
 const DENIAL =
@@ -47,18 +40,31 @@ function denies(text: string, other: string): boolean {
 function doubtAbout(claim: Claim, seen: readonly Seen[]): string | undefined {
   const wordsAt = (some: readonly Seen[]): string =>
     some
-      .flatMap(({ subject, statements }) => statements.map((one) => `${subject.source.settingOf(one)}\n${one.header?.text ?? ""}\n${one.text}`))
+      .flatMap(({ subject, statements }) =>
+        statements.map((one) => `${subject.source.settingOf(one)}\n${one.header?.text ?? ""}\n${one.text}`),
+      )
       .join("\n");
   const [{ subject } = {}] = seen;
   if (!subject) return undefined;
   const sureness = subject.surenessIn(wordsAt(seen));
-  const stranger = subject.concepts.find(({ isName }, at) => isName && sureness[at] === 0);
+  const { concepts } = subject;
+  const tables = new Set(seen.flatMap(({ statements }) => statements.flatMap(({ header }) => header ?? [])));
+  // One word of a name is enough. Chinese has no capitals, but a word that other rows of the table have names them.
+  const isNamed = (at: number): boolean => !!concepts[at]?.isName && sureness[at] !== 0;
+  const stranger = concepts.find(
+    ({ isName, holders }, at) =>
+      sureness[at] === 0 &&
+      (isName
+        ? !(isNamed(at - 1) || isNamed(at + 1))
+        : [...holders].some(([{ header }, surely]) => surely === 1 && header && tables.has(header))),
+  );
   if (stranger && !subject.isTranslated) return `does not name ${stranger.word}`;
   const share = sum(subject.concepts.map(({ weight }, at) => weight * (sureness[at] ?? 0)));
   if (share < (subject.isTranslated ? SAME_THING.translated : SAME_THING.own)) return "lacks many of its words";
   // The year or version of an amount is the one beside that amount, whatever other passages have.
   const beside = figuresIn(wordsAt(seen.filter(({ figure }) => figure?.kind === "measure")));
-  const isOfOther = (label: Figure): boolean => beside.some((one) => isLike(label, one)) && !beside.some((one) => agrees(label, one));
+  const isOfOther = (label: Figure): boolean =>
+    beside.some((one) => isLike(label, one)) && !beside.some((one) => agrees(label, one));
   const misplaced = seen.find(({ figure }) => figure && figure.kind !== "measure" && isOfOther(figure));
   if (misplaced) return `is not plainly of ${misplaced.name}`;
   const theirs = seen.flatMap(({ clause, statements }) => clause ?? statements.map(({ text }) => text)).join(" ");

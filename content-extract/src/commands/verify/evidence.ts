@@ -1,4 +1,5 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
+import { weigh } from "../../../../shared/text/weight.ts";
 import type { Statement } from "./statements.ts";
 import { type Subject, sum } from "./subject.ts";
 
@@ -8,16 +9,16 @@ export interface Exhibit {
   statement: Statement;
 }
 
-const E = (name: string, value: number): number => (globalThis as any).T?.[name] ?? value;
-export const EVIDENCE = {
-  get characters() {
-    return E("CH", 680);
-  },
-  get statements() {
-    return E("MS", 5);
-  },
-};
+const EVIDENCE = { characters: 720, statements: 4 };
 /** What a word counts once it has been shown, and what a statement gains beside one that is shown. */
+const REPEAT = 0.25;
+const BESIDE = 0.07;
+const LEAST_GAIN = 0.03;
+const FRAGMENT_WEIGHT = 70;
+
+/** A heading, a byline or a date on a line of its own is not counted as a sentence. */
+const isWhole = ({ kind, text }: Statement): boolean =>
+  kind === "table" || (kind !== "heading" && weigh(text) > FRAGMENT_WEIGHT);
 
 /**
  * The few statements that together cover most of a claim. `first` are those on which its verdict rests; then comes the
@@ -42,16 +43,18 @@ export function evidenceFor(
   const gainOf = ({ subject, statement }: Exhibit): number => {
     const own = subject.concepts.map(({ word, weight, holders }) => {
       const sureness = holders.get(statement) ?? 0;
-      return weight * Math.max(E("REP", 0.25) * sureness, sureness - (shown.get(word) ?? 0));
+      return weight * Math.max(REPEAT * sureness, sureness - (shown.get(word) ?? 0));
     });
     const isBeside = chosen.some(
       (one) => one.subject === subject && Math.abs(one.statement.index - statement.index) === 1,
     );
-    return statement.kind === "heading" ? sum(own) * E("HD", 1) : sum(own) + (isBeside ? E("BES", 0.05) : 0);
+    // The neighbour of the best statement may go on about it in other words.
+    const isWanted = sum(own) > 0 || chosen.length < 2;
+    return sum(own) + (isBeside && isWanted ? BESIDE : 0);
   };
   const bestOf = (exhibits: readonly Exhibit[]): Exhibit | undefined => {
     const gains = exhibits.map(gainOf);
-    const most = gains.reduce((a, b) => Math.max(a, b), chosen.length > 0 ? E("LG", 0.03) : Number.MIN_VALUE);
+    const most = gains.reduce((a, b) => Math.max(a, b), chosen.length > 0 ? LEAST_GAIN : Number.MIN_VALUE);
     return exhibits[gains.indexOf(most)];
   };
   const exhibitsOf = (subject: Subject, statements: readonly Statement[]): Exhibit[] =>
@@ -60,7 +63,10 @@ export function evidenceFor(
   for (const [subject, place] of cited) take(bestOf(exhibitsOf(subject, subject.source.within(place))));
   for (const exhibit of first) take(exhibit);
   const nearest = subjects.flatMap((subject) => exhibitsOf(subject, subject.nearest));
-  while (chosen.length < EVIDENCE.statements) {
+  while (
+    chosen.filter(({ statement }) => isWhole(statement)).length < EVIDENCE.statements &&
+    chosen.length < 2 * EVIDENCE.statements
+  ) {
     const beside = chosen.flatMap(({ subject, statement: { index } }) =>
       exhibitsOf(subject, subject.source.statements.slice(Math.max(0, index - 1), index + 2)),
     );
@@ -72,5 +78,6 @@ export function evidenceFor(
     if (!next) break;
     take(next);
   }
-  return chosen;
+  // A row brings its header.
+  return chosen.filter(({ statement }) => !chosen.some((one) => one.statement.header === statement));
 }

@@ -1,4 +1,4 @@
-import { agrees, isLike, isShare, roundsTo, amountOf } from "./agreement.ts";
+import { agrees, amountOf, isLike, isShare, roundsTo } from "./agreement.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 import type { Literals } from "./literals.ts";
 import type { Mention } from "./mentions.ts";
@@ -12,25 +12,29 @@ interface Excuse {
 
 /** With more, some pair would give any figure by chance. */
 const MOST_OPERANDS = 6;
+const DATELINE_REACH = 300;
 const RATIO = /\b(?:per|times|average|each|fold)\b|\d[x×/]|[倍每均]/i;
 const RELATIVE_YEAR = /\b(?:next|last|previous|coming) (?:year|spring|summer|autumn|fall|winter)|[去明上]年/i;
 const RELATIVE_DAY =
   /\b(?:yesterday|tomorrow|last night|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|[昨明][日天晚]|周[一二三四五六日]/i;
 
 /** A page says "on Friday" and "next year", and its reader writes the dates. */
-function ownDate(
-  { figure, written }: Mention,
-  { snapshot }: IndexedSource,
-  stated: readonly Stated[],
-): Excuse | undefined {
+function ownDate({ figure }: Mention, { snapshot }: IndexedSource, stated: readonly Stated[]): Excuse | undefined {
   const { published, modified, title, source_url, markdown } = snapshot;
   const date = [published, modified].map((day) => day?.slice(0, 10)).join(" ");
-  const dates = figuresIn([date, title, source_url.replace(/^\w+:\/\/[^/]*/, "")].join("\n"));
+  const dates = figuresIn(
+    [
+      date,
+      title,
+      figure.kind === "day" ? markdown.slice(0, DATELINE_REACH) : "",
+      source_url.replace(/^\w+:\/\/[^/]*/, ""),
+    ].join("\n"),
+  );
   const [relative, reach] = figure.kind === "year" ? [RELATIVE_YEAR, 1] : [RELATIVE_DAY, 6];
   const isNear = (own: Figure): boolean =>
     own.kind === figure.kind && Math.abs(amountOf(own) - amountOf(figure)) <= reach && relative.test(markdown);
   if (!dates.some((own) => agrees(figure, own) || isNear(own))) return undefined;
-  const note = `${written} may come from the source's own ${published ? `date, ${published.slice(0, 10)}` : "title or address"}.`;
+  const note = `The text lacks its date, which may come from the source's own ${published ? `date, ${published.slice(0, 10)}` : "title, dateline or address"}.`;
   return { note, statements: stated.slice(0, 1).map(({ statement }) => statement) };
 }
 
@@ -91,7 +95,7 @@ export function excuseFor(
       : { note: `${written} is not there. It is part of a name.`, statements: [] };
   }
   if (figure.kind !== "measure") return ownDate(claimed, source, stated);
-  if (figure.isIncidental && !rival)
+  if (figure.isIncidental && !(rival && (isShare(figure) || rival.neighbours[1] === claimed.neighbours[1])))
     return { note: `"${written}" is not there. It may be the writer's own count.`, statements: [] };
   return workedOut(claimed, literals, source, stated);
 }

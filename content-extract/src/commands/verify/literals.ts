@@ -14,7 +14,7 @@ export interface Literals {
 
 /** The writer's pointer into the source, or own numbering, is not something that the source says. */
 const POINTER =
-  /\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?: ?[–-] ?\d+)?|第\s?\d+\s?页|\[\d+\]|(?<![\w$])[(（]\d[)）]|(?<=^|[:：;；] ?)\d[.)）、](?!\d)/gi;
+  /\b(?:pp?\.|pages?|slides?|lines?)\s?\d+(?: ?[–-] ?\d+)?|第\s?\d+\s?页|\[\d+\]|(?<![\w$])[(（]\d[)）]|^[一二三四五六七八九十]+、|(?<=^|[:：;；] ?)\d[.)）、](?!\d)/gi;
 /** A page seldom names itself. */
 const ATTRIBUTION = /\baccording to [^,\d]{0,50}(?:,|\.?$)/i;
 /** These seldom count anything. */
@@ -64,6 +64,8 @@ export function literalsOf({ text: written, row, credits = [] }: Claim): Literal
 export function isCheckable({ quotations, figures }: Literals, { withVersions = true } = {}): boolean {
   return (
     !quotations.every(isTerm) ||
-    figures.some(({ figure }) => (figure.kind !== "name" || (withVersions && figure.digits.includes("."))) && !figure.isIncidental)
+    figures.some(
+      ({ figure }) => (figure.kind !== "name" || (withVersions && figure.digits.includes("."))) && !figure.isIncidental,
+    )
   );
 }

@@ -30,32 +30,10 @@ export interface Stated extends Mention {
   fit: number;
 }
 
-const E = (name: string, value: number): number => (globalThis as any).T?.[name] ?? value;
 /** What a word of the claim counts outside the figure's own clause: in the claim, and in the source. */
-const CREDIT = {
-  get aside() {
-    return E("ASIDE", 0.35);
-  },
-  get statement() {
-    return E("STMT", 0.6);
-  },
-  get setting() {
-    return E("SETT", 0.5);
-  },
-  get neighbour() {
-    return E("NB", 0.08);
-  },
-};
+const CREDIT = { aside: 0.35, statement: 0.6, setting: 0.5, neighbour: 0.08 };
 /** The fit from which a place plainly speaks of a figure, and by how much it must beat a place that has the figure. */
-const PLAIN = {
-  leadInTable: 0.05,
-  get fit() {
-    return E("PLAIN", 0.65);
-  },
-  get lead() {
-    return E("LEAD", 0.15);
-  },
-};
+const PLAIN = { fit: 0.65, fitBeside: 0.5, lead: 0.15, leadInTable: 0.05 };
 const RISE =
   /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|up\b(?! to)|climb|jump|profit)|增长|增加|上升|上涨|提高|盈利/i;
 const FALL = /\b(?:decreas|declin|f[ae]ll|drop|down\b|shr[aiu]nk|loss)|下降|减少|下跌|下滑|降低|亏损/i;
@@ -79,7 +57,11 @@ export function sightQuotation(written: string, { source, nearest }: Subject): S
     if (!match) continue;
     const statements = source.within({ start: from + match.start, end: from + match.end });
     if (statements.length <= 2 || !/…|\. ?\. ?\./.test(quotation)) return { outcome: "there", statements };
-    return { outcome: "open", statements: statements.toSpliced(1, statements.length - 2), note: "The quotation skips whole sentences." };
+    return {
+      outcome: "open",
+      statements: statements.toSpliced(1, statements.length - 2),
+      note: "The quotation skips whole sentences.",
+    };
   }
   const statements = own.slice(0, 1);
   if (findQuote(source.snapshot.title ?? "", quotation).length > 0) return { outcome: "there", statements: [] };
@@ -119,18 +101,20 @@ const isOneTable = ({ statement: a }: Stated, { statement: b }: Stated): boolean
 
 /**
  * Whether the source has the claimed figure only of something else. Across a long text a better fit is often chance, so
- * the rival must stand beside it, or it must fit badly. One that the claim gives too counts if the two changed places.
+ * the rival must stand beside it, or it must fit badly.
  */
-function displaces(rival: Stated, own: Stated, isGiven: boolean): boolean {
+function displaces(rival: Stated, own: Stated): boolean {
   const isBeside = rival.statement === own.statement;
-  if (isGiven && !isBeside) return false;
+  if (rival.fit < (isBeside || isOneTable(rival, own) ? PLAIN.fitBeside : PLAIN.fit)) return false;
   if (isOneTable(rival, own)) return leadOf(rival, own) >= PLAIN.leadInTable;
-  return (isBeside || own.fit < FAIR_FIT) && leadOf(rival, own) >= PLAIN.lead;
+  return (isBeside || (own.fit < FAIR_FIT && own.figure.kind === "measure")) && leadOf(rival, own) >= PLAIN.lead;
 }
 
+/** Whether nothing in the claim tells the two apart. Dates and names are weighed by the amounts that they stand beside. */
 function ties(rival: Stated, own: Stated): boolean {
-  const isBeside = rival.statement === own.statement && rival.figure.kind === "measure";
-  return rival.fit >= FAIR_FIT && (isBeside ? rival.fit >= own.fit - E("TB", 0.05) : leadOf(rival, own) > 0.01);
+  const isAlike = rival.figure.kind === "measure" && rival.figure.unit?.dimension === own.figure.unit?.dimension;
+  const isBeside = rival.statement === own.statement;
+  return isAlike && rival.fit >= FAIR_FIT && (isBeside ? rival.fit >= own.fit : leadOf(rival, own) > 0);
 }
 
 /** What sets two figures of the same value apart. */
@@ -140,7 +124,9 @@ function differenceOf(ours: Mention, theirs: Mention): string | undefined {
     figure.isNegative ? -1 : Number(RISE.test(clause)) - Number(FALL.test(clause)),
   );
   const isTurned = said * stated < 0 || (ours.figure.isNegative !== theirs.figure.isNegative && said !== stated);
-  return isTurned && ours.figure.kind === "measure" ? `${ours.written} is there, but its sign or direction differs.` : undefined;
+  return isTurned && ours.figure.kind === "measure"
+    ? `${ours.written} is there, but its sign or direction differs.`
+    : undefined;
 }
 
 export async function sightFigure(
@@ -168,10 +154,17 @@ export async function sightFigure(
   const own = stated.find((one) => isSame(claimed, one.statement, one));
   const isGiven = (one: Stated): boolean => literals.figures.some((other) => isSame(other, one.statement, one));
   const others = stated.filter((one) => isLike(figure, one.figure) && !isSame(claimed, one.statement, one));
-  const instead = others.find((one) => one.fit >= PLAIN.fit && (own ? displaces(one, own, isGiven(one)) : !isGiven(one)));
+  const instead = others.find((one) => !isGiven(one) && (own ? displaces(one, own) : one.fit >= PLAIN.fit));
   if (own && !instead) {
-    const tied = others.find((one) => !isGiven(one) && ties(one, own));
-    const note = tied ? `The source has ${written}, and also ${tied.written} among such words.` : differenceOf(claimed, own);
+    // A figure that the claim gives too is accounted for, unless the two may have changed places.
+    const tied = others.find((one) =>
+      isGiven(one)
+        ? one.statement === own.statement && figure.kind === "measure" && displaces(one, own)
+        : ties(one, own),
+    );
+    const note = tied
+      ? `The source has ${written}, and also ${tied.written} among such words.`
+      : differenceOf(claimed, own);
     const statements = tied ? [own.statement, tied.statement] : [own.statement];
     return { outcome: note ? "open" : "there", statements, clause: own.clause, fit: own.fit, note };
   }

@@ -10,7 +10,7 @@ import { type Rechecked, recheckFile, recheckUrl } from "../../reading/recheck.t
 import { addressOf, lastSnapshotOf } from "../../reading/snapshots.ts";
 
 export const MOST_SOURCES = 100;
-export const SOURCES_AT_ONCE = 10;
+const SOURCES_AT_ONCE = 10;
 const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|[a-z]{2})$/i;
 
 export type CitedSource = Rechecked;

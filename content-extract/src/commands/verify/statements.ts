@@ -1,5 +1,5 @@
 import type { Context } from "../../../../shared/context.ts";
-import { breathe } from "../../../../shared/deadline.ts";
+import { breathe, inTime } from "../../../../shared/deadline.ts";
 import { type Block, blocksOf, type Span } from "../../../../shared/markdown/blocks.ts";
 import { cellsOf, cellText, isDelimiterRow } from "../../../../shared/markdown/cells.ts";
 import { plainText } from "../../../../shared/markdown/inline.ts";
@@ -75,23 +75,24 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Ind
   const holding = remembering((_term: string): Statement[] => []);
   // A long source repeats its words, so each is stemmed once.
   const listsOf = remembering((word: string) => [...termSet(word)].map(holding));
-  await breathe(ctx);
-  const blocks = blocksOf(markdown);
-  await breathe(ctx);
+  const blocks = inTime(ctx, () => blocksOf(markdown));
   const masked = maskLinks(markdown, blocks);
   for (const block of blocks) {
     const { kind } = block;
+    // A row is never cut, or its cells would lose their columns.
+    const pieces =
+      kind === "heading"
+        ? [block]
+        : splitPieces(masked, block, kind === "table" ? Number.POSITIVE_INFINITY : HEAVIEST_STATEMENT);
     let header: Statement | undefined;
-    for (const { start, end } of splitPieces(
-      masked,
-      block,
-      kind === "table" ? markdown.length * 4 : HEAVIEST_STATEMENT,
-    )) {
+    for (const { start, end } of pieces) {
       if (statements.length % STEP === 0) await breathe(ctx);
       const written = markdown.slice(start, end);
       if (kind === "table" && isDelimiterRow(written)) continue;
       const cells = kind === "table" ? cellsOf(written).map((cell) => tidy(cellText(written, cell))) : undefined;
-      const text = cells ? rowText(cells) : tidy(kind === "code" ? written : plainText(written));
+      const text = cells
+        ? rowText(cells)
+        : tidy(block.kind === "heading" ? block.title : kind === "code" ? written : plainText(written));
       const mantissas = inEnglishWay(text).match(NUMBER)?.map(mantissaOf) ?? [];
       const statement = { start, end, index: statements.length, kind, text, mantissas, cells, header };
       if (cells) header ??= statement;

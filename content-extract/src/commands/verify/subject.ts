@@ -25,8 +25,8 @@ export interface Subject {
 }
 
 const MOST_NEAREST = 40;
-/** In a source of a few sentences no word would be rare without this. */
-const ASSUMED_STATEMENTS = 20;
+/** Without this, a word that a short source has twice would count as common. */
+const ASSUMED_STATEMENTS = 200;
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 

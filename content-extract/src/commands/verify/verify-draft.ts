@@ -1,20 +1,19 @@
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
-import { breathe, isAbandoned, remainingMs, within } from "../../../../shared/deadline.ts";
+import { breathe, inTime, isAbandoned, remainingMs, within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import { clip } from "../../../../shared/text/weight.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 import { checkClaim } from "./check-claim.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import { isCheckable, literalsOf } from "./literals.ts";
+import { withOffers } from "./offers.ts";
 import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
 import { type CitedSource, isReadFile, readSources } from "./sources.ts";
 import { type IndexedSource, indexSource } from "./statements.ts";
 
 export const MOST_CLAIMS = 1000;
-export const MOST_UNCITED_SHOWN = 10;
-const UNCITED_WEIGHT = 120;
+const MOST_UNCITED_SHOWN = 10;
 const NOTHING_CITED =
   "No sentence cites a source, so nothing was checked. Cite with a Markdown link, a URL, a footnote, or [1] and a list of sources.";
 
@@ -81,10 +80,8 @@ export function verifyDraft(
 }
 
 async function verifyInTime(ctx: Context, draft: string, force: boolean): Promise<Verification> {
-  const all = claimsIn(
-    draft,
-    remembering((path: string) => isReadFile(ctx, path)),
-  );
+  const isRead = remembering((path: string) => isReadFile(ctx, path));
+  const all = inTime(ctx, () => claimsIn(draft, isRead));
   const cited = all.filter(({ targets }) => targets.length > 0);
   if (cited.length > MOST_CLAIMS) {
     throw new Failure("too_large", `The draft has ${cited.length} cited sentences, and the most is ${MOST_CLAIMS}`, {
@@ -124,6 +121,6 @@ async function verifyInTime(ctx: Context, draft: string, force: boolean): Promis
       ? { kind: "unavailable", message: "No claim could be checked", hint: "See each claim's cause." }
       : undefined,
     claims: VERDICTS.flatMap(having),
-    uncited: uncited.slice(0, MOST_UNCITED_SHOWN).map(({ text, line }) => ({ text: clip(text, UNCITED_WEIGHT), line })),
+    uncited: await withOffers(ctx, uncited.slice(0, MOST_UNCITED_SHOWN), draft),
   };
 }

@@ -1,0 +1,39 @@
+import { attempt } from "../../../../shared/attempt.ts";
+import type { Context } from "../../../../shared/context.ts";
+import { isAbandoned, within } from "../../../../shared/deadline.ts";
+import { clip } from "../../../../shared/text/weight.ts";
+import { checkClaim } from "./check-claim.ts";
+import type { Claim } from "./claims.ts";
+import type { Evidence, Verification } from "./output.ts";
+import { type IndexedSource, indexSource } from "./statements.ts";
+
+const UNCITED_WEIGHT = 120;
+const OFFERS_MS = 5000;
+
+/** Uncited sentences, each with a document that was read earlier and bears it out, if one is found in a few seconds. */
+export function withOffers(ctx: Context, claims: readonly Claim[], draft: string): Promise<Verification["uncited"]> {
+  const known = new Map<string, IndexedSource>();
+  const offerFor = async (bounded: Context, claim: Claim): Promise<Evidence | undefined> => {
+    const { searchHistory } = await import("../../collections/history.ts");
+    for (const snapshot of await searchHistory(bounded, claim.text)) {
+      // The draft itself may have been read.
+      if (snapshot.markdown.trim() === draft.trim()) continue;
+      const source = known.get(snapshot.document_id) ?? (await indexSource(bounded, snapshot));
+      known.set(snapshot.document_id, source);
+      const { verdict, passages } = await checkClaim(bounded, claim, new Map([[snapshot.source_url, source]]));
+      if (verdict === "found") return passages[0];
+    }
+    return undefined;
+  };
+  return within(ctx, OFFERS_MS, async (bounded) => {
+    const uncited: Verification["uncited"] = [];
+    for (const claim of claims) {
+      const { value: passage, failure } = await attempt(async () =>
+        bounded.signal.aborted ? undefined : offerFor(bounded, claim),
+      );
+      if (failure && (!bounded.signal.aborted || isAbandoned(failure))) throw failure;
+      uncited.push({ text: clip(claim.text, UNCITED_WEIGHT), line: claim.line, passage });
+    }
+    return uncited;
+  });
+}
