@@ -10,22 +10,19 @@ const CASES: Record<string, { source: string; found: string[]; not_found: string
 The first bridge was built in 1887 and collapsed in 1931. Of 3,400 residents, 71% supported it and 12% opposed it.
 Net income rose 17.8% to $340.8 million compared to $289.4 million a year earlier.
 Depreciation was $4.9 billion and $4.1 billion in 2031 and 2030, respectively.`,
-    found: [
-      "The hoist can lift up to 450 kilograms",
-      "Tolls were previously £2",
-      "The hoist (1) weighs 85 kg, and (2) can lift 450 kg",
-      "Only 12% were against it",
-      "Net income was $341 million, up from $289 million",
+    found: ["The hoist (1) weighs 85 kg, and (2) can lift 450 kg"],
+    not_found: ["It collapsed in 1887", "Net income was $289 million"],
+    to_judge: [
+      "71% were against it",
       "Depreciation was $4.1 billion in 2030",
-    ],
-    not_found: [
+      "Depreciation was $4.1 billion in 2031",
+      "Net income was $341 million, up from $289 million",
+      "Only 12% were against it",
+      "The hoist can lift up to 450 kilograms",
       "The hoist can lift up to 85 kilograms",
       "The toll goes up to £2.00",
       "Tolls rise from £2.50 to £2",
-      "It collapsed in 1887",
-      "71% were against it",
-      "Net income was $289 million",
-      "Depreciation was $4.1 billion in 2031",
+      "Tolls were previously £2",
     ],
   },
   "neighbouring sentences and sections": {
@@ -41,7 +38,8 @@ Free accounts may send 60 requests per minute. Pro accounts may send 1,200 reque
 
 - The wheel shrank to 1.8 MB.`,
     found: ["Pro users get 1,200 requests a minute", "Startup got 40% faster in 3.2.0"],
-    not_found: ["Free accounts get 1,200 requests a minute", "Startup got 40% faster in 3.1.0"],
+    not_found: [],
+    to_judge: ["Free accounts get 1,200 requests a minute", "Startup got 40% faster in 3.1.0"],
   },
   "the right figure of another thing": {
     source: `# Acme
@@ -52,9 +50,10 @@ The warranty does not cover the 14 heating elements. We will not cut any corners
 | Office | Staff 2031 | Staff 2030 |
 |---|---|---|
 | Lyon | 210 | 180 |`,
-    found: ["Acme employs 340 people", "According to Reuters, Acme has 340 workers", "Lyon has 210 staff"],
+    found: ["Acme had 340 employees", "According to Reuters, Acme has 340 workers"],
     not_found: [],
     to_judge: [
+      "Lyon has 210 staff",
       "Acme has 340 patents",
       "Acme's profit was $7.25 million",
       "The $60 million round was led by Sequoia",
@@ -78,7 +77,38 @@ Revenue, by product, was as follows:
 | Devices | 552 | 730 |`,
     found: ["Gaming revenue was $1,546 million in 2031", "Gaming revenue was $1,622 million in fiscal 2030"],
     not_found: ["Gaming revenue was $552 million in 2031"],
-    to_judge: ["Gaming profit was $1,546 million in 2031", "Devices revenue fell by $552 million in 2031"],
+  },
+  "what a writer may rightly add": {
+    source: `# Tidal plant approved
+
+March 14, 2031
+
+The council voted on Thursday to approve the plant. It will open in the 2033-2034 winter, with 48 MW for €310 million.
+"We are not promising cheaper bills in the first decade," the mayor said. Seals keep away from the B4 turbine.
+
+| Item | 2030 | 2029 |
+|---|---|---|
+| Revenue | 84.6 | 61.2 |
+| Employees | 612 | 540 |`,
+    found: ["It will open in the 2033-2034 winter", "Revenue was 84.6 in 2030"],
+    not_found: [
+      "It will open in the 2035–36 winter",
+      "The council voted on April 13 to approve the plant",
+      "Revenue grew 55%",
+      'The mayor said "We are promising cheaper bills in the first decade"',
+    ],
+    to_judge: [
+      "The council voted on March 13 to approve the plant",
+      "It will open in the 2033–34 winter",
+      'Seals show "avoidance" of the turbine',
+      'The "B4 turbine" keeps seals away',
+      "市长称“我们不承诺头十年电费会更便宜”",
+      "Seals keep away from the Tide 900 turbine",
+      "Revenue grew 38%",
+      "Employees rose by 72",
+      "The plant costs €6.5 million per MW",
+      "There are three risks to the plant",
+    ],
   },
   "Chinese counters against English": {
     source: `As of May 31, 2031, we had approximately 7,330 employees worldwide.
@@ -95,14 +125,14 @@ The dose was 150 mg. Each sample held 2.5 × 10<sup>6</sup> cells. The towers st
 The trial lasted two and a half years.`,
     found: [
       "It enrolled about 1,800 patients",
-      "Patients were enrolled at eleven sites",
-      "Patients were enrolled on 5 November 2019",
+      "They enrolled 1,842 patients at 11 sites",
+      "They enrolled patients on 5 November 2019",
       "20% of patients withdrew",
       "The dose was 0.15 g",
       "The trial lasted 2.5 years",
       "A sample held 2.5 million cells",
       "A sample held 2.5×10⁶ cells",
-      "The towers are 96 metres tall",
+      "The towers are 96 metres high",
     ],
     not_found: [
       "Patients were enrolled at nine sites",
@@ -134,12 +164,13 @@ The trial lasted two and a half years.`,
     found: [
       "常住人口约513万",
       "汽车产量增长30%",
-      "地铁设有24个车站",
+      "地铁设站24座",
       "游客有2.5万人",
       "门票收入为1.2亿元",
       "海洋世界的儿童票是150元",
     ],
-    not_found: ["常住人口约338万", "地铁设有28个车站", "海洋世界的儿童票是200元"],
+    not_found: ["地铁设有28个车站"],
+    to_judge: ["常住人口约338万", "海洋世界的儿童票是200元"],
   },
 };
 

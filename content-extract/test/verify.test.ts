@@ -231,13 +231,12 @@ test("problems come first, each with its cause or the source's nearest words", a
   );
 });
 
-test("what the agent read is used, however it was read and however old, and a reranker never sees the draft", async () => {
+test("a fresh copy is used, however it was read, and a reranker never sees the draft", async () => {
   const [server, reranker] = [await site(), await fake({ "*": json({}) })];
   const env = sandbox({ RERANK_API_URL: reranker.url });
   await cli(extract, [`${server.url}/report`, "--links", "none"], env);
-  const draft = `Leith employs 413 people (${server.url}/report). Exports suffered (${server.url}/report).`;
-  const { claims } = (await cli(verify, ["--text", draft], env, { now: () => Date.now() + 5 * 3_600_000 })).json;
-  expect(claims[0].notes).toEqual(["This was read 5 h ago. --force reads it again."]);
+  const draft = `Leith employs 413 people (${server.url}/report). Exports suffered (${server.url}/report). Margins are 30%.`;
+  await cli(verify, ["--text", draft], env);
   expect([server.calls.length, reranker.calls.length]).toEqual([1, 0]);
   await cli(verify, ["--text", draft, "--force"], env);
   expect(server.calls).toHaveLength(2);

@@ -46,7 +46,8 @@ function doubtAbout(claim: Claim, seen: readonly Seen[]): string | undefined {
       .join("\n");
   const [{ subject } = {}] = seen;
   if (!subject) return undefined;
-  const sureness = subject.surenessIn(wordsAt(seen));
+  // The claim's "November 5" is there, though the source writes "Nov. 5".
+  const sureness = subject.surenessIn([wordsAt(seen), ...seen.map(({ name }) => name)].join("\n"));
   const { concepts } = subject;
   const tables = new Set(seen.flatMap(({ statements }) => statements.flatMap(({ header }) => header ?? [])));
   // One word of a name is enough. Chinese has no capitals, but a word that other rows of the table have names them.
@@ -55,10 +56,10 @@ function doubtAbout(claim: Claim, seen: readonly Seen[]): string | undefined {
     ({ isName, holders }, at) =>
       sureness[at] === 0 &&
       (isName
-        ? !(isNamed(at - 1) || isNamed(at + 1))
+        ? !subject.isTranslated && !(isNamed(at - 1) || isNamed(at + 1))
         : [...holders].some(([{ header }, surely]) => surely === 1 && header && tables.has(header))),
   );
-  if (stranger && !subject.isTranslated) return `does not name ${stranger.word}`;
+  if (stranger) return `does not name ${stranger.word}`;
   const share = sum(subject.concepts.map(({ weight }, at) => weight * (sureness[at] ?? 0)));
   if (share < (subject.isTranslated ? SAME_THING.translated : SAME_THING.own)) return "lacks many of its words";
   // The year or version of an amount is the one beside that amount, whatever other passages have.

@@ -32,7 +32,9 @@ function ownDate({ figure }: Mention, { snapshot }: IndexedSource, stated: reado
   );
   const [relative, reach] = figure.kind === "year" ? [RELATIVE_YEAR, 1] : [RELATIVE_DAY, 6];
   const isNear = (own: Figure): boolean =>
-    own.kind === figure.kind && Math.abs(amountOf(own) - amountOf(figure)) <= reach && relative.test(markdown);
+    own.kind === figure.kind &&
+    Math.abs(amountOf(own) - amountOf(figure) + 30 * ((own.month ?? 0) - (figure.month ?? own.month ?? 0))) <= reach &&
+    relative.test(markdown);
   if (!dates.some((own) => agrees(figure, own) || isNear(own))) return undefined;
   const note = `The text lacks its date, which may come from the source's own ${published ? `date, ${published.slice(0, 10)}` : "title, dateline or address"}.`;
   return { note, statements: stated.slice(0, 1).map(({ statement }) => statement) };
