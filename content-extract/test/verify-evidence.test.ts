@@ -76,8 +76,8 @@ test("an uncited figure is offered a source that was read earlier, but not on a 
   const env = sandbox();
   await cli(extract, [`${url}/news`], env);
   const args = ["--text", "The plant has a capacity of 48 MW. The plant has a capacity of 84 MW."];
-  const offers = async (options?) =>
-    (await cli(verify, args, env, options)).json.uncited.map(({ passage }) => passage?.url);
-  expect(await offers()).toEqual([`${url}/news`, undefined]);
-  expect(await offers({ isShared: true })).toEqual([undefined, undefined]);
+  const shared = { ...verify, run: (input, ctx, view) => verify.run(input, { ...ctx, isShared: true }, view) };
+  const offers = async (operation) => (await cli(operation, args, env)).json.uncited.map(({ passage }) => passage?.url);
+  expect(await offers(verify)).toEqual([`${url}/news`, undefined]);
+  expect(await offers(shared)).toEqual([undefined, undefined]);
 });

@@ -158,7 +158,7 @@ export async function checkClaim(
         url: urls.get(exhibit.subject),
         title,
         published,
-        document_id,
+        document_id: document_id || undefined,
       };
     }),
     notes: [...new Set(notes.filter((note) => typeof note === "string"))],

@@ -18,7 +18,7 @@ const isTitleOf = ({ text, url }: Evidence, passages: readonly Evidence[]): bool
 /** Gives a printer of evidence. It numbers each passage, and prints no passage, title or date twice. */
 function evidencePrinter(): (passages: readonly Evidence[]) => string {
   const [labels, introduced] = [new Map<string, string>(), new Set<string | undefined>()];
-  const keyOf = ({ document_id, offset, text }: Evidence): string => `${document_id} ${offset} ${text}`;
+  const keyOf = ({ document_id, url, offset, text }: Evidence): string => `${document_id ?? url} ${offset} ${text}`;
   const sectionOf = ({ url, path, page, seconds }: Evidence): string => JSON.stringify([url, path, page, seconds]);
   return (passages) => {
     const earlier = passages.flatMap((passage) => labels.get(keyOf(passage)) ?? []);

@@ -3,7 +3,6 @@ import type { Context } from "../../../../shared/context.ts";
 import { breathe, inTime, isAbandoned, remainingMs, within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import type { Snapshot } from "../../reading/snapshots.ts";
 import { checkClaim } from "./check-claim.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import { isCheckable, literalsOf } from "./literals.ts";
@@ -20,7 +19,7 @@ const NOTHING_CITED =
 /** A source that never answers must leave time to check the others. */
 const READING_SHARE = 0.8;
 
-type Indexer = (snapshot: Snapshot) => Promise<IndexedSource>;
+type Indexer = (source: CitedSource) => Promise<IndexedSource> | undefined;
 
 /** What a reader must know of a source to trust a verdict. */
 function caveatsOf({ snapshot, oldCopy }: CitedSource, isLacking: boolean): string[] {
@@ -46,8 +45,8 @@ async function checkCited(
     await breathe(ctx);
     const sources = new Map<string, IndexedSource>();
     for (const url of urls) {
-      const { snapshot } = sourceOf(url);
-      if (snapshot) sources.set(url, await indexed(snapshot));
+      const source = await indexed(sourceOf(url));
+      if (source) sources.set(url, source);
     }
     return checkClaim(ctx, claim, sources);
   });
@@ -98,7 +97,11 @@ async function verifyInTime(ctx: Context, draft: string, force: boolean): Promis
     cited.flatMap(({ targets }) => targets),
     { force, timeoutMs: remainingMs(ctx) * READING_SHARE },
   );
-  const indexed = remembering((snapshot: Snapshot) => indexSource(ctx, snapshot));
+  // The id of what could not be stored would lead nowhere.
+  const indexed = remembering(
+    ({ snapshot, isUnstored }: CitedSource) =>
+      snapshot && indexSource(ctx, isUnstored ? { ...snapshot, document_id: "" } : snapshot),
+  );
   const checked: CheckedClaim[] = [];
   for (const claim of cited) checked.push(await checkCited(ctx, claim, sourceOf, indexed));
   const having = (verdict: CheckedClaim["verdict"]): CheckedClaim[] =>
