@@ -96,7 +96,8 @@ const CORE: readonly Tool[] = [
   { name: "map", description: "List a site's pages.", operation: map, shown: ["url", "instructions", "read", "limit"] },
   {
     name: "verify",
-    description: "Before answering, get the evidence for each cited sentence of a draft, and whether its figures and quotations are in the source. Read the evidence.",
+    description:
+      "Before answering, get the evidence for each cited sentence of a draft, and whether its figures and quotations are in the source. Read the evidence.",
     operation: verify,
     shown: ["text"],
   },
