@@ -2,11 +2,12 @@ import { fenced } from "../../../../shared/markdown/write.ts";
 import { chartsOn } from "./charts.ts";
 import { regionsOf } from "./columns.ts";
 import { type Fragment, type PdfPage, partsOf, textOfRow } from "./fragments.ts";
-import { areaOf, least, most, runsOf, widthOf } from "./geometry.ts";
+import { areaOf, type Extent, least, most, runsOf, widthOf } from "./geometry.ts";
 import { type HeadingStyle, isHeading, styleOf } from "./headings.ts";
 import type { JoinLines } from "./line-ends.ts";
 import { type BodyStyle, type Line, linesOf } from "./lines.ts";
 import { withoutLinks } from "./links.ts";
+import { asDisplay, isDisplayed } from "./maths/marks.ts";
 import { alignedTables } from "./tables/aligned.ts";
 import { rowEdgesOf } from "./tables/rows.ts";
 import { type RuledTable, ruledTables } from "./tables/ruled.ts";
@@ -69,13 +70,15 @@ function codeOf(lines: readonly Line[]): string {
   return fenced(withoutLinks(spaced.join("\n")), "");
 }
 
-function proseOf(lines: readonly Line[], edge: number, join: JoinLines): string {
+function proseOf(lines: readonly Line[], { left: margin, right: edge }: Extent, join: JoinLines): string {
+  const isSetOff = (line: Line): boolean => isDisplayed(line.text) && line.left > margin + line.size;
   const paragraphs = runsOf(lines, (last, line) => {
     const indented =
       line.left > last.left + line.size * 0.8 && SENTENCE_END.test(last.text) && !LIST_MARK.test(last.text);
-    return wraps(last, line, edge) && !indented && last.kind !== "entry" && !/[∑∏∫]/.test(last.text);
+    return wraps(last, line, edge) && !indented && last.kind !== "entry" && !isSetOff(last) && !isSetOff(line);
   });
-  return paragraphs.map((paragraph) => join(paragraph.map(({ text }) => text)).replace(BULLET, "- ")).join("\n");
+  const textOf = (line: Line): string => (isSetOff(line) ? asDisplay(line.text) : line.text);
+  return paragraphs.map((paragraph) => join(paragraph.map(textOf)).replace(BULLET, "- ")).join("\n");
 }
 
 /** The headings, paragraphs and code among lines with no table. `column` is all the lines around them. */
@@ -91,7 +94,11 @@ function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyS
       return { kind: "heading", text: withoutLinks(body.join(group.map(({ text }) => text))), style: styleOf(first) };
     if (first.kind === "code") return { kind: "code", text: codeOf(group) };
     const edge = group.length > 2 ? most(group, ({ right }) => right) : columnEdge;
-    return { kind: "prose", text: proseOf(group, edge, body.join), size: first.size };
+    return {
+      kind: "prose",
+      text: proseOf(group, { left: least(column, ({ left }) => left), right: edge }, body.join),
+      size: first.size,
+    };
   });
 }
 

@@ -95,8 +95,8 @@ function addPath(drawing: Canvas, pdf: Pdfium, path: number, toPage: Matrix): vo
   }
 }
 
-/** The lines, shades, shapes and pictures of a page. */
-export function readDrawing(pdf: Pdfium, page: number, toPage: Matrix): Drawing {
+/** The lines, shades, shapes and pictures of a page. `bars` are the lines across, each as it was drawn. */
+export function readDrawing(pdf: Pdfium, page: number, toPage: Matrix): Drawing & { bars: Rule[] } {
   const { api, out, float } = pdf;
   const drawing: Canvas = { across: [], down: [], shades: [], shapes: [], pictures: [], lastColor: 0 };
   const strokes = (): number =>
@@ -118,5 +118,5 @@ export function readDrawing(pdf: Pdfium, page: number, toPage: Matrix): Drawing 
   const count = api.FPDFPage_CountObjects(page);
   for (let index = 0; index < count; index++) visit(api.FPDFPage_GetObject(page, index), toPage);
   const { across, down, shades, shapes, pictures } = drawing;
-  return { across: joinRules(across), down: joinRules(down), shades, shapes, pictures };
+  return { across: joinRules(across), down: joinRules(down), shades, shapes, pictures, bars: across };
 }

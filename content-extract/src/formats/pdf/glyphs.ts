@@ -1,5 +1,6 @@
 import { WORD_GAP } from "./fragments.ts";
-import type { Matrix } from "./geometry.ts";
+import { type Box, boxOf, type Matrix } from "./geometry.ts";
+import { type MathsFont, mathsFontNamed, meaningOf } from "./maths/tex-fonts.ts";
 import type { Pdfium } from "./pdfium.ts";
 
 export interface Font {
@@ -7,6 +8,7 @@ export interface Font {
   bold: boolean;
   italic: boolean;
   monospace: boolean;
+  maths: MathsFont | undefined;
   /** Narrow letters that were as wide as a typewriter's, less those that were not. */
   pitchVotes: number;
 }
@@ -31,6 +33,10 @@ export interface Glyph {
   setting: Setting;
   /** A space stands before it. */
   spaced: boolean;
+  /** In a font for mathematics, whose large signs hang below their baseline: where it is drawn. */
+  ink?: Box;
+  /** Its font gave it as a slanted or bold letter. */
+  isStyled?: boolean;
 }
 
 const BOLD_NAME =
@@ -55,15 +61,17 @@ const isAccent = (code: number): boolean =>
 /** ASCII, but for the dollar sign, which may start a column. */
 const isInWord = (code = 0): boolean => code > 0x20 && code < 0x7f && code !== 0x24;
 
-export function fontNamed(fullName: string): Font {
+function fontNamed(fullName: string): Font {
   const name = fullName.replace(/^[A-Z]{6}\+/, "");
+  const maths = mathsFontNamed(name);
   return {
     name,
+    maths,
     bold: BOLD_NAME.test(name),
     italic: ITALIC_NAME.test(name),
     monospace: MONOSPACE_NAME.test(name),
     pitchVotes: 0,
-    ...(EVEN_NAME.test(name) && NEVER_CODE),
+    ...((maths || EVEN_NAME.test(name)) && NEVER_CODE),
   };
 }
 
@@ -112,10 +120,11 @@ export function orientation({ api, out, float }: Pdfium, page: number, textPage:
 export function readGlyphs(
   pdf: Pdfium,
   { page, textPage }: { page: number; textPage: number },
-  [a, b, c, d, e, f]: Matrix,
+  toPage: Matrix,
   fonts: Map<string, Font>,
-  hasLinks: boolean,
-): { glyphs: Glyph[]; unmapped: number } {
+  { hasLinks, hasMaths }: { hasLinks: boolean; hasMaths?: boolean },
+): { glyphs: Glyph[]; unmapped: number; hasMaths?: boolean } {
+  const [a, b, c, d, e, f] = toPage;
   const { api, out, float, double, int } = pdf;
   const fontsOfPage = new Map<number, Font>();
 
@@ -150,8 +159,8 @@ export function readGlyphs(
 
   const codes = new Uint32Array(Math.max(0, api.FPDFText_CountChars(textPage)));
   for (let index = 0; index < codes.length; index++) codes[index] = api.FPDFText_GetUnicode(textPage, index);
-  // Asking where a word is costs a fifth of asking for each letter, which only links and loose accents need.
-  const byWord = !hasLinks && !codes.some(isAccent);
+  // Asking where a word is costs a fifth of asking for each letter, which only links, formulas and loose accents need.
+  const byWord = !hasLinks && !hasMaths && !codes.some(isAccent);
 
   let lastOrigin = Number.NaN;
   const glyphAt = (first: number, last: number, setting: Setting, spaced: boolean): Glyph => {
@@ -168,6 +177,12 @@ export function readGlyphs(
     api.FPDFText_GetLooseCharBox(textPage, last, out);
     const right = Math.max(a * float(0) + c * float(1), a * float(2) + c * float(3)) + e;
     return { text, left, right, baseline: b * double(2) + d * double(3) + f, setting, spaced };
+  };
+  const readAsMaths = (glyph: Glyph, index: number, font: MathsFont): void => {
+    const meaning = meaningOf(glyph.text, font, !isUnmapped(index));
+    api.FPDFText_GetCharBox(textPage, index, out, out + 8, out + 16, out + 24);
+    const ink = boxOf(toPage, double(0), double(2), double(1), double(3));
+    Object.assign(glyph, { text: meaning, ink, isStyled: meaning !== glyph.text });
   };
   const wordEnd = (first: number, object: number): number => {
     let last = first;
@@ -195,6 +210,9 @@ export function readGlyphs(
     return shift > width / 4 && shift < width && Math.abs(float(6) - float(4) - width) < 0.1;
   };
 
+  // Some of TeX's brackets are where other fonts have their spaces.
+  const isUnmapped = (index: number): boolean => api.FPDFText_HasUnicodeMapError(textPage, index) === 1;
+
   const glyphs: Glyph[] = [];
   let unmapped = 0;
   let lastObject = 0;
@@ -202,7 +220,7 @@ export function readGlyphs(
   let setting: Setting | undefined;
   for (let index = 0; index < codes.length; index++) {
     const code = codes[index] ?? 0;
-    const isSpace = code === 32 || code === 0xa0 || code === 9;
+    const isSpace = (code === 32 || code === 0xa0 || code === 9) && !(hasMaths && isUnmapped(index));
     const object = isSpace ? 0 : api.FPDFText_GetTextObject(textPage, index);
     spaced ||= isSpace;
     if (!object) continue;
@@ -210,11 +228,14 @@ export function readGlyphs(
     if (isNew || !setting) setting = settingOf(object, index, setting);
     lastObject = object;
     const { font, size, turned } = setting;
+    if (font.maths && !hasMaths)
+      return readGlyphs(pdf, { page, textPage }, toPage, fonts, { hasLinks, hasMaths: true });
     const isWeighed = Math.abs(font.pitchVotes) >= PITCH_VOTES;
     let last = byWord && isWeighed && !turned ? wordEnd(index, object) : index;
+    if (font.maths && code >= 0xd800 && code < 0xdc00) last++;
     let glyph = glyphAt(index, last, setting, spaced);
     // A table's columns may be set by the spacing of letters.
-    if (last > index && glyph.right - glyph.left > glyph.text.length * size) {
+    if (last > index && !font.maths && glyph.right - glyph.left > glyph.text.length * size) {
       last = index;
       glyph = glyphAt(index, last, setting, spaced);
     }
@@ -228,7 +249,8 @@ export function readGlyphs(
       before.text += glyph.text;
       before.right = glyph.right;
     } else glyphs.push(glyph);
-    unmapped += api.FPDFText_HasUnicodeMapError(textPage, index) * glyph.text.length;
+    if (font.maths) readAsMaths(glyph, index, font.maths);
+    else unmapped += api.FPDFText_HasUnicodeMapError(textPage, index) * glyph.text.length;
     // The Latin letters of a Chinese font all have one width too, and are no sign of code.
     if (code >= 0x3000 && code <= 0x9fff) Object.assign(font, NEVER_CODE);
     else if (!isWeighed && !turned && NARROW_LETTERS.has(glyph.text)) weighPitch(setting, glyph.right - glyph.left);
@@ -240,5 +262,5 @@ export function readGlyphs(
       index++;
     }
   }
-  return { glyphs, unmapped };
+  return { glyphs, unmapped, hasMaths };
 }

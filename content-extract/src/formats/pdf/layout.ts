@@ -10,6 +10,7 @@ import { most, overlap, share } from "./geometry.ts";
 import { levelCounter } from "./headings.ts";
 import { type BodyStyle, bodyStyleOf } from "./lines.ts";
 import { withLinks } from "./links.ts";
+import { hasDoubtedFormula, withDollars } from "./maths/marks.ts";
 import { alignedText, hasHeader, type Table, textOfCell } from "./tables/table.ts";
 import { isGarbled, isScan } from "./unreadable.ts";
 
@@ -98,7 +99,9 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
     for (const block of blocks) {
       if (block.kind !== "heading") {
         const from = markdown.length - pageStart;
-        const text = withLinks(markdownOf(block, body), own[index]?.page.links ?? []);
+        const marked = withLinks(markdownOf(block, body), own[index]?.page.links ?? []);
+        const text = withDollars(marked);
+        if (hasDoubtedFormula(marked)) doubts.push({ page: index + 1, kind: "formula", from, to: from + text.length });
         markdown += `${text}\n\n`;
         if (block.kind === "table" && block.table.unsure)
           doubts.push({ page: index + 1, kind: "table", from, to: from + text.length });
@@ -108,7 +111,7 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
       unplaced.delete(titleKey(block.text));
       if (mark) mark.offset = markdown.length;
       const isCover = index === 0 && pages.length > 1 && block.style.size > largestAfterCover;
-      markdown += `${heading(levelOf(block.style, mark?.level, isCover), block.text)}\n\n`;
+      markdown += `${heading(levelOf(block.style, mark?.level, isCover), withDollars(block.text))}\n\n`;
     }
     for (const mark of marks) outline.push(mark);
   }
@@ -118,7 +121,9 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
     markdown: markdown.trimEnd(),
     outline: outline.sort((a, b) => a.offset - b.offset),
     firstHeading:
-      largest && largest.style.size >= Math.max(largestAfterCover, body.size + 1) ? largest.text : undefined,
+      largest && largest.style.size >= Math.max(largestAfterCover, body.size + 1)
+        ? withDollars(largest.text)
+        : undefined,
     unreadable: numbersOf(own.map(({ isUnreadable }) => isUnreadable)),
     doubts,
   };

@@ -3,9 +3,12 @@ import { readAnnotations } from "./annotations.ts";
 import { type Bookmark, readBookmarks } from "./bookmarks.ts";
 import { readDrawing } from "./drawing.ts";
 import type { PdfPage } from "./fragments.ts";
+import { joinRules } from "./geometry.ts";
 import { type Font, orientation, readGlyphs } from "./glyphs.ts";
+import { withFormulas } from "./maths/formulas.ts";
 import { damaged, type Pdfium, withPdfium } from "./pdfium.ts";
 import { readText } from "./pieces.ts";
+import { withSignsRead } from "./signs.ts";
 
 export const MOST_PDF_PAGES = 10_000;
 /** Servers and mail programs may add a little after a PDF's end marker. */
@@ -26,13 +29,17 @@ function readPage(pdf: Pdfium, page: number, fonts: Map<string, Font>): PdfPage 
   const textPage = api.FPDFText_LoadPage(page);
   const toPage = orientation(pdf, page, textPage);
   const annotations = readAnnotations(pdf, page, toPage);
-  const { glyphs, unmapped } = readGlyphs(pdf, { page, textPage }, toPage, fonts, annotations.links.length > 0);
+  const hasLinks = annotations.links.length > 0;
+  const { glyphs, unmapped, hasMaths } = readGlyphs(pdf, { page, textPage }, toPage, fonts, { hasLinks });
   api.FPDFText_ClosePage(textPage);
   api.FPDF_GetPageBoundingBox(page, out);
   const [across, down] = [float(2) - float(0), float(1) - float(3)];
   const size = toPage[0] === 0 ? { width: down, height: across } : { width: across, height: down };
-  const drawn = { ...size, ...readDrawing(pdf, page, toPage) };
-  return { ...drawn, ...readText(glyphs, drawn, annotations), links: annotations.links, unmapped };
+  const { bars, ...drawing } = readDrawing(pdf, page, toPage);
+  const signed = withSignsRead(glyphs);
+  const maths = hasMaths ? withFormulas(signed, bars) : undefined;
+  const drawn = { ...size, ...drawing, ...(maths && { across: joinRules(maths.lines) }) };
+  return { ...drawn, ...readText(maths?.glyphs ?? signed, drawn, annotations), links: annotations.links, unmapped };
 }
 
 function pageIndexes(count: number): number[] {

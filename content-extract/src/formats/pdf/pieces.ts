@@ -13,7 +13,6 @@ import {
 import { type Box, type Rule, runsOf, widthOf } from "./geometry.ts";
 import type { Glyph } from "./glyphs.ts";
 import { LINK_START, type LinkArea, linkEnd, withoutLinks } from "./links.ts";
-import { withSignsRead } from "./signs.ts";
 
 /** In font sizes: a gap that may part two cells of a tight table. */
 const CELL_GAP = 0.5;
@@ -38,6 +37,14 @@ function isRaised(glyph: Glyph, base: Glyph): boolean {
   return base.baseline - glyph.baseline > size * 0.2 && glyph.setting.size < size * 0.9;
 }
 
+/** A smaller glyph below the line of the one that it follows. */
+function isLowered(glyph: Glyph, base: Glyph): boolean {
+  const { size } = base.setting;
+  return (
+    glyph.baseline - base.baseline > size * 0.08 && glyph.setting.size < size * 0.85 && size < glyph.setting.size * 2
+  );
+}
+
 /** A cell that is too narrow spills over its neighbour. A glyph that is repeated for weight, or a ligature, does not count. */
 function isPrintedOver(last: Glyph, glyph: Glyph): boolean {
   if (last.right - glyph.left < glyph.setting.size * 0.4 || last.baseline !== glyph.baseline) return false;
@@ -52,7 +59,10 @@ function linkAt({ left, right, baseline, setting }: Glyph, areas: readonly LinkA
 
 /** Ordinals and signs read the same on the line. */
 const raisedText = (text: string): string =>
-  /^(?:st|nd|rd|th|[^\p{L}\p{N}+−-]+)$/u.test(text) ? text : `<sup>${text}</sup>`;
+  /^(?:st|nd|rd|th|[^\p{L}\p{N}+−-]+)$/u.test(text) ? text.replace(/[◦∘]/, "°") : `<sup>${text}</sup>`;
+
+const scriptText = (text: string, isBelow: boolean): string =>
+  isBelow ? (LETTER_OR_DIGIT.test(text) ? `<sub>${text}</sub>` : text) : raisedText(text);
 
 /** TeX draws an underscore as a short line. */
 function isUnderscored(last: Glyph, glyph: Glyph, dashes: readonly Rule[]): boolean {
@@ -69,7 +79,8 @@ function isUnderscored(last: Glyph, glyph: Glyph, dashes: readonly Rule[]): bool
 // The loops over glyphs unpack no arrays: V8 runs that through an iterator, and takes long to optimise it away.
 function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readonly LinkArea[]): string {
   let text = "";
-  let raised = "";
+  let script = "";
+  let isBelow = false;
   let last: Glyph | undefined;
   let base: Glyph | undefined;
   let link: number | undefined;
@@ -89,12 +100,18 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
     if (last && isRaised(last, glyph) && /^\d{1,3}$/.test(text) && LETTER_OR_DIGIT.test(glyph.text)) space = " ";
     if (last && isPrintedOver(last, glyph)) space = " ";
     last = glyph;
-    if (base && isRaised(glyph, base) && (raised || gap < 0.25)) {
-      raised += raised ? space + glyph.text : glyph.text;
+    const isSubscript = !!base && isLowered(glyph, base);
+    if (base && (isSubscript || isRaised(glyph, base)) && (script || gap < 0.25)) {
+      if (script && isSubscript !== isBelow) {
+        text += scriptText(script, isBelow);
+        script = "";
+      }
+      script += script ? space + glyph.text : glyph.text;
+      isBelow = isSubscript;
       continue;
     }
-    if (raised) text += raisedText(raised);
-    raised = "";
+    if (script) text += scriptText(script, isBelow);
+    script = "";
     // What follows a subscript is not raised.
     if (!base || size >= base.setting.size * 0.9 || space) base = glyph;
     const here = areas.length > 0 ? linkAt(glyph, areas) : undefined;
@@ -103,7 +120,7 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
     link = here;
     text += space + (glyph.text < "\udbc0" ? glyph.text : withoutLinks(glyph.text).replace(/^[\udbc0-\udbff]$/, ""));
   }
-  return cleanText(text + (link === undefined ? "" : linkEnd(link)) + (raised && raisedText(raised)));
+  return cleanText(text + (link === undefined ? "" : linkEnd(link)) + (script && scriptText(script, isBelow)));
 }
 
 /** The style is that of most of the letters, so a drop cap, a bullet or a footnote mark does not set it. */
@@ -247,7 +264,7 @@ export function readText(
     if (withoutLinks(text).trim()) pieces.push(pieceOf(run, text, pieces.length));
     run = [];
   };
-  for (const glyph of withSignsRead(glyphs)) {
+  for (const glyph of glyphs) {
     // What lies outside the page, such as a printer's marks or the facing page, is not shown.
     if (glyph.right < 0 || glyph.left > page.width || glyph.baseline < 0 || glyph.baseline > page.height + 5) continue;
     if (glyph.setting.turned) {

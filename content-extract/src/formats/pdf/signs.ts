@@ -1,3 +1,4 @@
+import { middleOf } from "./geometry.ts";
 import type { Glyph } from "./glyphs.ts";
 
 const LONGEST_LINE = 150;
@@ -32,7 +33,7 @@ function isInWord(glyphs: readonly Glyph[], index: number, { setting }: Glyph): 
 
 /** False if no letter lies under it. PDFium may have moved it to the end of its line. */
 function placeAccent(glyphs: readonly Glyph[], index: number, accent: Glyph, mark: string): boolean {
-  const middle = (accent.left + accent.right) / 2;
+  const middle = middleOf(accent.ink ?? accent);
   const isUnder = (glyph: Glyph): boolean =>
     glyph !== accent &&
     glyph.left < middle &&
@@ -66,17 +67,29 @@ const isWordBullet: typeof isBullet = (last, glyph, next) =>
   (next?.left ?? 0) > glyph.right + glyph.setting.size / 2 &&
   isBullet(last, glyph, next);
 
+/** TeX makes ≠ of a stroke and the sign after it, and ↦ of a bar and an arrow. */
+function joinsNext({ text, left, spaced }: Glyph, next: Glyph | undefined): boolean {
+  if (!next || !(text === "\u0338" || (text === "↦" && next.text === "→"))) return false;
+  Object.assign(next, {
+    text: text === "↦" ? text : (next.text + text).normalize(),
+    left: Math.min(left, next.left),
+    spaced,
+  });
+  return true;
+}
+
 /** Puts each accent on its letter, and gives symbols their meaning. */
 export function withSignsRead(glyphs: readonly Glyph[]): Glyph[] {
   return glyphs.filter((glyph, index) => {
     if (glyph.text === "o" && isWordBullet(glyphs[index - 1], glyph, glyphs[index + 1])) glyph.text = "•";
+    if (glyph.setting.font.maths && joinsNext(glyph, glyphs[index + 1])) return false;
     if (glyph.text > " " && glyph.text < "~" && glyph.text !== "^" && glyph.text !== "`") return true;
     // A soft hyphen that takes up room is a real one.
     if (glyph.text === "\u00ad" && glyph.right - glyph.left > glyph.setting.size / 6) glyph.text = "-";
     glyph.text = SYMBOLS.get(glyph.text) ?? glyph.text;
     const letters = LIGATURES.get(glyph.text);
     if (letters && isInWord(glyphs, index, glyph)) glyph.text = letters;
-    const mark = ACCENTS.get(glyph.text);
+    const mark = ACCENTS.get(glyph.text) ?? (glyph.ink && /^\p{M}$/u.test(glyph.text) ? glyph.text : undefined);
     if (mark) return !placeAccent(glyphs, index, glyph, mark);
     const next = glyphs[index + 1];
     // Symbol fonts give their bullets any code.

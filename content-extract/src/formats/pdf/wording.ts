@@ -18,7 +18,7 @@ export const CAPTION =
 export const NUMBERED_TITLE =
   /^(?:(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,4}\.? [\p{Lu}\p{Lo}]|[IVX]{1,4}\. \p{Lu}|第.{1,4}[章节]|[一二三四五六七八九十]{1,3}、)/u;
 export const SENTENCE_END = /[.。!！?？:：;；]["”’)）]?(?:<sup>[^<]*<\/sup>|\d{1,3})?$/;
-export const MATHS = /[=∑∏∫≤≥≈∈∂√∀∃⊂⊆→⇒\u{1d400}-\u{1d7ff}]/u;
+export const MATHS = /[=∑∏∫≤≥≈∈∂√∀∃⊂⊆→⇒\ufdd1\u{1d400}-\u{1d7ff}]/u;
 
 const AMOUNT =
   /^(?:[-−–+±~∼<>($€£¥ ]{0,5}\.?\d[\d.,' ]{0,24}(?:[eE][-+]?\d+)?[ )%xXkKMB*]{0,4}(?:bps|pts?)?|[$€£¥]? ?[—–-]{1,2} ?%?|n\/?[am])$/i;
@@ -26,7 +26,7 @@ const YEAR = /^(?:\d\d?, )?(?:19|20)\d\d$/;
 const RANGE = /^(\D{0,2}\d[\d.,]* ?%?) [–-] (.+)$/;
 
 /** The words alone, without links and raised marks. */
-export const plain = (text: string): string => withoutLinks(text).replace(/<sup>[^<]*<\/sup>/g, "");
+export const plain = (text: string): string => withoutLinks(text).replace(/<sup>[^<]*<\/sup>|<\/?sub>/g, "");
 
 /** A figure, a range, or what stands for a missing one. A year is more often a column's name. */
 export function isAmount(text: string): boolean {

@@ -1,0 +1,25 @@
+import { UNKNOWN } from "./tex-fonts.ts";
+
+// Until the layout is done, a formula stands between two noncharacters, since a dollar sign may be the page's own.
+const START = "\ufdd1";
+const END = "\ufdd2";
+/** Ends one that has parts over each other. */
+const DOUBTED_END = "\ufdd3";
+const FORMULA = /\ufdd1([^\ufdd1-\ufdd3]*)[\ufdd2\ufdd3]/g;
+/** Formulas alone on their line, but for punctuation and an equation's number. */
+const DISPLAYED = /^(\ufdd1[^\ufdd1-\ufdd3]*[\ufdd2\ufdd3](?: ?[,.;])? ?)+(?=(?:\([\w.]{1,8}\))?$)/;
+
+export const formula = (latex: string, isDoubted: boolean): string => START + latex + (isDoubted ? DOUBTED_END : END);
+
+export const hasFormula = (text: string): boolean => text.includes(START);
+export const hasDoubtedFormula = (text: string): boolean => text.includes(DOUBTED_END) || text.includes(UNKNOWN);
+export const isDisplayed = (line: string): boolean => line.startsWith(START) && DISPLAYED.test(line);
+
+/** The text with its formulas between dollar signs. */
+export const withDollars = (text: string): string => text.replace(FORMULA, "$$$1$$");
+
+/** A line that `isDisplayed`, as one formula between double dollar signs. */
+export function asDisplay(line: string): string {
+  const merged = (all: string): string => formula(`$${all.replace(FORMULA, "$1").trim()}$`, hasDoubtedFormula(all));
+  return line.replace(DISPLAYED, (all) => `${merged(all)} `).trim();
+}
