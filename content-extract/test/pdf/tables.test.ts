@@ -200,7 +200,7 @@ test.each([
   for (const { text } of page) if (/\w/.test(text ?? "")) expect(markdown).toContain(text);
 });
 
-test("a table whose cells are in doubt keeps its alignment, and the notes say what would do better", async () => {
+test("a table whose cells are in doubt keeps its alignment, and is doubted", async () => {
   const page = [
     ...cells(
       [72, 200, 260, 320, 380],
@@ -217,11 +217,11 @@ test("a table whose cells are in doubt keeps its alignment, and the notes say wh
       ],
     ),
   ];
-  const { markdown, notes } = (await read(page)).content;
+  const { markdown, doubts } = (await read(page)).content;
   const lines = markdown.split("\n");
   expect(lines[2]).toBe("````text");
   expect(lines[3].indexOf("96")).toBe(lines[4].indexOf("70"));
-  expect(notes).toEqual([expect.stringMatching(/pages: 1\. --engine mineru, or a look at the page/)]);
+  expect(doubts).toMatchObject([{ page: 1, kind: "table" }]);
 });
 
 test("rows that start in small letters are not taken for wrapped lines", async () => {
@@ -264,7 +264,7 @@ const FIGURES = [
 test("a table with one figure printed over another is unsure", async () => {
   const { content } = await read([...cells([72, 300, 400], FIGURES), { text: "4", x: 324, y: 114 }]);
   expect(content.markdown).toMatch(/```text\n.*\nNorth +17,179 +4 +14,484\nSouth/);
-  expect(content.notes).toEqual([expect.stringContaining("unsure")]);
+  expect(content.doubts).toMatchObject([{ page: 1, kind: "table" }]);
 });
 
 test("rows in small letters stay apart where the line above had room for them", async () => {

@@ -49,7 +49,7 @@ test("an underscore that is drawn as a line is kept", async () => {
   expect(await markdownOf(page)).toBe("Call read_value first.");
 });
 
-test("an exponent stays apart from its number, and an ordinal or a subscript stays on the line", async () => {
+test("exponents and subscripts are marked, and an ordinal stays on the line", async () => {
   const line = (y: number, base: string, x: number, small: string, rise: number, rest: string, restX: number) => [
     { text: base, y },
     { text: small, x, y: y - rise, size: 7 },
@@ -60,7 +60,7 @@ test("an exponent stays apart from its number, and an ordinal or a subscript sta
     ...line(240, "21", 83.2, "st", 4, "firing", 92),
     ...line(280, "H", 79.3, "2", -2, "O", 83.3),
   ]);
-  expect(markdown.split(/\n+/)).toEqual(["10<sup>6</sup> joules", "21st firing", "H2O"]);
+  expect(markdown.split(/\n+/)).toEqual(["10<sup>6</sup> joules", "21st firing", "H<sub>2</sub>O"]);
 });
 
 test("a word that the end of a column or a page cuts is whole again", async () => {
@@ -79,7 +79,7 @@ test("a word that the end of a column or a page cuts is whole again", async () =
   expect(markdown).toContain("cooling,\n\n<!-- page 2 -->\n\nwhich takes");
 });
 
-test("footers go, also where they stand far above the page's edge or count from a high number", async () => {
+test("running lines are kept once and page numbers go, also where they stand far above the page's edge or count from a high number", async () => {
   const pages = ["Clay", "Glaze", "Fire", "Ash"].map((topic, index) => [
     ...cells([72, 500], [[40, "Club Gazette", `${47_700 + index}`]]),
     { text: `${topic} is the subject here.`, y: 130 },
@@ -87,7 +87,7 @@ test("footers go, also where they stand far above the page's edge or count from 
     { text: `${index + 30} KILN CLUB`, y: 300 + 40 * index, size: 8 },
   ]);
   const markdown = await markdownOf(...pages);
-  expect(markdown).not.toMatch(/Gazette|477|KILN CLUB/);
+  expect(markdown.match(/Gazette|477|KILN CLUB/g)).toEqual(["Gazette", "KILN CLUB"]);
   expect(markdown.match(/is the subject|may burst/g)).toHaveLength(8);
 });
 

@@ -1,24 +1,42 @@
 import { fenced } from "../../../../shared/markdown/write.ts";
+import type { Doubt } from "../content.ts";
 import { chartsOn } from "./charts.ts";
 import { regionsOf } from "./columns.ts";
+import { doubtAbout, isTableDoubted, withFigures } from "./doubts.ts";
+import type { figureFinder } from "./figures.ts";
 import { type Fragment, type PdfPage, partsOf, textOfRow } from "./fragments.ts";
-import { areaOf, type Extent, least, most, runsOf, widthOf } from "./geometry.ts";
+import { areaOf, type Box, type Extent, extentOf, joinRules, least, most, runsOf, widthOf } from "./geometry.ts";
 import { type HeadingStyle, isHeading, styleOf } from "./headings.ts";
 import type { JoinLines } from "./line-ends.ts";
 import { type BodyStyle, type Line, linesOf } from "./lines.ts";
 import { withoutLinks } from "./links.ts";
 import { asDisplay, isDisplayed } from "./maths/marks.ts";
 import { alignedTables } from "./tables/aligned.ts";
+import { framedTables } from "./tables/framed.ts";
 import { rowEdgesOf } from "./tables/rows.ts";
 import { type RuledTable, ruledTables } from "./tables/ruled.ts";
 import type { Table } from "./tables/table.ts";
 import { BULLET, LIST_MARK, NUMBERED_TITLE, SENTENCE_END, startsSmall } from "./wording.ts";
 
-export type Block =
+export type PdfBlock = { box: Box; doubt?: Doubt["kind"] | undefined } & (
   | { kind: "heading"; text: string; style: HeadingStyle }
-  | { kind: "prose"; text: string; size: number }
+  /** Scattered text has no line of any length, as a chart's labels have not. */
+  | { kind: "prose"; text: string; size: number; isScattered?: boolean }
   | { kind: "code"; text: string }
-  | { kind: "table"; table: Table };
+  | { kind: "table"; table: Table; isRuled: boolean }
+  | { kind: "figure"; pictures: Box[] }
+);
+
+const boxOfLines = (lines: readonly (Line | Fragment)[]): Box => ({
+  ...extentOf(lines),
+  top: least(lines, ({ baseline, size }) => baseline - size),
+  bottom: most(lines, ({ baseline }) => baseline),
+});
+
+function tableBlock(table: Table, isRuled: boolean): PdfBlock {
+  const doubt = isTableDoubted(table) ? "table" : undefined;
+  return { kind: "table", table, isRuled, doubt, box: boxOfLines(table.rows.flat(2)) };
+}
 
 /** The usual distance between baselines, in font sizes. Low in the range, since paragraph gaps are in there too. */
 function leadingOf(lines: readonly Line[]): number {
@@ -40,7 +58,7 @@ function wraps(last: Line, line: Line, edge: number): boolean {
 
 function continuesBlock(last: Line, line: Line, leading: number, edge: number, body: BodyStyle): boolean {
   const step = (line.baseline - last.baseline) / line.size;
-  if (line.kind === "code" || last.kind === "code") return line.kind === last.kind && step < leading * 3;
+  if (line.isCode || last.isCode) return line.isCode === last.isCode && step < leading * 3;
   if (
     Math.abs(line.size - last.size) > 0.6 ||
     line.bookmarked ||
@@ -75,27 +93,37 @@ function proseOf(lines: readonly Line[], { left: margin, right: edge }: Extent, 
   const paragraphs = runsOf(lines, (last, line) => {
     const indented =
       line.left > last.left + line.size * 0.8 && SENTENCE_END.test(last.text) && !LIST_MARK.test(last.text);
-    return wraps(last, line, edge) && !indented && last.kind !== "entry" && !isSetOff(last) && !isSetOff(line);
+    return wraps(last, line, edge) && !indented && !last.isEntry && !isSetOff(last) && !isSetOff(line);
   });
   const textOf = (line: Line): string => (isSetOff(line) ? asDisplay(line.text) : line.text);
   return paragraphs.map((paragraph) => join(paragraph.map(textOf)).replace(BULLET, "- ")).join("\n");
 }
 
 /** The headings, paragraphs and code among lines with no table. `column` is all the lines around them. */
-function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyStyle): Block[] {
+function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyStyle): PdfBlock[] {
   const leading = leadingOf(column);
   const columnEdge = most(column, ({ right }) => right);
   const groups = runsOf(lines, (last, line) => continuesBlock(last, line, leading, columnEdge, body));
-  return groups.flatMap((group, index): Block | [] => {
+  return groups.flatMap((group, index): PdfBlock | [] => {
     const [first] = group;
     if (!first) return [];
+    const box = boxOfLines(group);
     const around = { above: groups[index - 1]?.at(-1), below: groups[index + 1]?.[0], leading };
-    if ((first.kind !== "code" || first.bookmarked || first.size > body.size * 1.14) && isHeading(group, around, body))
-      return { kind: "heading", text: withoutLinks(body.join(group.map(({ text }) => text))), style: styleOf(first) };
-    if (first.kind === "code") return { kind: "code", text: codeOf(group) };
+    if ((!first.isCode || first.bookmarked || first.size > body.size * 1.14) && isHeading(group, around, body))
+      return {
+        kind: "heading",
+        box,
+        text: withoutLinks(body.join(group.map(({ text }) => text))),
+        style: styleOf(first),
+      };
+    if (first.isCode) return { kind: "code", box, text: codeOf(group) };
     const edge = group.length > 2 ? most(group, ({ right }) => right) : columnEdge;
+    const isScattered = group.every(({ cells }) => cells.every(({ text }) => text.length < 40));
     return {
       kind: "prose",
+      box,
+      isScattered,
+      doubt: doubtAbout(group),
       text: proseOf(group, { left: least(column, ({ left }) => left), right: edge }, body.join),
       size: first.size,
     };
@@ -110,38 +138,63 @@ function standIn({ left, right, top, fragments }: RuledTable): Fragment {
 }
 
 /** A sentence that a column's end, a footnote or a figure cuts short is taken up again in small letters. */
-function mendSentences(columns: Block[][], body: BodyStyle): Block[] {
-  const isBody = (block: Block): boolean =>
+function mendSentences(columns: PdfBlock[][], body: BodyStyle): PdfBlock[] {
+  const isBody = (block: PdfBlock): boolean =>
     block.kind === "heading" || (block.kind === "prose" && Math.abs(block.size - body.size) < 0.6);
-  const blocks: Block[] = [];
+  const blocks: PdfBlock[] = [];
   for (const column of columns) {
     const [cut, rest] = [blocks.findLast(isBody), column.find(isBody)];
     const isCut = cut?.kind === "prose" && cut.text.length > 40 && !SENTENCE_END.test(cut.text.slice(-30));
     const goesOn = isCut && rest?.kind === "prose" && startsSmall(rest.text) && !LIST_MARK.test(rest.text);
-    if (goesOn) cut.text = body.join([cut.text, rest.text]);
+    if (goesOn) Object.assign(cut, { text: body.join([cut.text, rest.text]), doubt: cut.doubt ?? rest.doubt });
     for (const block of column) if (!goesOn || block !== rest) blocks.push(block);
   }
   return blocks;
 }
 
+/** A typewriter draws a table's lines with hyphens. */
+function withTypedRules(page: PdfPage): PdfPage {
+  const isRule = ({ text }: Fragment): boolean => /^(?:-{20,}|={20,})$/.test(text);
+  const rules = page.fragments
+    .filter(isRule)
+    .map(({ baseline, size, left, right }) => ({ at: baseline - size / 3, from: left, to: right }));
+  return {
+    ...page,
+    fragments: page.fragments.filter((line) => !isRule(line)),
+    across: joinRules([...page.across, ...rules]),
+  };
+}
+
 /** What a page says, in the order of reading. */
-export function blocksOf(page: PdfPage, body: BodyStyle, isTitle: (text: string) => boolean): Block[] {
+export function blocksOn(
+  typed: PdfPage,
+  body: BodyStyle,
+  { isTitle, figuresOn }: { isTitle: (text: string) => boolean; figuresOn: ReturnType<typeof figureFinder> },
+): PdfBlock[] {
+  const page = body.monospace ? withTypedRules(typed) : typed;
   const charts = chartsOn(page);
-  const ruled = new Map(ruledTables(page, charts).map((table) => [standIn(table), table]));
+  const marks = { across: page.across, edges: rowEdgesOf(page), charts };
+  const latticed = ruledTables(page, charts);
+  const inLattice = new Set(latticed.flatMap(({ fragments }) => fragments));
+  const framed = framedTables(
+    page,
+    page.fragments.filter((fragment) => !inLattice.has(fragment)),
+    marks,
+  );
+  const ruled = new Map([...latticed, ...framed].map((table) => [standIn(table), table]));
   const taken = new Set([...ruled.values()].flatMap(({ fragments }) => fragments));
   const isFree = (fragment: Fragment): boolean => !taken.has(fragment);
   // A larger picture is the background of a slide or a cover.
   const figures = [...charts, ...page.pictures].filter((box) => areaOf(box) < page.width * page.height * 0.3);
-  const marks = { across: page.across, edges: rowEdgesOf(page), charts };
 
-  const blocksAmong = (fragments: readonly Fragment[]): Block[] => {
+  const blocksAmong = (fragments: readonly Fragment[]): PdfBlock[] => {
     const lines = linesOf(fragments, body, { width: page.width, height: page.height, figures, isTitle });
     const tables = alignedTables(lines, marks);
     const between = [...tables, undefined].map((next, index) => lines.slice(tables[index - 1]?.end ?? 0, next?.start));
     const column = between.flat();
-    return between.flatMap((some, index): Block[] => {
+    return between.flatMap((some, index): PdfBlock[] => {
       const table = tables[index]?.table;
-      return [...textBlocks(some, column, body), ...(table ? [{ kind: "table" as const, table }] : [])];
+      return [...textBlocks(some, column, body), ...(table ? [tableBlock(table, false)] : [])];
     });
   };
   const columns = regionsOf([...page.fragments.filter(isFree), ...ruled.keys()], page).map((region) =>
@@ -150,9 +203,16 @@ export function blocksOf(page: PdfPage, body: BodyStyle, isTitle: (text: string)
       (last, next) => !ruled.has(last) && !ruled.has(next),
     ).flatMap((run) => {
       const tables = run[0] && ruled.get(run[0])?.tables;
-      return tables?.map((table): Block => ({ kind: "table", table })) ?? blocksAmong(run);
+      return tables?.map((table) => tableBlock(table, true)) ?? blocksAmong(run);
     }),
   );
-  const turned = textOfRow(page.turned.filter(isFree));
-  return [...mendSentences(columns, body), ...(turned ? [{ kind: "prose" as const, text: turned, size: 0 }] : [])];
+  const turned = page.turned.filter(isFree);
+  const aside: PdfBlock = {
+    kind: "prose",
+    text: textOfRow(turned),
+    size: 0,
+    isScattered: true,
+    box: boxOfLines(turned),
+  };
+  return withFigures([...mendSentences(columns, body), ...(aside.text ? [aside] : [])], figuresOn(page, charts));
 }

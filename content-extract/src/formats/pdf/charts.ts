@@ -1,19 +1,13 @@
 import type { Fragment, PdfPage } from "./fragments.ts";
-import { areaOf, type Box, least, most, runsOf, widthOf } from "./geometry.ts";
+import { areaOf, type Box, boxAround, heightOf, holds, most, runsOf, widthOf } from "./geometry.ts";
 
 /** In points. */
 const SLACK = 1.5;
 const TICK = /^[-−$€£¥]?\d[\d,.]{0,12} ?[%kKM]?$/;
 
-const heightOf = ({ top, bottom }: Box): number => bottom - top;
-
 function around(boxes: readonly Box[], margin: number): Box {
-  return {
-    left: least(boxes, ({ left }) => left) - margin,
-    top: least(boxes, ({ top }) => top) - margin,
-    right: most(boxes, ({ right }) => right) + margin,
-    bottom: most(boxes, ({ bottom }) => bottom) + margin,
-  };
+  const { left, top, right, bottom } = boxAround(boxes);
+  return { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin };
 }
 
 function alike<T>(items: readonly T[], measure: (item: T) => number): T[][] {
@@ -74,10 +68,7 @@ export function chartsOn(page: PdfPage): Box[] {
   const isLarge = (shape: Box): boolean =>
     Math.min(widthOf(shape), heightOf(shape)) > 30 && areaOf(shape) < page.width * page.height * 0.25;
   const isBehindProse = (shape: Box): boolean =>
-    page.fragments.some(
-      ({ left, right, baseline, text }) =>
-        text.length > 25 && left > shape.left && right < shape.right && baseline > shape.top && baseline < shape.bottom,
-    );
+    page.fragments.some((fragment) => fragment.text.length > 25 && holds(shape, fragment));
   const shapes = page.shapes
     .filter(isLarge)
     .slice(0, 200)

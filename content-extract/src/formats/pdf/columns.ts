@@ -46,6 +46,8 @@ function areColumns(left: readonly Fragment[], right: readonly Fragment[]): bool
   const shorter = Math.min(left.length, right.length);
   const hasText = shorter > 7 || [...left, ...right].filter(({ text }) => weigh(text) > 25).length > 1;
   if (crossings <= Math.max(1, shorter / 4) && meanWeight(left) >= 8 && hasText) return true;
+  // Tables side by side, each drawn row by row before the other is begun.
+  if (crossings === 1 && [left, right].every((side) => side.length > rowsOf(side).length * 1.5 && hasText)) return true;
   const ratio = most(left, widthOf) / most(right, widthOf);
   return left.length >= 3 && isProse(left) && isProse(right) && ratio > 0.6 && ratio < 1 / 0.6;
 }

@@ -1,5 +1,5 @@
 import type { Drawing } from "./fragments.ts";
-import { type Box, boxOf, compose, joinRules, type Matrix, most, widthOf } from "./geometry.ts";
+import { type Box, boxOf, compose, joinRules, type Matrix, most, type Rule, widthOf } from "./geometry.ts";
 import type { Pdfium } from "./pdfium.ts";
 
 /** A map has millions of strokes, and none of them is a table's. */
@@ -51,7 +51,7 @@ function addRule(drawing: Drawing, { left, top, right, bottom }: Box): boolean {
   return true;
 }
 
-function boxAround(points: readonly Point[]): Box {
+function boundsOf(points: readonly Point[]): Box {
   const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   for (const { x, y } of points) {
     box.left = Math.min(box.left, x);
@@ -80,9 +80,9 @@ function addPath(drawing: Canvas, pdf: Pdfium, path: number, toPage: Matrix): vo
   if (!stroked && !shaded) return;
   const color = (int(0) << 16) | (int(1) << 8) | int(2);
   for (const points of outlinesOf(pdf, path, toPage)) {
-    const box = boxAround(points);
+    const box = boundsOf(points);
     if (points.length < 2 || (!stroked && extendShade(drawing, box, color)) || addRule(drawing, box)) continue;
-    const sides = points.slice(1).map((point, index) => boxAround([points[index] ?? point, point]));
+    const sides = points.slice(1).map((point, index) => boundsOf([points[index] ?? point, point]));
     // A rounded corner is too small to make a shape of a box.
     const slope = most(sides, (side) => Math.min(widthOf(side), side.bottom - side.top));
     const straight = sides.filter((_, index) => !points[index + 1]?.curved);

@@ -6,7 +6,7 @@ const MOST_ROWS = 3;
 /** In font sizes: the distance between baselines that sets a row apart from the body. */
 const APART = 1.9;
 const PAGE_NUMBER =
-  /^[-–—\s]*(?:(?:page|p\.|第)\s?)?(?:\d{1,4}|[ivx]{1,6})(?:\s?页)?(?:\s?(?:\/|of|[,，/]?\s?共)\s?\d{1,4}(?:\s?页)?)?[-–—\s]*$/i;
+  /^[-–—\s]*(?:(?:page|p\.|第)\s?)?(?:\d{1,5}|[ivx]{1,6})(?:\s?页)?(?:\s?(?:\/|of|[,，/]?\s?共)\s?\d{1,4}(?:\s?页)?)?[-–—\s]*$/i;
 
 interface EdgeRow {
   fragments: Fragment[];
@@ -123,15 +123,62 @@ function furnitureAt(edges: readonly EdgeRow[][], bodySize: number): Fragment[] 
   });
 }
 
+/** A page's number at one end of a line, or after the word for it. */
+const NUMBER_WITHIN =
+  /(?:\b(?:page|p\.|seite) ?|第 ?|^|(?<=\s)(?=\d+(?: ?(?:\/|of) ?\d+)?$))(\d{1,5})(?![\d.,:]|\/\d+\/|[-a-z])(?: ?页)?(?: ?(?:\/|of|[,，/]? ?共) ?\d{1,4}(?: ?页)?)?/gi;
+
+/** Each page's running lines without its number, which is known by rising with the pages around it. */
+function wordsOf(running: readonly Fragment[][]): string[][] {
+  const offsets = running.map(
+    (fragments, page) =>
+      new Set(
+        fragments.flatMap(({ text }) =>
+          Array.from(text.matchAll(NUMBER_WITHIN), ([, number]) => Number(number) - page),
+        ),
+      ),
+  );
+  return running.map((fragments, page) => {
+    const counts = (number: number): boolean =>
+      number === page + 1 || [-2, -1, 1, 2].some((step) => offsets[page + step]?.has(number - page));
+    const isNumbered = fragments.some(({ text }) => PAGE_NUMBER.test(text));
+    return fragments
+      .filter(({ text }) => !PAGE_NUMBER.test(text))
+      .map(({ text }) =>
+        isNumbered ? text : text.replace(NUMBER_WITHIN, (all, number) => (counts(Number(number)) ? "" : all)),
+      )
+      .map((text) => text.replace(/^[\s|·•–—-]+|[\s|·•–—-]+$/g, ""))
+      .filter((text) => /[\p{L}\p{N}]/u.test(text));
+  });
+}
+
+/** A page without its running lines, and what those say. */
+export interface Stripped {
+  page: PdfPage;
+  header: string[];
+  footer: string[];
+}
+
 /** The pages without their running headers, footers, page numbers and repeated watermarks. */
-export function withoutFurniture(pages: readonly PdfPage[], bodySize: number): PdfPage[] {
+export function withoutFurniture(pages: readonly PdfPage[], bodySize: number): Stripped[] {
   const rows = pages.map((page) => rowsOf(page.fragments));
-  const tops = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index, "top"));
-  const bottoms = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index, "bottom"));
-  const furniture = new Set([...furnitureAt(tops, bodySize), ...furnitureAt(bottoms, bodySize)]);
+  const [tops = [], bottoms = []] = (["top", "bottom"] as const).map((side) => {
+    const edges = pages.map((page, index) => edgeOf(rows[index] ?? [], page, index, side));
+    const running = new Set(furnitureAt(edges, bodySize));
+    return rows.map((own) =>
+      [...own.slice(0, MOST_ROWS), ...own.slice(MOST_ROWS).slice(-MOST_ROWS)]
+        .flat()
+        .filter((fragment) => running.has(fragment)),
+    );
+  });
+  const furniture = new Set([...tops, ...bottoms].flat());
+  const [headers, footers] = [wordsOf(tops), wordsOf(bottoms)];
   return pages.map((page, index) => ({
-    ...page,
-    fragments: page.fragments.filter((fragment) => !furniture.has(fragment)),
-    turned: textOfRow(page.turned) === textOfRow(pages[index - 1]?.turned ?? []) ? [] : page.turned,
+    page: {
+      ...page,
+      fragments: page.fragments.filter((fragment) => !furniture.has(fragment)),
+      turned: textOfRow(page.turned) === textOfRow(pages[index - 1]?.turned ?? []) ? [] : page.turned,
+    },
+    header: headers[index] ?? [],
+    footer: footers[index] ?? [],
   }));
 }

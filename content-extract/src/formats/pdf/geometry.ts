@@ -101,3 +101,13 @@ export function joinRules(rules: readonly Rule[], slack = 2.5): Rule[] {
     return joined;
   });
 }
+
+export const heightOf = ({ top, bottom }: Box): number => bottom - top;
+
+export function boxAround(boxes: readonly Box[]): Box {
+  return { ...extentOf(boxes), top: least(boxes, ({ top }) => top), bottom: most(boxes, ({ bottom }) => bottom) };
+}
+
+export function holds(box: Box, { left, right, baseline }: Extent & { baseline: number }): boolean {
+  return left > box.left && right < box.right && baseline > box.top && baseline < box.bottom;
+}

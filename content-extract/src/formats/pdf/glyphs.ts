@@ -61,7 +61,7 @@ const isAccent = (code: number): boolean =>
 /** ASCII, but for the dollar sign, which may start a column. */
 const isInWord = (code = 0): boolean => code > 0x20 && code < 0x7f && code !== 0x24;
 
-function fontNamed(fullName: string): Font {
+export function fontNamed(fullName: string): Font {
   const name = fullName.replace(/^[A-Z]{6}\+/, "");
   const maths = mathsFontNamed(name);
   return {

@@ -75,7 +75,7 @@ export function isHeading(lines: readonly Line[], { above, below, leading }: Sur
   const last = lines.at(-1);
   // More than three lines of large type are a lead or a quotation.
   if (!first || !last || lines.length > 3) return false;
-  if (lines.some(({ kind }) => kind === "entry")) return false;
+  if (lines.some(({ isEntry }) => isEntry)) return false;
   if (first.bookmarked) return true;
   const text = plain(lines.map((line) => line.text).join(" "));
   const isWorded = /\p{L}{3}|\p{Lo}{2}/u.test(text) && !MATHS.test(text);

@@ -2,17 +2,28 @@ import { pageMarker } from "../../../../shared/markdown/pages.ts";
 import { asProse, fenced, heading } from "../../../../shared/markdown/write.ts";
 import type { DoubtedPlace, Heading } from "../content.ts";
 import { writeGrid } from "../grid.ts";
-import { type Block, blocksOf } from "./blocks.ts";
+import { blocksOn, type PdfBlock } from "./blocks.ts";
 import type { Bookmark } from "./bookmarks.ts";
+import { figureFinder } from "./figures.ts";
 import { emptyPage, type PdfPage } from "./fragments.ts";
-import { withoutFurniture } from "./furniture.ts";
-import { most, overlap, share } from "./geometry.ts";
+import { type Stripped, withoutFurniture } from "./furniture.ts";
+import { type Box, boxAround, most, overlap, share } from "./geometry.ts";
 import { levelCounter } from "./headings.ts";
 import { type BodyStyle, bodyStyleOf } from "./lines.ts";
-import { withLinks } from "./links.ts";
+import { withLinks, withoutLinks } from "./links.ts";
 import { hasDoubtedFormula, withDollars } from "./maths/marks.ts";
+import { gridOfCells } from "./tables/spans.ts";
 import { alignedText, hasHeader, type Table, textOfCell } from "./tables/table.ts";
 import { isGarbled, isScan } from "./unreadable.ts";
+import { SENTENCE_END, startsSmall } from "./wording.ts";
+
+/** A large picture on a page that has text too. */
+export interface PagePicture {
+  page: number;
+  box: Box;
+  /** Where its mark ends, counted from the page's marker. */
+  after: number;
+}
 
 export interface Layout {
   markdown: string;
@@ -21,7 +32,10 @@ export interface Layout {
   /** Pages, from 1. */
   unreadable: number[];
   doubts: DoubtedPlace[];
+  pictures: PagePicture[];
 }
+
+export const FIGURE_MARK = "[Figure]";
 
 /** A bookmark often lacks its heading's number, and spaces it otherwise. */
 function titleKey(title: string): string {
@@ -29,16 +43,40 @@ function titleKey(title: string): string {
 }
 
 /** The pages without their furniture, and without any text where it is garbled. */
-function ownText(rawPages: readonly PdfPage[], bodySize: number): { page: PdfPage; isUnreadable: boolean }[] {
+function ownText(rawPages: readonly PdfPage[], bodySize: number): (Stripped & { isUnreadable: boolean })[] {
   const stripped = withoutFurniture(rawPages, bodySize);
   // Where most pages hold only repeated lines, those are the text itself.
-  const allAlike = share(stripped, ({ fragments }) => fragments.length === 0) >= 0.5;
-  return stripped.map((page, index) => {
-    const raw = rawPages[index] ?? page;
-    if (isGarbled(raw)) return { page: emptyPage(), isUnreadable: true };
-    const isUnreadable = isScan(page);
-    return { page: allAlike && !isUnreadable && page.fragments.length === 0 ? raw : page, isUnreadable };
+  const allAlike = share(stripped, ({ page }) => page.fragments.length === 0) >= 0.5;
+  return stripped.map((own, index) => {
+    const raw = rawPages[index] ?? own.page;
+    if (isGarbled(raw)) return { page: emptyPage(), header: [], footer: [], isUnreadable: true };
+    const isUnreadable = isScan(own.page);
+    // OCR reads a scan's header with the rest of it.
+    if (isUnreadable) return { ...own, header: [], footer: [], isUnreadable };
+    const isText = allAlike && own.page.fragments.length === 0;
+    return isText ? { page: raw, header: [], footer: [], isUnreadable } : { ...own, isUnreadable };
   });
+}
+
+/** Puts each running line on the first page that has it, unless a heading says the same. It cuts no sentence or table. */
+function keepFurnitureOnce(pages: readonly PdfBlock[][], own: readonly Stripped[]): void {
+  const keyOf = (text: string): string =>
+    withoutLinks(text)
+      .toLowerCase()
+      .replace(/^chapter |[^\p{L}\p{N}]+/gu, "");
+  const said = new Set(pages.flat().flatMap((block) => (block.kind === "heading" ? keyOf(block.text) : [])));
+  const blockFor = (lines: readonly string[] = []): PdfBlock[] => {
+    const text = lines.filter((line) => !said.has(keyOf(line)) && said.add(keyOf(line))).join(" · ");
+    return text ? [{ kind: "prose", text, size: 0, box: boxAround([]) }] : [];
+  };
+  for (const [index, blocks] of pages.entries()) {
+    const [first, last] = [blocks[0], blocks.at(-1)];
+    const [header, footer] = [blockFor(own[index]?.header), blockFor(own[index]?.footer)];
+    const runsOn =
+      last?.kind === "prose" && !SENTENCE_END.test(last.text) && blocks.length > 1 && index < pages.length - 1;
+    blocks.splice(runsOn ? -1 : blocks.length, 0, ...footer);
+    blocks.splice(index > 0 && first?.kind === "prose" && startsSmall(first.text) ? 1 : 0, 0, ...header);
+  }
 }
 
 /** The rest of a table gets the header that it had on the page before, so that each page can be read alone. */
@@ -51,8 +89,9 @@ function carryHeader(above: Table, table: Table): void {
 }
 
 /** Mends what the end of a page cuts: a table, or a word. */
-function bridge(before: readonly Block[], after: readonly Block[], body: BodyStyle): void {
-  const isBody = (block: Block): boolean => block.kind !== "prose" || block.size > body.size - 0.6;
+function bridge(before: readonly PdfBlock[], after: readonly PdfBlock[], body: BodyStyle): void {
+  const isBody = (block: PdfBlock): boolean =>
+    block.kind === "prose" ? block.size > body.size - 0.6 : block.kind !== "figure";
   const [last, first] = [before.findLast(isBody), after.find(isBody)];
   if (last?.kind === "table" && first?.kind === "table") carryHeader(last.table, first.table);
   if (last?.kind !== "prose" || first?.kind !== "prose" || !/\p{L}[-‐\u00ad]$/u.test(last.text.slice(-3))) return;
@@ -63,13 +102,14 @@ function bridge(before: readonly Block[], after: readonly Block[], body: BodySty
 }
 
 /** A page's own text must not pass for a heading, a fence or one of our page markers. */
-function markdownOf(block: Exclude<Block, { kind: "heading" }>, { join }: BodyStyle): string {
+function markdownOf(block: Exclude<PdfBlock, { kind: "heading" }>, { join }: BodyStyle): string {
+  if (block.kind === "figure") return FIGURE_MARK;
   if (block.kind === "prose") return asProse(block.text);
   const escaped = (code: string): string => code.replace(/^(?= *<!-- page)/gm, "\\");
   if (block.kind === "code") return escaped(block.text);
   const { rows, unsure } = block.table;
   if (unsure) return escaped(fenced(alignedText(unsure), "text"));
-  return writeGrid({ rows: rows.map((row) => row.map((cell) => textOfCell(cell, join))) });
+  return writeGrid(gridOfCells(rows, (cell) => textOfCell(cell, join)));
 }
 
 /** The pages as one Markdown text, each after its marker. */
@@ -78,19 +118,28 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
   const marksOn = rawPages.map((): Bookmark[] => []);
   for (const bookmark of bookmarks) marksOn[bookmark.pageIndex]?.push(bookmark);
   const own = ownText(rawPages, body.size);
-  const pages = own.map(({ page }, index) => {
+  const figuresOn = figureFinder(rawPages);
+  const pages = own.map(({ page, isUnreadable }, index) => {
     const titles = new Set(marksOn[index]?.map(({ title }) => titleKey(title)));
     const longest = most([...titles], ({ length }) => length);
-    return blocksOf(page, body, (text) => text.length < longest * 1.5 + 12 && titles.has(titleKey(text)));
+    const isTitle = (text: string): boolean => text.length < longest * 1.5 + 12 && titles.has(titleKey(text));
+    return blocksOn(page, body, { isTitle, figuresOn: isUnreadable ? () => [] : figuresOn });
   });
   for (const [index, blocks] of pages.entries()) bridge(pages[index - 1] ?? [], blocks, body);
-  const headingsOf = (blocks: readonly Block[] = []) => blocks.filter((block) => block.kind === "heading");
+  keepFurnitureOnce(pages, own);
+  const headingsOf = (blocks: readonly PdfBlock[] = []) => blocks.filter((block) => block.kind === "heading");
   const largestAfterCover = most(headingsOf(pages.slice(1).flat()), ({ style }) => style.size);
   const levelOf = levelCounter();
 
   let markdown = "";
   const outline: Heading[] = [];
   const doubts: DoubtedPlace[] = [];
+  const pictures: PagePicture[] = [];
+  const addDoubt = (doubt: DoubtedPlace): void => {
+    const last = doubts.at(-1);
+    if (last?.page === doubt.page && last.kind === doubt.kind && doubt.from - last.to < 3) last.to = doubt.to;
+    else doubts.push(doubt);
+  };
   for (const [index, blocks] of pages.entries()) {
     const marks = (marksOn[index] ?? []).map(({ level, title }) => ({ level, title, offset: markdown.length }));
     const unplaced = new Map(marks.toReversed().map((mark) => [titleKey(mark.title), mark]));
@@ -101,10 +150,12 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
         const from = markdown.length - pageStart;
         const marked = withLinks(markdownOf(block, body), own[index]?.page.links ?? []);
         const text = withDollars(marked);
-        if (hasDoubtedFormula(marked)) doubts.push({ page: index + 1, kind: "formula", from, to: from + text.length });
+        const place = { page: index + 1, from, to: from + text.length };
+        if (block.doubt) addDoubt({ ...place, kind: block.doubt });
+        if (hasDoubtedFormula(marked)) addDoubt({ ...place, kind: "formula" });
+        if (block.kind === "figure")
+          for (const box of block.pictures) pictures.push({ page: index + 1, box, after: place.to });
         markdown += `${text}\n\n`;
-        if (block.kind === "table" && block.table.unsure)
-          doubts.push({ page: index + 1, kind: "table", from, to: from + text.length });
         continue;
       }
       const mark = unplaced.get(titleKey(block.text));
@@ -126,5 +177,6 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
         : undefined,
     unreadable: numbersOf(own.map(({ isUnreadable }) => isUnreadable)),
     doubts,
+    pictures,
   };
 }

@@ -1,6 +1,7 @@
 import { commonest, type Fragment, joinFragments, type PdfPage, rowsOf } from "./fragments.ts";
 import type { Box } from "./geometry.ts";
 import { type JoinLines, lineJoiner } from "./line-ends.ts";
+import { withoutLineNumbers } from "./listings.ts";
 import { cellsOf } from "./tables/cells.ts";
 import { LEADER, PAGE_REFERENCE, plain } from "./wording.ts";
 
@@ -16,8 +17,9 @@ export interface BodyStyle {
 /** One line of a column of text. */
 export interface Line extends Omit<Fragment, "order" | "parts" | "overprinted"> {
   cells: Fragment[];
-  /** An entry is one of a table of contents. */
-  kind: "code" | "entry" | "prose";
+  /** It is an entry of a table of contents. */
+  isEntry: boolean;
+  isCode: boolean;
   /** The PDF's outline names it. */
   bookmarked: boolean;
   /** It belongs to a figure or to the page's margin. */
@@ -53,7 +55,7 @@ export function linesOf(
     isTitle,
   }: { width: number; height: number; figures: readonly Box[]; isTitle: (text: string) => boolean },
 ): Line[] {
-  return rowsOf(fragments).flatMap((row): Line | [] => {
+  return withoutLineNumbers(rowsOf(fragments)).flatMap((row): Line | [] => {
     const joined = joinFragments(row);
     if (!joined) return [];
     const { left, right, baseline, font, color, bold, italic, monospace } = joined;
@@ -74,7 +76,6 @@ export function linesOf(
     // A page that is read alone keeps its running header.
     const inMargin = Math.abs(baseline / height - 0.5) > 0.405;
     const isLabel = inFigure || (inMargin && !bold && size < body.size * 1.3 && /^\d+ |\D \d+$/.test(text));
-    const kind = isCode ? "code" : isEntry ? "entry" : "prose";
     const bookmarked = cells.length <= 2 && isTitle(text);
     return {
       text,
@@ -88,7 +89,8 @@ export function linesOf(
       italic,
       monospace,
       cells,
-      kind,
+      isEntry: isEntry && !isCode,
+      isCode,
       bookmarked,
       isLabel,
       inMargin,

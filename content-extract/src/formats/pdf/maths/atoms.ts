@@ -1,4 +1,4 @@
-import { type Box, least, most, runsOf } from "../geometry.ts";
+import { type Box, boxAround, runsOf } from "../geometry.ts";
 import type { Glyph } from "../glyphs.ts";
 import { FILLER } from "./tex-fonts.ts";
 
@@ -36,17 +36,7 @@ const ACCENTS: Record<string, string> = {
 };
 const ESCAPES: Record<string, string> = { "\\": "∖", "′": "'", "^": "ˆ", "~": "∼", "◦": "∘" };
 
-export const heightOf = ({ top, bottom }: Box): number => bottom - top;
 export const centreOf = ({ top, bottom }: Box): number => (top + bottom) / 2;
-
-export function boxAround(atoms: readonly Box[]): Box {
-  return {
-    left: least(atoms, ({ left }) => left),
-    top: least(atoms, ({ top }) => top),
-    right: most(atoms, ({ right }) => right),
-    bottom: most(atoms, ({ bottom }) => bottom),
-  };
-}
 
 /** One atom in place of several. It stands on the line of `base`. */
 export function joined(base: Atom, parts: readonly Atom[], changes: Partial<Atom>): Atom {

@@ -1,6 +1,6 @@
-import { type Rule, runsOf } from "../geometry.ts";
+import { boxAround, type Rule, runsOf } from "../geometry.ts";
 import type { Glyph } from "../glyphs.ts";
-import { type Atom, atomsOf, boxAround, FUNCTION, latexOf, TIGHT } from "./atoms.ts";
+import { type Atom, atomsOf, FUNCTION, latexOf, TIGHT } from "./atoms.ts";
 import { formula } from "./marks.ts";
 import { composed, withBars } from "./stacks.ts";
 

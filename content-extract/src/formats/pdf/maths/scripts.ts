@@ -1,5 +1,5 @@
-import { middleOf, runsOf } from "../geometry.ts";
-import { type Atom, boxAround, joined, latexOf, OPERATOR, script } from "./atoms.ts";
+import { boxAround, middleOf, runsOf } from "../geometry.ts";
+import { type Atom, joined, latexOf, OPERATOR, script } from "./atoms.ts";
 
 /** An atom with the scripts that it has been given so far. */
 interface Base {

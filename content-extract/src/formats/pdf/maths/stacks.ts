@@ -1,5 +1,5 @@
-import { middleOf, most, type Rule, runsOf, widthOf } from "../geometry.ts";
-import { type Atom, boxAround, centreOf, heightOf, joined, latexOf, lineAt, lineThrough } from "./atoms.ts";
+import { boxAround, heightOf, middleOf, most, overlap, type Rule, runsOf, widthOf } from "../geometry.ts";
+import { type Atom, centreOf, joined, latexOf, lineAt, lineThrough } from "./atoms.ts";
 import { withLimits, withScripts } from "./scripts.ts";
 
 /** An atom, and those that it replaces. */
@@ -91,9 +91,12 @@ function fraction(bar: Rule, under: readonly Atom[], atoms: readonly Atom[]): St
   if (!parts[0] || !sides.every((side) => isCentred(side) && cellsIn(side).length === 1)) return undefined;
   if (widthOf(boxAround(parts)) < widthOf(extent) - size * 0.6) return undefined;
   const box = { ...boxAround(parts), ...extent };
-  const isSmall = heightOf(box) < size * 2.05;
-  if (!isSmall && !parts.some(({ kind }) => kind === "variable") && !lineThrough(bar.at, box, atoms, 1))
-    return undefined;
+  // An underlined figure over another in a table has no sign beside its line, and has more of its row beside it.
+  const [reach, clearance] = parts.some(({ kind }) => kind === "variable") ? [4, 0.6] : [1, 8];
+  const isInRow = (atom: Atom): boolean =>
+    atom.baseline === parts[0]?.baseline && !parts.includes(atom) && overlap(atom, box) > -size * clearance;
+  const signs = atoms.filter((atom) => atom.kind !== "word" || overlap(atom, box) > -atom.size / 2);
+  if (!lineThrough(bar.at, box, signs, reach) && atoms.some(isInRow)) return undefined;
   const line = lineThrough(bar.at, box, atoms, 4) ?? lineAt(bar.at, size);
   const latex = `\\frac${sides.map((side) => `{${latexOf(composed(side))}}`).join("")}`;
   return {

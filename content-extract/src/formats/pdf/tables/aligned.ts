@@ -7,6 +7,7 @@ import {
   most,
   overlap,
   type Rule,
+  runsOf,
   share,
   sum,
   widthOf,
@@ -16,7 +17,8 @@ import type { CellLine } from "./cells.ts";
 import { columnsOf, cutAtColumns, placeCells, placeNames, spansColumns } from "./columns.ts";
 import { isTable } from "./look-alikes.ts";
 import { mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
-import { holdsAmount, type Table, withoutEmptyColumns } from "./table.ts";
+import { spreadLabels } from "./spans.ts";
+import { type Cell, holdsAmount, isFilled, type Table, withoutEmptyColumns } from "./table.ts";
 
 /** A table, and the lines that it takes: from `start`, up to `end`. */
 export interface AlignedTable {
@@ -173,8 +175,10 @@ function headerLength(lines: readonly CellLine[]): number {
   return length <= MOST_HEADER_LINES ? length : 0;
 }
 
-function tableOf(lines: readonly CellLine[], { across, edges, charts }: Marks): Table | undefined {
-  const named = headerLength(lines);
+/** The table that these lines are, if any. `overRule` of them stand above its first inner line. */
+export function tableOf(lines: readonly CellLine[], { across, edges, charts }: Marks, overRule = 0): Table | undefined {
+  const isHeader = overRule === 1 || lines.slice(0, overRule).filter(hasAmounts).length < 2;
+  const named = Math.max(headerLength(lines), isHeader ? overRule : 0);
   const cellsOf = (some: readonly CellLine[]): Fragment[][] => some.map(({ cells }) => cells);
   const columns = columnsOf(
     cellsOf(lines.slice(named)).filter((cells) => cells.length > 1 || named === 0),
@@ -184,7 +188,10 @@ function tableOf(lines: readonly CellLine[], { across, edges, charts }: Marks): 
   const placed = cut.map(
     (line, index): TableLine => ({
       ...line,
-      cells: index < named ? placeNames(line.cells, columns, across) : placeCells(line.cells, columns),
+      cells:
+        index < named
+          ? placeNames(line.cells, columns, across, cellsOf(cut.slice(index + 1, overRule)).flat())
+          : placeCells(line.cells, columns),
     }),
   );
   const extent: Extent = extentOf(columns);
@@ -200,6 +207,10 @@ function tableOf(lines: readonly CellLine[], { across, edges, charts }: Marks): 
   const rows = [...(named > 0 ? [placed.slice(0, named)] : []), ...body].map(mergeLines);
   const table = withoutEmptyColumns({ rows, columns });
   if (!isTable(table, lines, own.length, charts)) return undefined;
+  const heightOf = (row: Cell[]): number => row.findLast(isFilled)?.[0]?.baseline ?? 0;
+  const isInGroup = (last: Cell[], row: Cell[]): boolean =>
+    !own.some(({ at }) => at > heightOf(last) && at < heightOf(row));
+  spreadLabels(runsOf(table.rows.slice(1), isInGroup));
 
   const data = cut.slice(named).filter(({ cells }) => cells.length > 1);
   const crowded = placed

@@ -9,6 +9,8 @@ export interface CellLine {
   size: number;
   /** It stands where running headers and footers do. */
   inMargin: boolean;
+  /** Its font has a fixed pitch, and the document's has not. */
+  isCode?: boolean;
 }
 
 const CURRENCY = /^(?:[A-Z]{0,2}[$€£¥]|\(|[$€£¥] ?\()$/;
@@ -30,6 +32,7 @@ export function cellsOf(row: readonly Fragment[]): Fragment[] {
   const pieces = withSigns(partsOf(row));
   const sharesCell = (last: Fragment, next: Fragment): boolean => {
     if (isAmount(last.text) && isAmount(next.text)) return false;
+    if (/^[↑↓]$/.test(next.text) && next.left - last.right < next.size) return true;
     const isMark = last === pieces[0] && LONE_MARK.test(last.text) && !isAmount(next.text);
     if (isMark && next.left - last.right < next.size * 4) return true;
     return row.some(({ parts }) => parts?.includes(last) && parts.includes(next));

@@ -64,8 +64,27 @@ export function placeCells(line: readonly Fragment[], columns: readonly Extent[]
   return columns.map((column) => line.filter((_, index) => homes[index] === column));
 }
 
-/** As `placeCells`, but a name that stands over several columns, as its underline may show, goes to each of them. */
-export function placeNames(line: readonly Fragment[], columns: readonly Extent[], across: readonly Rule[]): Cell[] {
+/** The most columns that a name is centred over, short of those that are nearer to another name. */
+function centredUnder(name: Fragment, columns: readonly Extent[], names: readonly Fragment[]): Extent[] {
+  const free = columns.filter((column) => touched(names, column).every((other) => other === name));
+  const isCentred = (some: readonly Extent[]): boolean => {
+    const extent = extentOf(some);
+    const isAlone = touched(names, extent).length === 1 && overlap(extent, name) > 0;
+    return isAlone && Math.abs(middleOf(extent) - middleOf(name)) < name.size * 0.8;
+  };
+  const stretches = free.flatMap((_, first) =>
+    free.slice(first + 1).map((_, more) => free.slice(first, first + more + 2)),
+  );
+  return stretches.filter(isCentred).sort((a, b) => b.length - a.length)[0] ?? [];
+}
+
+/** As `placeCells`, but a name that stands over several columns, as its underline or the names `below` show, goes to each of them. */
+export function placeNames(
+  line: readonly Fragment[],
+  columns: readonly Extent[],
+  across: readonly Rule[],
+  below: readonly Fragment[],
+): Cell[] {
   const [labels, ...values] = columns;
   // "(In thousands)" is said of the whole table, wherever it stands.
   if (line.length === 1 && /^\(.{6,}\)$/.test(line[0]?.text ?? "") && /\b(?:in|unaudited)\b/i.test(line[0]?.text ?? ""))
@@ -81,6 +100,12 @@ export function placeNames(line: readonly Fragment[], columns: readonly Extent[]
     const sharers = isOwn ? touched(names, { left: rule.from, right: rule.to }).length : 0;
     if (under.length >= sharers * 2 && under.length > 0) return under;
     const own = touched(values, name);
+    const centred = centredUnder(
+      name,
+      values.filter((column) => touched(below, column).length > 0),
+      names,
+    );
+    if (own.length !== 1 && centred.length > 1) return centred;
     return own.length === 1 ? own : names.length > 1 && values.length % names.length === 0 ? values : own;
   };
   const reaches = new Map(names.map((name) => [name, reachOf(name)]));

@@ -39,11 +39,15 @@ export function isTable(
   const cells = lines.flatMap((line) => line.cells);
   const figures = share(full, (row) => row.slice(1).some(holdsAmount));
   if (columns.length < 2 || full.length < 2 || isContents(lines)) return false;
-  const isNumberedFormula = /^\(\d+(?:\.\d+)?[a-z]?\)$/.test(cells.at(-1)?.text ?? "") && figures * full.length < 2;
-  if ((isNumberedFormula || share(cells, ({ text }) => MATHS.test(text)) > 0.2) && ruleCount < 3) return false;
-  const isCode = ({ cells }: CellLine): boolean => cells.every(({ monospace }) => monospace);
-  const startsAsCode = lines.slice(0, 2).every(isCode) && share(lines, isCode) > 0.6;
-  if ((startsAsCode || share(cells, ({ monospace }) => monospace) > 0.9) && ruleCount < 3) return false;
+  const isNumbered = (line: CellLine | undefined): boolean =>
+    /^\(\d+(?:\.\d+)?[a-z]?\)$/.test(line?.cells.at(-1)?.text ?? "");
+  const isEquation = (line: CellLine): boolean => isNumbered(line) && line.cells.some(({ text }) => MATHS.test(text));
+  if ((share(lines, isEquation) > 0.3 || (isNumbered(lines.at(-1)) && figures * full.length < 2)) && ruleCount < 3)
+    return false;
+  if (share(cells, ({ text }) => MATHS.test(text)) > 0.2 && ruleCount < 3 && (figures < 0.7 || full.length < 3))
+    return false;
+  const isCode = (line: CellLine): boolean => !!line.isCode;
+  if (share(lines, isCode) > (lines.slice(0, 2).every(isCode) ? 0.6 : 0.8) && ruleCount < 3) return false;
   const box = {
     ...extentOf(cells),
     top: (lines[0]?.baseline ?? 0) - (lines[0]?.size ?? 0),

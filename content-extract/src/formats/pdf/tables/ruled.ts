@@ -16,10 +16,11 @@ import {
 import { startsSmall } from "../wording.ts";
 import { cellsOf } from "./cells.ts";
 import { mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
+import { spreadLabels } from "./spans.ts";
 import { type Cell, holdsAmount, isFilled, type Table, withoutEmptyColumns } from "./table.ts";
 
 /** Lines that touch one another. */
-interface Grid extends Box {
+interface Lattice extends Box {
   across: Rule[];
   down: Rule[];
 }
@@ -40,13 +41,13 @@ const reaches = ({ from, to }: Rule, place: number, slack = SLACK): boolean =>
   from - slack <= place && place <= to + slack;
 const heightOf = ({ baseline, size }: Fragment): number => baseline - size * 0.3;
 
-function gridsOf(page: PdfPage): Grid[] {
+function latticesOf(page: PdfPage): Lattice[] {
   const isLong = ({ from, to }: Rule): boolean => to - from > SLACK * 2;
   const [freeAcross, freeDown] = [new Set(page.across.filter(isLong)), new Set(page.down.filter(isLong))];
   if (freeAcross.size * freeDown.size > MOST_CROSSINGS) return [];
   const takeCrossing = (rule: Rule, free: Set<Rule>): Rule[] =>
     [...free].filter((other) => reaches(rule, other.at) && reaches(other, rule.at) && free.delete(other));
-  const grids: Grid[] = [];
+  const lattices: Lattice[] = [];
   for (const seed of freeDown) {
     freeDown.delete(seed);
     const [across, down]: [Rule[], Rule[]] = [[], []];
@@ -58,10 +59,17 @@ function gridsOf(page: PdfPage): Grid[] {
     }
     if (across.length < 2) continue;
     const [left, right] = [least(across, ({ from }) => from), most(across, ({ to }) => to)];
-    grids.push({ across, down, left, right, top: least(down, ({ from }) => from), bottom: most(down, ({ to }) => to) });
+    lattices.push({
+      across,
+      down,
+      left,
+      right,
+      top: least(down, ({ from }) => from),
+      bottom: most(down, ({ to }) => to),
+    });
   }
   // A table may stand inside a frame.
-  return grids.sort((a, b) => areaOf(a) - areaOf(b));
+  return lattices.sort((a, b) => areaOf(a) - areaOf(b));
 }
 
 /** The strips between lines. Two lines close together are one. */
@@ -87,11 +95,27 @@ function bordersOf(strips: readonly Extent[], rules: readonly Rule[]): Rule[][] 
   );
 }
 
+/** The parts of a band that blank paper divides right across, if each begins with a label and most have more. */
+function spacedRows(band: Cell[]): Cell[][] {
+  const lines = band.filter(({ length }) => length > 2).length > 1 ? rowsOf(band.flat()) : [];
+  const parts = runsOf(lines, ([last], [next]) => !last || !next || next.baseline - last.baseline < next.size * 1.9);
+  const isLabelled = ([first]: Fragment[][]): boolean =>
+    !!first?.[0] && !!band[0]?.includes(first[0]) && !startsSmall(first[0].text);
+  const isSpaced =
+    parts.every(isLabelled) && parts.filter((part) => part.length > 1 && (part[0]?.length ?? 0) > 1).length > 1;
+  return isSpaced ? parts.map((part) => band.map((cell) => cell.filter((piece) => part.flat().includes(piece)))) : [];
+}
+
 /** Many tables rule their columns, and leave the rows of their body to the eye. */
 function rowsOfBand(band: Cell[], columns: readonly Extent[], isOnlyBody: boolean): Cell[][] {
   const lineCounts = band.map((cell) => (cell.length > 1 ? rowsOf(cell) : [cell]).filter(isFilled));
-  if ((lineCounts.find((lines) => lines.length > 0)?.length ?? 0) < 2) return [band];
+  const spaced = spacedRows(band);
+  if (spaced.length > 1) return spaced;
   const figures = lineCounts.slice(1).filter((lines) => lines.length > 1 && share(lines, holdsAmount) > 0.7);
+  // One label may stand for several rows, which then have labels of their own, or more figures than a cell has.
+  const [labels = [], names = []] = lineCounts.filter((lines) => lines.length > 0);
+  if (labels.length < 2 && !(figures.length > 1 && names.length > 1 && (names.length > 2 || !names.some(holdsAmount))))
+    return [band];
   const lists = lineCounts.filter(
     (lines) => lines.length > 2 && share(lines, (line) => startsSmall(textOfRow(line))) < 0.3,
   );
@@ -104,17 +128,19 @@ function rowsOfBand(band: Cell[], columns: readonly Extent[], isOnlyBody: boolea
       size: most(line, ({ size }) => size),
     }),
   );
-  return rowsOfLines(lines, columns, []).map(mergeLines);
+  const rows = rowsOfLines(lines, columns, []).map(mergeLines);
+  spreadLabels([rows]);
+  return rows;
 }
 
-/** The text of a merged cell goes to its first row and column. */
+/** A merged cell is the same list in each place that it covers. */
 function bandsOf(
-  grid: Grid,
+  lattice: Lattice,
   pieces: readonly Fragment[],
   columns: readonly Extent[],
 ): { cells: Cell[]; borders: number[] }[] {
-  const strips = stripsOf(grid.across, grid.top, grid.bottom);
-  const [lefts, tops] = [bordersOf(columns, grid.down), bordersOf(strips, grid.across)];
+  const strips = stripsOf(lattice.across, lattice.top, lattice.bottom);
+  const [lefts, tops] = [bordersOf(columns, lattice.down), bordersOf(strips, lattice.across)];
   const bands = strips.map((strip) => ({
     cells: columns.map((): Cell => []),
     borders: lefts.flatMap((rules, column) => (rules.some((rule) => reaches(rule, middleOf(strip), 0)) ? column : [])),
@@ -140,17 +166,37 @@ function bandsOf(
     while (row > 0 && !tops[row]?.some((rule) => reaches(rule, x, 0))) row--;
     bands[row]?.cells[column]?.push(piece);
   }
-  return bands.filter(({ cells }) => cells.some(isFilled));
+  const filled = bands.filter(({ cells }) => cells.some(isFilled));
+  for (const [row, { cells, borders }] of bands.entries()) {
+    for (const [column, strip] of columns.entries()) {
+      const [above = [], before = []] = [bands[row - 1]?.cells[column], cells[column - 1]];
+      if (isFilled(cells[column] ?? [])) continue;
+      if (isFilled(above) && !tops[row]?.some((rule) => reaches(rule, middleOf(strip), 0))) cells[column] = above;
+      // A figure in a row without lines belongs to its own column alone.
+      else if (
+        isFilled(before) &&
+        !borders.includes(column) &&
+        before !== cells[0] &&
+        borders.length > 0 &&
+        !holdsAmount(before)
+      )
+        cells[column] = before;
+    }
+  }
+  return filled;
 }
 
 /** A chart's grid holds few words and some shapes, and a few lines do not make the grid of a table with more columns. */
-function isTable(rows: readonly Cell[][], grid: Grid, charts: readonly Box[]): boolean {
-  const cells = rows.flat().filter(isFilled);
-  const full = rows.filter((row) => row.filter(isFilled).length > 1);
-  const isForm = (rows[0] ?? []).every(isFilled) && grid.across.length > 3;
+function isTable(rows: readonly Cell[][], lattice: Lattice, charts: readonly Box[]): boolean {
+  const cells = [...new Set(rows.flat().filter(isFilled))];
+  const full = rows.filter((row) => new Set(row.filter(isFilled)).size > 1);
+  const isForm = new Set(rows[0]?.filter(isFilled)).size === rows[0]?.length && lattice.across.length > 3;
   if (rows.length < 2 ? !isForm : full.length < 2 && !isForm) return false;
   if (!isForm && cells.length < rows.flat().length * 0.25) return false;
-  if (cells.length < rows.flat().length * 0.8 && charts.some((chart) => sharedArea(chart, grid) > areaOf(grid) / 5))
+  if (
+    cells.length < rows.flat().length * 0.8 &&
+    charts.some((chart) => sharedArea(chart, lattice) > areaOf(lattice) / 5)
+  )
     return false;
   if (cells.some((cell) => textOfRow(cell).length > LONGEST_CELL)) return false;
   const lines = cells.flatMap((cell) => rowsOf(cell));
@@ -159,31 +205,31 @@ function isTable(rows: readonly Cell[][], grid: Grid, charts: readonly Box[]): b
 }
 
 /** A table without a frame may have its header above its first line. */
-function headerAbove(grid: Grid, columns: readonly Extent[], fragments: readonly Fragment[]): Cell[] | undefined {
-  if (grid.down.some(({ at }) => at < grid.left + SLACK)) return undefined;
+function headerAbove(lattice: Lattice, columns: readonly Extent[], fragments: readonly Fragment[]): Cell[] | undefined {
+  if (lattice.down.some(({ at }) => at < lattice.left + SLACK)) return undefined;
   const line = fragments.filter(
     ({ baseline, size, left, right }) =>
-      baseline < grid.top && baseline > grid.top - size * 2 && right > grid.left && left < grid.right,
+      baseline < lattice.top && baseline > lattice.top - size * 2 && right > lattice.left && left < lattice.right,
   );
   const cells = columns.map(({ left, right }) => line.filter((piece) => piece.left >= left && piece.right <= right));
   const fits = cells.flat().length === line.length && cells.filter(isFilled).length >= Math.max(2, columns.length - 1);
   return fits ? cells : undefined;
 }
 
-function tableIn(grid: Grid, free: readonly Fragment[], charts: readonly Box[]): RuledTable | undefined {
-  const columns = stripsOf(grid.down, grid.left, grid.right);
+function tableIn(lattice: Lattice, free: readonly Fragment[], charts: readonly Box[]): RuledTable | undefined {
+  const columns = stripsOf(lattice.down, lattice.left, lattice.right);
   // Slivers between shaded cells look like lines, but only in every other row.
   const ruledAt = (place: number): number =>
-    sum(grid.down, ({ at, from, to }) => (Math.abs(at - place) < SLACK ? to - from : 0));
-  if (columns.length < 2 || most(columns, ({ left }) => ruledAt(left)) < (grid.bottom - grid.top) * 0.75)
+    sum(lattice.down, ({ at, from, to }) => (Math.abs(at - place) < SLACK ? to - from : 0));
+  if (columns.length < 2 || most(columns, ({ left }) => ruledAt(left)) < (lattice.bottom - lattice.top) * 0.75)
     return undefined;
   const fragments = free.filter((fragment) => {
     const [x, y] = [middleOf(fragment), heightOf(fragment)];
-    return x > grid.left && x < grid.right && y > grid.top && y < grid.bottom;
+    return x > lattice.left && x < lattice.right && y > lattice.top && y < lattice.bottom;
   });
   const pieces = partsOf(fragments);
-  const bands = bandsOf(grid, pieces, columns);
-  const header = headerAbove(grid, columns, free);
+  const bands = bandsOf(lattice, pieces, columns);
+  const header = headerAbove(lattice, columns, free);
   if (header) bands.unshift({ cells: header, borders: [] });
   // One frame may hold several tables, each with columns of its own.
   const fitsIn = (some: number[], all: number[]): boolean => some.every((border) => all.includes(border));
@@ -192,18 +238,24 @@ function tableIn(grid: Grid, free: readonly Fragment[], charts: readonly Box[]):
     return fitsIn(borders, last) || fitsIn(last, borders);
   });
   const tables = (sections.length > bands.length / 3 ? [bands] : sections).map((section) => {
-    const rows = section.flatMap(({ cells }) => rowsOfBand(cells, columns, bands.length <= 3));
+    const rows = section.flatMap(({ cells }, index) => {
+      const own = cells.map((cell, column) =>
+        cell === cells[column - 1] || cell === section[index - 1]?.cells[column] ? [] : cell,
+      );
+      const parted = rowsOfBand(own, columns, bands.length <= 3);
+      return parted.length > 1 ? parted : [cells];
+    });
     return withoutEmptyColumns({ rows, columns });
   });
-  const isSound = tables.some(({ rows, columns }) => columns.length > 1 && isTable(rows, grid, charts));
-  return isSound ? { ...grid, tables, fragments: [...fragments, ...(header?.flat() ?? [])] } : undefined;
+  const isSound = tables.some(({ rows, columns }) => columns.length > 1 && isTable(rows, lattice, charts));
+  return isSound ? { ...lattice, tables, fragments: [...fragments, ...(header?.flat() ?? [])] } : undefined;
 }
 
 /** The tables of a page whose columns have lines between them. */
 export function ruledTables(page: PdfPage, charts: readonly Box[]): RuledTable[] {
   const free = new Set([...page.fragments, ...page.turned]);
-  return gridsOf(page).flatMap((grid) => {
-    const table = tableIn(grid, [...free], charts);
+  return latticesOf(page).flatMap((lattice) => {
+    const table = tableIn(lattice, [...free], charts);
     for (const fragment of table?.fragments ?? []) free.delete(fragment);
     return table ?? [];
   });

@@ -25,7 +25,9 @@ export function textOfCell(cell: Cell, join: JoinLines): string {
 
 export function withoutEmptyColumns({ rows, columns }: Table): Table {
   const used = columns.map((_, column) =>
-    rows.some((row) => row[column]?.some(({ text }) => text.replace(LEADER, "").trim())),
+    rows.some(
+      (row) => row[column] !== row[column - 1] && row[column]?.some(({ text }) => text.replace(LEADER, "").trim()),
+    ),
   );
   const isUsed = (_: unknown, column: number): boolean => used[column] ?? false;
   return { rows: rows.map((row) => row.filter(isUsed)), columns: columns.filter(isUsed) };

@@ -1,0 +1,78 @@
+import type { Grid, Merge } from "../../grid.ts";
+import { least, most, runsOf, sum } from "../geometry.ts";
+import { type Cell, holdsAmount, isFilled } from "./table.ts";
+
+/** Labels that stand for several rows are in the first few columns. */
+const LABEL_COLUMNS = 3;
+
+const baselinesOf = (cell: Cell): [number, number] => [
+  least(cell, ({ baseline }) => baseline),
+  most(cell, ({ baseline }) => baseline),
+];
+const middleOf = (cell: Cell): number => sum(baselinesOf(cell), (baseline) => baseline) / 2;
+
+/** The rows of each label, if every one is centred on its own and they leave no row out. */
+function centredSpans(rows: readonly Cell[][], column: number): Cell[][][] | undefined {
+  const heights = rows.map((row) => middleOf(row.slice(column + 1).flat()));
+  const spans: Cell[][][] = [];
+  let first = 0;
+  for (const [index, row] of rows.entries()) {
+    const label = row[column] ?? [];
+    if (!isFilled(label)) continue;
+    const misfit = (last: number): number =>
+      Math.abs(((heights[first] ?? 0) + (heights[last] ?? 0)) / 2 - middleOf(label));
+    const next = rows.findIndex((other, at) => at > index && isFilled(other[column] ?? []));
+    // The last label has the rest.
+    const ends = next < 0 ? [rows.length - 1] : Array.from({ length: next - index }, (_, step) => index + step);
+    const [last = index] = ends.sort((a, b) => misfit(a) - misfit(b));
+    if (!(misfit(last) < most(label, ({ size }) => size) * 0.6)) return undefined;
+    spans.push(rows.slice(first, last + 1));
+    first = last + 1;
+  }
+  return spans;
+}
+
+/** A label holds for the rows under it that have a label of their own in the next column. A total has none. */
+function hangingSpans(rows: readonly Cell[][], column: number): Cell[][][] {
+  const isNamed = (row: Cell[]): boolean => isFilled(row[column + 1] ?? []) && !holdsAmount(row[column + 1]);
+  const goesOn = (last: Cell[], row: Cell[]): boolean =>
+    isNamed(last) && isNamed(row) && !row.slice(0, column + 1).some(isFilled);
+  return column === 0 ? runsOf(rows, goesOn) : [];
+}
+
+/** Puts a label that stands for several rows in each of them. `groups` are the rows between one line and the next. */
+export function spreadLabels(groups: readonly Cell[][][]): void {
+  for (const group of groups) {
+    for (let column = Math.min(LABEL_COLUMNS, (group[0]?.length ?? 0) - 1) - 1; column >= 0; column--) {
+      const rows = group.filter((row) => row.slice(column + 1).some(isFilled));
+      const labels = rows.map((row) => row[column] ?? []).filter(isFilled);
+      // A line without figures may be the rest of a cell that wraps, and a lone figure among blanks is no label.
+      if (
+        labels.length === rows.length ||
+        !rows.every((row) => row.slice(column + 1).some(holdsAmount)) ||
+        (column > 0 && labels.some(holdsAmount))
+      )
+        continue;
+      for (const span of centredSpans(rows, column) ?? hangingSpans(rows, column)) {
+        const label = span.map((row) => row[column] ?? []).find(isFilled);
+        if (label) for (const row of span) row[column] = label;
+      }
+    }
+  }
+}
+
+/** A cell that covers several places is the same list in each of them. */
+export function gridOfCells(rows: readonly Cell[][], textOf: (cell: Cell) => string): Grid {
+  const merges: Merge[] = [];
+  const texts = rows.map((row, top) =>
+    row.map((cell, left) => {
+      if (!isFilled(cell) || row[left - 1] === cell || rows[top - 1]?.[left] === cell) return "";
+      let [width, height] = [1, 1];
+      while (row[left + width] === cell) width++;
+      while (rows[top + height]?.[left] === cell) height++;
+      if (width * height > 1) merges.push({ top, left, width, height });
+      return textOf(cell);
+    }),
+  );
+  return { rows: texts, merges };
+}
