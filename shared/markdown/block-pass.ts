@@ -68,10 +68,26 @@ function indented(state: StateBlock, line: number, end: number): boolean {
   return true;
 }
 
+type Rule = (state: StateBlock, line: number, end: number, silent: boolean) => boolean;
+
+/** Looking ahead for lines that go on without a `>` takes quadratic time, and such lines are prose either way. */
+function endingAtItsLastMark(quote: Rule): Rule {
+  return (state, line, end, silent) => {
+    const isMarked = (row: number): boolean =>
+      row < end && state.src[textStartOf(state, row)] === ">" && indentOf(state, row) >= 0 && indentOf(state, row) < 4;
+    let next = line + 1;
+    if (!silent && isMarked(line)) while (isMarked(next)) next++;
+    return quote(state, line, next, silent);
+  };
+}
+
 function createParser(): InstanceType<typeof MarkdownIt> {
   const parser = new MarkdownIt("zero", { maxNesting: 100 });
   const { ruler } = parser.block;
-  ruler.enable(["fence", "blockquote", "hr", "list", "heading", "lheading"]);
+  ruler.enable("blockquote");
+  const [quote] = ruler.getRules("");
+  if (quote) ruler.at("blockquote", endingAtItsLastMark(quote), { alt: ["paragraph", "blockquote", "list"] });
+  ruler.enable(["fence", "hr", "list", "heading", "lheading"]);
   ruler.before("fence", "too_deep", (state, line) => state.level > DEEPEST && take(state, "too_deep", line, line + 1));
   ruler.before("fence", "indented", indented);
   ruler.before("fence", "page", page, { alt: ["paragraph", "blockquote", "list"] });

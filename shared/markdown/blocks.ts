@@ -2,6 +2,7 @@ import { type Found, passOver } from "./block-pass.ts";
 import { rowsOf } from "./cells.ts";
 import { plainText } from "./inline.ts";
 import { PAGE_MARKER } from "./pages.ts";
+import { withPlainStretchesJoined } from "./plain-stretches.ts";
 
 /** A stretch of a text, in UTF-16 units. */
 export interface Span {
@@ -107,7 +108,7 @@ function addProse(markdown: string, from: number, to: number, blocks: Block[]): 
 export function blocksOf(markdown: string): Block[] {
   const blocks: Block[] = [];
   let at = 0;
-  passOver(markdown, BLOCK_TYPES, (found, within) => {
+  passOver(withPlainStretchesJoined(markdown), BLOCK_TYPES, (found, within) => {
     const { type, start } = found;
     const source = markdown.slice(start, found.end).trimEnd();
     const span = { start, end: start + source.length };

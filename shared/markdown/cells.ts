@@ -1,6 +1,9 @@
 import type { Span } from "./blocks.ts";
 import { plainText } from "./inline.ts";
 
+/** The marks of the lists and quotations that a row stands in, and its first pipe. */
+const ROW_START = /^(?:[\s>]|[-*+] |\d{1,9}[.)] ){0,200}\||^(?:\s{0,200}>){0,60}/;
+
 /** The row of dashes under a table's header. */
 export function isDelimiterRow(line: string): boolean {
   return (
@@ -19,7 +22,7 @@ export function cellsOf(row: string, offset = 0): Span[] {
     while (end > start && row.charCodeAt(end - 1) <= 32) end--;
     cells.push({ start: start + offset, end: end + offset });
   };
-  let from = /^[\s>]*\||^(?:\s*>)*/.exec(row)?.[0].length ?? 0;
+  let from = ROW_START.exec(row)?.[0].length ?? 0;
   for (let pipe = row.indexOf("|", from); pipe >= 0; pipe = row.indexOf("|", pipe + 1)) {
     if (row[pipe - 1] === "\\") continue;
     add(from, pipe);

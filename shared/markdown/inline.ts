@@ -13,6 +13,7 @@ const MARK = String.raw`\\[^\n]|\x60+|!?\[|\]|${BREAK}`;
 const TICKS_OR_BREAK = new RegExp(String.raw`\x60+|${BREAK}`, "g");
 const LONGEST_CODE_SPAN = 2000;
 const DEEPEST_BRACKETS = 32;
+const DEEPEST_PARENTHESES = 6;
 const SPACE = /[ \t]{0,20}\n?[ \t]{0,20}/y;
 const ANGLED = /<[^<>\n]*>/y;
 const TARGET_MARK = /\\\S|[ \t\r\n()]/g;
@@ -35,7 +36,7 @@ function endOfCodeSpan(text: string, from: number, ticks: string): number | unde
 function endOfBareTarget(text: string, from: number): number | undefined {
   let depth = 0;
   TARGET_MARK.lastIndex = from;
-  for (let found = TARGET_MARK.exec(text); found && depth < DEEPEST_BRACKETS; found = TARGET_MARK.exec(text)) {
+  for (let found = TARGET_MARK.exec(text); found && depth < DEEPEST_PARENTHESES; found = TARGET_MARK.exec(text)) {
     if (found[0].length > 1) continue;
     if (found[0] === "(") depth++;
     else if (depth === 0) return found.index;

@@ -1,7 +1,8 @@
 import { printable } from "../output/markdown.ts";
+import { inlinesOf } from "./inline.ts";
 
 // Only what would be read as Markdown is escaped: every backslash costs the reader context.
-const INLINE_SYNTAX = /[`*]|\\(?=[!-/:-@[-`{-~]|$)|<(?=[a-zA-Z/!?])|\](?=[(:])|\[(?=\^)|~(?=~)|&(?=#?\w{1,8};)|_+/g;
+const INLINE_SYNTAX = /[`*]|\\(?=[!-/:-@[-`{-~]|$)|<(?=[a-zA-Z/!?])|\](?=[(:])|\[(?=\^)|~(?=~)|&(?=#?\w{1,8};)|_+/gm;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 /** A number is left to start a list, so what follows it starts a line too. */
 const LINE_SYNTAX = /^((?:\d{1,9}[.)] +){0,20})(#{1,6}(?= |$)|>|[-+](?= |$)|[-=:](?=[-=:| ]*$)|\||~(?=~~))/gm;
@@ -74,17 +75,16 @@ export const blockquote = (markdown: string): string => indented(markdown, "> ",
 const onItsOwnLine = (markdown: string): string =>
   /^(?:```|\||#|>|- |\d+\. )/.test(markdown) ? `\n\n${markdown}` : markdown;
 
-/** `marker` is "- ", "3. ", or the page's own, such as "b. ". An inner list follows the item's text directly. */
+/** A list that may follow a line of text directly. Parsers disagree about one that opens with another. */
+const PLAIN_LIST = /^(?:-|[1aAiI一]\.) (?!- |\d+\. )/;
+
+/** `marker` is "- ", "3. ", or the page's own, such as "b. ". */
 export function listItem(marker: string, blocks: readonly string[]): string {
-  const text = blocks
-    .map((block, at) => (at === 0 ? "" : /^(?:-|[1aAiI一]\.) /.test(block) ? "\n" : "\n\n") + block)
-    .join("");
+  const text = blocks.map((block, at) => (at === 0 ? "" : PLAIN_LIST.test(block) ? "\n" : "\n\n") + block).join("");
   if (/^[-\d]/.test(marker)) return indented(text, marker, " ".repeat(marker.length));
-  // Deeper than three spaces, the item's blocks would be read as code. The next item must not run into a table.
-  return (
-    indented(onItsOwnLine(text), marker, " ".repeat(Math.min(3, marker.length))) +
-    (/\|\S*$/.test(text.slice(-200)) ? "\n" : "")
-  );
+  // Deeper than three spaces, the item's blocks would be read as code. The next item must not run into the last of them.
+  const end = /^(?:[|>]|- |\d+\. )/m.test(text) ? "\n" : "";
+  return indented(onItsOwnLine(text), marker, " ".repeat(Math.min(3, marker.length))) + end;
 }
 
 export const footnoteMark = (label: string): string => `[^${label}]`;
@@ -110,12 +110,21 @@ export function heading(level: number, title: string): string {
   return `${"#".repeat(Math.min(6, level))} ${title.replace(/(?<=^|\s)#+$/, "\\$&")}`;
 }
 
+/** A pipe that is escaped already needs no second backslash, except in code, where the first is text. */
+function cell(markdown: string): string {
+  const text = markdown.trim();
+  const code = text.includes("\\|") ? inlinesOf(text).code : [];
+  return text.replace(/\\[\\|]|\||[\r\n]+/g, (mark, at: number) => {
+    if (mark === "\\|") return code.some(({ start, end }) => start < at && at < end) ? "\\\\|" : mark;
+    return mark === "|" ? "\\|" : mark === "\\\\" ? mark : "<br>";
+  });
+}
+
 /** Rows of cells, which may hold inline Markdown, as a table. The first row is the header, and is made as wide as any. */
 export function table(grid: readonly (readonly string[])[]): string {
   const [header] = grid;
   if (!header) return "";
   const width = grid.reduce((widest, row) => Math.max(widest, row.length), 0);
-  const cell = (text: string): string => text.trim().replace(/\||[\r\n]+/g, (mark) => (mark === "|" ? "\\|" : "<br>"));
   const line = (cells: readonly string[]): string => ["|", cells.map(cell).join(" | "), "|"].join(" ");
   const columns = Array.from({ length: width }, (_, column) => header[column] ?? "");
   return [line(columns), line(columns.map(() => "---")), ...grid.slice(1).map(line)].join("\n");

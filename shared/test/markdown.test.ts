@@ -1,10 +1,14 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { passOver } from "../markdown/block-pass.ts";
 import { blocksOf, indentedOf, listItemsOf } from "../markdown/blocks.ts";
 import { cellText } from "../markdown/cells.ts";
 import { plainText, replaceLinks } from "../markdown/inline.ts";
 import { linksOf } from "../markdown/links.ts";
+import { withPlainStretchesJoined } from "../markdown/plain-stretches.ts";
 import { outsideCode, withHeadingsBelow } from "../markdown/rewrite.ts";
 import { asProse, table } from "../markdown/write.ts";
+import { seeded } from "./properties.ts";
 
 const cut = (text, { start, end }) => text.slice(start, end);
 const shape = (text) => blocksOf(text).map((block) => `${block.title ?? block.kind}`);
@@ -17,6 +21,7 @@ describe("blocks", () => {
     ["a quoted heading", "> # Theirs\n\n# Ours", ["prose", "Ours"]],
     ["an indented comment", "Run:\n\n    # as root\n    go", ["prose", "prose"]],
     ["a fence in an indented note", "!!! note\n\n    ```\n    # no\n    ```\n\n# Yes", ["prose", "code", "Yes"]],
+    ["a title with tags and an id", '# A \\(b\\)<a name="a"></a>\n## Vec<T> &amp; co {#v}', ["A (b)", "Vec<T> & co"]],
     ["an underline", "Title\n=====\n\none\ntwo\n---", ["Title", "prose"]],
     [
       "Windows line ends and a byte order mark",
@@ -62,6 +67,41 @@ describe("blocks", () => {
     const text = "a\n\n    code\n\n1.  b\n\n    more";
     expect(indentedOf(text).map((span) => cut(text, span).trim())).toEqual(["code"]);
   });
+});
+
+test("joining long plain stretches changes no heading, code or table", () => {
+  const piece = fc.constantFrom(
+    "- item\n".repeat(400),
+    "7. item\r\n".repeat(300),
+    "text\n\n".repeat(400),
+    "\n",
+    "```\n",
+    "  ```\n",
+    "# A\n",
+    "B\n",
+    "===\n",
+    "a | b\n--|--\n",
+    "> q\n",
+    "    ",
+  );
+  const marked = (text) => {
+    const found = [];
+    passOver(text, new Set(["heading_open", "fence", "table"]), (one) =>
+      one.lines <= 2 || one.type !== "heading_open" ? found.push([one.type, one.start, one.end]) : 0,
+    );
+    return found;
+  };
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
+      const text = pieces.join("");
+      expect(marked(withPlainStretchesJoined(text))).toEqual(marked(text));
+    }),
+    seeded(60),
+  );
+});
+
+test("many quotations that each end early are read in one pass", () => {
+  expect(blocksOf("> # a\nb\n".repeat(30_000))).toHaveLength(1);
 });
 
 describe("inline markup", () => {

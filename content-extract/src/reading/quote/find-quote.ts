@@ -1,4 +1,5 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
+import { IMAGE_START, ITEM_NUMBER, UNSEEN } from "../../../../shared/markdown/unseen.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 
 const ELLIPSIS = /[[(]?(?:[…⋯]+|\.(?: ?\.){2,})[\])]?/;
@@ -9,13 +10,18 @@ export const LONGEST_ELISION = 1500;
  * What a quotation must get right: words, numbers with their points and signs, and symbols.
  * Link targets, page markers, a transcript's times and line breaks in cells are matched first so as to be passed over.
  */
-const TOKENS =
-  /(\]\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}\)|<!-- page \d+ -->|<br>|<\/?su[bp]>|^\[[\d:]{4,9}\](?= ))|[\u3040-\u9fff]|(?:(?<![\p{L}\p{N}])[-−](?=\d))?(?![\u3040-\u9fff*])(?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d)|(?<=\d)[\u00a0\u202f\u2009](?=\d{3})|<sub>|(?:<\/sub>|\*\*)(?=[a-z])){1,200}|[%％<=≤≥≠±+\p{Sc}]|(?<!^|>)>/gmu;
+const TOKENS = new RegExp(
+  String.raw`(${UNSEEN}|^\[[\d:]{4,9}\](?= ))|[\u3040-\u9fff]|(?:(?<![\p{L}\p{N}])[-−](?=\d))?(?![\u3040-\u9fff*])(?:(?![\u3040-\u9fff])[\p{L}\p{N}\p{M}]|(?<=\d)[.,](?=\d)|(?<=\d)[\u00a0\u202f\u2009](?=\d{3})|<sub>|(?:<\/sub>|\*\*)(?=[a-z])){1,200}|[%％<=≤≥≠±+\p{Sc}]|(?<!^|>)>`,
+  "gmu",
+);
 
 /** Markup within a word, and the separators of thousands. */
 const INSIDE_WORD = /<\/?sub>|\*\*|[, ](?=\d{3}(?!\d))/g;
 /** What a reader skips in quoting: marks of notes, images, and the numbers of a list. */
-const SKIPPED = /\[\^?\d{1,3}\\?\]|(?<!\d)<sup>[^<]{1,12}<\/sup>|!\[[^[\]]{0,300}(?=\]\()|^ *\d{1,3}[.)](?= )/gm;
+const SKIPPED = new RegExp(
+  String.raw`\[\^?\d{1,3}\\?\]|(?<!\d)<sup>[^<]{1,12}<\/sup>|${IMAGE_START}|${ITEM_NUMBER}`,
+  "gm",
+);
 
 interface Token extends Span {
   word: string;
