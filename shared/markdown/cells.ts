@@ -33,15 +33,15 @@ export function cellsOf(row: string, offset = 0): Span[] {
 }
 
 /** The rows of a table, the header first, without the row of dashes. */
-export function rowsOf(markdown: string, table: Span): Span[][] {
-  const rows: Span[][] = [];
+export function* eachRow(markdown: string, table: Span): Generator<Span[]> {
   let offset = table.start;
   for (const [index, line] of markdown.slice(table.start, table.end).split("\n").entries()) {
-    if (index !== 1 || !isDelimiterRow(line.replace(/^[\s>]+/, "").trimEnd())) rows.push(cellsOf(line, offset));
+    if (index !== 1 || !isDelimiterRow(line.replace(/^[\s>]+/, "").trimEnd())) yield cellsOf(line, offset);
     offset += line.length + 1;
   }
-  return rows;
 }
+
+export const rowsOf = (markdown: string, table: Span): Span[][] => [...eachRow(markdown, table)];
 
 /** A cell's inline Markdown, as it was given to `table`. */
 export function cellMarkdown(markdown: string, { start, end }: Span): string {

@@ -88,17 +88,31 @@ function listOf({ marker, start, items }: Anydoc.List, walk: Walk): Element {
 const cellsIn = (row: readonly Anydoc.CellSlot[]): Anydoc.Cell[] => row.flatMap(({ cell }) => cell ?? []);
 
 function tableOf({ grid, kind }: Anydoc.Table, walk: Walk): Element {
+  if (walk.isInCell) {
+    const lineOf = (row: Anydoc.CellSlot[]): Node[] =>
+      cellsIn(row).flatMap(({ blocks }, at) => [
+        textNode(at > 0 ? " / " : ""),
+        ...nodesOf(blocks, walk).flatMap((node) => (node.tag === "p" ? [...node.children, textNode(" ")] : node)),
+      ]);
+    return element(
+      "div",
+      {},
+      grid.map((row) => element("p", {}, lineOf(row))),
+    );
+  }
+  // One row or one column only frames what it holds.
+  const isInCell = String(kind) !== "layout" && grid.length > 1 && grid.some((row) => cellsIn(row).length > 1);
+  const cellOf = ({ blocks, colSpan, rowSpan }: Anydoc.Cell, row: number): Element =>
+    element(
+      row === 0 ? "th" : "td",
+      { colspan: `${colSpan}`, rowspan: `${rowSpan}` },
+      nodesOf(blocks, { ...walk, isInCell }),
+    );
   const rows = grid.map((row, index) =>
     element(
       "tr",
       {},
-      cellsIn(row).map(({ blocks, colSpan, rowSpan }) =>
-        element(
-          index === 0 ? "th" : "td",
-          { colspan: `${colSpan}`, rowspan: `${rowSpan}` },
-          nodesOf(blocks, { ...walk, isInCell: true }),
-        ),
-      ),
+      cellsIn(row).map((cell) => cellOf(cell, index)),
     ),
   );
   return element("table", { role: String(kind) === "layout" ? "presentation" : undefined }, rows);

@@ -1,7 +1,7 @@
 import { blocksOf, type Span } from "../../../../shared/markdown/blocks.ts";
-import { cellText } from "../../../../shared/markdown/cells.ts";
+import { cellText, eachRow } from "../../../../shared/markdown/cells.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import { type Column, columnOf, decimalMarkOf } from "./columns.ts";
+import { type Column, columnOf, type DecimalMark, decimalMarkOf } from "./columns.ts";
 
 /** One of a document's tables. Its cells are read only when they are asked for. */
 export interface DataTable extends Span {
@@ -38,29 +38,32 @@ function namesOf(header: readonly string[]): string[] {
   });
 }
 
-function tableOf(markdown: string, name: string, { start, end, rows: all }: Span & { rows: Span[][] }): DataTable {
+function tableOf(markdown: string, name: string, { start, end }: Span): DataTable {
   const textOf = (cell: Span | undefined): string => (cell ? cellText(markdown, cell).trim() : "");
-  const header = (all[0] ?? []).map(textOf);
-  const isHeader = (row: Span[]): boolean => header.length > 1 && header.every((text, at) => text === textOf(row[at]));
-  const rows = all.filter((row, index) => index > 0 && !isHeader(row));
-  const columnNames = namesOf(header);
-  const markOfTable = () => decimalMarkOf(rows.slice(0, SAMPLE_ROWS).flatMap((row) => row.map(textOf)));
-  return {
-    name,
-    start,
-    end,
-    columnNames,
-    rowCount: rows.length,
-    cell: (row, column) => textOf(rows[row]?.[column]),
-    column: remembering((index: number) =>
-      columnOf(
-        columnNames[index] ?? "",
-        rows.map((row) => textOf(row[index])),
-        markOfTable,
-      ),
-    ),
-    repeatedHeaders: all.length - 1 - rows.length,
+  let header: string[] | undefined;
+  let repeatedHeaders = 0;
+  // Each cell's start and end, and where each row's begin. As a million objects they would take longer to collect than to read.
+  const [bounds, firsts]: [number[], number[]] = [[], [0]];
+  for (const row of eachRow(markdown, { start, end })) {
+    if (!header) header = row.map(textOf);
+    else if (header.length > 1 && header.every((text, at) => text === textOf(row[at]))) repeatedHeaders++;
+    else {
+      for (const cell of row) bounds.push(cell.start, cell.end);
+      firsts.push(bounds.length);
+    }
+  }
+  const [columnNames, rowCount] = [namesOf(header ?? []), firsts.length - 1];
+  const cell = (row: number, column: number): string => {
+    const at = (firsts[row] ?? 0) + column * 2;
+    return at < (firsts[row + 1] ?? 0) ? textOf({ start: bounds[at] ?? 0, end: bounds[at + 1] ?? 0 }) : "";
   };
+  const cellsIn = (column: number, length: number): string[] => Array.from({ length }, (_, row) => cell(row, column));
+  const markOfTable = (): DecimalMark | undefined =>
+    decimalMarkOf(columnNames.flatMap((_, column) => cellsIn(column, Math.min(rowCount, SAMPLE_ROWS))));
+  const column = remembering((index: number) =>
+    columnOf(columnNames[index] ?? "", cellsIn(index, rowCount), markOfTable),
+  );
+  return { name, start, end, columnNames, rowCount, cell, column, repeatedHeaders };
 }
 
 /** The tables within some spans of a document. Each keeps the name that it has in the whole. */
