@@ -1,18 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { extractDocument } from "../../content-extract/src/index.ts";
-import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { pageStarts } from "../../shared/markdown/pages.ts";
 import type { Passage } from "../../shared/passages/select.ts";
-import { digest } from "../../shared/state/digest.ts";
 import { weigh } from "../../shared/text/weight.ts";
 import { mean, readCorpus } from "../corpus.ts";
-import type { Figures, Method } from "./methods.ts";
+import type { Stored } from "./command.ts";
+import type { Figures, Run } from "./methods.ts";
 
 /** The sets whose questions were asked without seeing the answer. */
 export const BLIND_SETS = ["papers", "policies", "filings", "zh"];
-export const BUDGETS = [2000, 6000];
+/** What the command's passages weigh at most by default. */
+const BUDGET = 6000;
 /** This share of one evidence passage must be returned. */
 const LEAST_COVERAGE = 0.8;
 /** Less than this from a page is a scrap, and does not count as finding the page. */
@@ -22,36 +20,14 @@ const RUN = { cjk: 8, other: 20 };
 
 const Document = z.object({ id: z.string(), markdown: z.optional(z.string()), pdf: z.optional(z.string()) });
 const Question = z.object({
+  id: z.optional(z.string()),
   document: z.string(),
   query: z.string(),
   evidence: z.array(z.string()),
   pages: z.optional(z.array(z.number())),
 });
-type Case = z.infer<typeof Question> & { markdown: string };
-
-/** Converting takes most of a run, so the Markdown is kept until the PDF reader's source changes. */
-async function convertPdf(path: string): Promise<string> {
-  const reader = join(INSTALL_ROOT, "content-extract/src/formats/pdf");
-  const sources = readdirSync(reader, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
-  const version = digest(sources.map((name) => readFileSync(join(reader, name), "utf8")).join(""));
-  const folder = join(INSTALL_ROOT, "node_modules/.cache/bench-passages", version);
-  const file = join(folder, `${digest(path)}.md`);
-  if (!existsSync(file)) {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(file, (await extractDocument({ bytes: readFileSync(path), url: path })).markdown);
-  }
-  return readFileSync(file, "utf8");
-}
-
-export async function readCases(data: string, set: string): Promise<Case[]> {
-  const folder = join(data, "evidence", set);
-  const texts = new Map<string, string>();
-  for (const { id, markdown, pdf = "" } of readCorpus(join(folder, "documents.jsonl.gz"), Document)) {
-    texts.set(id, markdown ?? (await convertPdf(join(folder, pdf))));
-  }
-  const questions = readCorpus(join(folder, "questions.jsonl"), Question);
-  return questions.map((question) => ({ ...question, markdown: texts.get(question.document) ?? "" }));
-}
+type Question = z.infer<typeof Question>;
+const Guesses = z.object({ id: z.string(), guesses: z.array(z.string()) });
 
 const lettersOf = (text: string): string =>
   text
@@ -76,8 +52,8 @@ function coverage(evidence: string, returned: string): number {
 }
 
 /** Whether the passages keep to the budget and hold the evidence, or for a PDF some of an evidence page. */
-export function isHit({ markdown, evidence, pages = [] }: Case, passages: readonly Passage[], budget: number): boolean {
-  if (weigh(passages.map(({ text }) => text).join("")) > budget) return false;
+function isHit({ evidence, pages = [] }: Question, markdown: string, passages: readonly Passage[]): boolean {
+  if (weigh(passages.map(({ text }) => text).join("")) > BUDGET) return false;
   const slices = passages.filter(({ text }) => markdown.includes(text));
   const returned = slices.map(({ text }) => lettersOf(text)).join("");
   if (evidence.some((text) => coverage(text, returned) >= LEAST_COVERAGE)) return true;
@@ -89,19 +65,43 @@ export function isHit({ markdown, evidence, pages = [] }: Case, passages: readon
   });
 }
 
-export async function scoreEvidence(data: string, sets: readonly string[], { select }: Method): Promise<Figures> {
+/** Asks through the command at its defaults, or a baseline for as much text. */
+export async function scoreEvidence({ data, every, method, command }: Run, sets: readonly string[]): Promise<Figures> {
   const figures: Figures = {};
+  const guessesOf = new Map(readCorpus(join(data, "evidence/guesses.jsonl"), Guesses).map((row) => [row.id, row.guesses]));
+  const guessed: { alone: number; helped: number }[] = [];
+  const warned: number[] = [];
+  const ask = async (question: Question, document: Stored, guesses: string[] = []): Promise<number> => {
+    const queries = [question.query, ...guesses];
+    const result = method.settings && (await command.json(document, queries));
+    if (result && guesses.length === 0) warned.push(Number(result.match?.missing_names !== undefined));
+    const passages = result ? result.passages : method.select?.(document.markdown, queries.join(" "), BUDGET);
+    return Number(isHit(question, document.markdown, passages ?? []));
+  };
   for (const set of sets) {
-    const cases = await readCases(data, set);
-    for (const budget of BUDGETS) {
-      const hits: number[] = [];
-      for (const one of cases) hits.push(Number(isHit(one, await select(one.markdown, one.query, budget), budget)));
-      figures[`${set}, ${budget}`] = mean(hits);
+    const folder = join(data, "evidence", set);
+    const questions = readCorpus(join(folder, "questions.jsonl"), Question).filter((_, at) => at % every === 0);
+    const hits: number[] = [];
+    for (const { id, markdown, pdf = "" } of readCorpus(join(folder, "documents.jsonl.gz"), Document)) {
+      const own = questions.filter(({ document }) => document === id);
+      if (own.length === 0) continue;
+      const document = await (markdown ? command.read(`${set}-${id}.md`, markdown) : command.read(join(folder, pdf)));
+      for (const question of own) {
+        const [alone, guesses] = [await ask(question, document), guessesOf.get(question.id ?? "")];
+        hits.push(alone);
+        if (guesses) guessed.push({ alone, helped: await ask(question, document, guesses) });
+      }
     }
+    figures[set] = mean(hits);
   }
-  for (const budget of BUDGETS) {
-    const parts = BLIND_SETS.flatMap((set) => figures[`${set}, ${budget}`] ?? []);
-    if (parts.length === BLIND_SETS.length) figures[`evidence, mean, ${budget}`] = mean(parts);
-  }
-  return figures;
+  const blind = BLIND_SETS.flatMap((set) => figures[set] ?? []);
+  return {
+    ...figures,
+    ...(blind.length === BLIND_SETS.length && { "blind, mean": mean(blind) }),
+    ...(guessed.length > 0 && {
+      "blind, those with guesses, alone": mean(guessed.map(({ alone }) => alone)),
+      "blind, with two guesses": mean(guessed.map(({ helped }) => helped)),
+    }),
+    ...(warned.length > 0 && { "answerable, and warned of a missing name": mean(warned) }),
+  };
 }

@@ -1,51 +1,62 @@
-import { quote } from "../../content-extract/src/index.ts";
 import { type Passage, selectPassages } from "../../shared/passages/select.ts";
-import { loadReranker, RERANK_ENV } from "../reranker.ts";
+import { RERANK_ENV } from "../reranker.ts";
 import { selectByBm25 } from "./bm25.ts";
+import type { Command } from "./command.ts";
+
+export type Select = (markdown: string, query: string, budget: number) => Passage[];
 
 /** One column of the tables. */
 export interface Method {
   name: string;
-  select(markdown: string, query: string, budget: number): Passage[] | Promise<Passage[]>;
-  /** The settings and flags under which `extract` uses it. A baseline has no command. */
-  command?: { env: Record<string, string | undefined>; flags: string[] };
+  /** A baseline, or the library's function, which is timed and has the floor of XQuAD. */
+  select?: Select;
+  /** The settings under which `extract` is run. A baseline has none. */
+  settings?: Record<string, string | undefined>;
   /** The least figure for a row, by the row's name. */
   targets?: Record<string, number>;
-  /** The parts of the benchmark that it is too slow for. */
+  /** The greatest. */
+  limits?: Record<string, number>;
+  /** The parts of the benchmark that it is too slow for, or that say nothing of it. */
   skips?: string[];
 }
 
 export const METHODS: Method[] = [
-  { name: "BM25", select: selectByBm25 },
+  { name: "BM25", select: selectByBm25, skips: ["settings"] },
   {
     name: "no model",
     select: (markdown, query, budget) => selectPassages(markdown, query, { budget }),
-    command: { env: {}, flags: [] },
+    settings: {},
     targets: {
-      "evidence, mean, 2000": 0.51,
-      "evidence, mean, 6000": 0.72,
-      "cross, 2000": 0.88,
+      "blind, mean": 0.78,
+      "blind, with two guesses": 0.86,
+      cross: 0.88,
       "manuals, answer and owner": 0.76,
-      "manuals, unanswerable and not strong": 0.7,
-      "manuals, hits that are strong": 0.8,
+      "settings, answered": 0.97,
+      "invented names, warned of": 0.95,
+      "real names, not warned of": 0.95,
       "XQuAD en, 2000": 0.97,
       "XQuAD zh, 2000": 0.97,
     },
+    limits: { "settings, median characters of Markdown": 2500, "settings, median characters of JSON": 2500 },
   },
 ];
 
 if (RERANK_ENV) {
-  const { ctx, reranker } = await loadReranker();
   METHODS.push({
     name: "reranker",
-    async select(markdown, query, budget) {
-      return (await quote(ctx, [{ markdown, withAddresses: true }], [query], { budget, reranker })).passages.flat();
-    },
-    command: { env: RERANK_ENV, flags: [] },
-    targets: { "evidence, mean, 2000": 0.58, "evidence, mean, 6000": 0.78, "manuals, answer and owner": 0.85 },
-    skips: ["cross", "xquad", "time"],
+    settings: RERANK_ENV,
+    targets: { "blind, mean": 0.78, "manuals, answer and owner": 0.85 },
+    skips: ["cross", "settings", "xquad", "time"],
   });
 }
 
 /** A method's figures, by the row's name. */
 export type Figures = Record<string, number>;
+
+export interface Run {
+  data: string;
+  /** Only every Nth question is asked. */
+  every: number;
+  method: Method;
+  command: Command;
+}

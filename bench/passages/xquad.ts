@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { weigh } from "../../shared/text/weight.ts";
 import { mean, readCorpus } from "../corpus.ts";
-import type { Figures, Method } from "./methods.ts";
+import type { Figures, Select } from "./methods.ts";
 
 const BUDGET = 2000;
 const SIZES = [100_000, 1_000_000];
@@ -19,12 +19,12 @@ const readSets = (data: string): z.infer<typeof PassageSet>[] =>
 const squeeze = (text: string): string => text.replace(/\s/g, "");
 
 /** Questions that were written while looking at their answer: a floor that no change may lower. */
-export async function scoreXquad(data: string, { select }: Method): Promise<Figures> {
+export function scoreXquad(data: string, select: Select): Figures {
   const figures: Figures = {};
   for (const { lang, markdown, questions } of readSets(data)) {
     const hits: number[] = [];
     for (const { query, evidence } of questions) {
-      const text = (await select(markdown, query, BUDGET)).map((passage) => passage.text).join("");
+      const text = select(markdown, query, BUDGET).map((passage) => passage.text).join("");
       hits.push(Number(weigh(text) <= BUDGET && squeeze(text).includes(squeeze(evidence))));
     }
     figures[`XQuAD ${lang}, ${BUDGET}`] = mean(hits);
@@ -33,7 +33,7 @@ export async function scoreXquad(data: string, { select }: Method): Promise<Figu
 }
 
 /** Each figure is the least of five runs, which is the one least disturbed by other work. */
-export async function timeMethod(data: string, { select }: Method): Promise<Figures> {
+export function timeMethod(data: string, select: Select): Figures {
   const figures: Figures = {};
   const sets = readSets(data);
   for (const { lang, markdown } of sets) {
@@ -43,7 +43,7 @@ export async function timeMethod(data: string, { select }: Method): Promise<Figu
         const times: number[] = [];
         for (const { query } of questions.slice(0, 5)) {
           const before = process.cpuUsage();
-          await select(text, query, BUDGET);
+          select(text, query, BUDGET);
           const { user, system } = process.cpuUsage(before);
           times.push((user + system) / 1e6);
         }
