@@ -68,7 +68,9 @@ function isHit({ evidence, pages = [] }: Question, markdown: string, passages: r
 /** Asks through the command at its defaults, or a baseline for as much text. */
 export async function scoreEvidence({ data, every, method, command }: Run, sets: readonly string[]): Promise<Figures> {
   const figures: Figures = {};
-  const guessesOf = new Map(readCorpus(join(data, "evidence/guesses.jsonl"), Guesses).map((row) => [row.id, row.guesses]));
+  const guessesOf = new Map(
+    readCorpus(join(data, "evidence/guesses.jsonl"), Guesses).map((row) => [row.id, row.guesses]),
+  );
   const guessed: { alone: number; helped: number }[] = [];
   const warned: number[] = [];
   const ask = async (question: Question, document: Stored, guesses: string[] = []): Promise<number> => {

@@ -41,7 +41,10 @@ export async function scoreManuals({ data, every, method, command }: Run): Promi
       const ask = async (...queries: string[]): Promise<number> => {
         const output = method.settings
           ? await command.markdown(document, queries, "--budget", `${BUDGET}`)
-          : method.select?.(document.markdown, queries.join(" "), BUDGET).map(({ text }) => text).join("\n");
+          : method
+              .select?.(document.markdown, queries.join(" "), BUDGET)
+              .map(({ text }) => text)
+              .join("\n");
         return Number(isOwned(question, output ?? ""));
       };
       rows.push({ alone: await ask(question.query), reworded: await ask(question.query, ...question.rewordings) });

@@ -61,7 +61,10 @@ export async function scoreSettings(folder: string, command: Command, every: num
       const forms = FORMS.filter(([row]) => rows.has(row));
       const [row, ask] = forms[at % forms.length] ?? [];
       if (!row || !ask) continue;
-      const [markdown, json] = [await command.markdown(document, [ask(name)]), await command.json(document, [ask(name)])];
+      const [markdown, json] = [
+        await command.markdown(document, [ask(name)]),
+        await command.json(document, [ask(name)]),
+      ];
       const evidence = lettersOf(json.passages?.map(({ text }) => text).join("") ?? "");
       real.push({
         answered: evidence.includes(lettersOf(`${row}${rows.get(row)}`)),

@@ -24,7 +24,9 @@ export function scoreXquad(data: string, select: Select): Figures {
   for (const { lang, markdown, questions } of readSets(data)) {
     const hits: number[] = [];
     for (const { query, evidence } of questions) {
-      const text = select(markdown, query, BUDGET).map((passage) => passage.text).join("");
+      const text = select(markdown, query, BUDGET)
+        .map((passage) => passage.text)
+        .join("");
       hits.push(Number(weigh(text) <= BUDGET && squeeze(text).includes(squeeze(evidence))));
     }
     figures[`XQuAD ${lang}, ${BUDGET}`] = mean(hits);

@@ -58,11 +58,12 @@ const CORE: readonly Tool[] = [
   {
     name: "fetch",
     description:
-      "Read URLs (also videos, X posts) or documents as Markdown, whole or by passage. Give query as a list: the question, then two guesses at the document's own words. A weak match may not answer.",
+      "Read URLs (also videos, X posts) or documents as Markdown, whole or by passage. Give query as a list: the question, then two guesses at the document's own words. To list all or count, use grep.",
     operation: extract,
     shown: [
       "url",
       "query",
+      "at",
       "grep",
       "find",
       "sql",

@@ -1,8 +1,9 @@
 import { type Block, blocksOf, type Span } from "../markdown/blocks.ts";
 import { maskLinks, unmasked } from "../markdown/mask.ts";
 import { splitPieces } from "../markdown/pieces.ts";
+import { isLinkList, termFinder } from "../markdown/terms.ts";
 import { type Language, languageOf } from "../text/language.ts";
-import { type Heading, LONG_TITLE, outlineOf, pathFinder } from "../text/outline.ts";
+import { type Heading, LONG_TITLE, namesOf, outlineOf, pathFinder } from "../text/outline.ts";
 import { weigh } from "../text/weight.ts";
 
 export interface Text {
@@ -47,6 +48,12 @@ export interface Candidate extends Span {
   section: number;
   /** The number of the first candidate of its block. */
   block: number;
+  /** That block. */
+  whole: Block;
+  /** It only points at other places: a list of links, or a heading with nothing under it. */
+  isPointer: boolean;
+  /** The places of the list items and the term that the text at an offset stands under. */
+  termsAbove(offset: number): number[];
   pieces: Piece[];
 }
 
@@ -102,7 +109,9 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
     const language = languageOfProse(masked, blocks);
     const moments = new Set(source.anchors?.flatMap(({ offset, seconds }) => (seconds === undefined ? [] : offset)));
     let above: readonly Heading[] | undefined;
-    for (const [index, { kind, start, end }] of blocks.entries()) {
+    const termsAbove = termFinder(markdown, blocks);
+    for (const [index, whole] of blocks.entries()) {
+      const { kind, start, end } = whole;
       if (!isInside(start) || !isWorthScoring({ start, end })) continue;
       const [before, after] = [blocks[index - 1], blocks[index + 1]];
       if (pathAt(start) !== above || moments.has(start) || markdown.slice(before?.end, start).includes("<!--"))
@@ -111,16 +120,17 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
       const own = above.at(-1);
       // A heading is a promise of an answer and not one, unless it is a signature or nothing stands under it.
       const hasText = after && (after.kind !== "heading" || pathAt(after.start).length > above.length);
-      if (kind === "heading" && hasText && (own?.title.length ?? 0) <= LONG_TITLE) continue;
+      const isTitle = kind === "heading" && (own?.title.length ?? 0) <= LONG_TITLE;
+      if (isTitle && hasText) continue;
       const caption =
         kind === "table" && before?.kind === "prose" && CAPTION.exec(unmasked(masked.slice(before.start, before.end)));
       const path = caption
         ? [...above, { level: 0, title: caption[0].replaceAll("**", ""), offset: before.start }]
         : above;
       const topics = path.filter(({ offset }) => isInside(offset));
-      const whole = splitPieces(shown, { kind, start, end }, Math.min(budget, HEAVIEST_PIECE));
+      const cuts = splitPieces(shown, whole, Math.min(budget, HEAVIEST_PIECE));
       // The first two are a table's header.
-      const pieces = whole
+      const pieces = cuts
         .filter((span, at) => at < 2 || isWorthScoring(span))
         .map((span, at, all) => {
           const following = (all[at + 1] ?? after)?.start ?? span.end;
@@ -145,6 +155,11 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
           topics,
           section,
           block,
+          whole,
+          isPointer: isTitle
+            ? namesOf(own?.title ?? "").length === 0
+            : kind !== "heading" && isLinkList(markdown.slice(from, to), text),
+          termsAbove,
           pieces: part,
         });
       }

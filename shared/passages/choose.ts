@@ -1,12 +1,17 @@
+import type { Span } from "../markdown/blocks.ts";
+import { remembering } from "../remembering.ts";
 import type { Candidate, Piece } from "./candidates.ts";
 import type { Scored } from "./score.ts";
+import { hasNoWords, isFence, type Option, TEXT_PER_LABEL, waysToTake, weightOf } from "./ways.ts";
 
 /** A stretch of a document that was chosen. */
-export interface Choice {
+export interface Choice extends Span {
   text: string;
-  start: number;
   /** The candidate that it starts in. */
   from: Candidate;
+  pieces: Piece[];
+  /** It is some lines of longer code, without the fences. */
+  isPartOfCode: boolean;
 }
 
 /** What printing costs beside the text, so that the budget goes to text and not to labels. */
@@ -16,54 +21,21 @@ export interface Overhead {
   section: number;
 }
 
-interface Option {
-  piece: Piece;
-  index: number;
-  from: Scored;
-  score: number;
-  /** All the pieces of its paragraph, code block or table. */
-  block: Option[];
-}
-
 /** Text that scores under this share of the best is not worth the reader's budget. */
 const LEAST_SHARE = 0.15;
-/** The best block is given whole, as it was meant to be read, if it takes no more of the budget than this. */
-const BEST_BLOCK_SHARE = 0.5;
-/** The same for code, and for what a colon promises. */
-const SEQUEL_SHARE = 0.3;
 /** A section's first sentence says what the thing is, so whatever its words it scores this share of the section's best. */
 const OPENING_SHARE = 0.85;
 /** A signature or a table of facts may stand between a heading and its first sentence. */
 const FARTHEST_OPENING = 1000;
-/** A lighter passage takes in more of its block, and a scrap even the next block. */
-const LEAST_PASSAGE = 60;
-const SCRAP = 40;
-/** Where each passage has a label, it is worth one only if its text weighs this many times as much. */
-const TEXT_PER_LABEL = 2.5;
 /** Labels are dear when this many would take the whole budget. */
 const DEAR_LABELS = 10;
 const MOST_TRIED_FOR_LENGTH = 150;
 /** What little budget is left at the end would go to scraps from anywhere; it takes only this many misfits to stop. */
 const MOST_MISFITS = 8;
-/** A colon promises code or a list, and a question its answer. */
-const LEADS_ON = /[:：?？][*_\s]*$/;
-const COLON = /[:：][*_\s]*$/;
-const LIST_ITEM = /^[\s>]*(?:[-*+•]|\w{1,3}[.)、]) ?/;
-/** A fence, a rule, the line under a table's header, or a lone image. */
-const NO_WORDS = /^[\s>]*(?:`{3,}|~{3,})\S*\s*$|^[\s!-/:-@[-`{-~]*$/;
 /** Shorter lines come again by chance, and are no repeats. */
 const SHORTEST_REPEAT = 30;
 
-const weightOf = (options: readonly Option[]): number => options.reduce((sum, { piece }) => sum + piece.weight, 0);
 const wordingOf = ({ piece }: Option): string => piece.words.replace(/[\s*_`>]|^\s*[-+] /g, "").toLowerCase();
-
-/** The first of the options that weigh at most `most` together. */
-function startOf(options: readonly Option[], from: number, most: number): Option[] {
-  let [end, left] = [from, most];
-  for (; end < options.length && left >= (options[end]?.piece.weight ?? 0); end++)
-    left -= options[end]?.piece.weight ?? 0;
-  return options.slice(from, end);
-}
 
 function optionsOf(scored: readonly Scored[]): Option[] {
   const options: Option[] = [];
@@ -90,64 +62,6 @@ function raiseOpenings(options: readonly Option[]): void {
     }
     if (opening) opening.score = Math.max(opening.score, OPENING_SHARE * option.score);
   }
-}
-
-/** The ways to take a piece so that it can be understood, fullest first. */
-function waysToTake(
-  options: readonly Option[],
-  option: Option,
-  isBest: boolean,
-  budget: number,
-  overhead: Overhead,
-): Option[][] {
-  const { block, from } = option;
-  const beside = (other: Option | undefined, step: number): Option | undefined => {
-    const next = other && options[other.index + step];
-    return next?.from.section === from.section ? next : undefined;
-  };
-  /** With what its last sentence promises. */
-  const completed = (way: Option[], most: number): Option[] => {
-    const last = way.at(-1);
-    const next = last && from.kind === "prose" && LEADS_ON.test(last.piece.words) && beside(last, 1);
-    if (!next) return way;
-    const promised = startOf(next.block, next.index - (next.block[0]?.index ?? 0), most);
-    const least = { code: 2, table: 3, prose: 1, heading: 1 }[next.from.kind];
-    const isPlain = next.from.kind === "prose" && !LIST_ITEM.test(next.piece.words);
-    return [
-      ...way,
-      ...(promised.length < least || isPlain
-        ? options.slice(next.index, next.index + least).filter(({ block }) => block === next.block)
-        : promised),
-    ];
-  };
-  /** With the sentence that leads to it. */
-  const introduced = (way: Option[]): Option[] => {
-    const before = beside(way[0], -1);
-    const leadsHere = before?.from.kind === "prose" && (before.score > 0 ? LEADS_ON : COLON).test(before.piece.words);
-    return leadsHere ? [before, ...way] : way;
-  };
-  /** A few words say nothing alone. */
-  const widened = (way: Option[]): Option[] => {
-    const weight = weightOf(way);
-    if (weight >= Math.max(LEAST_PASSAGE, overhead.passage * TEXT_PER_LABEL)) return way;
-    const isScrap = weight < Math.max(isBest ? 0 : SCRAP, overhead.passage * TEXT_PER_LABEL);
-    const isNear = (other: Option): boolean => other.block === block || isScrap;
-    const [before, after] = [beside(way[0], -1), beside(way.at(-1), 1)];
-    if (after && isNear(after)) return widened([...way, after]);
-    return before && isNear(before) ? widened([before, ...way]) : way;
-  };
-
-  const share = isBest ? BEST_BLOCK_SHARE : from.kind === "code" ? SEQUEL_SHARE : 0;
-  const isWhole = startOf(block, 0, budget * share).length === block.length;
-  const header = from.kind === "table" && !NO_WORDS.test(block[0]?.piece.words ?? "") ? block.slice(0, 2) : [];
-  const part = [...header, ...widened([option])];
-  const ways = [...(isWhole ? [widened(block)] : []), part].flatMap((way) => [
-    completed(introduced(way), budget * SEQUEL_SHARE),
-    completed(way, (budget * SEQUEL_SHARE) / 2),
-  ]);
-  const alone = [...header, option];
-  if (isBest) return [...ways, alone, [option]];
-  return option.piece.weight >= LEAST_PASSAGE ? [...ways, completed(alone, 0)] : ways;
 }
 
 const joins = (a: Option | undefined, b: Option | undefined): boolean =>
@@ -191,9 +105,9 @@ function take(
     let misfits = 0;
     for (const option of offered) {
       if (option.score < least || misfits === MOST_MISFITS) break;
-      if (chosen.has(option) || NO_WORDS.test(option.piece.words) || said.has(wordingOf(option))) continue;
-      const ways = waysToTake(options, option, chosen.size === 0, budget, overhead)
-        .map((way) => [...new Set(way)].filter((member) => !chosen.has(member)))
+      if (chosen.has(option) || hasNoWords(option) || said.has(wordingOf(option))) continue;
+      const ways = waysToTake(options, option, chosen.size === 0, budget, overhead.passage)
+        .map((way) => way.filter((member) => !chosen.has(member)))
         .filter((way) => chosen.size === 0 || isWorthIt(way, option));
       const fresh = ways.find((way) => costOf(way) <= left);
       if (!fresh) {
@@ -218,16 +132,31 @@ function take(
 }
 
 function runsOf(chosen: ReadonlyMap<Option, number>): Choice[] {
-  const runs: (Choice & { last: Option; turn: number })[] = [];
+  const runs: { first: Option; last: Option; pieces: Piece[]; turn: number; isPartOfCode: boolean }[] = [];
+  const isCut = remembering((block: readonly Option[]) =>
+    block.some((line, at) => !chosen.has(line) || (at > 0 && !joins(block[at - 1], line))),
+  );
   for (const [option, turn] of [...chosen].sort(([a], [b]) => a.index - b.index)) {
     const run = runs.at(-1);
-    const { text, start } = option.piece;
-    // Without the start of its code, a closing fence would read as an opening one.
-    const closesCode = option.from.kind === "code" && option === option.block.at(-1) && NO_WORDS.test(text);
-    if (closesCode && !option.block.every((line) => chosen.has(line))) continue;
-    if (run && joins(run.last, option))
-      Object.assign(run, { text: run.text + text, last: option, turn: Math.min(run.turn, turn) });
-    else runs.push({ text, start, from: option.from, last: option, turn });
+    const isPartOfCode = option.from.kind === "code" && isCut(option.block);
+    // With its fences, a part would look whole.
+    if (isPartOfCode && isFence(option)) continue;
+    if (run && joins(run.last, option) && run.isPartOfCode === isPartOfCode) {
+      Object.assign(run, { last: option, turn: Math.min(run.turn, turn) });
+      run.pieces.push(option.piece);
+    } else runs.push({ first: option, last: option, pieces: [option.piece], turn, isPartOfCode });
   }
-  return runs.sort((a, b) => a.turn - b.turn).map(({ text, start, from }) => ({ text: text.trimEnd(), start, from }));
+  return runs
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ first, last, pieces, isPartOfCode }) => ({
+      text: pieces
+        .map(({ text }) => text)
+        .join("")
+        .trimEnd(),
+      start: first.piece.start,
+      end: last.piece.end,
+      from: first.from,
+      pieces,
+      isPartOfCode,
+    }));
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { INSTALL_ROOT } from "../install-root.ts";
 import { stem } from "../text/terms.ts";
-import { COMPUTING_TERMS } from "./vocabulary.ts";
+import { COMPUTING_TERMS, SYNONYMS } from "./vocabulary.ts";
 
 /** CC-CEDICT, under CC BY-SA 4.0, as lines of `|simplified|traditional|/sense/sense/`. See cedict.LICENSE.md. */
 export const GLOSSARY = join(INSTALL_ROOT, "shared", "passages", "cedict.txt.gz");
@@ -42,4 +42,23 @@ export function chineseFor(...phrases: string[]): string[] {
   return [...text.matchAll(new RegExp(`/(${forms.join("|")})(?=/)`, "g"))]
     .filter(([, sense = ""]) => wanted.has(stemsOf(sense)))
     .flatMap(({ index }) => entryAt(text, index).words);
+}
+
+/** Whether a word, in any of its forms, is one that the dictionary explains with. */
+export function isEnglish(word: string): boolean {
+  if (!/^[a-z]+$/.test(word)) return false;
+  const text = glossary();
+  const forms = [
+    word,
+    word.replace(/(?<=\w{4})(?:ly|ness|able|ity|ment|ive|er)s?$/, ""),
+    word.replace(/^(?:un|re|pre|non|sub)(?=\w{4})/, ""),
+  ];
+  return [...new Set(forms.map(stem))].some((root) => {
+    const start = root.replace(/(?<=...)i$/, "");
+    for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
+      const isWordStart = text[at - 1] === "/" || text[at - 1] === " ";
+      if (isWordStart && stem(/^[a-z]*/.exec(text.slice(at, at + start.length + 8))?.[0] ?? "") === root) return true;
+    }
+    return SYNONYMS.flat().some((other) => stem(other) === root);
+  });
 }

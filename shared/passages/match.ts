@@ -2,9 +2,11 @@ import * as z from "zod/mini";
 
 /** How well a text answers to the words of a query. */
 export const Match = z.object({
-  /** `weak`: the best passages hold little of the query, and may not answer it. `none`: nothing holds any. */
+  /** How much of the query the best passages hold. It does not say whether they answer. `none`: nothing holds any. */
   strength: z.enum(["strong", "weak", "none"]),
-  /** The query's words that never occur. */
+  /** The question's words that never occur. Those of a guess are not listed. */
   missing_terms: z.array(z.string()),
+  /** Those of them that matter: names, codes, numbers and other rare words. Absent when there is none. */
+  missing_names: z.optional(z.array(z.string())),
 });
 export type Match = z.infer<typeof Match>;

@@ -52,7 +52,7 @@ function synonymsOf(word: string): string[] {
   return (groupsByStem.get(stem(word)) ?? []).filter((other) => stem(other) !== stem(word));
 }
 
-const segmentsOf = (run: string): string[] =>
+export const segmentsOf = (run: string): string[] =>
   Array.from(new Intl.Segmenter("zh", { granularity: "word" }).segment(run), ({ segment }) => segment);
 
 /** The segmenter splits names and technical words, which the dictionary may know whole. */

@@ -4,7 +4,7 @@ import { type Reranker, type RerankJob, worthOfPlaces } from "./reranker/rerank.
 import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
-export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 200 };
+export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 20 };
 const MODEL_SHARE = 0.5;
 /** A text loses this much of its worth, as an exponent, for each standard deviation below the model's best. */
 const FALL = 0.5;

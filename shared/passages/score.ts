@@ -35,6 +35,8 @@ const SECTION_OPENING_BONUS = 0.15;
 const BLOCK_OPENING_BONUS = 0.05;
 /** An example or a signature repeats the words of the prose that explains it; a table says much in few words. */
 const KIND_SHARE = { prose: 1, code: 0.85, heading: 0.85, table: 1.2 };
+/** So little that it is quoted only where nothing else matches well. */
+const POINTER_SHARE = 0.1;
 /** A question that repeats the query does not answer it. */
 const QUESTION_SHARE = 0.6;
 /** A section's second block is likelier to repeat its best than another section's best is. */
@@ -169,7 +171,7 @@ export function scoreCandidates(candidates: readonly Candidate[], given: Matcher
       HEADING_SHARE *
         topics.reduce((above, heading) => Math.max(above * HEADING_FADE, titleScores.get(heading) ?? 0), 0);
     const prior =
-      KIND_SHARE[kind] *
+      (candidate.isPointer ? POINTER_SHARE : KIND_SHARE[kind]) *
       (size / (size + SCRAP_WEIGHT)) *
       (topics.some((heading) => named.has(heading)) ? NAMED_ENTRY : 1);
     const alone = pieces.map((piece) => scorePiece(piece, own));

@@ -3,6 +3,7 @@ import { rarity } from "./bm25.ts";
 import { findCandidates } from "./candidates.ts";
 import type { Match } from "./match.ts";
 import { holds, type Matcher, type Sought, type Tally } from "./matcher.ts";
+import { missingNames } from "./missing.ts";
 import { PHRASE_SHARE, SYNONYM } from "./query.ts";
 import { matcherFor, type Scored, scoreCandidates } from "./score.ts";
 
@@ -13,7 +14,7 @@ const STRONG_SHARE = 0.42;
 /** A stand-in that is this sure counts as the word itself. */
 const SURE = 0.65;
 const MOST_MISSING = 8;
-const LONGEST_TERM = 40;
+const LONGEST_TERM = 60;
 
 /** How surely the term is there, from 0 to 1. */
 function presence(term: Sought, { counts }: Tally): number {
@@ -40,25 +41,28 @@ function shareHeld(scored: readonly Scored[], terms: readonly Sought[]): number 
   return held / total || 0;
 }
 
-/** 1 or more is a strong match. One wording that matches well is enough. */
-export function confidence(scored: readonly Scored[], { wordings }: Matcher): number {
-  return Math.max(0, ...wordings.map((terms) => shareHeld(scored, terms))) / STRONG_SHARE;
-}
-
-/** Whether scored candidates are likely to answer. */
-export function judgeMatch(scored: readonly Scored[], matcher: Matcher): Match {
-  const missing = matcher.wordings.flat().filter((term) => {
+/** How well scored candidates match. `lacking` are the question's rare words that occur nowhere. */
+export function judgeMatch(scored: readonly Scored[], { wordings }: Matcher, lacking: readonly string[] = []): Match {
+  const absent = (wordings[0] ?? []).filter((term) => {
     const occurs = ({ tally }: Scored): boolean => presence(term, tally) > SYNONYM;
-    return term.share === 1 && !scored.some(occurs);
+    return term.share === 1 && !lacking.some((name) => name.includes(term.typed)) && !scored.some(occurs);
   });
-  const missing_terms = [...new Set(missing.map(({ typed }) => clip(typed, LONGEST_TERM)))].slice(0, MOST_MISSING);
-  if (!scored.some(({ score }) => score > 0)) return { strength: "none", missing_terms };
-  return { strength: confidence(scored, matcher) >= 1 ? "strong" : "weak", missing_terms };
+  const listed = (words: readonly string[]): string[] =>
+    [...new Set(words.map((word) => clip(word, LONGEST_TERM)))].slice(0, MOST_MISSING);
+  const missing = {
+    missing_terms: listed([...lacking, ...absent.map(({ typed }) => typed)]),
+    ...(lacking.length > 0 && { missing_names: listed(lacking) }),
+  };
+  if (!scored.some(({ score }) => score > 0)) return { strength: "none", ...missing };
+  // One wording that matches well is enough.
+  const isStrong = lacking.length === 0 && wordings.some((terms) => shareHeld(scored, terms) >= STRONG_SHARE);
+  return { strength: isStrong ? "strong" : "weak", ...missing };
 }
 
 /** The same judgement of texts that are shown in another way, such as a thread's comments. */
 export function matchOf(texts: readonly string[], queries: readonly string[]): Match {
   const candidates = findCandidates([{ markdown: texts.join("\n\n") }], Number.POSITIVE_INFINITY);
   const matcher = matcherFor(candidates, queries);
-  return judgeMatch(scoreCandidates(candidates, matcher), matcher);
+  const lacking = missingNames(queries[0] ?? "", { texts }).map(({ text }) => text);
+  return judgeMatch(scoreCandidates(candidates, matcher), matcher, lacking);
 }

@@ -95,3 +95,10 @@ export function namesOf(title: string): string[] {
   const [, name = ""] = /^(?:\w+ ){0,3}([\w.:$]+)\(/.exec(title.slice(0, LONGEST_TITLE)) ?? [];
   return name ? [name, name.replace(/.*[.:]/, "")] : [];
 }
+
+/** Where the section under a heading ends, with its subsections; undefined if it runs to the end. */
+export function sectionEnd(outline: readonly Heading[], heading: Heading): number | undefined {
+  const index = outline.indexOf(heading);
+  return outline.find(({ level, offset }, at) => at > index && level <= heading.level && offset > heading.offset)
+    ?.offset;
+}

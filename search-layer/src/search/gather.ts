@@ -1,5 +1,6 @@
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
+import { missingFromAll } from "../../../shared/passages/passage.ts";
 import { rerankerOf } from "../../../shared/passages/reranker/rerank.ts";
 import type { HitList } from "../rank/hit.ts";
 import { type Ranking, type RankOptions, rankLists } from "../rank/merge.ts";
@@ -131,6 +132,7 @@ export async function gather(
     cost: totalCost([...providers.map(({ cost }) => cost), lane.findings?.cost]),
     warnings: warnings.size > 0 ? [...warnings] : undefined,
     rerank: reranker?.report(),
+    missing_names: missingFromAll(results.map(({ match }) => match)),
     count: results.length,
     totalUnique: ranking.results.length,
     providers,

@@ -89,6 +89,8 @@ export const SearchOutput = z.object({
   rerank: z.optional(RerankReport),
   /** Of a new question to the pages that an earlier search read. */
   match: z.optional(Match),
+  /** The first query's names, codes, numbers and other rare words that none of the pages read holds. */
+  missing_names: z.optional(z.array(z.string())),
   /** The results in this output. */
   count: z.number(),
   /** The results before --limit and the budget. */

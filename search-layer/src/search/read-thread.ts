@@ -24,9 +24,7 @@ export async function quoteThread(
   const { title, body, comments, metadata, incomplete } = thread;
   const key = rateComments(comments, matchThread(thread, query).comments).filter(({ worth }) => worth >= KEY_WORTH);
   const openingBudget = key.length > 0 ? budget * OPENING_SHARE : budget;
-  const passages = (
-    await quote(ctx, [{ markdown: body }], queries, { budget: openingBudget, fills: true })
-  ).passages.flat();
+  const passages = (await quote(ctx, [{ markdown: body }], queries, { budget: openingBudget })).passages.flat();
   const opening = passages.length > 0 || !body ? passages : [{ text: clip(body, openingBudget), offset: 0 }];
   const room = budget - weigh(opening.map(({ text }) => text).join(""));
   const picks = pick(candidatesOf(thread, key, query), room, budget * COMMENT_SHARE);

@@ -1,6 +1,6 @@
 import { inline, lines, renderFailure } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
-import { matchWarning } from "../../../shared/passages/passage.ts";
+import { matchWarning, missingLine } from "../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../shared/passages/reranker/rerank.ts";
 import { PERIODS } from "../providers/window.ts";
 import type { Cost, ProviderReport, SearchOutput } from "./output.ts";
@@ -11,13 +11,19 @@ function costOf({ usd, credits }: Cost): string {
   return `cost ${[usd && `$${usd}`, credits && plural(credits, "credit")].filter(Boolean).join(" + ")}`;
 }
 
+/** Every source answered, and something was found. */
+const isRoutine = ({ status, providers }: SearchOutput): boolean =>
+  status === "ok" && !providers.some(({ failure }) => failure);
+
 function headline(output: SearchOutput): string {
   const { status, queries, count, totalUnique, offset = 0, intent, freshness_filter, window, cost } = output;
   if (output.mode === "extract-refs-only") return `# References: ${status}`;
   const range = offset > 0 && count > 0 ? `${offset + 1}-${offset + count}` : count;
   const found = count === totalUnique ? plural(count, "result") : `${range} of ${plural(totalUnique, "result")}`;
   const facts = [
-    intent && `intent ${intent}${output.intent_inferred ? " (inferred)" : ""}`,
+    intent &&
+      !(output.intent_inferred && isRoutine(output)) &&
+      `intent ${intent}${output.intent_inferred ? " (inferred)" : ""}`,
     freshness_filter && `past ${PERIODS[freshness_filter].unit}`,
     window?.since && `since ${window.since.slice(0, 10)}`,
     window?.until && `until ${window.until.slice(0, 10)}`,
@@ -74,9 +80,13 @@ function tally(counts: Readonly<Record<string, number | undefined>> = {}): strin
     .replaceAll("_", " ");
 }
 
-function siftingLine({ counts }: SearchOutput): string {
-  const { duplicates, reposts, dropped, sunk } = counts ?? {};
-  const parts = { Merged: tally({ duplicates, reposts }), Dropped: tally(dropped), "Ranked last": tally(sunk) };
+function siftingLine(output: SearchOutput): string {
+  const { duplicates, reposts, dropped, sunk } = output.counts ?? {};
+  const parts = {
+    Merged: !isRoutine(output) && tally({ duplicates, reposts }),
+    Dropped: tally(dropped),
+    "Ranked last": tally(sunk),
+  };
   return Object.entries(parts)
     .flatMap(([label, text]) => (text ? [`${label}: ${text}.`] : []))
     .join(" ");
@@ -91,9 +101,8 @@ function omissionLine({ omitted, next, search_id }: SearchOutput, spell: SpellCa
 }
 
 function followUpLine({ search_id: id, results, match }: SearchOutput, spell: SpellCall): string | undefined {
-  if (match) return matchWarning(match);
   const isRead = results.some(({ read }) => read?.document_id);
-  return id && isRead
+  return id && isRead && !match
     ? `Ask these pages more, free: ${spell(["search", "--search-id", id, "QUESTION", "--format", "markdown"])}`
     : undefined;
 }
@@ -102,8 +111,9 @@ function followUpLine({ search_id: id, results, match }: SearchOutput, spell: Sp
 export function renderAccount(output: SearchOutput, spell: SpellCall): string {
   return lines(
     headline(output),
+    output.match ? matchWarning(output.match) : missingLine(output.missing_names),
     output.failure && renderFailure(output.failure),
-    sourceLines(output),
+    !isRoutine(output) && sourceLines(output),
     ...(output.warnings ?? []).map((warning) => `Note: ${inline(warning)}`),
     renderRerank(output.rerank),
     siftingLine(output),

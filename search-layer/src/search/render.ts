@@ -1,6 +1,6 @@
 import { inline, lines, paragraphs, quoted } from "../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../shared/output/view.ts";
-import { matchWarning, renderPassages } from "../../../shared/passages/passage.ts";
+import { renderPassages, type Told } from "../../../shared/passages/passage.ts";
 import { hostOf } from "../../../shared/text/canonical-url.ts";
 import type { Paper } from "../rank/hit.ts";
 import type { PageRefs, Quote, Research, SearchOutput, SearchResult } from "./output.ts";
@@ -19,21 +19,20 @@ function paperLine({ authors = [], year, venue, citations, doi, open_access_url 
   return line && `Paper: ${line}`;
 }
 
-function readingLine({ read, match, passages }: SearchResult): string | undefined {
+function readingLine({ read, passages }: SearchResult): string | undefined {
   const label = read?.status === "partial" ? "Read in part" : "Not read";
   if (read?.failure) return `${label} (${read.failure.kind}): ${inline(read.failure.message, 200)}`;
   if (read?.verified === false) return "Read: the page exists but is off topic.";
-  const warning = match && matchWarning(match);
-  return warning ? `Read. ${warning}` : passages?.length === 0 ? "Read: no passage matches the query." : undefined;
+  return passages?.length === 0 ? "Read: no passage matches the query." : undefined;
 }
 
 /** A page's passages by section, then a thread's comments. */
-function renderQuotes(quotes: readonly Quote[], title: string): string {
+function renderQuotes(quotes: readonly Quote[], told: Told): string {
   const comments = quotes.flatMap(({ text, author, url }) =>
     url ? `By ${inline(author ?? "unknown", 60)}, ${inline(url)}\n${quoted(text)}` : [],
   );
   const passages = quotes.filter(({ url }) => !url);
-  return paragraphs(...renderPassages(passages, { title, withOffset: false }), ...comments);
+  return paragraphs(...renderPassages(passages, { ...told, withOffset: false }), ...comments);
 }
 
 function repostLine(reposts: NonNullable<SearchResult["reposts"]>): string {
@@ -58,7 +57,7 @@ function renderResult(result: SearchResult, label: string, showsQueries: boolean
     reposts.length > 0 && repostLine(reposts),
     explain && `Score ${result.score}: ${parts.join(", ")}`,
     readingLine(result),
-    passages.length > 0 ? renderQuotes(passages, title) : snippet && quoted(inline(snippet)),
+    passages.length > 0 ? renderQuotes(passages, { title, address: url }) : snippet && quoted(inline(snippet)),
   );
 }
 

@@ -17,7 +17,10 @@ const SELECTING = [...ASKING, "section", "pages", "max_chars"] as const;
 
 /** `links` shapes a snapshot, and also says whether what is quoted from one has addresses. */
 export const selectingArguments = (input: Partial<ExtractInput>): string[] =>
-  argumentsOf(input, input.grep && input.links === "all" ? [...SELECTING, "links"] : SELECTING);
+  argumentsOf(
+    input,
+    (input.grep || input.at !== undefined) && input.links === "all" ? [...SELECTING, "links"] : SELECTING,
+  );
 
 const READING = [
   "engine",
@@ -38,11 +41,9 @@ const FRAME_SHARE_BESIDE_PASSAGES = 0.1;
 
 async function select(selection: Selection): Promise<Extraction> {
   const { ctx } = selection;
-  const { query, grep, find, sql, outline } = selection.input;
-  if (query) {
-    const { selectBestPassages } = await import("./select-passages.ts");
-    return inTime(ctx, () => selectBestPassages(selection, [query].flat()));
-  }
+  const { query, at, grep, find, sql, outline } = selection.input;
+  if (query) return (await import("./select-passages.ts")).selectBestPassages(selection, [query].flat());
+  if (at !== undefined) return (await import("./select-units.ts")).selectUnits(selection, [at].flat());
   if (grep) {
     const { selectLines } = await import("./select-lines.ts");
     return inTime(ctx, () => selectLines(selection, grep));
@@ -59,12 +60,15 @@ async function select(selection: Selection): Promise<Extraction> {
   const { snapshot, input, frame } = selection;
   const isUnplaced = input.url && input.offset === undefined && !input.section && !input.pages;
   if (!isUnplaced || !snapshot.source_url.includes("#")) return selectText(selection);
-  const { offset, notes } = (await import("./fragment.ts")).openAtFragment(snapshot);
-  return selectText({
-    ...selection,
-    input: { ...input, offset },
-    frame: { ...frame, notes: [...frame.notes, ...notes] },
-  });
+  const { offset, end, notes } = (await import("./fragment.ts")).openAtFragment(snapshot);
+  return selectText(
+    {
+      ...selection,
+      input: { ...input, offset },
+      frame: { ...frame, notes: [...frame.notes, ...notes] },
+    },
+    end,
+  );
 }
 
 /** Whether a forced reading differs from the last one, or how old a snapshot is that was asked for by its id. */

@@ -12,6 +12,7 @@ import { parsePages } from "./places.ts";
 const MOST_URLS = 20;
 const MOST_PATHS = 1000;
 export const MOST_QUERIES = 10;
+const MOST_PLACES = 50;
 export const MOST_QUOTES = 20;
 export const MOST_BYTES = 200e6;
 export const DEFAULT_MAX_CHARS = 20_000;
@@ -36,11 +37,16 @@ export const ExtractInput = z.strictObject({
   document_id: flag(texts(64, MOST_URLS), "Snapshots from earlier calls; needs no network", { value: "ID" }),
   query: flag(
     texts(2000, MOST_QUERIES),
-    "Return only the passages that answer. Add guesses at the document's own words",
+    "Returns the passages that answer: the question, then guesses at the text's wording",
   ),
   find: flag(texts(2000, MOST_QUOTES), "Say whether and where the document holds each quote; … skips words", {
     value: "QUOTE",
   }),
+  at: flag(
+    z.optional(oneOrMore(z.int().check(z.gte(0)), MOST_PLACES)),
+    "Open leads: the whole units at these offsets",
+    { value: "OFFSET" },
+  ),
   grep: flag(
     z.optional(z.string().check(z.minLength(1), z.maxLength(2000))),
     "Every line that matches this RE2 pattern, in any case, and their number",
@@ -84,7 +90,7 @@ export const ExtractInput = z.strictObject({
 export type ExtractInput = z.output<typeof ExtractInput>;
 
 /** The ways to ask something of a document. A call uses at most one. */
-export const ASKING = ["query", "grep", "find", "sql", "outline"] as const;
+export const ASKING = ["query", "at", "grep", "find", "sql", "outline"] as const;
 
 function bytesOf(typed: number | string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([km]?)i?b?$/i.exec(String(typed).trim()) ?? [];
@@ -102,11 +108,15 @@ export function checkInput(input: ExtractInput): void {
       hint: "To ask files and URLs together, read each kind, then ask --history.",
     });
   }
-  const asked = given(...ASKING.map((field) => input[field]));
+  const asked = given(...ASKING.map((field) => input[field] === 0 || input[field]));
   if (asked > 1) throw new Failure("usage", `Use one of ${ASKING.map((field) => `--${field}`).join(", ")}`);
   if (given(input.section, input.pages) > 1) throw new Failure("usage", "Use --section or --pages, not both");
   if (input.sql && (input.url ?? [input.document_id].flat()).length > 1)
     throw new Failure("usage", "--sql asks the tables of one document", { hint: "Ask each in a call of its own." });
+  if (input.at !== undefined && [input.url ?? input.document_id].flat().length > 1)
+    throw new Failure("usage", "--at needs a single document", {
+      hint: "Give the --document-id that the lead is under.",
+    });
   if (input.document_id && input.force) {
     throw new Failure("usage", "A snapshot never changes, so --force cannot refresh it", {
       hint: "Give its URL with --force.",

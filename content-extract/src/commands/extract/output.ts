@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { FailureInfo } from "../../../../shared/failure.ts";
 import { Match } from "../../../../shared/passages/match.ts";
-import { Passage, placeFields } from "../../../../shared/passages/passage.ts";
+import { Lead, Passage, placeFields } from "../../../../shared/passages/passage.ts";
 import { RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
 import { contentFields, Doubt, Heading } from "../../formats/content.ts";
 import { Artifacts, Attempt } from "../../reading/ladder/rung.ts";
@@ -67,6 +67,7 @@ export const Extraction = z.object({
   match: z.optional(Match),
   rerank: z.optional(RerankReport),
   passages: z.optional(z.array(Passage)),
+  leads: z.optional(z.array(Lead)),
   outline: z.optional(z.array(z.extend(Heading, { page: z.optional(z.number()) }))),
   tables: z.optional(z.array(OutlinedTable)),
   /** Of --sql. `row_count` counts all the rows of the answer, shown or not. */

@@ -1,6 +1,7 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import type { View } from "../../../../shared/output/view.ts";
+import { weigh } from "../../../../shared/text/weight.ts";
 import type { Read, Unread } from "../../reading/read-url.ts";
 import { verdictOf } from "./batch.ts";
 import { framesOf } from "./frame.ts";
@@ -42,10 +43,12 @@ const TIGHT_BUDGET = 3000;
 export function memberFrame(member: Member, budget: number): Extraction {
   const frames = framesOf(member);
   const [, lean = frames[0], short = lean] = frames;
-  if (budget < TIGHT_BUDGET) return frames.at(-1) ?? short;
-  // A clipped address would not say which document it is.
+  // A clipped address would not say which document it is, and an old copy needs its date.
   const { source_url, final_url, cached, fetched_at, published, ocr } = lean;
-  return { ...short, source_url, final_url, cached, fetched_at, published, ocr };
+  if (budget >= TIGHT_BUDGET) return { ...short, source_url, final_url, cached, fetched_at, published, ocr };
+  const most = Math.floor(budget / 5);
+  const address = weigh(source_url) > most ? `…${source_url.slice(-most / 4)}` : source_url;
+  return { ...(frames.at(-1) ?? short), source_url: address, cached, fetched_at };
 }
 
 /** Gives the whole answer for what the documents showed: how many were searched, and which could not be read. */

@@ -2,7 +2,7 @@ import { Failure } from "../../../../shared/failure.ts";
 import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
-import { headingsOf, namesOf } from "../../../../shared/text/outline.ts";
+import { headingsOf, namesOf, sectionEnd } from "../../../../shared/text/outline.ts";
 import { closest } from "../../../../shared/text/suggest.ts";
 import { fold } from "../../../../shared/text/words.ts";
 import type { Content, Heading } from "../../formats/content.ts";
@@ -85,12 +85,9 @@ function sectionSpan(snapshot: Snapshot, typed: string): Scope {
       hint: `${meant ? `Did you mean "${meant}"? ` : ""}--outline lists the headings.`,
     });
   }
-  const ending = outline.find(
-    ({ level, offset }, at) => at > index && level <= heading.level && offset > heading.offset,
-  );
   const elsewhere = others.slice(0, 5).map((other) => outline[other]?.offset);
   return {
-    spans: [{ start: heading.offset, end: ending?.offset ?? snapshot.markdown.length }],
+    spans: [{ start: heading.offset, end: sectionEnd(outline, heading) ?? snapshot.markdown.length }],
     notes: others.length > 0 ? [`${others.length} more headings match; use --offset ${elsewhere.join(", ")}.`] : [],
   };
 }

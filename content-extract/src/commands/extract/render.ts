@@ -2,7 +2,7 @@ import type { FailureKind } from "../../../../shared/failure.ts";
 import { fenced } from "../../../../shared/markdown/write.ts";
 import { inline, lines, paragraphs, quoted, renderFailure } from "../../../../shared/output/markdown.ts";
 import type { SpellCall } from "../../../../shared/output/view.ts";
-import { matchWarning, placeOf, renderPassages } from "../../../../shared/passages/passage.ts";
+import { matchWarning, placeOf, renderLeads, renderPassages, type Told } from "../../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";
 import type { Attempt } from "../../reading/ladder/rung.ts";
 import { renderDoubts } from "./doubts.ts";
@@ -54,9 +54,9 @@ function changeLine({ changed, compared_with: then, change_count: count }: Extra
     : `No change ${since}`;
 }
 
-function renderChange({ removed, added, ...place }: Change, title: string | undefined): string {
+function renderChange({ removed, added, ...place }: Change, told: Told): string {
   return lines(
-    `Change: ${placeOf(place, title)}`,
+    `Change: ${placeOf(place, told)}`,
     removed && `Was:\n${quoted(removed)}`,
     added ? `Now:\n${quoted(added)}` : "Now removed.",
   );
@@ -82,7 +82,7 @@ function summaryOf(result: Extraction): string {
   if (passages?.length === 0 && match?.strength !== "none")
     return `No passage among the best, from ${total} characters`;
   if (passages)
-    return `${passages.length} ${passages.length === 1 ? "passage" : "passages, best first,"} from ${total} characters`;
+    return `${passages.length} ${passages.length === 1 ? "passage" : match ? "passages, best first," : "passages"} from ${total} characters`;
   if (result.columns) return rowsSummary(result);
   if (outline) return `Outline of ${total} characters`;
   const shown = markdown?.length ?? 0;
@@ -90,22 +90,22 @@ function summaryOf(result: Extraction): string {
 }
 
 /** Matching lines, under one label for each run of them in one place. */
-function renderLines(matches: Finding["matches"], title: string | undefined): string[] {
+function renderLines(matches: Finding["matches"], told: Told): string[] {
   const runs: string[][] = [];
   let last: string | undefined;
   for (const { text, header, ...place } of matches) {
-    const key = placeOf({ ...place, offset: undefined }, title);
-    if (key !== last) runs.push([`Match: ${placeOf(place, title)}`]);
+    const key = placeOf({ ...place, offset: undefined }, told);
+    if (key !== last) runs.push([`Match: ${placeOf(place, told)}`]);
     last = key;
     runs.at(-1)?.push(lines(header && quoted(header), quoted(text)));
   }
   return runs.map((run) => lines(...run));
 }
 
-export function renderMatches(matches: Finding["matches"], title: string | undefined): string[] {
-  if (matches[0]?.exact === undefined) return renderLines(matches, title);
+export function renderMatches(matches: Finding["matches"], told: Told): string[] {
+  if (matches[0]?.exact === undefined) return renderLines(matches, told);
   return matches.flatMap((match) =>
-    renderPassages([match], { label: match.exact ? "Exact match" : "Same words", title }),
+    renderPassages([match], { label: match.exact ? "Exact match" : "Same words", ...told }),
   );
 }
 
@@ -119,20 +119,25 @@ function bodyOf({
   found,
   match,
   changes = [],
+  leads = [],
+  source_url,
+  final_url: address = source_url,
 }: Extraction): string {
+  const told = { title, address };
   const top = Math.min(...outline.map(({ level }) => level));
   return paragraphs(
     markdown && fenced(markdown),
-    ...renderPassages(passages, { label: found === false ? "Nearest passage" : "Passage", title }),
-    ...changes.map((change) => renderChange(change, title)),
-    ...renderMatches(matches, title),
+    ...renderPassages(passages, { label: found === false ? "Nearest passage" : "Passage", ...told }),
+    ...changes.map((change) => renderChange(change, told)),
+    ...renderMatches(matches, told),
     ...quotes.map((finding, index) =>
       lines(
         `Quote ${index + 1} ${verdictOf(finding)}: "${inline(finding.quote, ECHO_WEIGHT)}"`,
-        ...renderMatches(finding.matches, title),
-        ...renderPassages(finding.nearest ? [finding.nearest] : [], { label: "Nearest passage", title }),
+        ...renderMatches(finding.matches, told),
+        ...renderPassages(finding.nearest ? [finding.nearest] : [], { label: "Nearest passage", ...told }),
       ),
     ),
+    renderLeads(leads, told),
     lines(
       match && outline.length > 0 && "Outline:",
       ...outline.map(
@@ -141,6 +146,13 @@ function bodyOf({
       ),
     ),
   );
+}
+
+/** How it was read, where that is not routine: by another reader than ours, after a failure, or at an earlier time. */
+function readingOf({ engine, attempts, cached, fetched_at }: Extraction): string | false {
+  const by = engine !== "local" || attempts.some(({ status }) => status === "failed") ? ` by ${engine}` : "";
+  const at = cached && fetched_at ? ` at ${fetched_at.slice(0, 16)}Z` : "";
+  return Boolean(by || at) && `read${by}${at}`;
 }
 
 function renderExtraction(result: Extraction, spell: SpellCall): string {
@@ -154,7 +166,7 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
     dotted(
       `${result.status === "partial" ? "Partial document. " : ""}${summaryOf(result)}`,
       page_count && `${page_count} pages`,
-      `read by ${result.engine}${result.cached && result.fetched_at ? ` at ${result.fetched_at.slice(0, 16)}Z` : ""}`,
+      readingOf(result),
       hidden_chars && `${hidden_chars} hidden characters dropped`,
       document_id && `document ${document_id}`,
     ),
@@ -188,7 +200,7 @@ function renderMember(result: Extraction): string {
     result.status === "partial" && "partial document",
     cached && fetched_at && `read ${fetched_at.slice(0, 16)}Z`,
     result.match_count && `${result.match_count} ${result.match_count === 1 ? "match" : "matches"}`,
-    result.passages?.length === 0 && "no passage among the best",
+    result.passages?.length === 0 && !result.leads?.length && "no passage among the best",
     document_id && `document ${document_id}`,
   );
   return paragraphs(lines(about, ...result.notes.map((note) => `Note: ${inline(note)}`)), bodyOf(result));
@@ -243,8 +255,7 @@ export function renderBatch(batch: Batch, spell: SpellCall): string {
   const { next, match, rerank, notes = [], results } = batch;
   const isOneAnswer = match !== undefined || batch.match_count !== undefined;
   const head = lines(
-    tallyOf(batch, isOneAnswer),
-    match && matchWarning(match),
+    [match && matchWarning(match), tallyOf(batch, isOneAnswer)].filter(Boolean).join(" "),
     findingsOf(batch),
     renderRerank(rerank),
     next && `The rest: ${spell(next)}`,

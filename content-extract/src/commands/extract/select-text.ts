@@ -7,8 +7,11 @@ import type { Extraction } from "./output.ts";
 import { joinSpans } from "./places.ts";
 import type { Selection } from "./selection.ts";
 
-/** As much of the text as fits, from the offset on. The parts of successive calls, joined, are the whole. */
-export function selectText({ snapshot, input, scope, frame, room, fits, continueAt }: Selection): Extraction {
+/** As much of the text as fits, from the offset on, and not past `until`. The parts of successive calls, joined, are the whole. */
+export function selectText(
+  { snapshot, input, scope, frame, room, fits, continueAt }: Selection,
+  until = Number.POSITIVE_INFINITY,
+): Extraction {
   const { markdown } = snapshot;
   const { offset: asked = 0, max_chars: maxChars = Number.isFinite(room) ? 0 : DEFAULT_MAX_CHARS } = input;
   if (asked > markdown.length) {
@@ -26,6 +29,7 @@ export function selectText({ snapshot, input, scope, frame, room, fits, continue
     ...(length < text.length && continueAt(offsetOf(length))),
     markdown: text.slice(0, length),
   });
-  const most = Math.min(text.length, room, maxChars || text.length);
-  return upTo(cutBefore(text, fullest({ fits }, 1, most, upTo).markdown?.length || 1));
+  const most = Math.min(text.length, room, maxChars || text.length, until - from);
+  const length = fullest({ fits }, 1, most, upTo).markdown?.length || 1;
+  return upTo(length === until - from ? length : cutBefore(text, length));
 }

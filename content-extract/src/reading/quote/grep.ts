@@ -1,6 +1,7 @@
 import { RE2JS } from "re2js";
 import { Failure, messageOf } from "../../../../shared/failure.ts";
 import { blocksOf, type Span } from "../../../../shared/markdown/blocks.ts";
+import { plainText } from "../../../../shared/markdown/inline.ts";
 import { maskLinks, unmasked } from "../../../../shared/markdown/mask.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import type { Passage } from "../../../../shared/passages/passage.ts";
@@ -34,12 +35,10 @@ export function compilePattern(pattern: string): RE2JS {
   }
 }
 
-const withoutMarkup = (line: string): string => line.replace(/\\([^\w\s]|_)|\*\*|`/g, "$1");
-
 /** The line as written if that matches, or else as a reader sees it. */
 function matching(pattern: RE2JS, line: string): string | undefined {
   if (pattern.test(line)) return line;
-  const plain = withoutMarkup(line);
+  const plain = plainText(line);
   return plain !== line && pattern.test(plain) ? plain : undefined;
 }
 
@@ -71,8 +70,8 @@ export function grep(document: Quotable, pattern: RE2JS, heaviest = HEAVIEST_LIN
   const blocks = hits.length > 0 ? blocksOf(markdown) : [];
   const starts = blocks.map(({ start }) => start);
   const blockAt = (offset: number) => blocks[countUpTo(starts, offset) - 1];
-  // Our page markers are in no block, and are not the document's words.
-  const lines = hits.filter((start) => start < (blockAt(start)?.end ?? 0));
+  // Our page markers are not the document's words.
+  const lines = hits.filter((start) => blockAt(start)?.kind !== "page");
   let locate: ReturnType<typeof locator> | undefined;
   return {
     count: lines.length,

@@ -1,18 +1,24 @@
 import type { Context } from "../../../../shared/context.ts";
+import { inTime } from "../../../../shared/deadline.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
-import { findCandidates, type Text } from "../../../../shared/passages/candidates.ts";
-import { type Choice, chooser, type Overhead } from "../../../../shared/passages/choose.ts";
+import { findCandidates, type Piece, type Text } from "../../../../shared/passages/candidates.ts";
+import { type Choice, chooser } from "../../../../shared/passages/choose.ts";
 import type { Match } from "../../../../shared/passages/match.ts";
+import { missingNames } from "../../../../shared/passages/missing.ts";
 import { narrowed } from "../../../../shared/passages/narrow.ts";
-import type { Passage } from "../../../../shared/passages/passage.ts";
+import { findOwners, SHORT_ANSWER } from "../../../../shared/passages/owner.ts";
+import { codeLinesOf, type Lead, type Passage } from "../../../../shared/passages/passage.ts";
 import { besideReranker, rerankCandidates } from "../../../../shared/passages/rerank.ts";
 import type { Reranker, RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
+import { sampleWarning } from "../../../../shared/passages/sample.ts";
 import { matcherFor, type Scored, scoreCandidates } from "../../../../shared/passages/score.ts";
-import { confidence, judgeMatch } from "../../../../shared/passages/strength.ts";
-import { clip, weigh } from "../../../../shared/text/weight.ts";
+import { judgeMatch } from "../../../../shared/passages/strength.ts";
+import { shortTitle } from "../../../../shared/text/outline.ts";
 import { holdsPrivate } from "../access.ts";
 import type { Snapshot } from "../snapshots.ts";
 import { doubtWarner } from "./doubts.ts";
+import { fittedChoice, type Room } from "./fit-choice.ts";
+import { findLeads, type Spot } from "./leads.ts";
 import { locator } from "./locate.ts";
 import { withSpokenSequels } from "./speech.ts";
 
@@ -22,103 +28,152 @@ export type Quotable = Text & Partial<Snapshot>;
 export interface Quotation {
   /** The passages of each document, best first. */
   passages: Passage[][];
+  /** The next best places of each document, if they were asked for. */
+  leads: Lead[][];
   /** How well each document matches. */
   matches: Match[];
   /** How well they do together. */
   match: Match;
-  /** The numbers of the documents that have passages, best first. */
+  /** The numbers of the documents that have passages, best first, and then of those that have only leads. */
   order: number[];
+  /** The sections that own what the question names. The passages are then from these alone. */
+  owners: string[];
+  /** What the passages leave out that a reader could take for shown. */
+  notes: string[];
   rerank: RerankReport | undefined;
 }
 
 export interface QuoteOptions {
   /** The most that the passages' text weighs, for all documents together. */
   budget: number;
-  /** Spend the budget even on a weak match, which otherwise gets little of it. */
+  /** Spend the budget even where a short answer would do. */
   fills?: boolean;
   reranker?: Reranker;
-  /** The call reads other pages too, so the reranker gets less of each, and a weak match shows less. */
+  /** The call reads other pages too, so the reranker gets less of each. */
   isOneOfMany?: boolean;
-  /** Whether the caller can print this much. */
-  fits?(quotation: Quotation): boolean;
-  /** What the caller would print for it. With this, the budget goes to fewer and longer passages where labels are dear. */
-  weigh?(quotation: Quotation): number;
+  /** Whether a larger whole, of which these documents are a part, holds a word. */
+  holds?: ((word: string) => boolean) | undefined;
+  /** The most that the caller can print, and what it would print. With these come leads and notes. */
+  room?: Room<Quotation>;
 }
 
-/** A weak match shows enough to judge it by, and the less the weaker it is. */
-const LEAST_WEAK_WEIGHT = 800;
-export const MOST_WEAK_WEIGHT = 2200;
-/** How finely the budget is tried against the caller's room. */
-const STEP = 8;
+/** Of a room that the passages could fill, this share is kept for leads, and no more than ten of them need. */
+const LEADS = { share: 0.08, most: 1300 };
+/** A short answer with its leads. Past this it still gets a few. */
+const SHORT_PRINTED = 2400;
+const FEWEST_LEADS = 4;
 
-/** The passages that best answer the queries, which are wordings of one need. The documents are ranked together. */
+function rank(documents: readonly Quotable[], queries: readonly string[], { budget, holds }: QuoteOptions) {
+  const candidates = findCandidates(
+    documents.map((document) => narrowed(document, queries)),
+    budget,
+  );
+  const matcher = matcherFor(candidates, queries);
+  const scored = scoreCandidates(candidates, matcher);
+  const titles = documents.flatMap(({ title }) => title ?? []);
+  const missing = missingNames(queries[0] ?? "", {
+    texts: documents.flatMap(
+      ({ markdown, spans }) => spans?.map(({ start, end }) => markdown.slice(start, end)) ?? markdown,
+    ),
+    labels: [...titles, ...documents.flatMap(({ source_url, final_url }) => final_url ?? source_url ?? [])],
+    holds,
+  });
+  const lacksCode = missing.some(({ kind }) => kind !== "word");
+  const ownership = lacksCode ? undefined : findOwners(scored, queries, matcher.wordings[0] ?? [], titles);
+  // Beside a name that has its own section, a capital only says whose it is, as "Postgres" does.
+  const names = missing.filter(({ isProper }) => !ownership || !isProper).map(({ text }) => text);
+  return { matcher, scored, ownership, names };
+}
+
+function shownBy(choices: readonly Choice[]): (from: Scored, piece: Piece) => boolean {
+  const pieces = new Set(choices.flatMap((choice) => choice.pieces));
+  return (_, piece) => pieces.has(piece);
+}
+
+/** The passages that best answer a question. Further queries are guesses at its wording. The documents are ranked together. */
 export async function quote(
   ctx: Context,
   documents: readonly Quotable[],
   queries: readonly string[],
   options: QuoteOptions,
 ): Promise<Quotation> {
-  const candidates = findCandidates(
-    documents.map((document) => narrowed(document, queries)),
-    options.budget,
-  );
-  const matcher = matcherFor(candidates, queries);
-  const scored = scoreCandidates(candidates, matcher);
-  const { reranker, isOneOfMany } = options;
+  const { reranker, isOneOfMany, room } = options;
+  const { matcher, scored, ownership, names } = inTime(ctx, () => rank(documents, queries, options));
+  const isShort = ownership?.isPlain && !options.fills;
   const isPrivate = (): Promise<boolean> => holdsPrivate(ctx, documents);
-  const reranked = reranker && (await rerankCandidates(reranker, scored, { queries, isPrivate, isOneOfMany }));
-  const judge = (some: readonly Scored[]): Match => besideReranker(judgeMatch(some, matcher), reranked);
-  const matches = documents.map((_, index) => judge(scored.filter(({ document }) => document === index)));
-  const match = documents.length === 1 && matches[0] ? matches[0] : judge(scored);
+  const own = ownership?.scored ?? scored;
+  const reranked = isShort
+    ? undefined
+    : reranker && (await rerankCandidates(reranker, own, { queries, isPrivate, isOneOfMany }));
+  const judge = (some: readonly Scored[], lacking?: string[]): Match =>
+    besideReranker(judgeMatch(some, matcher, lacking), reranked);
+  const match = judge(scored, names);
+  const matches =
+    documents.length === 1
+      ? [match]
+      : documents.map((_, index) => judge(scored.filter(({ document }) => document === index)));
 
   const locators = documents.map(locator);
   const warners = documents.map(doubtWarner);
-  const quotationOf = (choices: readonly Choice[]): Quotation => ({
+  const owners = [...new Set(ownership?.headings.map(({ title }) => shortTitle(title)))];
+  const quotationOf = (choices: readonly Choice[], notes: string[] = [], spots: readonly Spot[] = []): Quotation => ({
     passages: locators.map((locate, index) =>
       choices
         .filter(({ from }) => from.document === index)
-        .map(({ text, start, from }) => ({
+        .map(({ text, start, end, from, isPartOfCode }) => ({
           text,
           ...locate(start, from.path),
-          warning: warners[index]?.(start, start + text.length),
+          code_lines: isPartOfCode
+            ? codeLinesOf(documents[index]?.markdown ?? "", from.whole, { start, end })
+            : undefined,
+          warning: warners[index]?.(start, end),
         })),
+    ),
+    leads: locators.map((locate, index) =>
+      spots
+        .filter(({ from }) => from.document === index)
+        .map(({ from, offset, text }) => {
+          const { path = [], page } = locate(offset, from.path);
+          return { offset, path, page, text };
+        }),
     ),
     matches,
     match,
-    order: [...new Set(choices.map(({ from }) => from.document))],
+    order: [...new Set([...choices, ...spots].map(({ from }) => from.document))],
+    owners,
+    notes,
     rerank: reranker?.report(),
   });
-  const choose = chooser(withSpokenSequels(reranked ?? scored, documents));
-  if (match.strength === "strong" || options.fills || reranked) return fitted(choose, quotationOf, options);
-  const { budget, fits = () => true, weigh: weighPrinted = () => 0 } = options;
-  const alone = Math.max(LEAST_WEAK_WEIGHT, MOST_WEAK_WEIGHT * confidence(scored, matcher) ** 2);
-  const little = isOneOfMany ? alone / 2 : alone;
-  const bare = weighPrinted(quotationOf([]));
-  const isLittle = (tried: Quotation): boolean => weighPrinted(tried) - bare <= little && fits(tried);
-  return fitted(choose, quotationOf, { ...options, budget: Math.min(budget, little), fits: isLittle });
-}
+  const ranked = withSpokenSequels(reranked ?? own, documents);
+  const budget = Math.min(options.budget, isShort ? SHORT_ANSWER * owners.length : Number.POSITIVE_INFINITY);
+  if (!room) return inTime(ctx, () => quotationOf(chooser(ranked)(budget)));
 
-/** The fullest choice that the caller has room for, labels and all. */
-function fitted(
-  choose: ReturnType<typeof chooser>,
-  quotationOf: (choices: readonly Choice[]) => Quotation,
-  { budget, fits = () => true, weigh: weighPrinted = () => 0 }: QuoteOptions,
-): Quotation {
-  const all = choose(budget);
-  const [best] = all;
-  if (!best || fits(quotationOf(all))) return quotationOf(all);
-  const printed = (choices: readonly Choice[]): number =>
-    weighPrinted(quotationOf(choices.map((choice) => ({ ...choice, text: "" }))));
-  const [one, sections] = [printed([best]), new Set(all.map(({ from }) => from.section)).size];
-  const passage = printed([best, best]) - one;
-  const section = Math.max(0, printed(all) - one - passage * (all.length - 1)) / Math.max(1, sections - 1);
-  const overhead: Overhead = { passage, section };
-  const isWithin = (choices: readonly Choice[]): boolean =>
-    weigh(choices.map(({ text }) => text).join("")) <= budget && fits(quotationOf(choices));
-  const chosen = fullest({ fits: isWithin }, 0, Math.ceil((2 * budget + one) / STEP), (steps) =>
-    choose(steps * STEP, overhead),
-  );
-  if (chosen.length > 0) return quotationOf(chosen);
-  const [least = best] = choose(Math.min(budget, LEAST_WEAK_WEIGHT));
-  return fullest({ fits }, 1, budget, (weight) => quotationOf([{ ...least, text: clip(least.text, weight) }]));
+  const notesOn = (choices: readonly Choice[]): string[] => {
+    const isShown = shownBy(choices);
+    const sample = sampleWarning(ranked, isShown, (index) => documents[index]?.markdown ?? "");
+    const left = ownership?.scored.flatMap((from) => from.pieces.filter((piece) => !isShown(from, piece))) ?? [];
+    const isPart = left.some(({ words }) => /\p{L}{2}/u.test(words));
+    return [
+      ...(isPart ? ["This is a part of the section: --section gives all of it."] : []),
+      ...(sample ? [sample] : []),
+    ];
+  };
+  return inTime(ctx, () => {
+    const choose = chooser(ranked);
+    const within = (most: number, notes: string[]): readonly Choice[] =>
+      fittedChoice(choose, budget, { most, weigh: (choices) => room.weigh(quotationOf(choices, notes)) });
+    const forPassages = room.most - Math.min(LEADS.most, room.most * LEADS.share);
+    const first = within(forPassages, []);
+    const told = notesOn(first);
+    const choices = room.weigh(quotationOf(first, told)) <= room.most ? first : within(forPassages, told);
+    const notes = [notesOn(choices), []].find((some) => room.weigh(quotationOf(choices, some)) <= room.most);
+    const asked = matcher.wordings.flat().map(({ word }) => word);
+    const spots = findLeads(ownership ? scored : ranked, shownBy(choices), asked);
+    const withLeads = (count: number): Quotation => quotationOf(choices, notes, spots.slice(0, count));
+    const fits = (tried: Quotation): boolean => {
+      const [weight, count] = [room.weigh(tried), tried.leads.flat().length];
+      return weight <= room.most && (!isShort || count <= FEWEST_LEADS || weight <= SHORT_PRINTED);
+    };
+    return fullest({ fits }, 0, spots.length, withLeads);
+  });
 }
