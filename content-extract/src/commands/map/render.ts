@@ -16,7 +16,12 @@ function renderPage(page: MappedPage): string {
     `- ${inline(url)}${title ? ` · ${inline(title)}` : ""}${lastmod ? ` (${inline(lastmod).slice(0, 10)})` : ""}`,
     failure && `  Not read (${failure.kind}): ${inline(failure.message, 200)}`,
     document_id && (page.passages || page.matches) && `  Whole page: extract --document-id ${document_id}`,
-    ...renderPassages(passages, { title, address: url, indent: "  ", label: found === false ? "Nearest passage" : "Passage" }),
+    ...renderPassages(passages, {
+      title,
+      address: url,
+      indent: "  ",
+      label: found === false ? "Nearest passage" : "Passage",
+    }),
     ...renderMatches(matches, { title, address: url }),
   );
 }
