@@ -4,7 +4,7 @@ import { type Reranker, type RerankJob, worthOfPlaces } from "./reranker/rerank.
 import type { Scored } from "./score.ts";
 
 /** How much the reranker reads: of one document, and of each when a call reads several. Its time goes by this. */
-export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 20 };
+export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 20, comments: 200 };
 const MODEL_SHARE = 0.5;
 /** A text loses this much of its worth, as an exponent, for each standard deviation below the model's best. */
 const FALL = 0.5;
@@ -16,17 +16,19 @@ const FIRST_CHOICE_SCORE = 0.85;
 interface Question extends Pick<RerankJob, "isPrivate"> {
   queries: readonly string[];
   isOneOfMany?: boolean;
+  /** How many texts it may read. A fix in a thread seldom has the words of the query, so more comments are read. */
+  most?: number;
 }
 
 /** The nearest headings say what a text is about, as they do to a reader. */
 const textOf = ({ path, text }: Scored): string => [...path.slice(-2).map(({ title }) => title), text].join("\n");
 
 /** Our best first. Text that shares no word with the query comes last, so a short document is read whole. */
-function poolOf(scored: readonly Scored[], room: number): Scored[] {
+function poolOf(scored: readonly Scored[], room: number, most: number): Scored[] {
   let left = room;
   return scored
     .toSorted((a, b) => b.score - a.score)
-    .slice(0, RERANK_POOL.texts)
+    .slice(0, most)
     .filter((candidate) => {
       left -= weigh(textOf(candidate));
       return left >= 0;
@@ -52,9 +54,9 @@ function worthOfScores(scores: readonly number[]): number[] {
 export async function rerankCandidates(
   reranker: Reranker,
   scored: readonly Scored[],
-  { queries: [query = ""], isPrivate, isOneOfMany }: Question,
+  { queries: [query = ""], isPrivate, isOneOfMany, most = RERANK_POOL.texts }: Question,
 ): Promise<Scored[] | undefined> {
-  const pool = poolOf(scored, RERANK_POOL[isOneOfMany ? "oneOfMany" : "alone"]);
+  const pool = poolOf(scored, RERANK_POOL[isOneOfMany ? "oneOfMany" : "alone"], most);
   // Later wordings are guesses at the document's words, which the model has no need of.
   const scores = await reranker.score({ query, texts: pool.map(textOf), isPrivate });
   if (!scores) return undefined;

@@ -55,7 +55,9 @@ export function judgeMatch(scored: readonly Scored[], { wordings }: Matcher, lac
   };
   if (!scored.some(({ score }) => score > 0)) return { strength: "none", ...missing };
   // One wording that matches well is enough.
-  const isStrong = lacking.length === 0 && wordings.some((terms) => shareHeld(scored, terms) >= STRONG_SHARE);
+  const isStrong = wordings.some(
+    (terms, at) => (at > 0 || lacking.length === 0) && shareHeld(scored, terms) >= STRONG_SHARE,
+  );
   return { strength: isStrong ? "strong" : "weak", ...missing };
 }
 

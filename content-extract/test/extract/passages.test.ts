@@ -87,7 +87,7 @@ describe("a passage says what it is about", () => {
     expect(stdout).toMatch(/under "skipdirs".*\n> Names the places[\s\S]*never searched/);
   });
 
-  test("a table with a blank header brings none, and cut code keeps its fences in pairs", async () => {
+  test("a table with a blank header brings none, and cut code says which lines it is", async () => {
     const lines = Array.from({ length: 60 }, (_, n) => `step(${"abcdefghij"[n % 10]}, ${n * 7})`).join("\n");
     const rows = Array.from({ length: 60 }, (_, n) => `| Row ${n} | It holds nothing to look for, like the others |`);
     const { ask } = await stored(
@@ -99,8 +99,8 @@ describe("a passage says what it is about", () => {
     );
     const text = async (query) => (await ask("--query", query, "--max-chars", "300", "--format", "markdown")).stdout;
     expect(await text("flux")).not.toContain("---");
-    expect((await text("quench")).match(/```/g)).toBeNull();
-    expect((await text("warm the glaze")).match(/```/g)).toHaveLength(2);
+    expect(await text("quench")).toMatch(/quench\(now\)\n> `+\n> \[only lines \d+-61 of 61; the rest is left out\]/);
+    expect(await text("warm the glaze")).toMatch(/like this:.*step\(a, 0\).*\[only lines 1-\d+ of 61;/s);
   });
 
   test("addresses and images are left out, unless links are asked for", async () => {
@@ -145,16 +145,13 @@ describe("a passage says what it is about", () => {
 });
 
 describe("a weak match", () => {
-  test("says so first, names what is missing, prints little and shows the outline", async () => {
+  test("lists the missing words, and where nothing matches shows the outline", async () => {
     const { json, text } = await manual();
-    const query = ["--query", "studio rent and Insurance premiums"];
-    expect((await json(...query)).match).toEqual({
+    expect((await json("--query", "studio rent and insurance premiums")).match).toEqual({
       strength: "weak",
-      missing_terms: ["rent", "Insurance", "premiums"],
+      missing_terms: ["rent", "insurance", "premiums"],
     });
-    const printed = await text(...query);
-    expect(printed).toMatch(/^Weak match.*rent, Insurance, premiums[\s\S]*own words[\s\S]*Outline:[\s\S]*- Cooling/);
-    expect(printed.length).toBeLessThan(2800);
+    expect(await text("--query", "rent")).toMatch(/^No word of the question.*Outline:.*- Cooling/s);
     expect(await json("--query", "zeppelin")).toMatchObject({
       status: "empty",
       match: { strength: "none" },

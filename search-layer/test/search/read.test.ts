@@ -41,7 +41,7 @@ describe("--read", () => {
     expect(json.warnings).toEqual([expect.stringContaining("2 of 3 pages could not be read")]);
   });
 
-  test("quotes with all its queries, gives each passage its place, and says when a page matches weakly", async () => {
+  test("quotes with all its queries, gives each passage its place, and prints the address once", async () => {
     const routine = "<p>The office is open on weekdays, and its staff answer letters within a week.</p>".repeat(8);
     const site = await fake({
       "GET /a": html(
@@ -54,10 +54,21 @@ describe("--read", () => {
     const [a, b] = (await search(...args)).json.results.toSorted((x, y) => x.url.localeCompare(y.url));
     expect(a.match.strength).toBe("strong");
     expect(a.passages[0]).toMatchObject({ path: ["Widgets", "Limits"], link: `${site.url}/a#limits` });
-    expect(b.match).toEqual({ strength: "weak", missing_terms: ["patience", "quota", "upload", "deadline"] });
+    expect(b.match).toEqual({ strength: "weak", missing_terms: ["patience", "quota"] });
     const { stdout } = await search(...args, "--format", "markdown");
-    expect(stdout).toMatch(/Limits" · http:.*\/a#limits\n> An upload/);
-    expect(stdout).toContain("Read. Weak match");
+    expect(stdout).toMatch(/Limits" · #limits\n> An upload/);
+    expect(stdout).not.toMatch(/Weak|Nowhere|Hits:|inferred/);
+  });
+
+  test("says once which name none of the pages holds", async () => {
+    const site = await fake({
+      "GET /a": html(`<title>Errors</title><p>The widget error E0716 means that a value was dropped too early.</p>`),
+      "GET /b": html(`<title>Guide</title><p>A widget error stops the build, and names the line at fault.</p>`),
+    });
+    const { search } = await stage({ exa: ["a", "b"].map((name) => page(name, { url: `${site.url}/${name}` })) });
+    const ask = async (code) => (await search(`widget error ${code}`, "--read", "2", "--format", "markdown")).stdout;
+    expect(await ask("E0716")).not.toContain("Nowhere");
+    expect((await ask("E9999")).match(/Nowhere.*/g)).toEqual(["Nowhere in what was read: E9999."]);
   });
 
   test("does not quote the title again", async () => {

@@ -18,7 +18,7 @@ const OUTLINE_WEIGHT = 900;
 /** What an entry of an outline costs beside its title. */
 const ENTRY_WEIGHT = 22;
 
-const GUESS = "If this does not answer, ask again with two more --query: guesses at the text's own wording.";
+const GUESS = "If this does not answer, add two --query guesses at the text's wording.";
 
 type Asked = Pick<Selection, "snapshot" | "scope"> & { input: Pick<ExtractInput, "links"> };
 

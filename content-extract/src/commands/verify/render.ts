@@ -32,7 +32,9 @@ function evidencePrinter(): (passages: readonly Evidence[]) => string {
         const { url = "", link, title = "", published, text, warning } = passage;
         const about = introduced.has(url) ? [] : [title && `"${inline(title, CLAIM_WEIGHT)}"`, published?.slice(0, 10)];
         const address = link?.startsWith("http") ? link : url;
-        const source = [address, ...about, placeOf({ ...passage, link: undefined }, title)].filter(Boolean).join(" · ");
+        const source = [address, ...about, placeOf({ ...passage, link: undefined }, { title })]
+          .filter(Boolean)
+          .join(" · ");
         const [header, row] = text.split("\n");
         const label = `E${labels.size + 1}`;
         labels.set(keyOf(passage), label);

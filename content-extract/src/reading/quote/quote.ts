@@ -57,8 +57,8 @@ export interface QuoteOptions {
   room?: Room<Quotation>;
 }
 
-/** Of a room that the passages could fill, this share is kept for leads, and no more than ten of them need. */
-const LEADS = { share: 0.08, most: 1300 };
+/** Leads get this share of the room past what evidence needs first, up to what ten of them take. */
+const LEADS = { after: 2000, share: 0.25, most: 1300 };
 /** A short answer with its leads. Past this it still gets a few. */
 const SHORT_PRINTED = 2400;
 const FEWEST_LEADS = 4;
@@ -162,7 +162,7 @@ export async function quote(
     const choose = chooser(ranked);
     const within = (most: number, notes: string[]): readonly Choice[] =>
       fittedChoice(choose, budget, { most, weigh: (choices) => room.weigh(quotationOf(choices, notes)) });
-    const forPassages = room.most - Math.min(LEADS.most, room.most * LEADS.share);
+    const forPassages = room.most - Math.min(LEADS.most, Math.max(0, room.most - LEADS.after) * LEADS.share);
     const first = within(forPassages, []);
     const told = notesOn(first);
     const choices = room.weigh(quotationOf(first, told)) <= room.most ? first : within(forPassages, told);

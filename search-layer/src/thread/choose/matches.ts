@@ -1,6 +1,6 @@
 import { findCandidates } from "../../../../shared/passages/candidates.ts";
 import type { Match } from "../../../../shared/passages/match.ts";
-import { besideReranker, rerankCandidates } from "../../../../shared/passages/rerank.ts";
+import { besideReranker, RERANK_POOL, rerankCandidates } from "../../../../shared/passages/rerank.ts";
 import type { Reranker, RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
 import { matcherFor, type Scored, scoreCandidates } from "../../../../shared/passages/score.ts";
 import { judgeMatch } from "../../../../shared/passages/strength.ts";
@@ -61,7 +61,11 @@ export async function rerankThread(
   isPrivate: () => Promise<boolean>,
 ): Promise<Matching> {
   const { scored, match } = scoreThread(thread, query);
-  const reranked = await rerankCandidates(reranker, scored, { queries: [query], isPrivate });
+  const reranked = await rerankCandidates(reranker, scored, {
+    queries: [query],
+    isPrivate,
+    most: RERANK_POOL.comments,
+  });
   return {
     query,
     match: besideReranker(match, reranked),
