@@ -62,29 +62,32 @@ function commandsPage(): string {
 
 async function sourceRow({ id, service, role, categories, load }: (typeof SOURCES)[number]): Promise<string[]> {
   const filters = (await load()).supports.map((filter) => (filter === "site_operator" ? "`site:`" : filter));
-  return [code(id), service ? code(service) : "", role, categories?.join(", ") ?? "all", filters.join(", ")];
+  return [
+    service && service !== id ? `${code(id)} (${code(service)})` : code(id),
+    role,
+    categories?.join(", ") ?? "all",
+    filters.join(", "),
+  ];
 }
 
 async function settingsPage(): Promise<string> {
   const services = SERVICE_IDS.map((id) => {
-    const { label, key, url, optIn } = SERVICES[id];
-    const env = envNamesOf(id);
-    const keys = key === "none" ? "none" : `${key}: ${code(...env.keys.slice(1))}`;
-    return [code(id), `${label}${optIn ? " (off by default)" : ""}`, keys, code(...env.url), url ?? ""];
+    const { key, url } = SERVICES[id];
+    return [code(id), key === "none" ? "" : `${key}: ${code(...envNamesOf(id).keys.slice(1))}`, url ?? ""];
   });
+  const otherUrlNames = SERVICE_IDS.flatMap((id) => envNamesOf(id).url.slice(1));
   const others = ENTRIES.filter(({ field }) => !["apiKey", "apiUrl", "enabled"].includes(field));
   return paragraphs(
     GENERATED,
     "# Settings",
-    "Every name that search.json and the environment can set. [Configuration](configuration.md) gives the forms and the order.",
+    "[Configuration](configuration.md) says where these names go.",
     "## Services",
-    table(["Name", "Service", "Key", "Base URL", "Default URL"], services),
+    `Change a URL with \`NAME_API_URL\`, as in \`TAVILY_API_URL\`. ${code(...otherUrlNames)} work too. ` +
+      `Off by default: ${code(...SERVICE_IDS.filter((id) => SERVICES[id].optIn))}.`,
+    table(["Name", "Key", "Default URL"], services),
     "## Search sources",
-    "[Search sources](sources.md) explains the roles.",
-    table(
-      ["`--source`", "Service", "Role", "Categories", "Filters by itself"],
-      await Promise.all(SOURCES.map(sourceRow)),
-    ),
+    "[Search sources](sources.md) explains the roles. A name in brackets is the service whose settings it uses.",
+    table(["`--source`", "Role", "Categories", "Filters by itself"], await Promise.all(SOURCES.map(sourceRow))),
     "## Other settings",
     table(
       ["Name", "Variable", "Meaning"],
