@@ -72,7 +72,7 @@ describe("blocks", () => {
 test("joining long plain stretches changes no heading, code or table", () => {
   const piece = fc.constantFrom(
     "- item\n".repeat(400),
-    "7. item\r\n".repeat(300),
+    `1. item\r\n${"7. item\r\n".repeat(300)}`,
     "text\n\n".repeat(400),
     "\n",
     "```\n",

@@ -49,6 +49,18 @@ test("a cell a little too long for a label keeps all its words", () => {
   expect(convert(table("<th>A<th>B", `<td>x<td><p><b>First</b> ${words}</p>`))).toContain(words);
 });
 
+test.each([
+  '<div class="item-table" hidden><div class="item-left">SECRET</div></div>',
+  '<div class="item-table"><div class="item-left">a</div><div hidden><div class="item-left">SECRET</div></div></div>',
+  '<table class="memberdecls"><tr class="memitem:a"><td>int <i hidden>SECRET</i></td></tr></table>',
+  '<div class="fragment"><div class="line">a</div><div class="line" hidden>SECRET</div></div>',
+  '<p hidden><b>SECRET</b></p><div class="Bd-indent">a</div>',
+  "<dl><dt>a</dt><dd>b</dd></dl><dl><dt></dt><dd hidden>SECRET</dd></dl>",
+  '<h2>A <span class="top-link">top</span></h2><pre>       a <i hidden>SECRET</i></pre>',
+])("reshaping shows no hidden text: %s", (html) => {
+  expect(convert(`<p>The controller reads its settings once, when it starts.</p>${html}`)).not.toContain("SECRET");
+});
+
 test("a fact stands in one block with its name", () => {
   expect(convert("<dl><dt>Width </dt><dd><p>60 cm</p></dd><dt>Colours:</dt><dd>red</dd><dd>white</dd></dl>")).toBe(
     "Width: 60 cm\n\nColours:\nred\nwhite",

@@ -7,6 +7,7 @@ import {
   element,
   HEADINGS,
   hasText,
+  isElement,
   isText,
   type Node,
   textOf,
@@ -24,15 +25,15 @@ export const isTermLike = (text: string): boolean =>
   text !== "" && text.length <= MAX_TERM_CHARS && !/(?<!\.\.)[.:;]$/.test(text.trimEnd());
 
 /** A list of terms that is known to hold a manual's entries. */
-export const entryList = (term: Node[], definition: Element): Element =>
-  element("dl", { class: "Bl-tag" }, [element("dt", {}, term), definition]);
+export const entryList = (term: Element, definition: Element): Element =>
+  element("dl", { class: "Bl-tag" }, [{ ...term, tag: "dt" }, definition]);
 
 function startsEntry(node: Node | undefined): boolean {
   return node !== undefined && !isText(node) && node.tag === "dl" && childElements(node).some(isSignature);
 }
 
 function lastDefinition(node: Node | undefined): Element | undefined {
-  const last = node && !isText(node) && node.tag === "dl" ? childElements(node).at(-1) : undefined;
+  const last = node && !isText(node) && node.tag === "dl" ? node.children.findLast(isElement) : undefined;
   return last?.tag === "dd" ? last : undefined;
 }
 
@@ -41,7 +42,7 @@ function takeUntermed(list: Element): Node[] {
   const first = list.children.findIndex((item) => item.tag === "dt" && hasText(item));
   return list.children
     .splice(0, first < 0 ? list.children.length : first)
-    .flatMap((item) => (isText(item) || item.tag !== "dd" ? [] : element("div", {}, item.children)));
+    .flatMap((item) => (isText(item) || item.tag !== "dd" ? [] : element("div", item.attrs, item.children)));
 }
 
 /** Moves into each definition the text that only its indentation gives to it. */
@@ -65,7 +66,7 @@ export function joinDefinitions(parent: Element): void {
         before?.tag === "p" && !isText(before) && /^(?:b|i|code)$/.test(before.children.find(hasText)?.tag ?? "");
       if (definition) definition.children.push(child);
       else if (isTerm && isTermLike(collapseSpace(textOf(before))))
-        children[previous] = entryList(before.children, element("dd", {}, [child]));
+        children[previous] = entryList(before, element("dd", {}, [child]));
       if (definition || children[previous] !== before) continue;
     }
     if (definition && !isText(child) && child.tag === "dl")
@@ -87,7 +88,7 @@ export function tagMarkedList(list: Element): void {
   for (const item of items) {
     if (item.tag === "dt" && hasText(item)) entries.push(element("li", { value: markers[entries.length]?.[1] }));
     else if (entries.length === 0 && hasText(item)) return;
-    else entries.at(-1)?.children.push(element("div", {}, item.children));
+    else entries.at(-1)?.children.push(element("div", item.attrs, item.children));
   }
   Object.assign(list, element(markers[0]?.[1] ? "ol" : "ul", list.attrs, entries));
 }

@@ -15,13 +15,15 @@ import {
   textNode,
   textOf,
 } from "../tree.ts";
-import { shownText } from "./labels.ts";
+import { isShown, shownText } from "./labels.ts";
 
 /** Doxygen lays a declaration out as a table, and Javadoc as running text. */
 const PROTOTYPE = /^(?:memproto|member-signature|memberSignature)$/;
 
+const GENERATED = /-table|^(?:mem|headertitle|fragment|structfield|variant|rightside|out-of-band|sub-heading)/;
+
 const withClass = (parent: Element, pattern: RegExp): Element[] =>
-  findAll(parent, (node) => classMatches(node, pattern));
+  findAll(parent, (node) => !isShown(node) || classMatches(node, pattern)).filter(isShown);
 const codeOf = (text: string): Element => element("code", {}, [textNode(collapseSpace(text))]);
 
 /** A summary is mostly links, and is kept all the same. Each row is a name and what is said of it. */
@@ -39,7 +41,7 @@ function tagGrid(grid: Element): void {
   const tagged = cells.map((cell, at) => ({ ...cell, tag: at < width ? "th" : "td" }));
   // With a link on each type, a signature would be five times as long.
   for (const code of tagged.flatMap(childElements).filter(({ tag }) => tag === "code"))
-    Object.assign(code, codeOf(textOf(code)));
+    Object.assign(code, codeOf(shownText(code)));
   const rows = Array.from({ length: cells.length / width }, (_, row) => tagged.slice(row * width, (row + 1) * width));
   Object.assign(
     grid,
@@ -67,9 +69,9 @@ function regroupMembers(table: Element): void {
     if (members.length > 0) parts.push(summaryOf(members));
     members = [];
   };
-  for (const row of findAll(table, ({ tag }) => tag === "tr")) {
+  for (const row of findAll(table, ({ tag }) => tag === "tr").filter(isShown)) {
     const cells = childElements(row);
-    const text = cells.map(textOf).join(" ");
+    const text = cells.map(shownText).join(" ");
     if (withClass(row, /^memTemplParams/).length > 0) template = text;
     else if (classMatches(row, /^memitem/)) {
       const declaration = codeOf(`${template} ${text}`);
@@ -117,7 +119,7 @@ function tagItems(list: Element): void {
   const isName = (node: Element): boolean => node.tag === "dt" || classMatches(node, /^item-(?:left|name)\b/);
   const isAbout = (node: Element): boolean => node.tag === "dd" || classMatches(node, /\bdocblock-short\b/);
   const rows: [Node[], Node[]][] = [];
-  for (const part of findAll(list, (node) => isName(node) || isAbout(node))) {
+  for (const part of findAll(list, (node) => !isShown(node) || isName(node) || isAbout(node)).filter(isShown)) {
     if (isName(part)) rows.push([part.children, []]);
     else rows.at(-1)?.[1].push(...part.children);
   }
@@ -145,7 +147,8 @@ function reshapeRustdoc(node: Element): void {
 }
 
 export function reshapeGenerated(node: Element): void {
-  if (node.tag !== "section" && node.attrs.class === undefined) return;
+  // What is hidden must keep the attributes that hide it.
+  if (node.tag !== "section" && !(classMatches(node, GENERATED) && isShown(node))) return;
   if (node.tag === "div" && classMatches(node, /^(?:summary|details)-table\b/)) tagGrid(node);
   else if (node.tag === "div" && classMatches(node, PROTOTYPE))
     Object.assign(node, element("pre", node.attrs, [textNode(prototypeOf(node))]));

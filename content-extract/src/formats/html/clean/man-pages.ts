@@ -15,6 +15,7 @@ import {
   textOf,
 } from "../tree.ts";
 import { entryList, isTermLike } from "./definitions.ts";
+import { isShown, shownText } from "./labels.ts";
 
 interface Paragraph {
   indent: number;
@@ -37,7 +38,7 @@ function nested(paragraphs: readonly Paragraph[]): Node[] {
     const into = open.at(-1)?.definition.children ?? top;
     if (isTerm && open.length < DEEPEST && (paragraphs[at + 1]?.indent ?? 0) > indent) {
       const definition = element("dd");
-      into.push(entryList(node.children, definition));
+      into.push(entryList(node, definition));
       open.push({ indent, definition });
     } else into.push(node);
   }
@@ -46,15 +47,17 @@ function nested(paragraphs: readonly Paragraph[]): Node[] {
 
 /** groff sets a short term beside its definition, in a table whose widths are the indents. */
 function paragraphsOfTable(table: Element): Paragraph[] {
-  return findAll(table, ({ tag }) => tag === "tr").flatMap((row) => {
-    let indent = 0;
-    const cells = childElements(row).flatMap((cell) => {
-      const own = { indent, node: element("div", {}, cell.children) };
-      indent += Number.parseInt(cell.attrs.width ?? "", 10) || 0;
-      return hasText(cell) ? own : [];
+  return findAll(table, ({ tag }) => tag === "tr")
+    .filter(isShown)
+    .flatMap((row) => {
+      let indent = 0;
+      const cells = childElements(row).flatMap((cell) => {
+        const own = { indent, node: element("div", cell.attrs, cell.children) };
+        indent += Number.parseInt(cell.attrs.width ?? "", 10) || 0;
+        return hasText(cell) ? own : [];
+      });
+      return cells.map((cell, at) => ({ ...cell, isTerm: at === 0 && cells.length === 2 }));
     });
-    return cells.map((cell, at) => ({ ...cell, isTerm: at === 0 && cells.length === 2 }));
-  });
 }
 
 const marginOf = (node: Node): number =>
@@ -62,7 +65,7 @@ const marginOf = (node: Node): number =>
 
 function paragraphsOfGroff(node: Node): Paragraph[] {
   if (isText(node)) return hasText(node) ? [{ indent: 0, node: element("p", {}, [node]) }] : [];
-  const isLayout = node.tag === "table" && node.attrs.rules === "none" && node.attrs.frame === "void";
+  const isLayout = node.tag === "table" && node.attrs.rules === "none" && node.attrs.frame === "void" && isShown(node);
   const rows = isLayout ? findAll(node, ({ tag }) => tag === "tr") : [];
   if (isLayout && rows.every((row) => row.children.filter(hasText).length <= 2)) return paragraphsOfTable(node);
   const indent = marginOf(node);
@@ -79,8 +82,8 @@ function paragraphsOfGroff(node: Node): Paragraph[] {
   if (!before.some(hasText) || isTerm(before) || !isTerm(last))
     return [{ indent, node, isTerm: indent > 0 && isTerm(node.children) }];
   return [
-    { indent, node: element("p", {}, before) },
-    { indent, node: element("p", {}, last), isTerm: true },
+    { indent, node: element("p", node.attrs, before) },
+    { indent, node: element("p", node.attrs, last), isTerm: true },
   ];
 }
 
@@ -154,7 +157,8 @@ function reshapePreformatted(parent: Element): void {
       HEADINGS.has(title.tag) && text?.tag === "pre" && find(title, (node) => classMatches(node, /^top-link$/));
     if (!link || !text) continue;
     link.children = [];
-    if (!/SYNOPSIS/.test(textOf(title))) Object.assign(text, element("div", {}, sectionOfText(textOf(text))));
+    if (!/SYNOPSIS/.test(textOf(title)))
+      Object.assign(text, element("div", text.attrs, sectionOfText(shownText(text))));
   }
 }
 

@@ -148,12 +148,12 @@ export function asRecords(table: Element): Element | undefined {
   const places = gridOfRows(rows, (_, at) => `${at}`).rows;
   const cellAt = (row: number, column: number): Element | undefined =>
     rows[row]?.[Number.parseInt(places[row]?.[column] ?? "", 10)];
-  const labelOf = (column: number): string => {
-    const at = headerRows > 0 ? (places[0] ?? []).findLastIndex((place, own) => own <= column && place) : -1;
-    return textOf(cellAt(0, at) ?? textNode(""))
-      .trim()
-      .slice(0, MAX_NAME_CHARS);
-  };
+  // A header that spans columns names each of them.
+  const labels: string[] = [];
+  for (const column of headerRows > 0 ? (places[0] ?? []).keys() : []) {
+    const header = cellAt(0, column);
+    labels.push(header ? textOf(header).trim().slice(0, MAX_NAME_CHARS) : (labels.at(-1) ?? ""));
+  }
   const items: Element[] = [];
   for (let row = headerRows; row < rows.length; row++) {
     for (const column of (places[row] ?? []).keys()) {
@@ -163,7 +163,7 @@ export function asRecords(table: Element): Element | undefined {
         items.push(element("dt", cell.attrs, cell.children));
         continue;
       }
-      const label = hasText(cell) ? [element("dt", {}, [textNode(labelOf(column))])] : [];
+      const label = hasText(cell) ? [element("dt", {}, [textNode(labels[column] ?? "")])] : [];
       items.push(
         element("dd", {}, [element("dl", { class: "params" }, [...label, element("dd", cell.attrs, cell.children)])]),
       );
