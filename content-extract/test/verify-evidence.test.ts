@@ -43,10 +43,16 @@ test("a cell is known by its row and column, whatever pipes they hold, and a wid
     "Kiln sales in Europe were 5,230 in 2025",
     "西北的柳湾二店2025年为820",
     "Kiln sales in Europe were 5,230 in 2024",
+    "柳湾二店2025年为820",
   ];
   const draft = said.map((text) => `${text} ([table](sales.csv)).`).join("\n\n");
   const { claims } = (await cli(verify, ["--text", draft], env)).json;
-  expect(claims.map(({ line, verdict }) => `${line} ${verdict}`)).toEqual(["1 not_found", "3 to_judge", "5 found"]);
+  expect(claims.map(({ line, verdict }) => `${line} ${verdict}`)).toEqual([
+    "1 not_found",
+    "3 to_judge",
+    "5 found",
+    "7 found",
+  ]);
   expect(claims[2].passage.text).toBe("| Region | Segment | 2024 | … |\n| North | Kiln sales \\| Europe | 5230 | … |");
 });
 

@@ -6,14 +6,12 @@ import { citedPlace } from "./cited-place.ts";
 import type { Claim } from "./claims.ts";
 import { type Exhibit, evidenceFor } from "./evidence.ts";
 import { type Figure, figuresIn } from "./figures.ts";
-import { isCheckable, type Literals, literalsOf } from "./literals.ts";
+import { isCheckable, type Literals, literalsOf, MOST_FIGURES } from "./literals.ts";
 import type { CheckedClaim } from "./output.ts";
 import { OUTCOMES, type Sighting, sightFigure, sightQuotation } from "./sightings.ts";
 import { type IndexedSource, rowText } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
 
-/** Each figure of a sentence is weighed against all its others. */
-export const MOST_FIGURES = 50;
 /** The share of a claim's words that a passage has when it is plainly about the same thing. Glosses reach less. */
 const SAME_THING = { own: 0.55, translated: 0.4 };
 const WIDE_ROW = 500;

@@ -50,7 +50,7 @@ export function evidenceFor(
     );
     // The neighbour of the best statement may go on about it in other words.
     const isWanted = sum(own) > 0 || chosen.length < 2;
-    return sum(own) + (isBeside && isWanted ? BESIDE : 0);
+    return sum(own) + (isBeside && isWanted && statement.kind !== "table" ? BESIDE : 0);
   };
   const bestOf = (exhibits: readonly Exhibit[]): Exhibit | undefined => {
     const gains = exhibits.map(gainOf);

@@ -97,7 +97,7 @@ export function excuseFor(
       : { note: `${written} is not there. It is part of a name.`, statements: [] };
   }
   if (figure.kind !== "measure") return ownDate(claimed, source, stated);
-  if (figure.isIncidental && !(rival && (isShare(figure) || rival.neighbours[1] === claimed.neighbours[1])))
+  if (figure.isIncidental && !rival)
     return { note: `"${written}" is not there. It may be the writer's own count.`, statements: [] };
   return workedOut(claimed, literals, source, stated);
 }

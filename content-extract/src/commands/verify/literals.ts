@@ -19,6 +19,10 @@ const POINTER =
 const ATTRIBUTION = /\baccording to [^,\d]{0,50}(?:,|\.?$)/i;
 /** These seldom count anything. */
 const TURN_OF_PHRASE = /^(?:one|zero|first|second|third|\w+th|twice|[一零][^半]?|十分?)$/i;
+/** With no counter after it, a Chinese numeral is part of a word or name: 四川, 柳湾二店. */
+const IN_WORD = /^[两二三四五六七八九](?![个种项名位家次条件座台辆只张本部款类人倍届所场大层])/;
+/** Each figure of a sentence is weighed against all its others. */
+export const MOST_FIGURES = 50;
 const LONGEST_TERM = { words: 3, ideographs: 6 };
 
 export const isTitle = (quotation: string): boolean =>
@@ -39,19 +43,27 @@ function withoutQuotations(text: string): string {
 }
 
 export function literalsOf({ text: written, row, credits = [] }: Claim): Literals {
-  const text = credits.reduce((rest, credit) => rest.replace(credit, ""), written);
+  const text = [...new Set(credits)].reduce((rest, credit) => rest.replaceAll(credit, ""), written);
   const inEnglishWay = englishSeparatorsFor(text);
   const unquoted = (words: string): string =>
     inEnglishWay(withoutQuotations(words).replaceAll("`", " ")).replace(POINTER, " ");
   // A row's own number is no figure.
   const cells = row?.cells.map((cell, at) => (at === 0 && /^\d\d?$/.test(cell) ? "" : unquoted(cell)));
   const mentions = row && cells ? mentionsInRow(cells, row.columns) : mentionsIn(unquoted(text));
-  const figures = mentions.filter(({ figure, written }) => !(figure.isIncidental && TURN_OF_PHRASE.test(written)));
-  const measures = figures.filter(({ figure }) => figure.kind === "measure" && !figure.isIncidental);
-  const words = measures.reduce(
-    (rest, { written }) => rest.replace(written, " "),
-    inEnglishWay(text).replace(POINTER, " ").replace(ATTRIBUTION, ""),
+  const figures = mentions.filter(
+    ({ figure, written, neighbours: [, after = ""] }) =>
+      !(
+        figure.isIncidental &&
+        (TURN_OF_PHRASE.test(written) || (written.length === 1 && IN_WORD.test(written + after)))
+      ),
   );
+  const measures = figures.filter(({ figure }) => figure.kind === "measure" && !figure.isIncidental);
+  const words = measures
+    .slice(0, MOST_FIGURES)
+    .reduce(
+      (rest, { written }) => rest.replace(written, " "),
+      inEnglishWay(text).replace(POINTER, " ").replace(ATTRIBUTION, ""),
+    );
   const columns = row?.columns.filter((_, at) => figures.some(({ column }) => column === at)) ?? [];
   return {
     quotations: quotationsIn(text).map(({ start, end }) => text.slice(start + 1, end - 1).trim()),

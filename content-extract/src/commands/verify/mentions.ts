@@ -1,3 +1,4 @@
+import { countUpTo } from "../../../../shared/text/outline.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 
 /** A figure with the words that say what it is of. Claims and sources are read alike. */
@@ -12,6 +13,9 @@ export interface Mention {
 }
 
 const CLAUSE_END = /[,，](?!\d{3})|[;；、]|\b(?:while|whereas|but|and|with|which|compared|versus|vs)\b|以及|其中|而/g;
+/** In figures and in characters. They keep the work linear where a text has no full stops. */
+const PEER_REACH = 20;
+const CLAUSE_REACH = 600;
 const IN_ORDER = /respectively|分别/;
 const WORD_BEFORE = /(\p{sc=Han}|[a-z]+) ?$/iu;
 const WORD_AFTER = /^ ?(\p{sc=Han}|[a-z]+)/iu;
@@ -23,13 +27,16 @@ export function mentionsIn(text: string): Mention[] {
   const figures = figuresIn(text);
   const ends =
     figures.length < 2 || IN_ORDER.test(text) ? [] : [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
-  return figures.map((figure) => {
+  const endFrom = (offset: number, step = 0): number | undefined => ends[countUpTo(ends, offset - 1) + step];
+  return figures.map((figure, at) => {
     const { start, end, kind } = figure;
-    const peers = figures.filter((other) => isCount(other) || (other.kind === kind && kind !== "measure"));
-    const [opens = 0, closes = text.length] = [ends.findLast((at) => at < start), ends.find((at) => at >= end)];
+    const peers = figures
+      .slice(Math.max(0, at - PEER_REACH), at + PEER_REACH)
+      .filter((other) => isCount(other) || (other.kind === kind && kind !== "measure"));
+    const [opens = 0, closes = text.length] = [endFrom(start, -1), endFrom(end)];
     const [earlier, later] = [peers.findLast((one) => one.end <= opens), peers.find((one) => one.start >= closes)];
-    const from = earlier && ends.find((at) => at >= earlier.end);
-    const to = later && ends.findLast((at) => at <= later.start);
+    const from = Math.max((earlier && endFrom(earlier.end)) ?? 0, start - CLAUSE_REACH);
+    const to = Math.min((later && endFrom(later.start + 1, -1)) ?? text.length, end + CLAUSE_REACH);
     const [before, after] = [text.slice(Math.max(0, start - 20), start), text.slice(end, end + 20)];
     return {
       figure,

@@ -1,6 +1,7 @@
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
-import { isAbandoned, within } from "../../../../shared/deadline.ts";
+import { Interruption, within } from "../../../../shared/deadline.ts";
+import type { Failure } from "../../../../shared/failure.ts";
 import { clip } from "../../../../shared/text/weight.ts";
 import { checkClaim } from "./check-claim.ts";
 import type { Claim } from "./claims.ts";
@@ -8,14 +9,18 @@ import type { Evidence, Verification } from "./output.ts";
 import { type IndexedSource, indexSource } from "./statements.ts";
 
 const UNCITED_WEIGHT = 120;
+const QUERY_WEIGHT = 600;
 const OFFERS_MS = 5000;
+
+/** Whether work was cut short while its caller still wants what was done. */
+export const isOutOfTime = (failure: Failure): boolean => failure.kind === "timeout" || failure instanceof Interruption;
 
 /** Uncited sentences, each with a document that was read earlier and bears it out, if one is found in a few seconds. */
 export function withOffers(ctx: Context, claims: readonly Claim[], draft: string): Promise<Verification["uncited"]> {
   const known = new Map<string, IndexedSource>();
   const offerFor = async (bounded: Context, claim: Claim): Promise<Evidence | undefined> => {
     const { searchHistory } = await import("../../collections/history.ts");
-    for (const snapshot of await searchHistory(bounded, claim.text)) {
+    for (const snapshot of await searchHistory(bounded, clip(claim.text, QUERY_WEIGHT))) {
       // The draft itself may have been read.
       if (snapshot.markdown.trim() === draft.trim()) continue;
       const source = known.get(snapshot.document_id) ?? (await indexSource(bounded, snapshot));
@@ -31,7 +36,7 @@ export function withOffers(ctx: Context, claims: readonly Claim[], draft: string
       const { value: passage, failure } = await attempt(async () =>
         bounded.signal.aborted ? undefined : offerFor(bounded, claim),
       );
-      if (failure && (!bounded.signal.aborted || isAbandoned(failure))) throw failure;
+      if (failure && !isOutOfTime(failure)) throw failure;
       uncited.push({ text: clip(claim.text, UNCITED_WEIGHT), line: claim.line, passage });
     }
     return uncited;

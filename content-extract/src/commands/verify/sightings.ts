@@ -153,7 +153,11 @@ export async function sightFigure(
     .sort((a, b) => b.fit - a.fit);
   const own = stated.find((one) => isSame(claimed, one.statement, one));
   const isGiven = (one: Stated): boolean => literals.figures.some((other) => isSame(other, one.statement, one));
-  const others = stated.filter((one) => isLike(figure, one.figure) && !isSame(claimed, one.statement, one));
+  // A count in words is gainsaid only by a count of the same things.
+  const isRival = (one: Stated): boolean =>
+    isLike(figure, one.figure) &&
+    (!figure.isIncidental || isShare(figure) || one.neighbours[1] === claimed.neighbours[1]);
+  const others = stated.filter((one) => isRival(one) && !isSame(claimed, one.statement, one));
   const instead = others.find((one) => !isGiven(one) && (own ? displaces(one, own) : one.fit >= PLAIN.fit));
   if (own && !instead) {
     // A figure that the claim gives too is accounted for, unless the two may have changed places.

@@ -1,12 +1,12 @@
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
-import { breathe, inTime, isAbandoned, remainingMs, within } from "../../../../shared/deadline.ts";
+import { breathe, inTime, remainingMs, within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 import { checkClaim } from "./check-claim.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import { isCheckable, literalsOf } from "./literals.ts";
-import { withOffers } from "./offers.ts";
+import { isOutOfTime, withOffers } from "./offers.ts";
 import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
 import { type CitedSource, isReadFile, readSources } from "./sources.ts";
 import { type IndexedSource, indexSource } from "./statements.ts";
@@ -50,7 +50,7 @@ async function checkCited(
     }
     return checkClaim(ctx, claim, sources);
   });
-  if (stop && (!ctx.signal.aborted || isAbandoned(stop))) throw stop;
+  if (stop && !isOutOfTime(stop)) throw stop;
   if (stop)
     return { ...unchecked, failure: { ...stop.toJSON(), hint: "It was not checked. Allow a longer --timeout." } };
   const isLacking = finding.verdict === "not_found";
