@@ -1,5 +1,4 @@
-import { createReadStream, lstatSync, realpathSync } from "node:fs";
-import { stat } from "node:fs/promises";
+import { createReadStream, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Context } from "../context.ts";
@@ -61,14 +60,14 @@ export function unreadableFile(name: string, error: unknown): Failure {
 /** The bytes of a file that the caller named, or of standard input for "-". */
 export async function readUserFile(ctx: Context, path: string, maxBytes: number): Promise<Buffer> {
   const name = path === "-" ? "Standard input" : path;
-  const tooLarge = new Failure("too_large", `${name} is larger than ${formatBytes(maxBytes)}`);
+  const tooLarge = (): Failure => new Failure("too_large", `${name} is larger than ${formatBytes(maxBytes)}`);
   const collect = async (stream: AsyncIterable<Uint8Array | string>): Promise<Buffer> => {
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of stream) {
       const bytes = typeof chunk === "string" ? Buffer.from(chunk) : chunk;
       size += bytes.length;
-      if (size > maxBytes) throw tooLarge;
+      if (size > maxBytes) throw tooLarge();
       chunks.push(bytes);
     }
     return Buffer.concat(chunks);
@@ -76,7 +75,10 @@ export async function readUserFile(ctx: Context, path: string, maxBytes: number)
   try {
     if (path === "-" && ctx.stdin) return await untilAborted(ctx.signal, collect(ctx.stdin));
     const file = userPath(ctx, path);
-    if ((await stat(file)).size > maxBytes) throw tooLarge;
+    const stats = statSync(file);
+    if (stats.size > maxBytes) throw tooLarge();
+    // A pipe or a device has no size to go by, and may never end.
+    if (stats.isFile() && stats.size > 0) return readFileSync(file);
     return await untilAborted(ctx.signal, collect(createReadStream(file)));
   } catch (error) {
     throw error instanceof Failure ? error : unreadableFile(name, error);

@@ -35,7 +35,7 @@ export function stem(word: string): string {
   return word.replace(ARABIC_PREFIX, "").replace(ENDING, "").slice(0, LONGEST_STEM);
 }
 
-function termsOfWord(word: string, spacing: Spacing): string[] {
+export function termsOfWord(word: string, spacing: Spacing): string[] {
   if (spacing === "spaced") return [stem(word)];
   return gramsOf(word, spacing === "ideographic" ? 2 : 3);
 }

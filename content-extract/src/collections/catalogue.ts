@@ -2,13 +2,13 @@ import type { Database } from "../../../shared/sqlite.ts";
 import { type Language, languageOf } from "../../../shared/text/language.ts";
 import type { Snapshot } from "../reading/snapshots.ts";
 import type { Outcome } from "./collection.ts";
-import { indexedText, isLinkList, sectionsOf } from "./sections.ts";
+import { indexedText, sectionsOf, wordsOf } from "./sections.ts";
 
 /** `sections` keeps no text: a row's number says which section of which item it is. */
 export const TABLES = `
   CREATE TABLE items (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, card TEXT);
   CREATE VIRTUAL TABLE sections USING fts5(title, body, links, content = '', contentless_delete = 1,
-    tokenize = "ascii tokenchars '.+#'");`;
+    tokenize = 'porter ascii');`;
 
 /** More than the longest document has. */
 export const SECTIONS_AN_ITEM = 2 ** 16;
@@ -37,9 +37,10 @@ export function filingOf(card: Card, snapshot?: Snapshot): Filing {
   return {
     card: { ...card, language: languageOf(markdown.slice(0, 200) + markdown.slice(middle, middle + 400)) },
     title: indexedText(`${title} ${name}`),
-    sections: sectionsOf(markdown)
-      .map(({ start, end }) => markdown.slice(start, end))
-      .map((text) => ({ terms: indexedText(text), onlyLeads: isLinkList(text) })),
+    sections: sectionsOf(markdown).map(({ start, end }) => {
+      const { text, onlyLeads } = wordsOf(markdown.slice(start, end));
+      return { terms: indexedText(text), onlyLeads };
+    }),
   };
 }
 
@@ -77,8 +78,13 @@ export function fileCards(db: Database, filings: readonly Filing[]): void {
   try {
     for (const [index, { title, sections }] of filings.entries()) {
       const first = (ids[index] ?? 0) * SECTIONS_AN_ITEM;
+      // Bytes cross into WebAssembly several times faster than a string.
       for (const [at, { terms, onlyLeads }] of sections.entries())
-        insert.run([BigInt(first + at), title, onlyLeads ? "" : terms, onlyLeads ? terms : ""]);
+        insert.run([
+          BigInt(first + at),
+          title,
+          ...(onlyLeads ? [null, Buffer.from(terms)] : [Buffer.from(terms), null]),
+        ]);
     }
   } finally {
     insert.finalize();

@@ -15,7 +15,7 @@ import { SNAPSHOT_TTL_MS } from "../reading/snapshots.ts";
 /** Raise its version with any change to the tables, the sections or the terms: every index is then rebuilt. */
 const SEALS: Shelf<string> = {
   name: "index-seals",
-  version: 1,
+  version: 2,
   schema: z.string(),
   ttlMs: SNAPSHOT_TTL_MS,
   maxBytes: 1e6,

@@ -1,7 +1,7 @@
 import { readWording } from "../../../shared/passages/query.ts";
 import type { Database } from "../../../shared/sqlite.ts";
-import { termsOf } from "../../../shared/text/terms.ts";
 import { type FiledCard, SECTIONS_AN_ITEM } from "./catalogue.ts";
+import { tokensOf } from "./sections.ts";
 
 export const MOST_SECTIONS = 200;
 const MOST_DOCUMENTS = 60;
@@ -15,8 +15,11 @@ const MOST_PHRASES = 120;
 /** The numbers of the picked sections by the card's id, the best document first. */
 export type Picks = Map<number, number[]>;
 
-/** Terms hold only letters, digits and `.+#`, so nothing of a question can be read as FTS5's syntax. */
-const phraseOf = (text: string): string => `"${termsOf(text).join(" ")}"`;
+/** Within its quotation marks, nothing of a question can be read as FTS5's syntax. */
+const phraseOf = (text: string): string =>
+  `"${tokensOf(text)
+    .replace(/[\0-/:-@[-`{-\x7f]+/g, " ")
+    .trim()}"`;
 
 const distinct = (phrases: readonly string[]): string[] =>
   [...new Set(phrases)].filter((phrase) => phrase !== '""').slice(0, MOST_PHRASES);
@@ -42,7 +45,9 @@ export function pickSections(db: Database, cards: readonly FiledCard[], queries:
   const wordings = queries.map((query) => readWording(query, languages));
   const terms = wordings.flatMap((wording) => wording.terms);
   const words = distinct(terms.map(({ word }) => phraseOf(word)));
-  const pairs = wordings.flatMap(({ runs }) => runs.flatMap(({ word }) => termsOf(word).map((term) => `"${term}"`)));
+  const pairs = wordings.flatMap(({ runs }) =>
+    runs.filter(({ spacing }) => spacing !== "spaced").flatMap(({ word }) => tokensOf(word).split(" ").map(phraseOf)),
+  );
   const names = distinct(queries.flatMap((query) => query.match(/\w+(?:[-.:/]+\w+)+|\w+_\w+/g) ?? []).map(phraseOf));
   const own = distinct([...names, ...pairs, ...words]);
   const standIns = terms.flatMap((term) => [...term.standIns]).sort((a, b) => b[1] - a[1]);

@@ -1,11 +1,16 @@
 import type { Span } from "../../../shared/markdown/blocks.ts";
-import { inlinesOf, withoutLinks } from "../../../shared/markdown/inline.ts";
-import { matchable, termsOf } from "../../../shared/text/terms.ts";
+import { replaceLinks } from "../../../shared/markdown/inline.ts";
+import { termsOfWord } from "../../../shared/text/terms.ts";
+import { forEachWord } from "../../../shared/text/words.ts";
 
 /** The index picks these, and the ranker reads every block that one touches, so they need not follow the syntax. */
 const SECTION_CHARS = 2000;
 
-const CAMEL_CASE = /\b[A-Z]?[a-z]{2,20}(?:[A-Z][a-z]{1,20}){1,8}\b/g;
+const LINK_LIST = { leastLinks: 4, share: 0.6, sampleChars: 50_000 };
+
+/** Where the parts of a name meet, as in trustProxy and Vue3. */
+const JOINTS = /[a-z][A-Z\d]|\d[a-zA-Z]/g;
+const LONGEST_NAME = 40;
 
 /** Stretches of about one size, which end at an empty line or a line's end where there is one near. */
 export function sectionsOf(text: string): Span[] {
@@ -21,25 +26,43 @@ export function sectionsOf(text: string): Span[] {
   return sections;
 }
 
-const LINK_LIST = { leastLinks: 4, share: 0.6, sampleChars: 50_000 };
+const letters = (text: string): number => text.replace(/[\0-@[-`{-\x7f]+/g, "").length;
 
-const letters = (text: string): number => text.replace(/[\s\d\p{P}\p{S}]+/gu, "").length;
-
-/** Whether most of a text's words are those of links, as in a table of contents or an index. */
-export function isLinkList(markdown: string): boolean {
-  const sample = markdown.slice(0, LINK_LIST.sampleChars);
-  const links = inlinesOf(sample).links.filter(({ isImage }) => !isImage);
-  if (links.length < LINK_LIST.leastLinks) return false;
-  const labels = withoutLinks(links.map(({ label }) => sample.slice(label.start, label.end)).join(" "));
-  return letters(labels) > LINK_LIST.share * letters(withoutLinks(sample));
+/** A text without its links' addresses, and whether most of its words are theirs, as in a table of contents. */
+export function wordsOf(markdown: string): { text: string; onlyLeads: boolean } {
+  const labels: string[] = [];
+  const text = replaceLinks(markdown, ({ label, isImage }) => (isImage || !labels.push(label) ? "" : label));
+  const mayLead = labels.length >= LINK_LIST.leastLinks;
+  return { text, onlyLeads: mayLead && letters(labels.join("")) > LINK_LIST.share * letters(text) };
 }
 
-/** A text as the index holds it: the ranker's own terms in order, then the parts of names and single characters. */
-export function indexedText(markdown: string): string {
-  const text = withoutLinks(markdown);
-  const terms = termsOf(text);
-  const compound = terms.filter((term) => /[^a-z]/.test(term));
-  const parts = [...matchable(compound)].slice(new Set(compound).size);
-  const humps = termsOf((text.match(CAMEL_CASE) ?? []).join(" ").replace(/[A-Z]/g, " $&"));
-  return `${terms.join(" ")} ${parts.join(" ")} ${humps.join(" ")}`;
+export const isLinkList = (markdown: string): boolean => wordsOf(markdown.slice(0, LINK_LIST.sampleChars)).onlyLeads;
+
+/** FTS5 splits and stems ASCII itself, and faster. Any other word becomes the ranker's terms, such as pairs of characters. */
+export function tokensOf(text: string, onCharacters?: (run: string) => void): string {
+  const plain = text.replace(/[\u00a0\u2010-\u2027]/g, " ");
+  if (!/[^\0-\x7f]/.test(plain)) return plain;
+  const tokens: string[] = [];
+  forEachWord(text, (word, spacing) => {
+    tokens.push(/^[ -~]+$/.test(word) ? word : termsOfWord(word, spacing).join(" "));
+    if (spacing === "ideographic") onCharacters?.(word);
+  });
+  return tokens.join(" ");
+}
+
+/** A text as the index holds it: its words in order, then single characters and the parts of names. */
+export function indexedText(text: string): string {
+  const parts = new Set<string>();
+  const tokens = tokensOf(text, (run) => {
+    for (const character of run) parts.add(character);
+  });
+  const joints = new RegExp(JOINTS);
+  for (let joint = joints.exec(text); joint; joint = joints.exec(text)) {
+    let start = joint.index;
+    while (joint.index - start < LONGEST_NAME && /[a-z\d]/i.test(text[start - 1] ?? "")) start--;
+    const [name = ""] = /^[a-z\d]+/i.exec(text.slice(start, joint.index + SECTION_CHARS)) ?? [];
+    joints.lastIndex = start + name.length;
+    if (name.length <= LONGEST_NAME) parts.add(name.replace(/(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[a-zA-Z])/g, " "));
+  }
+  return `${tokens} ${[...parts].join(" ")}`;
 }

@@ -87,9 +87,9 @@ export async function readIntoIndex(ctx: Context, index: IndexFile, round: Round
       if (Date.now() - toldAt >= PROGRESS_MS) {
         toldAt = Date.now();
         ctx.log.progress(`Read ${done} of ${items.length} ${withOcr ? "scans" : "documents"}`);
-        // Stored texts are read without a wait, and a signal or another call must get its turn.
-        await new Promise(setImmediate);
       }
+      // Plain texts are read without a wait, and a signal or another call must get its turn.
+      await new Promise(setImmediate);
       if (chars > BATCH.chars || Date.now() - filedAt > BATCH.ms) await file();
     };
     // One more than the cores, so that none idles while this process files a result.

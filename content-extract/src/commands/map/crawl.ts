@@ -48,6 +48,10 @@ export async function openReply(url: string, reply: Reply): Promise<Opened> {
   return { url: reply.url, scan };
 }
 
+/** A book's print version repeats all its pages. Other pages that shun search engines, as an intranet's do, are pages still. */
+export const isPrintVersion = ({ url, scan }: Opened): boolean =>
+  scan.isUnlisted === true && /\/print(?:_page)?(?:\.html|\/)?$/.test(url);
+
 export const isOpenable = ({ url }: KnownPage): boolean => !NOT_A_PAGE.test(url);
 
 export function mustStop(ctx: Context, { stops }: Exploration): boolean {
@@ -69,7 +73,8 @@ async function open(
     const reply = await visitor.visit(ctx, new URL(page.url), atlas.admits);
     return reply && openReply(page.url, reply);
   });
-  if (opened) {
+  if (opened && isPrintVersion(opened)) atlas.remove(page);
+  else if (opened) {
     const landed = atlas.add(new URL(opened.url), page.source) ?? page;
     if (landed !== page) atlas.remove(page);
     landed.tried = true;

@@ -27,7 +27,7 @@ export interface Scan {
   base?: string | undefined;
   /** The addresses of its scripts, and of a search index that one names. */
   scripts: string[];
-  /** It asks search engines to leave it out, as a book's print version does. */
+  /** It asks search engines to leave it out. */
   isUnlisted?: boolean;
 }
 

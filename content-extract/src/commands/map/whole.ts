@@ -10,7 +10,7 @@ import { MANY_DOCUMENTS } from "../../collections/collection.ts";
 import { LONGEST_FRESH_MS } from "../../reading/freshness.ts";
 import { lastReadingOf, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
 import { type Atlas, createAtlas, LONGEST_TITLE } from "./atlas.ts";
-import { NOT_A_PAGE, openReply, REQUESTS_AT_ONCE, targetsOf } from "./crawl.ts";
+import { isPrintVersion, NOT_A_PAGE, openReply, REQUESTS_AT_ONCE, targetsOf } from "./crawl.ts";
 import { stepOf } from "./indexes.ts";
 import { explore } from "./local.ts";
 import { readPolitely } from "./read-page.ts";
@@ -33,7 +33,7 @@ const CopiedPage = z.extend(
     /** It is due to be read, or to be checked for changes. */
     isDue: z.boolean(),
     freshUntil: z.number(),
-    /** False for what is not one of the site's pages: gone, another name of one, not included, or `noindex`. */
+    /** False for what is not one of the site's pages: gone, another name of one, not included, or a print version. */
     counts: z.boolean(),
   },
 );
@@ -161,7 +161,7 @@ async function readDue(
     const counts =
       reply?.status === 304 || (!reply && snapshot)
         ? page.counts
-        : !isAbsent && !opened?.scan.isUnlisted && landed === page;
+        : !isAbsent && !(opened && isPrintVersion(opened)) && landed === page;
     Object.assign(page, {
       isDue: false,
       counts: counts && request.filter.isIncluded(new URL(page.url)),
