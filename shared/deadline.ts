@@ -41,6 +41,9 @@ export function onAbort(signal: AbortSignal, listener: (failure: Failure) => voi
   return () => signal.removeEventListener("abort", notify);
 }
 
+/** Made once, since taking a stack trace costs more than a short piece of work. */
+const NOT_NEEDED = new Failure("cancelled", "The answer was not needed any more");
+
 /**
  * Runs `work` with a context that aborts after `ms`, when its parent does, or when `work` calls `stop`.
  * Whatever `work` left running is aborted when it returns, so nothing holds the process.
@@ -61,7 +64,7 @@ export async function within<T>(
   } finally {
     clearTimeout(timer);
     unlink();
-    stop(new Failure("cancelled", "The answer was not needed any more"));
+    stop(NOT_NEEDED);
   }
 }
 

@@ -26,7 +26,11 @@ export function sectionsOf(text: string): Span[] {
   return sections;
 }
 
-const letters = (text: string): number => text.replace(/[\0-@[-`{-\x7f]+/g, "").length;
+function letters(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) > 0x40) count++;
+  return count;
+}
 
 /** A text without its links' addresses, and whether most of its words are theirs, as in a table of contents. */
 export function wordsOf(markdown: string): { text: string; onlyLeads: boolean } {

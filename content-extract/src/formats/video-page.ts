@@ -8,7 +8,7 @@ const SIGN =
 export const videoPage: Format = {
   name: "video-page",
   signature({ text, url }) {
-    const found = SIGN.exec(text);
+    const found = (text.includes("<script") || text.includes("<form")) && SIGN.exec(text);
     if (!found) return false;
     // Other sites have a state of the same name, and an article may quote these scripts.
     const isElsewhere =

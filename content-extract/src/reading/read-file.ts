@@ -11,6 +11,8 @@ import { SIZE_HINT, UPLOAD_HINT } from "./ladder/verdict.ts";
 import { fromStore, type Reading, snapshotOf } from "./read-url.ts";
 import { LATEST, lastSnapshotOf, loadSnapshot, SNAPSHOT_TTL_MS, saveSnapshot, Way } from "./snapshots.ts";
 
+const PLAIN_TEXT = /\.(?:txt|md|rst|log)$/i;
+
 function withFileHint(failure: FailureInfo, attempts: readonly Attempt[] = []): FailureInfo {
   const { kind, message } = failure;
   if (kind === "needs_ocr" || kind === "needs_conversion") {
@@ -53,8 +55,10 @@ export async function readFileBytes(
 ): Promise<Reading> {
   if (bytes.length === 0) throw new Failure("unsupported", `${source} is empty`, { hint: "Check the file." });
   const url = pathToFileURL(source === "stdin" ? "/stdin" : source).href;
-  const key = JSON.stringify([url, digest(bytes), ...waysOfReading(options)]);
-  const latest = options.force ? undefined : ctx.store.get(LATEST, key);
+  // For thousands of plain texts, remembering each conversion would cost more than repeating it.
+  const isSlight = options.isAmongMany && PLAIN_TEXT.test(source);
+  const key = isSlight ? undefined : JSON.stringify([url, digest(bytes), ...waysOfReading(options)]);
+  const latest = key && !options.force ? ctx.store.get(LATEST, key) : undefined;
   const snapshot = latest && loadSnapshot(ctx, latest.id);
   if (snapshot) {
     if (lastSnapshotOf(ctx, source)?.document_id === snapshot.document_id) return fromStore(snapshot);
@@ -79,7 +83,7 @@ export async function readFileBytes(
     { ...climbed, fetched: { ...fetched, url: source } },
     options,
   );
-  if (!read.snapshot.unfinished)
+  if (key && !read.snapshot.unfinished)
     ctx.store.set(LATEST, key, { id: read.snapshot.document_id, freshUntil: ctx.now() + SNAPSHOT_TTL_MS });
   return { ...read, previous };
 }
