@@ -5,6 +5,8 @@ import { join } from "node:path";
 const MARKER = ".pruned";
 const INTERVAL_MS = 10 * 60_000;
 const IDLE_INTERVAL_MS = 24 * 3_600_000;
+/** An index that was not written for so long holds only words of texts that have expired. */
+export const INDEX_TTL_MS = 7 * IDLE_INTERVAL_MS;
 
 /** Whether the folder is due to be pruned. If so, it counts as pruned from now. */
 function takeTurn(folder: string, intervalMs: number, now: number): boolean {
@@ -36,7 +38,9 @@ export function prune(folder: string, limits: { ttlMs: number; maxBytes: number 
 export function pruneIdle(caches: string, now: number): void {
   if (!takeTurn(caches, IDLE_INTERVAL_MS, now)) return;
   for (const name of readdirSync(caches, { recursive: true, encoding: "utf8" })) {
-    if (name.endsWith(".json") && expiryOf(join(caches, name)) <= now) rmSync(join(caches, name), { force: true });
+    const file = join(caches, name);
+    const isOldIndex = name.endsWith(".sqlite") && statSync(file).mtimeMs + INDEX_TTL_MS <= now;
+    if (isOldIndex || (name.endsWith(".json") && expiryOf(file) <= now)) rmSync(file, { force: true });
   }
 }
 

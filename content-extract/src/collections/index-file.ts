@@ -8,19 +8,18 @@ import type { Context } from "../../../shared/context.ts";
 import { messageOf } from "../../../shared/failure.ts";
 import { type Database, openDatabase } from "../../../shared/sqlite.ts";
 import { digest } from "../../../shared/state/digest.ts";
-import { prune } from "../../../shared/state/prune.ts";
+import { INDEX_TTL_MS, prune } from "../../../shared/state/prune.ts";
 import type { Shelf } from "../../../shared/state/store.ts";
-import { SNAPSHOT_TTL_MS } from "../reading/snapshots.ts";
 
 /** Raise its version with any change to the tables, the sections or the terms: every index is then rebuilt. */
 const SEALS: Shelf<string> = {
   name: "index-seals",
   version: 2,
   schema: z.string(),
-  ttlMs: SNAPSHOT_TTL_MS,
+  ttlMs: INDEX_TTL_MS,
   maxBytes: 1e6,
 };
-export const INDEXES = { ttlMs: SNAPSHOT_TTL_MS, maxBytes: 500e6 };
+export const INDEXES = { ttlMs: INDEX_TTL_MS, maxBytes: 500e6 };
 
 /** A turn lasts a second or two. */
 const TURN_MS = 120_000;

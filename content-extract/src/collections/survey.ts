@@ -89,11 +89,16 @@ export async function survey(ctx: Context, collection: Collection, options: Surv
       isLast = round === MOST_ROUNDS || Date.now() >= until || ctx.signal.aborted;
       seen = await index.inTurn((db) => look(db, isLast));
     }
-    const canOcr = seen.scans.length > 0 && (await (await import("../formats/ocr/tesseract.ts")).findTesseract(ctx));
+    const ocr = seen.scans.length > 0 ? await import("../formats/ocr/tesseract.ts") : undefined;
+    const canOcr = await ocr?.findTesseract(ctx);
     if (canOcr && seen.waiting.length === 0) {
-      const grace = timeoutMs === undefined && seen.held.length > 0 ? Date.now() + OCR_GRACE_MS : until;
-      const round = { items: seen.scans, withOcr: true, until: Math.min(until, grace), onPassingFailure };
-      await readIntoIndex(ctx, index, { ...round, mustAdvance: wasReady });
+      const grace = Date.now() + OCR_GRACE_MS;
+      const end = timeoutMs === undefined && seen.held.length > 0 ? Math.min(until, grace) : until;
+      // OCR ends by itself at the deadline, and gives the pages that it has.
+      await readIntoIndex({ ...ctx, deadline: wasReady ? Math.max(end, grace) : end }, index, {
+        ...{ items: seen.scans, withOcr: true, until: end, mustAdvance: wasReady },
+        onPassingFailure: (item, failure) => failure.kind !== "timeout" && onPassingFailure(item, failure),
+      });
       seen = await index.inTurn((db) => look(db, true));
     }
     const { cards, held, picks } = seen;
@@ -103,7 +108,8 @@ export async function survey(ctx: Context, collection: Collection, options: Surv
     const unread = [...items.keys()].flatMap((key): Unread[] => {
       const card = cards.get(key);
       const failure = card?.document || later.has(key) ? undefined : (passing.get(key) ?? card?.failure);
-      return failure ? [{ source: key, attempts: [], failure }] : [];
+      const hint = card?.awaitsOcr && !canOcr ? ocr?.HOW_TO_GET_OCR : undefined;
+      return failure ? [{ source: key, attempts: [], failure: { ...failure, hint: hint ?? failure.hint } }] : [];
     });
     return {
       documents: held.map(({ document }) => document),

@@ -24,18 +24,13 @@ function damaged(cause: unknown): Failure {
   return new Failure("bad_reply", `The zip is damaged: ${inline(messageOf(cause), 200)}`, { hint, cause });
 }
 
-/** Windows writes names in its own code page, and does not say which. Together they are enough to tell. */
-function namesOf(entries: readonly Entry[], encoding: string | undefined): string[] {
-  const isMarked = ({ generalPurposeBitFlag: flags, extraFields }: Entry): boolean =>
-    (flags & UTF8_FLAG) !== 0 || extraFields.some(({ id }) => id === UNICODE_NAME_FIELD);
-  const unmarked = entries.flatMap((entry) => (isMarked(entry) ? [] : [entry.fileNameRaw.toString("latin1")]));
-  const joined = unmarked.map((name) => name.replaceAll("\n", " ")).join("\n");
-  const guessed = decode(Buffer.from(joined, "latin1"), "", encoding).text.split("\n").reverse();
-  return entries.map((entry) =>
-    isMarked(entry)
-      ? getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false)
-      : (guessed.pop() ?? ""),
-  );
+/** Windows writes names in its own code page, and does not say which. A name is too short to guess from. */
+function nameOf(
+  { generalPurposeBitFlag: flags, fileNameRaw: raw, extraFields }: Entry,
+  encoding: string | undefined,
+): string {
+  const isMarked = (flags & UTF8_FLAG) !== 0 || extraFields.some(({ id }) => id === UNICODE_NAME_FIELD);
+  return isMarked ? getFileNameLowLevel(flags, raw, extraFields, false) : decode(raw, "charset=gb18030", encoding).text;
 }
 
 /** yauzl ends an entry that unpacks to more than it declared. */
@@ -72,9 +67,8 @@ export async function filesInZip(
   } catch (cause) {
     throw cause instanceof Failure ? cause : damaged(cause);
   }
-  const names = namesOf(entries, encoding);
-  return entries.flatMap((entry, at): Zipped[] => {
-    const name = names[at] ?? "";
+  return entries.flatMap((entry): Zipped[] => {
+    const name = nameOf(entry, encoding);
     const steps = name.split(/[\\/]/).filter((step) => !/^\.{0,2}$/.test(step));
     const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE.mask) === FILE_TYPE.link;
     if (/[\\/]$/.test(name) || steps.length === 0) return [];

@@ -23,7 +23,10 @@ test("a folder is listed, asked, searched and quoted from, and each answer names
   expect(asked).toMatchObject({ status: "ok", coverage: { searched: 3, known: 3 } });
   expect([asked.names[0], asked.results[0].passages[0].text]).toEqual(["deals/租约.txt", CONTRACTS["deals/租约.txt"]]);
   expect(await ask(["--file", "deals", "--grep", "\\d+ (days|euros)"])).toMatchObject({ match_count: 2 });
-  expect(await ask(["--file", "deals", "--find", "period of 60 days"])).toMatchObject({ found: false, status: "empty" });
+  expect(await ask(["--file", "deals", "--find", "period of 60 days"])).toMatchObject({
+    found: false,
+    status: "empty",
+  });
   expect((await ask(["--document-id", asked.results[0].document_id])).markdown).toContain("五万元");
 });
 
@@ -31,7 +34,10 @@ test.each([
   [["deals/*.md"], ["deals/acme.md"]],
   [["**/*.{html,md}"], ["deals/2025/birch.html", "deals/acme.md"]],
   [["deals/20*"], ["deals/2025/birch.html"]],
-  [["deals/acme.md", "deals/2025", "deals/acme.md"], ["deals/acme.md", "deals/2025/birch.html"]],
+  [
+    ["deals/acme.md", "deals/2025", "deals/acme.md"],
+    ["deals/acme.md", "deals/2025/birch.html"],
+  ],
   [["[old] (1)"], ["[old] (1)/a.txt"]],
 ])("--file %j lists %j", async (paths, names) => {
   const { ask } = userWith({ ...CONTRACTS, "[old] (1)/a.txt": "Old." });
@@ -85,11 +91,18 @@ test("edits, new files and deletions are seen at once, and nothing else is read 
   write("f/a.md", "The walrus is called Olaf.");
   write("f/b.md", "这里住着一只猫");
   const edited = await ask(question);
-  expect(edited.results.map(({ passages }) => passages[0].text).sort()).toEqual(["The walrus is called Olaf.", "这里住着一只猫"]);
+  expect(edited.results.map(({ passages }) => passages[0].text).sort()).toEqual([
+    "The walrus is called Olaf.",
+    "这里住着一只猫",
+  ]);
   expect(written().filter((entry) => !before.includes(entry))).toHaveLength(2);
 
   rmSync(path("f/a.md"));
-  expect(await ask(question)).toMatchObject({ names: ["f/b.md"], count: 31, match: { missing_terms: expect.arrayContaining(["walrus"]) } });
+  expect(await ask(question)).toMatchObject({
+    names: ["f/b.md"],
+    count: 31,
+    match: { missing_terms: expect.arrayContaining(["walrus"]) },
+  });
   rmSync(stored, { recursive: true });
   expect((await ask(question)).names).toEqual(["f/b.md"]);
   expect((await ask(["--file", "f", "--grep", "shipment \\d+-7 "])).match_count).toBe(30);
@@ -120,12 +133,18 @@ test("a long list keeps the budget, and next shows every file once", async () =>
 test("a zip is read in memory, whatever its names say or are written in", async () => {
   const placeholder = "XXXXXXXX/XXXXXXXXXXXX.txt";
   const files = { "../../evil.txt": "Evil.", "说明.md": "# 说明", [placeholder]: "违约金", "__MACOSX/._a": "x" };
-  const zip = Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))));
+  const zip = Buffer.from(
+    zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))),
+  );
   // 合同文件/房屋租赁合同.txt, as Windows writes it in China.
   const gbk = Buffer.from("bacfcdaccec4bcfe2fb7bfceddd7e2c1debacfcdac2e747874", "hex");
   for (let at = zip.indexOf(placeholder); at >= 0; at = zip.indexOf(placeholder)) gbk.copy(zip, at);
   const { ask, env } = userWith({ "a.zip": zip, "cut.zip": zip.subarray(0, 100) });
-  expect((await ask(["--file", "a.zip"])).names).toEqual(["a.zip/evil.txt", "a.zip/说明.md", "a.zip/合同文件/房屋租赁合同.txt"]);
+  expect((await ask(["--file", "a.zip"])).names).toEqual([
+    "a.zip/evil.txt",
+    "a.zip/说明.md",
+    "a.zip/合同文件/房屋租赁合同.txt",
+  ]);
   expect(readdirSync(env.HOME, { recursive: true }).filter((name) => name.includes("evil"))).toEqual([]);
   expect(await ask(["--file", "cut.zip", "--grep", "a"])).toMatchObject({ code: 1, failure: { kind: "bad_reply" } });
 });
@@ -142,5 +161,6 @@ test("too much is refused before anything is read, and so is what would upload i
   for (const at of [1, 2, 3, 4, 5, 6]) truncateSync(path(`f/${at}.txt`), 190e6);
   const { failure } = await ask(["--file", "f", "--max-bytes", "200MB"]);
   expect(failure).toMatchObject({ kind: "too_large", hint: expect.stringContaining("glob") });
-  for (const flags of [["--engine", "mineru"], ["--outline"]]) expect((await ask(["--file", "f", ...flags])).code).toBe(2);
+  for (const flags of [["--engine", "mineru"], ["--outline"]])
+    expect((await ask(["--file", "f", ...flags])).code).toBe(2);
 });

@@ -20,7 +20,10 @@ test("the history answers from the newest copy of each source, with its date and
   }
   expect((await ask(["--history"])).names).toEqual(["notes.md", `${site.url}/prices#top`]);
   const { results } = await ask(["--history", "--grep", "seat"]);
-  expect(results.map(({ matches }) => matches[0].text)).toEqual(["No seat yet.", expect.stringContaining("12 dollars")]);
+  expect(results.map(({ matches }) => matches[0].text)).toEqual([
+    "No seat yet.",
+    expect.stringContaining("12 dollars"),
+  ]);
   expect([Date.parse(results[1].fetched_at) > 0, site.calls.length]).toEqual([true, 2]);
   expect((await ask(["--history"], { localFiles: false })).names).toEqual([`${site.url}/prices#top`]);
 });

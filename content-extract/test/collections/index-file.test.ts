@@ -10,7 +10,10 @@ test("a damaged index, a dead process's lock and a turn that never ends each cos
   const { ask, env } = userWith({ ...haystack("f"), "f/z.md": "The walrus is called Otto." });
   await ask(QUESTION);
   const folder = join(env.SEARCH_SKILLS_HOME, "caches", "indexes");
-  const index = join(folder, readdirSync(folder).find((name) => name.endsWith(".sqlite")));
+  const index = join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith(".sqlite")),
+  );
   const damages = [
     () => mkdirSync(`${index}.lock`),
     () => truncateSync(index, 5000),

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { makePdf } from "../../../shared/test/fakes/pdf.ts";
 import { run, start } from "../../../shared/test/harness.ts";
 import { haystack, userWith } from "./folders.ts";
 
@@ -29,7 +30,10 @@ test("a writer that is killed in its turn costs the next call a rebuild, and no 
   const isLocked = () => readdirSync(join(caches, "indexes")).some((name) => name.endsWith(".lock"));
   const { child, done } = start(QUESTION, env);
   // Its first turn only looks. One that begins after a text was stored writes.
-  await vi.waitFor(() => expect(existsSync(join(caches, "documents")) && isLocked()).toBe(true), { ...SLOW, interval: 2 });
+  await vi.waitFor(() => expect(existsSync(join(caches, "documents")) && isLocked()).toBe(true), {
+    ...SLOW,
+    interval: 2,
+  });
   child.kill("SIGKILL");
   await done;
   expect(isLocked()).toBe(true);
@@ -39,9 +43,11 @@ test("a writer that is killed in its turn costs the next call a rebuild, and no 
 
 test("a scan waits for OCR while the others answer, and next reads it", SLOW, async () => {
   const { env, write, path } = userWith({ "f/a.md": "The walrus is called Otto." });
-  write("page.pdf", PDF);
+  write(
+    "page.pdf",
+    makePdf({ pages: [[{ text: "The walrus weighs nine hundred kilograms in winter.", y: 100, size: 16 }]] }),
+  );
   execFileSync("pdftoppm", ["-png", "-r", "150", "-singlefile", path("page.pdf"), path("f/scan")]);
-  expect(readFileSync(path("f/scan.png")).length).toBeGreaterThan(0);
   const hurried = (await run([...QUESTION.slice(0, -1), "0.001"], env)).json;
   expect(hurried).toMatchObject({ status: "partial", failed: 0, coverage: { searched: 1, known: 2 } });
   let result = hurried;

@@ -56,10 +56,12 @@ async function* membersOf(collection: Collection, found: Survey): AsyncGenerator
     yield member.failure ? member : { ...member, cached: !!collection.isPast };
 }
 
-function notesOn({ waiting, scans }: Survey): string[] {
-  if (scans > 0)
-    return [`OCR of ${scans} ${scans === 1 ? "scan" : "scans"} is not finished. \`next\` goes on with it.`];
-  return waiting > 0 ? ["Time ran out. `next` reads on from here, and asks them all again."] : [];
+function notesOn({ waiting, scans }: Survey, incomplete: number): string[] {
+  return [
+    scans > 0 && `OCR of ${scans} ${scans === 1 ? "scan" : "scans"} is not finished. \`next\` goes on with it.`,
+    scans === 0 && waiting > 0 && "Time ran out. `next` reads on from here, and asks them all again.",
+    incomplete > 0 && `Parts of ${incomplete} could not be read, and were not searched.`,
+  ].flatMap((note) => note || []);
 }
 
 /**
@@ -80,12 +82,16 @@ export async function askCollection(
   });
   const { documents, unread, waiting, scans } = found;
   const isUnfinished = waiting + scans > 0;
-  const told = [...notesOn(found), ...(collection.notes ?? [])];
+  // A count of matches says this itself.
+  const incomplete = asked.query ? documents.filter(({ partial }) => partial).length : 0;
+  const told = [...notesOn(found, incomplete), ...(collection.notes ?? [])];
   const completed = (batch: Batch): Batch => {
     const searched = batch.count - batch.failed;
     const notes = [...told, ...(batch.notes ?? [])];
     return {
       ...batch,
+      ...(incomplete > 0 && { status: "partial" }),
+      ...(batch.count === 1 && unread[0] && { failure: unread[0].failure }),
       ...(batch.count === 0 && { ok: true, status: "empty", failure: undefined }),
       ...(isUnfinished && {
         ok: true,
@@ -105,8 +111,6 @@ export async function askCollection(
   };
   if (!asked.query && !asked.grep && !asked.find)
     return completed(list(collection, found, asked.offset ?? 0, whole, again));
-  if (documents.length === 0 && unread.length === 1 && unread[0] && !isUnfinished)
-    return { ...completed(list(collection, found, 0, whole, again)), failure: unread[0].failure };
   const pile = { readings: membersOf(collection, found), searched: asked.query ? documents.length : undefined, again };
   return completed(await answerTogether(ctx, pile, asked, whole));
 }
