@@ -34,6 +34,8 @@ const carriedPackages: Plugin = {
 };
 
 const RUN = `#!/usr/bin/env node
+// A model reads this, so the default format is Markdown, which has a budget.
+Reflect.set(globalThis, Symbol.for("search-skills.skill"), true);
 const commands = ${JSON.stringify(Object.keys(COMMANDS))};
 const command = commands.includes(process.argv[2]) ? process.argv.splice(2, 1)[0] : "overview";
 await import(\`./lib/\${command}.js\`);

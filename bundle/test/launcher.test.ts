@@ -39,9 +39,17 @@ test("each command has a script", () => {
   expect(Object.keys(SCRIPTS)).toEqual(COMMANDS.map(({ name }) => name));
 });
 
-test.each(SKILLS)("%s/run.mjs runs the commands", async (skill) => {
-  const { stdout } = await run(["--help"], {}, { entry: join(INSTALL_ROOT, skill, "run.mjs") });
-  expect(stdout).toContain("Usage:");
+test.each(SKILLS)("%s/run.mjs prints Markdown within a budget", async (skill) => {
+  const options = { entry: join(INSTALL_ROOT, skill, "run.mjs"), input: "A line of text.\n\n".repeat(2000) };
+  const { stdout } = await run(["extract", "--file", "-"], {}, options);
+  expect(stdout).toMatch(/^\d+ of \d+ characters/);
+  expect(stdout.length).toBeLessThanOrEqual(16_000);
+});
+
+test("JSON from a skill's run.mjs goes on as JSON", async () => {
+  const options = { entry: join(INSTALL_ROOT, "x-search", "run.mjs"), input: "A line of text.\n\n".repeat(2000) };
+  const { json } = await run(["extract", "--file", "-", "--format", "json"], {}, options);
+  expect(json.next.slice(-2)).toEqual(["--format", "json"]);
 });
 
 test("a mistyped command gets a suggestion", async () => {
@@ -132,7 +140,8 @@ test("twenty runs at once, through a link and from a home with spaces and Chines
   mkdirSync(home);
   symlinkSync(join(INSTALL_ROOT, "x-search"), join(home, "skill"), "junction");
   const env = sandbox({ HOME: home, EXA_API_URL: exa.url, EXA_API_KEYS: "key-one,key-two" });
-  const search = (n) => run(["search", `query ${n % 4}`], env, { entry: join(home, "skill", "run.mjs") });
+  const search = (n) =>
+    run(["search", `query ${n % 4}`, "--format", "json"], env, { entry: join(home, "skill", "run.mjs") });
   await search(0);
   const runs = await Promise.all(Array.from({ length: 20 }, (_, n) => search(n)));
   expect(runs.map(({ json }) => json.status)).toEqual(Array(20).fill("ok"));

@@ -80,11 +80,12 @@ test("a self-contained skill has its dictionary and cookie jar, starts as an MCP
     "GET /manual": respond(({ headers }) => (headers.cookie ? html(manual) : status(403))),
   });
   const entry = join(built, "x-search", "run.mjs");
-  const { json } = await run(["extract", `${site.url}/start`, "--query", "温度"], {}, { entry });
+  const { json } = await run(["extract", `${site.url}/start`, "--query", "温度", "--format", "json"], {}, { entry });
   expect(json.passages[0].text).toContain("temperature");
+  expect((await run(["extract", `${site.url}/start`], {}, { entry })).stdout).toMatch(/^All \d+ characters/);
   const ping = '{"jsonrpc":"2.0","id":1,"method":"ping"}\n';
   expect((await run(["mcp"], {}, { entry, input: ping })).code).toBe(0);
-  expect((await run(["doctor"], {}, { entry })).json.hosts).toEqual([]);
+  expect((await run(["doctor", "--format", "json"], {}, { entry })).json.hosts).toEqual([]);
   expect(await run(["install"], {}, { entry })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("nothing to link"),

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { writeTree } from "../../search-layer/test/docs/tree.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { CHAIN } from "../../shared/test/fakes/github-samples.ts";
 import { longReport } from "../../shared/test/fakes/pdf.ts";
@@ -28,6 +29,13 @@ export async function expectExamplesToAnswer(skill: string, examples: string[][]
   const { env, urls } = await world();
   writeFileSync(join(env.HOME, "report.pdf"), longReport(20));
   writeFileSync(join(env.HOME, "report.md"), `The warranty lasts 87 months (${urls.manual}).`);
+  writeFileSync(join(env.HOME, "sales.csv"), "region,amount\nNorth,12\nSouth,30\n");
+  writeTree(env.HOME, {
+    "contracts/lease.md": "The notice period is three months.",
+    "app/package.json": '{"dependencies":{"fastify":"5"}}',
+    "app/node_modules/fastify/package.json": '{"name":"fastify","version":"5.0.0"}',
+    "app/node_modules/fastify/README.md": "Set trustProxy behind a load balancer.",
+  });
   const places = {
     "https://example.org": urls.docs,
     "https://example.org/docs": urls.docs,
@@ -42,7 +50,7 @@ export async function expectExamplesToAnswer(skill: string, examples: string[][]
       ? run(args, { ...env, ...extraEnv }, { entry: join(root, skill, "run.mjs") })
       : cli(
           COMMANDS.find(({ name }) => name === args[0]),
-          args.slice(1),
+          [...args.slice(1), "--format", "markdown"],
           { ...env, ...extraEnv },
         ));
     expect(code, `${example.join(" ")}\n${stdout}${stderr}`).toBe(0);

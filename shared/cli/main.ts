@@ -27,6 +27,7 @@ export function main<Input extends z.ZodMiniObject, Output extends Answer>(opera
     stdin: { [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator]() },
     ...standardStreams(),
     signal: interrupt.signal,
+    isSkill: Symbol.for("search-skills.skill") in globalThis,
   }).then((code) => {
     // Not process.exit, which would cut piped output.
     process.exitCode ??= code;

@@ -17,7 +17,7 @@ export const CODEX_COMMAND_BYTES = 9500;
 
 /** The flags that every command takes. */
 export const CommonInput = z.object({
-  format: flag(z.optional(z.enum(FORMATS)), "Default: markdown on a terminal, json in a pipe"),
+  format: flag(z.optional(z.enum(FORMATS)), "Default: markdown on a terminal and from a skill's run.mjs, else json"),
   budget: flag(
     z.optional(z.int().check(z.gte(MIN_BUDGET))),
     `Most output, in characters; CJK ones count 4 (default ${DEFAULT_MARKDOWN_BUDGET} for markdown, none for json)`,
@@ -30,6 +30,8 @@ export interface Terminal extends Omit<ContextOptions, "log"> {
   argv: readonly string[];
   stdout: OutputStream;
   stderr: OutputStream;
+  /** Started by a skill's own run.mjs. */
+  isSkill?: boolean;
 }
 
 export function spellCommand(args: readonly string[]): string {
@@ -41,10 +43,15 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
   operation: Operation<Input, Output>,
   terminal: Terminal,
 ): Promise<number> {
-  const { argv, stdout, stderr } = terminal;
+  const { argv, stdout, stderr, isSkill } = terminal;
   const flags = [...flagsOf(operation.input), ...flagsOf(CommonInput)];
   const hostBytes = terminal.env.CODEX_THREAD_ID ? CODEX_COMMAND_BYTES : undefined;
-  const view: ViewOptions = { format: stdout.isTTY ? "markdown" : "json", spell: spellCommand, hostBytes };
+  const view: ViewOptions = {
+    format: stdout.isTTY || isSkill ? "markdown" : "json",
+    namesFormat: isSkill,
+    spell: spellCommand,
+    hostBytes,
+  };
   const say = (message: string): unknown => stderr.write(`${inline(message)}\n`);
   const warn = (message: string): unknown => say(`Warning: ${message}`);
   let redact = (text: string): string => text;
@@ -64,11 +71,12 @@ export async function runCli<Input extends z.ZodMiniObject, Output extends Answe
     input = own;
     common = parseInput(
       { name: operation.name, input: CommonInput, positionals: [] },
-      { format, budget, verbose, help },
+      { format: format ?? (isSkill ? "markdown" : undefined), budget, verbose, help },
     );
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    if (/(?:^| )--format[ =]markdown\b/.test(argv.join(" "))) view.format = "markdown";
+    view.format =
+      FORMATS.find((format) => new RegExp(`(?:^| )--format[ =]${format}\\b`).test(argv.join(" "))) ?? view.format;
     return finish(presentFailure(operation, error, {}, view, redact));
   }
   if (common.help) {

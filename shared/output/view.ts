@@ -33,6 +33,8 @@ export interface Wording {
 
 export interface ViewOptions {
   format: Format;
+  /** JSON is not this caller's default, so `next` must ask for it again. */
+  namesFormat?: boolean | undefined;
   budget?: number;
   spell: SpellCall;
   /** The result also travels in this form, as MCP's structured content does, and that must fit the budget too. */
@@ -69,7 +71,7 @@ export function createView<Output>(
     fits: (candidate) => !Number.isFinite(budget) || heaviest(candidate) <= budget,
     next: (args) => [
       ...args,
-      ...(format === "markdown" ? ["--format", format] : []),
+      ...(format === "markdown" || options.namesFormat ? ["--format", format] : []),
       ...(asked ? ["--budget", `${asked}`] : []),
     ],
   };

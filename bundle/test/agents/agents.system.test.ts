@@ -39,7 +39,7 @@ describe.each([
   test("lists the four skills, opens one, and shows the model its command's whole output", async () => {
     const { env, urls, page } = await setup();
     expect((await run(["install", "--host", host], env)).code).toBe(0);
-    const shell = `node "${env.HOME}/${folder}/skills/content-extract/run.mjs" extract ${page} --format markdown`;
+    const shell = `node "${env.HOME}/${folder}/skills/content-extract/run.mjs" extract ${page}`;
     const { first, last, shown } = await drive([{ skill: "content-extract" }, { shell }], { env, urls });
     for (const skill of SKILLS) expect(JSON.stringify(first)).toMatch(new RegExp(`- (search-skills:)?${skill}: `));
     expect(JSON.stringify(first)).not.toContain("{baseDir}/run.mjs");
