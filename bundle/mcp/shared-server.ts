@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseAddress } from "../../content-extract/src/index.ts";
 import type { Config } from "../../shared/config/config.ts";
+import { SERVICES } from "../../shared/config/services.ts";
 import { type Context, type ContextOptions, createContext } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
 import { isCredential } from "../../shared/net/credential-address.ts";
@@ -11,10 +12,10 @@ import { openStore, type Store } from "../../shared/state/store.ts";
 
 /** What the owner's settings open to every client, and the setting's value. */
 function grantsOf(config: Config): [what: string, value: unknown][] {
-  const forge = (id: "github" | "gitlab", label: string): [string, unknown][] => {
+  const site = (id: "github" | "gitlab" | "v2ex", beyond: string): [string, unknown][] => {
     try {
       const { keys, url, enabled, origins } = config.service(id);
-      const token = `all that the ${label} token (${origins.keys}) can read, private repositories too`;
+      const token = `all that the ${SERVICES[id].label} token (${origins.keys}) can read, ${beyond} too`;
       if (!enabled || (keys.length === 0 && !origins.url)) return [];
       return [[keys.length > 0 ? token : `what ${new URL(url).host} shows without a token`, [url, keys]]];
     } catch (error) {
@@ -28,12 +29,17 @@ function grantsOf(config: Config): [what: string, value: unknown][] {
     [`the private hosts ${config.allowHosts.join(", ")}`, config.allowHosts.join()],
     [`the videos that your cookies (${cookies?.origin}) open`, cookies?.value],
   ];
-  return [...forge("github", "GitHub"), ...forge("gitlab", "GitLab"), ...others.filter(([, value]) => value)];
+  return [
+    ...site("github", "private repositories"),
+    ...site("gitlab", "private projects"),
+    ...site("v2ex", "members' topics"),
+    ...others.filter(([, value]) => value),
+  ];
 }
 
 export function reachOf(config: Config): string {
   const granted = grantsOf(config).map(([what]) => what);
-  return `Every client can read ${["the public web", ...granted].join("; ")}. ~/.git-credentials is not used.`;
+  return `Every client can read ${["the public web", ...granted].join("; ")}. The logins of git, npm and pip are not used.`;
 }
 
 function storeIn({ config, now }: Context, folder: string): Store {
@@ -54,7 +60,14 @@ export async function createSharedContext(options: ContextOptions): Promise<Cont
 }
 
 function keepingNothing(store: Store): Store {
-  return { ...store, get: () => undefined, set: () => false, delete: () => {}, folder: () => undefined };
+  return {
+    ...store,
+    get: () => undefined,
+    set: () => false,
+    delete: () => {},
+    list: () => [],
+    folder: () => undefined,
+  };
 }
 
 const ADDRESS = /https?:\/\/[^\s"<>]+/gi;

@@ -77,6 +77,15 @@ test("git's token is never sent; the owner's own is, and the server says so", as
   expect(await sentWith({ GITHUB_TOKEN: "ghp_givenbyowner" })).toEqual(["ghp_givenbyowner", true]);
 });
 
+test("what was read with a token goes when the token does", async () => {
+  const site = await fake({ "*": (_call, response) => void response.end("The kiln cools slowly.") });
+  const granted = await mcpOverHttp({ ...env, GITHUB_TOKEN: "ghp_givenbyowner" });
+  onTestFinished(granted.stop);
+  const { document_id } = await (await connect(granted))("fetch", { url: site.url });
+  expect((await (await connect(granted))("fetch", { document_id })).status).toBe("ok");
+  expect((await (await connect())("fetch", { document_id })).failure.kind).toBe("gone");
+});
+
 test("a cancellation ends that client's calls, and not another's with the same id", async () => {
   const waiting = new Map();
   const site = await fake({

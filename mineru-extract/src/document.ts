@@ -96,9 +96,13 @@ export async function chooseRoute(ctx: Context, document: Document, options: Par
 }
 
 function privateUrl({ host }: URL): Failure {
-  return new Failure("refused_address", `${host} is private, and private URLs are not sent to MinerU`, {
-    hint: "Save the file and pass its path.",
-  });
+  return new Failure(
+    "refused_address",
+    `This URL on ${host} is private or holds a credential, so it is not sent to MinerU`,
+    {
+      hint: "Save the file and pass its path.",
+    },
+  );
 }
 
 /** Downloads a URL here, so that its bytes can be sent instead. It keeps its cache key. */

@@ -75,6 +75,12 @@ export function parseTask(ctx: Context, taskId: string, given: ParseOptions): Pr
 }
 
 function foreignJob({ ctx, options }: Run, taskId: string): Job {
+  // With the owner's token, it would be a way to the files that the owner had parsed.
+  if (ctx.isShared) {
+    throw new Failure("forbidden", "A shared server collects only the tasks that it submitted", {
+      hint: "Give the document's URL.",
+    });
+  }
   return {
     taskId,
     remoteId: taskId,

@@ -14,6 +14,7 @@ export type Access = z.infer<typeof Access>;
 /** A site does not say whether our token is what let us see a thing. */
 async function sendsToken({ config }: Context, engine: string, { host }: URL): Promise<boolean> {
   if (engine.startsWith("gitlab")) return config.service("gitlab").keys.length > 0;
+  if (engine === "v2ex") return config.service("v2ex").keys.length > 0;
   if (engine === "yt-dlp") return config.setting("ytdlpCookies") !== undefined;
   if (!engine.startsWith("github")) return false;
   return (await import("../../../shared/vendors/github.ts")).githubEndpoint(config, host).keys.length > 0;

@@ -9,9 +9,9 @@ const textOf = ({ title, snippet }: Result): string => `${title}\n${snippet}`.tr
 
 /** An intranet's hits come through --merge or SearXNG, and a GitHub search with a token finds private repositories. */
 async function holdsPrivate(ctx: Context, results: readonly Result[]): Promise<boolean> {
-  const hasToken = ctx.config.service("github").keys.length > 0;
+  const hasToken = (await import("../../../shared/vendors/github.ts")).githubEndpoint(ctx.config).keys.length > 0;
   const isPublic = async ({ url, sources }: Result): Promise<boolean> =>
-    !(hasToken && sources.every((source) => source.startsWith("github"))) && ctx.network.isPublic(new URL(url));
+    !(hasToken && sources.every((source) => source.startsWith("github"))) && ctx.network.isPublic(new URL("/", url));
   return (await Promise.all(results.map(isPublic))).includes(false);
 }
 
