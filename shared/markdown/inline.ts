@@ -189,3 +189,7 @@ export function plainText(markdown: string): string {
     .replace(/&(\w{2,4});/g, (entity, name: string) => ENTITIES.get(name) ?? entity)
     .replace(LITERAL, (_, index: string) => literals[Number(index)] ?? "");
 }
+
+/** The plain text of a line, without the marks of the list, quotation, heading or row that it is. */
+export const wordsOfLine = (line: string): string =>
+  plainText(line).replace(/^(?:\s*(?:[>|]|(?:[-*+]|#{1,6})(?=\s)))+/, "");

@@ -67,3 +67,6 @@ export function splitPieces(markdown: string, block: Span & Pick<Block, "kind">,
   for (const span of spans) cutToWeight(markdown, span, isThai ? Math.min(most, THAI_SENTENCE) : most, pieces);
   return pieces;
 }
+
+/** Whether a piece opens an item of one of Markdown's lists, or of a list that a PDF or plain text only draws. */
+export const startsAsItem = (piece: string): boolean => /^[\s>]*(?:[-*+•]|\w{1,3}[.)、]) ?/.test(piece);

@@ -120,12 +120,13 @@ function cell(markdown: string): string {
   });
 }
 
+export const tableRow = (cells: readonly string[]): string => ["|", cells.map(cell).join(" | "), "|"].join(" ");
+
 /** Rows of cells, which may hold inline Markdown, as a table. The first row is the header, and is made as wide as any. */
 export function table(grid: readonly (readonly string[])[]): string {
   const [header] = grid;
   if (!header) return "";
   const width = grid.reduce((widest, row) => Math.max(widest, row.length), 0);
-  const line = (cells: readonly string[]): string => ["|", cells.map(cell).join(" | "), "|"].join(" ");
   const columns = Array.from({ length: width }, (_, column) => header[column] ?? "");
-  return [line(columns), line(columns.map(() => "---")), ...grid.slice(1).map(line)].join("\n");
+  return [columns, columns.map(() => "---"), ...grid.slice(1)].map(tableRow).join("\n");
 }

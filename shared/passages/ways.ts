@@ -1,3 +1,4 @@
+import { startsAsItem } from "../markdown/pieces.ts";
 import type { Piece } from "./candidates.ts";
 import type { Scored } from "./score.ts";
 
@@ -25,8 +26,6 @@ export const TEXT_PER_LABEL = 2.5;
 /** A colon promises code or a list, and a question its answer. */
 const LEADS_ON = /[:：?？][*_\s]*$/;
 const COLON = /[:：][*_\s]*$/;
-/** Of Markdown's lists, and of those that a PDF or plain text only draws. */
-const LIST_ITEM = /^[\s>]*(?:[-*+•]|\w{1,3}[.)、]) ?/;
 const PUNCTUATION = /^[\s!-/:-@[-`{-~]*$/;
 
 export const weightOf = (options: readonly Option[]): number =>
@@ -126,7 +125,7 @@ export function waysToTake(
     if (!next) return way;
     const promised = startOf(next.block, next.index - (next.block[0]?.index ?? 0), most);
     const least = { code: 2, table: 3, prose: 1, heading: 1 }[next.from.kind];
-    const isPlain = next.from.kind === "prose" && !LIST_ITEM.test(next.piece.words);
+    const isPlain = next.from.kind === "prose" && !startsAsItem(next.piece.words);
     return [
       ...way,
       ...(promised.length < least || isPlain

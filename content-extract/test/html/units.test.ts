@@ -61,6 +61,12 @@ test.each([
   expect(convert(`<p>The controller reads its settings once, when it starts.</p>${html}`)).not.toContain("SECRET");
 });
 
+test("a boxed example's title owns no text after the box", () => {
+  expect(
+    convert('<h2>Soak</h2><div class="example"><h3>Example</h3><pre>soak 5</pre></div><p>It is optional.</p>'),
+  ).toBe("## Soak\n\n**Example**\n\n```\nsoak 5\n```\n\nIt is optional.");
+});
+
 test("a fact stands in one block with its name", () => {
   expect(convert("<dl><dt>Width </dt><dd><p>60 cm</p></dd><dt>Colours:</dt><dd>red</dd><dd>white</dd></dl>")).toBe(
     "Width: 60 cm\n\nColours:\nred\nwhite",

@@ -1,5 +1,6 @@
 import { quote } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
+import { heading } from "../../../shared/markdown/write.ts";
 import { matchOf } from "../../../shared/passages/strength.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
 import { matchThread } from "../thread/choose/matches.ts";
@@ -34,7 +35,7 @@ export async function quoteThread(
     published: metadata.created ? String(metadata.created) : undefined,
     documentId: thread.document_id,
     incomplete,
-    match: matchOf([`# ${title}`, body, ...comments.map((comment) => comment.body)], queries),
+    match: matchOf([heading(1, title), body, ...comments.map((comment) => comment.body)], queries),
     quotes: [
       ...opening,
       ...picks.map(({ comment, part }) => ({

@@ -16,7 +16,9 @@ function offsetOf(snapshot: Snapshot, fragment: string): number | undefined {
   const anchor = anchors.find(
     ({ id, url }) => id === fragment || id === `user-content-${fragment}` || url?.endsWith(`#${fragment}`),
   );
-  return anchor?.offset ?? [...slugsOf(snapshot)].find(([, slug]) => slug === fragment.toLowerCase())?.[0];
+  return (
+    anchor?.offset ?? [...slugsOf(snapshot)].find(([, slug]) => slug.toLowerCase() === fragment.toLowerCase())?.[0]
+  );
 }
 
 /** Where the `#fragment` of the URL that was read opens the document, where its section ends, and what to say of that. */

@@ -1,3 +1,4 @@
+import { escapedLabel, link } from "../../../../shared/markdown/write.ts";
 import type { Box } from "./geometry.ts";
 
 export interface LinkArea extends Box {
@@ -14,7 +15,7 @@ const MARKS = /[\ufdd0\u{100000}-\u{10ffff}]/gu;
 const LINK = /\ufdd0([^\ufdd0\u{100000}-\u{10ffff}]*)([\u{100000}-\u{10ffff}])/gu;
 const END = /[\u{100000}-\u{10ffff}]/u;
 
-export const linkEnd = (link: number): string => String.fromCodePoint(FIRST_END + link);
+export const linkEnd = (place: number): string => String.fromCodePoint(FIRST_END + place);
 
 export const withoutLinks = (text: string): string => text.replace(MARKS, "");
 
@@ -34,7 +35,7 @@ export function withLinks(text: string, addresses: readonly string[]): string {
     if (/:\/\/|^www\./.test(bare) || (/[./@]/.test(bare) && url.includes(bare)) || !/[\p{L}\p{N}]/u.test(label))
       return words;
     const target = url.replace(/[()|]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
-    return `[${label.replace(/[[\]]/g, "\\$&")}](${target})${tail}`;
+    return link(escapedLabel(label), target) + tail;
   });
   return withoutLinks(linked);
 }

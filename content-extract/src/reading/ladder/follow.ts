@@ -1,6 +1,7 @@
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
+import { link } from "../../../../shared/markdown/write.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import { proseWeight } from "../../../../shared/walls/wording.ts";
 import type { Content } from "../../formats/content.ts";
@@ -25,7 +26,7 @@ export interface Following {
 
 /** The frame's document below the text of the page around it, whose ids open nothing at the frame's address. */
 function underCover(cover: Content, framed: Content, address: string): Content {
-  const opening = cover.markdown.replace(`[Embedded document](${address})`, "").trim();
+  const opening = cover.markdown.replace(link("Embedded document", address), "").trim();
   const shift = opening ? opening.length + 2 : 0;
   const shifted = <Place extends { offset: number }>(places: Place[] | undefined): Place[] | undefined =>
     places?.map((place) => ({ ...place, offset: place.offset + shift }));

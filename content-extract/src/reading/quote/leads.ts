@@ -1,4 +1,4 @@
-import { plainText } from "../../../../shared/markdown/inline.ts";
+import { wordsOfLine } from "../../../../shared/markdown/inline.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { type Piece, weightOf } from "../../../../shared/passages/candidates.ts";
 import type { Scored } from "../../../../shared/passages/score.ts";
@@ -23,7 +23,7 @@ export interface Spot {
 
 /** The part of a sentence that shows why it leads: from its start, or from just before the question's longest word. */
 function gistOf({ words }: Piece, asked: readonly string[]): string {
-  const text = inline(plainText(words)).replace(/^[-*+>#| ]+/, "");
+  const text = inline(wordsOfLine(words));
   if (weigh(text) <= LEAD_WEIGHT) return text;
   const lower = text.toLowerCase();
   const start = asked.map((word) => lower.indexOf(stem(word))).find((index) => index >= 0) ?? 0;

@@ -4,8 +4,10 @@ import * as z from "zod/mini";
 import type { Context } from "../../../../shared/context.ts";
 import { within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
+import { codeBlock } from "../../../../shared/markdown/write.ts";
 import { api } from "../../../../shared/net/api.ts";
 import { maybe } from "../../../../shared/net/api-reply.ts";
+import { paragraphs } from "../../../../shared/output/markdown.ts";
 import {
   DELETED_AUTHOR,
   type Draft,
@@ -69,16 +71,21 @@ interface Tree {
 const itemUrl = (id: number): string => `https://news.ycombinator.com/item?id=${id}`;
 
 /** HN's HTML has five tags. A link's text is often cut short, so its `href` replaces it. */
-export function hnText(html: string): string {
+function wordsOf(html: string): string {
   let inLink = false;
   const parts = html.split(/(<\/?[a-z][^<>]*>)/).map((part, index) => {
     if (index % 2 === 0) return inLink ? "" : decodeHTML(part);
     const href = part.startsWith("<a ") ? /href="([^"]*)"/.exec(part)?.[1] : undefined;
     if (href || part === "</a>") inLink = href !== undefined;
     if (href) return decodeHTML(href).replace(/\),$/, "");
-    return { "<p>": "\n\n", "<i>": "*", "</i>": "*", "<pre>": "\n```\n", "</pre>": "\n```\n" }[part] ?? "";
+    return { "<p>": "\n\n", "<i>": "*", "</i>": "*" }[part] ?? "";
   });
-  return parts.join("").replaceAll("\n\n\n```", "\n\n```").replaceAll("\n\n```\n\n", "\n```\n\n").trim();
+  return parts.join("");
+}
+
+export function hnText(html: string): string {
+  const parts = html.split(/<\/?pre>/).map(wordsOf);
+  return paragraphs(...parts.map((part, at) => (at % 2 === 0 ? part.trim() : codeBlock(part.trimEnd()))));
 }
 
 function fromAlgolia({ author, points, children = [], ...item }: z.infer<typeof AlgoliaItem>): Item {

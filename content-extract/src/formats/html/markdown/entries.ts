@@ -169,10 +169,20 @@ function headList(list: Element, outline: Outline): Element {
   return element("div", list.attrs, nodes);
 }
 
+const isExample = (node: Element): boolean => node.tag === "div" && classMatches(node, /^example$/);
+
+/** As a heading, the title of a boxed example would own all the text after the box. */
+function withTitleAsLabel(box: Element): Element {
+  const title = isExample(box) ? box.children.find(hasText) : undefined;
+  if (!title || isText(title) || !/^h[3-6]$/.test(title.tag)) return box;
+  const label = element("p", title.attrs, [element("b", {}, title.children)]);
+  return { ...box, children: box.children.map((child) => (child === title ? label : child)) };
+}
+
 function headChildren(children: Node[], outline: Outline): Node[] {
   const nodes: Node[] = [];
   for (const child of children) {
-    const node = (!isText(child) && asRecords(child)) || child;
+    const node = isText(child) ? child : (asRecords(child) ?? withTitleAsLabel(child));
     if (!hasText(node) || isText(node) || !(HEADINGS.has(node.tag) || isSignature(node) || isOpen(node))) {
       if (outline.hasEnded && hasText(node)) {
         // Markdown cannot close a heading, so a sibling of the entries leads back to their section.
@@ -216,7 +226,14 @@ function isOpen(node: Element): boolean {
 /** A copy of a cleaned tree in which each entry has a heading. */
 export function headEntries(root: Element): Element {
   if (
-    !find(root, (node) => node.tag === "dl" || isSignature(node) || (node.tag === "table" && !!find(node, isManyLined)))
+    !find(
+      root,
+      (node) =>
+        node.tag === "dl" ||
+        isSignature(node) ||
+        isExample(node) ||
+        (node.tag === "table" && !!find(node, isManyLined)),
+    )
   )
     return root;
   return {
