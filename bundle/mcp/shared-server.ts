@@ -39,7 +39,7 @@ function grantsOf(config: Config): [what: string, value: unknown][] {
 
 export function reachOf(config: Config): string {
   const granted = grantsOf(config).map(([what]) => what);
-  return `Every client can read ${["the public web", ...granted].join("; ")}. The logins of git, npm and pip are not used.`;
+  return `Every client can read ${["the public web", ...granted].join("; ")}. ~/.git-credentials is not used.`;
 }
 
 function storeIn({ config, now }: Context, folder: string): Store {

@@ -63,22 +63,6 @@ function complaintOf(ctx: Context, { name, signs, telling }: Program, stderr: st
   return new Failure(kind, `${name} failed: ${ctx.config.redactAll(said.replace(/\/\/[^/\s]*@/g, "//"))}`, { hint });
 }
 
-/** A shared server lends its clients none of the owner's logins. A mirror that its environment names still serves. */
-function withoutLogins(env: Env, folder: string): Env {
-  const isLogin = ([name, value = ""]: [string, string | undefined]): boolean =>
-    /^(?:npm_config|pip)_/i.test(name) &&
-    !/proxy$/i.test(name) &&
-    (/auth|password|config$|cache/i.test(name) || /\/\/[^/\s]*@/.test(value));
-  return {
-    ...Object.fromEntries(Object.entries(env).filter((entry) => !isLogin(entry))),
-    npm_config_userconfig: join(folder, "no-user-settings"),
-    npm_config_globalconfig: join(folder, "no-global-settings"),
-    npm_config_cache: join(folder, "cache"),
-    ...{ PIP_CONFIG_FILE: process.platform === "win32" ? "nul" : "/dev/null", PIP_NO_CACHE_DIR: "1" },
-    ...{ PIP_KEYRING_PROVIDER: "disabled", NETRC: join(folder, "no-netrc") },
-  };
-}
-
 /** A registry on loopback could still point elsewhere, so offline the programs' proxy is a port of ours that hangs up. */
 async function withEnvironment<T>(ctx: Context, work: (env: Env) => Promise<T>): Promise<T> {
   if (!ctx.config.offline) return work(ctx.env);
@@ -114,7 +98,7 @@ export async function withWorkbench<T>(ctx: Context, work: (bench: Workbench) =>
     throw new Failure("bad_reply", `The package manager left no ${ending} file`, { hint: "Check its settings." });
   };
   try {
-    return await withEnvironment(ctx.isShared ? { ...ctx, env: withoutLogins(ctx.env, folder) } : ctx, (env) =>
+    return await withEnvironment(ctx, (env) =>
       work({ folder, fetched, run: (program, args, edit) => run(ctx, folder, edit?.(env) ?? env, program, args) }),
     );
   } finally {
