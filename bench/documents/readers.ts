@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { pathToFileURL } from "node:url";
-import { extractDocument } from "../../content-extract/src/index.ts";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { asFunction } from "../../bundle/library.ts";
+import { extract as operation } from "../../content-extract/src/index.ts";
 import { table } from "../../shared/markdown/write.ts";
 
 /** A file's Markdown. A reader that throws is scored as if it gave none. */
@@ -9,9 +12,22 @@ export type Reader = (path: string) => Promise<string>;
 
 export const OURS = "search-skills";
 
-/** The library's call, with its defaults and no OCR. */
-export const ours: Reader = async (path) =>
-  (await extractDocument({ bytes: await readFile(path), url: pathToFileURL(path).href })).markdown;
+const extract = asFunction(operation);
+const home = mkdtempSync(join(tmpdir(), "search-skills-documents-"));
+process.once("exit", () => rmSync(home, { recursive: true, force: true }));
+
+/** The command, with its defaults but no OCR, which the peers have not. */
+export const extractFile = (file: string): Promise<{ ok: boolean; markdown?: string | null; doubts?: unknown[] }> =>
+  extract(
+    { file, ocr: "off", max_chars: 0 },
+    { env: { HOME: home, SEARCH_SKILLS_HOME: home, SEARCH_SKILLS_OFFLINE: "1" } },
+  );
+
+export const ours: Reader = async (path) => {
+  const { ok, markdown } = await extractFile(path);
+  if (!ok) throw new Error(`${path} was not read`);
+  return markdown ?? "";
+};
 
 export const anydoc: Reader = async (path) => (await import("@firecrawl/anydoc")).toMarkdownBytes(await readFile(path));
 

@@ -1,6 +1,7 @@
 // `npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers]` scores the readers of files. A missed target exits 1.
 import { parseArgs } from "node:util";
 import { DATA_OPTION } from "../corpus.ts";
+import { scoreHardPages } from "./hard-pages.ts";
 import { scoreFacts, scorePages } from "./quality.ts";
 import { OFFICE_PEERS, OURS, ours, PDF_PEERS, type Reader } from "./readers.ts";
 import { measureSpeed } from "./speed.ts";
@@ -17,6 +18,14 @@ const beside = (peers: Record<string, Reader>): Record<string, Reader> => ({
 const PARTS: Record<string, () => Promise<void>> = {
   pdf: () =>
     scorePages(beside(PDF_PEERS), { overall: 0.88, order: 0.91, tables: 0.8, headings: 0.79, falseTables: 0.05 }),
+  "pdf-hard": () =>
+    scoreHardPages({
+      "tables lookup": 0.87,
+      "formulas inline structure": 0.65,
+      "formulas display structure": 0.5,
+      "icdar adjacency": 0.927,
+      "bad and doubted": 0.8,
+    }),
   "pdf-long": () => scoreFacts("pdf-long", beside(PDF_PEERS), { overall: 0.92, code: 1 }),
   office: () => scoreFacts("office", beside(OFFICE_PEERS), { overall: 0.95 }),
   speed: measureSpeed,

@@ -8,3 +8,6 @@ export function pageMarker(page: number): string {
 export function pageStarts(markdown: string): number[] {
   return Array.from(markdown.matchAll(new RegExp(PAGE_MARKER, "gm")), ({ index }) => index);
 }
+
+/** Code in which no line can pass for a page's marker. */
+export const withMarkersEscaped = (code: string): string => code.replace(/^(?= *<!-- page)/gm, "\\");

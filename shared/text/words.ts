@@ -1,3 +1,4 @@
+import { withScriptsSpelt } from "../markdown/formulas.ts";
 import { scriptOf } from "./language.ts";
 
 /** How a run of letters divides into words: at spaces, about every second character, or at places we cannot see. */
@@ -91,7 +92,8 @@ function isDotNet(text: string, start: number, previous: string): boolean {
 const NEEDS_FOLDING = /[^\t-~\u4e00-\u9fff\u00a0\u2010-\u2022\u3001\u3002\u3008-\u3011…，：；？！（）·]/;
 
 /** Calls `visit` with each folded word in order. Where a script has no spaces, a whole run of it is one word. */
-export function forEachWord(original: string, visit: (word: string, spacing: Spacing) => void): void {
+export function forEachWord(written: string, visit: (word: string, spacing: Spacing) => void): void {
+  const original = withScriptsSpelt(written);
   const text = NEEDS_FOLDING.test(original) ? fold(original) : original.toLowerCase();
   let word = "";
   let start = 0;

@@ -71,6 +71,11 @@ export async function readBytes(ctx: Context, input: DocumentInput, options: Cha
   const converted = await within(ctx, options.timeoutMs ?? CONVERSION_MS, ({ signal }) =>
     convertAnywhere(input, options, signal),
   );
+  const { content, pagePictures: pictures } = converted;
+  if (pictures?.length && options.ocr !== "off") {
+    const { withPagePictures } = await import("./ocr/page-pictures.ts");
+    converted.content = await withPagePictures(ctx, { bytes: input.bytes, content, pictures }, options);
+  }
   return { ...converted, content: await ocrIfNeeded(ctx, input.bytes, converted, options) };
 }
 

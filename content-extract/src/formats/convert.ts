@@ -54,7 +54,7 @@ export async function convert(source: Source, options: ConvertOptions, depth = 0
     const { content, unreadable, pictures } = await convert(await openSource(part), options, depth + 1);
     return { ...content, unreadable, pictures };
   };
-  const { unreadable, pictures, ...content } = await format.convert(source, { ...options, convertPart });
+  const { unreadable, pictures, pagePictures, ...content } = await format.convert(source, { ...options, convertPart });
   if (content.markdown.length > MOST_TEXT_CHARS) {
     throw new Failure("too_large", `The document has over ${MOST_TEXT_CHARS / 1e6} million characters of text`, {
       hint: "Split it, then pass the parts.",
@@ -80,7 +80,7 @@ export async function convert(source: Source, options: ConvertOptions, depth = 0
     }),
   };
   const html = format.name === "html" ? source.text : undefined;
-  return { content: cleaned, carriesWalls: format.carriesWalls, html, unreadable, pictures };
+  return { content: cleaned, carriesWalls: format.carriesWalls, html, unreadable, pictures, pagePictures };
 }
 
 export async function convertHere(input: DocumentInput, options: ConvertOptions): Promise<Converted> {

@@ -1,6 +1,7 @@
 import type { Decoded } from "../../../shared/text/decode.ts";
 import type { Content, ConvertOptions } from "./content.ts";
 import type { EmbeddedPicture } from "./embedded-pictures.ts";
+import type { PagePicture } from "./pdf/page-picture.ts";
 
 /** Some bytes, and everything that hints at what they are. `text` is empty when they are not text. */
 export interface Source extends Decoded {
@@ -26,6 +27,7 @@ export interface LeftToOcr {
   /** Set for a document that OCR could read: the pages, from 1, that nothing else can. */
   unreadable?: number[];
   pictures?: EmbeddedPicture[];
+  pagePictures?: PagePicture[];
 }
 
 export type Read = Content & LeftToOcr;

@@ -8,7 +8,7 @@ export interface PdfText {
   y: number;
   size?: number;
   /** `unmapped` draws the text as a font does that has no map to Unicode. */
-  font?: "sans" | "bold" | "italic" | "mono" | "unmapped";
+  font?: "sans" | "bold" | "italic" | "mono" | "maths" | "unmapped";
   /** It reads upwards. */
   turned?: boolean;
 }
@@ -37,7 +37,7 @@ const CHINESE_FONT = `<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/
 /FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6/FontBBox[-25 -254 1000 880]/ItalicAngle 0
 /Ascent 880/Descent -120/CapHeight 880/StemV 93>>>>]>>`;
 const LATIN_FONTS = `/sans ${latinFont("Helvetica")}/bold ${latinFont("Helvetica-Bold")}/mono ${latinFont("Courier")}
-/italic ${latinFont("Helvetica-Oblique")}/unmapped<</Type/Font/Subtype/Type0/BaseFont/Plain/Encoding/Identity-H/DescendantFonts[
+/maths ${latinFont("CMMI10")}/italic ${latinFont("Helvetica-Oblique")}/unmapped<</Type/Font/Subtype/Type0/BaseFont/Plain/Encoding/Identity-H/DescendantFonts[
 <</Type/Font/Subtype/CIDFontType2/BaseFont/Plain/DW 500/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>`;
 /** A TrueType font's glyphs are usually numbered this far below ASCII. */
 const GLYPH_SHIFT = 29;

@@ -20,7 +20,7 @@ function quotedIn({ passages = [], matches = [], quotes = [] }: Extraction): Pic
 
 /** Gives a result the doubts of the pages that it shows or quotes from. */
 export function doubtAdder(snapshot: Snapshot, scope?: Scope): (result: Extraction) => Extraction {
-  if (!snapshot.page_count) return (result) => result;
+  if (!snapshot.doubts) return (result) => result;
   const doubtsIn = doubtFinder(snapshot);
   return (result) => {
     const [from, to] = [result.offset ?? 0, result.next_offset ?? snapshot.markdown.length];

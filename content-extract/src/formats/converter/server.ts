@@ -8,6 +8,7 @@ const TASKS: Tasks = {
   showPages: async (input, ranges) => (await import("../pictures.ts")).showPages(input, ranges),
   askTables: async (...asked) => (await import("../tables/sql.ts")).askTables(...asked),
   listTables: async (...asked) => (await import("../tables/data-tables.ts")).summariesOf(...asked),
+  drawPictures: async (...args) => (await import("../pdf/picture.ts")).drawPictures(...args),
   drawPage: async (pdf, page) => (await import("../pdf/picture.ts")).pagePicture(pdf, page),
 };
 

@@ -2,6 +2,7 @@ import type { FailureInfo } from "../../../../shared/failure.ts";
 import type { Span } from "../../../../shared/markdown/blocks.ts";
 import type { ConvertOptions } from "../content.ts";
 import type { Converted, DocumentInput } from "../convert.ts";
+import type { drawPictures } from "../pdf/picture.ts";
 import type { showPages } from "../pictures.ts";
 import type { TableSummary } from "../tables/data-tables.ts";
 import type { askTables } from "../tables/sql.ts";
@@ -14,6 +15,7 @@ export interface Tasks {
   showPages: typeof showPages;
   askTables: typeof askTables;
   listTables(markdown: string, spans: readonly Span[]): Promise<TableSummary[]>;
+  drawPictures: typeof drawPictures;
   drawPage(pdf: Uint8Array, page: number): Promise<Buffer>;
 }
 

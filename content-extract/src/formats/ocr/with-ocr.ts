@@ -1,5 +1,6 @@
 import type { Context } from "../../../../shared/context.ts";
 import { Failure } from "../../../../shared/failure.ts";
+import { blocksOf } from "../../../../shared/markdown/blocks.ts";
 import { pageMarker, pageStarts } from "../../../../shared/markdown/pages.ts";
 import { inline, paragraphs, printable } from "../../../../shared/output/markdown.ts";
 import type { Content, OcrOptions } from "../content.ts";
@@ -12,7 +13,8 @@ import { languagesFor, type Tesseract } from "./tesseract.ts";
 /** Of --pages. */
 const LONGEST_LIST = 400;
 /** Of pipes, or of aligned text where its cells are unsure. */
-const TABLE = /^(?:\| --- |```text$)/m;
+const hasTable = (markdown: string): boolean =>
+  blocksOf(markdown).some((block) => block.kind === "table" || (block.kind === "code" && block.language === "text"));
 
 const listed = (pages: readonly number[]): string => inline(formatPages(pages), 100);
 
@@ -33,7 +35,7 @@ function withPages(content: Content, texts: ReadonlyMap<number, Recognised>): Co
     return { ...place, offset: (moved[index] ?? 0) + within };
   };
   const tables = [...texts].flatMap(([page, read]) =>
-    TABLE.test(read.markdown) ? { page, kind: "table" as const, from: 0, to: pages[page - 1]?.length ?? 0 } : [],
+    hasTable(read.markdown) ? { page, kind: "table" as const, from: 0, to: pages[page - 1]?.length ?? 0 } : [],
   );
   const doubts = [...(content.doubts ?? []).filter(({ page }) => !texts.has(page)), ...tables];
   return {
@@ -84,7 +86,7 @@ export async function withOcr(
   const noise = pagesWhere(({ markdown, confidence }) => markdown !== "" && confidence < LEAST_CONFIDENCE);
   const wordless = pagesWhere(({ markdown }) => markdown === "");
   const doubtful = pagesWhere(({ confidence }) => confidence >= LEAST_CONFIDENCE && confidence < FAIR_CONFIDENCE);
-  const tabled = pagesWhere(({ markdown, confidence }) => confidence >= LEAST_CONFIDENCE && TABLE.test(markdown));
+  const tabled = pagesWhere(({ markdown, confidence }) => confidence >= LEAST_CONFIDENCE && hasTable(markdown));
   const unread = all.filter((page) => !texts.has(page));
   const pending = wanted.filter((page) => !texts.has(page));
   const ranOut = failure?.kind === "timeout" || failure?.kind === "cancelled";
@@ -109,7 +111,7 @@ export async function withOcr(
   ].filter((note) => note !== false);
   return {
     ...withPages(content, good),
-    ocr: good.size > 0 || undefined,
+    ocr: good.size > 0 || content.ocr,
     partial: content.partial || unread.length + noise.length > 0,
     notes: [...notes, ...(content.notes ?? [])],
     // A limit under which no page was read would make `next` go round for ever.

@@ -36,6 +36,8 @@ export interface Drawing {
 export interface PdfPage extends Drawing {
   width: number;
   height: number;
+  /** How many quarter turns clockwise make its text read across, from the way that it is shown. */
+  turns?: number;
   fragments: Fragment[];
   /** Stamps, watermarks and turned labels, which belong to no line. */
   turned: Fragment[];

@@ -1,4 +1,4 @@
-import { pageMarker } from "../../../../shared/markdown/pages.ts";
+import { pageMarker, withMarkersEscaped } from "../../../../shared/markdown/pages.ts";
 import { asProse, fenced, heading } from "../../../../shared/markdown/write.ts";
 import type { DoubtedPlace, Heading } from "../content.ts";
 import { writeGrid } from "../grid.ts";
@@ -7,23 +7,16 @@ import type { Bookmark } from "./bookmarks.ts";
 import { figureFinder } from "./figures.ts";
 import { emptyPage, type PdfPage } from "./fragments.ts";
 import { type Stripped, withoutFurniture } from "./furniture.ts";
-import { type Box, boxAround, most, overlap, share } from "./geometry.ts";
+import { boxAround, most, overlap, share } from "./geometry.ts";
 import { levelCounter } from "./headings.ts";
 import { type BodyStyle, bodyStyleOf } from "./lines.ts";
 import { withLinks, withoutLinks } from "./links.ts";
 import { hasDoubtedFormula, withDollars } from "./maths/marks.ts";
+import type { PagePicture } from "./page-picture.ts";
 import { gridOfCells } from "./tables/spans.ts";
 import { alignedText, hasHeader, type Table, textOfCell } from "./tables/table.ts";
 import { isGarbled, isScan } from "./unreadable.ts";
 import { SENTENCE_END, startsSmall } from "./wording.ts";
-
-/** A large picture on a page that has text too. */
-export interface PagePicture {
-  page: number;
-  box: Box;
-  /** Where its mark ends, counted from the page's marker. */
-  after: number;
-}
 
 export interface Layout {
   markdown: string;
@@ -35,7 +28,7 @@ export interface Layout {
   pictures: PagePicture[];
 }
 
-export const FIGURE_MARK = "[Figure]";
+const FIGURE_MARK = "[Figure]";
 
 /** A bookmark often lacks its heading's number, and spaces it otherwise. */
 function titleKey(title: string): string {
@@ -105,10 +98,9 @@ function bridge(before: readonly PdfBlock[], after: readonly PdfBlock[], body: B
 function markdownOf(block: Exclude<PdfBlock, { kind: "heading" }>, { join }: BodyStyle): string {
   if (block.kind === "figure") return FIGURE_MARK;
   if (block.kind === "prose") return asProse(block.text);
-  const escaped = (code: string): string => code.replace(/^(?= *<!-- page)/gm, "\\");
-  if (block.kind === "code") return escaped(block.text);
+  if (block.kind === "code") return withMarkersEscaped(block.text);
   const { rows, unsure } = block.table;
-  if (unsure) return escaped(fenced(alignedText(unsure), "text"));
+  if (unsure) return withMarkersEscaped(fenced(alignedText(unsure), "text"));
   return writeGrid(gridOfCells(rows, (cell) => textOfCell(cell, join)));
 }
 
@@ -154,7 +146,8 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
         if (block.doubt) addDoubt({ ...place, kind: block.doubt });
         if (hasDoubtedFormula(marked)) addDoubt({ ...place, kind: "formula" });
         if (block.kind === "figure")
-          for (const box of block.pictures) pictures.push({ page: index + 1, box, after: place.to });
+          for (const box of block.pictures)
+            pictures.push({ page: index + 1, box, turns: rawPages[index]?.turns ?? 0, after: place.to });
         markdown += `${text}\n\n`;
         continue;
       }

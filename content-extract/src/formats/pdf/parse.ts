@@ -36,10 +36,17 @@ function readPage(pdf: Pdfium, page: number, fonts: Map<string, Font>): PdfPage 
   const [across, down] = [float(2) - float(0), float(1) - float(3)];
   const size = toPage[0] === 0 ? { width: down, height: across } : { width: across, height: down };
   const { bars, ...drawing } = readDrawing(pdf, page, toPage);
+  const turns = (Math.round(Math.atan2(toPage[1], toPage[0]) / (Math.PI / 2)) - api.FPDFPage_GetRotation(page)) & 3;
   const signed = withSignsRead(glyphs);
   const maths = hasMaths ? withFormulas(signed, bars) : undefined;
   const drawn = { ...size, ...drawing, ...(maths && { across: joinRules(maths.lines) }) };
-  return { ...drawn, ...readText(maths?.glyphs ?? signed, drawn, annotations), links: annotations.links, unmapped };
+  return {
+    ...drawn,
+    ...readText(maths?.glyphs ?? signed, drawn, annotations),
+    links: annotations.links,
+    unmapped,
+    turns,
+  };
 }
 
 function pageIndexes(count: number): number[] {

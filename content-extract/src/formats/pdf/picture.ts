@@ -1,4 +1,5 @@
 import { Failure } from "../../../../shared/failure.ts";
+import type { PagePicture } from "./page-picture.ts";
 import { type Pdfium, withPdfium } from "./pdfium.ts";
 
 /** A poster at 300 dpi would take gigabytes. This is an A2 sheet. */
@@ -7,6 +8,9 @@ const POINTS_AN_INCH = 72;
 const [GREY_BITMAP, COLOUR_BITMAP] = [1, 4];
 const WHITE = 0xffffffff;
 const [WITH_ANNOTATIONS, RED_FIRST] = [1, 0x10];
+/** A page's longer side, in pixels. */
+const [GLANCE, FOR_OCR] = [800, 3000];
+const PLAIN_SHARE = 0.5;
 const PNG_COMPRESSION = 6;
 const ONE_EMPTY_PAGE = `%PDF-1.4
 1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj
@@ -76,6 +80,46 @@ export function greyOfImage(image: Uint8Array, type: "png" | "jpg", sheet: Sheet
       Buffer.from(pdf.bytes(pixels, width * height)),
     ),
   );
+}
+
+/** Words stand on a plain ground, which a photograph has not. */
+function hasPlainGround(greys: Uint8Array): boolean {
+  const counts = new Uint32Array(32);
+  for (const grey of greys) counts[grey >> 3] = (counts[grey >> 3] ?? 0) + 1;
+  const [commonest = 0, second = 0] = counts.sort().reverse();
+  return commonest + second > greys.length * PLAIN_SHARE;
+}
+
+function drawPicture(pdf: Pdfium, page: number, { box, turns }: PagePicture): Buffer | undefined {
+  const sides = [pdf.api.FPDF_GetPageWidthF(page), pdf.api.FPDF_GetPageHeightF(page)];
+  const [across = 1, down = 1] = turns % 2 ? sides.reverse() : sides;
+  const seenAt = (longest: number): { sheet: Sheet; window: Window } => {
+    const zoom = longest / Math.max(across, down);
+    const [left, top] = [Math.max(0, box.left) * zoom, Math.max(0, box.top) * zoom];
+    const [width, height] = [Math.min(across, box.right) * zoom - left, Math.min(down, box.bottom) * zoom - top];
+    return { sheet: { width: across * zoom, height: down * zoom, turns }, window: { left, top, width, height } };
+  };
+  const isPlain = drawn(pdf, page, { ...seenAt(GLANCE), format: GREY_BITMAP }, (pixels, width, height) =>
+    hasPlainGround(pdf.bytes(pixels, width * height)),
+  );
+  const { sheet, window } = seenAt(FOR_OCR);
+  return isPlain ? pngOfPage(pdf, page, sheet, window) : undefined;
+}
+
+/** The pictures as PNGs for OCR, in order, until `most` are drawn. A photograph gives none. */
+export function drawPictures(
+  file: Uint8Array,
+  pictures: readonly PagePicture[],
+  most: number,
+): Promise<(Buffer | undefined)[]> {
+  return withPdfium(file, (pdf) => {
+    const pngs: (Buffer | undefined)[] = [];
+    for (const picture of pictures) {
+      if (pngs.filter(Boolean).length === most) break;
+      pngs.push(pdf.withPage(picture.page - 1, (page) => drawPicture(pdf, page, picture)));
+    }
+    return pngs;
+  });
 }
 
 /** PDFium can scale a PNG or JPEG that fills a page, which spares us a library for images. */

@@ -1,9 +1,11 @@
 import { Failure } from "../../../../shared/failure.ts";
+import { PAGE_MARKER } from "../../../../shared/markdown/pages.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import type { Content, ConvertOptions } from "../content.ts";
 import { formatPages } from "../page-markers.ts";
 import { emptyPage } from "./fragments.ts";
 import { layOut } from "./layout.ts";
+import { type PagePicture, unreadPicturesNote } from "./page-picture.ts";
 import { type ParsedPdf, parsePdf } from "./parse.ts";
 import { isXfaNotice } from "./unreadable.ts";
 
@@ -12,6 +14,7 @@ export interface PdfReading {
   content: Content;
   /** The pages, from 1, that only OCR can read. Blank pages are not among them. */
   unreadable: number[];
+  pagePictures?: PagePicture[];
 }
 
 /** A scan may have a typed cover. Past this share of unreadable pages, the rest is not the document. */
@@ -36,9 +39,12 @@ export function readingOf(
     });
   }
   const whole = pages.map((page) => ({ ...(page ?? emptyPage()), ...(options.links === "none" && { links: [] }) }));
-  const { markdown, outline, firstHeading, unreadable, doubts } = layOut(whole, bookmarks);
+  const { markdown, outline, firstHeading, unreadable, doubts, pictures } = layOut(whole, bookmarks);
   const broken = pages.flatMap((page, index) => (page ? [] : index + 1));
-  const notes = [broken.length > 0 && `Damaged pages that could not be read: ${listed(broken)}.`];
+  const notes = [
+    broken.length > 0 && `Damaged pages that could not be read: ${listed(broken)}.`,
+    pictures.length > 0 && unreadPicturesNote(pictures),
+  ];
   const content = {
     markdown,
     title: isRealTitle(title) ? title : firstHeading,
@@ -50,7 +56,7 @@ export function readingOf(
     partial: broken.length > 0,
     notes: notes.filter((note) => note !== false),
   };
-  return { content, unreadable };
+  return { content, unreadable, pagePictures: pictures };
 }
 
 /** Holds the thread while it works: call it where a deadline can end the process. */
@@ -61,7 +67,7 @@ export async function readPdf(bytes: Uint8Array, options: ConvertOptions = {}): 
 /** What a reading is worth with no OCR: partial if some pages are unreadable, and a failure if nearly all are. */
 export function withoutOcr({ content, unreadable }: PdfReading): Content {
   const count = content.page_count ?? 0;
-  const hasText = /^(?!<!-- page \d+ -->$)./m.test(content.markdown);
+  const hasText = content.markdown.split("\n", count * 2 + 1).some((line) => line !== "" && !PAGE_MARKER.test(line));
   if (unreadable.length >= count * SCAN_SHARE || !hasText) {
     const pages = `${hasText ? unreadable.length : count} of ${count} pages`;
     throw new Failure("needs_ocr", `The PDF needs OCR: ${pages} are scans, or have no text that can be read`);

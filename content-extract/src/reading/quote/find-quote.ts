@@ -1,4 +1,5 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
+import { plainReadings } from "../../../../shared/markdown/formulas.ts";
 import { IMAGE_START, ITEM_NUMBER, UNSEEN } from "../../../../shared/markdown/unseen.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 
@@ -113,5 +114,10 @@ export function findQuote(text: string, quote: string): Span[] {
   const spans = findParts(text, quote);
   if (spans.length > 0) return spans;
   const read = text.replace(SKIPPED, (mark) => " ".repeat(mark.length));
-  return read === text ? spans : findParts(read, quote);
+  const [plainQuote = quote] = plainReadings(quote);
+  for (const reading of [...(read === text ? [] : [read]), ...plainReadings(read)]) {
+    const found = findParts(reading, reading === read ? quote : plainQuote);
+    if (found.length > 0) return found;
+  }
+  return [];
 }

@@ -16,7 +16,7 @@ export const hasDoubtedFormula = (text: string): boolean => text.includes(DOUBTE
 export const isDisplayed = (line: string): boolean => line.startsWith(START) && DISPLAYED.test(line);
 
 /** The text with its formulas between dollar signs. */
-export const withDollars = (text: string): string => text.replace(FORMULA, "$$$1$$");
+export const withDollars = (text: string): string => text.replace(/[\ufdd1-\ufdd3]/g, "$");
 
 /** A line that `isDisplayed`, as one formula between double dollar signs. */
 export function asDisplay(line: string): string {
