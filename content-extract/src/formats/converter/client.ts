@@ -1,6 +1,5 @@
 // A thread would not do: its limit leaves out buffers, and native code on it cannot be stopped.
 import { type ChildProcess, fork } from "node:child_process";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { untilAborted } from "../../../../shared/deadline.ts";
@@ -13,26 +12,8 @@ export const CONVERTER_IDLE_MS = 60_000;
 /** A process gives little memory back, so one that has grown past this is not kept. */
 const MOST_IDLE_MB = 300;
 
-/** A conversion lasts about a second, so optimising pays only in part. PDFium's many small functions gain from inlining. */
-const NODE_20_TUNING = [
-  "--experimental-wasm-inlining",
-  "--wasm-inlining-budget=15000",
-  "--wasm-inlining-max-size=1000",
-  "--wasm-lazy-validation",
-  "--no-wasm-loop-unrolling",
-  "--no-wasm-loop-peeling",
-  "--max-inlined-bytecode-size=60",
-  "--max-inlined-bytecode-size-cumulative=200",
-  "--min-semi-space-size=16",
-];
-const NODE_FLAGS = [
-  // Above the watchdog's cap, which is the quicker end. It makes V8 collect before that is reached.
-  "--max-old-space-size=1000",
-  // V8's four compiling threads would take the core from the one that converts.
-  `--v8-pool-size=${Math.max(1, Math.min(4, availableParallelism() - 1))}`,
-  // Later versions have other defaults, and refuse a flag that they do not know.
-  ...(process.versions.node.startsWith("20.") ? NODE_20_TUNING : []),
-];
+/** Above the watchdog's cap, which is the quicker end. It makes V8 collect sooner: a 9 MB table peaks 45 MB lower. */
+const HEAP_LIMIT = "--max-old-space-size=1000";
 
 const inTurn = pLimit(CONVERSIONS_AT_ONCE);
 /** Processes that have their parsers loaded, each with the timer that dismisses it. */
@@ -45,7 +26,7 @@ function takeProcess(): ChildProcess {
     if (child.connected) return child;
   }
   return fork(join(INSTALL_ROOT, "run.mjs"), ["converter"], {
-    execArgv: NODE_FLAGS,
+    execArgv: [HEAP_LIMIT],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   }).on("error", () => {});
