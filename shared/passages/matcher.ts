@@ -81,6 +81,15 @@ export function holds({ whole, fragments, spacing }: Sought, found: { has(featur
   return fragments.filter((number) => found.has(number)).length >= Math.max(2, fragments.length * LEAST_FRAGMENTS);
 }
 
+/** A name in camel case also holds the words that it is joined from, as one in snake case does. */
+const withHumps = (text: string): string =>
+  /[a-z][A-Z]/.test(text)
+    ? text.replace(
+        /\b[A-Za-z]{1,40}[a-z][A-Z][A-Za-z]{1,40}\b/g,
+        (name) => `${name} ${name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, " ")}`,
+      )
+    : text;
+
 /** Most sentences hold nothing of a query, and share this. */
 const NOTHING: Tally["counts"] = new Map();
 
@@ -168,7 +177,7 @@ export function createMatcher(given: readonly Wording[]): Matcher {
         counts.set(number, (counts.get(number) ?? 0) + 1);
       };
       let [previous, previousAt] = [0, -PAIR_REACH];
-      forEachWord(text, (word, spacing) => {
+      forEachWord(withHumps(text), (word, spacing) => {
         if (spacing !== "spaced") {
           length += word.length / RUNS[spacing].long;
           for (let start = 0; start < word.length; start++) {
