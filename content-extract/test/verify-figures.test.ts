@@ -110,6 +110,19 @@ The council voted on Thursday to approve the plant. It will open in the 2033-203
       "There are three risks to the plant",
     ],
   },
+  "a figure that only another passage has": {
+    source: `The lease runs for 30 years, and its rent is not fixed for the first 10 years.
+
+${"The weather was mild. ".repeat(8)}
+
+See Note 18 for taxes.`,
+    found: ["The lease runs for 30 years, and its rent is not fixed for the first 10 years"],
+    not_found: [],
+    to_judge: [
+      "The lease runs for 30 years, and its rent is not fixed for the first 18 weeks",
+      "The lease never runs for 30 years, and its rent is not fixed for the first 10 years",
+    ],
+  },
   "Chinese counters against English": {
     source: `As of May 31, 2031, we had approximately 7,330 employees worldwide.
 

@@ -23,15 +23,19 @@ type Seen = Sighting & { subject: Subject; name: string; figure?: Figure };
 
 const rankOf = ({ outcome }: Sighting): number => OUTCOMES.indexOf(outcome);
 
+/** The first words after each denial. */
+const deniedIn = (text: string): string[][] =>
+  text
+    .split(DENIAL)
+    .slice(1)
+    .map((rest) => queryTerms(rest.slice(0, 60)).slice(0, 2));
+
 /** Whether one text denies words that the other says with no denial. */
 function denies(text: string, other: string): boolean {
-  const denial = DENIAL.exec(text);
-  if (!denial || DENIAL.test(other)) return false;
-  const said = termSet(other);
-  const from = denial.index + denial[0].length;
-  return queryTerms(text.slice(from, from + 60))
-    .slice(0, 2)
-    .some((term) => said.has(term));
+  const [said, denied] = [termSet(other), deniedIn(other).flat()];
+  return deniedIn(text).some(
+    (terms) => terms.some((term) => said.has(term)) && !terms.some((term) => denied.includes(term)),
+  );
 }
 
 /** How the passage that has all of a claim's quotations and figures falls short of being plainly about the same thing. */

@@ -33,7 +33,7 @@ export interface Stated extends Mention {
 /** What a word of the claim counts outside the figure's own clause: in the claim, and in the source. */
 const CREDIT = { aside: 0.35, statement: 0.6, setting: 0.5, neighbour: 0.08 };
 /** The fit from which a place plainly speaks of a figure, and by how much it must beat a place that has the figure. */
-const PLAIN = { fit: 0.65, fitBeside: 0.5, lead: 0.15, leadInTable: 0.05 };
+const PLAIN = { fit: 0.65, fitBeside: 0.5, lead: 0.15, leadInTable: 0.05, leadElsewhere: 0.25 };
 const RISE =
   /\b(?:increas|ris(?:e|en|es|ing)\b|rose\b|gr[eo]w|up\b(?! to)|climb|jump|profit)|增长|增加|上升|上涨|提高|盈利/i;
 const FALL = /\b(?:decreas|declin|f[ae]ll|drop|down\b|shr[aiu]nk|loss)|下降|减少|下跌|下滑|降低|亏损/i;
@@ -160,6 +160,16 @@ export async function sightFigure(
   const others = stated.filter((one) => isRival(one) && !isSame(claimed, one.statement, one));
   const instead = others.find((one) => !isGiven(one) && (own ? displaces(one, own) : one.fit >= PLAIN.fit));
   if (own && !instead) {
+    const [best = own] = stated;
+    if (
+      (figure.kind === "measure" || figure.kind === "name") &&
+      !figure.isIncidental &&
+      best.statement !== own.statement &&
+      best.fit - own.fit > PLAIN.leadElsewhere
+    ) {
+      const note = `The source has ${written}, but not where it has the words around it.`;
+      return { outcome: "open", statements: [best.statement, own.statement], note };
+    }
     // A figure that the claim gives too is accounted for, unless the two may have changed places.
     const tied = others.find((one) =>
       isGiven(one)
