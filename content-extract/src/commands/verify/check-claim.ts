@@ -1,5 +1,6 @@
 import type { Context } from "../../../../shared/context.ts";
 import { breathe } from "../../../../shared/deadline.ts";
+import { tableRow } from "../../../../shared/markdown/write.ts";
 import { queryTerms, termSet } from "../../../../shared/text/terms.ts";
 import { agrees, isLike } from "./agreement.ts";
 import { citedPlace } from "./cited-place.ts";
@@ -9,7 +10,7 @@ import { type Figure, figuresIn } from "./figures.ts";
 import { isCheckable, type Literals, literalsOf, MOST_FIGURES } from "./literals.ts";
 import type { CheckedClaim } from "./output.ts";
 import { OUTCOMES, type Sighting, sightFigure, sightQuotation } from "./sightings.ts";
-import { type IndexedSource, rowText } from "./statements.ts";
+import type { IndexedSource } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
 
 /** The share of a claim's words that a passage has when it is plainly about the same thing. Glosses reach less. */
@@ -89,7 +90,7 @@ function textOf({ subject, statement }: Exhibit, { figures }: Literals): string 
       at === 0 || stated.some(({ column }) => column === at) || subject.surenessIn(`${names[at]} ${cell}`).includes(1),
   );
   const narrowed = (row: readonly string[]): string =>
-    rowText(row.flatMap((cell, at) => (kept[at] ? cell : kept[at - 1] ? "…" : [])));
+    tableRow(row.flatMap((cell, at) => (kept[at] ? cell : kept[at - 1] ? "…" : [])));
   return `${narrowed(names)}\n${narrowed(cells)}`;
 }
 

@@ -13,6 +13,7 @@ const EVIDENCE = { characters: 720, statements: 4 };
 /** What a word counts once it has been shown, and what a statement gains beside one that is shown. */
 const REPEAT = 0.25;
 const BESIDE = 0.07;
+const AT_CITED_PLACE = 2;
 const LEAST_GAIN = 0.03;
 const FRAGMENT_WEIGHT = 70;
 
@@ -50,7 +51,11 @@ export function evidenceFor(
     );
     // The neighbour of the best statement may go on about it in other words.
     const isWanted = sum(own) > 0 || chosen.length < 2;
-    return sum(own) + (isBeside && isWanted && statement.kind !== "table" ? BESIDE : 0);
+    const { start = 0, end = 0 } = cited.get(subject) ?? {};
+    return (
+      sum(own) * (statement.start >= start && statement.start < end ? AT_CITED_PLACE : 1) +
+      (isBeside && isWanted && statement.kind !== "table" ? BESIDE : 0)
+    );
   };
   const bestOf = (exhibits: readonly Exhibit[]): Exhibit | undefined => {
     const gains = exhibits.map(gainOf);
@@ -60,9 +65,9 @@ export function evidenceFor(
   const exhibitsOf = (subject: Subject, statements: readonly Statement[]): Exhibit[] =>
     statements.map((statement) => ({ subject, statement }));
 
-  for (const [subject, place] of cited) take(bestOf(exhibitsOf(subject, subject.source.within(place))));
-  for (const exhibit of first) take(exhibit);
-  const nearest = subjects.flatMap((subject) => exhibitsOf(subject, subject.nearest));
+  const places = [...cited].map(([subject, place]) => exhibitsOf(subject, subject.source.within(place)));
+  for (const exhibit of [...places.map(bestOf), ...first]) take(exhibit);
+  const nearest = [...places.flat(), ...subjects.flatMap((subject) => exhibitsOf(subject, subject.nearest))];
   while (
     chosen.filter(({ statement }) => isWhole(statement)).length < EVIDENCE.statements &&
     chosen.length < 2 * EVIDENCE.statements

@@ -31,7 +31,7 @@ function evidencePrinter(): (passages: readonly Evidence[]) => string {
       return own.flatMap((passage, at) => {
         const { url = "", link, title = "", published, text, warning } = passage;
         const about = introduced.has(url) ? [] : [title && `"${inline(title, CLAIM_WEIGHT)}"`, published?.slice(0, 10)];
-        const address = link?.startsWith("http") ? link : url;
+        const address = link?.startsWith("http") ? link : url.replace(/#.*/, "");
         const source = [address, ...about, placeOf({ ...passage, link: undefined }, { title })]
           .filter(Boolean)
           .join(" · ");

@@ -161,8 +161,11 @@ export async function sightFigure(
   const instead = others.find((one) => !isGiven(one) && (own ? displaces(one, own) : one.fit >= PLAIN.fit));
   if (own && !instead) {
     const [best = own] = stated;
+    // A date or version is often said once, above all that it holds for.
+    const isAbove =
+      figure.kind !== "measure" && (figure.kind !== "name" || source.settingOf(best.statement).includes(own.written));
     if (
-      (figure.kind === "measure" || figure.kind === "name") &&
+      !isAbove &&
       !figure.isIncidental &&
       best.statement !== own.statement &&
       best.fit - own.fit > PLAIN.leadElsewhere

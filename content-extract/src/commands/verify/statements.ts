@@ -5,6 +5,7 @@ import { cellsOf, cellText, isDelimiterRow } from "../../../../shared/markdown/c
 import { plainText } from "../../../../shared/markdown/inline.ts";
 import { maskLinks } from "../../../../shared/markdown/mask.ts";
 import { splitPieces } from "../../../../shared/markdown/pieces.ts";
+import { tableRow } from "../../../../shared/markdown/write.ts";
 import type { Place } from "../../../../shared/passages/passage.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 import { type Language, languageOf } from "../../../../shared/text/language.ts";
@@ -65,9 +66,6 @@ const tidy = (plain: string): string =>
     .replace(/\s+/g, " ")
     .trim();
 
-export const rowText = (cells: readonly string[]): string =>
-  `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-
 export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<IndexedSource> {
   const { markdown, title = "" } = snapshot;
   const inEnglishWay = englishSeparatorsFor(markdown);
@@ -91,7 +89,7 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Ind
       if (kind === "table" && isDelimiterRow(written)) continue;
       const cells = kind === "table" ? cellsOf(written).map((cell) => tidy(cellText(written, cell))) : undefined;
       const text = cells
-        ? rowText(cells)
+        ? tableRow(cells)
         : tidy(block.kind === "heading" ? block.title : kind === "code" ? written : plainText(written));
       const mantissas = inEnglishWay(text).match(NUMBER)?.map(mantissaOf) ?? [];
       const statement = { start, end, index: statements.length, kind, text, mantissas, cells, header };
