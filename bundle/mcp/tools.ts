@@ -94,7 +94,12 @@ const CORE: readonly Tool[] = [
     operation: docs,
     shown: ["package", "query", "grep"],
   },
-  { name: "map", description: "List a site's pages.", operation: map, shown: ["url", "instructions", "read", "limit"] },
+  {
+    name: "map",
+    description: "List a site's pages, or search their text.",
+    operation: map,
+    shown: ["url", "instructions", "read", "whole", "limit"],
+  },
   {
     name: "verify",
     description:

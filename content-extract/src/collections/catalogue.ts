@@ -2,7 +2,7 @@ import type { Database } from "../../../shared/sqlite.ts";
 import { type Language, languageOf } from "../../../shared/text/language.ts";
 import type { Snapshot } from "../reading/snapshots.ts";
 import type { Outcome } from "./collection.ts";
-import { indexedText, sectionsOf, wordsOf } from "./sections.ts";
+import { indexedText, sectionsOf, withoutAddresses } from "./sections.ts";
 
 /** `sections` keeps no text: a row's number says which section of which item it is. */
 export const TABLES = `
@@ -38,7 +38,7 @@ export function filingOf(card: Card, snapshot?: Snapshot): Filing {
     card: { ...card, language: languageOf(markdown.slice(0, 200) + markdown.slice(middle, middle + 400)) },
     title: indexedText(`${title} ${name}`),
     sections: sectionsOf(markdown).map(({ start, end }) => {
-      const { text, onlyLeads } = wordsOf(markdown.slice(start, end));
+      const { text, onlyLeads } = withoutAddresses(markdown.slice(start, end));
       return { terms: indexedText(text), onlyLeads };
     }),
   };

@@ -1,7 +1,8 @@
+import { tokensOf } from "../../../shared/passages/names.ts";
 import { readWording } from "../../../shared/passages/query.ts";
 import type { Database } from "../../../shared/sqlite.ts";
 import { type FiledCard, SECTIONS_AN_ITEM } from "./catalogue.ts";
-import { tokensOf } from "./sections.ts";
+import { ftsTokens } from "./sections.ts";
 
 export const MOST_SECTIONS = 200;
 const MOST_DOCUMENTS = 60;
@@ -17,12 +18,20 @@ export type Picks = Map<number, number[]>;
 
 /** Within its quotation marks, nothing of a question can be read as FTS5's syntax. */
 const phraseOf = (text: string): string =>
-  `"${tokensOf(text)
+  `"${ftsTokens(text)
     .replace(/[\0-/:-@[-`{-\x7f]+/g, " ")
     .trim()}"`;
 
 const distinct = (phrases: readonly string[]): string[] =>
   [...new Set(phrases)].filter((phrase) => phrase !== '""').slice(0, MOST_PHRASES);
+
+/** A question's codes and numbers, as typed and as a text may divide them: 4200 as 4,200, and Http3 as HTTP/3. */
+function spellingsOf(query: string): string[] {
+  return tokensOf(query).flatMap(({ text, kind }) => {
+    if (kind === "number") return [text, text.replaceAll(",", ""), text.replace(/\B(?=(?:\d{3})+\b)/g, " ")];
+    return kind === "code" ? [text, text.replace(/(?<=[a-z])(?=\d)/gi, " ")] : [];
+  });
+}
 
 function* rowsOf(db: Database, phrases: readonly string[], order = ""): Generator<[id: number, section: number]> {
   if (phrases.length === 0) return;
@@ -46,9 +55,9 @@ export function pickSections(db: Database, cards: readonly FiledCard[], queries:
   const terms = wordings.flatMap((wording) => wording.terms);
   const words = distinct(terms.map(({ word }) => phraseOf(word)));
   const pairs = wordings.flatMap(({ runs }) =>
-    runs.filter(({ spacing }) => spacing !== "spaced").flatMap(({ word }) => tokensOf(word).split(" ").map(phraseOf)),
+    runs.filter(({ spacing }) => spacing !== "spaced").flatMap(({ word }) => ftsTokens(word).split(" ").map(phraseOf)),
   );
-  const names = distinct(queries.flatMap((query) => query.match(/\w+(?:[-.:/]+\w+)+|\w+_\w+/g) ?? []).map(phraseOf));
+  const names = distinct(queries.flatMap(spellingsOf).map(phraseOf));
   const own = distinct([...names, ...pairs, ...words]);
   const standIns = terms.flatMap((term) => [...term.standIns]).sort((a, b) => b[1] - a[1]);
 
@@ -67,7 +76,7 @@ export function pickSections(db: Database, cards: readonly FiledCard[], queries:
   pickBest(own, MOST_SECTIONS - STAND_IN_SECTIONS);
   if (standIns.length > 0) pickBest(distinct([...own, ...standIns.map(([word]) => phraseOf(word))]), MOST_SECTIONS);
 
-  for (const phrase of [...names, ...words]) {
+  for (const phrase of own) {
     let first: [number, number] | undefined;
     let isHeld = false;
     for (const [id, section] of rowsOf(db, [`{body links}: ${phrase}`])) {

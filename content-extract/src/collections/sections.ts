@@ -33,17 +33,18 @@ function letters(text: string): number {
 }
 
 /** A text without its links' addresses, and whether most of its words are theirs, as in a table of contents. */
-export function wordsOf(markdown: string): { text: string; onlyLeads: boolean } {
+export function withoutAddresses(markdown: string): { text: string; onlyLeads: boolean } {
   const labels: string[] = [];
   const text = replaceLinks(markdown, ({ label, isImage }) => (isImage || !labels.push(label) ? "" : label));
   const mayLead = labels.length >= LINK_LIST.leastLinks;
   return { text, onlyLeads: mayLead && letters(labels.join("")) > LINK_LIST.share * letters(text) };
 }
 
-export const isLinkList = (markdown: string): boolean => wordsOf(markdown.slice(0, LINK_LIST.sampleChars)).onlyLeads;
+export const isContentsPage = (markdown: string): boolean =>
+  withoutAddresses(markdown.slice(0, LINK_LIST.sampleChars)).onlyLeads;
 
 /** FTS5 splits and stems ASCII itself, and faster. Any other word becomes the ranker's terms, such as pairs of characters. */
-export function tokensOf(text: string, onCharacters?: (run: string) => void): string {
+export function ftsTokens(text: string, onCharacters?: (run: string) => void): string {
   const plain = text.replace(/[\u00a0\u2010-\u2027]/g, " ");
   if (!/[^\0-\x7f]/.test(plain)) return plain;
   const tokens: string[] = [];
@@ -57,7 +58,7 @@ export function tokensOf(text: string, onCharacters?: (run: string) => void): st
 /** A text as the index holds it: its words in order, then single characters and the parts of names. */
 export function indexedText(text: string): string {
   const parts = new Set<string>();
-  const tokens = tokensOf(text, (run) => {
+  const tokens = ftsTokens(text, (run) => {
     for (const character of run) parts.add(character);
   });
   const joints = new RegExp(JOINTS);

@@ -54,6 +54,8 @@ export interface Atlas {
   nearness(page: KnownPage): number;
   /** Whether the texts searched so far hold each telling word of the instructions. */
   isMet(): boolean;
+  /** Whether the text of some page has all the parts of this word of the instructions. */
+  holds(word: string): boolean;
   coverage(): { searched: number; known: number };
   tally: { seen: number; disallowed: Set<string>; overflowed: boolean };
 }
@@ -90,6 +92,7 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
     scorer,
     candidates,
     nearness,
+    holds: (word) => question?.isHeld(word, candidates()) ?? false,
     isMet: () => question?.isMet(candidates()) ?? true,
     coverage: () => ({
       searched: candidates().filter(({ isSearched }) => isSearched).length,

@@ -98,6 +98,7 @@ export async function mapLocally(ctx: Context, request: MapRequest, visitor: Vis
     notes: notesOn(exploration, crawl, request, ranked.length),
     coverage: instructions ? atlas.coverage() : undefined,
     texts: searched?.texts,
+    match: searched?.match,
     failure: atlas.tally.seen === 0 ? failure?.toJSON() : undefined,
   };
 }

@@ -1,10 +1,11 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { findCandidates } from "../../../../shared/passages/candidates.ts";
 import type { Match } from "../../../../shared/passages/match.ts";
+import { missingNames } from "../../../../shared/passages/missing.ts";
 import { narrowed } from "../../../../shared/passages/narrow.ts";
 import { matcherFor, scoreCandidates } from "../../../../shared/passages/score.ts";
 import { judgeMatch } from "../../../../shared/passages/strength.ts";
-import { isLinkList } from "../../collections/sections.ts";
+import { isContentsPage } from "../../collections/sections.ts";
 import type { Survey } from "../../collections/survey.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 
@@ -26,10 +27,11 @@ export async function textsOf({ readings }: Survey): Promise<PageText[]> {
   return texts;
 }
 
-/** The pages by their best passages, as `extract --query` would rank them, and how well they match together. */
+/** The pages by their best passages, as `extract --query` would rank them, and how well they match together. `holds` speaks for pages that are not given. */
 export function rankTexts(
   texts: readonly PageText[],
   queries: readonly string[],
+  holds?: (word: string) => boolean,
 ): { ranked: RankedText[]; match: Match } {
   const candidates = findCandidates(
     texts.map((text) => narrowed(text, queries)),
@@ -39,10 +41,19 @@ export function rankTexts(
   const scored = scoreCandidates(candidates, matcher);
   const best = texts.map(() => 0);
   for (const { document, score } of scored) best[document] = Math.max(score, best[document] ?? 0);
-  const lists = texts.map(({ markdown }) => isLinkList(markdown));
+  const lists = texts.map(({ markdown }) => isContentsPage(markdown));
   const isAnswered = best.some((score, at) => score > 0 && !lists[at]);
   const all = texts.map((text, at) => ({ text, score: best[at] ?? 0, onlyLeads: isAnswered && lists[at] === true }));
   const top = Math.max(0, ...all.map(({ score, onlyLeads }) => (onlyLeads ? 0 : score))) || 1;
   const ranked = all.map((one) => ({ ...one, score: one.onlyLeads ? 0 : one.score / top }));
-  return { ranked: ranked.sort((a, b) => b.score - a.score), match: judgeMatch(scored, matcher) };
+  const labels = texts.flatMap(({ title = "", source_url }) => [title, source_url]);
+  const missing = missingNames(queries[0] ?? "", { texts: texts.map(({ markdown }) => markdown), labels, holds });
+  return {
+    ranked: ranked.sort((a, b) => b.score - a.score),
+    match: judgeMatch(
+      scored,
+      matcher,
+      missing.map(({ text }) => text),
+    ),
+  };
 }

@@ -9,12 +9,14 @@ export const MAX_TERMS = 30;
 const COMMAND_WORDS =
   /\b(?:only|all|find|show|list of|pages?|related|regarding)\b|只要|查找|找到|所有|关于|相关|页面/gi;
 
-// What a page is called says most, then its best heading or the best link to it, then its text.
+// A page's text says as much as its name and its best heading or link together.
 const NAME_WEIGHT = 1;
 const LABEL_WEIGHT = 1;
-const PROSE_WEIGHT = 1;
+const PROSE_WEIGHT = 2;
 /** Of two labels that hold the same terms, the one with fewer other words is more to the point. */
 const FOCUS_EXPONENT = 0.25;
+/** What a word counts for being there at all, or a long page could never win by a rare one. */
+const PRESENCE = 0.5;
 const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.75;
 
@@ -35,6 +37,7 @@ export interface Question {
   noteProse(evidence: Evidence, text: string, length?: number): void;
   /** Whether each telling word of the question is in the text of some page. */
   isMet(all: readonly Evidence[]): boolean;
+  isHeld(word: string, all: readonly Evidence[]): boolean;
   /** Scores from 0 to 1. A term counts by how rare it is among `all`, out of `total` pages seen. */
   scorer(all: readonly Evidence[], total: number): (evidence: Evidence) => number;
 }
@@ -80,6 +83,10 @@ export function questionOf(instructions: string): Question {
       const counts = terms.map((term) => words.filter((word) => term.includes(word)).length);
       evidence.prose = { counts, length: length ?? words.length };
     },
+    isHeld(word, all) {
+      const bits = queryTerms(word).map((part) => terms.findIndex(([own]) => own === part));
+      return all.some(({ prose }) => prose && bits.every((bit) => prose.counts[bit]));
+    },
     isMet(all) {
       const isHeld = (bit: number): boolean =>
         all.some(({ prose, name }) => prose && (prose.counts[bit] || name & (1 << bit)));
@@ -122,6 +129,7 @@ function bm25Among(terms: readonly string[][], all: readonly Evidence[]): (prose
   return (prose) => {
     if (!prose) return 0;
     const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * prose.length) / usualLength);
-    return sum(prose.counts.map((count, bit) => ((weights[bit] ?? 0) * count) / (count + damping))) / whole;
+    const worth = (count: number): number => (count > 0 ? PRESENCE + ((1 - PRESENCE) * count) / (count + damping) : 0);
+    return sum(prose.counts.map((count, bit) => (weights[bit] ?? 0) * worth(count))) / whole;
   };
 }

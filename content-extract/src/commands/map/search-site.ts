@@ -2,6 +2,7 @@ import pMap from "p-map";
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { remainingMs } from "../../../../shared/deadline.ts";
+import type { Match } from "../../../../shared/passages/match.ts";
 import { storedPages } from "../../collections/site.ts";
 import { survey } from "../../collections/survey.ts";
 import type { KnownPage, ScoredPage } from "./atlas.ts";
@@ -21,6 +22,7 @@ const LEAST_SCORE_SHARE = 0.15;
 
 interface Searched {
   ranked: ScoredPage[];
+  match: Match | undefined;
   /** Those that were read or confirmed by this call, by the page's address. */
   texts: Map<string, PageText>;
 }
@@ -89,7 +91,8 @@ export async function siteSearch(
       await pMap(finalists.slice(0, FINALISTS), (page) => read(page, crawl), { concurrency: REQUESTS_AT_ONCE });
     }
     const pages = new Map([...texts].filter(([page]) => page.wanted).map(([page, text]) => [text, page]));
-    const byText = new Map(rankTexts([...pages.keys()], queries).ranked.map((one) => [pages.get(one.text), one]));
+    const { ranked: read, match } = rankTexts([...pages.keys()], queries, atlas.holds);
+    const byText = new Map(read.map((one) => [pages.get(one.text), one]));
     const scoreOf = atlas.scorer();
     const scored = atlas.candidates().map((page) => ({ page, score: scoreOf(page) }));
     const top = scored.reduce((most, { score }) => Math.max(most, score), 0) || 1;
@@ -102,6 +105,10 @@ export async function siteSearch(
       }))
       .sort((a, b) => b.score - a.score);
     const least = (ranked[0]?.score ?? 0) * LEAST_SCORE_SHARE;
-    return { ranked: ranked.filter(({ score }) => score > 0 && score >= least), texts: current };
+    return {
+      ranked: ranked.filter(({ score }) => score > 0 && score >= least),
+      texts: current,
+      match: pages.size > 0 ? match : undefined,
+    };
   };
 }
