@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { body, startFake } from "../../shared/test/fakes/server.ts";
+import { GUIDES } from "../world/stories.ts";
 import { type Figure, ratio } from "./figure.ts";
 import { startServer } from "./mcp.ts";
 import { type Bench, type Command, LAUNCHER, measure, newUser } from "./measure.ts";
@@ -13,12 +14,17 @@ const TIMEOUT_MS = 1000;
 const CLAIMS = 300;
 
 const factOf = (n: number): string => `Ferry ${n} carried ${7000 + 13 * n} cars between the quays in its year`;
-const filingOf = (lines: number): string => Array.from({ length: lines }, (_, n) => `${factOf(n)}.\n\n`).join("");
+const PROSE = GUIDES.flatMap(({ paragraphs }) => paragraphs);
+/** About a megabyte of prose, with one fact for each claim. */
+const FILING = Array.from({ length: CLAIMS * 20 }, (_, n) =>
+  n % 20 ? `Note ${n}. ${PROSE[n % PROSE.length]}` : `${factOf(n / 20)}.`,
+).join("\n\n");
+const registerOf = (lines: number): string => Array.from({ length: lines }, (_, n) => `${factOf(n)}.\n\n`).join("");
 
 export async function pingFigures(bench: Bench): Promise<Figure[]> {
   const site = await startFake({
-    "GET /filing": body(filingOf(20_000), "text/plain"),
-    "GET /register": body(filingOf(140_000), "text/plain"),
+    "GET /filing": body(FILING, "text/plain"),
+    "GET /register": body(registerOf(140_000), "text/plain"),
   });
   const [filing, url] = [`${site.url}/filing`, `${site.url}/register`];
   const server = await startServer(bench, {});
@@ -41,7 +47,7 @@ export async function pingFigures(bench: Bench): Promise<Figure[]> {
   // These store the documents, and build the helper's bundle.
   for (const address of [filing, url])
     assert.equal(await server.call(["fetch", { url: address, outline: true }, ""]), undefined);
-  const text = Array.from({ length: CLAIMS }, (_, n) => `${factOf(n * 60)} (${filing}).`).join("\n\n");
+  const text = Array.from({ length: CLAIMS }, (_, n) => `${factOf(n)} (${filing}).`).join("\n\n");
   const absent = Array.from({ length: 10 }, (_, n) => `ferry ${n} … sank twice`);
   const calls: [name: string, tool: string, input: Record<string, unknown>, prints: string][] = [
     [`verify of ${CLAIMS} claims`, "verify", { text }, "found"],

@@ -2,6 +2,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { join } from "node:path";
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import pLimit from "p-limit";
 import type { Env } from "../../shared/config/config.ts";
 import type { Context } from "../../shared/context.ts";
 import { untilAborted } from "../../shared/deadline.ts";
@@ -9,6 +10,7 @@ import { Failure, messageOf } from "../../shared/failure.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
 import type { Client } from "./clients.ts";
+import { MAX_CALLS_AT_ONCE } from "./limits.ts";
 import type { Profile, Tool } from "./tools.ts";
 
 /** One call, with all that another process needs to make it. */
@@ -23,17 +25,30 @@ export interface CallOrder {
 
 export type CallNews = { progress: string } | { trace: string } | { result: CallToolResult };
 
-const MOST_IDLE = 2;
-const IDLE_MS = 300_000;
+/** This many stay for the agent's next question. Those that a burst of calls added go soon after it. */
+const LONG_IDLE = { count: 2, ms: 300_000 };
+const SHORT_IDLE_MS = 5000;
 /** For a cancelled call to close its browser and files. */
 const GRACE_MS = 2000;
 
-const SEARCHING = ["query", "find", "grep", "sql", "outline", "section", "diff", "instructions", "whole", "history"];
+const SEARCHING = [
+  "query",
+  "at",
+  "find",
+  "grep",
+  "sql",
+  "outline",
+  "section",
+  "diff",
+  "instructions",
+  "whole",
+  "history",
+];
 
 /** Whether the call works through whole documents, whose length is not known until they are read. */
 export function mayHoldTheCore({ operation: { name } }: Tool, args: unknown): boolean {
   if (name === "verify" || name === "docs") return true;
-  return (name === "extract" || name === "map") && isRecord(args) && SEARCHING.some((field) => args[field]);
+  return ["extract", "map", "thread"].includes(name) && isRecord(args) && SEARCHING.some((field) => args[field]);
 }
 
 export interface Helpers {
@@ -80,24 +95,28 @@ export function createHelpers(): Helpers {
     const stdio = ["ignore", "ignore", "inherit", "ipc"] as const;
     return fork(join(INSTALL_ROOT, "run.mjs"), ["mcp-call"], { execArgv: [], stdio: [...stdio] }).on("error", () => {});
   };
-  let room = MOST_IDLE;
+  let isClosed = false;
+  const run: Helpers["run"] = async (ctx, order) => {
+    ctx.signal.throwIfAborted();
+    const child = take();
+    const result = await untilAborted(ctx.signal, resultOf(child, ctx, order)).catch((error: unknown) => {
+      dismiss(child);
+      throw error;
+    });
+    const idleMs = idle.size < LONG_IDLE.count ? LONG_IDLE.ms : SHORT_IDLE_MS;
+    if (isClosed) dismiss(child);
+    else
+      idle.set(
+        child,
+        setTimeout(() => dismiss(wake(child)), idleMs),
+      );
+    return result;
+  };
+  const inTurn = pLimit(MAX_CALLS_AT_ONCE);
   return {
-    async run(ctx, order) {
-      const child = take();
-      const result = await untilAborted(ctx.signal, resultOf(child, ctx, order)).catch((error: unknown) => {
-        dismiss(child);
-        throw error;
-      });
-      if (idle.size >= room) dismiss(child);
-      else
-        idle.set(
-          child,
-          setTimeout(() => dismiss(wake(child)), IDLE_MS),
-        );
-      return result;
-    },
+    run: (ctx, order) => untilAborted(ctx.signal, inTurn(run, ctx, order)),
     close() {
-      room = 0;
+      isClosed = true;
       for (const child of idle.keys()) dismiss(wake(child));
     },
   };

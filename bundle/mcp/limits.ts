@@ -7,5 +7,6 @@ export const LONGEST_CALL_MS = 2 * 3_600_000;
 
 // Over HTTP.
 export const MAX_REQUEST_BYTES = 1_000_000;
+/** Also the most helper processes, on either transport. */
 export const MAX_CALLS_AT_ONCE = 16;
 export const SHORTEST_TOKEN = 16;

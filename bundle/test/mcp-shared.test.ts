@@ -108,6 +108,16 @@ test("a cancellation ends that client's calls, and not another's with the same i
   expect((await kept).status).toBe("ok");
 });
 
+test("a cancellation also ends a call that a helper process makes", async () => {
+  const dropped = vi.fn();
+  const site = await fake({ "*": (_call, response) => void response.once("close", dropped) });
+  const giveUp = new AbortController();
+  (await connect())("fetch", { url: site.url, find: "kiln" }, giveUp.signal).catch(() => {});
+  await vi.waitFor(() => expect(site.calls).toHaveLength(1), 20_000);
+  giveUp.abort();
+  await vi.waitFor(() => expect(dropped).toHaveBeenCalled(), 20_000);
+});
+
 test("an allowed page's preflight needs no token, and every reply lets it read", async () => {
   const asking = { "access-control-request-method": "POST", "access-control-request-headers": "authorization" };
   const from = async (origin, method) => {
