@@ -91,8 +91,8 @@ export async function siteSearch(
       await pMap(finalists.slice(0, FINALISTS), (page) => read(page, crawl), { concurrency: REQUESTS_AT_ONCE });
     }
     const pages = new Map([...texts].filter(([page]) => page.wanted).map(([page, text]) => [text, page]));
-    const { ranked: read, match } = rankTexts([...pages.keys()], queries, atlas.holds);
-    const byText = new Map(read.map((one) => [pages.get(one.text), one]));
+    const { ranked: rankedTexts, match } = rankTexts([...pages.keys()], queries, atlas.holds);
+    const byText = new Map(rankedTexts.map((one) => [pages.get(one.text), one]));
     const scoreOf = atlas.scorer();
     const scored = atlas.candidates().map((page) => ({ page, score: scoreOf(page) }));
     const top = scored.reduce((most, { score }) => Math.max(most, score), 0) || 1;
