@@ -46,6 +46,10 @@ export interface Collection {
   notes?: readonly string[];
   /** Its documents are copies from earlier calls, and are shown with their dates. */
   isPast?: boolean;
+  /** How much a match in a document counts, up to 1, where some are likelier to answer than others. */
+  standingOf?(source: string): number | undefined;
+  /** How many sections the index hands the ranker. Fewer are quicker, and do where each holds several answers. */
+  mostSections?: number;
   /** Which of the documents are asked, and their order. By default all, in the order of the items. */
   choose?<Held extends { document: Indexed }>(held: readonly Held[]): Held[];
 }

@@ -7,7 +7,7 @@ import { ftsTokens } from "./sections.ts";
 export const MOST_SECTIONS = 200;
 const MOST_DOCUMENTS = 60;
 /** Of the sections, those that are found by synonyms and translations too. */
-const STAND_IN_SECTIONS = 60;
+const STAND_IN_SHARE = 0.3;
 /** A list of links leads to answers, and is not one. */
 const WEIGHTS = { title: 2, body: 1, links: 0.1 };
 /** Each costs a pass over its sections. */
@@ -48,7 +48,12 @@ function* rowsOf(db: Database, phrases: readonly string[], order = ""): Generato
  * The sections of these documents that are worth ranking. Every word and name of the queries that any of the
  * documents holds is in one of them, so what the ranker finds missing is missing from all.
  */
-export function pickSections(db: Database, cards: readonly FiledCard[], queries: readonly string[]): Picks {
+export function pickSections(
+  db: Database,
+  cards: readonly FiledCard[],
+  queries: readonly string[],
+  most = MOST_SECTIONS,
+): Picks {
   const asked = new Set(cards.map(({ id }) => id));
   const languages = new Set(cards.map(({ language }) => language));
   const wordings = queries.map((query) => readWording(query, languages));
@@ -66,15 +71,15 @@ export function pickSections(db: Database, cards: readonly FiledCard[], queries:
   const pick = (id: number, section: number): unknown => picks.set(id, [...(picks.get(id) ?? []), section]);
   let count = 0;
   const pickBest = (phrases: readonly string[], upTo: number): void => {
-    const mostDocuments = (MOST_DOCUMENTS * upTo) / MOST_SECTIONS;
+    const mostDocuments = (MOST_DOCUMENTS * upTo) / most;
     for (const [id, section] of rowsOf(db, phrases, `ORDER BY bm25(sections, ${Object.values(WEIGHTS)})`)) {
       if (!asked.has(id) || isPicked(id, section)) continue;
       pick(id, section);
       if (++count >= upTo || picks.size >= mostDocuments) return;
     }
   };
-  pickBest(own, MOST_SECTIONS - STAND_IN_SECTIONS);
-  if (standIns.length > 0) pickBest(distinct([...own, ...standIns.map(([word]) => phraseOf(word))]), MOST_SECTIONS);
+  pickBest(own, most * (1 - STAND_IN_SHARE));
+  if (standIns.length > 0) pickBest(distinct([...own, ...standIns.map(([word]) => phraseOf(word))]), most);
 
   for (const phrase of own) {
     let first: [number, number] | undefined;

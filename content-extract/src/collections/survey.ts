@@ -75,7 +75,10 @@ export async function survey(ctx: Context, collection: Collection, options: Surv
       .filter((card): card is Held => !!card.document);
     const held = collection.choose?.(all) ?? all;
     const isLarge = held.reduce((sum, { document }) => sum + document.total_chars, 0) > WHOLLY_RANKED_CHARS;
-    const picks = queries && isLarge && (isLast || waiting.length === 0) ? pickSections(db, held, queries) : undefined;
+    const picks =
+      queries && isLarge && (isLast || waiting.length === 0)
+        ? pickSections(db, held, queries, collection.mostSections)
+        : undefined;
     return { cards, held, waiting, picks, scans: open.filter(({ key }) => cards.get(key)?.awaitsOcr) };
   };
 

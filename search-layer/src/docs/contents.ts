@@ -38,7 +38,7 @@ export interface Origin {
 type Built = { known: z.infer<typeof Contents>; documents: Map<string, PackageDocument> };
 
 async function build(ctx: Context, origin: Origin): Promise<Built> {
-  const [{ documentOf }, { headingsOf }] = await Promise.all([
+  const [{ documentsOf }, { headingsOf }] = await Promise.all([
     import("./api/entry.ts"),
     import("../../../shared/text/outline.ts"),
   ]);
@@ -56,7 +56,7 @@ async function build(ctx: Context, origin: Origin): Promise<Built> {
   const isReadme = ({ kind }: PackageDocument): number => Number(kind === "readme");
   written.sort((a, b) => isReadme(b) - isReadme(a));
   const stamped = new Map<string, PackageDocument>();
-  for (const document of [...written, ...[...entries].map(([file, own]) => documentOf(file.url, own))]) {
+  for (const document of [...written, ...[...entries].flatMap(([file, own]) => documentsOf(file.url, own))]) {
     const { markdown, anchors } = document.content;
     const stamp = digest(markdown + JSON.stringify(anchors));
     if (markdown.trim() && !stamped.has(stamp)) stamped.set(stamp, document);

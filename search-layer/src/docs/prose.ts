@@ -2,7 +2,8 @@ import type { PackageFile } from "./copy.ts";
 
 export interface PackageDocument {
   source: string;
-  kind: "readme" | "guide" | "changelog" | "api";
+  /** `signatures` are entries without any comment. */
+  kind: "readme" | "guide" | "changelog" | "api" | "signatures";
   content: { markdown: string; title?: string | undefined; anchors?: { offset: number; url: string }[] | undefined };
 }
 

@@ -53,7 +53,9 @@ async function* membersOf(collection: Collection, found: Survey): AsyncGenerator
   yield* found.unread;
   // Only a copy that may be out of date is shown with its date.
   for await (const member of found.readings())
-    yield member.failure ? member : { ...member, cached: !!collection.isPast };
+    yield member.failure
+      ? member
+      : { ...member, cached: !!collection.isPast, standing: collection.standingOf?.(member.snapshot.source_url) };
 }
 
 function notesOn({ waiting, scans }: Survey, incomplete: number): string[] {

@@ -9,7 +9,7 @@ import type { ExtractInput } from "./input.ts";
 import type { Batch, Extraction } from "./output.ts";
 
 /** A document of a pile. `stretches` are the only parts worth ranking for a question, as an index picked them. */
-export type Member = (Read & { stretches?: readonly Span[] }) | Unread;
+export type Member = (Read & { stretches?: readonly Span[]; standing?: number | undefined }) | Unread;
 
 /** Documents that are asked as one. */
 export interface Pile {

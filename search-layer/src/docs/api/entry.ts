@@ -4,6 +4,9 @@ import { escapedInline, fenced, heading } from "../../../../shared/markdown/writ
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
 import type { PackageDocument } from "../prose.ts";
 
+/** A question parses the whole of each document that has a likely section, so a large file makes several. */
+const DOCUMENT_CHARS = 8000;
+
 /** What a comment or a docstring says. */
 export interface Described {
   /** Markdown. */
@@ -50,19 +53,28 @@ function written(level: number, { name, text, deprecation }: Option, signature: 
   );
 }
 
-/** The entries of one file as a document. Each links to its line. */
-export function documentOf(source: string, entries: readonly Entry[]): PackageDocument {
-  const anchors: { offset: number; url: string }[] = [];
-  let markdown = "";
-  for (const entry of entries) {
-    anchors.push({ offset: markdown.length, url: `${source}#L${entry.line}` });
+/** The entries of one file, each with a link to its line. A later document's source names its first line. */
+export function documentsOf(file: string, entries: readonly Entry[]): PackageDocument[] {
+  const documents: PackageDocument[] = [];
+  let [markdown, anchors]: [string, { offset: number; url: string }[]] = ["", []];
+  let start = 0;
+  const kind = entries.some(({ text }) => text) ? "api" : "signatures";
+  for (const [index, entry] of entries.entries()) {
+    anchors.push({ offset: markdown.length, url: `${file}#L${entry.line}` });
     const options = entry.options.map((option) => {
       const declared = escapedInline(inline(option.type ? `${option.name}: ${option.type}` : "", 300));
       return written(3, { ...option, text: [declared, option.text.trim()].filter(Boolean).join(". ") }, "");
     });
     markdown += `${[written(2, entry, fenced(entry.signature, entry.language)), ...options].join("\n\n")}\n\n`;
+    const next = entries[index + 1];
+    // A source names one document, so the next must start at a later line.
+    if (next && (markdown.length < DOCUMENT_CHARS || next.line <= start)) continue;
+    const source = start === 0 ? file : `${file}#L${start}`;
+    start = next?.line ?? 0;
+    documents.push({ source, kind, content: { markdown, anchors } });
+    [markdown, anchors] = ["", []];
   }
-  return { source, kind: "api", content: { markdown, anchors } };
+  return documents;
 }
 
 /** The lines without the indentation that they share. */
