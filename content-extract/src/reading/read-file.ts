@@ -5,6 +5,7 @@ import type { Context } from "../../../shared/context.ts";
 import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import { DEFAULT_MAX_BYTES } from "../../../shared/net/exchange.ts";
 import { digest } from "../../../shared/state/digest.ts";
+import { VERSION } from "../../../shared/version.ts";
 import { climb, type ReadOptions } from "./ladder/climb.ts";
 import type { Attempt } from "./ladder/rung.ts";
 import { SIZE_HINT, UPLOAD_HINT } from "./ladder/verdict.ts";
@@ -31,7 +32,7 @@ export interface FileOptions extends ReadOptions {
 /** Everything beside its bytes that changes a file's text. */
 export function waysOfReading(options: ReadOptions): unknown[] {
   const { rung: engine = "local", links, images, htmlEngine, mineru, encoding, ocr, ocrLanguage } = options;
-  return [engine, links, images, htmlEngine, mineru, encoding, ocr, ocrLanguage];
+  return [VERSION, engine, links, images, htmlEngine, mineru, encoding, ocr, ocrLanguage];
 }
 
 /** A file on this machine, or standard input for "-". It leaves the machine only for `--engine mineru`. */

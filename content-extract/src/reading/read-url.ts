@@ -1,6 +1,7 @@
 import type { Context } from "../../../shared/context.ts";
 import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
+import { VERSION } from "../../../shared/version.ts";
 import { type Access, accessOf } from "./access.ts";
 import { parseAddress, withoutLogin } from "./address.ts";
 import { conditionsOf, freshMs, lifetimeMs } from "./freshness.ts";
@@ -129,7 +130,8 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
   if (kept && latest && latest.freshUntil > ctx.now()) return reuse(kept, latest.freshUntil, false);
 
   const { dispatch } = await import("./readers/dispatch.ts");
-  const climbed = await dispatch(ctx, url, options, kept && latest?.conditions);
+  const unlessChanged = kept && latest?.convertedBy === VERSION ? latest.conditions : undefined;
+  const climbed = await dispatch(ctx, url, options, unlessChanged);
   const { attempts } = climbed;
   if (climbed.outcome === "failed") {
     // Never served again, but still what the next reading is compared with.
@@ -147,7 +149,7 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
   const isAlias = pathOf(landed) !== pathOf(attempts[0]?.url ?? source);
   const freshUntil = ctx.now() + (isAlias && conditions ? 0 : freshMs(lifetime, headers));
   const remember = (id: string): void =>
-    void ctx.store.set(LATEST, key, { id, conditions, freshUntil, lifetimeMs: lifetime });
+    void ctx.store.set(LATEST, key, { id, conditions, convertedBy: VERSION, freshUntil, lifetimeMs: lifetime });
   if (climbed.outcome === "unchanged") {
     if (!kept) throw new Error("A conditional request was made with no snapshot");
     // Two pages can share a date or an ETag.

@@ -56,6 +56,8 @@ const Latest = z.object({
   id: z.string(),
   freshUntil: z.number(),
   conditions: z.optional(z.record(z.string(), z.string())),
+  /** The release that converted it. A page that has not changed may still be read better by another. */
+  convertedBy: z.optional(z.string()),
   /** What the server allowed, which a 304 need not repeat. */
   lifetimeMs: z.optional(z.number()),
   /** Absent where the reading cannot be repeated, as after clicks in a browser. */

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -240,4 +240,22 @@ test("a match is shown among whole words", async () => {
   const file = save("a.txt", `${"harbourmaster ".repeat(30)}lasts 87 months ${"harbourmaster ".repeat(30)}`);
   const [{ text }] = (await run("--file", file, "--find", "lasts 87 months")).json.matches;
   expect(text).toMatch(/^(?:harbourmaster )+lasts 87 months(?: harbourmaster)+$/);
+});
+
+test("a page that another release converted is fetched again once stale, though it has not changed", async () => {
+  const site = await fake({
+    "*": respond(({ headers }) => (headers["if-none-match"] ? status(304) : html(article("v1"), 200, { etag: "v1" }))),
+  });
+  const { env } = user();
+  await cli(extract, [site.url], env);
+  const shelf = join(env.SEARCH_SKILLS_HOME, "caches/latest-documents");
+  for (const name of readdirSync(shelf).filter((file) => file.endsWith(".json"))) {
+    const entry = JSON.parse(readFileSync(join(shelf, name), "utf8"));
+    writeFileSync(join(shelf, name), JSON.stringify({ ...entry, value: { ...entry.value, convertedBy: undefined } }));
+  }
+  const later = await cli(extract, [site.url], env, { now: () => Date.now() + 2 * 3_600_000 });
+  expect([later.json.cached, site.calls.map(({ headers }) => headers["if-none-match"])]).toEqual([
+    false,
+    [undefined, undefined],
+  ]);
 });
