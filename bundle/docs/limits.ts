@@ -2,16 +2,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod/mini";
-import { SOURCES } from "../../search-layer/src/index.ts";
-import { SERVICE_IDS, SERVICES } from "../../shared/config/services.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import type { Operation } from "../../shared/operation.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
 
 export const LIMITS_TEMPLATE = "bundle/docs/limits.template.md";
 
-/** `{{FILE#CONSTANT.field}}` or `{{COMMAND#flag.keyword}}`, after `size`, `span` or `percent` if it is no plain number. */
-export const FIGURE = /\{\{(?:(size|span|percent) )?([\w/-]+)#([\w.]+)\}\}/g;
+/** `{{FILE#CONSTANT.field}}` or `{{COMMAND#flag.keyword}}`, after `size` or `span` if it is no plain number. */
+export const FIGURE = /\{\{(?:(size|span) )?([\w/-]+)#([\w.]+)\}\}/g;
 
 const SIZES = { GB: 1e9, MB: 1e6, MiB: 2 ** 20, kB: 1e3, KiB: 2 ** 10, bytes: 1 };
 const SPANS = { days: 86_400_000, hours: 3_600_000, min: 60_000, s: 1000, ms: 1 };
@@ -25,7 +23,6 @@ function inUnits(value: number, units: Record<string, number>): string {
 }
 
 function written(value: number, kind: string | undefined): string {
-  if (kind === "percent") return `${Math.round(value * 100)}%`;
   return kind ? inUnits(value, kind === "size" ? SIZES : SPANS) : value.toLocaleString("en-US");
 }
 
@@ -42,22 +39,6 @@ async function namesIn(owner: string, commands: readonly Operation[]): Promise<u
   return Object.fromEntries(Object.entries(properties).map(([field, schema]) => [field, keywordsOf(schema)]));
 }
 
-function rates(): string {
-  return SERVICE_IDS.flatMap((id) => {
-    const { label, rate } = SERVICES[id];
-    return rate ? `${label} ${rate.requests} in ${written(rate.perMs, "span")}` : [];
-  }).join("; ");
-}
-
-async function queryLengths(): Promise<string> {
-  const rows = SOURCES.map(async ({ id, load }) => {
-    const { characters, words, countsWidth } = (await load()).longestQuery ?? {};
-    const more = words ? ` and ${words} words` : countsWidth ? ", where a Chinese one counts two" : "";
-    return characters && `\`${id}\` ${characters}${more}`;
-  });
-  return (await Promise.all(rows)).filter(Boolean).join("; ");
-}
-
 /** The template, with each figure read from the constant or the flag that enforces it. */
 export async function limitsPage(commands: readonly Operation[]): Promise<string> {
   let page = readFileSync(join(INSTALL_ROOT, LIMITS_TEMPLATE), "utf8").replaceAll("\r\n", "\n");
@@ -67,5 +48,5 @@ export async function limitsPage(commands: readonly Operation[]): Promise<string
     if (typeof value !== "number") throw new Error(`${LIMITS_TEMPLATE}: ${figure} names no exported number`);
     page = page.replace(figure, written(value, kind));
   }
-  return page.replace("{{rates}}", rates()).replace("{{query lengths}}", await queryLengths());
+  return page;
 }

@@ -9,7 +9,7 @@ import { type Additions, renderComments } from "./additions.ts";
 import { wordsOf, writerOf } from "./document-tree.ts";
 
 /** anydoc's model has the merges, but takes over a kilobyte a cell. Its Markdown takes a tenth of that. */
-export const MOST_MODELLED_CELLS = 200_000;
+const MOST_MODELLED_CELLS = 200_000;
 
 /** The grids, each with its sheet's name. anydoc names none where there is one sheet. */
 type Named = [name: string | undefined, grid: Grid][];
