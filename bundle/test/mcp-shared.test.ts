@@ -58,6 +58,18 @@ test("what the owner or one client read with a login reaches no other client", a
   expect(roads[3].claims[0].verdict).toBe("unreadable");
 });
 
+test("nor is it the baseline of another client's diff", async () => {
+  const site = await fake({
+    "*": ({ headers }, response) =>
+      void response.end(`The master earns ${headers.authorization ? "91,400" : "enough"}.`),
+  });
+  const withLogin = site.url.replace("//", "//jo:tide-pass@");
+  await cli(extract, [withLogin, "--diff"], env);
+  const [first, second] = [await connect(), await connect()];
+  expect((await first("fetch", { url: withLogin, diff: true })).changed).toBe(null);
+  expect(await second("fetch", { url: site.url, diff: true })).toMatchObject({ changed: null, changes: [] });
+});
+
 test("a client with no session is given no id for what it read with a login", async () => {
   const call = await connect(server, { versionNegotiation: { mode: "auto" } });
   const read = await call("fetch", { url: (await staffPage()).withLogin });

@@ -10,7 +10,12 @@ import { loadSnapshot, type Snapshot } from "./reading/snapshots.ts";
 export async function extractDocument(input: DocumentInput, options: ConvertOptions = {}): Promise<Content> {
   const { contentOf } = await import("./formats/chain.ts");
   // A page's signs are for the ladder. Its notes say the same.
-  const { signs: _, ...content }: Content & { signs?: unknown } = await contentOf(input, options);
+  const {
+    signs: _,
+    outside: _outside,
+    plain: _plain,
+    ...content
+  }: Content & { signs?: unknown } = await contentOf(input, options);
   return content;
 }
 

@@ -53,6 +53,10 @@ export const Content = z.object({
   /** In the order of their offsets. */
   anchors: z.optional(z.array(Anchor)),
   doubts: z.optional(z.array(DoubtedPlace)),
+  /** A web page's text that is not in `markdown`, a block a line, for --diff. Null where it could not be told apart. */
+  outside: z.optional(z.nullable(z.string())),
+  /** It is plain text, whose line breaks may mean something. */
+  plain: z.optional(z.boolean()),
   /** Part of the text is missing. The notes say which. */
   partial: z.optional(z.boolean()),
   /** Set while OCR has pages left: the flags with which a later call goes on, if it should. */

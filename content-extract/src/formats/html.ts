@@ -10,7 +10,7 @@ export const html: Format = {
   resembles: (source) => rootElementOf(source) !== undefined && /<\/(?:p|div|body|h\d|a|td)>/i.test(source.text),
   async convert({ text, url }, { links, images, htmlEngine: engine }) {
     const ruled = engine !== "article-extractor" && (await fromOwnHtml(text, { url, links, images }));
-    if (ruled) return ruled;
+    if (ruled) return { ...ruled, outside: null };
     const { extractHtml } = await import("./html/page.ts");
     const {
       canonicalUrl,

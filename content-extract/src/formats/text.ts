@@ -4,5 +4,5 @@ export const text: Format = {
   name: "text",
   carriesWalls: true,
   extensions: ["txt", "text", "log", "rst"],
-  convert: async (source) => ({ markdown: source.text }),
+  convert: async (source) => ({ markdown: source.text, plain: true }),
 };

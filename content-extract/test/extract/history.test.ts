@@ -113,9 +113,9 @@ test("a file is compared with its last reading", async () => {
 test("an answer from an old snapshot says how old it is", async () => {
   const { read, env } = await page();
   const args = ["--document-id", (await read()).json.document_id, "--query", "deposit"];
-  expect((await cli(extract, args, env)).json.notes).toEqual([]);
+  expect((await cli(extract, args, env)).json.notes.join()).not.toContain("ago");
   const later = await cli(extract, args, env, { now: () => Date.now() + 30 * 3_600_000 });
-  expect(later.json.notes).toEqual([expect.stringContaining("read 30 h ago")]);
+  expect(later.json.notes).toContainEqual(expect.stringContaining("read 30 h ago"));
 });
 
 test("a link to a repeated heading of a changelog opens at its own version", async () => {

@@ -3,6 +3,7 @@ import { inTime } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { ageNotes } from "../../../../shared/output/age.ts";
 import type { View } from "../../../../shared/output/view.ts";
+import { isCompared } from "../../reading/baselines.ts";
 import type { Read, Reading } from "../../reading/read-url.ts";
 import { doubtAdder } from "./doubts.ts";
 import { framesOf, frameWithin } from "./frame.ts";
@@ -123,11 +124,11 @@ export async function answer(
     const [full, lean = full, ...shortest] = frames;
     const isTight = input.query && view.weigh(full) > room * FRAME_SHARE_BESIDE_PASSAGES;
     const told = frameWithin(isTight ? [lean, ...shortest] : frames, view, Math.max(room * FRAME_SHARE, room - 1500));
-    const frame = { ...told, ...historyOf(ctx, reading, input, told.notes) };
-    if (input.diff) {
+    if (isCompared(reading)) {
       const { selectChanges } = await import("./select-changes.ts");
-      return selectChanges(reading, frame, input.offset ?? 0, { fits, next: view.next });
+      return selectChanges(ctx, reading, told, input.offset ?? 0, { fits, next: view.next });
     }
+    const frame = { ...told, ...historyOf(ctx, reading, input, told.notes) };
     const onward = ocrCall(reading.snapshot, input);
     const again = ["extract", ...sourceArguments(reading, input), ...selectingArguments(input)];
     const withDoubts = doubtAdder(reading.snapshot, scope);

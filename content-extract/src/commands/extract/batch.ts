@@ -4,6 +4,7 @@ import { FailureInfo } from "../../../../shared/failure.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import { definePager } from "../../../../shared/output/pager.ts";
 import { MIN_BUDGET, type View } from "../../../../shared/output/view.ts";
+import { Comparison, isCompared } from "../../reading/baselines.ts";
 import { Attempt } from "../../reading/ladder/rung.ts";
 import type { Reading } from "../../reading/read-url.ts";
 import { loadSnapshot, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
@@ -19,6 +20,8 @@ const Outcomes = z.array(
     attempts: z.array(Attempt),
     id: z.optional(z.string()),
     failure: z.optional(FailureInfo),
+    /** The baseline has moved on, so `next` could not find it again. */
+    comparison: z.optional(Comparison),
   }),
 );
 const AGAIN = "Read the URL or file again.";
@@ -39,9 +42,10 @@ export function loadBatch(ctx: Context, view: View<ExtractOutput>, batchId: stri
   return batches.resume(ctx, view, batchId).whole.map((outcome) => readingOf(ctx, outcome));
 }
 
-export function readingOf(ctx: Context, { source, attempts, id, failure }: z.infer<typeof Outcomes>[number]): Reading {
+export function readingOf(ctx: Context, outcome: z.infer<typeof Outcomes>[number]): Reading {
+  const { source, attempts, id, failure, comparison } = outcome;
   const snapshot = id && loadSnapshot(ctx, id);
-  if (snapshot) return { snapshot, attempts, stored: true, cached: true };
+  if (snapshot) return { snapshot, attempts, stored: true, cached: true, ...(comparison && { comparison }) };
   const message = "There is no such snapshot, or it has expired";
   return { source, attempts, failure: failure ?? { kind: "gone", message, hint: AGAIN } };
 }
@@ -50,7 +54,12 @@ function outcomesOf(readings: readonly Reading[]): z.infer<typeof Outcomes> {
   return readings.map((reading) =>
     reading.failure
       ? reading
-      : { source: reading.snapshot.source_url, attempts: reading.attempts, id: reading.snapshot.document_id },
+      : {
+          source: reading.snapshot.source_url,
+          attempts: reading.attempts,
+          id: reading.snapshot.document_id,
+          comparison: isCompared(reading) ? reading.comparison : undefined,
+        },
   );
 }
 

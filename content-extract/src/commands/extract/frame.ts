@@ -21,7 +21,8 @@ export function failedFrame({ source, attempts, failure }: Unread): Extraction {
 }
 
 function readFrame({ snapshot, attempts, cached, stored }: Read): Extraction {
-  const { outline: _outline, anchors: _anchors, unfinished: _unfinished, access: _access, ...told } = snapshot;
+  const { outline: _outline, anchors: _anchors, unfinished: _unfinished, access: _access, ...kept } = snapshot;
+  const { outside: _outside, plain: _plain, ...told } = kept;
   const { doubts: _doubts, markdown, partial, notes = [], artifacts = {}, sources, document_id, ...about } = told;
   return {
     ok: true,

@@ -74,7 +74,10 @@ export const ExtractInput = z.strictObject({
   archive: flag(toggle, "Try the Wayback Machine for a dead link"),
   html_fallback: flag(z._default(z.boolean(), true), "Read an arXiv paper's HTML when its PDF fails"),
   force: flag(toggle, "Fetch again instead of using a snapshot"),
-  diff: flag(toggle, "Fetch again, and show what changed since the last snapshot; or compare two --document-id"),
+  diff: flag(
+    toggle,
+    "Fetch again, and show what changed since the last --diff or reading; or compare two --document-id",
+  ),
   rerank: rerankFlag,
   max_bytes: flag(z.optional(z.union([z.number(), z.string()])), "Largest download, up to 200MB (default 20MB)", {
     value: "SIZE",

@@ -2,6 +2,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { within } from "../../../../shared/deadline.ts";
 import { defineOperation } from "../../../../shared/operation.ts";
 import type { View } from "../../../../shared/output/view.ts";
+import { type Compared, compareFile, compareUrl } from "../../reading/baselines.ts";
 import { type Reading, readUrl, withoutLogin } from "../../reading/read-url.ts";
 import { loadSnapshot } from "../../reading/snapshots.ts";
 import { answer } from "./answer.ts";
@@ -20,7 +21,11 @@ async function namesCollection(ctx: Context, { file = [], history }: ExtractInpu
   return (await import("../../collections/glob.ts")).namesSeveral(ctx, first);
 }
 
-async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>): Promise<Reading | Reading[]> {
+async function read(
+  ctx: Context,
+  input: ExtractInput,
+  view: View<ExtractOutput>,
+): Promise<Reading | Compared | Reading[]> {
   const { url: urls = [] } = input;
   const [file] = [input.file ?? []].flat();
   const ids = [...new Set([input.document_id ?? []].flat())];
@@ -28,7 +33,7 @@ async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>
     const readings = ids.map((id) => readingOf(ctx, { source: id, id, attempts: [] }));
     const [older, newer = older] = readings;
     if (!input.diff || !older || !newer) return readings;
-    return older.failure ? older : newer.failure ? newer : { ...newer, previous: older.snapshot };
+    return older.failure ? older : newer.failure ? newer : { ...newer, comparison: { older: older.snapshot } };
   }
   const [id] = ids;
   const options = readOptionsOf(input);
@@ -36,10 +41,12 @@ async function read(ctx: Context, input: ExtractInput, view: View<ExtractOutput>
     const snapshot = loadSnapshot(ctx, id);
     return snapshot ? { snapshot, attempts: [], stored: true, cached: true } : loadBatch(ctx, view, id);
   }
+  if (file && input.diff) return compareFile(ctx, file, options);
   if (file) return (await import("../../reading/read-file.ts")).readFile(ctx, file, options);
-  if (urls.length === 1 && urls[0] !== undefined) return readUrl(ctx, urls[0], options);
+  const readOne = (url: string): Promise<Reading> => (input.diff ? compareUrl : readUrl)(ctx, url, options);
+  if (urls.length === 1 && urls[0] !== undefined) return readOne(urls[0]);
   const { default: pMap } = await import("p-map");
-  return pMap(new Set(urls), (url) => readUrl(ctx, url, options), { concurrency: URLS_AT_ONCE });
+  return pMap(new Set(urls), readOne, { concurrency: URLS_AT_ONCE });
 }
 
 async function answerFrom(

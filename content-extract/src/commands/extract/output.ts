@@ -27,8 +27,17 @@ const Finding = z.object({
 });
 export type Finding = z.infer<typeof Finding>;
 
-/** One changed stretch, at its place in the new text. Either side may be empty. */
-const Change = z.object({ ...placeFields, removed: z.string(), added: z.string() });
+/** Either side may be empty. */
+const Rewording = z.object({
+  removed: z.string(),
+  added: z.string(),
+  /** Of a long stretch: only the changed words, as `[-old-]{+new+}`, with a few around them. */
+  marked: z.optional(z.string()),
+});
+export type Rewording = z.infer<typeof Rewording>;
+
+/** One changed stretch, at its place in the new text. */
+const Change = z.object({ ...placeFields, ...Rewording.shape });
 export type Change = z.infer<typeof Change>;
 
 const OutlinedTable = z.object({
@@ -88,6 +97,8 @@ export const Extraction = z.object({
   compared_with: z.optional(z.string()),
   changes: z.optional(z.array(Change)),
   change_count: z.optional(z.number()),
+  /** Set when a page differs outside its main content: those changes, or none if they are too long. */
+  outside_changes: z.optional(z.array(Rewording)),
 });
 export type Extraction = z.infer<typeof Extraction>;
 

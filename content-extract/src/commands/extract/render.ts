@@ -6,7 +6,8 @@ import { matchWarning, placeOf, renderLeads, renderPassages, type Told } from ".
 import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";
 import type { Attempt } from "../../reading/ladder/rung.ts";
 import { renderDoubts } from "./doubts.ts";
-import type { Batch, Change, Extraction, ExtractOutput, Finding } from "./output.ts";
+import type { Batch, Extraction, ExtractOutput, Finding } from "./output.ts";
+import { changeLine, renderChanges } from "./render-changes.ts";
 import { renderTables, rowsSummary } from "./render-tables.ts";
 
 const ECHO_WEIGHT = 80;
@@ -44,22 +45,6 @@ function renderAttempts(attempts: readonly Attempt[], verdict: string | undefine
 
 function verdictOf({ found, match_count }: Pick<Extraction, "found" | "match_count">): string {
   return found ? `found ${match_count === 1 ? "once" : `${match_count} times`}` : "NOT found";
-}
-
-function changeLine({ changed, compared_with: then, change_count: count }: Extraction): string {
-  if (changed === null) return "Nothing to compare with: there was no earlier snapshot";
-  const since = `since ${then?.slice(0, 16)}Z`;
-  return changed
-    ? `Changed ${since}${count ? `, in ${count} ${count === 1 ? "place" : "places"}` : ""}`
-    : `No change ${since}`;
-}
-
-function renderChange({ removed, added, ...place }: Change, told: Told): string {
-  return lines(
-    `Change: ${placeOf(place, told)}`,
-    removed && `Was:\n${quoted(removed)}`,
-    added ? `Now:\n${quoted(added)}` : "Now removed.",
-  );
 }
 
 function linesOf(count: number, shown = 0): string {
@@ -119,6 +104,7 @@ function bodyOf({
   found,
   match,
   changes = [],
+  outside_changes = [],
   leads = [],
   source_url,
   final_url: address = source_url,
@@ -128,7 +114,7 @@ function bodyOf({
   return paragraphs(
     markdown && fenced(markdown),
     ...renderPassages(passages, { label: found === false ? "Nearest passage" : "Passage", ...told }),
-    ...changes.map((change) => renderChange(change, told)),
+    ...renderChanges(changes, outside_changes, told),
     ...renderMatches(matches, told),
     ...quotes.map((finding, index) =>
       lines(

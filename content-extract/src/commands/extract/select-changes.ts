@@ -1,108 +1,96 @@
-import { diffArrays } from "diff";
-import { type Block, blocksOf, type Span } from "../../../../shared/markdown/blocks.ts";
-import { splitPieces } from "../../../../shared/markdown/pieces.ts";
+import type { Context } from "../../../../shared/context.ts";
 import { fill } from "../../../../shared/output/fit.ts";
 import type { View } from "../../../../shared/output/view.ts";
-import { clip } from "../../../../shared/text/weight.ts";
-import { locator } from "../../reading/quote/locate.ts";
-import type { Read } from "../../reading/read-url.ts";
-import type { Snapshot } from "../../reading/snapshots.ts";
-import type { Change, Extraction } from "./output.ts";
+import { clip, weigh } from "../../../../shared/text/weight.ts";
+import type { Compared } from "../../reading/baselines.ts";
+import { loadSnapshot, SNAPSHOTS, type Snapshot } from "../../reading/snapshots.ts";
+import { changesBetween, changesOutside } from "./compare.ts";
+import type { Extraction, Rewording } from "./output.ts";
 
-/** The comparison takes time by the square of this. */
-export const MOST_CHANGED_SENTENCES = 3000;
-const HEAVIEST_SENTENCE = 2000;
 /** The weight of each side of a change. It shrinks to the usual before any change is left for `next`. */
 const SIDE_WEIGHT = { least: 40, usual: 600, most: 20_000 };
+/** More than this outside the main content is mostly teasers and advertisements. */
+const MOST_OUTSIDE_WEIGHT = 1000;
+/** These send only what they take for the main content. */
+const HOSTED = ["tavily", "firecrawl"];
 
-/** A sentence, a row or a line of code. */
-interface Sentence extends Span {
-  block: Block;
-  words: string;
+const weightOf = (changes: readonly Rewording[]): number =>
+  changes.reduce((sum, { removed, added, marked }) => sum + weigh(marked ?? removed + added), 0);
+
+function clipped<T extends Rewording>(change: T, weight: number): T {
+  const { removed, added, marked } = change;
+  return {
+    ...change,
+    removed: clip(removed, weight),
+    added: clip(added, weight),
+    marked: marked && clip(marked, 2 * weight),
+  };
 }
 
-/** One new item renumbers a list, and the other items have not changed for that. */
-const wordsIn = (text: string): string =>
-  text
-    .replace(/^ *\d{1,3}[.)] /gm, "")
-    .replace(/\s+/g, " ")
-    .trim();
-
-function sentencesOf({ markdown }: Snapshot): Sentence[] {
-  return blocksOf(markdown).flatMap((block) =>
-    splitPieces(markdown, block, HEAVIEST_SENTENCE).map((span) => {
-      const text = markdown.slice(span.start, span.end);
-      return { ...span, block, words: block.kind === "code" ? text : wordsIn(text) };
-    }),
-  );
+function doubtsOf(older: Snapshot, newer: Snapshot, isOtherWay: boolean | undefined): string[] {
+  const both = [older, newer];
+  const isPage = both.some(({ outside, engine }) => outside !== undefined || HOSTED.includes(engine));
+  return [
+    both.some(({ partial }) => partial) && "One reading is partial, so a difference may be only that.",
+    isOtherWay && "The two were read in different ways, so a difference may be only that. Links were not compared.",
+    isPage && both.some(({ outside }) => typeof outside !== "string") && "Only the main content could be compared.",
+  ].flatMap((note) => note || []);
 }
 
-/** A row comes with its header. */
-function textOf({ markdown }: Snapshot, sentences: readonly Sentence[]): string {
-  const [first, last] = [sentences[0], sentences.at(-1)];
-  if (!first || !last) return "";
-  const { kind, start } = first.block;
-  const header =
-    kind === "table" && first.start > start ? markdown.slice(start, markdown.indexOf("\n", start) + 1) : "";
-  return header + markdown.slice(first.start, last.end).trimEnd();
-}
-
-/** Undefined when too much has changed to say what. */
-function changesBetween(older: Snapshot, newer: Snapshot): Change[] | undefined {
-  const [before, after] = [sentencesOf(older), sentencesOf(newer)];
-  const wordsOf = (sentences: readonly Sentence[]): string[] => sentences.map(({ words }) => words);
-  const steps = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MOST_CHANGED_SENTENCES });
-  if (!steps) return undefined;
-  const [locateOld, locateNew] = [locator(older), locator(newer)];
-  const changes: Change[] = [];
-  let [from, to] = [0, 0];
-  let removed: Sentence[] = [];
-  for (const [index, step] of steps.entries()) {
-    if (step.removed) removed = before.slice(from, from + step.count);
-    const added = step.added ? after.slice(to, to + step.count) : [];
-    if (step.added || (step.removed && !steps[index + 1]?.added)) {
-      const offset = after[to]?.start ?? newer.markdown.length;
-      // What is gone stood under the old text's headings.
-      const place = added[0] ? locateNew(offset) : { ...locateOld(removed[0]?.start ?? 0), offset };
-      changes.push({ ...place, removed: textOf(older, removed), added: textOf(newer, added) });
-      removed = [];
-    }
-    if (!step.added) from += step.count;
-    if (!step.removed) to += step.count;
-  }
-  return changes;
-}
-
-/** Only what differs from the last snapshot. Both are kept, so `next` compares them again with no request. */
+/** Only what differs from the older reading. Both are kept, so `next` compares them again with no request. */
 export function selectChanges(
-  { snapshot, previous, stored }: Read,
+  ctx: Context,
+  { snapshot, comparison: { older, isOtherWay }, stored }: Compared,
   frame: Extraction,
   skipped: number,
   view: Pick<View<Extraction>, "fits" | "next">,
 ): Extraction {
-  if (!previous) return { ...frame, changes: [], notes: [...frame.notes, "This reading is kept for the next --diff."] };
-  const all = changesBetween(previous, snapshot);
-  if (!all) return { ...frame, changes: [], notes: [...frame.notes, "Too much changed to list. Read it anew."] };
-  const ids = [previous, snapshot].flatMap(({ document_id }) => ["--document-id", document_id]);
+  const noted = (...notes: (string | false)[]): string[] => [...frame.notes, ...notes.flatMap((note) => note || [])];
+  if (!older) {
+    const kept = stored
+      ? "This reading is kept for the next --diff."
+      : "This reading could not be stored for the next --diff.";
+    return { ...frame, changed: null, changes: [], notes: noted(kept) };
+  }
+  /** The baseline may have outlived its snapshot. */
+  const isReadable = (): boolean =>
+    stored &&
+    (loadSnapshot(ctx, older.document_id) !== undefined || ctx.store.set(SNAPSHOTS, older.document_id, older));
+  const all = changesBetween(older, snapshot, isOtherWay === true);
+  const head = { ...frame, changed: true, compared_with: older.fetched_at };
+  if (!all) {
+    const earlier = isReadable() ? ` The earlier text is document ${older.document_id}.` : "";
+    return { ...head, changes: [], notes: noted(`Too much changed to list. Read it anew.${earlier}`) };
+  }
+  const outside = skipped === 0 ? changesOutside(older, snapshot) : undefined;
+  const isRespaced = all.length === 0 && !isOtherWay && older.markdown !== snapshot.markdown;
+  const notes = noted(...doubtsOf(older, snapshot, isOtherWay), isRespaced && "Only the text's spacing differs.");
+  const ids = [older, snapshot].flatMap(({ document_id }) => ["--document-id", document_id]);
   const rest = all.slice(skipped);
-  const doubts =
-    previous.partial || snapshot.partial ? ["One reading is partial, so a difference may be only that."] : [];
-  const show = (count: number, weight: number): Extraction => ({
-    ...frame,
-    notes: [...frame.notes, ...doubts],
-    changed: all.length > 0,
+  const show = (count: number, weight: number, showsOutside: number, canGoOn: boolean): Extraction => ({
+    ...head,
+    notes,
+    changed: all.length > 0 || outside !== undefined,
     change_count: all.length,
     ...(count < rest.length &&
-      stored && {
+      canGoOn && {
         next_offset: skipped + count,
         next: view.next(["extract", ...ids, "--diff", "--offset", `${skipped + count}`]),
       }),
-    changes: rest
-      .slice(0, count)
-      .map((change) => ({ ...change, removed: clip(change.removed, weight), added: clip(change.added, weight) })),
+    changes: rest.slice(0, count).map((change) => clipped(change, weight)),
+    outside_changes: outside && (showsOutside ? outside : []),
   });
   const { least, most, usual } = SIDE_WEIGHT;
-  return fill(view, { changes: [Math.min(1, rest.length), rest.length], weight: [least, most, usual] }, (amount) =>
-    show(amount("changes"), amount("weight")),
-  );
+  const fitted = (canGoOn: boolean): Extraction =>
+    fill(
+      view,
+      {
+        changes: [Math.min(1, rest.length), rest.length],
+        outside: [0, outside && weightOf(outside) <= MOST_OUTSIDE_WEIGHT ? 1 : 0],
+        weight: [least, most, usual],
+      },
+      (amount) => show(amount("changes"), amount("weight"), amount("outside"), canGoOn),
+    );
+  const part = fitted(true);
+  return !part.next || isReadable() ? part : fitted(false);
 }

@@ -21,6 +21,7 @@ export interface HtmlPage extends Metadata, Rendering {
   /** The document goes on elsewhere. The notes say where. */
   partial?: true;
   signs: PageSigns;
+  outside: string | null;
 }
 
 /** With less text than this the page may be a shell, whose article is only in its data. */
@@ -35,14 +36,18 @@ interface Content {
   tree: Element;
   confidence: number;
   chars: number;
+  /** The text of each block that was not kept. */
+  dropped: string[];
 }
 
 function selectContent(root: Element, head: Head, url: string, model: Model): Content {
-  if (countNodes(root) > MAX_JUDGED_NODES) return { tree: root, confidence: 0, chars: Number.POSITIVE_INFINITY };
+  if (countNodes(root) > MAX_JUDGED_NODES)
+    return { tree: root, confidence: 0, chars: Number.POSITIVE_INFINITY, dropped: [] };
   const page = surveyPage(layOut(root), head, url);
   const { kept, confidence } = chooseBlocks(page, scoreBlocks(page, model));
   const chars = page.blocks.reduce((sum, { index, counts }) => sum + (kept[index] ? counts.chars : 0), 0);
-  return { tree: prune(page, kept), confidence, chars };
+  const dropped = page.blocks.flatMap(({ index, text }) => (kept[index] ? [] : text));
+  return { tree: prune(page, kept), confidence, chars, dropped };
 }
 
 /** Our own engine. The model is a parameter so that the benchmark can test each page on one that has not seen it. */
@@ -59,7 +64,7 @@ export function extractWithModel(html: string, options: RenderOptions, model: Mo
 function readPage(parsed: Element, options: RenderOptions, model: Model): HtmlPage {
   const head = readHead(parsed);
   const { root, hiddenChars } = cleanTree(parsed);
-  const { tree, confidence, chars } = selectContent(root, head, options.url, model);
+  const { tree, confidence, chars, dropped } = selectContent(root, head, options.url, model);
   const article = chars < SHELL_CHARS ? embeddedArticle(parsed, head.things) : undefined;
   const embedded = article && cleanTree(article);
   const isShell = embedded && collapseSpace(textOf(embedded.root)).length > EMBEDDED_ADVANTAGE * chars;
@@ -70,6 +75,7 @@ function readPage(parsed: Element, options: RenderOptions, model: Model): HtmlPa
     notes: [...notes, ...rendering.notes],
     ...(notes.length > 0 && { partial: true }),
     signs,
+    outside: [...dropped, ...(isShell ? [collapseSpace(textOf(tree))] : [])].join("\n"),
     ...readMetadata(head, root, options.url),
     hiddenChars: hiddenChars + (isShell ? embedded.hiddenChars : 0),
     confidence,

@@ -18,6 +18,6 @@ export async function extractHtml(html: string, options: HtmlOptions): Promise<H
   if (options.engine !== "article-extractor") return page;
   const { askArticleExtractor } = await import("./article-extractor.ts");
   const markdown = await askArticleExtractor(html, options);
-  if (markdown) return { ...page, markdown, anchors: [] };
+  if (markdown) return { ...page, markdown, anchors: [], outside: null };
   return { ...page, notes: [...page.notes, "article-extractor found nothing, so this is our own engine's reading."] };
 }

@@ -36,6 +36,7 @@ function underCover(cover: Content, framed: Content, address: string): Content {
     title: framed.title ?? cover.title,
     author: framed.author ?? cover.author,
     published: framed.published ?? cover.published,
+    outside: [cover.outside, framed.outside].filter(Boolean).join("\n"),
     outline: shifted(framed.outline),
     anchors: shifted(framed.anchors),
   };
