@@ -14,6 +14,7 @@ export function changeLine({ changed, compared_with: then, change_count: count, 
 }
 
 function renderChange(place: string, { removed, added, marked }: Rewording): string {
+  if (removed.trim() === added.trim()) return lines(`Change: ${place}`, "Indented differently:", quoted(added));
   if (marked) return lines(`Change: ${place}`, "[-Was-]{+Now+}:", quoted(marked));
   return lines(
     `Change: ${place}`,
