@@ -1,17 +1,18 @@
 import { type Stats, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { unreadableFile } from "../../../shared/cli/user-file.ts";
+import { relative, resolve } from "node:path";
+import { attempt } from "../../../shared/attempt.ts";
+import { isInside, unreadableFile } from "../../../shared/cli/user-file.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { DEFAULT_MAX_BYTES } from "../../../shared/net/exchange.ts";
 import { formatBytes } from "../../../shared/net/reply.ts";
-import { inline } from "../../../shared/output/markdown.ts";
 import type { ReadOptions } from "../reading/ladder/climb.ts";
 import { SIZE_HINT } from "../reading/ladder/verdict.ts";
 import { type FileOptions, readFile, readFileBytes, waysOfReading } from "../reading/read-file.ts";
 import type { Unread } from "../reading/read-url.ts";
+import { filesInZip, ZIP, zipAround } from "../reading/zip.ts";
 import { type Collection, type Item, MANY_DOCUMENTS } from "./collection.ts";
-import { splitGlob, ZIP } from "./glob.ts";
+import { globTest, type Place, slashed, splitGlob } from "./glob.ts";
 import { causeToSkip, type SkipCause, type Walker, walk } from "./walk.ts";
 
 export const MOST_FILES = 20_000;
@@ -33,7 +34,7 @@ export async function fileCollection(ctx: Context, typed: readonly string[], giv
   const { maxBytes = DEFAULT_MAX_BYTES } = given;
   const items = new Map<string, Item>();
   const unread: Unread[] = [];
-  const zips = new Set<string>();
+  const zips = new Map<string, Place[]>();
   const skipped = new Map<SkipCause, number>();
   let [bytes, steps] = [0, 0];
 
@@ -49,6 +50,10 @@ export async function fileCollection(ctx: Context, typed: readonly string[], giv
   };
   const admit = (count: number): void => {
     if (items.size + count > MOST_FILES) refuse(`${MOST_FILES} files`);
+  };
+  const step = (count = 1): void => {
+    steps += count;
+    if (steps > MOST_STEPS) refuse(`${MOST_STEPS} names to look through`);
   };
   const fail = (source: string, failure: Failure): void =>
     void unread.push({ source, attempts: [], failure: failure.toJSON() });
@@ -71,57 +76,63 @@ export async function fileCollection(ctx: Context, typed: readonly string[], giv
       return undefined;
     }
   };
+  const wantFromZip = (zip: string, place: Place): void => void zips.set(zip, [...(zips.get(zip) ?? []), place]);
+  const noMatch = ({ root, glob = "" }: Place): void => {
+    const hint = "Check the path. In a glob, ** also goes into folders.";
+    fail(resolve(root, glob), new Failure("usage", "No file matches this", { hint }));
+  };
   const walker: Walker = {
     file(path) {
       const stats = statsOf(path);
       if (!stats) return;
       const stamp = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-      if (ZIP.test(path)) zips.add(path);
+      if (ZIP.test(path)) wantFromZip(path, { root: path });
       else add({ key: path, stamp, read: (later, withOcr) => readFile(later, path, optionsFor(withOcr)) }, stats.size);
     },
     skip: (cause) => void skipped.set(cause, (skipped.get(cause) ?? 0) + 1),
     unreadable: (path, error) => fail(path, unreadableFile(path, error)),
-    step() {
-      if (++steps > MOST_STEPS) refuse(`${MOST_STEPS} names to look through`);
-    },
+    step,
   };
 
   const places = typed.map((one) => splitGlob(ctx, one));
-  for (const { root, glob } of places) {
-    const before = steps;
+  for (const place of places) {
+    const { root, glob } = place;
+    const zip = zipAround(root);
+    const stats = zip ? undefined : statsOf(root);
     let found = 0;
     const file = (path: string): void => {
       found++;
       walker.file(path);
     };
-    const stats = statsOf(root);
-    if (stats?.isDirectory()) walk(root, glob, { ...walker, file });
+    if (zip) wantFromZip(zip, place);
+    else if (stats?.isDirectory()) walk(root, glob, { ...walker, file });
     else if (stats && !glob) file(root);
-    if (stats && glob && found === 0) {
-      const message = `No file matches ${inline(glob, 200)}, among ${steps - before} names`;
-      fail(
-        resolve(root, glob),
-        new Failure("usage", message, { hint: "Check the pattern: ** also goes into folders." }),
-      );
-    }
+    if (stats && glob && found === 0) noMatch(place);
   }
 
-  for (const path of zips) {
-    const { filesInZip } = await import("./zip.ts");
-    const files = await filesInZip(path, given.encoding, admit).catch((error: unknown) => {
-      if (!(error instanceof Failure) || error.kind === "too_large") throw error;
-      fail(path, error);
-      return [];
-    });
-    for (const file of files) {
-      const cause = file.isLink ? "link" : file.steps.map(causeToSkip).find(Boolean);
-      let key = join(path, ...file.steps);
-      // A zip may hold one name twice.
-      for (let copy = 2; items.has(key); copy++) key = join(path, `(${copy})`, ...file.steps);
-      const read: Item["read"] = async (later, withOcr) =>
-        readFileBytes(later, key, await file.bytes(), optionsFor(withOcr));
-      if (cause) walker.skip(cause);
-      else add({ key, stamp: `${file.size} ${file.checksum}`, read }, file.size);
+  for (const [zip, wanted] of zips) {
+    const isWhole = wanted.some(({ root, glob }) => root === zip && !glob);
+    const { value: files, failure } = await attempt(() => filesInZip(zip, given.encoding, isWhole ? admit : step));
+    if (failure?.kind === "too_large") throw failure;
+    if (failure) {
+      fail(zip, failure);
+      continue;
+    }
+    for (const place of wanted) {
+      const { root, glob } = place;
+      const matches = globTest(glob);
+      const below = files
+        .filter(({ path }) => isInside(root, path))
+        .map((file) => ({ file, name: slashed(relative(root, file.path)) }))
+        .filter(({ name }) => matches(name, false));
+      if (below.length === 0 && (glob || root !== zip)) noMatch(place);
+      for (const { file, name } of below) {
+        const cause = file.isLink ? "link" : name.split("/").map(causeToSkip).find(Boolean);
+        const read: Item["read"] = async (later, withOcr) =>
+          readFileBytes(later, file.path, await file.bytes(), optionsFor(withOcr));
+        if (cause) walker.skip(cause);
+        else add({ key: file.path, stamp: `${file.size} ${file.checksum}`, read }, file.size);
+      }
     }
   }
 

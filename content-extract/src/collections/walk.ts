@@ -1,9 +1,9 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import picomatch from "picomatch";
 import { isInside } from "../../../shared/cli/user-file.ts";
 import { decode } from "../../../shared/text/decode.ts";
+import { globTest, slashed } from "./glob.ts";
 
 export type SkipCause = "hidden" | "ignored" | "packages" | "link" | "special";
 
@@ -29,8 +29,6 @@ interface IgnoreFile {
   rules: Ignore;
 }
 
-const slashed = (path: string): string => path.replaceAll(sep, "/");
-
 function ignoreFileIn(folder: string): IgnoreFile[] {
   const path = join(folder, ".gitignore");
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return [];
@@ -55,14 +53,6 @@ function ignoreFilesAbove(root: string): IgnoreFile[] {
     above.unshift(dirname(folder));
   }
   return above.flatMap(ignoreFileIn).filter((file) => !isIgnored([file], root, true));
-}
-
-/** Whether a path below the root is wanted, or may hold what is. A folder that a glob names is wanted whole. */
-function globTest(glob: string | undefined): (path: string, isFolder: boolean) => boolean {
-  if (!glob) return () => true;
-  const matches = picomatch([glob, `${glob}/**`], { dot: true, nocase: process.platform !== "linux" });
-  const depth = glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length;
-  return (path, isFolder) => matches(path) || (isFolder && path.split("/").length < depth);
 }
 
 /** Visits the files below a folder in the order of their names, each once, and never leaves the folder. */

@@ -11,6 +11,7 @@ import type { Attempt } from "./ladder/rung.ts";
 import { SIZE_HINT, UPLOAD_HINT } from "./ladder/verdict.ts";
 import { fromStore, type Reading, snapshotOf } from "./read-url.ts";
 import { LATEST, lastSnapshotOf, loadSnapshot, SNAPSHOT_TTL_MS, saveSnapshot, Way } from "./snapshots.ts";
+import { zipAround, zippedBytes } from "./zip.ts";
 
 const PLAIN_TEXT = /\.(?:txt|md|rst|log)$/i;
 
@@ -42,7 +43,10 @@ export async function readFile(ctx: Context, path: string, options: FileOptions)
     throw new Failure("usage", `--engine ${engine} reads only URLs`, { hint: "Leave it out, or use --engine mineru." });
   }
   const source = path === "-" ? "stdin" : userPath(ctx, path);
-  const { value: bytes, failure } = await attempt(() => readUserFile(ctx, path, maxBytes));
+  const zip = path === "-" ? undefined : zipAround(source);
+  const { value: bytes, failure } = await attempt(() =>
+    zip && zip !== source ? zippedBytes(zip, source, { ...options, maxBytes }) : readUserFile(ctx, path, maxBytes),
+  );
   if (failure) return { source, attempts: [], failure: withFileHint(failure.toJSON()) };
   return readFileBytes(ctx, source, bytes, options);
 }

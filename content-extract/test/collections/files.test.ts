@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { cli } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { extract } from "../../src/commands/extract/operation.ts";
+import { verify } from "../../src/commands/verify/operation.ts";
 import { haystack, userWith } from "./folders.ts";
 
 const CONTRACTS = {
@@ -147,6 +148,26 @@ test("a zip is read in memory, whatever its names say or are written in", async 
   ]);
   expect(readdirSync(env.HOME, { recursive: true }).filter((name) => name.includes("evil"))).toEqual([]);
   expect(await ask(["--file", "cut.zip", "--grep", "a"])).toMatchObject({ code: 1, failure: { kind: "bad_reply" } });
+});
+
+test("a path or a glob may lead into a zip, and verify checks a file there as one in a folder", async () => {
+  const zip = zipSync(Object.fromEntries(Object.entries(CONTRACTS).map(([name, text]) => [name, strToU8(text)])));
+  const { ask, env } = userWith({ ...CONTRACTS, "a.zip": Buffer.from(zip) });
+  expect((await ask(["--file", "a.zip/deals/2025"])).names).toEqual(["a.zip/deals/2025/birch.html"]);
+  expect((await ask(["--file", "a.zip/**/*.md"])).names).toEqual(["a.zip/deals/acme.md"]);
+  expect((await ask(["--file", "a.zip/deals/租约.txt"])).markdown).toBe(CONTRACTS["deals/租约.txt"]);
+  expect((await ask(["--file", "a.zip/deals/none.md"])).failure.kind).toBe("usage");
+
+  await ask(["--file", "deals"]);
+  const draft = ["a.zip/deals/acme.md", "deals/acme.md"].map((path) => `The notice period is 90 days ([a](${path})).`);
+  const { json } = await cli(verify, ["--text", draft.join("\n\n")], env);
+  expect(json.claims.map(({ verdict }) => verdict)).toEqual(["found", "found"]);
+});
+
+test("a folder with no document says so, and not that words are missing", async () => {
+  const result = await userWith({ "f/.hidden": "walrus" }).ask(["--file", "f", "--query", "walrus"]);
+  expect(result).toMatchObject({ status: "empty", notes: ["There is no document here.", expect.any(String)] });
+  expect(result.match).toBeUndefined();
 });
 
 test("a zip's files obey the size limit, though they lie about their size", async () => {

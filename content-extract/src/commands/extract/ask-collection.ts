@@ -86,7 +86,9 @@ export async function askCollection(
   const isUnfinished = waiting + scans > 0;
   // A count of matches says this itself.
   const incomplete = asked.query ? documents.filter(({ partial }) => partial).length : 0;
-  const told = [...notesOn(found, incomplete), ...(collection.notes ?? [])];
+  const isEmpty = documents.length + unread.length + waiting === 0;
+  const none = collection.isPast ? "Nothing that was read is still stored." : "There is no document here.";
+  const told = [...(isEmpty ? [none] : notesOn(found, incomplete)), ...(collection.notes ?? [])];
   const completed = (batch: Batch): Batch => {
     const searched = batch.count - batch.failed;
     const notes = [...told, ...(batch.notes ?? [])];
@@ -111,7 +113,8 @@ export async function askCollection(
     weigh: (batch) => view.weigh(completed(batch)),
     fits: (batch) => view.fits(completed(batch)),
   };
-  if (!asked.query && !asked.grep && !asked.find)
+  // With nothing in hand, no word of a question can be said to be missing.
+  if (!asked.grep && !asked.find && (!asked.query || isEmpty))
     return completed(list(collection, found, asked.offset ?? 0, whole, again));
   const pile = { readings: membersOf(collection, found), searched: asked.query ? documents.length : undefined, again };
   return completed(await answerTogether(ctx, pile, asked, whole));
