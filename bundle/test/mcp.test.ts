@@ -59,7 +59,7 @@ test("the official client calls every tool that needs no browser", async () => {
     docs: [{ package: "npm:widget", query: "retries" }, "maxRetries"],
     map: [{ url: urls.docs, limit: 3 }, "/guide/"],
     web_map: [{ url: urls.docs, limit: 3 }, "/guide/"],
-    verify: [{ text: `It has "maxRetries" ([guide](${urls.article})).` }, "found"],
+    verify: [{ text: `It "waits as long as Retry-After says" ([guide](${urls.article})).` }, "(1 found)"],
     x_search: [{ query: "Widget" }, "x.com/i/status"],
     answer: [{ query: "What is new?" }, "streaming"],
     web_search: [{ query: "What is new?" }, "streaming"],

@@ -37,7 +37,7 @@ test("every option reaches MinerU in its own spelling", async () => {
 });
 
 test.each([
-  ["https://example.org/a.PDF?sig=1#page=2", "pipeline"],
+  ["https://example.org/a.PDF?v=1#page=2", "pipeline"],
   ["https://example.org/sheet.xlsx", "pipeline"],
   ["https://arxiv.org/pdf/2401.00001v2", "pipeline"],
   ["https://mp.weixin.qq.com/s/abc", "MinerU-HTML"],
@@ -101,6 +101,12 @@ test("MinerU is never told a private URL, and gets its bytes only from the comma
   expect(server.calls).toEqual([]);
   expect((await one(url)).code).toBe(0);
   expect(server.calls.map((call) => call.text).join()).not.toContain(site.url);
+});
+
+test("a signed link is not refused, but fetched here, so MinerU never sees its signature", async () => {
+  const { one, server } = await setup();
+  const { json } = await one("https://example.org/a.pdf?X-Amz-Signature=5d41402abc4b2a76");
+  expect([json.failure.message, server.calls]).toEqual(["Offline mode does not reach example.org", []]);
 });
 
 test("a remote caller cannot send the token elsewhere", async () => {
