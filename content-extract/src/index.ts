@@ -16,6 +16,7 @@ export {
   type Document,
   extractDocument,
   holdsPrivate,
+  incompleteOf,
   quote,
   type ReadOptions,
   readDocument,

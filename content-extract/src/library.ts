@@ -30,7 +30,7 @@ export const answerTogether: typeof answerNow = async (...args) =>
 
 export { holdsPrivate } from "./reading/access.ts";
 export type { ReadOptions } from "./reading/ladder/climb.ts";
-export { type Document, readDocument } from "./reading/read-url.ts";
+export { type Document, incompleteOf, readDocument } from "./reading/read-url.ts";
 
 export const askCollection: typeof askNow = async (...args) =>
   (await import("./commands/extract/ask-collection.ts")).askCollection(...args);

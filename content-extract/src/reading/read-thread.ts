@@ -5,7 +5,7 @@ import { inline } from "../../../shared/output/markdown.ts";
 import { accessOf } from "./access.ts";
 import { parseAddress } from "./address.ts";
 import { API_FRESH_MS } from "./freshness.ts";
-import { readDocument } from "./read-url.ts";
+import { incompleteOf, readDocument } from "./read-url.ts";
 import { type Draft, optionalSteps, type ThreadOptions } from "./readers/draft.ts";
 import { type Owner, type ThreadTarget, whyNotReader } from "./readers/reader.ts";
 import { ownersOf } from "./readers/registry.ts";
@@ -35,7 +35,16 @@ export async function readDraft(ctx: Context, address: string, options: ThreadOp
     const page = await readDocument(ctx, url, { skipReader: owner !== undefined, freeOnly: options.freeOnly });
     const { source_url, title = "", markdown: body } = page;
     const document_id = page.stored ? page.document_id : undefined;
-    return { url: source_url, type: "web_page", title, body, metadata: {}, document_id, comments: [] };
+    return {
+      url: source_url,
+      type: "web_page",
+      title,
+      body,
+      metadata: {},
+      document_id,
+      comments: [],
+      incomplete: incompleteOf(page),
+    };
   };
   if (!owner) return readPage();
   const { reader, target } = owner;

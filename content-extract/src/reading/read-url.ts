@@ -170,6 +170,14 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
 /** Where it is not `stored`, its id leads nowhere and must not be shown. */
 export type Document = Snapshot & Pick<Read, "attempts" | "stored">;
 
+/** Why a document was read only in part, for a caller that does not pass on its notes. */
+export function incompleteOf({ partial, notes }: Snapshot): FailureInfo | undefined {
+  if (!partial) return undefined;
+  return new Failure("unavailable", notes?.[0] ?? "Part of the text is missing", {
+    hint: "`extract` says more.",
+  }).toJSON();
+}
+
 /** Reads a URL as `extract` does, from its snapshot or by the ladder. Throws a Failure if no rung can. */
 export async function readDocument(ctx: Context, url: string | URL, options: ReadOptions = {}): Promise<Document> {
   const reading = await readUrl(ctx, String(url), options);

@@ -1,6 +1,6 @@
-import { quote, readDocument, threadAt } from "../../../content-extract/src/index.ts";
+import { incompleteOf, quote, readDocument, threadAt } from "../../../content-extract/src/index.ts";
 import type { Context } from "../../../shared/context.ts";
-import { Failure, type FailureInfo } from "../../../shared/failure.ts";
+import type { FailureInfo } from "../../../shared/failure.ts";
 import type { Match } from "../../../shared/passages/match.ts";
 import type { Reranker } from "../../../shared/passages/reranker/rerank.ts";
 import type { Quote } from "./output.ts";
@@ -29,9 +29,6 @@ export async function readPage(
   const { title, markdown, published, stored } = document;
   const documentId = stored ? document.document_id : undefined;
   const { passages, match } = await quote(ctx, [document], queries, { budget, reranker, isOneOfMany: true });
-  const cause = document.notes?.[0] ?? "Part of the text is missing";
-  const incomplete = document.partial
-    ? new Failure("unavailable", cause, { hint: "`extract` says more." }).toJSON()
-    : undefined;
+  const incomplete = incompleteOf(document);
   return { title, text: markdown, published, documentId, incomplete, match, quotes: passages.flat() };
 }

@@ -113,6 +113,16 @@ describe("Hacker News", () => {
     expect([output.unread_comments, output.status]).toEqual([unread, outcome]);
   });
 
+  test.each([true, false])("comments that neither API has yet are unread (indexed: %s)", async (isIndexed) => {
+    const early = withReplies(times(2, remark));
+    const routes = {
+      ...(isIndexed && algoliaItems(early)),
+      "GET /item/1.json": firebaseItems(withReplies(times(40, remark)))["GET /item/*"],
+      ...firebaseItems(early),
+    };
+    expect((await read(routes, [`${URL}1`])).json).toMatchObject({ status: "partial", unread_comments: 38 });
+  });
+
   test("falls back on Firebase, and says so", async () => {
     const { json: output } = await read(firebaseItems(story), [`${URL}1`]);
     expect([bodies(output), output.notes]).toEqual([EXPECTED, [expect.stringContaining("Firebase")]]);
@@ -288,6 +298,11 @@ describe("Discourse and other pages", () => {
       ["FAKE/t/4321"],
     );
     expect(output).toMatchObject({ unread_comments: 27, incomplete: { kind: "rate_limited" } });
+  });
+
+  test("a web page that is one of several is partial", async () => {
+    const paged = article.replace("</article>", '</article><a rel="next" href="/notes?page=2">Next</a>');
+    expect((await read({ "GET /notes": html(paged) }, ["FAKE/notes"])).json.status).toBe("partial");
   });
 
   test.each(["/notes", "/t/notes/5"])("%s is read as a page, with its links and their context", async (path) => {

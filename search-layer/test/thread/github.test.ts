@@ -150,6 +150,12 @@ test("a second read sends each page's ETag and gives the same answer", async () 
   expect(server.calls.map(({ headers }) => Boolean(headers["if-none-match"]))).toEqual([true, true, true, true]);
 });
 
+test("comments that GitHub counts and does not list are unread", async () => {
+  const head = json({ number: 7, title: "It crashes", state: "open", comments: 40 });
+  const { read } = await onGithub(longThread(2), {}, { "GET /repos/acme/app/issues/7": head });
+  expect((await read(ISSUE)).json).toMatchObject({ status: "partial", unread_comments: 38 });
+});
+
 test("when the quota runs out, the start and the end are returned with the reset time", async () => {
   const { read } = await onGithub({ ...longThread(1000), quota: 3 });
   const { code, json: output } = await read(ISSUE);

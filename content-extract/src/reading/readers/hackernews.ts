@@ -141,7 +141,6 @@ async function caughtUp(
   let replies = [...indexed, ...added.replies];
   if (shortfall(total, sizeOf(replies)) > 0 && total <= most) {
     const whole = await walk(ctx, kids, walking);
-    if (whole.waiting === 0) return { replies: whole.replies };
     if (sizeOf(whole.replies) > sizeOf(replies)) replies = whole.replies;
   }
   const unread = shortfall(total, sizeOf(replies));
@@ -184,7 +183,9 @@ async function firebaseTree(ctx: Context, id: number, most: number): Promise<Tre
   return {
     root: { ...root, date: isoDate(root.time), replies: () => replies },
     total: root.descendants,
-    unread: waiting && Math.max(waiting, (root.descendants ?? 0) - items.size),
+    unread: waiting
+      ? Math.max(waiting, (root.descendants ?? 0) - items.size)
+      : shortfall(root.descendants, sizeOf(replies)),
     failure: optional.failure,
   };
 }

@@ -8,6 +8,7 @@ import {
   type DraftComment,
   type OptionalSteps,
   optionalSteps,
+  shortfall,
   type ThreadOptions,
   unlessGone,
 } from "../draft.ts";
@@ -94,6 +95,7 @@ export async function read(client: Client, asked: RepoAddress, options: ThreadOp
   if (unlisted > 0) notes.push(`${unlisted} of its ${head.changed_files} changed files were not fetched.`);
   const closers = isPull ? [] : await readClosers(reading, head, events, notes);
   const comments = [...posts.map((post) => toComment(post, "issuecomment-", place)), ...(review?.comments ?? [])];
+  const unread = whole ? shortfall(head.comments, posts.length) : Math.max(0, (head.comments ?? 0) - posts.length);
   const mergedAt = head.merged_at ?? head.pull_request?.merged_at;
   const merged = head.merged || mergedAt !== undefined;
   return {
@@ -126,7 +128,7 @@ export async function read(client: Client, asked: RepoAddress, options: ThreadOp
     refs: [...closers, ...timelineRefs(events, address)],
     files: review?.files,
     comments,
-    unread_comments: (whole ? 0 : Math.max(0, (head.comments ?? 0) - posts.length)) + (review?.unread ?? 0),
+    unread_comments: unread + (review?.unread ?? 0),
     notes,
     incomplete: optional.failure?.toJSON(),
   };
