@@ -158,6 +158,24 @@ test.each([
   expect(result.requested).not.toContain("/one.html");
 });
 
+test.each([[[]], [["--whole"]]])("a page and its Markdown twin are searched as one, with %j", async (flags) => {
+  const { ask } = await siteWith({
+    "GET /": page("Welcome.", ["/a/", "/b.html"]),
+    "GET /sitemap.xml": respond(({ origin }) => plain(`${origin}/a/`)),
+    "GET /llms.txt": plain("- [A](/a/index.md)\n- [B](/b.md)"),
+    "GET /a/": page("The zorblat is 7."),
+    "GET /a/index.md": plain("The zorblat is 7."),
+    "GET /b*": plain("A zorblat sleeps."),
+  });
+  const { paths, coverage } = await ask("/", "--instructions", "zorblat", ...flags);
+  expect([paths.sort(), coverage]).toEqual([["/a/", "/b.md"], { searched: 3, known: 3 }]);
+});
+
+test("--whole keeps to the folder that an address without its last slash leads to", async () => {
+  const { ask } = await siteWith({ ...GUIDE, "GET /docs": redirect("/docs/") });
+  expect((await ask("/docs", "--whole")).requested).not.toContain("/blog/");
+});
+
 test("a damaged index is reported, and the crawl takes its place", async () => {
   const { ask } = await siteWith({
     "GET /": html('<script src="_static/doctools.js"></script><p>Welcome.</p><a href="/a">Go</a>'),

@@ -68,6 +68,12 @@ function addressOf({ href }: URL): string {
   return href.includes("#") ? href.slice(0, href.indexOf("#")) : href;
 }
 
+/** llms.txt names the Markdown twins of pages. These are the keys of the page that an address may be the twin of. */
+export function twinsOf(address: string, source: KnownPage["source"]): string[] {
+  const page = address.replace(/(?:\/index)?(?:\.html)?\.md$/, "");
+  return source !== "llms.txt" || page === address ? [] : [canonicalUrl(page), canonicalUrl(`${page}.html`)];
+}
+
 export function folderOf({ pathname }: URL): string {
   return /\.\w{1,5}$/.test(pathname) ? pathname.replace(/[^/]{0,300}$/, "") : pathname.replace(/\/?$/, "/");
 }
@@ -76,6 +82,9 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
   const { filter, instructions, limit } = request;
   const question = instructions ? questionOf(instructions) : undefined;
   const pages = new Map<string, KnownPage>();
+  /** A search needs a page's text once. A list names the twin too, which an agent may prefer. */
+  const byTwin = new Map<string, KnownPage>();
+  const pageAt = (key: string): KnownPage | undefined => pages.get(key) ?? byTwin.get(key);
   const folder = folderOf(request.start);
   const tally = { seen: 0, disallowed: new Set<string>(), overflowed: false };
   let [listable, unheld] = [0, 0];
@@ -98,7 +107,7 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
       searched: candidates().filter(({ isSearched }) => isSearched).length,
       known: candidates().length + unheld,
     }),
-    find: (url) => pages.get(canonicalUrl(addressOf(url))),
+    find: (url) => pageAt(canonicalUrl(addressOf(url))),
     isFull: () => !question && listable > limit,
     admits(url) {
       if (siteOf(url) !== siteOf(home) || url.username || url.href.length > LONGEST_URL) return false;
@@ -110,7 +119,9 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
     add(url, source, lastmod) {
       const address = addressOf(url);
       const key = canonicalUrl(address);
-      const known = pages.get(key);
+      const twins = question ? twinsOf(address, source) : [];
+      const known = [key, ...twins].map(pageAt).find(Boolean);
+      if (known && twins.length > 0) byTwin.set(key, known);
       if (known) return known;
       tally.seen++;
       const wanted = filter.isIncluded(url) && !filter.isExcluded(url);
@@ -126,6 +137,7 @@ export function createAtlas(request: MapRequest, home: URL, allows: (url: URL) =
       }
       if (pages.size >= 2 * MAX_PAGES_HELD) return undefined;
       pages.set(key, page);
+      for (const twin of twins) byTwin.set(twin, page);
       if (wanted && inFolder) listable++;
       return page;
     },

@@ -86,9 +86,12 @@ export async function mapCopy(ctx: Context, request: MapRequest, copying: Copyin
       ? [{ page: { ...listed(page), score: Number(score.toFixed(3)) }, text }]
       : [];
   });
+  const account = accountOfCopy(request, copying, found.documents.length, found.waiting);
+  const incomplete = found.documents.filter(({ partial }) => partial).length;
+  if (incomplete > 0) account.notes.push(`${incomplete} hold only a part of their document`);
   return {
     ...cut(
-      accountOfCopy(request, copying, found.documents.length, found.waiting),
+      account,
       best.map(({ page }) => page),
     ),
     match,

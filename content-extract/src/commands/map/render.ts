@@ -16,6 +16,7 @@ function renderPage(page: MappedPage): string {
     `- ${inline(url)}${title ? ` · ${inline(title)}` : ""}${lastmod ? ` (${inline(lastmod).slice(0, 10)})` : ""}`,
     failure && `  Not read (${failure.kind}): ${inline(failure.message, 200)}`,
     document_id && (page.passages || page.matches) && `  Whole page: extract --document-id ${document_id}`,
+    page.passages?.length === 0 && "  No passage among the best.",
     ...renderPassages(passages, {
       title,
       address: url,

@@ -9,7 +9,7 @@ import { canonicalUrl } from "../../../../shared/text/canonical-url.ts";
 import { MANY_DOCUMENTS } from "../../collections/collection.ts";
 import { LONGEST_FRESH_MS } from "../../reading/freshness.ts";
 import { lastReadingOf, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
-import { type Atlas, createAtlas, LONGEST_TITLE } from "./atlas.ts";
+import { type Atlas, createAtlas, LONGEST_TITLE, twinsOf } from "./atlas.ts";
 import { isPrintVersion, NOT_A_PAGE, openReply, REQUESTS_AT_ONCE, targetsOf } from "./crawl.ts";
 import { stepOf } from "./indexes.ts";
 import { explore } from "./local.ts";
@@ -83,8 +83,11 @@ export function isFresh(ctx: Context, { pages, doubt }: SiteCopy): boolean {
 
 /** The path that every page of the copy starts with. */
 export function scopeOf({ start, filter }: MapRequest, home: string): string {
-  const folder = start.pathname.replace(/[^/]*$/, "");
-  return filter.include.length === 0 && new URL(home).pathname.startsWith(folder) ? folder : "/";
+  const { pathname } = new URL(home);
+  const folder = pathname.startsWith(`${start.pathname}/`)
+    ? `${start.pathname}/`
+    : start.pathname.replace(/[^/]*$/, "");
+  return filter.include.length === 0 && pathname.startsWith(folder) ? folder : "/";
 }
 
 /** Adds a page to the copy if it is new and belongs there, and counts those that do not. */
@@ -92,7 +95,11 @@ function adder(
   copy: SiteCopy,
   request: MapRequest,
 ): (url: URL, source: CopiedPage["source"], depth: number) => CopiedPage | undefined {
-  const known = new Map<string, CopiedPage | undefined>(copy.pages.map((page) => [canonicalUrl(page.url), page]));
+  const known = new Map<string, CopiedPage | undefined>();
+  const know = (url: string, page: CopiedPage | undefined): void => {
+    for (const key of [canonicalUrl(url), ...(page ? twinsOf(url, page.source) : [])]) known.set(key, page);
+  };
+  for (const page of copy.pages) know(page.url, page);
   const scope = scopeOf(request, copy.home);
   const leftOut = { outside: 0, files: 0, pastCap: 0 };
   const obstacleTo = ({ pathname }: URL): keyof typeof leftOut | undefined => {
@@ -106,14 +113,13 @@ function adder(
     const counts = request.filter.isIncluded(given);
     if (known.has(key) || (!counts && (depth > THROUGH_DEPTH || (source !== "crawl" && source !== "start"))))
       return known.get(key);
-    // llms.txt names the Markdown twins of pages.
-    const twins = url.endsWith(".md")
-      ? ["", ".html"].map((end) => canonicalUrl(url.replace(/(?:\/index)?(?:\.html)?\.md$/, end)))
-      : [];
-    if (twins.some((twin) => known.get(twin))) return undefined;
+    if (twinsOf(url, source).some((twin) => known.get(twin))) {
+      know(url, undefined);
+      return undefined;
+    }
     const obstacle = obstacleTo(given);
     const page = obstacle ? undefined : { url, source, depth, counts, isDue: true, freshUntil: 0 };
-    known.set(key, page);
+    know(url, page);
     if (page) copy.pages.push(page);
     if (obstacle) copy.leftOut[obstacle] = Math.max(copy.leftOut[obstacle], ++leftOut[obstacle]);
     return page;
