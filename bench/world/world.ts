@@ -15,6 +15,7 @@ import type { SamplePage } from "../../shared/test/fakes/search-samples.ts";
 import { delayed, type Fake, json, startFake } from "../../shared/test/fakes/server.ts";
 import { tavilySearch } from "../../shared/test/fakes/tavily.ts";
 import { installYtdlp } from "../../shared/test/fakes/video.ts";
+import { parallelRoutes } from "../../shared/test/fakes/web-sources.ts";
 import { wikipediaRoutes } from "../../shared/test/fakes/wikipedia.ts";
 import { xOembedRoutes } from "../../shared/test/fakes/x-oembed.ts";
 import { xaiRoutes } from "../../shared/test/fakes/xai.ts";
@@ -58,6 +59,7 @@ export async function startWorld(): Promise<World> {
     osv: await startFake(osv(ADVISORIES)),
     mineru: await startFake(mineruFake({ tokens: ["sample-mineru-key"] }).routes),
     exa_mcp: await startFake(exaMcpRoutes({ pages: found })),
+    parallel: await startFake(parallelRoutes([])),
     duckduckgo: await startFake(duckduckgoRoutes({ pages: foundAgain })),
     hackernews: await startFake({ ...algoliaItems(DISCUSSION), ...hackernewsSearchRoutes() }),
     hackernews_firebase: await startFake(firebaseItems(DISCUSSION)),

@@ -8,9 +8,16 @@ import { callTool, responseIn } from "./mcp-tool.ts";
 import { defineProvider } from "./provider.ts";
 
 const ADVANCED_TOOL = "web_search_advanced_exa";
-const Limited = z.object({ result: z.object({ _meta: z.object({ "ai.exa/rateLimited": z.literal(true) }) }) });
+/** A list of hits starts otherwise, even when they are about rate limits. */
+const LIMIT_NOTICE = /^(?!Title: |\{).{0,100}\brate.limit/i;
+const Limited = z.object({
+  result: z.union([
+    z.object({ _meta: z.object({ "ai.exa/rateLimited": z.literal(true) }) }),
+    z.object({ content: z.tuple([z.object({ text: z.string().check(z.regex(LIMIT_NOTICE)) })]) }),
+  ]),
+});
 
-/** The limit also comes as a 200, with instructions that are not passed on. */
+/** The limit also comes as a 200, flagged or in words alone, with instructions that are not passed on. */
 function diagnose(reply: ApiReply): Failure | undefined {
   if (reply.status !== 429 && !Limited.safeParse(responseIn(reply)).success) return undefined;
   return replyFailure("rate_limited", reply, {

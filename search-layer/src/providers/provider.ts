@@ -77,7 +77,7 @@ export function defineProvider(provider: Provider): Provider {
  * When a source runs without being named in --source.
  * - `main`: once the user has set it up, with a key, a URL, or `enabled` for an opt-in service.
  * - `fallback`: needs no key; when no main source is set up, or all of them failed.
- * - `reserve`: needs no key; when the fallbacks leave too little. With a key it is a main source.
+ * - `reserve`: needs no key; when the fallbacks leave too little.
  * - `specialist`: for its categories, beside the main sources, unless it needs a key and has none.
  * - `named`: never.
  */
@@ -90,6 +90,8 @@ export interface Source {
   /** Absent for a source that has no settings. */
   service?: ServiceId;
   role: Role;
+  /** Its role is for use without a key. With one it is a main source. */
+  mainWithKey?: boolean;
   /** It runs unasked only for these; for all when absent. */
   categories?: readonly Category[];
   intents?: readonly Intent[];

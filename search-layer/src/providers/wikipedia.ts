@@ -10,8 +10,13 @@ const Reply = z.object({
   query: z.object({ search: rows(z.object({ title: z.string(), snippet: maybe(z.string()) })) }),
 });
 
-/** It allows 10 requests a minute to a User-Agent that names no contact, and 200 to one that does. */
+/** Under load, a search is refused with status 200. It soon passes. */
+const Busy = z.object({ error: z.object({ code: z.literal("cirrussearch-too-busy-error") }) });
+
 function diagnose(reply: ApiReply): Failure | undefined {
+  if (Busy.safeParse(reply.json).success)
+    return replyFailure("server_error", reply, { says: "its search is too busy" });
+  // It allows 10 requests a minute to a User-Agent that names no contact, and 200 to one that does.
   if (reply.status !== 429 && reply.status !== 403) return undefined;
   return replyFailure(reply.status === 429 ? "rate_limited" : "forbidden", reply, {
     hint: "Wikipedia wants a contact in the User-Agent. Set SEARCH_SKILLS_CONTACT to your e-mail address or URL.",

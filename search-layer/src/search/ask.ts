@@ -25,6 +25,8 @@ export type Asked = Outcome<SourceReply> & {
   queryIndex: number;
   /** `skipped` made no request: the source is not set up, or rests. */
   via: "request" | "cache" | "skipped";
+  /** A reserve, asked only because the others were slow. They found enough after all, so its failure costs nothing. */
+  isSpare?: boolean;
 };
 
 /** More `site:` words than this crowd out the query. */

@@ -54,9 +54,8 @@ function suits({ categories, intents }: Source, { category, intent }: SourceQuer
 /** The role that a source has for this user and query, if it has any. */
 function roleOf(ctx: Context, source: Source, query: SourceQuery): Source["role"] | undefined {
   if (!suits(source, query) || !isSetUp(ctx, source)) return undefined;
-  if (source.role !== "reserve") return source.role;
-  if (isSetUp(ctx, { ...source, role: "main" })) return "main";
-  return (source.language ?? query.language) === query.language ? "reserve" : undefined;
+  if (source.mainWithKey && isSetUp(ctx, { ...source, role: "main" })) return "main";
+  return (source.language ?? query.language) === query.language ? source.role : undefined;
 }
 
 function usualRoute(ctx: Context, query: SourceQuery): Route {

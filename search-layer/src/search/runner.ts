@@ -39,7 +39,8 @@ async function askWithReserves(
   const patience = Math.min(ctx.waits.grace, remainingMs(ctx) / 2);
   await within(ctx, patience, (timed) => untilAborted(timed.signal, asking)).catch(() => undefined);
   const reserved = pages.size >= enough || ctx.signal.aborted ? [] : await askAll(ctx, reserves, grace);
-  return [...(await asking).flat(), ...reserved];
+  const asked = (await asking).flat();
+  return [...asked, ...reserved.map((one) => ({ ...one, isSpare: pages.size >= enough }))];
 }
 
 /** Asks the first tier, and the next only in its stead. */
@@ -97,5 +98,5 @@ export async function runSearches(ctx: Context, searches: readonly SubSearch[], 
   });
   const asked = perQuery.flat(2);
   recordAll(ctx, asked);
-  return asked;
+  return asked.filter(({ isSpare, failure }) => !(isSpare && failure));
 }

@@ -2,9 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ANYSEARCH_ACCOUNT } from "../../../shared/test/fakes/china-sources.ts";
-import { exaMcpLimit, exaMcpRoutes } from "../../../shared/test/fakes/exa.ts";
+import { duckduckgoChallenge } from "../../../shared/test/fakes/duckduckgo.ts";
+import { EXA_MCP_LIMITS, exaMcpRoutes } from "../../../shared/test/fakes/exa.ts";
 import { hang } from "../../../shared/test/fakes/faults.ts";
-import { json, status } from "../../../shared/test/fakes/server.ts";
+import { delayed, json, status } from "../../../shared/test/fakes/server.ts";
+import { wikipediaBusy, wikipediaRoutes } from "../../../shared/test/fakes/wikipedia.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { plan } from "../../src/plan/plan.ts";
 import { search as operation } from "../../src/search/search.ts";
@@ -67,35 +69,53 @@ describe("a guess spends nothing", () => {
 
 describe("with no key", () => {
   async function keyless(services, anysearchReply = routesOf("anysearch"), settings = {}) {
-    const [parallel, anysearch] = await Promise.all([fake(routesOf("parallel")), fake(anysearchReply)]);
-    const urls = { PARALLEL_API_URL: parallel.url, ANYSEARCH_API_URL: anysearch.url, TAVILY_ENABLED: "false" };
-    return { parallel, anysearch, ...(await stage(services, { ...urls, ...settings })) };
+    const anysearch = await fake(anysearchReply);
+    const urls = { ANYSEARCH_API_URL: anysearch.url, TAVILY_ENABLED: "false" };
+    return { anysearch, ...(await stage({ parallel: true, ...services }, { ...urls, ...settings })) };
   }
 
+  test("a search is ok though DuckDuckGo would refuse it", async () => {
+    const { search, duckduckgo } = await keyless({ exa_mcp: true, duckduckgo: duckduckgoChallenge });
+    const { json } = await search("widget");
+    expect([json.status, faresOf(json), duckduckgo.calls]).toEqual(["ok", ["exa_mcp ok", "parallel ok"], []]);
+  });
+
   test.each([
-    ["widget", true, []],
-    ["widget", [page("a")], ["parallel"]],
-    ["widget", status(403), ["parallel"]],
-    ["部件", [], ["parallel", "anysearch"]],
-  ])("the reserves are asked only when the others leave too little (%#)", async (query, others, reserves) => {
-    const { search } = await keyless({ exa_mcp: others, duckduckgo: others });
-    expect(asked((await search(query)).json)).toEqual(["exa_mcp", "duckduckgo", ...reserves]);
+    ["widget", [page("a")], ["duckduckgo"]],
+    ["widget", status(403), ["duckduckgo"]],
+    ["部件", [], ["duckduckgo", "anysearch"]],
+  ])("the reserves are asked when the others leave too little (%#)", async (query, exa_mcp, reserves) => {
+    const { search } = await keyless({ exa_mcp, duckduckgo: true });
+    expect(asked((await search(query)).json)).toEqual(["exa_mcp", "parallel", ...reserves]);
+  });
+
+  test.each([
+    [undefined, "ok"],
+    [[page("a")], "partial"],
+  ])("a reserve's refusal counts only if slow fallbacks end with too little (%#)", async (pages, verdict) => {
+    const { hurried, duckduckgo } = await keyless(
+      { exa_mcp: delayed(600, exaMcpRoutes({ pages })["POST /mcp"]), duckduckgo: duckduckgoChallenge },
+      undefined,
+      { PARALLEL_ENABLED: "false" },
+    );
+    expect([(await hurried("widget")).json.status, duckduckgo.calls.length]).toEqual([verdict, 1]);
   });
 
   test("Wikipedia's hits alone are too little", async () => {
-    const { search } = await keyless({
-      exa_mcp: [],
-      duckduckgo: [],
-      wikipedia: ["a", "b", "c"].map((name) => page(name)),
-    });
-    expect(faresOf((await search("what is a widget")).json).slice(-2)).toEqual(["wikipedia ok", "parallel ok"]);
+    const wikipedia = ["a", "b", "c"].map((name) => page(name));
+    const { search } = await keyless({ exa_mcp: [], duckduckgo: true, wikipedia });
+    expect(faresOf((await search("what is a widget")).json).at(-1)).toBe("duckduckgo ok");
   });
 
-  test("a reserve with a key is a main source, and Parallel's session stays the same", async () => {
-    const keyed = await keyless({ duckduckgo: true }, undefined, { ANYSEARCH_API_KEY: KEY });
-    expect(faresOf((await keyed.search("widget")).json)).toEqual(["anysearch ok"]);
-    for (const query of ["one", "two"]) await keyed.search(query, "--source", "parallel");
-    const [first, second] = keyed.parallel.calls.map(({ json }) => json.params.arguments.session_id);
+  test.each(["anysearch", "parallel"])("with a key, %s is a main source", async (id) => {
+    const { search } = await keyless({}, undefined, { [`${id.toUpperCase()}_API_KEY`]: KEY });
+    expect(faresOf((await search("widget")).json)).toEqual([`${id} ok`]);
+  });
+
+  test("Parallel's session stays the same", async () => {
+    const { search, parallel } = await keyless({});
+    for (const query of ["one", "two"]) await search(query, "--source", "parallel");
+    const [first, second] = parallel.calls.map(({ json }) => json.params.arguments.session_id);
     expect([first.length, second]).toEqual([24, first]);
   });
 
@@ -114,19 +134,35 @@ describe("with no key", () => {
     );
   });
 
-  test("Exa's limit under a 200 is a rate limit, and a retry can pass", async () => {
-    const passing = await stage({ exa_mcp: { "POST /mcp": [exaMcpLimit, exaMcpRoutes()["POST /mcp"]] } });
-    expect(faresOf((await passing.search("widget", "--source", "exa_mcp")).json)).toEqual(["exa_mcp ok"]);
-    const lasting = await stage({ exa_mcp: exaMcpLimit });
-    const { json, stdout } = await lasting.search("widget", "--source", "exa_mcp", "--timeout", "0.6");
-    expect([...faresOf(json), stdout.includes("Create a key")]).toEqual(["exa_mcp rate_limited", false]);
+  test.each(Object.entries(EXA_MCP_LIMITS))(
+    "Exa's limit under a 200, %s, is one, and a retry can pass",
+    async (_form, limit) => {
+      const passing = await stage({ exa_mcp: { "POST /mcp": [limit, exaMcpRoutes()["POST /mcp"]] } });
+      expect(faresOf((await passing.search("widget", "--source", "exa_mcp")).json)).toEqual(["exa_mcp ok"]);
+      const lasting = await stage({ exa_mcp: limit });
+      const { json, stdout } = await lasting.search("widget", "--source", "exa_mcp", "--timeout", "0.6");
+      expect([...faresOf(json), stdout.includes("Create a key")]).toEqual(["exa_mcp rate_limited", false]);
+    },
+  );
+
+  test("Exa's hits about rate limits are hits", async () => {
+    const { search } = await stage({ exa_mcp: [page("a", { title: "You've hit Exa's free MCP rate limit" })] });
+    for (const query of ["rate limit", "rate limit site:a.example"])
+      expect(faresOf((await search(query, "--source", "exa_mcp")).json)).toEqual(["exa_mcp ok"]);
+  });
+
+  test("a busy Wikipedia is asked again, and named if it stays so", async () => {
+    const fares = async (wikipedia) =>
+      faresOf((await (await stage({ wikipedia })).search("w", "--source", "wikipedia")).json);
+    expect(await fares({ "*": [wikipediaBusy, wikipediaRoutes()["GET /w/api.php"]] })).toEqual(["wikipedia ok"]);
+    expect(await fares(wikipediaBusy)).toEqual(["wikipedia server_error"]);
   });
 
   test("when DuckDuckGo and Wikipedia hang, the hint names a proxy and the next search does not wait", async () => {
-    const { search, env, duckduckgo } = await keyless({ exa_mcp: true, duckduckgo: hang, wikipedia: hang });
+    const { search, env, duckduckgo } = await keyless({ exa_mcp: [page("a")], duckduckgo: hang, wikipedia: hang });
     const first = (await search("what is a widget", "--timeout", "1")).json;
     const second = (await search("what is a gadget")).json;
-    expect(faresOf(second)).toEqual(["exa_mcp ok", "duckduckgo resting", "wikipedia resting"]);
+    expect(faresOf(second)).toEqual(["exa_mcp ok", "wikipedia resting", "parallel ok", "duckduckgo resting"]);
     for (const { providers } of [first, second]) expect(providers[1].failure.hint).toContain("SEARCH_SKILLS_PROXY");
     // A proxy may get through, so it ends the rest.
     await cli(operation, ["gizmo", "--timeout", "0.5"], { ...env, SEARCH_SKILLS_PROXY: duckduckgo.url });

@@ -7,7 +7,7 @@ import { cli } from "../../../shared/test/harness.ts";
 import { search as operation } from "../../src/search/search.ts";
 import { faresOf, page, stage } from "./stage.ts";
 
-const KEYLESS = { exa_mcp: true, duckduckgo: true, wikipedia: true } as const;
+const KEYLESS = { exa_mcp: true, parallel: true, duckduckgo: true, wikipedia: true } as const;
 const FIVE = ["one", "two", "three", "four", "five"];
 
 describe("which sources run", () => {
@@ -26,9 +26,9 @@ describe("which sources run", () => {
 
   test("with no key, the keyless ones do, and Wikipedia for a factual query", async () => {
     const { search, tavily } = await stage({ tavily: true, ...KEYLESS }, { TAVILY_API_KEY: "" });
-    const usual = ["exa_mcp ok", "tavily_keyless ok", "duckduckgo ok"];
-    expect(faresOf((await search("Bun vs Deno")).json)).toEqual(usual);
-    expect(faresOf((await search("what is a monad")).json)).toEqual([...usual, "wikipedia ok"]);
+    const usual = ["exa_mcp ok", "tavily_keyless ok"];
+    expect(faresOf((await search("Bun vs Deno")).json)).toEqual([...usual, "parallel ok"]);
+    expect(faresOf((await search("what is a monad")).json)).toEqual([...usual, "wikipedia ok", "parallel ok"]);
     expect(tavily.calls[0]?.bearer).toBeUndefined();
   });
 
@@ -63,7 +63,7 @@ describe("which sources run", () => {
   ])("keyless sources stand in when every key %s", async (_, reply) => {
     const { search } = await stage({ exa: reply, ...KEYLESS });
     const { json, code } = await search("widget", "--timeout", "3");
-    expect([json.status, code, json.count]).toEqual(["partial", 0, 6]);
+    expect([json.status, code, json.count]).toEqual(["partial", 0, 4]);
   });
 
   test("a keyed source that finds nothing has answered", async () => {
@@ -101,8 +101,8 @@ describe("failures", () => {
       "tavily server_error",
       "exa_mcp network",
       "tavily_keyless server_error",
-      "duckduckgo blocked",
       "parallel offline",
+      "duckduckgo blocked",
     ];
     expect(faresOf(json)).toEqual(fares);
     const { stdout } = await search("widget", "--format", "markdown");

@@ -97,15 +97,18 @@ function blocksFor({ pages }: ExaOptions, query: string, count: number): string 
   return blocks.join("\n\n---\n\n") || "No search results found. Please try a different query.";
 }
 
-/** The hosted server's limit, which comes as a success. */
-export const exaMcpLimit: Handler = body(
-  `event: message\ndata: ${JSON.stringify({
-    jsonrpc: "2.0",
-    id: 1,
-    result: { _meta: { "ai.exa/rateLimited": true }, content: [{ type: "text", text: "Create a key, and use it." }] },
-  })}\n\n`,
-  "text/event-stream",
-);
+function toolResult(id: unknown, text: string, fields: object = {}): Handler {
+  const response = { jsonrpc: "2.0", id, result: { ...fields, content: [{ type: "text", text }] } };
+  return body(`event: message\ndata: ${JSON.stringify(response)}\n\n`, "text/event-stream");
+}
+
+/** The hosted server's limit, in the two forms that come with status 200. */
+export const EXA_MCP_LIMITS = {
+  flagged: toolResult(1, "Create a key, and use it.", { _meta: { "ai.exa/rateLimited": true } }),
+  "in words": toolResult(1, "You've hit Exa's free MCP rate limit.\n\nCreate a key, and add it to the URL.", {
+    isError: true,
+  }),
+};
 
 /** The keyless hosted MCP server, at /mcp. */
 export function exaMcpRoutes(options: ExaOptions = {}): Routes {
@@ -124,8 +127,7 @@ export function exaMcpRoutes(options: ExaOptions = {}): Routes {
       const text = isAdvanced
         ? JSON.stringify({ results: resultsFor(options, query, numResults, true) })
         : blocksFor(options, query, numResults);
-      const response = { jsonrpc: "2.0", id, result: { content: [{ type: "text", text }] } };
-      return body(`event: message\ndata: ${JSON.stringify(response)}\n\n`, "text/event-stream");
+      return toolResult(id, text);
     }),
   };
 }

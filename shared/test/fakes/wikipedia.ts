@@ -1,5 +1,9 @@
 import { escapeHtml, pagesFor, type SamplePages } from "./search-samples.ts";
-import { json, type Routes, respond } from "./server.ts";
+import { type Handler, json, type Routes, respond } from "./server.ts";
+
+export const wikipediaBusy: Handler = json({
+  error: { code: "cirrussearch-too-busy-error", info: "Search is currently too busy. Please try again later." },
+});
 
 /** A page's `url` is not used: Wikipedia sends only titles. */
 export function wikipediaRoutes({ pages }: { pages?: SamplePages } = {}): Routes {
