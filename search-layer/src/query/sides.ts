@@ -35,8 +35,10 @@ export function comparisonOf(query: string): { names: string[]; aspect: string }
   // In "flutter vs react native", the one word left over may be part of the name.
   const isClear = head !== undefined && (/^[A-Z]/.test(head) || /[^!-~]/.test(rest));
   const names = [...sides.slice(0, -1), isClear ? head : last];
-  const [firstSize = 0, lastSize = 0] = [names[0], names.at(-1)].map((name) => name?.match(/[!-~]+|[^ -~]/g)?.length);
-  if (names.length < 2 || !names.every(isName) || lastSize > firstSize + 1) return undefined;
+  const [firstSize = 0, ...sizes] = names.map((name) => name.match(/vs code\b|[!-~]+|[^ -~]/gi)?.length ?? 0);
+  if (names.length < 2 || !names.every(isName) || (sizes.at(-1) ?? 0) > firstSize + 1) return undefined;
+  // In "Rust Rc vs Arc", what makes the first name longer may be the subject of all.
+  if (sizes.some((size) => size < firstSize)) return undefined;
   // In "Python 3.12 vs 3.13" the second name is not whole.
   if (/^which is (?!better|best)/i.test(query) || /^v?[\d.]+$/.test(names.at(-1) ?? "")) return undefined;
   const words = names.reduce((text, name) => text.replace(name, "\n"), query.replace(COMPARISON_LEAD, ""));

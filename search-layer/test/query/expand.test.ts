@@ -19,11 +19,19 @@ test.each([
   ["startup time of Bun vs Deno", "startup time"],
   ["which is faster, Bun or Deno", "faster"],
   ["Python list vs tuple memory usage", "memory usage"],
+  ["Rust Rc vs Arc", "Rust"],
+  ["Rust Rc vs Arc performance", "Rust"],
+  ["Rust: Box vs Rc vs Arc", "Rust"],
+  ["rust Rc vs Arc", "rust"],
+  ["Rc vs Arc in Rust", "Rust"],
+  ["difference between Java HashMap and Hashtable", "Java"],
+  ["Rust 中 Rc 和 Arc 的区别", "Rust"],
+  ["苹果手机和平板的区别", "苹果"],
   ["Python 3.12 vs 3.13 performance", "Python"],
   ["alternatives to Notion for teams", "to Notion for teams"],
   ["微信和支付宝手续费对比", "手续费"],
   ["小米和华为拍照对比", "拍照"],
-])("every sub-query of %s keeps its aspect", (query, aspect) => {
+])("every sub-query of %s keeps its subject and aspect", (query, aspect) => {
   expect(expandQuery(query, "comparison").slice(1)).toEqual(Array(2).fill(expect.stringContaining(aspect)));
 });
 
