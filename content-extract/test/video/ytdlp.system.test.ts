@@ -15,15 +15,19 @@ test.each([VIDEO, "https://www.bilibili.com/video/BV1xx411c7mD?p=2"])(
   },
 );
 
-test("a real yt-dlp fetches the one track that we choose", async () => {
-  const site = await fake({ "GET /json3": body(json3([[95, "Soak the kiln."]]), "application/json") });
-  const files = ["vtt", "json3"].map((ext) => ({ ext, url: `${site.url}/${ext}` }));
-  const formats = [{ format_id: "18", ext: "mp4", url: `${site.url}/video` }];
-  const about = { id: "abcDEF12345", title: "Kilns", extractor: "youtube", extractor_key: "Youtube", language: "en" };
-  const { read } = withYtdlp(
-    { real, info: { ...about, formats, automatic_captions: { "en-orig": files, en: files } } },
-    { PATH: process.env.PATH },
-  );
-  expect((await read(VIDEO)).markdown).toContain("[1:35] Soak the kiln.");
-  expect(site.calls.map(({ path }) => path)).toEqual(["/json3"]);
-});
+test.each([false, true])(
+  "a real yt-dlp fetches the one track that we choose (no video on offer: %s)",
+  async (offersNoVideo) => {
+    const site = await fake({ "GET /json3": body(json3([[95, "Soak the kiln."]]), "application/json") });
+    const files = ["vtt", "json3"].map((ext) => ({ ext, url: `${site.url}/${ext}` }));
+    const thumbnails = { format_id: "sb0", ext: "mhtml", protocol: "mhtml", vcodec: "none", acodec: "none" };
+    const formats = [{ ...(offersNoVideo ? thumbnails : { format_id: "18", ext: "mp4" }), url: `${site.url}/video` }];
+    const about = { id: "abcDEF12345", title: "Kilns", extractor: "youtube", extractor_key: "Youtube", language: "en" };
+    const { read } = withYtdlp(
+      { real, offersNoVideo, info: { ...about, formats, automatic_captions: { "en-orig": files, en: files } } },
+      { PATH: process.env.PATH },
+    );
+    expect((await read(VIDEO)).markdown).toContain("[1:35] Soak the kiln.");
+    expect(site.calls.map(({ path }) => path)).toEqual(["/json3"]);
+  },
+);

@@ -48,6 +48,18 @@ test("a transcript is paragraphs under chapters, and a passage links to its mome
   expect(passages[0]).toMatchObject({ seconds: 95, link: `${VIDEO}&t=95s`, path: ["Kilns", "Cooling"] });
 });
 
+test("with no video on offer the captions still come, by a flag that the first try lacks", async () => {
+  const { read, calls } = withYtdlp({ info, captions, offersNoVideo: true });
+  expect(await read(VIDEO)).toMatchObject({ status: "ok", markdown: expect.stringContaining("Soak the kiln") });
+  expect(calls().map(({ args }) => args.includes("--ignore-no-formats-error"))).toEqual([false, true, true]);
+});
+
+test("a wall that exits 0 under that flag is still a wall", async () => {
+  const list = { stderr: "WARNING: [youtube] Sign in to confirm you’re not a bot" };
+  const { read } = withYtdlp({ info: { title: "youtube video #abcDEF12345" }, list, offersNoVideo: true });
+  expect(await read(VIDEO)).toMatchObject({ status: "failed", failure: { kind: "blocked" } });
+});
+
 test.each([
   ["en_US.UTF-8", [], ["de", "en", "zh-Hans"], "en"],
   ["de_DE.UTF-8", [], ["en", "de"], "de"],

@@ -13,6 +13,8 @@ export interface YtdlpScenario {
   info?: object;
   /** Each track's file, by its key. */
   captions?: Record<string, string>;
+  /** YouTube lists only thumbnails as formats. */
+  offersNoVideo?: boolean;
   list?: Outcome;
   download?: Outcome;
   /** A real yt-dlp, to which the download is passed on. */

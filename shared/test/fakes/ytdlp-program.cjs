@@ -11,21 +11,26 @@ const {
   captions = {},
   list = {},
   download = {},
+  offersNoVideo,
   real,
 } = JSON.parse(readFileSync(join(folder, "scenario.json"), "utf8"));
 appendFileSync(join(folder, "calls.jsonl"), `${JSON.stringify({ args, proxy: process.env.https_proxy })}\n`);
 
-const switches = "ignore-config no-update no-playlist no-progress write-subs write-auto-subs skip-download J";
+const switches = `ignore-config no-update no-playlist no-progress write-subs write-auto-subs skip-download J
+  ignore-no-formats-error`;
 const texts = `encoding socket-timeout retries extractor-retries use-extractors extractor-args load-info-json sub-langs
   sub-format proxy cookies cookies-from-browser P o`;
 const options = Object.fromEntries([
-  ...switches.split(" ").map((name) => [name, { type: "boolean" }]),
+  ...switches.split(/\s+/).map((name) => [name, { type: "boolean" }]),
   ...texts.split(/\s+/).map((name) => [name, { type: "string" }]),
 ]);
 /** @type {Record<string, unknown>} */
 const flags = parseArgs({ args, options, allowPositionals: true }).values;
 
-const { stderr = "", exit = 0, hangs = false } = flags.J ? list : download;
+// It selects a video format whatever it was asked for. A real one finds that out by itself.
+const lacksFormat = offersNoVideo && !flags["ignore-no-formats-error"] && (flags.J || !real);
+const noFormat = { exit: 1, stderr: "ERROR: [youtube] x: Requested format is not available. Use --list-formats\n" };
+const { stderr = "", exit = 0, hangs = false } = lacksFormat ? noFormat : flags.J ? list : download;
 process.stderr.write(stderr);
 process.exitCode = exit;
 if (hangs) setInterval(() => {}, 1000);

@@ -9,7 +9,7 @@ import { maybe, parseJson, rows } from "../../../../shared/net/api-reply.ts";
 import type { Content } from "../../formats/content.ts";
 import { type Cue, jsonCues, subtitleCues } from "../../formats/recordings/cues.ts";
 import { type Recording, recordingContent } from "../../formats/recordings/recording.ts";
-import { COOKIES_HINT, complaintIn, runYtdlp, type YtdlpRun } from "./ytdlp.ts";
+import { COOKIES_HINT, complaintIn, NoVideoFormat, runYtdlp, type YtdlpRun } from "./ytdlp.ts";
 
 const [Text, Count] = [maybe(z.string()), maybe(z.number())];
 const Tracks = maybe(z.record(z.string(), z.catch(rows(z.object({ ext: z.string(), url: Text, data: Text })), [])));
@@ -169,8 +169,12 @@ export async function readTranscript(
   languages: readonly string[],
 ): Promise<Content> {
   const folder = await mkdtemp(join(tmpdir(), "search-skills-captions-"));
+  const run = { program, url, folder };
   try {
-    return await read(ctx, { program, url, folder }, languages);
+    return await read(ctx, run, languages).catch((error: unknown) => {
+      if (error instanceof NoVideoFormat) return read(ctx, { ...run, needsNoFormat: true }, languages);
+      throw error;
+    });
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }

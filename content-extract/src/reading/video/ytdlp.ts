@@ -36,6 +36,9 @@ const SIGNS: readonly (readonly [sign: RegExp, kind: FailureKind, says: string, 
   [/^ERROR:.*(?:unable to (?:connect|download)|timed out|proxy)/im, "network", "could not reach the site"],
 ];
 
+/** It selects a video format even when it is to download none. */
+export class NoVideoFormat extends Failure {}
+
 export function complaintIn(stderr: string): Failure | undefined {
   const [, kind, says, hint] = SIGNS.find(([sign]) => sign.test(stderr)) ?? [];
   return kind && new Failure(kind, `yt-dlp ${says}`, { hint });
@@ -80,12 +83,14 @@ export interface YtdlpRun {
   /** The video that it will fetch from. */
   url: string;
   folder: string;
+  /** Only after a `NoVideoFormat`, since this also makes it exit 0 at a wall. */
+  needsNoFormat?: boolean;
 }
 
 /** Runs it with no shell. Anything but exit status 0 is a Failure. */
 export function runYtdlp(
   ctx: Context,
-  { program, url, folder }: YtdlpRun,
+  { program, url, folder, needsNoFormat }: YtdlpRun,
   args: readonly string[],
 ): Promise<{ stdout: string; stderr: string }> {
   return throughProxy(ctx, url, (proxy) => {
@@ -102,8 +107,14 @@ export function runYtdlp(
       killSignal: "SIGTERM" as const,
       windowsHide: true,
     };
+    const flags = [
+      ...ALWAYS,
+      ...cookieArguments(ctx),
+      ...named,
+      ...(needsNoFormat ? ["--ignore-no-formats-error"] : []),
+    ];
     return new Promise((succeed, fail) => {
-      execFile(program, [...ALWAYS, ...cookieArguments(ctx), ...named, ...args], options, (error, stdout, stderr) => {
+      execFile(program, [...flags, ...args], options, (error, stdout, stderr) => {
         if (!error) return succeed({ stdout, stderr });
         fail(ctx.signal.aborted ? abortFailure(ctx.signal) : failureOf(error, program, ctx.config.redact(stderr)));
       });
@@ -119,8 +130,9 @@ function failureOf(error: Error, program: string, stderr: string): Failure {
     return new Failure("config", `${program} cannot be run (${code})`, { hint });
   }
   const errors = stderr.match(/^(?:ERROR|\S+: error):.*/gm)?.join("\n") ?? stderr;
+  const Unexplained = /requested format is not available/i.test(errors) ? NoVideoFormat : Failure;
   return (
     complaintIn(errors) ??
-    new Failure("unavailable", `yt-dlp failed: ${inline(errors, 200)}`, { hint: "A newer yt-dlp may read it." })
+    new Unexplained("unavailable", `yt-dlp failed: ${inline(errors, 200)}`, { hint: "A newer yt-dlp may read it." })
   );
 }
