@@ -143,6 +143,12 @@ describe("a model's download", () => {
     expect(readFileSync(path).equals(bytes)).toBe(true);
   });
 
+  test("says that a mirror lacks a file, and does not ask for another run", async () => {
+    const { failure } = await download(status(404));
+    expect(failure).toMatchObject({ kind: "gone", message: expect.stringMatching(/model\.onnx.*lacks/) });
+    expect(failure.hint).toMatch(/^Set HF_ENDPOINT/);
+  });
+
   test("keeps nothing that has another hash", async () => {
     const { failure, path } = await download(html("<p>Sign in to this network</p>"));
     expect(failure.message).toContain("published hash");

@@ -8,7 +8,7 @@ import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { Context } from "../../context.ts";
 import { within } from "../../deadline.ts";
-import { asFailure, Failure, messageOf } from "../../failure.ts";
+import { asFailure, Failure, type FailureKind, messageOf } from "../../failure.ts";
 import { fetchPage, pageFailure } from "../../net/page.ts";
 import { inline } from "../../output/markdown.ts";
 import {
@@ -28,6 +28,8 @@ const RANGE_BYTES = 8_000_000;
 const RANGE_TIMEOUT_MS = 600_000;
 const MIRROR_HINT =
   "Run it again to resume. Where Hugging Face is out of reach, set HF_ENDPOINT to a mirror, or a proxy.";
+const LACKING_HINT =
+  "Set HF_ENDPOINT to another mirror, or RERANK_MODEL to a folder with model.onnx and tokenizer.json. This one will answer the same next time.";
 
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
@@ -62,7 +64,9 @@ export async function downloadModel(ctx: Context, { name, revision, files }: Mod
     mkdirSync(dirname(path), { recursive: true });
     await fetchRest(ctx, `${endpoint}/${name}/resolve/${revision}/${file.path}`, file, part).catch((error: unknown) => {
       const { kind, message, hint } = asFailure(error);
-      throw new Failure(kind, `${file.path} of ${name}: ${message}`, { hint: kind === "offline" ? hint : MIRROR_HINT });
+      const hints: Partial<Record<FailureKind, string>> = { offline: hint, gone: LACKING_HINT };
+      const says = kind === "gone" ? `${message}, so it lacks this file` : message;
+      throw new Failure(kind, `${file.path} of ${name}: ${says}`, { hint: hints[kind] ?? MIRROR_HINT });
     });
     if (!(await isIntact(part, file))) {
       rmSync(part);
