@@ -9,6 +9,7 @@ import { isAddress } from "../../shared/net/address.ts";
 import { inline } from "../../shared/output/markdown.ts";
 import { expandHome } from "../../shared/state/folders.cjs";
 import { bareDomain } from "../../shared/text/canonical-url.ts";
+import { zhipuEngine } from "../../shared/vendors/zhipu.ts";
 import type { Entry } from "./names.ts";
 
 /** Throws a `config` Failure for a value that the command which reads it would refuse or ignore. */
@@ -49,6 +50,7 @@ const CHECKS: Record<string, Check> = {
   async "grok.api"(found) {
     (await import("../../shared/vendors/xai/grok.ts")).chosenRoute(found);
   },
+  "zhipu.engine": (found) => void zhipuEngine(found),
   "grok.model": checkModel,
   "xai.model": checkModel,
 };

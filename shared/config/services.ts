@@ -153,6 +153,12 @@ const TABLE = {
     signup: "https://open.bigmodel.cn",
     keyEnv: ["ZHIPUAI_API_KEY"],
     chatKeyEnv: ["ZHIPU_API_KEY", "ZHIPUAI_API_KEY"],
+    options: {
+      engine: {
+        env: ["ZHIPU_ENGINE"],
+        help: "`search_std` (default), `search_pro`, `search_pro_sogou` or `search_pro_quark`",
+      },
+    },
   },
   zhihu: {
     label: "Zhihu",

@@ -24,7 +24,8 @@ export const serper = defineProvider({
     const body = {
       q: query.text,
       gl: country?.toLowerCase(),
-      hl: language === "zh" ? (country === "TW" || country === "HK" ? "zh-tw" : "zh-cn") : language,
+      // Dates come as display text in this language, and we read those in Chinese and English.
+      hl: language === "zh" ? (country === "TW" || country === "HK" ? "zh-tw" : "zh-cn") : "en",
       tbs: recentTbs(query, ctx.now()),
     };
     const url = ctx.config.service("serper").url.replace(/\/search$/, "");

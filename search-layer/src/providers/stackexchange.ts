@@ -1,14 +1,13 @@
 import * as z from "zod/mini";
 import { maybe, rows } from "../../../shared/net/api-reply.ts";
 import { stackexchangeApi } from "../../../shared/vendors/stackexchange.ts";
+import { stackexchangeSite } from "../../../shared/vendors/stackexchange-sites.ts";
 import type { Hit } from "../rank/hit.ts";
 import { markupExcerpt } from "./excerpt.ts";
 import { keywordsOf } from "./keywords.ts";
 import { plainText } from "./markup.ts";
 import { defineProvider } from "./provider.ts";
 import { secondsOf } from "./window.ts";
-
-const SITE = /^(?:(superuser|serverfault|askubuntu)\.com|(\w+)\.stackexchange\.com)$/;
 
 const Question = z.object({
   link: z.string(),
@@ -21,11 +20,6 @@ const Question = z.object({
   owner: maybe(z.object({ display_name: z.string() })),
 });
 const Reply = z.object({ items: rows(Question) });
-
-/** One call searches one site: the first that --include-domains names, else Stack Overflow. */
-function siteOf(domains: readonly string[]): string {
-  return domains.flatMap((domain) => SITE.exec(domain)?.slice(1) ?? []).find(Boolean) ?? "stackoverflow";
-}
 
 async function toHit(question: z.infer<typeof Question>): Promise<Hit> {
   const { score, answer_count: answers = 0, creation_date: created, owner } = question;
@@ -44,10 +38,11 @@ async function toHit(question: z.infer<typeof Question>): Promise<Hit> {
 export const stackexchange = defineProvider({
   supports: ["dates"],
   async search({ text, num, since, until, includeDomains }, ctx) {
+    const [site = "stackoverflow", ...others] = includeDomains.flatMap((domain) => stackexchangeSite(domain) ?? []);
     const { items } = await stackexchangeApi(ctx).get("/search/advanced", Reply, {
       query: {
         q: keywordsOf(text).join(" "),
-        site: siteOf(includeDomains),
+        site,
         sort: "relevance",
         order: "desc",
         filter: "withbody",
@@ -56,6 +51,7 @@ export const stackexchange = defineProvider({
         todate: secondsOf(until),
       },
     });
-    return { hits: await Promise.all(items.map(toHit)) };
+    const notices = others.length > 0 ? [`a call searches one site: ${site}, and not ${others.join(", ")}`] : [];
+    return { hits: await Promise.all(items.map(toHit)), notices };
   },
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { ZHIPU_LINKLESS_QUERY } from "../../../shared/test/fakes/china-sources.ts";
 import * as forums from "../../../shared/test/fakes/forum-search.ts";
 import * as papers from "../../../shared/test/fakes/paper-sources.ts";
 import { body, html, json, status } from "../../../shared/test/fakes/server.ts";
@@ -243,10 +244,35 @@ test.each([
     { q: "widget stars:>5 pushed:>=2026-11-01" },
   ],
   ["stackexchange", ["w", "--include-domains", "unix.stackexchange.com"], { site: "unix" }],
+  ["stackexchange", ["w site:mathoverflow.net"], { site: "mathoverflow.net" }],
+  ["stackexchange", ["w site:a.org site:ru.stackoverflow.com"], { site: "ru.stackoverflow" }],
+  ["stackexchange", ["w site:meta.stackexchange.com"], { site: "meta.stackexchange" }],
+  ["stackexchange", ["w site:stackexchange.com"], { site: "stackoverflow" }],
   ["hackernews", ["What is the Widget?"], { query: "Widget", tags: "story" }],
   ["hackernews", [page.url], { query: page.url, restrictSearchableAttributes: "url" }],
 ])("%s translates %j", async (source, argv, request) => {
   expect((await askSource(source, routesOf(source), argv)).sent).toMatchObject(request);
+});
+
+test("Stack Exchange names the sites that its one call left out", async () => {
+  const { json } = await askSource("stackexchange", routesOf("stackexchange"), ["w site:superuser.com,askubuntu.com"]);
+  expect(json.warnings).toContainEqual(expect.stringContaining("superuser, and not askubuntu"));
+});
+
+test.each(["de", "fr-FR", "ja-JP", "ko-KR", "th-TH", "zh-TW"])(
+  "Serper's hits are dated in the region %s",
+  async (region) => {
+    const { results } = await askSource("serper", routesOf("serper"), ["widget", "--region", region]);
+    expect(results[0].published_at).toMatch(/^2026-12-01/);
+  },
+);
+
+test("where Zhipu's cheap engine gives no links, the hint names those that do", async () => {
+  const ask = (env) => askSource("zhipu", routesOf("zhipu"), [`${ZHIPU_LINKLESS_QUERY} site:example.org`], env);
+  const engines = (await ask({})).failure.hint.match(/search_pro_\w+/g);
+  expect(engines).toHaveLength(2);
+  for (const ZHIPU_ENGINE of engines) expect((await ask({ ZHIPU_ENGINE })).results).toMatchObject([{ url: page.url }]);
+  expect(await ask({ ZHIPU_ENGINE: "sogou" })).toMatchObject({ calls: [], failure: { kind: "config" } });
 });
 
 test("Bing's news feed has dates, and links that are unwrapped", async () => {

@@ -65,6 +65,9 @@ export function bochaRoutes(pages = WIDGET_PAGES): Routes {
   };
 }
 
+/** For this query, as for some real ones, the two cheaper engines give no links. */
+export const ZHIPU_LINKLESS_QUERY = "部件 价格";
+
 export function zhipuRoutes(pages = WIDGET_PAGES): Routes {
   const Request = z.strictObject({
     search_query: text.check(z.maxLength(70)),
@@ -80,13 +83,16 @@ export function zhipuRoutes(pages = WIDGET_PAGES): Routes {
     content: snippet,
     publish_date: date.slice(0, 10),
   }));
+  const refusal = (message: string): Handler => json({ error: { code: "1210", message } }, 400);
   return {
-    "POST /api/paas/v4/web_search": strict(
-      Request,
-      (message) => json({ error: { code: "1210", message } }, 400),
-      (_request, { bearer }) =>
-        bearer ? json({ id: "t1", search_result }) : json({ error: { code: "1001", message: "No token" } }, 401),
-    ),
+    "POST /api/paas/v4/web_search": strict(Request, refusal, (request, { bearer }) => {
+      const { search_engine: engine, search_query, count, search_domain_filter } = request;
+      if (!bearer) return json({ error: { code: "1001", message: "No token" } }, 401);
+      if (engine === "search_pro_sogou" && (count ?? 10) % 10 > 0) return refusal("count comes in tens");
+      if (engine === "search_pro_quark" && (count ?? search_domain_filter)) return refusal("No count or domain");
+      const isLinkless = search_query === ZHIPU_LINKLESS_QUERY && /^search_(?:std|pro)$/.test(engine);
+      return json({ id: "t1", search_result: search_result.map((row) => (isLinkless ? { ...row, link: "" } : row)) });
+    }),
   };
 }
 

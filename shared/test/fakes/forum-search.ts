@@ -61,7 +61,7 @@ export const SAMPLE_QUESTION = {
 export function stackexchangeSearchRoutes(items: object[] = [SAMPLE_QUESTION]): Routes {
   const Request = z.strictObject({
     q: z.string(),
-    site: z.string().check(z.regex(/^[a-z]+$/)),
+    site: z.string().check(z.regex(/^[a-z]+(?:\.[a-z]+)*$/)),
     sort: z.enum(["relevance", "votes", "activity", "creation"]),
     order: z.enum(["asc", "desc"]),
     filter: z.literal("withbody"),

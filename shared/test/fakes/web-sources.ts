@@ -38,17 +38,26 @@ export function searxngRoutes(pages = WIDGET_PAGES): Routes {
   };
 }
 
-function organic(pages: readonly SamplePage[]): unknown[] {
-  return pages.map(({ url, title, snippet, date = "" }) => ({ link: url, title, snippet, date: date.slice(0, 10) }));
+function organic(pages: readonly SamplePage[], written = (date: string) => date.slice(0, 10)): unknown[] {
+  return pages.map(({ url, title, snippet, date = "" }) => ({
+    link: url,
+    title,
+    snippet,
+    date: date && written(date),
+  }));
 }
 
 export function serperRoutes(pages = WIDGET_PAGES): Routes {
   const Request = z.strictObject({ q: text, num: upTo(10), gl: optional, hl: optional, tbs: matching(/^qdr:[dwmy]$/) });
   const refusal = (message: string, statusCode = 400): Handler => json({ message, statusCode }, statusCode);
   const route = (list: string): Handler =>
-    strict(Request, refusal, (_request, { headers }) =>
-      headers["x-api-key"] ? json({ [list]: organic(pages), credits: 1 }) : refusal("Unauthorized.", 403),
-    );
+    strict(Request, refusal, ({ hl = "en" }, { headers }) => {
+      const displayed = (date: string): string =>
+        new Date(date).toLocaleDateString(hl, { dateStyle: "medium", timeZone: "UTC" });
+      return headers["x-api-key"]
+        ? json({ [list]: organic(pages, displayed), credits: 1 })
+        : refusal("Unauthorized.", 403);
+    });
   return { "POST /search": route("organic"), "POST /news": route("news") };
 }
 

@@ -1,5 +1,6 @@
 import type { Config } from "../../../../shared/config/config.ts";
 import { onDomain } from "../../../../shared/text/canonical-url.ts";
+import { STACK_EXCHANGE_DOMAINS } from "../../../../shared/vendors/stackexchange-sites.ts";
 import { RULED_DOMAINS } from "../../formats/html/sites/registry.ts";
 import { VIDEO_DOMAINS } from "../../formats/recordings/video-address.ts";
 import type { Owner, Reader } from "./reader.ts";
@@ -14,9 +15,6 @@ interface Entry {
   load(): Promise<{ reader: Reader }>;
 }
 
-const STACK_EXCHANGE = `stackoverflow.com stackexchange.com superuser.com serverfault.com askubuntu.com
-  mathoverflow.net stackapps.com`.split(/\s+/);
-
 /** In order: the first reader that claims a URL owns it. Any other URL goes straight to the ladder. */
 export const READERS: readonly Entry[] = [
   { forum: "GitHub", path: /^/, load: () => import("./github/reader.ts") },
@@ -24,7 +22,7 @@ export const READERS: readonly Entry[] = [
   { forum: "Hacker News", domains: ["news.ycombinator.com"], load: () => import("./hackernews.ts") },
   { forum: "Reddit", domains: ["reddit.com", "redd.it"], load: () => import("./reddit/reader.ts") },
   { forum: "V2EX", domains: ["v2ex.com"], load: () => import("./v2ex.ts") },
-  { forum: "Stack Exchange", domains: STACK_EXCHANGE, load: () => import("./stackexchange.ts") },
+  { forum: "Stack Exchange", domains: STACK_EXCHANGE_DOMAINS, load: () => import("./stackexchange.ts") },
   { domains: ["x.com", "twitter.com"], load: () => import("./x.ts") },
   { domains: VIDEO_DOMAINS, load: () => import("./video.ts") },
   { domains: ["arxiv.org"], load: () => import("./arxiv.ts") },

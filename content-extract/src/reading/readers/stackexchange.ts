@@ -5,6 +5,7 @@ import { Failure } from "../../../../shared/failure.ts";
 import { maybe, rows } from "../../../../shared/net/api-reply.ts";
 import type { Ref } from "../../../../shared/thread.ts";
 import { stackexchangeApi } from "../../../../shared/vendors/stackexchange.ts";
+import { stackexchangeSite } from "../../../../shared/vendors/stackexchange-sites.ts";
 import { htmlToMarkdown } from "../../formats/html/fragment.ts";
 import {
   chunks,
@@ -61,7 +62,7 @@ interface Client {
 
 function connect(ctx: Context, host: string, maxPages: number, optional: OptionalSteps): Client {
   const client = stackexchangeApi(ctx);
-  const site = host.replace(/(?<!^meta)\.stackexchange\.com$|\.com$/, "");
+  const site = stackexchangeSite(host);
   const get = <T>(path: string, row: z.ZodMiniType<T>, query: object): Promise<{ items: T[]; has_more?: boolean }> =>
     client.get(path, z.object({ items: rows(row), has_more: maybe(z.boolean()) }), {
       query: { site, filter: "withbody", ...query },
@@ -195,7 +196,7 @@ export const reader: Reader = {
   locate(url) {
     const [, section, id, answerInPath] =
       /^\/(questions|q|a)\/(\d{1,10})(?:\/[^/]*\/(\d{1,10}))?(?:\/|$)/.exec(url.pathname) ?? [];
-    if (!id) return undefined;
+    if (!id || !stackexchangeSite(url.hostname)) return undefined;
     const numberIn = (digits: string | undefined): number | undefined => Number(digits) || undefined;
     const answerInHash = /^#(?:answer-)?(\d+)$/.exec(url.hash)?.[1];
     const address: Address = {
