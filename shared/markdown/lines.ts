@@ -12,6 +12,8 @@ export interface TextLine {
   /** What stands before the text: indentation, and a bullet, number or `>`. */
   marks: string;
   cells?: string[];
+  /** Of a heading. */
+  level?: number;
 }
 
 const UNSEEN = /<!--[\s\S]{0,5000}?-->|^---\n[\s\S]{0,2000}?\n---\n/g;
@@ -30,7 +32,13 @@ export function textLinesOf(written: string): TextLine[] {
     const marks = line.slice(0, item ?? line.search(/[^\s>]|$/));
     const text = line.slice(marks.length).trim();
     if (block?.kind === "heading" && block.start === start) {
-      lines.push({ number, kind: "heading", text: markdown.slice(block.text.start, block.text.end), marks });
+      lines.push({
+        number,
+        kind: "heading",
+        text: markdown.slice(block.text.start, block.text.end),
+        marks,
+        level: block.level,
+      });
     } else if (block?.kind === "table" && text !== "" && !isDelimiterRow(text)) {
       const cells = cellsOf(text).map((cell) => text.slice(cell.start, cell.end));
       lines.push({ number, kind: "row", text, marks, cells });

@@ -9,3 +9,11 @@ export function linksOf(markdown: string, blocks?: readonly Block[]): MarkdownLi
     return kind !== "code" && text.includes("](") ? inlinesOf(text, start).links : [];
   });
 }
+
+const DEFINITION = /^ {0,3}\[([^\]\n]{1,200})\]: {0,9}<?([^\s<>]*[./#][^\s<>]*)>?(?: +["'(].*)?$/;
+
+/** What a line such as `[guide]: https://example.org` defines. `[BREAKING]: more words` is text. */
+export function definitionIn(line: string): { label: string; target: string } | undefined {
+  const [, label, target] = DEFINITION.exec(line.trimEnd()) ?? [];
+  return label && target ? { label, target } : undefined;
+}

@@ -66,9 +66,9 @@ export function withHashHeadings(text: string): string {
   return lines.join("\n");
 }
 
-/** Without what GitHub does not show. */
+/** Without what GitHub does not show. Within a line, a comment that its paragraph does not close is text. */
 export function withoutComments(prose: string): string {
-  return prose.replace(/(`[^`\n]*`)|<!--[\s\S]*?(?:-->|$)/g, "$1");
+  return prose.replace(/(`[^`\n]*`)|(?<=^|\n) {0,3}<!--[\s\S]*?(?:-->|$)|<!--(?:(?!\n\n|<!--)[\s\S])*?-->/g, "$1");
 }
 
 /** Inline code, which is left alone, or what leads up to a link's target in Markdown, HTML or reStructuredText. */

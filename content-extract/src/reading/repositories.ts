@@ -17,6 +17,8 @@ export interface History {
   releasePages(): ReturnType<typeof releasePages>;
   /** At the first of `paths` that exists, or with none, wherever the repository keeps it. */
   changelog(paths: readonly string[]): Promise<Changelog | undefined>;
+  /** The addresses of the files so named, in the root or else in `docs/`. */
+  files(isWanted: (name: string) => boolean): Promise<string[]>;
   /** What the reader should be told, such as that the token was refused. */
   notes: string[];
 }
@@ -24,15 +26,17 @@ export interface History {
 export async function openHistory(ctx: Context, repo: Repo): Promise<History> {
   const turnedOff = whyNotReader(ctx, { service: "github" });
   if (turnedOff) throw turnedOff;
-  const [{ connect }, { releasePages }, { readChangelog }] = await Promise.all([
+  const [{ connect }, { releasePages }, { filesNamed, pageOf, readChangelog, topFolders }] = await Promise.all([
     import("./readers/github/client.ts"),
     import("./readers/github/releases.ts"),
     import("./readers/github/changelog.ts"),
   ]);
   const client = connect(ctx, repo.origin);
+  const folders = topFolders(client, repo);
   return {
     releasePages: () => releasePages(client, repo),
-    changelog: (paths) => readChangelog(client, repo, paths),
+    changelog: (paths) => readChangelog(client, repo, folders, paths),
+    files: async (isWanted) => (await filesNamed(folders, isWanted)).map((path) => pageOf(repo, path)),
     notes: client.notes,
   };
 }

@@ -1,5 +1,9 @@
 import type { Changelog } from "../../../content-extract/src/index.ts";
+import { plainText, writtenLinksOf } from "../../../shared/markdown/inline.ts";
+import { type TextLine, textLinesOf } from "../../../shared/markdown/lines.ts";
+import { definitionIn } from "../../../shared/markdown/links.ts";
 import { withHashHeadings } from "../../../shared/markdown/rewrite.ts";
+import { paragraphs } from "../../../shared/output/markdown.ts";
 import { parseDate } from "../../../shared/text/dates.ts";
 import { parseVersion } from "../../../shared/text/versions.ts";
 import type { Entry } from "./range.ts";
@@ -32,7 +36,8 @@ const LEADS_ON = /^[.*x]{0,2} (?:to|and|->|→) (?:\S+ )?$/i;
 /** A line that may start a version's notes. */
 interface Start {
   line: number;
-  /** A heading's hashes, a bullet, a table's bar, or nothing. */
+  isHeading: boolean;
+  /** The kind of line, with a heading's level or an item's bullet. */
   mark: string;
   /** The words before the version, and what follows it. */
   lead: string;
@@ -41,17 +46,17 @@ interface Start {
   date?: string;
 }
 
-function startAt(lines: readonly string[], line: number, pattern: RegExp): Start | undefined {
-  const text = lines[line] ?? "";
-  const [marked = "", mark = ""] = /^(#{1,6}|[-*+|]) /.exec(text) ?? [];
-  const isHeading = mark.startsWith("#");
-  // Indented text, a link's definition, or a row of the contents.
-  if (/^(?:\s|\[[^\]]*\]:)/.test(text) || (!isHeading && text.includes("](#"))) return undefined;
-  const title = text.slice(marked.length).replace(/\]\([^)]{0,500}\)|<[^<>]{0,500}>|[*[\]`]/g, "");
+function startAt(lines: readonly string[], written: TextLine, pattern: RegExp): Start | undefined {
+  const { kind, text, marks, level = "" } = written;
+  const [line, mark, isHeading] = [written.number - 1, `${kind}${level}${marks.trim()}`, kind === "heading"];
+  if (!/\d/.test(text) || (!isHeading && /^[\s>]/.test(marks)) || definitionIn(text)) return undefined;
+  // A row of the contents.
+  if (!isHeading && writtenLinksOf(text).some(({ target }) => target.startsWith("#"))) return undefined;
+  const title = plainText(text).replace(/^\| | ?<(?:https?:|\/)[^<>]{0,500}>_{0,2}|[[\]]/g, "");
   const date = DATE.exec(title.slice(0, 100))?.[0];
   const undated = title.replace(date ?? "", "");
   const [first, second] = undated.slice(0, 200).matchAll(pattern);
-  if (!first) return undefined;
+  if (!first || /:\/\/\S*$/.test(undated.slice(0, first.index))) return undefined;
   const isSpan = second && LEADS_ON.test(undated.slice(first.index + first[0].length, second.index));
   const { 0: number, index } = isSpan ? second : first;
   const tail = undated.slice(index + number.length);
@@ -59,9 +64,11 @@ function startAt(lines: readonly string[], line: number, pattern: RegExp): Start
   const lead = before.replace(/[^\p{L}\d]+/gu, " ").trim();
   // Wrapped prose may have a version anywhere, so a plain line must look like a title.
   const [isUsual, isApart] = [USUAL_LEAD.test(lead), !/\p{L}/u.test(lines[line - 1] ?? "")];
-  const isShort = tail.length <= 12 || (/^\s*[-–—:：(|]/.test(tail) && (mark !== "" || isApart));
-  const isTitle = isHeading || (isShort && (isUsual || (mark === "" && isApart)));
-  return isTitle && (isSpan || !LOOKS_BACK.test(lead)) ? { line, mark, lead, number, tail, date } : undefined;
+  const isShort = tail.length <= 12 || (/^\s*[-–—:：(|]/.test(tail) && (kind !== "prose" || isApart));
+  const isTitle = isHeading || (isShort && (isUsual || (kind === "prose" && isApart)));
+  return isTitle && (isSpan || !LOOKS_BACK.test(lead))
+    ? { line, isHeading, mark, lead, number, tail, date }
+    : undefined;
 }
 
 /** Of the lines that name a version, those in a style that the file keeps to. */
@@ -72,7 +79,7 @@ function inStyle(starts: readonly Start[]): Start[] {
   }
   const recurs = ({ mark, lead }: Start): boolean =>
     (numbers.get(mark + lead)?.size ?? 0) >= Math.min(starts.length, USUAL_LEAD.test(lead) ? 2 : 3);
-  const isHeading = ({ mark }: Start): boolean => mark.startsWith("#");
+  const isHeading = (start: Start): boolean => start.isHeading;
   // A project may have been renamed just now, or have only two versions.
   const first = starts.find(isHeading) ?? starts[0];
   const styled = starts.filter(
@@ -85,22 +92,23 @@ function inStyle(starts: readonly Start[]): Start[] {
   return styled.slice(0, 2).some(isHeading) ? styled.filter(isHeading) : styled;
 }
 
-function startsIn(lines: readonly string[], pattern: RegExp): Start[] {
-  let inCode = false;
-  const starts = lines.flatMap((text, line) => {
-    if (/^\s*```[^`]*$/.test(text)) inCode = !inCode;
-    return (!inCode && startAt(lines, line, pattern)) || [];
-  });
+function startsIn(lines: readonly string[], written: readonly TextLine[], pattern: RegExp): Start[] {
+  const starts = written.flatMap((line) => startAt(lines, line, pattern) ?? []);
   // "2.0.0 migration guide" is a part of 2.0.0.
   return inStyle(starts).filter(({ number }, index, all) => number !== all[index - 1]?.number);
 }
 
 /** The versions of a changelog in Markdown, reStructuredText or plain text. */
 export function entriesOf({ text, url }: Changelog, now: number): Entry[] {
-  const lines = withHashHeadings(text).split("\n");
-  const dotted = startsIn(lines, DOTTED);
+  const markdown = withHashHeadings(text);
+  const [lines, written] = [markdown.split("\n"), textLinesOf(markdown)];
+  const dotted = startsIn(lines, written, DOTTED);
   // A whole number may be anything, so these count only above the others, and when they count down.
-  const whole = startsIn(lines.slice(0, dotted[0]?.line), WHOLE);
+  const whole = startsIn(
+    lines,
+    written.filter(({ number }) => number <= (dotted[0]?.line ?? number)),
+    WHOLE,
+  );
   const numbers = whole.map(({ number }) => Number(number.replace(/^v/i, "")));
   const countsDown = numbers.length > 1 && numbers.every((number, index) => number > (numbers[index + 1] ?? -1));
   const starts = countsDown ? [...whole, ...dotted] : dotted;
@@ -115,13 +123,16 @@ export function entriesOf({ text, url }: Changelog, now: number): Entry[] {
       return [];
     const dateLine = DATE_LINE.exec(below.slice(0, 80))?.[0] ?? "";
     const dateBelow = DATE.exec(dateLine)?.[0];
-    // What follows the number may be a code name, or all of the notes.
-    const remark = tail.replace(/^[\s_:：|–—-]+|[\s|]{1,500}$/g, "");
-    const isTelling = (remark.match(/\p{Script=Han}|\p{L}{2,}/gu)?.length ?? 0) >= 3;
+    const isOnlyDate =
+      dateBelow && !/\p{L}/u.test(dateLine.replace(dateBelow, "").replace(/released?|date|\bon\b/gi, ""));
+    // What follows the number may be a code name, a warning, or all of the notes.
+    const remark = tail.replace(/\(\W{0,4}\)/g, "").replace(/^[\s_:：|/,–—-]+|[\s|–—-]{1,500}$/g, "");
     return {
       version,
       url,
-      body: `${isTelling ? `${remark}\n\n` : ""}${dateBelow ? below.replace(dateLine, "") : below}`,
+      body: "",
+      loggedAt: url,
+      logged: paragraphs(/\p{L}/u.test(remark) && remark, isOnlyDate ? below.replace(dateLine, "") : below),
       published: parseDate(date ?? dateBelow ?? "", now) ?? undefined,
       isPrerelease: version.isPrerelease,
     };

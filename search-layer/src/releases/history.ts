@@ -2,15 +2,15 @@ import { type History, type Release, type Repo, repoUrl } from "../../../content
 import { attempt } from "../../../shared/attempt.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
-import { compareVersions, isSeriesOf, ofSeries, parseVersion } from "../../../shared/text/versions.ts";
-import { entriesOf } from "./changelog.ts";
+import { inline, paragraphs } from "../../../shared/output/markdown.ts";
+import { compareVersions, ofSeries, parseVersion, type Version } from "../../../shared/text/versions.ts";
+import { saysNothing } from "./changes.ts";
+import { readLogged } from "./find-changelog.ts";
 import type { Entry, Range } from "./range.ts";
 
 export const MAX_RELEASE_PAGES = 10;
 /** Branches interleave, so the list is past a version only after this many releases in a row are no higher. */
 const PAST_BY = 20;
-/** Notes this short that name a changelog only point at it. */
-const LONGEST_POINTER = 300;
 
 export interface Wanted extends Range {
   repo: Repo;
@@ -22,18 +22,17 @@ export interface Wanted extends Range {
 
 export interface Versions {
   entries: Entry[];
-  /** The ones whose notes came from the changelog. */
-  fromChangelog: Set<Entry>;
   /** The list of releases goes on past what was read. */
   isCut: boolean;
   failure?: Failure;
 }
 
-const isPointer = ({ body }: Entry): boolean =>
-  body.trim() === "" ||
-  (body.length < LONGEST_POINTER &&
-    /\b(?:change ?log|changes|history|release[- ]notes)\b/i.test(body) &&
-    !/^\s*[-*] /m.test(body));
+/** A title is worth its room where it says more than the version and the project's name. */
+function titleOf({ name, tag_name: tag }: Release, repo: Repo, { text, series }: Version): string | undefined {
+  const known = [tag, text, series, repo.repo].filter(Boolean);
+  const rest = known.reduce((left, one) => left.replaceAll(one.toLowerCase(), " "), name?.toLowerCase() ?? "");
+  return /\p{L}/u.test(rest.replace(/\b(?:v|version|released?)\b/g, "")) ? `Title: ${inline(name ?? "")}` : undefined;
+}
 
 function toEntry(release: Release, repo: Repo): Entry[] {
   const { tag_name: tag, body, published_at: published, created_at: committed } = release;
@@ -45,7 +44,7 @@ function toEntry(release: Release, repo: Repo): Entry[] {
           version,
           tag,
           url,
-          body: body ?? "",
+          body: paragraphs(titleOf(release, repo, version), body),
           published,
           committed,
           isPrerelease: release.prerelease || version.isPrerelease,
@@ -59,35 +58,7 @@ function hasEnough(entries: readonly Entry[], { from, to, isSearch }: Wanted): b
   return entries.length > 0 && entries.slice(-PAST_BY).every(({ version }) => compareVersions(version, from) <= 0);
 }
 
-/** Where a package of a monorepo keeps its changelog: where its releases point, or else in its usual folder. */
-function changelogPaths(released: readonly Entry[], { repo, from }: Wanted): string[] {
-  const links = released.filter(isPointer).flatMap(({ body, tag }) => {
-    const link = /\/blob\/([^\s)#]+\.(?:md|rst|txt))/i.exec(body)?.[1]?.replace(/%40/g, "@").replace(/%2F/gi, "/");
-    if (!link || !body.toLowerCase().includes(`${repoUrl(repo)}/blob/`.toLowerCase())) return [];
-    return link.startsWith(`${tag}/`) ? link.slice(`${tag}/`.length) : link.replace(/^[^/]+\//, "");
-  });
-  const series = released[0]?.version.series || from?.series;
-  const name = series && !isSeriesOf(series, repo.repo) && series.replace(/^@[^/]*\//, "");
-  const usual = name ? [`packages/${name}/CHANGELOG.md`, `${name}/CHANGELOG.md`] : [];
-  return [...new Set([...links.slice(0, 1), ...usual])].filter((path) => !path.includes(".."));
-}
-
-async function readChangelog(
-  ctx: Context,
-  history: History,
-  released: readonly Entry[],
-  wanted: Wanted,
-): Promise<Entry[]> {
-  const paths = changelogPaths(released, wanted);
-  const own = paths.length > 0 ? await history.changelog(paths) : undefined;
-  const file = own ?? (await history.changelog([]));
-  const entries = file ? entriesOf(file, ctx.now()) : [];
-  // The root's may be another package's, so it must have the version in use.
-  const isOwn = own || paths.length === 0 || entries.some(({ version }) => version.text === wanted.from?.text);
-  return isOwn ? entries : [];
-}
-
-/** A project's versions from its releases, and from its changelog where those are missing or say nothing. */
+/** A project's versions from its releases and its changelog. Either may tell of versions and changes that the other lacks. */
 export async function readVersions(ctx: Context, history: History, wanted: Wanted): Promise<Versions> {
   const { repo, from, to, name } = wanted;
   const listed: Entry[] = [];
@@ -108,26 +79,15 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
     });
   }
   const released = ofPackage(listed);
-  const inRange = released.filter(
-    ({ version, isPrerelease }) =>
-      !isPrerelease &&
-      (!from || compareVersions(version, from) > 0) &&
-      (!to || compareVersions(version, to, to.numbers.length) <= 0),
-  );
-  const knows = (version: Range["from"], parts?: number): boolean =>
-    !version || released.some((entry) => compareVersions(entry.version, version, parts) === 0);
-  const versions = { entries: released, fromChangelog: new Set<Entry>(), isCut, failure: listing.failure };
-  const lacksVersions = inRange.length === 0 || !knows(from) || !knows(to, to?.numbers.length);
-  if (!lacksVersions && !inRange.some(isPointer)) return versions;
-
-  const { value: logged = [], failure } = await attempt(() => readChangelog(ctx, history, released, wanted));
+  const series = released[0]?.version.series || from?.series || undefined;
+  const pointing = released.filter(({ body }) => /\/blob\//.test(body) && saysNothing(body)).slice(0, 1);
+  const project = { repo, from, name: series ?? name, isOneOfSeveral: series !== undefined };
+  const { value: logged = [], failure } = await attempt(() => readLogged(ctx, history, project, pointing));
   for (const entry of ofPackage(logged)) {
-    const index = released.findIndex(({ version }) => compareVersions(version, entry.version) === 0);
-    const release = released[index];
-    if (release && (!isPointer(release) || versions.fromChangelog.has(release))) continue;
-    const filled = release ? { ...release, body: entry.body } : entry;
-    released[release ? index : released.length] = filled;
-    versions.fromChangelog.add(filled);
+    const known = released.find(({ version }) => compareVersions(version, entry.version) === 0);
+    if (known)
+      Object.assign(known, { logged: paragraphs(known.logged, entry.logged), loggedAt: known.loggedAt ?? entry.url });
+    else released.push(entry);
   }
   const packages = [...new Set([...listed, ...logged].map(({ version }) => version.series))].filter(Boolean);
   if (released.length === 0 && packages.length > 0) {
@@ -135,5 +95,5 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
       hint: `Name one, as in --from ${packages[0]}@${from?.text ?? "1.0.0"}.`,
     });
   }
-  return { ...versions, failure: listing.failure ?? failure };
+  return { entries: released, isCut, failure: listing.failure ?? failure };
 }

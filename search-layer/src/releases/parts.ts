@@ -1,18 +1,35 @@
+import * as z from "zod/mini";
 import type { Context } from "../../../shared/context.ts";
 import { within } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { fullest } from "../../../shared/output/fit.ts";
 import { lines } from "../../../shared/output/markdown.ts";
 import { definePager, type Onward } from "../../../shared/output/pager.ts";
-import { DEFAULT_MARKDOWN_BUDGET, type View } from "../../../shared/output/view.ts";
+import type { View } from "../../../shared/output/view.ts";
 import { clip } from "../../../shared/text/weight.ts";
-import { type Advisory, type Change, type ReleasesInput, type ReleasesOutput, RISKS, Upgrade } from "./shapes.ts";
+import { type Advisory, Change, type ReleasesInput, type ReleasesOutput, RISKS, TIERS, Upgrade } from "./shapes.ts";
 
-/** About 3,000 tokens. Risks may fill the default budget; ordinary changes stop here. */
-const ORDINARY_WEIGHT = 9000;
+const FirstUpgrade = z.looseObject({
+  releases: z.array(z.looseObject({ changes: z.array(z.omit(Change, { tier: true })) })),
+});
+
+/** Version 1 had three tiers. With those, an offset that it printed still holds. */
+function withTiers(stored: unknown): unknown {
+  const { releases, ...whole } = FirstUpgrade.parse(stored);
+  const tiered = releases.map(({ changes, ...release }) => ({
+    ...release,
+    changes: changes.map((one) => ({
+      ...one,
+      tier: one.risk === "deprecation" ? one.risk : one.risk ? "risk" : "patch",
+    })),
+  }));
+  return { ...whole, releases: tiered };
+}
 
 export const upgrades = definePager({
   name: "upgrades",
+  version: 2,
+  migrations: { 1: withTiers },
   schema: Upgrade,
   noun: "list of releases",
   again: "Run releases with the repository again.",
@@ -20,31 +37,31 @@ export const upgrades = definePager({
 });
 
 /** An advisory, a change, or a release that has none. */
-interface Item {
+interface Share {
   advisory?: Advisory;
   release?: Upgrade["releases"][number];
   change?: Change;
 }
 
-const isUrgent = ({ advisory, change }: Item): boolean => advisory !== undefined || change?.risk !== undefined;
+const isUrgent = ({ advisory, change }: Share): boolean => advisory !== undefined || change?.risk !== undefined;
 
-/** Each kind of risk takes its turn, and within a kind each version, so that no long list hides another. */
-function itemsOf({ head, releases }: Upgrade): Item[] {
-  const inTurns = (lists: Item[][]): Item[] =>
+/** Tier by tier. In one, each kind of risk takes its turn, and each version, so that no long list hides another. */
+function inOrder({ head, releases }: Upgrade): Share[] {
+  const inTurns = (lists: Share[][]): Share[] =>
     lists
-      .flatMap((list) => list.map((item, turn) => ({ item, turn })))
+      .flatMap((list) => list.map((share, turn) => ({ share, turn })))
       .sort((a, b) => a.turn - b.turn)
-      .map(({ item }) => item);
-  const ofRisk = (risk: Change["risk"]): Item[][] =>
-    releases.map((release) => release.changes.flatMap((change) => (change.risk === risk ? { release, change } : [])));
+      .map(({ share }) => share);
+  const those = (isWanted: (change: Change) => boolean): Share[][] =>
+    releases.map((release) => release.changes.filter(isWanted).map((change) => ({ release, change })));
   const advisories = (head.advisories ?? []).map((advisory) => ({ advisory }));
-  const [breaking = [], removals = [], security = [], deprecations = []] = RISKS.map((risk) => inTurns(ofRisk(risk)));
-  const silent = releases.flatMap((release) => (release.changes.length === 0 ? { release } : []));
-  return [
-    ...inTurns([advisories, breaking, removals, security]),
-    ...deprecations,
-    ...inTurns([...ofRisk(undefined), ...silent.map((item) => [item])]),
-  ];
+  const silent = releases.flatMap((release) => (release.changes.length === 0 ? [[{ release }]] : []));
+  return TIERS.flatMap((tier) => {
+    if (tier !== "risk")
+      return inTurns([...those((change) => change.tier === tier), ...(tier === "patch" ? silent : [])]);
+    const kinds = RISKS.map((risk) => inTurns(those((change) => change.tier === tier && change.risk === risk)));
+    return inTurns([advisories, ...kinds]);
+  });
 }
 
 function textOf(changes: readonly Change[]): string {
@@ -56,7 +73,7 @@ function textOf(changes: readonly Change[]): string {
 }
 
 function partOf(whole: Upgrade, offset: number, view: View<ReleasesOutput>, onward: Onward<number>): ReleasesOutput {
-  const rest = itemsOf(whole).slice(offset);
+  const rest = inOrder(whole).slice(offset);
   if (offset > 0 && rest.length === 0) {
     throw new Failure("usage", `--offset ${offset} is past the end`, { hint: "Use `next` as it was given." });
   }
@@ -69,6 +86,7 @@ function partOf(whole: Upgrade, offset: number, view: View<ReleasesOutput>, onwa
     return {
       ...head,
       notes: notes.map((note) => clip(note, weight)),
+      migration_guides: head.migration_guides?.filter((url) => url.length <= weight),
       ...(left.length > 0 && {
         omitted: { advisories, risky_changes: urgent - advisories, other_changes: left.length - urgent },
         next: onward.next(offset + count),
@@ -86,12 +104,7 @@ function partOf(whole: Upgrade, offset: number, view: View<ReleasesOutput>, onwa
     };
   };
   if (!view.fits(showing(1))) return fullest(view, 20, view.budget, (weight) => showing(1, weight));
-  const isDigest = offset === 0 && view.budget === DEFAULT_MARKDOWN_BUDGET;
-  const hasOrdinary = ({ releases }: ReleasesOutput): boolean =>
-    releases.some(({ notes, risky_chars = -1 }) => notes.length > risky_chars);
-  const fits = (part: ReleasesOutput): boolean =>
-    view.fits(part) && !(isDigest && hasOrdinary(part) && view.weigh(part) > ORDINARY_WEIGHT);
-  return fullest({ fits }, 1, rest.length, showing);
+  return fullest(view, 1, rest.length, showing);
 }
 
 export async function runReleases(
@@ -101,7 +114,12 @@ export async function runReleases(
 ): Promise<ReleasesOutput> {
   if (input.releases_id) {
     const { whole, onward } = upgrades.resume(ctx, view, input.releases_id);
-    return partOf({ ...whole, head: { ...whole.head, notes: [] } }, input.offset, view, onward);
+    return partOf(
+      { ...whole, head: { ...whole.head, notes: [], migration_guides: undefined } },
+      input.offset,
+      view,
+      onward,
+    );
   }
   const { readUpgrade } = await import("./upgrade.ts");
   const whole = await within(ctx, input.timeout * 1000, (bounded) => readUpgrade(bounded, input));

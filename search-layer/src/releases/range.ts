@@ -9,7 +9,13 @@ export interface Entry {
   /** Absent for one that only a changelog has. */
   tag?: string;
   url: string;
+  /** Its release's title and notes. */
   body: string;
+  /** Its part of the changelog, and that file's address. */
+  logged?: string;
+  loggedAt?: string;
+  /** Those that led up to it, the highest first. Their notes are its own. */
+  prereleases?: Entry[];
   published?: string;
   /** When its commit was made. */
   committed?: string;
@@ -82,6 +88,16 @@ export function select(
     return !lower || compareVersions(entry.version, lower.version, 2) > 0;
   };
   const lines = candidates.filter(opensLine);
-  const olderBranches = input.all_branches ? [] : wanted.filter((entry) => isOfOlderBranch(entry, lines));
-  return { shown: wanted.filter((entry) => !olderBranches.includes(entry)), prereleases, olderBranches };
+  const releaseOf = new Map(
+    prereleases.map((early) => [early, wanted.findLast(({ version }) => compareVersions(version, early.version) >= 0)]),
+  );
+  const leadingTo = (release: Entry | undefined): Entry[] =>
+    prereleases.filter((one) => releaseOf.get(one) === release);
+  const whole = wanted.map((entry) => ({ ...entry, prereleases: leadingTo(entry) }));
+  const olderBranches = input.all_branches ? [] : whole.filter((entry) => isOfOlderBranch(entry, lines));
+  return {
+    shown: whole.filter((entry) => !olderBranches.includes(entry)),
+    prereleases: leadingTo(undefined),
+    olderBranches,
+  };
 }

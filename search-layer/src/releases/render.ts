@@ -20,11 +20,13 @@ function renderAdvisory({ id, summary, fixed, severity, aliases = [] }: Advisory
 
 /** The address is given where it is worth its room: with a risk or a match. */
 function renderRelease(
-  { version, published_at: date, prerelease, url }: Release,
+  { version, published_at: date, prerelease, includes, url }: Release,
   notes: string,
   withUrl: boolean,
 ): string {
-  const marks = [date?.slice(0, 10), prerelease && "pre-release"].filter(Boolean).join(", ");
+  const marks = [date?.slice(0, 10), prerelease && "pre-release", includes && "with its pre-releases"]
+    .filter(Boolean)
+    .join(", ");
   return lines(
     inline(`### ${version}${marks && ` (${marks})`} ${withUrl ? url : ""}`),
     notes ? quoted(notes) : "No notes.",
@@ -54,6 +56,7 @@ export function renderReleases(output: ReleasesOutput, spell: SpellCall): string
       inline(`# ${repo}${from ? ` after ${from}` : ""}${to ? ` up to ${to}` : ""}`),
       `Status: ${status}. ${source ? `${count} ${count === 1 ? "version" : "versions"}, from ${SOURCES[source]}.` : ""}`,
       match && matchWarning(match),
+      ...(output.migration_guides ?? []).map((url) => `Migration guide: ${inline(url)}`),
       renderGaps(output, spell),
     ),
     section(`Advisories for ${inline(from ?? "")} (OSV)`, advisories.map(renderAdvisory)),

@@ -13,7 +13,7 @@ export const ReleasesInput = z.strictObject({
   query: flag(text(500), "Only the changes that mention this"),
   package: flag(text(300), "Add OSV's advisories for --from, as in npm:axios", { value: "ECOSYSTEM:NAME" }),
   project: projectFlag,
-  prereleases: flag(z.optional(z.boolean()), "Include pre-releases"),
+  prereleases: flag(z.optional(z.boolean()), "List pre-releases apart, and those with no release yet"),
   all_branches: flag(z.optional(z.boolean()), "Include later releases of older branches"),
   timeout: flag(z._default(z.number().check(z.positive(), z.lte(3600)), 60), "Seconds to spend; what was read is kept"),
   releases_id: flag(text(64), "From `next`: the stored rest of an answer", { value: "ID" }),
@@ -41,6 +41,8 @@ const ReleaseHead = z.object({
   published_at: z.nullable(z.string()),
   url: z.string(),
   prerelease: z.optional(z.boolean()),
+  /** The pre-releases whose notes are among its own. */
+  includes: z.optional(z.array(z.string())),
 });
 export type ReleaseHead = z.infer<typeof ReleaseHead>;
 
@@ -56,6 +58,8 @@ export const ReleasesOutput = z.object({
   query: z.optional(z.string()),
   match: z.optional(Match),
   notes: z.array(z.string()),
+  /** Where the project tells how to upgrade. */
+  migration_guides: z.optional(z.array(z.string())),
   /** Why a part is missing. */
   incomplete: z.optional(FailureInfo),
   omitted: z.optional(z.object({ advisories: z.number(), risky_changes: z.number(), other_changes: z.number() })),
@@ -74,8 +78,27 @@ export const ReleasesOutput = z.object({
 });
 export type ReleasesOutput = z.infer<typeof ReleasesOutput>;
 
+/** The order in which changes get their share of a budget. */
+export const TIERS = [
+  "risk",
+  "behaviour",
+  "deprecation",
+  "major",
+  "minor",
+  "behaviour_of_patch",
+  "patch",
+  "second_telling",
+  "chore",
+] as const;
+export type Tier = (typeof TIERS)[number];
+
 /** One item of a release's notes. */
-export const Change = z.object({ text: z.string(), heading: z.string(), risk: z.optional(z.enum(RISKS)) });
+export const Change = z.object({
+  text: z.string(),
+  heading: z.string(),
+  risk: z.optional(z.enum(RISKS)),
+  tier: z.enum(TIERS),
+});
 export type Change = z.infer<typeof Change>;
 
 /** A whole answer, before it is fitted to a budget. */

@@ -1,5 +1,6 @@
 import {
   githubOrigin,
+  type History,
   openHistory,
   PUBLIC_ORIGIN,
   parseAddress,
@@ -13,15 +14,17 @@ import { inline } from "../../../shared/output/markdown.ts";
 import { compareVersions, type Version } from "../../../shared/text/versions.ts";
 import { githubWebHost } from "../../../shared/vendors/github.ts";
 import { packageInUse, repoOfPackage } from "../docs/in-use.ts";
-import { changesIn } from "./changes.ts";
+import { changesOf, inParts, saysNothing, stepOf, withoutRepeats } from "./changes.ts";
 import { MAX_RELEASE_PAGES, readVersions, type Versions } from "./history.ts";
 import { advisoriesFor, packageOf } from "./osv.ts";
+import { guidesIn, namesGuide } from "./pointers.ts";
 import { type Entry, type Range, rangeOf, select } from "./range.ts";
 import { matching } from "./search.ts";
 import type { ReleasesInput, ReleasesOutput, Upgrade } from "./shapes.ts";
 
 /** With neither --from nor --query. */
-export const LATEST_RELEASES = 10;
+const LATEST_RELEASES = 10;
+const MOST_GUIDES = 3;
 
 function repoOf(ctx: Context, typed: string | undefined): Repo {
   const text =
@@ -62,33 +65,47 @@ function endsOf({ entries, isCut }: Versions, { from, to }: Range): { notes: str
   return { notes: notes.flatMap((note) => note || []), hasGap: isCut || Boolean(startsLate) };
 }
 
-function toRelease({ version, tag, published, url, isPrerelease, body }: Entry): Upgrade["releases"][number] {
+function toRelease(entry: Entry): Upgrade["releases"][number] {
+  const { version, tag, published, url, isPrerelease, prereleases = [] } = entry;
   return {
     version: version.text,
     tag,
     published_at: published ?? null,
     url,
     prerelease: isPrerelease || undefined,
-    changes: changesIn(body),
+    includes: prereleases.length > 0 ? prereleases.map((early) => early.version.text) : undefined,
+    changes: changesOf(entry),
   };
 }
 
-const breaksIn = ({ body }: Entry): string[] =>
-  changesIn(body).flatMap(({ risk, text }) => (risk === "breaking" || risk === "removal" ? text : []));
+const withEarly = (entries: readonly Entry[]): Entry[] =>
+  entries.flatMap((entry) => [entry, ...(entry.prereleases ?? [])]);
 
-/** Warns where the notes that are shown may not tell of all that breaks. */
-function unseenBreaks(shown: readonly Entry[], prereleases: readonly Entry[], from: Version): string[] {
-  const told = new Set(shown.flatMap(breaksIn));
-  // Generated notes often tell of a break only under the pre-release that made it.
-  const telling = prereleases
-    .filter((early) => shown.some(({ version }) => compareVersions(version, early.version, 3) === 0))
-    .filter((early) => breaksIn(early).some((text) => !told.has(text)));
-  if (telling.length > 0) {
-    return [`Pre-releases tell of breaking changes that may be missing here (${namesOf(telling)}): use --prereleases.`];
-  }
-  return told.size === 0 && shown.some(({ version }) => compareVersions(version, from, 1) > 0)
-    ? ["This crosses a major version, yet no note is worded as a breaking change. Look for a migration guide."]
-    : [];
+const isSilent = (entry: Entry): boolean =>
+  withEarly([entry]).every(({ body, logged = "" }) => saysNothing(body) && saysNothing(logged));
+
+/** Before 1.0, the second number is the one that breaks. */
+const crossesMajor = (shown: readonly Entry[], from: Version | undefined): boolean =>
+  shown.some(({ version }) => from && compareVersions(version, from, from.numbers[0] === 0 ? 2 : 1) > 0);
+
+/** Those that the notes link to, or else the repository's own files. */
+async function guidesOf(history: History, shown: readonly Entry[], from: Version | undefined): Promise<string[]> {
+  const linked = withEarly(shown).flatMap(({ body, url, logged = "", loggedAt = url }) => [
+    ...guidesIn(body, url),
+    ...guidesIn(logged, loggedAt),
+  ]);
+  // The notes are whole without them, so a spent quota only costs these.
+  const { value: files = [] } =
+    linked.length === 0 && crossesMajor(shown, from) ? await attempt(() => history.files(namesGuide)) : {};
+  const all = [...linked, ...files];
+  const page = (url: string): string => url.replace(/#.*/, "");
+  return all.filter((url, index) => all.findIndex((one) => page(one) === page(url)) === index).slice(0, MOST_GUIDES);
+}
+
+function sourceOf(shown: readonly Entry[]): ReleasesOutput["source"] {
+  const logged = shown.filter((entry) => entry.logged !== undefined);
+  if (logged.length === 0) return shown.length > 0 ? "releases" : undefined;
+  return logged.length === shown.length && shown.every(({ body }) => saysNothing(body)) ? "changelog" : "both";
 }
 
 /** The releases to show, with a word on those that are not. */
@@ -96,12 +113,12 @@ function choose(
   versions: Versions,
   range: Range,
   input: ReleasesInput,
-): Pick<Upgrade, "releases"> & Pick<ReleasesOutput, "match" | "notes"> & { shown: Entry[] } {
+): Pick<Upgrade, "releases"> & Pick<ReleasesOutput, "match" | "notes"> & { shown: Entry[]; silent: Entry[] } {
   const { shown: all, prereleases, olderBranches } = select(versions.entries, range, input);
   const shown = range.from || input.query ? all : all.slice(0, LATEST_RELEASES);
   const releases = shown.map(toRelease);
   const aside = [
-    { entries: prereleases, what: "pre-releases", flag: "--prereleases" },
+    { entries: prereleases, what: "pre-releases with no release yet", flag: "--prereleases" },
     { entries: olderBranches, what: "releases of older branches", flag: "--all-branches" },
   ].filter(({ entries }) => entries.length > 0);
   const notes = aside.map(
@@ -109,15 +126,16 @@ function choose(
   );
   if (shown.length < all.length)
     notes.push(`These are the highest ${shown.length} versions. --from gives all since one.`);
-  const silent = shown.filter((_, index) => releases[index]?.changes.length === 0);
+  const silent = shown.filter(isSilent);
   if (silent.length > 0) notes.push(`These have no notes, so what they changed is unknown: ${namesOf(silent)}.`);
-  if (range.from && !input.query) notes.push(...unseenBreaks(shown, prereleases, range.from));
-  if (!input.query) return { shown, releases, notes };
+  const unreleased = shown.some(({ tag }) => tag) ? shown.filter(({ tag }) => !tag) : [];
+  if (unreleased.length > 0) notes.push(`Only the changelog has ${namesOf(unreleased)}.`);
+  if (!input.query) return { shown, silent, releases, notes };
 
   const others = aside.flatMap(({ entries }) => entries).map(toRelease);
-  const changesOf = (some: Upgrade["releases"]) => some.flatMap(({ changes }) => changes);
-  const { found, match } = matching(changesOf(releases), input.query);
-  const { found: anywhere } = matching(changesOf([...releases, ...others]), input.query);
+  const allOf = (some: Upgrade["releases"]) => some.flatMap(({ changes }) => changes);
+  const { found, match } = matching(allOf(releases), input.query);
+  const { found: anywhere } = matching(allOf([...releases, ...others]), input.query);
   const alsoIn = others
     .filter(({ changes }) => changes.some((change) => anywhere.has(change)))
     .map(({ version }) => version);
@@ -127,7 +145,7 @@ function choose(
     .filter(({ changes }) => changes.length > 0);
   if (matched.length === 0 && shown.length > 0)
     notes.push("No note mentions it. Try other words, or leave out --query.");
-  return { shown, releases: matched, match, notes };
+  return { shown, silent, releases: matched, match, notes };
 }
 
 /** Everything between two versions. OSV and GitHub are asked at once, and either may fail alone. */
@@ -150,7 +168,7 @@ export async function readUpgrade(ctx: Context, input: ReleasesInput): Promise<U
     ),
     wanted && from && attempt(() => advisoriesFor(ctx, wanted, from)),
   ]);
-  const versions = read.value ?? { entries: [], fromChangelog: new Set(), isCut: false, failure: read.failure };
+  const versions = read.value ?? { entries: [], isCut: false, failure: read.failure };
   const nothing = new Failure(
     "no_answer",
     `${repoUrl(repo)} has no numbered releases, and no changelog that names versions`,
@@ -162,18 +180,24 @@ export async function readUpgrade(ctx: Context, input: ReleasesInput): Promise<U
   if (unread && (unread.kind === "usage" || (versions.entries.length === 0 && !osv?.value?.advisories.length)))
     throw unread;
 
-  const { shown, releases, match, notes } = choose(versions, range, input);
+  const { shown, silent, releases, match, notes } = choose(versions, range, input);
   const ends = endsOf(versions, range);
   const incomplete = (unread ?? osv?.failure)?.toJSON();
-  const fromFile = shown.filter((entry) => versions.fromChangelog.has(entry)).length;
+  const guides = input.query ? [] : await guidesOf(history, shown, from);
+  const isUntold =
+    silent.length > 0 && (silent.length === shown.length || silent.some((one) => stepOf(one) === "major"));
+  const namesBreak = releases.some(({ changes }) =>
+    changes.some(({ risk }) => risk === "breaking" || risk === "removal"),
+  );
+  const isSuspect =
+    !input.query && !namesBreak && guides.length === 0 && from?.numbers[0] !== 0 && crossesMajor(shown, from);
   const isEmpty = releases.length === 0 && !osv?.value?.advisories.length;
   const head: ReleasesOutput = {
-    status: incomplete || ends.hasGap ? "partial" : isEmpty ? "empty" : "ok",
+    status: incomplete || ends.hasGap || isUntold ? "partial" : isEmpty ? "empty" : "ok",
     repo: `${repo.owner}/${repo.repo}`,
     from: from?.text,
     to: shown[0]?.version.text ?? range.to?.text,
-    source:
-      shown.length === 0 ? undefined : fromFile === 0 ? "releases" : fromFile === shown.length ? "changelog" : "both",
+    source: sourceOf(shown),
     count: shown.length,
     query: input.query,
     match,
@@ -183,11 +207,15 @@ export async function readUpgrade(ctx: Context, input: ReleasesInput): Promise<U
       ...(shown.length === 0 && !unread ? ["No version was found in this range."] : []),
       ...(osv?.failure ? [`Advisories were not checked: ${osv.failure.message}.`] : (osv?.value?.notes ?? [])),
       ...notes,
+      ...(isSuspect
+        ? ["This crosses a major version, yet no note is worded as a breaking change. Look for a migration guide."]
+        : []),
       ...history.notes,
     ],
+    migration_guides: guides.length > 0 ? guides : undefined,
     incomplete,
     advisories: osv?.value?.advisories,
     releases: [],
   };
-  return { head, releases };
+  return { head, releases: withoutRepeats(releases).map((one) => ({ ...one, changes: one.changes.flatMap(inParts) })) };
 }

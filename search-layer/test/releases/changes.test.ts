@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../shared/test/properties.ts";
 import { entriesOf } from "../../src/releases/changelog.ts";
-import { changesIn } from "../../src/releases/changes.ts";
+import { notesIn } from "../../src/releases/notes.ts";
 import { select } from "../../src/releases/range.ts";
 
 test.each([
@@ -19,22 +21,60 @@ test.each([
   ["- Remove unused imports", undefined],
   ["- docs: remove the security badge", undefined],
   ["- Fix line breaking in tables", undefined],
+  ["- Remove blank lines between timetable rows.", undefined],
+  ["- Restore the deprecated `berth` import.", undefined],
+  ["- Keep the two logs apart. Removes the `merge_logs`\n  parameter.", "removal"],
+  ["- The default `timeout` is now 5 seconds instead of none.", "breaking"],
+  ["- 拆分票务模块，默认不携带，升级后需要自行引入。", "breaking"],
+  ["## Deprecations and Removals\n- Deprecate eggs", "deprecation"],
 ])("%j is %s", (notes, risk) => {
-  expect(changesIn(notes).map((change) => change.risk)).toEqual([risk]);
+  expect(notesIn(notes).map((change) => change.risk)).toEqual([risk]);
 });
 
-test("generated notes lose their addresses and repeats, and code stays with its item", () => {
-  const item = "* Require a port by @maya in https://github.com/acme/app/pull/12";
-  const notes = `### Breaking\n${item}\n\n\`\`\`sh\n# now\napp 80\n\`\`\`\n* Drop v1\n### Features\n* Drop v1\n\n**Full Changelog**: https://example.org`;
-  expect(changesIn(notes).map(({ text }) => text)).toEqual([
-    "- Require a port #12\n```sh\n# now\napp 80\n```",
-    "- Drop v1",
-  ]);
+const textsOf = (notes) => notesIn(notes).map(({ heading, text }) => (heading ? `${heading}: ${text}` : text));
+
+test.each([
+  ["* Require a port by @maya in https://github.com/acme/app/pull/12", ["- Require a port by @maya in #12"]],
+  ["- Faster (`#7 <https://github.com/acme/app/issues/7>`__)", ["- Faster (#7)"]],
+  ["- Run it\n\n```sh\n# now\napp &amp; 80\n```\n- Stop", ["- Run it\n```sh\n# now\napp &amp; 80\n```", "- Stop"]],
+  ["- Check tides.\n  Always.\n\n  Or not.\n- Be quick", ["- Check tides.\n  Always.\n  Or not.", "- Be quick"]],
+  ["Added:\n- Tides\nRemoved:\n- Fog", ["Added: - Tides", "Removed: - Fog"]],
+  ["- Escape <!-- in scripts\n\n- Keep `<img src>` <!-- todo -->", ["- Escape <!-- in scripts", "- Keep `<img src>`"]],
+])("the items of %j", (notes, texts) => {
+  expect(textsOf(notes)).toEqual(texts);
+});
+
+test("no word is lost, however the notes are laid out", () => {
+  const shapes = [
+    "W",
+    "# W",
+    "### W",
+    "**W**",
+    "W:",
+    "- W",
+    "  - W",
+    "1. W",
+    "> W",
+    "    W",
+    "[W]: is here",
+    "| W | x |",
+    "```\nW\n```",
+    "## Thanks W",
+    "W\n---",
+  ];
+  const lines = fc.array(fc.tuple(fc.constantFrom(...shapes), fc.constantFrom("\n", "\n\n")), { maxLength: 8 });
+  fc.assert(
+    fc.property(lines, (parts) => {
+      const told = textsOf(parts.map(([shape, end], n) => shape.replace("W", `word${n}`) + end).join("")).join();
+      for (const n of parts.keys()) expect(told).toContain(`word${n}`);
+    }),
+    seeded(),
+  );
 });
 
 test("an indented list is still a list of items", () => {
   const [entry] = entriesOf({ url: "", text: "1.0.0\n=====\n\n  * One\n    - inside\n  * Two" }, 0);
-  expect(changesIn(entry.body).map(({ text }) => text)).toEqual(["- One\n    - inside", "- Two"]);
+  expect(notesIn(entry.logged).map(({ text }) => text)).toEqual(["- One\n  - inside", "- Two"]);
 });
 
 test("a mistyped year hides no release", () => {
@@ -64,9 +104,9 @@ test.each([
     {
       version: { text: "2.0" },
       published: "2026-03-04T00:00:00.000Z",
-      body: expect.stringMatching(/^(?!.*Old).*New/s),
+      logged: expect.stringMatching(/^(?!.*Old).*New/s),
     },
-    { version: { text: "1.9" }, body: expect.stringContaining("Old") },
+    { version: { text: "1.9" }, logged: expect.stringContaining("Old") },
   ]);
 });
 

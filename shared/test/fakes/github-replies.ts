@@ -243,12 +243,13 @@ export function commitCommentsJson({ repo, sha, comments = [] }: FakeCommit): Js
   }));
 }
 
-export function releaseJson({ repo, tag, publishedAt, prerelease = false, body }: FakeRelease): Json {
+export function releaseJson({ repo, tag, publishedAt, prerelease = false, name = tag, body }: FakeRelease): Json {
   return {
     ...identity(1, API),
     ...urls(API, "assets upload tarball zipball"),
     html_url: `https://github.com/${repo}/releases/tag/${tag}`,
-    ...all(tag, "name tag_name"),
+    name,
+    tag_name: tag,
     target_commitish: "main",
     created_at: publishedAt ?? minute(0),
     published_at: publishedAt ?? null,

@@ -67,6 +67,8 @@ export interface FakeRelease {
   publishedAt?: string;
   prerelease?: boolean;
   contains?: string[];
+  /** Its title, where that is not the tag. */
+  name?: string;
   body?: string;
 }
 

@@ -12,27 +12,55 @@ export interface Changelog {
   text: string;
 }
 
-/** The largest of several, since the others often only point at it. */
-async function pathsOfChangelog(client: Client, repo: Repo, folder: string): Promise<string[]> {
-  const entries = await unlessGone(contentsAt(client, repo, folder));
-  if (!Array.isArray(entries)) return folder ? [] : [USUAL_NAME];
-  const files = entries.filter(({ name, type }: Entry) => type !== "dir" && NAME.test(name));
-  if (files.length > 0) return files.sort((a, b) => (b.size ?? 0) - (a.size ?? 0)).map(({ path }) => path);
-  const docs = !folder && entries.find(({ name, type }) => type === "dir" && /^docs?$/.test(name));
-  return docs ? pathsOfChangelog(client, repo, docs.path) : [];
+/** A repository's files where a project keeps its own notes, each folder asked for once. */
+export interface TopFolders {
+  root(): Promise<Entry[] | undefined>;
+  docs(): Promise<Entry[]>;
 }
+
+export function topFolders(client: Client, repo: Repo): TopFolders {
+  const listings = new Map<string, Promise<Entry[] | undefined>>();
+  const list = (folder: string): Promise<Entry[] | undefined> => {
+    const listing =
+      listings.get(folder) ??
+      unlessGone(contentsAt(client, repo, folder)).then((found) => (Array.isArray(found) ? found : undefined));
+    listings.set(folder, listing);
+    return listing;
+  };
+  return {
+    root: () => list(""),
+    async docs() {
+      const docs = (await list(""))?.find(({ name, type }) => type === "dir" && /^docs?$/.test(name));
+      return (docs && (await list(docs.path))) ?? [];
+    },
+  };
+}
+
+/** In the root, or else in `docs/`. The largest is first, since the others often only point at it. */
+export async function filesNamed(folders: TopFolders, isWanted: (name: string) => boolean): Promise<string[]> {
+  const among = (entries: readonly Entry[] = []): Entry[] =>
+    entries.filter(({ name, type }) => type !== "dir" && isWanted(name));
+  const inRoot = among(await folders.root());
+  const files = inRoot.length > 0 ? inRoot : among(await folders.docs());
+  return files.sort((a, b) => (b.size ?? 0) - (a.size ?? 0)).map(({ path }) => path);
+}
+
+export const pageOf = (repo: Repo, path: string): string => `${repoUrl(repo)}/blob/HEAD/${encodePath(path)}`;
 
 export async function readChangelog(
   client: Client,
   repo: Repo,
+  folders: TopFolders,
   paths: readonly string[],
 ): Promise<Changelog | undefined> {
   const found = (path: string, bytes: Buffer): Changelog => ({
-    url: `${repoUrl(repo)}/blob/HEAD/${encodePath(path)}`,
+    url: pageOf(repo, path),
     text: textOf(bytes),
   });
   try {
-    for (const path of paths.length > 0 ? paths : await pathsOfChangelog(client, repo, "")) {
+    const usual = async (): Promise<string[]> =>
+      (await folders.root()) ? filesNamed(folders, (name) => NAME.test(name)) : [USUAL_NAME];
+    for (const path of paths.length > 0 ? paths : await usual()) {
       const file = await unlessGone(contentsAt(client, repo, path));
       if (file && !Array.isArray(file)) return found(path, await bytesOf(client, file));
     }
