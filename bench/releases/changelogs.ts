@@ -10,7 +10,8 @@ export function fileOfPackage(spec: string, file: string, folder: string): strin
   mkdirSync(folder, { recursive: true });
   if (!readdirSync(folder).includes(archive)) {
     const sdist = ["download", "--quiet", "--no-deps", "--no-binary", name, `${name}==${version}`];
-    if (ecosystem === "npm") execFileSync("npm", ["pack", "--silent", "--ignore-scripts", `${name}@${version}`], { cwd: folder });
+    if (ecosystem === "npm")
+      execFileSync("npm", ["pack", "--silent", "--ignore-scripts", `${name}@${version}`], { cwd: folder });
     else execFileSync("python3", ["-m", "pip", ...sdist], { cwd: folder });
   }
   const member = `${ecosystem === "npm" ? "package" : root}/${file}`;

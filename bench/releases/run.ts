@@ -58,7 +58,12 @@ async function measure(scratch: string): Promise<boolean> {
       const missed = breaks.filter((one) => !lettersOf(stdout).includes(lettersOf(one)));
       if (values.misses) for (const one of missed) console.error(`${spec}: ${one}`);
       const isCut = /^Next: /m.test(stdout);
-      outcomes.push({ labels: [spec, part, "all"], breaks: breaks.length, shown: breaks.length - missed.length, isCut });
+      outcomes.push({
+        labels: [spec, part, "all"],
+        breaks: breaks.length,
+        shown: breaks.length - missed.length,
+        isCut,
+      });
     }
   } finally {
     await server.close();
@@ -69,7 +74,9 @@ async function measure(scratch: string): Promise<boolean> {
     const sum = (field: "breaks" | "shown" | "isCut"): number => some.reduce((all, one) => all + Number(one[field]), 0);
     return { label, breaks: sum("breaks"), shown: sum("shown"), cut: sum("isCut") };
   });
-  const rows = totals.map(({ label, breaks, shown, cut }) => [label, breaks, shown, (shown / breaks).toFixed(3), cut].map(String));
+  const rows = totals.map(({ label, breaks, shown, cut }) =>
+    [label, breaks, shown, (shown / breaks).toFixed(3), cut].map(String),
+  );
   console.log(table([["Changelog", "Breaks", "In the first answer", "Share", "Answers that go on"], ...rows]));
   return totals.every(({ label, breaks, shown }) => label.includes(":") || shown / breaks >= TARGET);
 }
