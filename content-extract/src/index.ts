@@ -23,6 +23,8 @@ export {
   recallDocument,
 } from "./library.ts";
 export { parseAddress } from "./reading/address.ts";
+export type { Spot } from "./reading/quote/leads.ts";
+export type { Steering } from "./reading/quote/quote.ts";
 export { readDraft, threadAt } from "./reading/read-thread.ts";
 export type { Draft, DraftRef, ThreadOptions } from "./reading/readers/draft.ts";
 export type { Changelog } from "./reading/readers/github/changelog.ts";

@@ -18,8 +18,6 @@ export interface Text {
   anchors?: readonly { offset: number; seconds?: number }[];
   /** Links and images are quoted with their addresses, which then spend the budget. */
   withAddresses?: boolean;
-  /** How much a match in it counts beside the other documents, up to 1. */
-  standing?: number | undefined;
 }
 
 /** A sentence or a line: the unit that is taken or left. */
@@ -38,9 +36,8 @@ export interface Candidate extends Span {
   kind: Exclude<Block["kind"], "page">;
   /** Which of the documents it is from. */
   document: number;
-  /** Those of the whole document. */
+  /** That of the whole document. */
   language: Language | undefined;
-  standing: number;
   /** Without addresses. */
   text: string;
   /** The headings above it from the top, and a table's caption. */
@@ -153,7 +150,6 @@ export function findCandidates(documents: readonly Text[], budget: number): Cand
           end: to,
           document,
           language,
-          standing: source.standing ?? 1,
           text,
           path,
           topics,

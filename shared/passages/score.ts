@@ -172,7 +172,6 @@ export function scoreCandidates(candidates: readonly Candidate[], given: Matcher
         topics.reduce((above, heading) => Math.max(above * HEADING_FADE, titleScores.get(heading) ?? 0), 0);
     const prior =
       (candidate.isPointer ? POINTER_SHARE : KIND_SHARE[kind]) *
-      candidate.standing *
       (size / (size + SCRAP_WEIGHT)) *
       (topics.some((heading) => named.has(heading)) ? NAMED_ENTRY : 1);
     const alone = pieces.map((piece) => scorePiece(piece, own));

@@ -1,6 +1,7 @@
 import type { Context } from "../../../shared/context.ts";
 import type { FailureInfo } from "../../../shared/failure.ts";
 import type { Content } from "../formats/content.ts";
+import type { Steering } from "../reading/quote/quote.ts";
 import type { Reading, Unread } from "../reading/read-url.ts";
 import { saveSnapshot } from "../reading/snapshots.ts";
 
@@ -46,8 +47,7 @@ export interface Collection {
   notes?: readonly string[];
   /** Its documents are copies from earlier calls, and are shown with their dates. */
   isPast?: boolean;
-  /** How much a match in a document counts, up to 1, where some are likelier to answer than others. */
-  standingOf?(source: string): number | undefined;
+  steering?: Steering;
   /** How many sections the index hands the ranker. Fewer are quicker, and do where each holds several answers. */
   mostSections?: number;
   /** Which of the documents are asked, and their order. By default all, in the order of the items. */

@@ -4,9 +4,10 @@ import type { Context } from "../../../shared/context.ts";
 import { digest } from "../../../shared/state/digest.ts";
 import type { Shelf } from "../../../shared/state/store.ts";
 import { VERSION } from "../../../shared/version.ts";
+import { countMentions, ownName } from "./api/names.ts";
 import { type Copy, Missed, type PackageFile, readEach } from "./copy.ts";
 import type { Reference } from "./ecosystems/ecosystem.ts";
-import { isProse, type PackageDocument, proseOf } from "./prose.ts";
+import { isProse, Kind, type PackageDocument, proseOf } from "./prose.ts";
 import { Overview } from "./shapes.ts";
 
 /** No overview has room for more. */
@@ -14,7 +15,8 @@ const MOST_LISTED = 300;
 
 /** What is known of a set of documents without their texts, which are in the collection's index. */
 const Contents = z.extend(Overview, {
-  documents: z.array(z.object({ source: z.string(), kind: z.string(), chars: z.number(), stamp: z.string() })),
+  documents: z.array(z.object({ source: z.string(), kind: Kind, chars: z.number(), stamp: z.string() })),
+  mentions: z.array(z.tuple([z.string(), z.number()])),
   missed: z.array(Missed),
   notes: z.array(z.string()),
 });
@@ -62,8 +64,15 @@ async function build(ctx: Context, origin: Origin): Promise<Built> {
     if (markdown.trim() && !stamped.has(stamp)) stamped.set(stamp, document);
   }
   const depth = (name: string): number => name.split(/[.:]/).length;
-  const tops = [...entries.values()].flat().filter(({ isMember }) => !isMember);
-  const rank = ({ name, text }: (typeof tops)[number]): number => depth(name) + (text ? 0 : 0.5);
+  const all = [...entries.values()].flat();
+  const mentions = countMentions(new Set(all.map(({ name }) => ownName(name))), [
+    ...all.map(({ text }) => text),
+    ...written.flatMap(({ kind, content }) => (kind === "changelog" ? [] : content.markdown.split("\n\n"))),
+  ]);
+  const counts = new Map(mentions);
+  const tops = all.filter(({ isMember }) => !isMember);
+  const rank = ({ name, text }: (typeof tops)[number]): number =>
+    depth(name) + (text ? 0 : 0.5) + 0.5 / (1 + (counts.get(ownName(name)) ?? 0));
   const api = [...new Set(tops.sort((a, b) => rank(a) - rank(b)).map(({ name }) => name))];
   const headings = headingsOf(written.find(isReadme)?.content.markdown ?? "");
   const deepest = Math.max(2, headings[1]?.level ?? 0);
@@ -79,6 +88,7 @@ async function build(ctx: Context, origin: Origin): Promise<Built> {
       outline: headings.flatMap(({ level, title }) => (level <= deepest ? { level, title } : [])).slice(0, MOST_LISTED),
       api: api.slice(0, MOST_LISTED),
       api_count: api.length,
+      mentions,
       missed: [...missed, ...unread],
       notes,
     },

@@ -1,9 +1,15 @@
+import * as z from "zod/mini";
 import type { PackageFile } from "./copy.ts";
+
+/** `signatures` are entries without any comment. */
+export const Kind = z.enum(["readme", "guide", "changelog", "api", "signatures"]);
+export type Kind = z.infer<typeof Kind>;
+
+export const isApi = (kind: Kind): boolean => kind === "api" || kind === "signatures";
 
 export interface PackageDocument {
   source: string;
-  /** `signatures` are entries without any comment. */
-  kind: "readme" | "guide" | "changelog" | "api" | "signatures";
+  kind: Kind;
   content: { markdown: string; title?: string | undefined; anchors?: { offset: number; url: string }[] | undefined };
 }
 

@@ -9,6 +9,7 @@ import { type Choice, chooseVersion } from "./choose.ts";
 import { type Contents, contentsOf } from "./contents.ts";
 import type { Copy } from "./copy.ts";
 import { projectOf } from "./project.ts";
+import { isApi } from "./prose.ts";
 import { repoOf, repositoryDocs } from "./repository.ts";
 import type { DocsInput, DocsOutput } from "./shapes.ts";
 
@@ -17,8 +18,6 @@ export const LITTLE_PROSE_CHARS = 40_000;
 /** Of the budget, for each of the overview's lists, and for a line of the head. */
 const LIST_SHARE = 0.15;
 const LINE_SHARE = 0.1;
-/** A changelog tells of other versions, and a bare name matches a question's words without explaining anything. */
-const STANDINGS: Readonly<Record<string, number>> = { changelog: 0.5, signatures: 0.75 };
 /** An entry of the API is short, so a section holds several. */
 const MOST_SECTIONS = 100;
 
@@ -54,10 +53,8 @@ async function answer(input: DocsInput, ctx: Context, view: View<DocsOutput>): P
 
   const room = Math.min(view.budget, DEFAULT_MARKDOWN_BUDGET);
   const isAsked = input.query !== undefined || input.grep !== undefined;
-  const described = new Set(
-    own.documents.flatMap(({ kind, source }) => (kind === "api" || kind === "signatures" ? source : [])),
-  );
-  const kinds = new Map(all.flatMap(({ documents }) => documents.map(({ source, kind }) => [source, kind] as const)));
+  const described = new Set(own.documents.flatMap(({ kind, source }) => (isApi(kind) ? source : [])));
+  const [question] = [input.query ?? []].flat();
   const types = typings.map((one) => `${one.about.name} ${one.about.version}`).join(" and ");
   const notes = [
     ...choice.notes,
@@ -76,7 +73,7 @@ async function answer(input: DocsInput, ctx: Context, view: View<DocsOutput>): P
         failure: { kind: "unsupported", message: cause, hint: "Open the file itself." },
       })),
     notes: notes.map((note) => clip(note, Math.max(80, room * LINE_SHARE))),
-    standingOf: (source) => STANDINGS[kinds.get(source) ?? ""],
+    steering: question === undefined ? undefined : (await import("./steering.ts")).steeringFor(all, question),
     mostSections: MOST_SECTIONS,
     // The overview names the API by its entries, and lists only the prose.
     ...(!isAsked && { choose: (held) => held.filter(({ document }) => !described.has(document.source_url)) }),

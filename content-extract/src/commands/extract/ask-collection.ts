@@ -53,9 +53,7 @@ async function* membersOf(collection: Collection, found: Survey): AsyncGenerator
   yield* found.unread;
   // Only a copy that may be out of date is shown with its date.
   for await (const member of found.readings())
-    yield member.failure
-      ? member
-      : { ...member, cached: !!collection.isPast, standing: collection.standingOf?.(member.snapshot.source_url) };
+    yield member.failure ? member : { ...member, cached: !!collection.isPast };
 }
 
 function notesOn({ waiting, scans }: Survey, incomplete: number): string[] {
@@ -116,6 +114,11 @@ export async function askCollection(
   // With nothing in hand, no word of a question can be said to be missing.
   if (!asked.grep && !asked.find && (!asked.query || isEmpty))
     return completed(list(collection, found, asked.offset ?? 0, whole, again));
-  const pile = { readings: membersOf(collection, found), searched: asked.query ? documents.length : undefined, again };
+  const pile = {
+    readings: membersOf(collection, found),
+    searched: asked.query ? documents.length : undefined,
+    again,
+    steering: collection.steering,
+  };
   return completed(await answerTogether(ctx, pile, asked, whole));
 }

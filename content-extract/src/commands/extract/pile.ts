@@ -2,6 +2,7 @@ import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import type { View } from "../../../../shared/output/view.ts";
 import { weigh } from "../../../../shared/text/weight.ts";
+import type { Steering } from "../../reading/quote/quote.ts";
 import type { Read, Unread } from "../../reading/read-url.ts";
 import { verdictOf } from "./batch.ts";
 import { framesOf } from "./frame.ts";
@@ -9,7 +10,7 @@ import type { ExtractInput } from "./input.ts";
 import type { Batch, Extraction } from "./output.ts";
 
 /** A document of a pile. `stretches` are the only parts worth ranking for a question, as an index picked them. */
-export type Member = (Read & { stretches?: readonly Span[]; standing?: number | undefined }) | Unread;
+export type Member = (Read & { stretches?: readonly Span[] }) | Unread;
 
 /** Documents that are asked as one. */
 export interface Pile {
@@ -26,6 +27,7 @@ export interface Pile {
   holds?(word: string): boolean;
   /** Those with nothing to show are named too, as room allows: the caller chose each, and may want its id. */
   namesAll?: boolean;
+  steering?: Steering | undefined;
 }
 
 export type PileQuestion = Partial<

@@ -32,11 +32,10 @@ export async function rankTogether(ctx: Context, pile: Pile, asked: PileQuestion
     const { match, rerank } = quotation;
     return { match, rerank, ...account(results, match.strength === "none", notesOn(quotation, queries)) };
   };
-  const documents = read.map(({ snapshot, stretches, standing }) => ({
+  const documents = read.map(({ snapshot, stretches }) => ({
     ...quotable({ snapshot, input: asked, scope: scopeOf(snapshot, {}) }),
     stretches,
-    standing,
   }));
   const options = quoteOptionsOf(ctx, asked, { most: view.budget, weigh: (tried) => view.weigh(batchOf(tried)) });
-  return batchOf(await quote(ctx, documents, queries, { ...options, holds: pile.holds }));
+  return batchOf(await quote(ctx, documents, queries, { ...options, holds: pile.holds, steering: pile.steering }));
 }

@@ -43,6 +43,18 @@ export interface Quotation {
   rerank: RerankReport | undefined;
 }
 
+/** What a caller knows of its own kind of documents, beyond their words. */
+export interface Steering {
+  /** `documents` are those that the candidates' numbers mean. */
+  rescore(scored: Scored[], documents: readonly Quotable[]): Scored[];
+  /** Whether a word of the question may name a section that owns the answer. */
+  allowsOwner: boolean;
+  /** The most that the passages' text weighs. */
+  budget: number;
+  findLeads: typeof findLeads;
+  leadRoom: typeof LEADS;
+}
+
 export interface QuoteOptions {
   /** The most that the passages' text weighs, for all documents together. */
   budget: number;
@@ -55,6 +67,7 @@ export interface QuoteOptions {
   holds?: ((word: string) => boolean) | undefined;
   /** The most that the caller can print, and what it would print. With these come leads and notes. */
   room?: Room<Quotation>;
+  steering?: Steering | undefined;
 }
 
 /** Leads get this share of the room past what evidence needs first, up to what ten of them take. */
@@ -63,13 +76,14 @@ const LEADS = { after: 2000, share: 0.25, most: 1300 };
 const SHORT_PRINTED = 2400;
 const FEWEST_LEADS = 4;
 
-function rank(documents: readonly Quotable[], queries: readonly string[], { budget, holds }: QuoteOptions) {
+function rank(documents: readonly Quotable[], queries: readonly string[], { budget, holds, steering }: QuoteOptions) {
   const candidates = findCandidates(
     documents.map((document) => narrowed(document, queries)),
     budget,
   );
   const matcher = matcherFor(candidates, queries);
-  const scored = scoreCandidates(candidates, matcher);
+  const byWords = scoreCandidates(candidates, matcher);
+  const scored = steering?.rescore(byWords, documents) ?? byWords;
   const titles = documents.flatMap(({ title }) => title ?? []);
   const missing = missingNames(queries[0] ?? "", {
     texts: documents.flatMap(
@@ -79,7 +93,10 @@ function rank(documents: readonly Quotable[], queries: readonly string[], { budg
     holds,
   });
   const lacksCode = missing.some(({ kind }) => kind !== "word");
-  const ownership = lacksCode ? undefined : findOwners(scored, queries, matcher.wordings[0] ?? [], titles);
+  const ownership =
+    lacksCode || steering?.allowsOwner === false
+      ? undefined
+      : findOwners(scored, queries, matcher.wordings[0] ?? [], titles);
   // Beside a name that has its own section, a capital only says whose it is, as "Postgres" does.
   const names = missing.filter(({ isProper }) => !ownership || !isProper).map(({ text }) => text);
   return { matcher, scored, ownership, names };
@@ -97,7 +114,7 @@ export async function quote(
   queries: readonly string[],
   options: QuoteOptions,
 ): Promise<Quotation> {
-  const { reranker, isOneOfMany, room } = options;
+  const { reranker, isOneOfMany, room, steering } = options;
   const { matcher, scored, ownership, names } = inTime(ctx, () => rank(documents, queries, options));
   const isShort = ownership?.isPlain && !options.fills;
   const isPrivate = (): Promise<boolean> => holdsPrivate(ctx, documents);
@@ -145,7 +162,11 @@ export async function quote(
     rerank: reranker?.report(),
   });
   const ranked = withSpokenSequels(reranked ?? own, documents);
-  const budget = Math.min(options.budget, isShort ? SHORT_ANSWER * owners.length : Number.POSITIVE_INFINITY);
+  const budget = Math.min(
+    steering?.budget ?? options.budget,
+    options.budget,
+    isShort ? SHORT_ANSWER * owners.length : Number.POSITIVE_INFINITY,
+  );
   if (!room) return inTime(ctx, () => quotationOf(chooser(ranked)(budget)));
 
   const notesOn = (choices: readonly Choice[]): string[] => {
@@ -162,13 +183,14 @@ export async function quote(
     const choose = chooser(ranked);
     const within = (most: number, notes: string[]): readonly Choice[] =>
       fittedChoice(choose, budget, { most, weigh: (choices) => room.weigh(quotationOf(choices, notes)) });
-    const forPassages = room.most - Math.min(LEADS.most, Math.max(0, room.most - LEADS.after) * LEADS.share);
+    const { most, after, share } = steering?.leadRoom ?? LEADS;
+    const forPassages = room.most - Math.min(most, Math.max(0, room.most - after) * share);
     const first = within(forPassages, []);
     const told = notesOn(first);
     const choices = room.weigh(quotationOf(first, told)) <= room.most ? first : within(forPassages, told);
     const notes = [notesOn(choices), []].find((some) => room.weigh(quotationOf(choices, some)) <= room.most);
     const asked = matcher.wordings.flat().map(({ word }) => word);
-    const spots = findLeads(ownership ? scored : ranked, shownBy(choices), asked);
+    const spots = (steering?.findLeads ?? findLeads)(ownership ? scored : ranked, shownBy(choices), asked);
     const withLeads = (count: number): Quotation => quotationOf(choices, notes, spots.slice(0, count));
     const fits = (tried: Quotation): boolean => {
       const [weight, count] = [room.weigh(tried), tried.leads.flat().length];

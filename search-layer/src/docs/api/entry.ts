@@ -3,6 +3,7 @@ import { withHeadingsBelow } from "../../../../shared/markdown/rewrite.ts";
 import { escapedInline, fenced, heading } from "../../../../shared/markdown/write.ts";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
 import type { PackageDocument } from "../prose.ts";
+import { DEPRECATED } from "./names.ts";
 
 /** A question parses the whole of each document that has a likely section, so a large file makes several. */
 const DOCUMENT_CHARS = 8000;
@@ -46,7 +47,7 @@ function contained(text: string, level: number): string {
 /** The title says that it is deprecated, since a passage may show only a part of the entry. */
 function written(level: number, { name, text, deprecation }: Option, signature: string): string {
   return paragraphs(
-    heading(level, `${escapedInline(inline(name, 200))}${deprecation === undefined ? "" : " (deprecated)"}`),
+    heading(level, `${escapedInline(inline(name, 200))}${deprecation === undefined ? "" : DEPRECATED}`),
     signature,
     deprecation && `Deprecated: ${inline(deprecation)}`,
     contained(text.trim(), level),

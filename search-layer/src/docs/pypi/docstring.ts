@@ -7,6 +7,8 @@ const GOOGLE_ITEM = /^\s*(\*{0,2}\w+) ?(?:\((.{0,200}?)\))? ?:(?: (.*))?$/;
 const SPHINX_FIELD = /^:(?:param|parameter|arg|keyword|key|ivar|var) +(?:([^:]{1,200}) +)?([\w\\*]+) ?:(.*)$/;
 /** As in `* **url** - The address`. */
 const BOLD_ITEM = /^[*-] \*\*(\w+)\*\*:? (?:- )?(.*)$/;
+/** As in a definition list: a name in backticks, with its text indented below. */
+const TERM = /^\s*`{1,2}(\w+)`{1,2}$/;
 const DEPRECATION = /^\.\. deprecated:: *(.*)|^(?:Deprecated[:.]|!!! \w+ "Deprecated") *(.*)/i;
 
 const isRule = (line: string | undefined): boolean => /^-{3,}$/.test(line ?? "");
@@ -63,7 +65,9 @@ export function readDocstring(docstring: string): Described {
     const bold = BOLD_ITEM.exec(line);
     const item =
       section?.style === "google" ? GOOGLE_ITEM.exec(line) : section && indentOf(line) === 0 && NUMPY_ITEM.exec(line);
+    const term = indentOf(lines[at + 1] ?? "") > indentOf(line) && TERM.exec(line);
     const found =
+      (term && optionAt(lines, at, term[1] ?? "")) ||
       (field && optionAt(lines, at, field[2] ?? "", field[1], field[3])) ||
       (item && optionAt(lines, at, item[1] ?? "", item[2], item[3]));
     if (found) {
