@@ -14,7 +14,7 @@ export const LONE_MARK = new RegExp(
 export const LEADER = /(?:[.·] ?){5,}|…{2,}/g;
 export const PAGE_REFERENCE = /^(?:(?:[A-Z]-)?\d{1,4}|[ivxlc]{1,6})$/;
 export const CAPTION =
-  /^(?:(?:fig(?:ure)?s?|tab(?:le)?|chart|diagram|graph|photo|plate|listing|algorithm|abbildung|tabelle|tableau|tabla|figura)\b\.? ?(?:[A-Z]?[.-]?\d|[IVX]+\b)|[图表] ?\d|(?:sources?|notes?|资料来源|数据来源|来源|注|单位) ?[:：])/i;
+  /^(?:(?:fig(?:ure)?s?|tab(?:le)?|exhibit|chart|diagram|graph|photo|plate|listing|algorithm|abbildung|tabelle|tableau|tabla|figura)\b\.? ?(?:[A-Z]?[.-]?\d|[IVX]+\b)|[图表] ?\d|(?:sources?|notes?|资料来源|数据来源|来源|注|单位) ?[:：])/i;
 /** "Figure 3 shows" opens a sentence. */
 export const FIGURE_CAPTION =
   /^(?:(?:Fig(?:ure|ura)?|FIG(?:URE)?|Chart|Diagram|Graph|Abbildung)\.? ?[A-Z]?[.-]?\d+(?:[.-]\d+)*(?:[:|]| ?[–—]|\.? [\p{Lu}(]|\.?$)|图 ?\d+(?:[.-]\d+)*[ :：])/u;

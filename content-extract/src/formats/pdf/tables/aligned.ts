@@ -13,7 +13,7 @@ import {
   widthOf,
 } from "../geometry.ts";
 import { CAPTION, isAmount, SENTENCE_END, startsSmall } from "../wording.ts";
-import type { CellLine } from "./cells.ts";
+import { type CellLine, cutAtSharedGaps } from "./cells.ts";
 import { columnsOf, cutAtColumns, placeCells, placeNames, spansColumns } from "./columns.ts";
 import { isTable } from "./look-alikes.ts";
 import { mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
@@ -156,7 +156,9 @@ function widened(
     if (!cell || !above || cell.size < above.size * 0.9) break;
     const step = (cell.baseline - above.baseline) / size;
     const isInside = cell.left > left - 2 && (cell.left > labels.right || cell.right < values.left);
-    const wraps = step < WRAP_STEP && (cell.left > labels.right || startsSmall(cell.text));
+    const isDrawnAmong =
+      above.cells.some(({ order }) => order === cell.order - 1) && cell.order < (above.cells.at(-1)?.order ?? 0);
+    const wraps = step < WRAP_STEP && (cell.left > labels.right || startsSmall(cell.text) || isDrawnAmong);
     const isFramed = step < 2.5 && isRuledBetween(cell.baseline, cell.baseline + size * 1.2);
     if (!isInside || !(wraps || isFramed) || (isRuledBetween(above.baseline, cell.baseline - size / 2) && !isFramed))
       break;
@@ -172,11 +174,12 @@ function headerLength(lines: readonly CellLine[]): number {
   if (firstData < 1 || share(lines.slice(firstData), hasAmounts) < 0.4) return 0;
   const labelsEnd = middleOf(extentOf(lines[firstData]?.cells.slice(0, 2) ?? []));
   const length = lines.slice(0, firstData).findLastIndex(({ cells }) => (cells.at(-1)?.left ?? 0) > labelsEnd) + 1;
-  return length <= MOST_HEADER_LINES ? length : 0;
+  return length <= Math.min(MOST_HEADER_LINES, (lines.length - length) * 3) ? length : 0;
 }
 
 /** The table that these lines are, if any. `overRule` of them stand above its first inner line. */
-export function tableOf(lines: readonly CellLine[], { across, edges, charts }: Marks, overRule = 0): Table | undefined {
+export function tableOf(found: readonly CellLine[], { across, edges, charts }: Marks, overRule = 0): Table | undefined {
+  const lines = cutAtSharedGaps(found);
   const isHeader = overRule === 1 || lines.slice(0, overRule).filter(hasAmounts).length < 2;
   const named = Math.max(headerLength(lines), isHeader ? overRule : 0);
   const cellsOf = (some: readonly CellLine[]): Fragment[][] => some.map(({ cells }) => cells);
@@ -208,9 +211,13 @@ export function tableOf(lines: readonly CellLine[], { across, edges, charts }: M
   const table = withoutEmptyColumns({ rows, columns });
   if (!isTable(table, lines, own.length, charts)) return undefined;
   const heightOf = (row: Cell[]): number => row.findLast(isFilled)?.[0]?.baseline ?? 0;
-  const isInGroup = (last: Cell[], row: Cell[]): boolean =>
-    !own.some(({ at }) => at > heightOf(last) && at < heightOf(row));
-  spreadLabels(runsOf(table.rows.slice(1), isInGroup));
+  spreadLabels(table.columns.length, (column) => {
+    const parting = own.filter(({ from }) => from < (table.columns[column]?.right ?? 0));
+    return runsOf(
+      table.rows.slice(1),
+      (last, row) => !parting.some(({ at }) => at > heightOf(last) && at < heightOf(row)),
+    );
+  });
 
   const data = cut.slice(named).filter(({ cells }) => cells.length > 1);
   const crowded = placed

@@ -1,5 +1,5 @@
 import { type Fragment, joinFragments, joinRuns, partsOf } from "../fragments.ts";
-import { runsOf } from "../geometry.ts";
+import { most, runsOf } from "../geometry.ts";
 import { isAmount, LONE_MARK } from "../wording.ts";
 
 /** A line of a column of text, cut at its wide gaps. */
@@ -13,6 +13,8 @@ export interface CellLine {
   isCode?: boolean;
 }
 
+/** In font sizes. */
+const NARROWEST_GAP = 0.5;
 const CURRENCY = /^(?:[A-Z]{0,2}[$€£¥]|\(|[$€£¥] ?\()$/;
 const UNIT = /^(?:\)|\)? ?%\)?|bps|pts?|x)$/;
 
@@ -38,4 +40,22 @@ export function cellsOf(row: readonly Fragment[]): Fragment[] {
     return row.some(({ parts }) => parts?.includes(last) && parts.includes(next));
   };
   return joinRuns(runsOf(pieces, sharesCell));
+}
+
+/** A gap too narrow to part cells by itself does so if it runs down the whole table, with text on both sides in most lines. */
+export function cutAtSharedGaps(lines: readonly CellLine[]): readonly CellLine[] {
+  const rows = lines.map(({ cells }) => partsOf(cells)).filter(({ length }) => length > 1);
+  if (rows.length < 3 || !lines.some(({ cells }) => cells.some(({ parts }) => parts))) return lines;
+  const strips = runsOf(
+    rows.flat().sort((a, b) => a.left - b.left),
+    (_last, next, _first, run) => next.left < most(run, ({ right }) => right) + next.size * NARROWEST_GAP,
+  );
+  const isColumn = (strip: readonly Fragment[]): boolean => strip.length >= Math.max(3, rows.length * 0.6);
+  const columns = new Map(strips.filter(isColumn).flatMap((strip) => strip.map((piece) => [piece, strip])));
+  const sharesCell = (last: Fragment, next: Fragment): boolean =>
+    !columns.has(last) || !columns.has(next) || columns.get(last) === columns.get(next) || LONE_MARK.test(last.text);
+  return lines.map((line) => ({
+    ...line,
+    cells: line.cells.flatMap((cell) => (cell.parts ? joinRuns(runsOf(cell.parts, sharesCell)) : cell)),
+  }));
 }

@@ -22,6 +22,7 @@ interface Band {
   rows: Fragment[][];
 }
 
+const isCaption = ([first]: readonly Fragment[]): boolean => CAPTION.test(first?.text ?? "");
 const baselineOf = (row: readonly Fragment[]): number => row[0]?.baseline ?? 0;
 
 function likeRules(across: readonly Rule[]): Rule[][] {
@@ -58,7 +59,7 @@ function isInTable({ above, below, rows }: Band): boolean {
   return (
     heights.every((height, index) => height - (heights[index - 1] ?? height) < size * WIDEST_STEP) &&
     rows.flat().every(({ left, right }) => left > above.from - size && right < above.to + size) &&
-    !rows.some((row) => CAPTION.test(textOfRow(row))) &&
+    !rows.some(isCaption) &&
     !rows.some(isProse)
   );
 }
@@ -67,12 +68,10 @@ function isInTable({ above, below, rows }: Band): boolean {
 function isWhole(own: readonly Fragment[], top: Rule, bottom: Rule, all: readonly Fragment[]): boolean {
   const size = most(own, (fragment) => fragment.size);
   const isRow = (row: Fragment[]): boolean =>
-    cellsOf(row).length > 1 &&
-    !CAPTION.test(textOfRow(row)) &&
-    textOfRow(row).length < ((top.to - top.from) / size) * 1.6;
+    cellsOf(row).length > 1 && !isCaption(row) && textOfRow(row).length < ((top.to - top.from) / size) * 1.6;
   const isName = ([first]: Fragment[]): boolean =>
     !!first && first.left > top.from + (top.to - top.from) / 3 && first.right < top.to;
-  const above = rowsBetween(all, top, top.at - size * 1.3, top.at).filter((row) => !CAPTION.test(textOfRow(row)));
+  const above = rowsBetween(all, top, top.at - size * 1.3, top.at).filter((row) => !isCaption(row));
   const isHeaded = above.some((row) => isRow(row) || (isName(row) && top.at - baselineOf(row) < size * 0.6));
   if (isHeaded || rowsBetween(all, top, bottom.at, bottom.at + size * 1.9).some(isRow)) return false;
   const [first, last] = [least(own, ({ order }) => order), most(own, ({ order }) => order)];

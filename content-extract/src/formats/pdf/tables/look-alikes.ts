@@ -2,7 +2,7 @@ import { textOfRow } from "../fragments.ts";
 import { areaOf, type Box, extentOf, most, share, sharedArea, sum } from "../geometry.ts";
 import { LEADER, LONE_MARK, MATHS, PAGE_REFERENCE, plain, startsSmall } from "../wording.ts";
 import type { CellLine } from "./cells.ts";
-import { holdsAmount, isFilled, type Table } from "./table.ts";
+import { type Cell, holdsAmount, isFilled, type Table } from "./table.ts";
 
 /** Titles, each with a page number no lower than the last. */
 function isContents(lines: readonly CellLine[]): boolean {
@@ -58,7 +58,10 @@ export function isTable(
   const filled = share(full.flat(), isFilled);
   if (filled < (ruleCount >= 2 ? 0.35 : 0.55)) return false;
   if (!cells.some(({ text }) => /\p{L}{2}/u.test(text)) && (full.length < 4 || filled < 0.9)) return false;
-  if (ruleCount >= 2) return true;
+  const isBold = (row: Cell[] = []): boolean => row.flat().every(({ bold }) => bold);
+  const [header = [], ...body] = rows;
+  const isHeaded = header.every(isFilled) && isBold(header) && !body.some(isBold) && full.length > 2;
+  if (ruleCount + Number(isHeaded) >= 2) return true;
   if (columns.length > 2) return full.length > 2 || (figures > 0 && filled > 0.8);
   const labels = full.map(([label]) => plain(textOfRow(label ?? [])));
   const isList =

@@ -1,6 +1,7 @@
 import { type Drawing, textOfRow } from "../fragments.ts";
 import { type Extent, extentOf, joinRules, most, type Rule, runsOf, share, widthOf } from "../geometry.ts";
 import { LIST_MARK, plain, startsSmall } from "../wording.ts";
+import { drawnRows } from "./drawn-rows.ts";
 import { type Cell, holdsAmount, isFilled } from "./table.ts";
 
 /** One line of text across a table. A row whose cells wrap has several. */
@@ -62,8 +63,9 @@ export function rowsOfLines(
   const above = new Map(lines.map((line, index) => [line, lines[index - 1]]));
   const stepTo = (line: TableLine): number =>
     (line.baseline - (above.get(line)?.baseline ?? Number.NaN)) / Math.max(line.size, above.get(line)?.size ?? 0);
-  const isParted = (line: TableLine): boolean =>
-    edges.some((at) => at > (above.get(line)?.baseline ?? at) && at < line.baseline - line.size * 0.4);
+  const isPartedBelow = (line: TableLine, clearance: number): boolean =>
+    edges.some((at) => at > (above.get(line)?.baseline ?? at) + clearance && at < line.baseline - line.size * 0.4);
+  const isParted = (line: TableLine): boolean => isPartedBelow(line, 0);
   /** It could be a row by itself. */
   const isWhole = (line: TableLine): boolean =>
     !!line.cells[0]?.length && !isLabelOnly(line) && !startsInMidSentence(line, above.get(line), columns);
@@ -76,6 +78,7 @@ export function rowsOfLines(
   const steps = wholes.map(stepTo).sort((a, b) => a - b);
   const rowStep = steps[Math.floor(steps.length / 2)] ?? 0;
   const isSpaced = rowStep < 0.8 ? most(lines.slice(1), stepTo) : rowStep;
+  const isDrawnWith = drawnRows(lines);
 
   return runsOf(lines, (last, line, _, row) => {
     const step = stepTo(line);
@@ -83,9 +86,12 @@ export function rowsOfLines(
     const clashes = filled.some(
       (column) => holdsAmount(line.cells[column]) && row.some(({ cells }) => holdsAmount(cells[column])),
     );
-    if (isParted(line) || clashes) return false;
+    const asDrawn = isDrawnWith(line, row);
+    // Within a cell, a line that close to the words underlines a link.
+    if (isPartedBelow(line, asDrawn ? line.size * 0.15 : 0) || clashes) return false;
     // Cells that are centred in their row stand between the lines of their neighbours.
     if (step < 0.85) return true;
+    if (asDrawn !== undefined) return asDrawn;
     const hasLabel = filled[0] === 0;
     if (row.every(isLabelOnly)) return step < 1.7 && (!hasLabel || labelWraps(last, line, columns[1]?.left ?? 0));
     const isTight = step < 1.5 && step < isSpaced * 0.85;

@@ -13,7 +13,7 @@ import {
   sharedArea,
   sum,
 } from "../geometry.ts";
-import { startsSmall } from "../wording.ts";
+import { CAPTION, startsSmall } from "../wording.ts";
 import { cellsOf } from "./cells.ts";
 import { mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
 import { spreadLabels } from "./spans.ts";
@@ -129,7 +129,7 @@ function rowsOfBand(band: Cell[], columns: readonly Extent[], isOnlyBody: boolea
     }),
   );
   const rows = rowsOfLines(lines, columns, []).map(mergeLines);
-  spreadLabels([rows]);
+  spreadLabels(columns.length, () => [rows]);
   return rows;
 }
 
@@ -167,6 +167,7 @@ function bandsOf(
     bands[row]?.cells[column]?.push(piece);
   }
   const filled = bands.filter(({ cells }) => cells.some(isFilled));
+  const header = filled.find(({ borders }) => borders.some((border) => border > 0));
   for (const [row, { cells, borders }] of bands.entries()) {
     for (const [column, strip] of columns.entries()) {
       const [above = [], before = []] = [bands[row - 1]?.cells[column], cells[column - 1]];
@@ -176,7 +177,7 @@ function bandsOf(
       else if (
         isFilled(before) &&
         !borders.includes(column) &&
-        before !== cells[0] &&
+        (before !== cells[0] || bands[row] === header) &&
         borders.length > 0 &&
         !holdsAmount(before)
       )
@@ -216,6 +217,20 @@ function headerAbove(lattice: Lattice, columns: readonly Extent[], fragments: re
   return fits ? cells : undefined;
 }
 
+/** A frame may take in the table's caption and its notes, above and below the lines between its columns. */
+function withoutCaptions(lattice: Lattice, fragments: readonly Fragment[]): Box {
+  const inner = lattice.down.filter(({ at }) => at > lattice.left + SLACK && at < lattice.right - SLACK);
+  const [top, bottom] = [least(inner, ({ from }) => from), most(inner, ({ to }) => to)];
+  const isCaption = (from: number, to: number): boolean =>
+    CAPTION.test(rowsOf(fragments.filter((one) => heightOf(one) > from && heightOf(one) < to))[0]?.[0]?.text ?? "");
+  const underCaption = least(lattice.across, ({ at }) => (at > lattice.top + SLACK * 2 ? at : top));
+  return {
+    ...lattice,
+    top: underCaption < top + SLACK && isCaption(lattice.top, underCaption) ? underCaption : lattice.top,
+    bottom: isCaption(bottom, lattice.bottom) ? bottom : lattice.bottom,
+  };
+}
+
 function tableIn(lattice: Lattice, free: readonly Fragment[], charts: readonly Box[]): RuledTable | undefined {
   const columns = stripsOf(lattice.down, lattice.left, lattice.right);
   // Slivers between shaded cells look like lines, but only in every other row.
@@ -223,10 +238,12 @@ function tableIn(lattice: Lattice, free: readonly Fragment[], charts: readonly B
     sum(lattice.down, ({ at, from, to }) => (Math.abs(at - place) < SLACK ? to - from : 0));
   if (columns.length < 2 || most(columns, ({ left }) => ruledAt(left)) < (lattice.bottom - lattice.top) * 0.75)
     return undefined;
-  const fragments = free.filter((fragment) => {
+  const framed = free.filter((fragment) => {
     const [x, y] = [middleOf(fragment), heightOf(fragment)];
     return x > lattice.left && x < lattice.right && y > lattice.top && y < lattice.bottom;
   });
+  const { top, bottom } = withoutCaptions(lattice, framed);
+  const fragments = framed.filter((fragment) => heightOf(fragment) > top && heightOf(fragment) < bottom);
   const pieces = partsOf(fragments);
   const bands = bandsOf(lattice, pieces, columns);
   const header = headerAbove(lattice, columns, free);
@@ -248,7 +265,9 @@ function tableIn(lattice: Lattice, free: readonly Fragment[], charts: readonly B
     return withoutEmptyColumns({ rows, columns });
   });
   const isSound = tables.some(({ rows, columns }) => columns.length > 1 && isTable(rows, lattice, charts));
-  return isSound ? { ...lattice, tables, fragments: [...fragments, ...(header?.flat() ?? [])] } : undefined;
+  return isSound
+    ? { ...lattice, top, bottom, tables, fragments: [...fragments, ...(header?.flat() ?? [])] }
+    : undefined;
 }
 
 /** The tables of a page whose columns have lines between them. */

@@ -1,5 +1,7 @@
 import type { Grid, Merge } from "../../grid.ts";
+import { textOfRow } from "../fragments.ts";
 import { least, most, runsOf, sum } from "../geometry.ts";
+import { plain } from "../wording.ts";
 import { type Cell, holdsAmount, isFilled } from "./table.ts";
 
 /** Labels that stand for several rows are in the first few columns. */
@@ -40,11 +42,16 @@ function hangingSpans(rows: readonly Cell[][], column: number): Cell[][][] {
   return column === 0 ? runsOf(rows, goesOn) : [];
 }
 
-/** Puts a label that stands for several rows in each of them. `groups` are the rows between one line and the next. */
-export function spreadLabels(groups: readonly Cell[][][]): void {
-  for (const group of groups) {
-    for (let column = Math.min(LABEL_COLUMNS, (group[0]?.length ?? 0) - 1) - 1; column >= 0; column--) {
-      const rows = group.filter((row) => row.slice(column + 1).some(isFilled));
+/** The standard errors or intervals of the estimates in the row above. */
+function holdsErrors(row: readonly Cell[]): boolean {
+  return row.filter(isFilled).every((cell) => /^[([].*\d.*[)\]]$/.test(plain(textOfRow(cell))));
+}
+
+/** Puts a label that stands for several rows in each of them. `groupsIn` gives the rows that no line parts in a column. */
+export function spreadLabels(width: number, groupsIn: (column: number) => Cell[][][]): void {
+  for (let column = Math.min(LABEL_COLUMNS, width - 1) - 1; column >= 0; column--) {
+    for (const group of groupsIn(column)) {
+      const rows = group.filter((row) => row.slice(column + 1).some(isFilled) && !holdsErrors(row));
       const labels = rows.map((row) => row[column] ?? []).filter(isFilled);
       // A line without figures may be the rest of a cell that wraps, and a lone figure among blanks is no label.
       if (
