@@ -17,12 +17,13 @@ const beside = (peers: Record<string, Reader>): Record<string, Reader> => ({
 
 const PARTS: Record<string, () => Promise<void>> = {
   pdf: () =>
-    scorePages(beside(PDF_PEERS), { overall: 0.88, order: 0.91, tables: 0.8, headings: 0.79, falseTables: 0.05 }),
+    scorePages(beside(PDF_PEERS), { overall: 0.89, order: 0.91, tables: 0.8, headings: 0.79, falseTables: 0.05 }),
   "pdf-hard": () =>
     scoreHardPages({
       "tables lookup": 0.87,
       "formulas inline structure": 0.65,
       "formulas display structure": 0.5,
+      // What 0.2.0 scores on these files.
       "icdar adjacency": 0.927,
       "bad and doubted": 0.8,
     }),

@@ -53,7 +53,7 @@ async function filingFigures(bench: Bench): Promise<Figure[]> {
   const ratios = runs.map((run) => run.ours / run.poppler);
   const detail = `${(ours / 1000).toFixed(1)} s against ${(poppler / 1000).toFixed(1)} s; the median file ${median(ratios).toFixed(1)} x`;
   return [
-    { name: `${files.length} filings / pdftotext`, value: ours / poppler, unit: "x", target: 4, detail },
+    { name: `${files.length} filings / pdftotext`, value: ours / poppler, unit: "x", target: 3.8, detail },
     memory("the largest, with its converter", { peakMb: Math.max(...runs.map(({ peakMb }) => peakMb)) }, 400),
   ];
 }
