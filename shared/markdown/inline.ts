@@ -192,4 +192,6 @@ export function plainText(markdown: string): string {
 
 /** The plain text of a line, without the marks of the list, quotation, heading or row that it is. */
 export const wordsOfLine = (line: string): string =>
-  plainText(line).replace(/^(?:\s*(?:[>|]|(?:[-*+]|#{1,6})(?=\s)))+/, "");
+  plainText(line)
+    .replace(/^(?:\s*(?:[>|]|(?:[-*+]|#{1,6})(?=\s)))+/, "")
+    .replace(/\n[ \t>]{1,200}| \|(?=\n|$)/g, "\n");

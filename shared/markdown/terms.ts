@@ -1,6 +1,6 @@
 import { countUpTo } from "../text/outline.ts";
 import { type Block, type ListItem, listItemsOf } from "./blocks.ts";
-import { inlinesOf } from "./inline.ts";
+import { inlinesOf, wordsOfLine } from "./inline.ts";
 
 /** A line that is all bold or all code, as a term of a list of definitions is written where Markdown has none. */
 const TERM = /^(?:\*\*[^*\n]{1,80}\*\*|`[^`\n]{1,80}`):?$/;
@@ -33,6 +33,10 @@ export function termFinder(markdown: string, blocks: readonly Block[]): (offset:
       : places;
   };
 }
+
+/** What a row, an item or a term is known by: its first cell, or its words before a colon, a dash or a type. */
+export const keyOfLine = (line: string): string =>
+  (wordsOfLine(line).split(/ \||[:：]\s| [-–—(<{]|\n/, 1)[0] ?? "").trim();
 
 const lettersIn = (text: string): number => text.replace(/[^\p{L}]+/gu, "").length;
 

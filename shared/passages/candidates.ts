@@ -63,6 +63,10 @@ const HEAVIEST_PIECE = 400;
 const WIDEST_GAP = 24;
 const CAPTION = /^(?:\*\*[^*\n]{2,150}\*\*|\**(?:Table|表) ?[A-Z]?\d[^\n]{0,150})$/;
 
+/** The places of the items and the term that a piece ends under. Its last character may be the line break after them. */
+export const termsOver = (from: Candidate, piece: Piece): number[] =>
+  from.kind === "prose" ? from.termsAbove(piece.end - 2) : [];
+
 export const weightOf = (pieces: readonly Piece[]): number => pieces.reduce((sum, { weight }) => sum + weight, 0);
 
 /** How many blocks, spread over a document, tell its language, and how much of each. */

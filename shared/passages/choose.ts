@@ -2,7 +2,7 @@ import type { Span } from "../markdown/blocks.ts";
 import { remembering } from "../remembering.ts";
 import type { Candidate, Piece } from "./candidates.ts";
 import type { Scored } from "./score.ts";
-import { hasNoWords, isFence, type Option, TEXT_PER_LABEL, waysToTake, weightOf } from "./ways.ts";
+import { hasNoWords, isFence, type Option, waysToTake, weightOf } from "./ways.ts";
 
 /** A stretch of a document that was chosen. */
 export interface Choice extends Span {
@@ -19,6 +19,8 @@ export interface Overhead {
   passage: number;
   /** What the first passage of a section costs beyond that. */
   section: number;
+  /** A passage is worth its label only if its text weighs this many times as much. */
+  textPerLabel: number;
 }
 
 /** Text that scores under this share of the best is not worth the reader's budget. */
@@ -72,7 +74,8 @@ export function chooser(scored: readonly Scored[]): (budget: number, overhead?: 
   const options = optionsOf(scored);
   raiseOpenings(options);
   const ranked = options.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  return (budget, overhead = { passage: 0, section: 0 }) => runsOf(take(options, ranked, budget, overhead));
+  return (budget, overhead = { passage: 0, section: 0, textPerLabel: 0 }) =>
+    runsOf(take(options, ranked, budget, overhead));
 }
 
 function take(
@@ -99,14 +102,14 @@ function take(
     return cost;
   };
   const outweighsLabel = (way: readonly Option[]): boolean =>
-    (costOf(way) - weightOf(way)) * TEXT_PER_LABEL <= weightOf(way);
+    (costOf(way) - weightOf(way)) * overhead.textPerLabel <= weightOf(way);
   let [left, least, turn] = [budget, 0, 0];
   const pass = (offered: readonly Option[], isWorthIt: (way: readonly Option[], option: Option) => boolean): void => {
     let misfits = 0;
     for (const option of offered) {
       if (option.score < least || misfits === MOST_MISFITS) break;
       if (chosen.has(option) || hasNoWords(option) || said.has(wordingOf(option))) continue;
-      const ways = waysToTake(options, option, chosen.size === 0, budget, overhead.passage)
+      const ways = waysToTake(options, option, chosen.size === 0, budget, overhead.passage * overhead.textPerLabel)
         .map((way) => way.filter((member) => !chosen.has(member)))
         .filter((way) => chosen.size === 0 || isWorthIt(way, option));
       const fresh = ways.find((way) => costOf(way) <= left);

@@ -16,6 +16,9 @@ export interface Searched {
 }
 
 const SHORTEST_RARE_WORD = 5;
+const LONG_STEM = 8;
+/** A text may write such a word as two. */
+const SHORTEST_COMPOUND = 7;
 /** `rustc` is Rust's, and `Postgres` is PostgreSQL. */
 const OWN_NAME = { shared: 4, more: 3 };
 const SAMPLED_CHARS = 5000;
@@ -30,8 +33,12 @@ function patternOf({ text, kind }: Token): string {
     const digits = name.replaceAll(",", "").replace(/\B(?=(?:\d{3})+(?:\.|$))/g, "[,.\\s]?");
     return `(?<!\\d)${name.includes(".") ? digits.replace(/\.(?!\\s)/g, "[.,]") : digits}(?!\\d)`;
   }
-  // A stem is the start of its words, but for the i that stands for a last y.
-  if (kind === "word") return `(?<![a-z])${stem(name).replace(/(?<=...)i$/, "")}`;
+  if (kind === "word") {
+    // A stem is the start of its words, but for the i that stands for a last y. A long one may end otherwise.
+    const start = stem(name).replace(/(?<=...)i$/, "");
+    const letters = [...(start.length < LONG_STEM ? start : start.slice(0, -2))];
+    return `(?<![a-z])${letters.join(name.length < SHORTEST_COMPOUND ? "" : "[- ]?")}`;
+  }
   // FY2022 is the year 2022, however the text writes the rest.
   const [, year] = /^[a-z]{2}-?((?:19|20)\d\d)$/.exec(name) ?? [];
   if (year) return year;
@@ -44,8 +51,10 @@ function patternOf({ text, kind }: Token): string {
   return `(?<![a-z\\d])${spelled}(?![a-z\\d]${joiner})`;
 }
 
-function isOwnName(name: string, labels: readonly string[]): boolean {
+/** Whether titles or addresses have this name, or one that differs only by a short ending. */
+export function isOwnName(name: string, labels: readonly string[]): boolean {
   const bare = name.replace(/\W/g, "");
+  if (bare === "") return false;
   return labels
     .flatMap((label) => [
       ...fold(label).split(/[^a-z\d]+/),

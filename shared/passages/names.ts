@@ -15,7 +15,7 @@ const TOKEN =
 const CODE =
   /^-|_|::|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^[A-Za-z][A-Za-z-]*\d|[A-Za-z]{2}\.[A-Za-z]{2}|^\d+[A-Za-z].{3,}\d|-[A-Z][a-z]+-/;
 /** Beside one of these, a word with a dash is a name and not just two words. */
-const KIND_OF_NAME =
+export const KIND_OF_NAME =
   /^(?:option|setting|parameter|flag|directive|header|property|attribute|key|field|variable|rule)s?$/i;
 const LONGEST_QUESTION = 1000;
 const LONGEST_TOKEN = 100;

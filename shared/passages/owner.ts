@@ -1,9 +1,11 @@
 import { type Heading, namesOf } from "../text/outline.ts";
 import { fold } from "../text/words.ts";
-import { weightOf } from "./candidates.ts";
+import { type Piece, weightOf } from "./candidates.ts";
 import { isEnglish } from "./glosses.ts";
+import { type KeyedUnit, keyedUnits } from "./keyed.ts";
 import { holds, type Sought } from "./matcher.ts";
-import { isCode, type Token, tokensOf } from "./names.ts";
+import { isOwnName } from "./missing.ts";
+import { isCode, KIND_OF_NAME, type Token, tokensOf } from "./names.ts";
 import { SYNONYM } from "./query.ts";
 import { matcherFor, type Scored, scoreCandidates } from "./score.ts";
 
@@ -27,10 +29,14 @@ const FEWEST_ENTRIES = 3;
 const MOST_PLAIN_TERMS = 2;
 /** Beside guesses, the owner must score this share of the best. */
 const LEAST_SHARE = 0.7;
-const WORTH = { opening: 0.9, any: 0.2 };
+const WORTH = { opening: 0.9, besideKeyed: 0.8, any: 0.2 };
+/** A word in this share of a document's blocks, as its product's name is, leads to no other place. */
+const EVERYWHERE = 0.1;
 
 /** No prose spells a word so. `BiLSTM` and `iPhone` are code only among other entries. */
 const SURELY_CODE = /^-|_|::|[a-z]{2}\.[a-z]{2}/i;
+/** The same, or `maxRetries`. */
+const SETTING = /^-|_|::|[A-Za-z]{2}\.[A-Za-z]{2}|^[a-z]{2,}[A-Z]/;
 
 /** The words of a title that may be names: without its numbering, a remark in brackets and punctuation. */
 const wordsOf = (title: string): string[] =>
@@ -112,6 +118,19 @@ function namedBy(token: Token, tokens: readonly Token[], entries: readonly Entry
 const isHeld = (term: Sought, { tally: { counts } }: Scored): boolean =>
   holds(term, counts) || [...term.others].some(([number, sureness]) => sureness > SYNONYM && counts.has(number));
 
+const bestOf = (some: readonly Scored[]): number => some.reduce((best, { score }) => Math.max(best, score), 0);
+
+/** The rows and items that these words name, unless they are too many to own anything. */
+function unitsNamed(scored: readonly Scored[], words: readonly string[]): KeyedUnit[] {
+  const wanted = new Set(words.map(fold));
+  const isNamed = (key: string): boolean => {
+    const names = wordsOf(key);
+    return (names.length === 1 || names.every(isCode)) && names.some((name) => wanted.has(fold(name)));
+  };
+  const units = wanted.size > 0 ? keyedUnits(scored, isNamed) : [];
+  return units.length > MOST_OWNERS ? [] : units;
+}
+
 /** The sections that own what the question names, if it asks nothing that they leave to other places. */
 export function findOwners(
   scored: readonly Scored[],
@@ -122,47 +141,70 @@ export function findOwners(
   const tokens = tokensOf(question);
   const entries = tokens.length > 0 ? entriesOf(scored) : [];
   const named = tokens.map((token) => ({ token, entries: namedBy(token, tokens, entries) }));
-  const headings = [...new Set(named.flatMap((one) => one.entries.map(({ heading }) => heading)))];
+  const titled = named.flatMap((one) => one.entries.map(({ heading }) => heading));
+  // A setting with no heading of its own may have a row or an item.
+  const codes = tokens.flatMap(({ text }) => (titled.length === 0 && SETTING.test(text) ? text : []));
+  const listed = unitsNamed(scored, codes);
+  const headings = [...new Set([...titled, ...listed.flatMap(({ from }) => from.topics.at(-1) ?? [])])];
   const members = scored.filter(({ topics }) => topics.some((heading) => headings.includes(heading)));
   if (members.length === 0 || headings.length > MOST_OWNERS) return undefined;
+  if (guesses.length + listed.length > 0 && bestOf(members) < LEAST_SHARE * bestOf(scored)) return undefined;
 
-  const bestOf = (some: readonly Scored[]): number => some.reduce((best, { score }) => Math.max(best, score), 0);
-  if (guesses.length > 0 && bestOf(members) < LEAST_SHARE * bestOf(scored)) return undefined;
   // What the titles already say asks for nothing within the section.
   const titles = [...labels, ...members.slice(0, 1).flatMap(({ path }) => path.map(({ title }) => title))];
-  const said = new Set(
-    [...titles, ...named.flatMap((one) => (one.entries.length > 0 ? one.token.text : []))].flatMap((text) =>
-      fold(text).split(/[^\p{L}\p{N}]+/u),
-    ),
-  );
-  const rest = terms.filter(({ word, share }) => share === 1 && !said.has(word));
-  const unmet = rest.filter((term) => !members.some((member) => isHeld(term, member)));
-  const elsewhere = unmet.filter((term) => scored.some((candidate) => isHeld(term, candidate)));
+  const names = [...codes, ...named.flatMap((one) => (one.entries.length > 0 ? one.token.text : []))];
+  const said = new Set([...titles, ...names].flatMap((text) => fold(text).split(/[^\p{L}\p{N}]+/u)));
+  const isMet = (term: Sought): boolean => members.some((member) => isHeld(term, member));
+  const holders = (term: Sought): number => scored.filter((candidate) => isHeld(term, candidate)).length;
+  // Nor does a word that only says what kind of thing it is, or whose.
+  const isBackground = (term: Sought): boolean =>
+    KIND_OF_NAME.test(term.word) ||
+    term.word === "value" ||
+    (term.spacing === "spaced" && isOwnName(term.word, titles)) ||
+    (!isMet(term) && holders(term) > EVERYWHERE * scored.length);
+  const rest = terms.filter((term) => term.share === 1 && !said.has(term.word) && !isBackground(term));
+  const unmet = rest.filter((term) => !isMet(term));
+  const elsewhere = unmet.filter((term) => holders(term) > 0);
   if (elsewhere.length > 1 && 2 * elsewhere.length >= rest.length) return undefined;
 
   const isPlain = rest.length <= MOST_PLAIN_TERMS && unmet.length <= (rest.length > 1 ? 0 : 1) && guesses.length === 0;
-  const wordings = [rest.map(({ typed }) => typed).join(" "), ...guesses];
-  return { headings, isPlain, scored: rescored(members, headings, wordings, isPlain && unmet.length < rest.length) };
+  // A row may be only a summary, so a longer question looks everywhere.
+  if (listed.length > 0 && !isPlain) return undefined;
+  const asked = rest.map(({ typed }) => typed);
+  const keyed = new Set((listed.length > 0 ? listed : unitsNamed(members, asked)).flatMap(({ pieces }) => pieces));
+  const wordings = [(listed.length > 0 ? codes : asked).join(" "), ...guesses];
+  const isFound = keyed.size > 0 || unmet.length < rest.length;
+  return { headings, isPlain, scored: rescored(members, headings, { wordings, keyed, isMet: isPlain && isFound }) };
 }
 
-/** `isMet`: the section holds what is asked, so of a long one only that and its opening are worth showing. */
-function rescored(members: Scored[], headings: readonly Heading[], wordings: string[], isMet: boolean): Scored[] {
+interface Asked {
+  wordings: string[];
+  /** The rows and items that the question names. */
+  keyed: ReadonlySet<Piece>;
+  /** The section holds what is asked, so of a long one only that and its opening are worth showing. */
+  isMet: boolean;
+}
+
+function rescored(members: Scored[], headings: readonly Heading[], { wordings, keyed, isMet }: Asked): Scored[] {
   const firsts = new Map<number, number>();
   for (const [at, { block }] of members.entries()) if (!firsts.has(block)) firsts.set(block, at);
   const own = members.map((member) => ({ ...member, block: firsts.get(member.block) ?? 0 }));
   const fresh = scoreCandidates(own, matcherFor(own, wordings));
-  const best = fresh.reduce((most, { score }) => Math.max(most, score), 0);
+  const best = bestOf(fresh);
   const isShort = weightOf(members.flatMap(({ pieces }) => pieces)) <= SHORT_ANSWER * headings.length;
   const depths = new Map<Heading | undefined, number>();
   return members.map((member, at) => {
     const owner = member.topics.findLast((heading) => headings.includes(heading));
     let depth = depths.get(owner) ?? 0;
     const { score = 0, shares = [] } = fresh[at] ?? {};
-    const worths = member.pieces.map(({ weight }, place) => {
+    // Other rows match by the header that they share with the one that was asked for.
+    const share = keyed.size === 0 ? 1 : isMet && member.kind === "table" ? 0 : WORTH.besideKeyed;
+    const worths = member.pieces.map((piece, place) => {
       // Of equals, the earlier comes first.
       const floor = depth < OPENING ? WORTH.opening : isMet && !isShort ? 0 : WORTH.any;
-      depth += weight;
-      return Math.max(floor, (score * (shares[place] ?? 0)) / best || 0);
+      depth += piece.weight;
+      const matched = (score * (shares[place] ?? 0)) / best || 0;
+      return keyed.has(piece) ? 1 : Math.max(floor, matched * share);
     });
     depths.set(owner, depth);
     const most = Math.max(...worths);

@@ -1,6 +1,6 @@
 import { inline } from "../output/markdown.ts";
 import { type Heading, shortTitle } from "../text/outline.ts";
-import type { Piece } from "./candidates.ts";
+import { type Piece, termsOver } from "./candidates.ts";
 import type { Scored } from "./score.ts";
 
 /** Some of many like things, which a reader could take for all. */
@@ -9,6 +9,8 @@ interface Sample {
   total: number;
   /** One that is left out matches about as well as the best that is shown. */
   isTie: boolean;
+  /** Those shown look like a list. */
+  isList: boolean;
   told: string;
 }
 
@@ -30,7 +32,7 @@ function note<Key, Member>(groups: Map<Key, Group<Member>>, key: Key, member: Me
 
 function sampleOf<Member>({ scores, shown }: Group<Member>, total: number, told: string, best: number): Sample {
   const isTie = [...scores].some(([member, score]) => !shown.has(member) && score >= TIE * best);
-  return { shown: shown.size, total, isTie, told: `Only ${shown.size} of ${told}` };
+  return { shown: shown.size, total, isTie, isList: shown.size >= FEWEST_SHOWN, told: `Only ${shown.size} of ${told}` };
 }
 
 /** Says so when the pieces that are shown are only some of a table's rows, a list's items or a reference's entries. */
@@ -60,8 +62,7 @@ export function sampleWarning(
         const line = markdownOf(document).lastIndexOf("\n", piece.start - 1) + 1;
         if (line > whole.start && /[\p{L}\p{N}]/u.test(piece.words)) note(tables, whole, line, ...own);
       } else {
-        const item =
-          whole.kind === "prose" ? from.termsAbove(piece.end - 1).find((at) => at >= whole.start) : undefined;
+        const item = termsOver(from, piece).find((at) => at >= whole.start);
         if (item !== undefined) note(lists, whole, item, ...own);
       }
     }
@@ -92,11 +93,13 @@ export function sampleWarning(
         `the ${size} sections${place} are quoted. For all, use --grep or --outline.`,
         best,
       );
-      return { ...sample, isTie: false };
+      // Any answer comes from some of a document's sections. It is a sample if it has many of them, or others as good wait.
+      const isList = sample.isList && (sample.isTie || sample.shown >= FEWEST_ALIKE);
+      return { ...sample, isTie: false, isList };
     }),
   ];
   return samples
     .filter(({ shown, total }) => shown > 0 && shown < total && total >= FEWEST_ALIKE)
-    .filter(({ shown, isTie }) => isTie || shown >= FEWEST_SHOWN)
+    .filter(({ isList, isTie }) => isTie || isList)
     .sort((a, b) => b.shown - a.shown)[0]?.told;
 }

@@ -21,8 +21,6 @@ const SHORT_UNIT = 500;
 /** A lighter passage takes in more of its block, and a scrap even the next block. */
 const LEAST_PASSAGE = 60;
 const SCRAP = 40;
-/** Where each passage has a label, it is worth one only if its text weighs this many times as much. */
-export const TEXT_PER_LABEL = 2.5;
 /** A colon promises code or a list, and a question its answer. */
 const LEADS_ON = /[:：?？][*_\s]*$/;
 const COLON = /[:：][*_\s]*$/;
@@ -103,13 +101,13 @@ function intact(options: readonly Option[], way: readonly Option[], most: number
   return [...all].sort((a, b) => a.index - b.index);
 }
 
-/** The ways to take a piece so that it can be understood, fullest first. `label` is what printing a passage costs. */
+/** The ways to take a piece so that it can be understood, fullest first. A passage under `leastText` is not worth its label. */
 export function waysToTake(
   options: readonly Option[],
   option: Option,
   isBest: boolean,
   budget: number,
-  label: number,
+  leastText: number,
 ): Option[][] {
   const { block, from } = option;
   const beside = (other: Option | undefined, step: number): Option | undefined => {
@@ -142,11 +140,11 @@ export function waysToTake(
   /** A few words say nothing alone. */
   const widened = (way: Option[]): Option[] => {
     const weight = weightOf(way);
-    if (weight >= Math.max(LEAST_PASSAGE, label * TEXT_PER_LABEL)) return way;
+    if (weight >= Math.max(LEAST_PASSAGE, leastText)) return way;
     const isTerm = way.every(
       ({ from, piece }) => from.kind === "prose" && from.termsAbove(piece.next).includes(piece.start),
     );
-    const isScrap = weight < Math.max(isBest && !isTerm ? 0 : SCRAP, label * TEXT_PER_LABEL);
+    const isScrap = weight < Math.max(isBest && !isTerm ? 0 : SCRAP, leastText);
     const isNear = (other: Option): boolean => other.block === block || isScrap;
     const [before, after] = [beside(way[0], -1), beside(way.at(-1), 1)];
     if (after && isNear(after)) return widened([...way, after]);
@@ -154,14 +152,16 @@ export function waysToTake(
   };
 
   const sequel = budget * SEQUEL_SHARE;
+  const unit = Math.max(SHORT_UNIT, sequel);
+  const row = from.kind === "table" ? rowOf(options, option) : [];
+  const own = row.length > 0 && isWithin(row, unit) ? row : [option];
   const isWhole = isBest && isWithin(block, budget * BEST_BLOCK_SHARE);
-  const ways = [...(isWhole ? [widened(block)] : []), widened([option])].flatMap((way) => [
+  const ways = [...(isWhole ? [widened(block)] : []), widened(own)].flatMap((way) => [
     completed(introduced(from.kind === "code" && isWithin(block, sequel) ? block : way), sequel),
     completed(way, sequel / 2),
   ]);
   const canStandAlone = isBest || option.piece.weight >= LEAST_PASSAGE;
-  const all = [...ways, ...(canStandAlone ? [completed([option], 0), [option]] : [])].map((way) =>
-    intact(options, way, Math.max(SHORT_UNIT, sequel)),
-  );
-  return isBest ? [...all, intact(options, [option], 0), [option]] : all;
+  const all = [...ways, ...(canStandAlone ? [completed([option], 0)] : [])].map((way) => intact(options, way, unit));
+  if (!isBest) return all;
+  return [...all, ...[unit, 0].map((most) => intact(options, [option], most)), [option]];
 }

@@ -20,7 +20,9 @@ test("the answer on page 143 of 200 takes one small call, and the rest no downlo
   });
 
   const id = ["--document-id", asked.json.document_id];
-  expect(weigh((await run(...id, "--query", "turbine inspection")).stdout)).toBeLessThan(10_000);
+  const broad = [...id, "--query", "turbine inspection"];
+  expect(weigh((await run(...broad, "--format", "markdown")).stdout)).toBeLessThan(10_000);
+  expect(weigh((await run(...broad)).stdout)).toBeLessThanOrEqual(12_000);
   const { markdown } = (await run(...id, "--pages", "143,7", "--max-chars", "0")).json;
   expect(markdown.match(/<!-- page \d+ -->/g)).toEqual(["<!-- page 7 -->", "<!-- page 143 -->"]);
   expect(markdown).toContain(REPORT_FACT.answer);

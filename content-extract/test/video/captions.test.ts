@@ -74,7 +74,7 @@ test("one call asks a feed's transcripts, and tells of those that it did not rea
   });
   expect((await user().run(`${site.url}/feed`, "--query", "how long is the soak")).json).toMatchObject({
     status: "partial",
-    notes: [expect.stringContaining("/broken.srt was not read"), expect.stringContaining("first 5 of 6")],
+    notes: ["/broken.srt was not read", "first 5 of 6", "guesses"].map((words) => expect.stringContaining(words)),
     passages: [{ seconds: 95, link: `${site.url}/kilns.mp3#t=95`, path: ["Pod", "Transcript: On kilns"] }],
   });
 });

@@ -12,6 +12,8 @@ export interface Room<Part> {
 const STEP = 8;
 /** Where not one passage fits, the start of the best that this would buy is shown. */
 const LEAST_BUDGET = 800;
+/** How many times its label a passage must weigh where the two compete for the same room. */
+const TEXT_PER_LABEL = 2.5;
 
 /** The fullest choice that there is room for, labels and all. Where labels are dear, passages are fewer and longer. */
 export function fittedChoice(
@@ -28,10 +30,12 @@ export function fittedChoice(
   const [one, sections] = [labelsOf([best]), new Set(all.map(({ from }) => from.section)).size];
   const passage = labelsOf([best, best]) - one;
   const section = Math.max(0, labelsOf(all) - one - passage * (all.length - 1)) / Math.max(1, sections - 1);
+  // What the room has beyond the text can go only to labels, so there passages need be only half the mean that fits.
+  const textPerLabel = Math.min(TEXT_PER_LABEL, budget / Math.max(1, room.most - one - budget) / 2);
   const isWithin = (choices: readonly Choice[]): boolean =>
     weigh(choices.map(({ text }) => text).join("")) <= budget && fits(choices);
   const chosen = fullest({ fits: isWithin }, 0, Math.ceil((2 * budget + one) / STEP), (steps) =>
-    choose(steps * STEP, { passage, section }),
+    choose(steps * STEP, { passage, section, textPerLabel }),
   );
   if (chosen.length > 0) return chosen;
   const [least = best] = choose(Math.min(budget, LEAST_BUDGET));

@@ -61,8 +61,9 @@ export function findLeads(
       )
       .sort((a, b) => b.share - a.share);
     const text = best && gistOf(best.piece, longestFirst);
-    if (!best || !text || said.has(`${from.path.at(-1)?.title} ${text}`)) continue;
-    said.add(`${from.path.at(-1)?.title} ${text}`);
+    // A line that every entry has, such as its module's name, leads to none of them.
+    if (!best || !text || said.has(text)) continue;
+    said.add(text);
     seen.add(placeOf(from));
     (isCrowded ? crowded : spots).push({ from, offset: best.piece.start, text });
   }

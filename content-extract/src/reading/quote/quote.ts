@@ -72,9 +72,8 @@ export interface QuoteOptions {
 
 /** Leads get this share of the room past what evidence needs first, up to what ten of them take. */
 const LEADS = { after: 2000, share: 0.25, most: 1300 };
-/** A short answer with its leads. Past this it still gets a few. */
-const SHORT_PRINTED = 2400;
-const FEWEST_LEADS = 4;
+/** A short answer as it is printed: in all, what its leads get of that at least, and what each further owner adds. */
+const SHORT = { printed: 2450, leads: 550, owner: 1750 };
 
 function rank(documents: readonly Quotable[], queries: readonly string[], { budget, holds, steering }: QuoteOptions) {
   const candidates = findCandidates(
@@ -132,7 +131,7 @@ export async function quote(
 
   const locators = documents.map(locator);
   const warners = documents.map(doubtWarner);
-  const owners = [...new Set(ownership?.headings.map(({ title }) => shortTitle(title)))];
+  const owners = ownership?.headings.map(({ title }) => shortTitle(title)) ?? [];
   const quotationOf = (choices: readonly Choice[], notes: string[] = [], spots: readonly Spot[] = []): Quotation => ({
     passages: locators.map((locate, index) =>
       choices
@@ -175,7 +174,7 @@ export async function quote(
     const left = ownership?.scored.flatMap((from) => from.pieces.filter((piece) => !isShown(from, piece))) ?? [];
     const isPart = left.some(({ words }) => /\p{L}{2}/u.test(words));
     return [
-      ...(isPart ? ["This is a part of the section: --section gives all of it."] : []),
+      ...(isPart ? ["This is a part of the section: --section with its title gives all."] : []),
       ...(sample ? [sample] : []),
     ];
   };
@@ -183,19 +182,20 @@ export async function quote(
     const choose = chooser(ranked);
     const within = (most: number, notes: string[]): readonly Choice[] =>
       fittedChoice(choose, budget, { most, weigh: (choices) => room.weigh(quotationOf(choices, notes)) });
-    const { most, after, share } = steering?.leadRoom ?? LEADS;
-    const forPassages = room.most - Math.min(most, Math.max(0, room.most - after) * share);
+    // Much may have to be said first, as of documents that could not be read.
+    const forOne = Math.max(SHORT.printed, room.weigh(quotationOf([])) + SHORT.owner);
+    const most = isShort ? Math.min(room.most, forOne + SHORT.owner * (owners.length - 1)) : room.most;
+    const leads = steering?.leadRoom ?? LEADS;
+    const forLeads = Math.min(isShort ? SHORT.leads : leads.most, Math.max(0, room.most - leads.after) * leads.share);
+    const forPassages = most - forLeads;
     const first = within(forPassages, []);
     const told = notesOn(first);
-    const choices = room.weigh(quotationOf(first, told)) <= room.most ? first : within(forPassages, told);
-    const notes = [notesOn(choices), []].find((some) => room.weigh(quotationOf(choices, some)) <= room.most);
+    const choices = room.weigh(quotationOf(first, told)) <= most ? first : within(forPassages, told);
+    const notes = [notesOn(choices), []].find((some) => room.weigh(quotationOf(choices, some)) <= most);
     const asked = matcher.wordings.flat().map(({ word }) => word);
     const spots = (steering?.findLeads ?? findLeads)(ownership ? scored : ranked, shownBy(choices), asked);
     const withLeads = (count: number): Quotation => quotationOf(choices, notes, spots.slice(0, count));
-    const fits = (tried: Quotation): boolean => {
-      const [weight, count] = [room.weigh(tried), tried.leads.flat().length];
-      return weight <= room.most && (!isShort || count <= FEWEST_LEADS || weight <= SHORT_PRINTED);
-    };
+    const fits = (tried: Quotation): boolean => room.weigh(tried) <= most;
     return fullest({ fits }, 0, spots.length, withLeads);
   });
 }
