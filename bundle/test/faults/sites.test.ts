@@ -67,6 +67,11 @@ const THREADS: Record<string, Record<string, Setting>> = {
   },
   gitlab: {
     issue: { routes: () => gitlab(project), argv: ["https://gitlab.com/acme/app/-/issues/1"] },
+    "issue without a token": {
+      routes: () => gitlab(project),
+      argv: ["https://gitlab.com/acme/app/-/issues/1"],
+      env: { GITLAB_API_KEY: undefined },
+    },
   },
   hackernews: {
     story: {

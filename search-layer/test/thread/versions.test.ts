@@ -87,11 +87,12 @@ describe("GitLab", () => {
     ]);
   });
 
-  test("another host gets no token, and its comments are counted as unread", async () => {
-    const { read, calls } = await server();
-    const output = await read("issues/7", { GITLAB_TOKEN: token });
-    expect(output).toMatchObject({ title: "Crash", unread_comments: 130, incomplete: { kind: "login_required" } });
+  test("another host gets no token, and gives a visitor the same comments", async () => {
+    const { read, calls, own } = await server();
+    const output = await read("issues/7", { GITLAB_TOKEN: token }, "--max-comments", "500");
+    expect([output.incomplete, output.comments.length]).toEqual([undefined, 130]);
     expect(JSON.stringify(calls.map(({ headers }) => headers))).not.toContain(token);
+    expect(output.comments).toEqual((await read("issues/7", own, "--max-comments", "500")).comments);
   });
 
   test("a refused token is dropped", async () => {

@@ -1,4 +1,5 @@
-import { type Call, type Handler, json, type Routes, respond } from "./server.ts";
+import * as z from "zod/mini";
+import { body, type Call, type Handler, html, json, type Routes, redirect, respond } from "./server.ts";
 
 export interface GitlabItem {
   /** `issues/7` or `merge_requests/9`. */
@@ -6,8 +7,8 @@ export interface GitlabItem {
   title: string;
   state: "opened" | "closed" | "merged";
   description?: string;
-  /** A note with no author is an event. */
-  notes?: { body: string; by?: string }[];
+  /** A note with no author is an event. `answers` is the index of its discussion's first note. */
+  notes?: { body: string; by?: string; answers?: number }[];
   /** The path of the merge request that closes it. */
   closedBy?: string;
   duplicateOf?: number;
@@ -19,7 +20,11 @@ export interface GitlabProject {
   items: GitlabItem[];
   /** By commit, the tags that hold it. */
   tags?: Record<string, string[]>;
+  /** By `REF:PATH`. */
+  files?: Record<string, string>;
   token?: string;
+  /** What only the token may see. Default: nothing. */
+  hides?: "project" | "notes";
   /** Default: the fake's own. */
   webOrigin?: string;
 }
@@ -35,7 +40,53 @@ function paged({ query, origin, path }: Call, items: readonly unknown[]): Handle
   return json(items.slice((page - 1) * size, page * size), 200, page * size < items.length ? { link } : {});
 }
 
-/** One public project. As on gitlab.com, its comments need a token. */
+const NotesRequest = z.object({
+  query: z.string().check(z.regex(/project\(fullPath: \$path\) \{ (?:issue|mergeRequest)\(iid: \$iid\) \{ notes\(/)),
+  variables: z.strictObject({ path: z.string(), iid: z.string(), after: z.optional(z.string()) }),
+});
+
+function notesOf({ notes = [] }: GitlabItem) {
+  return notes.map(({ body, by, answers }, index) => ({
+    discussion: `d${answers ?? index}`,
+    note: { id: 1001 + index, body, system: !by, author: { username: by ?? "maya" }, created_at: AT },
+  }));
+}
+
+/** What a visitor may not read is null, with no error. A page has 100 nodes at most. */
+function graphql(project: GitlabProject): Handler {
+  return respond((call) => {
+    const { query, variables } = NotesRequest.safeParse(call.json).data ?? {};
+    if (!query || !variables) return json({ errors: [{ message: "Invalid query" }] });
+    if (variables.path !== project.name || project.hides === "project") return json({ data: { project: null } });
+    const [field, section] = query.includes("issue(") ? ["issue", "issues"] : ["mergeRequest", "merge_requests"];
+    const item = project.items.find(({ path }) => path === `${section}/${variables.iid}`);
+    if (!item || project.hides) return json({ data: { project: { [field]: item ? { notes: null } : null } } });
+    const [all, start] = [notesOf(item), Number(variables.after ?? 0)];
+    const nodes = all.slice(start, start + 100).map(({ discussion, note: { id, created_at, ...note } }) => ({
+      ...note,
+      id: `gid://gitlab/Note/${id}`,
+      createdAt: created_at,
+      position: null,
+      discussion: { id: `gid://gitlab/Discussion/${discussion}` },
+    }));
+    const pageInfo = { hasNextPage: start + 100 < all.length, endCursor: String(start + 100) };
+    return json({ data: { project: { [field]: { notes: { pageInfo, nodes } } } } });
+  });
+}
+
+/** The web pages take no token, and scripts fill them. */
+function webPage({ name, files = {}, hides }: GitlabProject): Handler {
+  return respond(({ path, origin }) => {
+    if (path === "/users/sign_in") return html("<title>Sign in · GitLab</title>", 401);
+    if (hides === "project") return redirect(`${origin}/users/sign_in`, 302);
+    if (!path.startsWith(`/${name}/-/raw/`))
+      return html('<div id="app"><span class="gl-spinner"></span></div><script src="/app.js"></script>');
+    const file = Object.entries(files).find(([place]) => path === `/${name}/-/raw/${place.replace(":", "/")}`);
+    return file ? body(file[1], "text/plain") : html("<title>Not Found</title>", 404);
+  });
+}
+
+/** One project. As on gitlab.com, REST gives its comments only with a token. */
 export function gitlab(project: GitlabProject): Routes {
   const itemJson = (item: GitlabItem, { origin }: Call): object => ({
     iid: Number(item.path.split("/")[1]),
@@ -55,11 +106,18 @@ export function gitlab(project: GitlabProject): Routes {
     },
   });
   return {
+    "POST /api/graphql": graphql(project),
     "GET /api/v4/projects/*": respond((call) => {
       const token = call.headers["private-token"];
       if (token && token !== project.token) return UNAUTHORIZED;
       const [id, section, number, part = "", tail] = call.path.split("/").slice(4);
-      if (id !== encodeURIComponent(project.name) && id !== PROJECT_ID) return NOT_FOUND;
+      const isVisible = token || project.hides !== "project";
+      if (!isVisible || (id !== encodeURIComponent(project.name) && id !== PROJECT_ID))
+        return json({ message: "404 Project Not Found" }, 404);
+      if (section === "repository" && number === "files") {
+        const file = project.files?.[`${call.query.get("ref")}:${decodeURIComponent(part)}`];
+        return file === undefined || tail !== "raw" ? NOT_FOUND : body(file, "text/plain");
+      }
       if (section === "repository") {
         const tags = project.tags?.[part];
         if (!tags) return NOT_FOUND;
@@ -80,19 +138,13 @@ export function gitlab(project: GitlabProject): Routes {
         );
       }
       if (part !== "discussions") return NOT_FOUND;
-      const notes = (item.notes ?? []).map(({ body, by }, index) => ({
-        id: 1001 + index,
-        body,
-        system: !by,
-        author: { username: by ?? "maya" },
-        created_at: AT,
+      const all = notesOf(item);
+      const discussions = [...new Set(all.map(({ discussion }) => discussion))].map((id) => ({
+        id,
+        notes: all.filter(({ discussion }) => discussion === id).map(({ note }) => note),
       }));
-      return token
-        ? paged(
-            call,
-            notes.map((note) => ({ id: `d${note.id}`, individual_note: true, notes: [note] })),
-          )
-        : UNAUTHORIZED;
+      return token ? paged(call, discussions) : UNAUTHORIZED;
     }),
+    "GET /*": webPage(project),
   };
 }

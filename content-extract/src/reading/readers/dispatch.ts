@@ -62,6 +62,8 @@ async function climbTo(
   conditions?: Record<string, string>,
 ): Promise<Climb> {
   const climbed = await climb(ctx, url, target.route ?? {}, options, conditions);
+  if (climbed.outcome === "failed" && target.privateHint && FINAL.includes(climbed.failure.kind))
+    return { ...climbed, failure: { ...climbed.failure, hint: target.privateHint } };
   if (climbed.outcome !== "read" || target.kind !== "page" || !target.pick) return climbed;
   // The lines of a web page, or of a hosted reader's Markdown, are not the file's.
   if (climbed.engine === "local" && target.route?.address)

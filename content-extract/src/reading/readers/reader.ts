@@ -41,7 +41,11 @@ export interface PageTarget {
 }
 
 /** What a reader makes of one URL. Where its own way fails, the ladder follows, by `route`. */
-export type Target = (ThreadTarget | DocumentTarget | PageTarget) & { route?: Route };
+export type Target = (ThreadTarget | DocumentTarget | PageTarget) & {
+  route?: Route;
+  /** The next step when the ladder finds it gone or behind a login, which is how a private one looks. */
+  privateHint?: string;
+};
 
 /** Owns some URLs. A new one is a file like its neighbours and a line in registry.ts. */
 export interface Reader {

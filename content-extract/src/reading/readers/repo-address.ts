@@ -19,7 +19,21 @@ export interface RepoAddress extends Repo {
 export const PUBLIC_ORIGIN = "https://github.com";
 const PUBLIC_HOST = /^(?:www\.|redirect\.)?github\.com$/;
 const GITHUB_PATH = /^\/([\w.-]+)\/([\w.-]+)\/(issues|pulls?|discussions|commits?)\/(\w+)(?:[/.]|$)/;
-const GITLAB_PATH = /^\/([\w./-]+)\/([\w.-]+)\/-\/(issues|work_items|merge_requests|commit)\/(\w+)(?:[/.]|$)/;
+/** What is under /groups/ belongs to a group, and to no project. */
+const GITLAB_PATH =
+  /^\/(?!groups\/)([\w./-]+)\/([\w.-]+)\/-\/(issues|work_items|merge_requests|commit)\/(\w+)(?:[/.]|$)/;
+/** GitHub writes `L10-L20`, and GitLab `L10-20`. */
+export const LINES_FRAGMENT = /^L\d{1,7}(?:C\d+)?(?:-L?\d{1,7}(?:C\d+)?)?$/;
+
+/** Undefined when it cannot be decoded, or leads out of the repository. */
+export function decodedPath(path: string): string | undefined {
+  try {
+    const text = decodeURIComponent(path);
+    return text.split("/").includes("..") ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
 
 /** `ownHost` is the one host, beside github.com, that counts as GitHub. */
 export function githubOrigin(url: URL, ownHost?: string): string | undefined {

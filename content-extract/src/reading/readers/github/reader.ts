@@ -4,7 +4,16 @@ import { printable } from "../../../../../shared/output/markdown.ts";
 import { githubWebHost, isEnterprise, isOwnGithub } from "../../../../../shared/vendors/github.ts";
 import type { Content, ConvertOptions } from "../../../formats/content.ts";
 import type { Reader, Target } from "../reader.ts";
-import { githubOrigin, PUBLIC_ORIGIN, type Repo, type RepoAddress, repoAddress, threadKey } from "../repo-address.ts";
+import {
+  decodedPath,
+  githubOrigin,
+  LINES_FRAGMENT,
+  PUBLIC_ORIGIN,
+  type Repo,
+  type RepoAddress,
+  repoAddress,
+  threadKey,
+} from "../repo-address.ts";
 import type { Client } from "./client.ts";
 
 /** First segments that are GitHub's own pages, and nobody's name. */
@@ -12,7 +21,6 @@ const NOT_OWNERS =
   /^(?:about|account|advisories|apps|codespaces|collections|contact|copilot|customer-stories|enterprises?|events|explore|features|gist|issues|login|marketplace|mcp|models|new|notifications|organizations|orgs|pricing|pulls|readme|resources|search|security|settings|site|solutions|sponsors|stars|team|topics|trending|user-attachments|users)$/i;
 const REPO_PATH = /^\/([\w.-]+)\/([\w.-]+?)(?:\.git)?(?:\/([\w-]+)(?:\/(.+?))?)?\/?$/;
 const RAW_HOST = "raw.githubusercontent.com";
-const LINES = /^L\d{1,7}(?:C\d+)?(?:-L?\d{1,7}(?:C\d+)?)?$/;
 
 const connect = async (ctx: Context, origin: string): Promise<Client> =>
   (await import("./client.ts")).connect(ctx, origin);
@@ -54,34 +62,26 @@ function file(url: URL, repo: Repo, place: string, config: Config): Target {
   const ofPage = repo.origin === PUBLIC_ORIGIN ? new URL(`${url.protocol}//${RAW_HOST}${rawPath}`) : undefined;
   const address = url.host === RAW_HOST ? url : ofPage;
   const fragment = url.hash.slice(1);
-  const load = () => import("./repository.ts");
   return {
     kind: "page",
     route: { address },
-    pick: LINES.test(fragment) ? async (bytes) => (await load()).linesOf(bytes, repo, place, fragment) : undefined,
+    pick: LINES_FRAGMENT.test(fragment)
+      ? async (bytes) => (await import("../file-lines.ts")).linesOf(bytes, repo, place, fragment)
+      : undefined,
     api: {
       isScarce: !isOwnGithub(config, new URL(repo.origin).host),
       async fetch(ctx) {
         const client = await connect(ctx, repo.origin);
-        const bytes = await (await load()).fileThroughApi(client, repo, place);
+        const bytes = await (await import("./repository.ts")).fileThroughApi(client, repo, place);
         return { url: (address ?? url).href, status: 200, headers: {}, bytes, notes: client.notes };
       },
     },
   };
 }
 
-function decoded(path: string): string | undefined {
-  try {
-    const text = decodeURIComponent(path);
-    return text.split("/").includes("..") ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
-
 function inRepository(url: URL, origin: string, config: Config): Target | undefined {
   const [, owner = "", name, section, tail = ""] = REPO_PATH.exec(url.pathname) ?? [];
-  const rest = decoded(tail);
+  const rest = decodedPath(tail);
   if (!name || rest === undefined || NOT_OWNERS.test(owner)) return undefined;
   const repo = { origin, owner, repo: name };
   const [code, history] = [() => import("./repository.ts"), () => import("./history.ts")];
@@ -129,7 +129,7 @@ export const reader: Reader = {
     }
     if (url.host === RAW_HOST) {
       const [, owner, repo, rest = ""] = /^\/([\w.-]+)\/([\w.-]+)\/(.+)/.exec(url.pathname) ?? [];
-      const place = LINES.test(url.hash.slice(1)) && decoded(rest);
+      const place = LINES_FRAGMENT.test(url.hash.slice(1)) && decodedPath(rest);
       return owner && repo && place ? file(url, { origin: PUBLIC_ORIGIN, owner, repo }, place, config) : undefined;
     }
     const host = githubWebHost(config);

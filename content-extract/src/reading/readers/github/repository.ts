@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { Failure } from "../../../../../shared/failure.ts";
-import { fenced, heading } from "../../../../../shared/markdown/write.ts";
+import { heading } from "../../../../../shared/markdown/write.ts";
 import { maybe } from "../../../../../shared/net/api-reply.ts";
 import { inline, lines, paragraphs } from "../../../../../shared/output/markdown.ts";
 import { DAY_MS } from "../../../../../shared/text/dates.ts";
@@ -10,7 +10,7 @@ import { count, flag, text } from "../fields.ts";
 import { type Repo, repoUrl } from "../repo-address.ts";
 import { type Client, encodePath, repoPath } from "./client.ts";
 import { bytesOf, contentsAt, contentsOf, Entry, textOf } from "./files.ts";
-import { fileText, languageOf } from "./readme.ts";
+import { fileText } from "./readme.ts";
 
 const STALE_DAYS = 365;
 /** GitHub lists no more of one folder. */
@@ -148,25 +148,4 @@ export async function fileThroughApi(client: Client, repo: Repo, place: string):
   const { found, path } = await contentsOf(client, repo, place);
   if (Array.isArray(found)) throw new Failure("gone", `${inline(path)} is a folder: write /tree/ for /blob/`);
   return bytesOf(client, found);
-}
-
-/** The lines of a file that `#L10-L20` names. */
-export function linesOf(bytes: Buffer, repo: Repo, place: string, fragment: string): Content {
-  const all = textOf(bytes).replace(/\n$/, "").split("\n");
-  const asked = [...fragment.matchAll(/(?:L|-)(\d+)/g)].map(([, number]) => Math.max(1, Number(number)));
-  const [first, last] = [Math.min(...asked), Math.min(all.length, Math.max(...asked))];
-  const isPastEnd = first > all.length;
-  const range = isPastEnd ? `all ${all.length} lines` : `lines ${first}-${last} of ${all.length}`;
-  const title = inline(`${repo.owner}/${repo.repo}/${place}, ${range}`);
-  const shown = isPastEnd ? all : all.slice(first - 1, last);
-  const note = isPastEnd
-    ? `The file has no line ${first}, so it may have changed since the link was made. This is all of it.`
-    : `Only ${range} are shown. Leave out #${fragment} for the whole file.`;
-  return {
-    title,
-    markdown: fenced(shown.join("\n"), languageOf(place)),
-    anchors: [{ offset: 0, id: fragment }],
-    notes: [note],
-    partial: isPastEnd,
-  };
 }

@@ -9,13 +9,16 @@ import {
   type DraftComment,
   type DraftRef,
   optionalSteps,
+  shortfall,
   type ThreadOptions,
   unlessGone,
 } from "../draft.ts";
 import { count, flag, text } from "../fields.ts";
 import type { Reader } from "../reader.ts";
 import { ownAddress, pageUrl, type RepoAddress, repoAddress, threadKey } from "../repo-address.ts";
-import { type Client, connect } from "./client.ts";
+import { type Client, connect, privateHint } from "./client.ts";
+import { discussionsOf, itemPath, type Note, User } from "./discussions.ts";
+import { fileAt } from "./file.ts";
 
 export const MAX_PAGES = 50;
 export const MAX_BRIEF_PAGES = 5;
@@ -23,7 +26,6 @@ export const MAX_BRIEF_PAGES = 5;
 const SETTLED =
   /^(?:(closed) (?:via|with) (?:merge request|commit)|marked this (?:issue |item )?as a duplicate of|moved to) (?:([\w./-]*)([#!@]))?([\da-f]+)$/;
 
-const User = maybe(z.object({ username: z.string(), bot: flag }));
 const Item = z.object({ title: z.string(), description: text, state: z.string(), web_url: z.string() });
 const Head = z.extend(Item, {
   web_url: text,
@@ -45,15 +47,6 @@ const Head = z.extend(Item, {
   draft: flag,
 });
 type Head = z.infer<typeof Head>;
-const Note = z.object({
-  id: z.number(),
-  body: text,
-  system: flag,
-  author: User,
-  created_at: text,
-  position: maybe(z.object({ new_path: text, new_line: count })),
-});
-type Note = z.infer<typeof Note>;
 const Commit = z.object({ id: z.string(), message: z.string(), author_name: text, committed_date: text });
 
 /** In GitHub's words, which the rest of `thread` speaks. A merge request is `locked` while it is being merged. */
@@ -124,13 +117,13 @@ async function readCommit(client: Client, address: RepoAddress): Promise<Draft> 
 
 async function readItem(client: Client, asked: RepoAddress, { brief }: ThreadOptions): Promise<Draft> {
   const isIssue = asked.kind === "issues";
-  const path = `${client.project}/${isIssue ? "issues" : "merge_requests"}/${asked.id}`;
+  const path = itemPath(client, asked);
   const head = await client.get(path, Head);
   const address = { ...(ownAddress(head.web_url ?? "") ?? asked), origin: asked.origin, isGitlab: true };
   const url = pageUrl(address);
-  const optional = optionalSteps();
+  const linkTo = (id: number | undefined): string | undefined => (id ? `${url}#note_${id}` : undefined);
   const [discussions, refs] = await Promise.all([
-    client.list(`${path}/discussions`, z.object({ notes: rows(Note) }), brief ? MAX_BRIEF_PAGES : MAX_PAGES, optional),
+    discussionsOf(client, asked, brief ? MAX_BRIEF_PAGES : MAX_PAGES),
     isIssue ? issueRefs(client, path, head) : [],
   ]);
   const opener = head.author?.username ?? DELETED_AUTHOR;
@@ -142,8 +135,8 @@ async function readItem(client: Client, asked: RepoAddress, { brief }: ThreadOpt
           author: author?.username ?? DELETED_AUTHOR,
           date,
           body,
-          url: `${url}#note_${id}`,
-          parent: index > 0 ? `${url}#note_${first?.id}` : undefined,
+          url: linkTo(id) ?? url,
+          parent: index > 0 ? linkTo(first?.id) : undefined,
           role:
             author?.bot || /[-_]bot(?:_\w+|\d*)$/.test(author?.username ?? "")
               ? "bot"
@@ -156,7 +149,9 @@ async function readItem(client: Client, asked: RepoAddress, { brief }: ThreadOpt
       ),
   );
   const events = discussions.items.flatMap(({ notes }) => notes.filter(({ system }) => system));
-  const unread = discussions.whole ? 0 : (head.user_notes_count ?? 0) - comments.length;
+  const unread = discussions.whole
+    ? shortfall(head.user_notes_count, comments.length)
+    : (head.user_notes_count ?? 0) - comments.length;
   const isMerged = head.state === "merged";
   return {
     url,
@@ -185,9 +180,9 @@ async function readItem(client: Client, asked: RepoAddress, { brief }: ThreadOpt
     unread_comments: unread,
     notes: [...client.notes, ...(head.moved_to_id ? ["It was moved to another project, and goes on there."] : [])],
     incomplete:
-      head.user_notes_count === 0 && optional.failure?.kind === "login_required"
+      head.user_notes_count === 0 && discussions.failure?.kind === "login_required"
         ? undefined
-        : optional.failure?.toJSON(),
+        : discussions.failure?.toJSON(),
   };
 }
 
@@ -197,7 +192,7 @@ async function read(ctx: Context, address: RepoAddress, options: ThreadOptions):
     return await (address.kind === "commit" ? readCommit(client, address) : readItem(client, address, options));
   } catch (failure) {
     // Another host may only have a path like GitLab's.
-    if (!client.isKnown && failure instanceof Failure && failure.kind === "gone") return undefined;
+    if (!client.isGitlab() && failure instanceof Failure && failure.kind === "gone") return undefined;
     throw failure;
   }
 }
@@ -209,11 +204,18 @@ export const reader: Reader = {
     "https://gitlab.com/acme/app/-/issues/7#note_1126",
     "https://gitlab.com/acme/tools/app/-/work_items/7",
     "https://git.example.org/acme/app/-/merge_requests/9/diffs",
+    "https://gitlab.com/acme/app/-/blob/main/src/pool.ts#L10-20",
   ],
-  locate(url) {
+  locate(url, config) {
     const address = repoAddress(url);
-    if (!address?.isGitlab) return undefined;
+    if (!address?.isGitlab) return fileAt(url, config);
     const isAlsoPage = address.kind === "commit" || /\.(?:diff|patch)$/.test(url.pathname);
-    return { kind: "thread", key: threadKey(address), isAlsoPage, read: (ctx, options) => read(ctx, address, options) };
+    return {
+      kind: "thread",
+      key: threadKey(address),
+      isAlsoPage,
+      privateHint: privateHint(config, url.origin),
+      read: (ctx, options) => read(ctx, address, options),
+    };
   },
 };
