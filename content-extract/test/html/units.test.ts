@@ -97,6 +97,11 @@ describe("formulas keep their meaning", () => {
       "$$\n\\begin{align*} a &= 1 \\\\ b &= 2 \\end{align*}\n$$",
     ],
     [
+      "an inequality",
+      "<p>\\begin{equation} x &lt; y \\end{equation}</p>",
+      "$$\n\\begin{equation} x < y \\end{equation}\n$$",
+    ],
+    [
       "a sentence about one",
       "<p>Put it between \\begin{equation} and \\end{equation}.</p>",
       "Put it between \\begin{equation} and \\end{equation}.",

@@ -182,10 +182,12 @@ function cleanChildren(parent: Element, setting: Setting, pass: Pass): Node[] {
       pass.hiddenChars += countText(child);
     } else {
       const text = visibleText(child.text, pass);
-      for (const node of setting.inCode ? [textNode(text)] : splitFormulas(text)) cleaned.push(node);
+      const visible = text === child.text ? child : textNode(text);
+      for (const node of setting.inCode ? [visible] : splitFormulas(visible)) cleaned.push(node);
     }
   }
-  return cleaned;
+  // `push` reserves room for 17 children, which would be a third of a long table's memory.
+  return cleaned.slice();
 }
 
 /**

@@ -18,9 +18,9 @@ import {
 import { isShown, shownText } from "./labels.ts";
 
 /** Doxygen lays a declaration out as a table, and Javadoc as running text. */
-const PROTOTYPE = /^(?:memproto|member-signature|memberSignature)$/;
+const PROTOTYPE = /^(?:memproto|member-signature|memberSignature|type-signature)$/;
 
-const GENERATED = /-table|^(?:mem|headertitle|fragment|structfield|variant|rightside|out-of-band|sub-heading)/;
+const GENERATED = /-table|^(?:mem|type-signature|inherited-list|directory|headertitle|fragment|structfield|variant|rightside|out-of-band|sub-heading)/;
 
 const withClass = (parent: Element, pattern: RegExp): Element[] =>
   findAll(parent, (node) => !isShown(node) || classMatches(node, pattern)).filter(isShown);
@@ -51,6 +51,13 @@ function tagGrid(grid: Element): void {
       rows.map((row) => element("tr", {}, row)),
     ),
   );
+}
+
+/** Javadoc names what a class inherits in one run of links, which would pass for a menu. */
+function listInherited(list: Element): void {
+  list.attrs.isSummary = "";
+  for (const names of childElements(list).filter((node) => node.tag === "code" && isShown(node)))
+    Object.assign(names, codeOf(shownText(names)));
 }
 
 function prototypeOf(node: Element): string {
@@ -92,8 +99,21 @@ function regroupMembers(table: Element): void {
   Object.assign(table, element("div", { isSummary: "" }, parts));
 }
 
+const isIndexRow = ({ attrs }: Element): boolean => /^row_[\d_]+$/.test(attrs.id ?? "");
+
+/** Doxygen's index of classes or files is a tree, most of whose rows stay folded until a reader opens them. */
+function unfoldIndex(table: Element): void {
+  const rows = findAll(table, isIndexRow).map((row): [Node[], Node[]] => {
+    const [entry, about] = childElements(row).filter(isShown);
+    // Before the name come its indent, arrow and icon.
+    return [entry?.children.filter(({ tag }) => tag !== "span") ?? [], about?.children ?? []];
+  });
+  Object.assign(table, summaryOf(rows));
+}
+
 function reshapeDoxygen(node: Element): void {
   if (node.tag === "table" && classMatches(node, /^memberdecls$/)) regroupMembers(node);
+  else if (node.tag === "table" && classMatches(node, /^directory$/) && find(node, isIndexRow)) unfoldIndex(node);
   // A member's title has the rank of its group's.
   else if (node.tag === "h2" && classMatches(node, /^memtitle$/)) node.tag = "h3";
   else if (node.tag === "div" && classMatches(node, /^headertitle$/)) {
@@ -150,6 +170,7 @@ export function reshapeGenerated(node: Element): void {
   // What is hidden must keep the attributes that hide it.
   if (node.tag !== "section" && !(classMatches(node, GENERATED) && isShown(node))) return;
   if (node.tag === "div" && classMatches(node, /^(?:summary|details)-table\b/)) tagGrid(node);
+  else if (node.tag === "div" && classMatches(node, /^inherited-list$/)) listInherited(node);
   else if (node.tag === "div" && classMatches(node, PROTOTYPE))
     Object.assign(node, element("pre", node.attrs, [textNode(prototypeOf(node))]));
   else {

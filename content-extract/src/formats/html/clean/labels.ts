@@ -12,6 +12,7 @@ export function isShown(node: Element): boolean {
 
 export function shownText(node: Node): string {
   if (isText(node)) return node.text;
+  if (node.tag === "br") return "\n";
   return isShown(node) ? node.children.map(shownText).join("") : "";
 }
 

@@ -6,6 +6,7 @@ import {
   find,
   isText,
   type Node,
+  type Text,
   textNode,
   textOf,
 } from "../tree.ts";
@@ -78,8 +79,9 @@ export function joinFormulaLines(parent: Element): void {
 }
 
 /** Splits out the LaTeX that a page leaves in its text for a script to draw, so that it is not escaped as prose. */
-export function splitFormulas(text: string): Node[] {
-  if (!text.includes("$") && !text.includes("\\")) return [textNode(text)];
+export function splitFormulas(node: Text): Node[] {
+  const { text } = node;
+  if (!text.includes("$") && !text.includes("\\")) return [node];
   const nodes: Node[] = [];
   let end = 0;
   for (const match of text.matchAll(FORMULA)) {
@@ -88,7 +90,7 @@ export function splitFormulas(text: string): Node[] {
     if (single !== undefined && !/[\\_^]/.test(single)) continue;
     if (dollars !== undefined && !/[\\_^=+]/.test(dollars)) continue;
     // A sentence about LaTeX may name both ends of an environment.
-    if (environment && !/[\\_^=+&]/.test(whole.slice(1, whole.lastIndexOf("\\")))) continue;
+    if (environment && !/[\\_^=+&<>]/.test(whole.slice(1, whole.lastIndexOf("\\")))) continue;
     const display = environment ? whole : (dollars ?? brackets);
     nodes.push(textNode(text.slice(end, match.index)), formula(display ?? parentheses ?? single ?? "", !!display));
     end = match.index + whole.length;

@@ -18,7 +18,7 @@ const FRAMES = wordSet("html body main nav form button input label dialog");
 const NAMED_PLACES = wordSet("a span dt section li tr td th p pre table");
 const START_OF_PAGE = /^(?:skip.*|__.*|(?:main|page)?[-_]?(?:content|main|top))$/i;
 const FURNITURE =
-  /nav|menu|side-?bar|search|toggle|toolbar|wrap|container|content|main|page|skip|header|footer|layout|title|project|brand|logo|split|^(?:top|root|app|body|__.*|toc.*)$/i;
+  /nav|menu|side-?bar|search|toggle|toolbar|wrap|container|content|main|page|skip|header|footer|layout|title|project|brand|logo|split|dynsection|^(?:top|root|app|body|__.*|toc.*)$/i;
 
 /** The first words of an element. */
 function openingOf(node: Element): string {
