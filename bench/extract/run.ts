@@ -3,9 +3,9 @@ import { parseDocument } from "htmlparser2";
 import { askArticleExtractor } from "../../content-extract/src/formats/html/article-extractor.ts";
 import type { HtmlPage } from "../../content-extract/src/formats/html/engine.ts";
 import { extractHtml } from "../../content-extract/src/formats/html/page.ts";
-import { fromOwnHtml } from "../../content-extract/src/formats/html/sites/registry.ts";
 import { DATA_OPTION } from "../corpus.ts";
-import { type CorpusPage, f1Of, loadCorpus, meanF1, SET_NAMES } from "./corpus.ts";
+import { readAsCommand, withUnseenModels } from "./command.ts";
+import { type CorpusPage, f1Of, loadCorpus, meanF1, type Outputs, SET_NAMES } from "./corpus.ts";
 import { crossValidate } from "./cross-validate.ts";
 import { measureGrowth } from "./growth.ts";
 import { type Extractor, PEERS } from "./peers.ts";
@@ -14,8 +14,6 @@ import { keptStructure, type Structure, structureOf } from "./structure.ts";
 const TIMED_EVERY = 6;
 const UNSURE_BELOW = [0.4, 0.5, 0.6];
 
-type Outputs = Map<CorpusPage, string>;
-
 function printTable(title: string, header: string[], rows: (string | number)[][]): void {
   const cell = (value: string | number): string => (typeof value === "number" ? value.toFixed(3) : value);
   const lines = [header, header.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`);
@@ -23,7 +21,7 @@ function printTable(title: string, header: string[], rows: (string | number)[][]
 }
 
 async function extractAll(pages: CorpusPage[], extract: Extractor): Promise<Outputs> {
-  const outputs: Outputs = new Map();
+  const outputs = new Map<CorpusPage, string>();
   for (const page of pages) {
     try {
       outputs.set(page, await extract(page));
@@ -100,15 +98,6 @@ async function printSpeed(corpus: CorpusPage[], peers: Record<string, Extractor>
   printTable(`CPU time on ${pages.length} pages`, header, rows);
 }
 
-/** As in `extractDocument`, a site's own rule goes before the engine. */
-async function withSiteRules(outputs: Outputs): Promise<Outputs> {
-  const ruled = new Map(outputs);
-  for (const [page, markdown] of outputs) {
-    ruled.set(page, (await fromOwnHtml(page.html, { url: page.url }))?.markdown ?? markdown);
-  }
-  return ruled;
-}
-
 const { values } = parseArgs({
   options: {
     ...DATA_OPTION,
@@ -123,9 +112,12 @@ await printSpeed(corpus, peers);
 if (!values["speed-only"]) {
   const results = crossValidate(corpus, values.models);
   const own: Outputs = new Map([...results].map(([page, { markdown }]) => [page, markdown]));
+  const command = await readAsCommand(corpus);
+  console.log(`\nThe command refuses ${corpus.length - command.size} of ${corpus.length} pages.`);
   const runs = new Map([
-    ["ours, cross-validated", own],
-    ["ours, with the site rules", await withSiteRules(own)],
+    ["extract, cross-validated", await withUnseenModels(command, own)],
+    ["its engine alone, cross-validated", own],
+    ["extract, whose model has seen the pages", command],
   ]);
   for (const [name, extract] of Object.entries(peers)) {
     console.error(`Running ${name}`);

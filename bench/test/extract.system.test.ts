@@ -1,6 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { judge } from "../../content-extract/src/reading/ladder/judge.ts";
-import { context } from "../../shared/test/harness.ts";
+import { readAsCommand } from "../extract/command.ts";
 import { f1Of, loadCorpus, SET_NAMES } from "../extract/corpus.ts";
 
 /** Saved before their scripts ran: they show no text, and 0.1.0 refused them too. */
@@ -9,16 +9,9 @@ const SHELLS = ["0585", "4681", "4838", "4871"];
 const FLOORS = { articles: 0.985, wcxb: 0.904, zh: 0.96, mixed: 0.947 };
 
 test("no real page is refused, and each set is extracted as well as ever", async () => {
-  const [ctx, corpus, outputs, refused] = [await context(), loadCorpus(), new Map(), []];
-  for (const page of corpus) {
-    const headers = { "content-type": "text/html; charset=utf-8" };
-    const fetched = { url: page.url, status: 200, headers, bytes: Buffer.from(page.html) };
-    await judge(ctx, page.url, fetched, {}).then(
-      ({ content }) => outputs.set(page, content.markdown),
-      () => refused.push(page.id),
-    );
-  }
-  expect(refused).toEqual(SHELLS);
+  const corpus = loadCorpus();
+  const outputs = await readAsCommand(corpus);
+  expect(corpus.filter((page) => !outputs.has(page)).map(({ id }) => id)).toEqual(SHELLS);
   for (const set of SET_NAMES) {
     const f1 = f1Of(
       corpus.filter((page) => page.set === set),
@@ -27,3 +20,9 @@ test("no real page is refused, and each set is extracted as well as ever", async
     expect(Number(f1.toFixed(3)), set).toBeGreaterThanOrEqual(FLOORS[set]);
   }
 }, 900_000);
+
+test("pages.tsv lists the pages that the model is trained on, in their order", () => {
+  const rows = loadCorpus().map(({ set, id, type, url }) => [set, id, type, url].join("\t"));
+  const listed = readFileSync(new URL("../extract/pages.tsv", import.meta.url), "utf8");
+  expect(listed.trimEnd().split("\n")).toEqual(["set\tid\ttype\turl", ...rows]);
+}, 120_000);

@@ -1,3 +1,4 @@
+import { blocksOf } from "../markdown/blocks.ts";
 import { codeOf, replaceSpans } from "../markdown/code.ts";
 import { replaceLinks, withoutLinks } from "../markdown/inline.ts";
 import { weigh } from "../text/weight.ts";
@@ -67,7 +68,12 @@ export function readWording(markdown: string, title = "", headline = ""): Wordin
   const text = visibleText(markdown);
   const lines = withoutQuotations(text).split("\n");
   const heading = withoutQuotations(visibleText(title.slice(0, 300)));
-  const headings = [heading, ...lines.filter((line) => line.startsWith("#"))];
+  const headings = [
+    heading,
+    ...blocksOf(markdown).flatMap((block) =>
+      block.kind === "heading" ? withoutQuotations(visibleText(block.title)) : [],
+    ),
+  ];
   const titles = [...headings.slice(0, 2), withoutQuotations(visibleText(headline))];
   return {
     proseWeight: proseWeight(markdown),
