@@ -7,12 +7,12 @@ import { Failure, type FailureInfo, type FailureKind } from "../../../shared/fai
 import type { Reading } from "../reading/read-url.ts";
 import { SNAPSHOT_TTL_MS } from "../reading/snapshots.ts";
 import { type Card, type Filing, fileCards, filingOf } from "./catalogue.ts";
-import type { Item } from "./collection.ts";
+import { type Item, MANY_DOCUMENTS } from "./collection.ts";
 import type { IndexFile } from "./index-file.ts";
 
 /** What is read is filed this often, so that a killed process loses little and another's turn comes soon. */
 const BATCH = { chars: 8_000_000, ms: 5000 };
-const PROGRESS_MS = 1000;
+const PROGRESS_MS = 3000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const HOUR_MS = 3_600_000;
 
@@ -70,6 +70,12 @@ export async function readIntoIndex(ctx: Context, index: IndexFile, round: Round
     return filing;
   };
 
+  const tell = (): void => {
+    toldAt = Date.now();
+    ctx.log.progress(`Read ${done} of ${items.length} ${withOcr ? "scans" : "documents"}`);
+  };
+  if (items.length >= MANY_DOCUMENTS) tell();
+
   await within(ctx, LONGEST_TIMER_MS, async (bounded, stop) => {
     const stopIfLate = (): void => {
       if (Date.now() >= until && (done > 0 || !round.mustAdvance)) stop(new Failure("timeout", "Time ran out"));
@@ -84,10 +90,7 @@ export async function readIntoIndex(ctx: Context, index: IndexFile, round: Round
       if (reading?.failure && !LASTING.includes(reading.failure.kind)) round.onPassingFailure(item, reading.failure);
       else batch.push(filingFor(ctx, item, reading, withOcr));
       chars += reading && !reading.failure ? reading.snapshot.markdown.length : 0;
-      if (Date.now() - toldAt >= PROGRESS_MS) {
-        toldAt = Date.now();
-        ctx.log.progress(`Read ${done} of ${items.length} ${withOcr ? "scans" : "documents"}`);
-      }
+      if (Date.now() - toldAt >= PROGRESS_MS) tell();
       // Plain texts are read without a wait, and a signal or another call must get its turn.
       await new Promise(setImmediate);
       if (chars > BATCH.chars || Date.now() - filedAt > BATCH.ms) await file();

@@ -33,7 +33,7 @@ function ignoreFileIn(folder: string): IgnoreFile[] {
   const path = join(folder, ".gitignore");
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return [];
   const rules = ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true });
-  return [{ folder, rules: rules.add(decode(readFileSync(path)).text) }];
+  return [{ folder, rules: rules.add(decode(readFileSync(path)).text.split(/\r\n?|\n/)) }];
 }
 
 /** The nearest file that speaks of a path decides. */

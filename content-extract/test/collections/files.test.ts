@@ -50,7 +50,7 @@ test("the walk counts what it skips, and what is named outright is read", async 
     "outside.txt": "secret",
     "repo/.git/config": "secret",
     "repo/.gitignore": "\ufeff*.log\r\nbuild/\r\n",
-    "repo/docs/.gitignore": "!keep.log",
+    "repo/docs/.gitignore": "# kept\r!keep.log\r",
     "repo/docs/.env": "secret",
     "repo/docs/a.md": "Open.",
     "repo/docs/keep.log": "Open.",
