@@ -1,4 +1,4 @@
-// npm run bench:collections -- [folders] [sites] [likeliest] [speed] [--every N] [--files N] [--data FOLDER]
+// npm run bench:collections -- [folders] [sites] [likeliest] [speed] [--misses] [--every N] [--files N] [--data FOLDER]
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,7 +11,12 @@ import { asFolder, asSite, bareFts5, type Method } from "./quality.ts";
 import { speedFigures } from "./speed.ts";
 
 const { values, positionals } = parseArgs({
-  options: { ...DATA_OPTION, every: { type: "string", default: "1" }, files: { type: "string", default: "10000" } },
+  options: {
+    ...DATA_OPTION,
+    misses: { type: "boolean" },
+    every: { type: "string", default: "1" },
+    files: { type: "string", default: "10000" },
+  },
   allowPositionals: true,
 });
 const isAsked = (part: string): boolean => positionals.length === 0 || positionals.includes(part);
@@ -23,8 +28,12 @@ async function ranksOf(bench: Bench, { folder, questions }: QuestionSet, method:
   for (const collection of new Set(sample.map((question) => question.collection))) {
     const own = sample.filter((question) => question.collection === collection);
     const answers = await method(bench, join(folder, collection), own);
-    for (const [at, { documents }] of own.entries())
-      ranks.push((answers[at] ?? []).findIndex((name) => documents.includes(name)) + 1 || Number.POSITIVE_INFINITY);
+    for (const [at, { query, documents }] of own.entries()) {
+      const names = answers[at] ?? [];
+      const rank = names.findIndex((name) => documents.includes(name)) + 1 || Number.POSITIVE_INFINITY;
+      if (values.misses && rank > 3) console.log(`  ${query} (${documents}, rank ${rank}): ${names.slice(0, 3)}`);
+      ranks.push(rank);
+    }
   }
   return ranks;
 }
