@@ -30,7 +30,7 @@ export async function extractFromCollection(ctx: Context, input: ExtractInput, v
   const misplaced = OF_ONE.find((field) => input[field] !== undefined && input[field] !== false);
   if (misplaced) {
     throw new Failure("usage", `--${misplaced} is for one document`, {
-      hint: "Leave it out to list the documents, then give one as --document-id.",
+      hint: "Give that document alone, as --document-id. With nothing asked, this call lists them.",
     });
   }
   if (files.includes("-")) throw new Failure("usage", "Standard input is read alone", { hint: "Save it as a file." });
