@@ -56,6 +56,16 @@ test("a cell is known by its row and column, whatever pipes they hold, and a wid
   expect(claims[2].passage.text).toBe("| Region | Segment | 2024 | … |\n| North | Kiln sales \\| Europe | 5230 | … |");
 });
 
+test("evidence is never empty, never says one thing twice, and doubts what only another section has", async () => {
+  const page = `# Ports\n\n## Server\n\nThe default port is 8080.\n\n## Admin\n\nThe default port is 9090.\n\n${"Ferries leave on time. ".repeat(3)}`;
+  const { url } = await fake({ "GET /": body(page, "text/markdown") });
+  const draft = [`The default port is 9090 (${url}/#server)`, `Ferries are late (${url})`, `Kilns crack (${url})`];
+  const [port, ferries, kilns] = (await cli(verify, ["--text", draft.join("\n\n")])).json.claims;
+  expect(port).toMatchObject({ verdict: "to_judge", passage: { text: "The default port is 8080." } });
+  expect(ferries.passages.filter(({ text }) => text.startsWith("Ferries"))).toHaveLength(1);
+  expect(kilns).toMatchObject({ passages: [{ offset: 0 }], notes: ["The source has none of its words."] });
+});
+
 test("a pass by an old copy carries that copy's date", async () => {
   const { url } = await fake({ "GET /news": [body(NEWS, "text/html"), status(403)] });
   const env = sandbox();
@@ -77,8 +87,8 @@ test("a source that never answers leaves time to check the others", async () => 
   });
 });
 
-test("an uncited figure is offered a source that was read earlier, but not on a shared server", async () => {
-  const { url } = await news();
+test("an uncited figure is offered a source that was read earlier, but not on a shared server or once it is gone", async () => {
+  const { url } = await fake({ "GET /news": [body(NEWS, "text/html"), status(404)] });
   const env = sandbox();
   await cli(extract, [`${url}/news`], env);
   const args = ["--text", "The plant has a capacity of 48 MW. The plant has a capacity of 84 MW."];
@@ -86,4 +96,6 @@ test("an uncited figure is offered a source that was read earlier, but not on a 
   const offers = async (operation) => (await cli(operation, args, env)).json.uncited.map(({ passage }) => passage?.url);
   expect(await offers(verify)).toEqual([`${url}/news`, undefined]);
   expect(await offers(shared)).toEqual([undefined, undefined]);
+  await cli(extract, [`${url}/news`, "--force"], env);
+  expect(await offers(verify)).toEqual([undefined, undefined]);
 });

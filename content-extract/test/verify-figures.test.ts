@@ -95,6 +95,8 @@ The council voted on Thursday to approve the plant. It will open in the 2033-203
       "It will open in the 2035–36 winter",
       "The council voted on April 13 to approve the plant",
       "Revenue grew 55%",
+      "About 900 seals keep away",
+      'The mayor said "profits soared beyond all expectations"',
       'The mayor said "We are promising cheaper bills in the first decade"',
     ],
     to_judge: [
@@ -108,6 +110,8 @@ The council voted on Thursday to approve the plant. It will open in the 2033-203
       "Employees rose by 72",
       "The plant costs €6.5 million per MW",
       "There are three risks to the plant",
+      "Tide 900 turbines keep seals away",
+      'The so-called "great wall of the sound" was approved',
     ],
   },
   "a figure that only another passage has": {
@@ -157,14 +161,19 @@ The trial lasted two and a half years.`,
   },
   "a decimal comma": {
     source:
-      "Der Umsatz stieg um 7,4 %. Nordwerk hat 12.480 Mitarbeiter. Die Dividende beträgt 2,35 €. Das Werk baut 1 250 000 Öfen.",
+      "Der Umsatz stieg um 7,4 %. Nordwerk hat 12.480 Mitarbeiter. Die Dividende beträgt 2,35 €. Das Werk baut 1 250 000 Öfen. Es heißt: „Wir bauen jetzt mehr als je zuvor, und es läuft gut“.",
     found: [
       "Der Umsatz stieg um 7,4 %",
       "Nordwerk hat 12,480 Mitarbeiter",
       "Die Dividende beträgt €2.35",
       "Das Werk baut 1,25 Millionen Öfen",
     ],
-    not_found: ["Die Dividende beträgt €35", "Der Umsatz stieg um 4 %"],
+    not_found: [
+      "Die Dividende beträgt €35",
+      "Der Umsatz stieg um 4 %",
+      "Es heißt „Wir bauen jetzt weniger als je zuvor“",
+    ],
+    to_judge: ['Nordwerk says that "the works builds more ovens than ever"'],
   },
   Chinese: {
     source: `年末常住人口512.6万人，其中城镇人口338万人。汽车产量同比增长三成。地铁于9月28日开通，设站24座。游客有两万五千人。门票收入1亿2000万元。

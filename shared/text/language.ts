@@ -68,3 +68,18 @@ export function languageOf(text: string): Language | undefined {
   if (script === "kana") return "ja";
   return script === "hangul" ? "ko" : script;
 }
+
+const ENGLISH = /^(?:the|of|and|to|is|are|for|with|that|by|be|it|at|from|you|this|not)$/;
+const FEWEST_WORDS = 12;
+/** Prose has short words in every language, and a list of terms has none. */
+const LEAST_SHORT_SHARE = 0.2;
+/** English prose has about five times this. */
+const LEAST_ENGLISH_SHARE = 0.06;
+
+/** Whether a text is sentences in lower-case letters that lack the commonest words of English. */
+export function isForeignProse(text: string): boolean {
+  const words = text.match(/(?<!\S)\p{Ll}{2,}(?=[.,;:]?(?:\s|$))/gu) ?? [];
+  const share = (holds: (word: string) => boolean): number => words.filter(holds).length / words.length;
+  const isProse = words.length >= FEWEST_WORDS && share(({ length }) => length <= 3) >= LEAST_SHORT_SHARE;
+  return isProse && share((word) => ENGLISH.test(word)) < LEAST_ENGLISH_SHARE;
+}

@@ -108,7 +108,9 @@ export async function checkClaim(
       passages: [],
       notes: [`Not checked: it has over ${MOST_FIGURES} figures. Split it.`],
     };
-  const urls = new Map([...sources].map(([url, source]) => [subjectOf(literals.topic, source), url]));
+  const urls = new Map(
+    [...sources].map(([url, source]) => [subjectOf(literals.topic, source, citedPlace(source.snapshot, url)), url]),
+  );
   const subjects = [...urls.keys()];
   const seen: Seen[] = [];
   for (const literal of [...literals.quotations, ...literals.figures]) {
@@ -116,7 +118,7 @@ export async function checkClaim(
     for (const subject of subjects) {
       sightings.push(
         typeof literal === "string"
-          ? { ...sightQuotation(literal, subject), subject, name: literal }
+          ? { ...sightQuotation(literal, claim.text, subject), subject, name: literal }
           : {
               ...(await sightFigure(ctx, literal, literals, subject)),
               subject,
@@ -129,16 +131,9 @@ export async function checkClaim(
     seen.push(...sightings.sort((a, b) => rankOf(a) - rankOf(b) || (b.fit ?? 0) - (a.fit ?? 0)).slice(0, 1));
   }
   seen.sort((a, b) => rankOf(b) - rankOf(a));
-  const places = new Map(
-    [...urls].flatMap(([subject, url]) => {
-      const place = citedPlace(subject.source.snapshot, url);
-      return place ? [[subject, place] as const] : [];
-    }),
-  );
   const exhibits = evidenceFor(
     subjects,
     seen.flatMap(({ subject, statements }) => statements.map((statement) => ({ subject, statement }))),
-    places,
   );
 
   const missing = seen.filter(({ outcome }) => outcome === "absent" || outcome === "other").map(({ name }) => name);
@@ -147,7 +142,7 @@ export async function checkClaim(
   const notes = [
     ...seen.map(({ note }) => note),
     doubt && `What it quotes or counts is there, but that passage ${doubt}.`,
-    exhibits.length === 0 && "The source has none of its words.",
+    subjects.every(({ nearest }) => nearest.length === 0) && "The source has none of its words.",
   ];
   return {
     verdict: missing.length > 0 ? "not_found" : isAllThere && !doubt ? "found" : "to_judge",

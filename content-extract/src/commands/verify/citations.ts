@@ -37,7 +37,7 @@ const MARK = new RegExp(
     String.raw`(?<raised>(?<![\d⁻]|\b[ckm]?m|\bft)[⁰¹²³⁴-⁹]{1,3}|[①-⑳])`,
     String.raw`(?<=[(（,，] ?|al\. |\(\p{L}+ )(?<year>(?:19|20)\d\d[a-z]?)(?=[)）;；]|[,:] ?p)`,
     `(?<path>${PATH})`,
-    String.raw`</?(?:sup|b|i|em|strong)>|:contentReference\[\S{0,40}\}`,
+    String.raw`</?(?:sup|b|i|em|strong)>|\s?:contentReference\[\S{0,40}\}`,
   ].join("|"),
   "giu",
 );

@@ -1,4 +1,3 @@
-import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { weigh } from "../../../../shared/text/weight.ts";
 import type { Statement } from "./statements.ts";
 import { type Subject, sum } from "./subject.ts";
@@ -23,17 +22,15 @@ const isWhole = ({ kind, text }: Statement): boolean =>
 
 /**
  * The few statements that together cover most of a claim. `first` are those on which its verdict rests; then comes the
- * best at each cited place; then, in turn, whichever adds most.
+ * best at each cited place; then, in turn, whichever adds most. A source with none of its words shows how it opens.
  */
-export function evidenceFor(
-  subjects: readonly Subject[],
-  first: readonly Exhibit[],
-  cited: ReadonlyMap<Subject, Span>,
-): Exhibit[] {
+export function evidenceFor(subjects: readonly Subject[], first: readonly Exhibit[]): Exhibit[] {
   const chosen: Exhibit[] = [];
   const shown = new Map<string, number>();
   let room = EVIDENCE.characters;
-  const isChosen = ({ statement }: Exhibit): boolean => chosen.some((one) => one.statement === statement);
+  // Two tables may have the same row under other headers.
+  const isChosen = ({ statement }: Exhibit): boolean =>
+    chosen.some((one) => one.statement.text === statement.text && one.statement.header === statement.header);
   const take = (exhibit: Exhibit | undefined): void => {
     if (!exhibit || isChosen(exhibit)) return;
     chosen.push(exhibit);
@@ -51,9 +48,8 @@ export function evidenceFor(
     );
     // The neighbour of the best statement may go on about it in other words.
     const isWanted = sum(own) > 0 || chosen.length < 2;
-    const { start = 0, end = 0 } = cited.get(subject) ?? {};
     return (
-      sum(own) * (statement.start >= start && statement.start < end ? AT_CITED_PLACE : 1) +
+      sum(own) * (subject.cited.has(statement) ? AT_CITED_PLACE : 1) +
       (isBeside && isWanted && statement.kind !== "table" ? BESIDE : 0)
     );
   };
@@ -65,7 +61,7 @@ export function evidenceFor(
   const exhibitsOf = (subject: Subject, statements: readonly Statement[]): Exhibit[] =>
     statements.map((statement) => ({ subject, statement }));
 
-  const places = [...cited].map(([subject, place]) => exhibitsOf(subject, subject.source.within(place)));
+  const places = subjects.map((subject) => exhibitsOf(subject, [...subject.cited]));
   for (const exhibit of [...places.map(bestOf), ...first]) take(exhibit);
   const nearest = [...places.flat(), ...subjects.flatMap((subject) => exhibitsOf(subject, subject.nearest))];
   while (
@@ -83,6 +79,12 @@ export function evidenceFor(
     if (!next) break;
     take(next);
   }
-  // A row brings its header.
-  return chosen.filter(({ statement }) => !chosen.some((one) => one.statement.header === statement));
+  for (const subject of chosen.length === 0 ? subjects : []) {
+    const { statements } = subject.source;
+    take(exhibitsOf(subject, [...subject.cited, ...statements.filter(isWhole), ...statements].slice(0, 1))[0]);
+  }
+  // A row brings its header, and a heading proves least.
+  return chosen
+    .filter(({ statement }) => !chosen.some((one) => one.statement.header === statement))
+    .sort((a, b) => Number(a.statement.kind === "heading") - Number(b.statement.kind === "heading"));
 }

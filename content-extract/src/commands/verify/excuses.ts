@@ -1,3 +1,4 @@
+import { STOP_WORDS } from "../../../../shared/text/stop-words.ts";
 import { agrees, amountOf, isLike, isShare, roundsTo } from "./agreement.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 import type { Literals } from "./literals.ts";
@@ -81,6 +82,18 @@ function workedOut(
   return undefined;
 }
 
+/** A sentence's first word has a capital in any case, so "Apollo 11" cannot be told from "Supports 11". */
+function mayBeOpeningName({ figure, written, clause, neighbours: [before = ""] }: Mention): boolean {
+  const isBare = figure.kind === "measure" && /^[\d.]+$/.test(written) && !figure.hedge;
+  return (
+    isBare &&
+    /^[a-z]/.test(before) &&
+    figure.start === before.length + 1 &&
+    /^[A-Z]/.test(clause) &&
+    !STOP_WORDS.has(before)
+  );
+}
+
 /** Why a writer may be right to give a figure that the source lacks. `stated` are the source's figures, the best fit first. */
 export function excuseFor(
   claimed: Mention,
@@ -90,11 +103,11 @@ export function excuseFor(
   rival?: Stated,
 ): Excuse | undefined {
   const { figure, written } = claimed;
-  if (figure.kind === "name") {
+  if (figure.kind === "name" || (!rival && mayBeOpeningName(claimed))) {
     const isOtherVersion = figure.digits.includes(".") && rival?.neighbours[0] === claimed.neighbours[0];
     return rival && isOtherVersion
       ? undefined
-      : { note: `${written} is not there. It is part of a name.`, statements: [] };
+      : { note: `${written} is not there. It may be part of a name.`, statements: [] };
   }
   if (figure.kind !== "measure") return ownDate(claimed, source, stated);
   if (figure.isIncidental && !rival)

@@ -49,7 +49,9 @@ export const Verification = z.object({
   notes: z.array(z.string()),
   failure: z.optional(FailureInfo),
   claims: z.array(CheckedClaim),
-  /** The first of the uncited sentences. `passage` is where a document that was read earlier has the same figures. */
-  uncited: z.array(z.object({ text: z.string(), line: z.number(), passage: z.optional(Evidence) })),
+  /** The first of the uncited sentences. `passage` is where a document had the same figures at `fetched_at`. */
+  uncited: z.array(
+    z.object({ text: z.string(), line: z.number(), passage: z.optional(Evidence), fetched_at: z.optional(z.string()) }),
+  ),
 });
 export type Verification = z.infer<typeof Verification>;

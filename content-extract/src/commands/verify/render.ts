@@ -85,14 +85,18 @@ export function renderVerification(
         `Cited sentences: ${total} (${tally.join(", ")}). Words were matched, not meanings: read the evidence.`,
       counts.uncited > 0 && `With a figure or quotation and no citation: ${counts.uncited}`,
       ...notes.map((note) => `Note: ${inline(note)}`),
-      omitted !== undefined && `${omitted} did not fit${next ? `: ${spell(next)}` : ""}`,
+      omitted !== undefined &&
+        `${omitted} did not fit${next ? `: ${spell(next)}` : ", and could not be stored. Check them in a shorter draft."}`,
     ),
     ...sections,
     uncited.length > 0 &&
       lines(
         "## Uncited",
-        ...uncited.map(({ text, line, passage }) =>
-          lines(`- Line ${line}: ${inline(text)}`, passage && `  A document read earlier has it:\n${print([passage])}`),
+        ...uncited.map(({ text, line, passage, fetched_at = "" }) =>
+          lines(
+            `- Line ${line}: ${inline(text)}`,
+            passage && `  A document read on ${fetched_at.slice(0, 10)} has it:\n${print([passage])}`,
+          ),
         ),
       ),
   );

@@ -6,6 +6,7 @@ import { agrees, isLike, isShare, mayRoundTo } from "./agreement.ts";
 import { excuseFor } from "./excuses.ts";
 import { isTerm, isTitle, type Literals } from "./literals.ts";
 import type { Mention } from "./mentions.ts";
+import { quotationsIn } from "./quotations.ts";
 import { STEP, type Statement } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
 
@@ -31,7 +32,7 @@ export interface Stated extends Mention {
 }
 
 /** What a word of the claim counts outside the figure's own clause: in the claim, and in the source. */
-const CREDIT = { aside: 0.35, statement: 0.6, setting: 0.5, neighbour: 0.08 };
+const CREDIT = { aside: 0.35, statement: 0.6, setting: 0.5, neighbour: 0.08, cited: 0.08 };
 /** The fit from which a place plainly speaks of a figure, and by how much it must beat a place that has the figure. */
 const PLAIN = { fit: 0.65, fitBeside: 0.5, lead: 0.15, leadInTable: 0.05, leadElsewhere: 0.25 };
 const RISE =
@@ -42,12 +43,20 @@ const MOST_PLACES = 100;
 /** Room for what an ellipsis leaves out, and for links. */
 const QUOTATION_REACH = 2500;
 const PLACES_SEARCHED = 10;
+const SO_CALLED = /(?:\bso-called|所谓的?) ?.$/i;
+
+/** It is in another script, or a source that is not English lacks most of its words. */
+function mayBeTranslated(quotation: string, { source, concepts }: Subject): boolean {
+  if (languageOf(quotation) !== source.language) return true;
+  return source.isForeign && concepts.filter(({ holders }) => holders.size === 0).length > concepts.length / 2;
+}
 
 /** Looks only around the statements that have most of its words: a long source is read once, not once a quotation. */
-export function sightQuotation(written: string, { source, nearest }: Subject): Sighting {
+export function sightQuotation(written: string, sentence: string, { source, nearest }: Subject): Sighting {
   // An editor's [insertion] stands for other words.
   const quotation = written.replace(/\[(\p{L})\](?=\p{L})/gu, "$1").replace(/\s?\[[^\]]{1,60}\]\s?/g, " … ");
-  const own = subjectOf(quotation, source).nearest.slice(0, PLACES_SEARCHED);
+  const subject = subjectOf(quotation, source);
+  const own = subject.nearest.slice(0, PLACES_SEARCHED);
   const reach = isTerm(written) ? quotation.length : quotation.length * 2 + QUOTATION_REACH;
   const places = isTerm(written) ? [...nearest.slice(0, PLACES_SEARCHED), ...own] : own;
   for (const place of places) {
@@ -65,16 +74,17 @@ export function sightQuotation(written: string, { source, nearest }: Subject): S
   }
   const statements = own.slice(0, 1);
   if (findQuote(source.snapshot.title ?? "", quotation).length > 0) return { outcome: "there", statements: [] };
-  if (isTerm(written) && !isTitle(written))
+  if ((isTerm(written) && !isTitle(written)) || SO_CALLED.test(sentence.slice(0, sentence.indexOf(written))))
     return { outcome: "open", statements: [], note: `"${written}" is not there. The marks may be scare quotes.` };
-  return languageOf(written) === source.language
-    ? { outcome: "absent", statements }
-    : { outcome: "open", statements, note: "The quotation is not in the source's language. It may be a translation." };
+  if (!mayBeTranslated(written, subject)) return { outcome: "absent", statements };
+  const original = [...own, ...nearest, ...source.statements].find(({ text }) => quotationsIn(text).length > 0);
+  const note = "The quotation is not in the source's language. It may be a translation.";
+  return { outcome: "open", statements: original ? [original] : statements, note };
 }
 
 function fitter(
   claimed: Mention,
-  { source, concepts, surenessIn }: Subject,
+  { source, concepts, cited, surenessIn }: Subject,
 ): (statement: Statement, mention: Mention) => Stated {
   const [inClause, inFigure] = [surenessIn(claimed.clause), surenessIn(claimed.written)];
   const weights = concepts.map(({ weight }, at) =>
@@ -88,6 +98,7 @@ function fitter(
     const credits = [
       ...weights.map((weight, at) => (weight * sureness(at)) / total),
       ...claimed.neighbours.map((word, side) => (word && word === mention.neighbours[side] ? CREDIT.neighbour : 0)),
+      cited.has(statement) ? CREDIT.cited : 0,
     ];
     return { ...mention, statement, credits, fit: sum(credits) };
   };
@@ -171,7 +182,8 @@ export async function sightFigure(
       best.fit - own.fit > PLAIN.leadElsewhere
     ) {
       const note = `The source has ${written}, but not where it has the words around it.`;
-      return { outcome: "open", statements: [best.statement, own.statement], note };
+      const excuse = figure.kind === "measure" && excuseFor(claimed, literals, source, stated);
+      return { outcome: "open", ...(excuse || { statements: [best.statement, own.statement], note }) };
     }
     // A figure that the claim gives too is accounted for, unless the two may have changed places.
     const tied = others.find((one) =>

@@ -8,7 +8,7 @@ import { splitPieces } from "../../../../shared/markdown/pieces.ts";
 import { tableRow } from "../../../../shared/markdown/write.ts";
 import type { Place } from "../../../../shared/passages/passage.ts";
 import { remembering } from "../../../../shared/remembering.ts";
-import { type Language, languageOf } from "../../../../shared/text/language.ts";
+import { isForeignProse, type Language, languageOf } from "../../../../shared/text/language.ts";
 import { countUpTo, outlineOf, pathFinder } from "../../../../shared/text/outline.ts";
 import { termSet } from "../../../../shared/text/terms.ts";
 import { doubtWarner } from "../../reading/quote/doubts.ts";
@@ -37,6 +37,8 @@ export interface IndexedSource {
   snapshot: Snapshot;
   statements: readonly Statement[];
   language: Language | undefined;
+  /** It is prose in Latin letters, and not English. */
+  isForeign: boolean;
   locate(statement: Statement): Place;
   /** The statements that a stretch touches. */
   within(span: Span): readonly Statement[];
@@ -107,14 +109,15 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Ind
     doubtWarner(snapshot),
   ];
   const step = Math.ceil(statements.length / LANGUAGE_SAMPLES);
-  const samples = statements.filter(({ index }) => index % step === 0);
+  const sample = statements.flatMap(({ index, text }) => (index % step === 0 ? text : [])).join(" ");
   const scalesAbove = remembering(({ start, end }: Statement) =>
     statedScales(markdown.slice(Math.max(0, start - SCALE_REACH), end)),
   );
   return {
     snapshot,
     statements,
-    language: languageOf(samples.map(({ text }) => text).join(" ")),
+    language: languageOf(sample),
+    isForeign: isForeignProse(sample),
     locate: ({ start, end }) => ({ ...placeAt(start, pathAt(start)), warning: warningAt(start, end) }),
     holding,
     within: ({ start, end }) => statements.slice(Math.max(0, countUpTo(starts, start) - 1), countUpTo(starts, end - 1)),

@@ -1,3 +1,4 @@
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { readWording } from "../../../../shared/passages/query.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 import { termSet, termsOf } from "../../../../shared/text/terms.ts";
@@ -20,6 +21,8 @@ export interface Subject {
   isTranslated: boolean;
   /** The statements that have most of it, best first. */
   nearest: readonly Statement[];
+  /** The statements of the page or section that the citation names. */
+  cited: ReadonlySet<Statement>;
   /** How surely a text has each concept. */
   surenessIn(text: string): readonly number[];
 }
@@ -30,7 +33,7 @@ const ASSUMED_STATEMENTS = 200;
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-export function subjectOf(words: string, source: IndexedSource): Subject {
+export function subjectOf(words: string, source: IndexedSource, place?: Span): Subject {
   const { terms } = readWording(words, new Set([source.language]));
   const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
   const forms = distinct.map(({ word, standIns }) =>
@@ -63,6 +66,7 @@ export function subjectOf(words: string, source: IndexedSource): Subject {
       .sort((a, b) => b[1] - a[1])
       .slice(0, MOST_NEAREST)
       .map(([statement]) => statement),
+    cited: new Set(place && source.within(place)),
     surenessIn: remembering((text: string) => {
       const held = termSet(text);
       return forms.map(

@@ -102,11 +102,3 @@ export function statedScales(text: string): number[] {
     ...new Set([...text.matchAll(STATED_SCALE)].flatMap(([, ...names]) => scaleNamed(names.find(Boolean)) ?? [])),
   ];
 }
-
-const STATED_UNIT = new RegExp(`(?:\\b(?:in|of)\\s|以|单位[:：为是]?\\s?)(${UNIT})`, "i");
-
-/** The unit that some words give the bare figures beside them: "Timeout in milliseconds. Default: 5000". */
-export function statedUnit(text: string): Unit | undefined {
-  const unit = unitNamed(STATED_UNIT.exec(text)?.[1]);
-  return unit?.dimension === "percent" ? undefined : unit;
-}
