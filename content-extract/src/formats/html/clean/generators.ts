@@ -20,7 +20,8 @@ import { isShown, shownText } from "./labels.ts";
 /** Doxygen lays a declaration out as a table, and Javadoc as running text. */
 const PROTOTYPE = /^(?:memproto|member-signature|memberSignature|type-signature)$/;
 
-const GENERATED = /-table|^(?:mem|type-signature|inherited-list|directory|headertitle|fragment|structfield|variant|rightside|out-of-band|sub-heading)/;
+const GENERATED =
+  /-table|^(?:mem|type-signature|inherited-list|directory|headertitle|fragment|structfield|variant|rightside|out-of-band|sub-heading)/;
 
 const withClass = (parent: Element, pattern: RegExp): Element[] =>
   findAll(parent, (node) => !isShown(node) || classMatches(node, pattern)).filter(isShown);
