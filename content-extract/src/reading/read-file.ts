@@ -22,6 +22,8 @@ function withFileHint(failure: FailureInfo, attempts: readonly Attempt[] = []): 
     return { ...failure, hint: own ? `${own} ${UPLOAD_HINT}` : UPLOAD_HINT };
   }
   if (kind === "empty_shell") return { ...failure, hint: "Check the file. Save a scripted page once it has loaded." };
+  if (kind === "gone" && attempts.length > 0)
+    return { ...failure, hint: "The file holds only that notice. Look for the document elsewhere." };
   return kind === "too_large" && message.includes("larger than") ? { ...failure, hint: SIZE_HINT } : failure;
 }
 

@@ -307,6 +307,11 @@ test("a saved wall is refused, but a note or a PDF that words one is read", asyn
   const site = await fake({ "*": body(makePdf({ pages: [[{ text: words, y: 200 }]] }), "application/pdf") });
   const { run, save } = user();
   expect((await run("--file", save("page.html", WALL))).json.failure.kind).toBe("blocked");
+  const notice = save("old.html", "<title>Removed</title><h1>Page not found</h1><p>This page does not exist.</p>");
+  expect((await run("--file", notice)).json.failure).toMatchObject({
+    kind: "gone",
+    hint: expect.stringMatching(/^The file/),
+  });
   expect((await run("--file", save("note.txt", words))).json.markdown).toBe(words);
   expect((await run(site.url)).json.markdown).toContain(words);
 });
