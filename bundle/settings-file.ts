@@ -6,7 +6,7 @@ import type { Context } from "../shared/context.ts";
 import { sleep, within } from "../shared/deadline.ts";
 import { Failure, messageOf } from "../shared/failure.ts";
 import { writeAtomically } from "../shared/state/atomic-write.ts";
-import { type Release, takeClaim } from "../shared/state/claim.ts";
+import { takeClaim, type Unclaim } from "../shared/state/claim.ts";
 import { isRecord } from "../shared/text/saved-json.ts";
 
 const LOCK_MS = 20_000;
@@ -39,7 +39,7 @@ export async function editSettings(
   };
   if ((await changedText()) === undefined) return false;
   if (dryRun) return true;
-  let release: Release | undefined;
+  let release: Unclaim | undefined;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: secret ? 0o700 : undefined });
     release = await lock(ctx, file);
@@ -59,7 +59,7 @@ export async function editSettings(
 }
 
 /** Beside the file, since those who share it need not share a state folder. */
-function lock(ctx: Context, file: string): Promise<Release> {
+function lock(ctx: Context, file: string): Promise<Unclaim> {
   return within(ctx, LOCK_MS, async (waiting) => {
     for (;;) {
       const release = takeClaim(`${file}.search-skills-lock`, LOCK_MS);

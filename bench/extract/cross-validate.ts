@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { extractWithModel, type HtmlPage } from "../../content-extract/src/formats/html/engine.ts";
 import { packModel, unpackModel } from "../../content-extract/src/formats/html/select/model-file.ts";
-import type { Model } from "../../content-extract/src/formats/html/select/score.ts";
+import type { ContentModel } from "../../content-extract/src/formats/html/select/score.ts";
 import { type CorpusPage, foldsBySite } from "./corpus.ts";
 import { fitModel } from "./training/fit.ts";
 import { type Lesson, prepareLessons } from "./training/lessons.ts";
@@ -10,7 +10,7 @@ import { type Lesson, prepareLessons } from "./training/lessons.ts";
 const FOLDS = 5;
 
 /** Always by way of the file's form, which rounds some weights, so that it scores as a shipped model would. */
-function savedOrFitted(file: string | undefined, fit: () => Model): Model {
+function savedOrFitted(file: string | undefined, fit: () => ContentModel): ContentModel {
   if (!file) return unpackModel(packModel(fit()));
   if (!existsSync(file)) writeFileSync(file, JSON.stringify(packModel(fit())));
   return unpackModel(JSON.parse(readFileSync(file, "utf8")));
@@ -25,7 +25,7 @@ export function crossValidate(corpus: CorpusPage[], modelFolder?: string): Map<C
   const results = new Map<CorpusPage, HtmlPage>();
   let lessons: Lesson[] | undefined;
   for (const [at, fold] of foldsBySite(corpus, FOLDS).entries()) {
-    const fit = (): Model => {
+    const fit = (): ContentModel => {
       console.error(`Training without fold ${at + 1} of ${FOLDS}`);
       const sites = new Set(fold.map((page) => page.site));
       lessons ??= prepareLessons(corpus);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import ipaddr from "ipaddr.js";
-import type { Found } from "../../shared/config/layers.ts";
+import type { SettingValue } from "../../shared/config/layers.ts";
 import { booleanOf, listOf, positiveNumberOf } from "../../shared/config/values.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
@@ -10,10 +10,10 @@ import { inline } from "../../shared/output/markdown.ts";
 import { expandHome } from "../../shared/state/folders.cjs";
 import { bareDomain } from "../../shared/text/canonical-url.ts";
 import { zhipuEngine } from "../../shared/vendors/zhipu.ts";
-import type { Entry } from "./names.ts";
+import type { SettableName } from "./names.ts";
 
 /** Throws a `config` Failure for a value that the command which reads it would refuse or ignore. */
-type Check = (found: Found, ctx: Context) => void | Promise<void>;
+type Check = (found: SettingValue, ctx: Context) => void | Promise<void>;
 
 const HOST_AND_PORT = /^(?:https?:\/\/)?(?:\[[\da-f:.]+\]|(?:\*\.)?[^\s:/*]+)(?::\d+)?\/?$/i;
 
@@ -22,7 +22,7 @@ function checkItems(origin: string, items: readonly string[], what: string, vali
   if (wrong !== undefined) throw new Failure("config", `${origin} holds "${inline(wrong, 40)}", which is no ${what}`);
 }
 
-function checkModel({ value, origin }: Found): void {
+function checkModel({ value, origin }: SettingValue): void {
   if (/[\r\n]/.test(value)) throw new Failure("config", `${origin} must be one model's name, on one line`);
 }
 
@@ -56,7 +56,7 @@ const CHECKS: Record<string, Check> = {
 };
 
 /** Options are parsed only when a command needs them. This finds a bad one early, for `config set` and `doctor`. */
-export async function checkValue(ctx: Context, { name, kind }: Entry, found: Found): Promise<void> {
+export async function checkValue(ctx: Context, { name, kind }: SettableName, found: SettingValue): Promise<void> {
   if (kind === "number") positiveNumberOf(found);
   if (kind === "boolean") booleanOf(found);
   await CHECKS[name]?.(found, ctx);

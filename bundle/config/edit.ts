@@ -7,10 +7,10 @@ import { Failure } from "../../shared/failure.ts";
 import { readProxyRules } from "../../shared/net/proxy-rules.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
 import { checkValue } from "./check.ts";
-import type { Entry } from "./names.ts";
+import type { SettableName } from "./names.ts";
 
 /** What to store for the typed text. It passes the checks that reading it back will make. */
-export async function storedValue(ctx: Context, entry: Entry, text: string): Promise<unknown> {
+export async function storedValue(ctx: Context, entry: SettableName, text: string): Promise<unknown> {
   const { name, kind } = entry;
   const found = { value: text.trim(), origin: `The value for ${name}` };
   if (!found.value || (kind === "list" && listOf(found.value).length === 0))
@@ -44,7 +44,7 @@ function put(node: Settings, spellings: readonly string[], preferred: string, va
 }
 
 /** Sets an entry in search.json's content, or with `undefined` removes it. */
-export function setEntry(file: Settings, entry: Entry, value: unknown): void {
+export function setEntry(file: Settings, entry: SettableName, value: unknown): void {
   const { service, field, spellings, kind, env } = entry;
   if (value !== undefined && Object.keys(file).length === 0) file.version = CREDENTIALS_VERSION;
   if (!service) {

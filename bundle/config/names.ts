@@ -6,7 +6,7 @@ import { Failure } from "../../shared/failure.ts";
 import { closest } from "../../shared/text/suggest.ts";
 
 /** One thing that search.json can set. */
-export interface Entry {
+export interface SettableName {
   /** `proxy`, `exa.apiKey`. */
   name: string;
   service?: ServiceId;
@@ -18,7 +18,7 @@ export interface Entry {
   help: string;
 }
 
-const KINDS: Record<string, Entry["kind"]> = {
+const KINDS: Record<string, SettableName["kind"]> = {
   offline: "boolean",
   searches: "boolean",
   private: "boolean",
@@ -29,10 +29,14 @@ const KINDS: Record<string, Entry["kind"]> = {
   blockDomains: "list",
 };
 
-function entriesOf(service: ServiceId): Entry[] {
+function entriesOf(service: ServiceId): SettableName[] {
   const { key, url, optIn, options = {} } = SERVICES[service];
   const [env, lookups] = [envNamesOf(service), lookupsOf(service)];
-  const entry = (field: string, rest: Pick<Entry, "env" | "kind" | "help">, paths = [[service, field]]): Entry => ({
+  const entry = (
+    field: string,
+    rest: Pick<SettableName, "env" | "kind" | "help">,
+    paths = [[service, field]],
+  ): SettableName => ({
     name: `${service}.${field}`,
     service,
     field,
@@ -56,7 +60,7 @@ function entriesOf(service: ServiceId): Entry[] {
   ];
 }
 
-export const ENTRIES: readonly Entry[] = [
+export const ENTRIES: readonly SettableName[] = [
   ...Object.entries(SETTINGS).map(([name, { env, help }]) => ({
     name,
     field: name,
@@ -69,8 +73,8 @@ export const ENTRIES: readonly Entry[] = [
 ];
 
 /** The entry that the user means by `exa`, `Exa.api_key` or `EXA_API_KEY`. */
-export function entryNamed(typed: string): Entry {
-  const names = ({ service, spellings, env }: Entry): string[] => [
+export function entryNamed(typed: string): SettableName {
+  const names = ({ service, spellings, env }: SettableName): string[] => [
     ...spellings.map((spelling) => (service ? `${service}.${spelling}` : spelling)),
     ...env,
     // A service's name alone means its first entry: the key, or the URL where it takes no key.

@@ -15,7 +15,7 @@ import { editSettings } from "../settings-file.ts";
 import { switchBuiltinTools } from "./builtin-tools.ts";
 import { currentValue } from "./current.ts";
 import { setEntry, storedValue } from "./edit.ts";
-import { ENTRIES, type Entry, entryNamed } from "./names.ts";
+import { ENTRIES, entryNamed, type SettableName } from "./names.ts";
 
 export const MAX_VALUE_BYTES = 100_000;
 
@@ -59,7 +59,7 @@ function asRefusal(error: unknown): never {
   throw new Failure("usage", error.message, { hint: "Nothing was saved. Run this again with a valid value." });
 }
 
-async function change(ctx: Context, entry: Entry, text: string | undefined): Promise<Report> {
+async function change(ctx: Context, entry: SettableName, text: string | undefined): Promise<Report> {
   const path = ctx.config.credentialsPath;
   const value = text === undefined ? undefined : await storedValue(ctx, entry, text).catch(asRefusal);
   const changed = await editSettings(ctx, path, (file) => setEntry(file, entry, value), { secret: true });

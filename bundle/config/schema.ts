@@ -1,10 +1,10 @@
 import { CREDENTIALS_VERSION } from "../../shared/config/layers.ts";
 import { SERVICE_IDS, SERVICES, type ServiceId } from "../../shared/config/services.ts";
-import { ENTRIES, type Entry } from "./names.ts";
+import { ENTRIES, type SettableName } from "./names.ts";
 
 const TEXT_LIST = { type: "array", items: { type: "string" } };
 
-const SHAPES: Record<Entry["kind"], object> = {
+const SHAPES: Record<SettableName["kind"], object> = {
   keys: { anyOf: [{ type: "string" }, TEXT_LIST] },
   url: { type: "string", pattern: "^https?://" },
   boolean: { type: "boolean" },

@@ -1,6 +1,6 @@
 import { fullest } from "../../shared/output/fit.ts";
 import type { View } from "../../shared/output/view.ts";
-import { LISTS, type Report } from "./report.ts";
+import { type DoctorReport, LISTS } from "./report.ts";
 import type { ServiceReport } from "./services.ts";
 
 function isSetUp({ status }: ServiceReport): boolean {
@@ -8,7 +8,7 @@ function isSetUp({ status }: ServiceReport): boolean {
 }
 
 /** The report within the budget. Services that nobody set up are dropped first, and faults with their fixes last. */
-export function fitReport(whole: Report, view: View<Report>): Report {
+export function fitReport(whole: DoctorReport, view: View<DoctorReport>): DoctorReport {
   if (view.fits(whole)) return whole;
   // A fault's note and fix are under `problems` already, and the other fixes only say how to add a key.
   const services = whole.services.map(({ note: _note, fix: _fix, ...service }) => service);

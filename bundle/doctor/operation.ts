@@ -10,10 +10,10 @@ import type { View } from "../../shared/output/view.ts";
 import { VERSION } from "../../shared/version.ts";
 import { checkValue } from "../config/check.ts";
 import { currentValue, maskLogin } from "../config/current.ts";
-import { ENTRIES, type Entry } from "../config/names.ts";
+import { ENTRIES, type SettableName } from "../config/names.ts";
 import { fitReport } from "./fit.ts";
 import { reportOnHosts } from "./hosts.ts";
-import { Report, renderReport } from "./report.ts";
+import { DoctorReport, renderReport } from "./report.ts";
 import { reportOnServices } from "./services.ts";
 
 /** Clash and its forks, v2rayN, v2rayA, Shadowsocks, Surge, sing-box and Privoxy. */
@@ -31,7 +31,7 @@ const Input = z.strictObject({
   ),
 });
 
-function machineProblems({ config, store }: Context): Report["problems"] {
+function machineProblems({ config, store }: Context): DoctorReport["problems"] {
   const mode = statsOf(config.credentialsPath)?.mode ?? 0;
   const exposed = process.platform !== "win32" && (mode & 0o077) !== 0;
   return [
@@ -51,8 +51,8 @@ function machineProblems({ config, store }: Context): Report["problems"] {
   ];
 }
 
-async function badValues(ctx: Context, entries: readonly Entry[]): Promise<Report["problems"]> {
-  const problems: Report["problems"] = [];
+async function badValues(ctx: Context, entries: readonly SettableName[]): Promise<DoctorReport["problems"]> {
+  const problems: DoctorReport["problems"] = [];
   for (const entry of entries) {
     const found = currentValue(ctx.config, entry);
     const { failure } = await attempt(async () => found && checkValue(ctx, entry, found));
@@ -62,7 +62,7 @@ async function badValues(ctx: Context, entries: readonly Entry[]): Promise<Repor
   return problems;
 }
 
-async function run(input: z.output<typeof Input>, ctx: Context, view: View<Report>): Promise<Report> {
+async function run(input: z.output<typeof Input>, ctx: Context, view: View<DoctorReport>): Promise<DoctorReport> {
   const { config } = ctx;
   const services = reportOnServices(ctx);
   const broken = services.filter(({ status }) => status === "broken");
@@ -99,7 +99,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Repor
   const unreachable =
     failedLive.length > 0 &&
     new Failure("unavailable", `${failedLive.length} of ${live?.length} live checks failed`, { hint });
-  const report: Report = {
+  const report: DoctorReport = {
     version: VERSION,
     problems: [...machineProblems(ctx), ...invalid, ...failedLive, ...noted],
     live,
@@ -125,7 +125,7 @@ export const doctor = defineOperation({
   positionals: [],
   examples: ["", "--live", "--find-proxy"],
   input: Input,
-  output: Report,
+  output: DoctorReport,
   run,
   render: renderReport,
 });

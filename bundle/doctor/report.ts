@@ -15,7 +15,7 @@ export type LiveCheck = z.infer<typeof LiveCheck>;
 
 export const LISTS = ["problems", "live", "hosts", "services", "settings"] as const;
 
-export const Report = z.object({
+export const DoctorReport = z.object({
   version: z.string(),
   problems: z.array(z.object({ message: z.string(), fix: z.string() })),
   live: z.optional(z.array(LiveCheck)),
@@ -36,7 +36,7 @@ export const Report = z.object({
   omitted: z.optional(z.partialRecord(z.enum(LISTS), z.number())),
   failure: z.optional(FailureInfo),
 });
-export type Report = z.infer<typeof Report>;
+export type DoctorReport = z.infer<typeof DoctorReport>;
 
 const HOST_WORDS: Partial<Record<HostReport["status"], string>> = {
   loads: "will load the skills",
@@ -64,7 +64,7 @@ function serviceRows(services: readonly ServiceReport[]): string[] {
   return [...rows, ...notes];
 }
 
-export function renderReport(report: Report): string {
+export function renderReport(report: DoctorReport): string {
   const { problems, live = [], found_proxies, proxy, ocr } = report;
   const faults = problems.length + (report.omitted?.problems ?? 0);
   const omitted = Object.entries(report.omitted ?? {}).map(([list, count]) => `${list} (${count})`);

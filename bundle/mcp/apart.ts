@@ -9,7 +9,7 @@ import { untilAborted } from "../../shared/deadline.ts";
 import { Failure, messageOf } from "../../shared/failure.ts";
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
-import type { Client } from "./clients.ts";
+import type { McpClient } from "./clients.ts";
 import { MAX_CALLS_AT_ONCE } from "./limits.ts";
 import type { Profile, Tool } from "./tools.ts";
 
@@ -18,7 +18,7 @@ export interface CallOrder {
   profile: Profile;
   tool: string;
   args: unknown;
-  client: Client;
+  client: McpClient;
   session: string | undefined;
   context: Pick<Context, "cwd" | "localFiles" | "localFolders" | "isShared"> & { env: Env };
 }

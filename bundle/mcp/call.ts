@@ -13,7 +13,7 @@ import { type Answer, type Printed, presentFailure, runAndPrint } from "../../sh
 import { cutToBudget } from "../../shared/output/last-resort.ts";
 import { defaultBudget, toJson, type ViewOptions } from "../../shared/output/view.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
-import type { Client } from "./clients.ts";
+import type { McpClient } from "./clients.ts";
 import { MAX_IMAGE_BYTES } from "./limits.ts";
 import type { Arguments, Tool } from "./tools.ts";
 import { callFor, flagsOfTool, toolWording } from "./wording.ts";
@@ -23,7 +23,7 @@ export interface Call {
   args: unknown;
   /** All that this server offers, for naming the call that continues. */
   tools: readonly Tool[];
-  client: Client;
+  client: McpClient;
   /** Throws the Failure for which this server will not run the call. */
   admit(input: Arguments): void;
 }

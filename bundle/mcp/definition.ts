@@ -2,7 +2,7 @@ import type { Tool as Definition } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
 import { MIN_BUDGET } from "../../shared/output/view.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
-import type { Client } from "./clients.ts";
+import type { McpClient } from "./clients.ts";
 import type { Tool } from "./tools.ts";
 
 const BUDGET = { type: "integer", minimum: MIN_BUDGET, description: "Most characters to return" };
@@ -43,7 +43,7 @@ function inputSchemaOf({ operation, shown, own }: Tool): Definition["inputSchema
   return { type: "object", properties: JSON.parse(JSON.stringify(listed)), ...(required && !own && { required }) };
 }
 
-export function definitionOf(tool: Tool, client: Client): Definition {
+export function definitionOf(tool: Tool, client: McpClient): Definition {
   return {
     name: tool.name,
     description: tool.description,

@@ -17,7 +17,7 @@ import { VERSION } from "../../shared/version.ts";
 import { createHelpers, mayHoldTheCore } from "./apart.ts";
 import { callTool } from "./call.ts";
 import { createCancellations } from "./cancellations.ts";
-import { type Client, clientNamed, type Structured } from "./clients.ts";
+import { clientNamed, type McpClient, type Structured } from "./clients.ts";
 import { definitionOf } from "./definition.ts";
 import { LONGEST_CALL_MS, MAX_CALLS_AT_ONCE } from "./limits.ts";
 import { createSharedContext, forClient, reachOf } from "./shared-server.ts";
@@ -105,7 +105,7 @@ export async function withServers(
     const options = { capabilities: { tools: {} }, instructions: INSTRUCTIONS };
     const server = new Server({ name: "search-skills", version: VERSION }, options);
     // A client names itself in each request, or once at the start; over HTTP, that start was another server's.
-    const clientOf = ({ mcpReq }: ServerContext): Client => {
+    const clientOf = ({ mcpReq }: ServerContext): McpClient => {
       const named = Envelope.safeParse(mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
       return clientNamed(named?.name ?? requestInfo?.headers.get("user-agent") ?? "", structured);
     };

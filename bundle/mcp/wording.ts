@@ -2,7 +2,7 @@ import { parseArguments } from "../../shared/cli/arguments.ts";
 import { type Flag, flagsOf } from "../../shared/cli/flags.ts";
 import { CommonInput, spellCommand } from "../../shared/cli/run-cli.ts";
 import { Failure } from "../../shared/failure.ts";
-import type { SpellCall, Wording } from "../../shared/output/view.ts";
+import type { Phrasing, SpellCall } from "../../shared/output/view.ts";
 import { isRecord } from "../../shared/text/saved-json.ts";
 import type { Arguments, Tool } from "./tools.ts";
 
@@ -42,7 +42,7 @@ function spellCall(tools: readonly Tool[], argv: readonly string[]): string | un
 export function toolWording(
   tool: Tool,
   tools: readonly Tool[],
-): Wording & { spell: SpellCall; reword(text: string): string } {
+): Phrasing & { spell: SpellCall; reword(text: string): string } {
   const flags = [tool, ...tools].flatMap(flagsOfTool);
 
   const commandLine = (whole: string, command: string, rest: string): string => {

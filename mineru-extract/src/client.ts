@@ -15,7 +15,7 @@ const AGENT = "/api/v1/agent";
 export const REQUEST_TIMEOUT_MS = 60_000;
 
 /** One document as MinerU is told of it: by URL, or by the name of a file to be uploaded. */
-export interface Order {
+export interface JobOrder {
   key: string;
   model: string;
   sent: Job["sent"];
@@ -65,7 +65,7 @@ export function requireAccess(ctx: Context, options: ParseOptions): void {
 }
 
 /** Creates one job for these orders, which share a model and a way of sending. */
-export async function submit(ctx: Context, orders: readonly Order[], options: ParseOptions): Promise<Receipt> {
+export async function submit(ctx: Context, orders: readonly JobOrder[], options: ParseOptions): Promise<Receipt> {
   const url = baseOf(ctx, options);
   const [first] = orders;
   if (options.tokenless && first) {
@@ -95,7 +95,7 @@ function timed<T>(
   return within(ctx, REQUEST_TIMEOUT_MS, (bounded) => call(api(bounded, "mineru", { diagnose, ...access })));
 }
 
-async function submitPrecise(mineru: Api, orders: readonly Order[], options: ParseOptions): Promise<Receipt> {
+async function submitPrecise(mineru: Api, orders: readonly JobOrder[], options: ParseOptions): Promise<Receipt> {
   const model = orders[0]?.model;
   const byUrl = orders[0]?.sent === "url";
   const layout: ParseOptions = model === HTML_MODEL ? {} : options;
@@ -123,7 +123,7 @@ async function submitPrecise(mineru: Api, orders: readonly Order[], options: Par
   return { route: "batch", remoteId: data.batch_id, uploadUrls: data.file_urls ?? data.files };
 }
 
-async function submitToAgent(mineru: Api, { sent, urlOrName }: Order, options: ParseOptions): Promise<Receipt> {
+async function submitToAgent(mineru: Api, { sent, urlOrName }: JobOrder, options: ParseOptions): Promise<Receipt> {
   const body = {
     [sent === "url" ? "url" : "file_name"]: urlOrName,
     language: options.language,

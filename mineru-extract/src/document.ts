@@ -4,7 +4,7 @@ import { fetchPage, pageFailure } from "../../shared/net/page.ts";
 import { formatBytes } from "../../shared/net/reply.ts";
 import { inline } from "../../shared/output/markdown.ts";
 import { digest } from "../../shared/state/digest.ts";
-import { baseOf, type Order } from "./client.ts";
+import { baseOf, type JobOrder } from "./client.ts";
 import { kindOfName, kindOfUrl, modelFor, uploadName } from "./file-type.ts";
 import { HTML_MODEL, type ParseOptions } from "./options.ts";
 
@@ -15,13 +15,13 @@ export const MAX_TOKENLESS_BYTES = 10 * 2 ** 20;
 const HARD_TO_REACH = /(?:^|\.)(?:github\.com|githubusercontent\.com|amazonaws\.com)$/;
 
 /** A URL, or with `read` a file. It is read again for its upload, so that a long list is never all in memory. */
-export interface Source {
+export interface MineruSource {
   label: string;
   read?: () => Promise<Uint8Array>;
 }
 
 /** A source that has been checked, and what to tell MinerU about it. */
-export interface Document extends Source, Order {}
+export interface MineruDocument extends MineruSource, JobOrder {}
 
 export function maxFileBytes(options: ParseOptions): number {
   return options.tokenless ? MAX_TOKENLESS_BYTES : MAX_FILE_BYTES;
@@ -47,7 +47,11 @@ function modelOf(kind: ReturnType<typeof kindOfName>, options: ParseOptions): st
 }
 
 /** Makes no request, so that a saved result costs none. */
-export async function describeSource(ctx: Context, source: Source, options: ParseOptions): Promise<Document> {
+export async function describeSource(
+  ctx: Context,
+  source: MineruSource,
+  options: ParseOptions,
+): Promise<MineruDocument> {
   if (source.read) {
     const bytes = await source.read();
     const file = await describeFile(source.label, bytes, options);
@@ -62,7 +66,7 @@ export async function describeSource(ctx: Context, source: Source, options: Pars
   return { ...source, sent: "url", urlOrName: url.href, model, key: cacheKey(ctx, url.href, model, options) };
 }
 
-async function describeFile(path: string, bytes: Uint8Array, options: ParseOptions): Promise<Omit<Order, "key">> {
+async function describeFile(path: string, bytes: Uint8Array, options: ParseOptions): Promise<Omit<JobOrder, "key">> {
   const shown = inline(path, 200);
   if (bytes.length === 0) throw new Failure("unsupported", `${shown} is empty`, { hint: "Check the file." });
   if (bytes.length > maxFileBytes(options)) {
@@ -80,7 +84,11 @@ async function describeFile(path: string, bytes: Uint8Array, options: ParseOptio
 }
 
 /** The document as it should first be sent. MinerU is never told a private URL. */
-export async function chooseRoute(ctx: Context, document: Document, options: ParseOptions): Promise<Document> {
+export async function chooseRoute(
+  ctx: Context,
+  document: MineruDocument,
+  options: ParseOptions,
+): Promise<MineruDocument> {
   if (document.sent === "file") return document;
   const url = new URL(document.urlOrName);
   if (!(await ctx.network.isPublic(url))) {
@@ -106,7 +114,7 @@ function privateUrl({ host }: URL): Failure {
 }
 
 /** Downloads a URL here, so that its bytes can be sent instead. It keeps its cache key. */
-export async function asUpload(ctx: Context, document: Document, options: ParseOptions): Promise<Document> {
+export async function asUpload(ctx: Context, document: MineruDocument, options: ParseOptions): Promise<MineruDocument> {
   const reply = await fetchPage(ctx, document.label, { maxBytes: maxFileBytes(options) });
   if (reply.status >= 300) throw pageFailure(reply);
   const landed = new URL(reply.url);

@@ -4,14 +4,14 @@ import { type ApiReply, maybe } from "../../shared/net/api-reply.ts";
 import { inline } from "../../shared/output/markdown.ts";
 
 /** What may still get the document parsed: sending its bytes instead of its URL, or a new job. */
-export type Remedy = "upload" | "resubmit";
+export type Recourse = "upload" | "resubmit";
 
 interface Meaning {
   codes: readonly string[];
   kind: FailureKind;
   says: string;
   hint?: string;
-  remedy?: Remedy;
+  remedy?: Recourse;
 }
 
 const NEW_TOKEN = "Get a token at https://mineru.net/apiManage and set MINERU_TOKEN.";
@@ -52,7 +52,7 @@ export class DeadEnd extends Failure {}
 
 /** MinerU said no, to a request or to a job. */
 export class Refusal extends DeadEnd {
-  readonly remedy: Remedy | undefined;
+  readonly remedy: Recourse | undefined;
 
   constructor(code: string | undefined, words = "", traceId?: string) {
     const said = inline(words, 200);

@@ -4,15 +4,15 @@ import { HTML_MODEL } from "./options.ts";
 const DOCUMENT_SUFFIX = /\.(pdf|png|jpe?g|jp2|webp|gif|bmp|docx?|pptx?|xlsx?)$/i;
 const HTML_SUFFIX = /\.[sx]?html?$/i;
 
-export type Kind = "document" | "html" | "unknown";
+export type FileKind = "document" | "html" | "unknown";
 
-export function kindOfName(name: string): Kind {
+export function kindOfName(name: string): FileKind {
   if (DOCUMENT_SUFFIX.test(name)) return "document";
   return HTML_SUFFIX.test(name) ? "html" : "unknown";
 }
 
 /** Papers are often served with no suffix, as /pdf/2401.00001 or ?file=a.pdf. */
-export function kindOfUrl({ pathname, searchParams }: URL): Kind {
+export function kindOfUrl({ pathname, searchParams }: URL): FileKind {
   const kind = kindOfName(pathname);
   if (kind !== "unknown") return kind;
   const namesPdf = /\/pdf(?:\/[\d.v]+)?$/i.test(pathname) || [...searchParams.values()].some((v) => /\.pdf$/i.test(v));
@@ -20,7 +20,7 @@ export function kindOfUrl({ pathname, searchParams }: URL): Kind {
 }
 
 /** MinerU-HTML is required for HTML and takes nothing else, so a known type outranks the model asked for. */
-export function modelFor(kind: Kind, asked: string | undefined): string {
+export function modelFor(kind: FileKind, asked: string | undefined): string {
   if (kind === "unknown") return asked ?? HTML_MODEL;
   if (kind === "html") return HTML_MODEL;
   return asked && asked !== HTML_MODEL ? asked : "pipeline";

@@ -1,5 +1,5 @@
 import type { Context } from "../../shared/context.ts";
-import type { Source } from "./document.ts";
+import type { MineruSource } from "./document.ts";
 import type { ParseOptions } from "./options.ts";
 import type { Parsed } from "./records.ts";
 
@@ -17,7 +17,7 @@ export async function parseWithMineru(
   options: ParseOptions = {},
 ): Promise<Parsed> {
   const { parseOne } = await import("./parse.ts");
-  const named: Source =
+  const named: MineruSource =
     typeof source === "string" || source instanceof URL
       ? { label: String(source) }
       : { label: source.name, read: async () => source.bytes };

@@ -2,9 +2,9 @@ import { attempt, type Outcome } from "../../shared/attempt.ts";
 import type { Context } from "../../shared/context.ts";
 import { remainingMs, sleep } from "../../shared/deadline.ts";
 import { Failure } from "../../shared/failure.ts";
-import type { Release } from "../../shared/state/claim.ts";
+import type { Unclaim } from "../../shared/state/claim.ts";
 import { baseOf, fetchStatuses, submit, upload } from "./client.ts";
-import { asUpload, type Document } from "./document.ts";
+import { asUpload, type MineruDocument } from "./document.ts";
 import { Refusal } from "./error-codes.ts";
 import type { ParseOptions } from "./options.ts";
 import { JOBS, type Job, OPEN_JOBS } from "./records.ts";
@@ -34,7 +34,7 @@ export function openJob(ctx: Context, key: string, options: ParseOptions): Job |
 
 /** Runs `work` while no other run may submit or upload these documents. Sorted keys cannot deadlock. */
 export async function withClaims<T>(ctx: Context, keys: readonly string[], work: () => Promise<T>): Promise<T> {
-  const releases: Release[] = [];
+  const releases: Unclaim[] = [];
   try {
     for (const key of [...keys].sort()) {
       for (;;) {
@@ -53,8 +53,8 @@ export async function withClaims<T>(ctx: Context, keys: readonly string[], work:
 }
 
 /** One batch has one model and one way of sending. */
-function batchesOf(documents: readonly Document[], size: number): Document[][] {
-  const batches: Document[][] = [];
+function batchesOf(documents: readonly MineruDocument[], size: number): MineruDocument[][] {
+  const batches: MineruDocument[][] = [];
   for (const document of documents) {
     const open = batches.find(
       (batch) => batch.length < size && batch[0]?.model === document.model && batch[0].sent === document.sent,
@@ -68,7 +68,7 @@ function batchesOf(documents: readonly Document[], size: number): Document[][] {
 /** Pays for a job for each document, in as few calls as may be, and saves the ids at once. Returns them by cache key. */
 export async function submitAll(
   ctx: Context,
-  documents: readonly Document[],
+  documents: readonly MineruDocument[],
   options: ParseOptions,
   size = options.tokenless ? 1 : BATCH_SIZE,
 ): Promise<Map<string, Outcome<Job>>> {
@@ -87,7 +87,11 @@ function blamesOneDocument(failure: Failure): boolean {
   return failure instanceof Refusal && ["unsupported", "bad_request", "too_large", "network"].includes(failure.kind);
 }
 
-export async function submitBatch(ctx: Context, batch: readonly Document[], options: ParseOptions): Promise<Job[]> {
+export async function submitBatch(
+  ctx: Context,
+  batch: readonly MineruDocument[],
+  options: ParseOptions,
+): Promise<Job[]> {
   const { uploadUrls = [], ...receipt } = await submit(ctx, batch, options);
   if (batch[0]?.sent === "file" && uploadUrls.length !== batch.length) {
     throw new Failure("bad_reply", `MinerU gave ${uploadUrls.length} upload links for ${batch.length} files`);
@@ -112,7 +116,7 @@ export async function submitBatch(ctx: Context, batch: readonly Document[], opti
 export async function finishUpload(
   ctx: Context,
   job: Job,
-  document: Document,
+  document: MineruDocument,
   options: ParseOptions & { resumed: boolean },
 ): Promise<void> {
   const link = job.uploadUrl;

@@ -20,7 +20,7 @@ const LANGUAGE_ALIASES = new Map([
 ]);
 
 /** What changes the result. Whatever is left out is MinerU's default. */
-export interface Settings {
+export interface ParseSettings {
   /** Chosen by the file's type when absent. */
   model?: string | undefined;
   language?: string | undefined;
@@ -33,7 +33,7 @@ export interface Settings {
   tokenless?: boolean | undefined;
 }
 
-export interface ParseOptions extends Settings {
+export interface ParseOptions extends ParseSettings {
   /** Use no saved result, ours or MinerU's. */
   force?: boolean | undefined;
   /** False neither reads nor fills our cache. */

@@ -4,35 +4,35 @@ import type { Context } from "../../shared/context.ts";
 import { within } from "../../shared/deadline.ts";
 import { asFailure, Failure } from "../../shared/failure.ts";
 import { baseOf, requireAccess } from "./client.ts";
-import { asUpload, chooseRoute, type Document, describeSource, type Source } from "./document.ts";
+import { asUpload, chooseRoute, describeSource, type MineruDocument, type MineruSource } from "./document.ts";
 import { DeadEnd, Refusal } from "./error-codes.ts";
 import { finishUpload, forget, openJob, submitAll, submitBatch, withClaims } from "./jobs.ts";
 import { checkOptions, type ParseOptions } from "./options.ts";
 import { JOBS, type Job, type Parsed } from "./records.ts";
 import { cachedResult, collectResult, placeResult, savedResult } from "./results.ts";
-import { createWatch, type Watch } from "./watch.ts";
+import { createWatch, type JobWatch } from "./watch.ts";
 
 const DEFAULT_TIMEOUT_MS = 600_000;
 const DEFAULT_POLL_MS = 2000;
 const TRANSFERS_AT_ONCE = 4;
 
 /** `job` is one that can still be collected: after a failure, or because the caller did not wait. */
-export interface Outcome {
+export interface ParseOutcome {
   parsed?: Parsed | undefined;
   job?: Job | undefined;
   failure?: Failure | undefined;
 }
 
 /** A document on its way, and how far it has come. */
-interface Progress extends Outcome {
-  document: Document;
+interface Progress extends ParseOutcome {
+  document: MineruDocument;
   resumed?: boolean;
 }
 
 interface Run {
   ctx: Context;
   options: ParseOptions;
-  watch: Watch;
+  watch: JobWatch;
 }
 
 function running<T>(ctx: Context, given: ParseOptions, work: (run: Run) => Promise<T>): Promise<T> {
@@ -43,7 +43,11 @@ function running<T>(ctx: Context, given: ParseOptions, work: (run: Run) => Promi
 }
 
 /** One outcome a source, in order. Only bad options and a missing token are thrown. */
-export function parseAll(ctx: Context, sources: readonly Source[], options: ParseOptions): Promise<Outcome[]> {
+export function parseAll(
+  ctx: Context,
+  sources: readonly MineruSource[],
+  options: ParseOptions,
+): Promise<ParseOutcome[]> {
   return running(ctx, options, async (run) => {
     requireAccess(ctx, run.options);
     const described = await pMap(sources, (source) => attempt(() => describeSource(run.ctx, source, run.options)), {
@@ -57,13 +61,13 @@ export function parseAll(ctx: Context, sources: readonly Source[], options: Pars
   });
 }
 
-export async function parseOne(ctx: Context, source: Source, options: ParseOptions): Promise<Outcome> {
+export async function parseOne(ctx: Context, source: MineruSource, options: ParseOptions): Promise<ParseOutcome> {
   const [outcome = {}] = await parseAll(ctx, [source], options);
   return outcome;
 }
 
 /** Collects a job by its id. One that this machine did not submit is taken for a single task. */
-export function parseTask(ctx: Context, taskId: string, given: ParseOptions): Promise<Outcome> {
+export function parseTask(ctx: Context, taskId: string, given: ParseOptions): Promise<ParseOutcome> {
   return running(ctx, given, async (run) => {
     const saved = savedResult(ctx, taskId);
     if (saved) return { parsed: await placeResult(saved, run.options) };
@@ -96,8 +100,8 @@ function foreignJob({ ctx, options }: Run, taskId: string): Job {
 }
 
 /** Gives each document a saved result, a job under way, or a new job, in that order of preference. */
-async function start({ ctx, options }: Run, documents: readonly Document[]): Promise<Progress[]> {
-  const lookUp = async (document: Document): Promise<Progress> => {
+async function start({ ctx, options }: Run, documents: readonly MineruDocument[]): Promise<Progress[]> {
+  const lookUp = async (document: MineruDocument): Promise<Progress> => {
     // A run that finishes caches its result and then forgets its job, so the job is looked for first.
     const job = openJob(ctx, document.key, options);
     const cached = cachedResult(ctx, document.key, options);
@@ -131,13 +135,13 @@ async function sendBytes({ ctx, options }: Run, progress: Progress): Promise<Pro
   return { ...progress, failure };
 }
 
-async function collect({ ctx, options, watch }: Run, job: Job): Promise<Outcome> {
+async function collect({ ctx, options, watch }: Run, job: Job): Promise<ParseOutcome> {
   const { value, failure } = await attempt(async () => collectResult(ctx, job, await watch(job), options));
   return { job, parsed: value, failure };
 }
 
 /** Waits for the job. Where a remedy exists for its failure, that is tried once. */
-async function finish(run: Run, first: Progress): Promise<Outcome> {
+async function finish(run: Run, first: Progress): Promise<ParseOutcome> {
   const settle = async (progress: Progress): Promise<Progress> =>
     progress.job && !progress.failure && run.options.wait !== false
       ? { ...progress, ...(await collect(run, progress.job)) }
@@ -171,7 +175,7 @@ async function restart(run: Run, failed: Progress, byUpload: boolean): Promise<P
 }
 
 /** Forgets a job that has nothing more to give, and says how to resume one that has. */
-function conclude({ ctx }: Run, { parsed, job, failure }: Outcome): Outcome {
+function conclude({ ctx }: Run, { parsed, job, failure }: ParseOutcome): ParseOutcome {
   if (!job) return { parsed, failure };
   if (parsed || failure instanceof DeadEnd) {
     forget(ctx, job);

@@ -25,7 +25,7 @@ export const Job = z.object({
 export type Job = z.infer<typeof Job>;
 
 /** A finished parse, under the Python scripts' names. */
-export const Result = z.object({
+export const JobResult = z.object({
   source: z.string(),
   task_id: z.string(),
   model_version: z.string(),
@@ -40,15 +40,15 @@ export const Result = z.object({
   fetched_at: z.number(),
   notes: z.array(z.string()),
 });
-export type Result = z.infer<typeof Result>;
+export type JobResult = z.infer<typeof JobResult>;
 
-export interface Parsed extends Result {
+export interface Parsed extends JobResult {
   markdown: string;
   cached: boolean;
 }
 
 /** The digest shows whether the file at `markdown_path` is still this result's. */
-const SavedResult = z.object({ result: Result, markdownDigest: z.string() });
+const SavedResult = z.object({ result: JobResult, markdownDigest: z.string() });
 
 function shelf<T>(name: string, schema: z.ZodMiniType<T>, ttlMs: number): Shelf<T> {
   return { name, version: 1, schema, ttlMs, maxBytes: 20_000_000 };

@@ -9,7 +9,7 @@ import { download } from "./client.ts";
 import { isUrl } from "./document.ts";
 import { DeadEnd } from "./error-codes.ts";
 import { HTML_MODEL, type ParseOptions } from "./options.ts";
-import { CACHE, type Job, type Parsed, RESULTS, type Result, URL_CACHE_MS } from "./records.ts";
+import { CACHE, type Job, type JobResult, type Parsed, RESULTS, URL_CACHE_MS } from "./records.ts";
 import { unpack, workspaceFolder, writeFiles } from "./workspace.ts";
 
 /** The result of a task, if its Markdown is still on disk as it was written. */
@@ -48,7 +48,7 @@ export async function collectResult(ctx: Context, job: Job, link: string, option
   const wall = fromWeb || job.model === HTML_MODEL ? checkWall({ url: job.source, text: markdown }) : undefined;
   if (wall && wall.kind !== "paywall") throw new DeadEnd(wall.kind, `Through MinerU, ${wall.message}`);
 
-  const result: Result = {
+  const result: JobResult = {
     source: job.source,
     task_id: job.taskId,
     model_version: job.model,
@@ -68,7 +68,7 @@ export async function collectResult(ctx: Context, job: Job, link: string, option
   return { ...result, markdown, cached: false };
 }
 
-function metaOf(ctx: Context, result: Result): Buffer {
+function metaOf(ctx: Context, result: JobResult): Buffer {
   return Buffer.from(ctx.config.redact(JSON.stringify({ version: 1, ...result }, null, 2)));
 }
 

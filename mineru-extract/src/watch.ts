@@ -13,10 +13,10 @@ export const MOST_FAULTS_IN_A_ROW = 4;
 const PASSING_FAULTS: readonly FailureKind[] = ["server_error", "network", "bad_reply", "rate_limited", "timeout"];
 
 /** Waits for a job to end, and gives the link to its result. Throws a Refusal if the job failed. */
-export type Watch = (job: Job) => Promise<string>;
+export type JobWatch = (job: Job) => Promise<string>;
 
 /** The documents of one batch share each poll. */
-export function createWatch(ctx: Context, pollMs: number): Watch {
+export function createWatch(ctx: Context, pollMs: number): JobWatch {
   const latest = new Map<string, { at: number; statuses: Promise<Status[]> }>();
   const statusOf = async (job: Job): Promise<Status> => {
     let poll = latest.get(job.remoteId);

@@ -6,7 +6,7 @@ import { writeAtomically } from "../../shared/state/atomic-write.ts";
 import { expandHome, makeWritable } from "../../shared/state/folders.cjs";
 import { type Files, markdownNameIn } from "./archive.ts";
 import type { ParseOptions } from "./options.ts";
-import type { Job, Result } from "./records.ts";
+import type { Job, JobResult } from "./records.ts";
 
 const ZIP_NAME = "result.zip";
 const FALLBACK_FOLDER = "mineru-unpacked";
@@ -37,7 +37,7 @@ function removeOldNeighbours(folder: string): void {
   }
 }
 
-type Placement = Pick<Result, "out_dir" | "zip_path" | "markdown_path" | "extracted_files">;
+type Placement = Pick<JobResult, "out_dir" | "zip_path" | "markdown_path" | "extracted_files">;
 
 export function unpack(folder: string, files: Files, zip: Buffer | undefined): Placement {
   writeFiles(folder, zip ? new Map([...files, [ZIP_NAME, zip]]) : files);

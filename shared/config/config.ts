@@ -4,7 +4,15 @@ import { Failure } from "../failure.ts";
 import { INSTALL_ROOT } from "../install-root.ts";
 import { type ProxyRules, proxyPasswords, readProxyRules } from "../net/proxy-rules.ts";
 import { expandHome, homeFolder, stateFolder } from "../state/folders.cjs";
-import { credentialsLayer, type Env, envFileLayer, envLayer, type Found, type Layer, type Lookup } from "./layers.ts";
+import {
+  credentialsLayer,
+  type Env,
+  envFileLayer,
+  envLayer,
+  type Layer,
+  type Lookup,
+  type SettingValue,
+} from "./layers.ts";
 import { createRedactor, isOrdinary } from "./redact.ts";
 import { firstOf, lookupsOf, readService, type ServiceConfig, withBorrowedKey } from "./service-config.ts";
 import { SERVICE_IDS, SERVICES, type ServiceId } from "./services.ts";
@@ -16,7 +24,7 @@ export type { Env };
 export interface Config {
   /** Throws a `config` Failure if this service's own settings are malformed; other services still work. */
   service(id: ServiceId): ServiceConfig;
-  setting(name: SettingName): Found | undefined;
+  setting(name: SettingName): SettingValue | undefined;
   proxy: ProxyRules;
   offline: boolean;
   allowHosts: string[];
@@ -68,7 +76,7 @@ export async function loadConfig(env: Env): Promise<Config> {
   ]);
   const layers = [envLayer(env), ...files.filter((layer) => layer !== undefined)];
 
-  const setting = (name: SettingName): Found | undefined =>
+  const setting = (name: SettingName): SettingValue | undefined =>
     firstOf(layers, { env: SETTINGS[name].env, paths: [[name]] });
   const read = (id: ServiceId): ServiceConfig => readService(id, layers, []);
   const services = new Map<ServiceId, ServiceConfig>();
@@ -103,7 +111,7 @@ function secretsIn(layers: readonly Layer[], warnings: string[]): string[] {
       .filter(([, option]) => option.secret)
       .map(([name, { env }]) => ({ env, paths: [[id, name]] }));
     const all = key === "none" ? lookups : [lookupsOf(id).keys, ...lookups];
-    const valuesOf = (lookup: Lookup): Found[] => layers.flatMap((layer) => layer(lookup));
+    const valuesOf = (lookup: Lookup): SettingValue[] => layers.flatMap((layer) => layer(lookup));
     return [
       ...all.flatMap(valuesOf).flatMap((found) => keysOf(found, warnings)),
       ...valuesOf(lookupsOf(id).url).flatMap(({ value }) => secretsInUrl(value)),

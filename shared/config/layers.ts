@@ -12,7 +12,7 @@ export type Env = Readonly<Record<string, string | undefined>>;
 export type Settings = Record<string, unknown>;
 
 /** A setting's value, and where it came from, for messages and for doctor. */
-export interface Found {
+export interface SettingValue {
   value: string;
   origin: string;
 }
@@ -24,7 +24,7 @@ export interface Lookup {
 }
 
 /** One place that settings come from. It returns every value that it holds for a setting, the preferred first. */
-export type Layer = (lookup: Lookup) => Found[];
+export type Layer = (lookup: Lookup) => SettingValue[];
 
 /** The `version` of search.json that this release writes. A file with none is version 1. */
 export const CREDENTIALS_VERSION = 1;
@@ -94,7 +94,7 @@ export async function credentialsLayer(path: string, warnings: string[]): Promis
     [...paths, ...env.map((name) => [name])].flatMap((names) => valuesAt(file, names, path, []));
 }
 
-function valuesAt(node: unknown, names: readonly string[], file: string, trail: string[]): Found[] {
+function valuesAt(node: unknown, names: readonly string[], file: string, trail: string[]): SettingValue[] {
   const [name, ...rest] = names;
   if (name !== undefined) {
     if (!isRecord(node)) return [];

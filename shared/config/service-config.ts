@@ -1,4 +1,4 @@
-import type { Found, Layer, Lookup } from "./layers.ts";
+import type { Layer, Lookup, SettingValue } from "./layers.ts";
 import { envNamesOf, isServiceId, LOCAL_RERANKER, SERVICES, type ServiceId } from "./services.ts";
 import { baseUrlOf, booleanOf, keysOf } from "./values.ts";
 
@@ -12,7 +12,7 @@ export interface ServiceConfig {
   /** The keys were set up for the service that this one `borrows` from. */
   borrowed?: boolean;
   /** By the names in the service's `options`. Read them with the functions in values.ts. */
-  options: Record<string, Found | undefined>;
+  options: Record<string, SettingValue | undefined>;
   /** Absent for what is still at its default. */
   origins: { keys?: string; url?: string; enabled?: string };
 }
@@ -27,11 +27,11 @@ export function lookupsOf(id: ServiceId): { keys: Lookup; url: Lookup; enabled: 
   };
 }
 
-export function firstOf(layers: readonly Layer[], lookup: Lookup): Found | undefined {
+export function firstOf(layers: readonly Layer[], lookup: Lookup): SettingValue | undefined {
   return layers.flatMap((layer) => layer(lookup))[0];
 }
 
-export function serviceUrlOf(id: ServiceId | undefined, found: Found): string {
+export function serviceUrlOf(id: ServiceId | undefined, found: SettingValue): string {
   return id === "rerank" && found.value.toLowerCase() === LOCAL_RERANKER ? LOCAL_RERANKER : baseUrlOf(found);
 }
 
@@ -40,7 +40,7 @@ export function readService(id: ServiceId, layers: readonly Layer[], warnings: s
   const lookups = lookupsOf(id);
   // A bare value is a key, but `"bing": true` and `"searxng": "http://…"` say what they mean too.
   const bare = firstOf(layers, { env: [], paths: [[id]] });
-  const bareIf = (pattern: RegExp): Found | undefined => (bare && pattern.test(bare.value) ? bare : undefined);
+  const bareIf = (pattern: RegExp): SettingValue | undefined => (bare && pattern.test(bare.value) ? bare : undefined);
   const url = firstOf(layers, lookups.url) ?? (spec.key === "none" ? bareIf(/^https?:/i) : undefined);
   const enabled = firstOf(layers, lookups.enabled) ?? bareIf(/^(?:true|false)$/);
   const pool = spec.key === "none" ? undefined : firstPool(layers, lookups.keys, warnings);

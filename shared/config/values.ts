@@ -1,5 +1,5 @@
 import { Failure } from "../failure.ts";
-import type { Found } from "./layers.ts";
+import type { SettingValue } from "./layers.ts";
 
 const PLACEHOLDER =
   /^(?:<.*>|\$\{.*\}|\{\{.*\}\}|(?:[a-z]+[-_])?(?:x{3,}|\.{3}|\*{3,})|(?:[a-z]+[-_])?your[-_].*|your(?:api)?(?:key|token)|.*[-_]here|change-?me|replace[-_]?me|placeholder|todo|none|null|undefined)$/i;
@@ -15,7 +15,7 @@ export function listOf(value: string): string[] {
 }
 
 /** The usable keys in a setting, as people paste them. What is no key is reported without being shown. */
-export function keysOf({ value, origin }: Found, warnings: string[]): string[] {
+export function keysOf({ value, origin }: SettingValue, warnings: string[]): string[] {
   if (/^(?:true|false)$/.test(value)) return [];
   const pasted = listOf(value).map((key) => unquote(key.replace(/^bearer\s+/i, "")));
   return pasted.filter((key) => {
@@ -27,20 +27,20 @@ export function keysOf({ value, origin }: Found, warnings: string[]): string[] {
   });
 }
 
-export function booleanOf({ value, origin }: Found): boolean {
+export function booleanOf({ value, origin }: SettingValue): boolean {
   if (/^(?:1|true|yes|on)$/i.test(value)) return true;
   if (/^(?:0|false|no|off)$/i.test(value)) return false;
   throw new Failure("config", `${origin} must be true or false`);
 }
 
-export function positiveNumberOf({ value, origin }: Found): number {
+export function positiveNumberOf({ value, origin }: SettingValue): number {
   const number = Number(value);
   if (number > 0 && Number.isFinite(number)) return number;
   throw new Failure("config", `${origin} must be a number above zero`);
 }
 
 /** A base URL with no trailing slash. */
-export function baseUrlOf({ value, origin }: Found): string {
+export function baseUrlOf({ value, origin }: SettingValue): string {
   const text = unquote(value);
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text).href.replace(/\/$/, "");
   throw new Failure("config", `${origin} must be a URL that starts with https:// or http://`);

@@ -3,7 +3,7 @@ import { isDelimiterRow } from "./cells.ts";
 import { PAGE_MARKER } from "./pages.ts";
 
 /** Some whole lines that markdown-it took for one thing. */
-export interface Found {
+export interface LineRun {
   type: string;
   /** The marks that made it one: a fence, the `#`s, an underline's character or a bullet. */
   markup: string;
@@ -104,7 +104,7 @@ let parser: ReturnType<typeof createParser> | undefined;
 export function passOver(
   markdown: string,
   wanted: ReadonlySet<string>,
-  report: (found: Found, within: readonly string[]) => void,
+  report: (found: LineRun, within: readonly string[]) => void,
 ): void {
   parser ??= createParser();
   // The block pass knows no carriage return or byte order mark. Spaces keep every offset.

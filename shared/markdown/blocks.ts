@@ -1,4 +1,4 @@
-import { type Found, passOver } from "./block-pass.ts";
+import { type LineRun, passOver } from "./block-pass.ts";
 import { rowsOf } from "./cells.ts";
 import { plainText } from "./inline.ts";
 import { PAGE_MARKER } from "./pages.ts";
@@ -46,7 +46,7 @@ export function statedIdAt(markdown: string, offset: number): string | undefined
   return (BRACED_ID.exec(line.trimEnd()) ?? /<a (?:name|id)="([^"]{1,200})"/.exec(line))?.[1];
 }
 
-function headingOf(source: string, { markup, start, lines }: Found, within: readonly string[]): Block | undefined {
+function headingOf(source: string, { markup, start, lines }: LineRun, within: readonly string[]): Block | undefined {
   const [line = "", underline = ""] = source.split("\n", 2);
   const isHashed = markup.startsWith("#");
   // A quoted heading is someone else's. Dashes under a paragraph are meant as a rule, or end front matter.
@@ -65,7 +65,7 @@ function headingOf(source: string, { markup, start, lines }: Found, within: read
   return { kind: "heading", start, end: start + source.length, level, title, text };
 }
 
-function codeOf(source: string, { markup: fence, info, start }: Found): Block {
+function codeOf(source: string, { markup: fence, info, start }: LineRun): Block {
   const end = start + source.length;
   const [firstBreak, lastBreak] = [source.indexOf("\n"), source.lastIndexOf("\n")];
   const last = source.slice(lastBreak + 1).replace(/^[\s>]+/, "");

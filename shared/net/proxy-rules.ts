@@ -1,5 +1,5 @@
 import { unescape as unescapeUrl } from "node:querystring";
-import type { Found, Layer } from "../config/layers.ts";
+import type { Layer, SettingValue } from "../config/layers.ts";
 import { firstOf } from "../config/service-config.ts";
 import { listOf } from "../config/values.ts";
 import { Failure } from "../failure.ts";
@@ -16,8 +16,9 @@ export interface ProxyRules {
   bypass: string[];
 }
 
-export function readProxyRules(own: Found | undefined, layers: readonly Layer[]): ProxyRules {
-  const variable = (name: string): Found | undefined => firstOf(layers, { env: [name, name.toLowerCase()], paths: [] });
+export function readProxyRules(own: SettingValue | undefined, layers: readonly Layer[]): ProxyRules {
+  const variable = (name: string): SettingValue | undefined =>
+    firstOf(layers, { env: [name, name.toLowerCase()], paths: [] });
   const bypass = listOf(variable("NO_PROXY")?.value.replace(/\s+/g, ",") ?? "");
   if (own?.value.toLowerCase() === "direct") return { bypass };
   const [https, http, all] = [variable("HTTPS_PROXY"), variable("HTTP_PROXY"), variable("ALL_PROXY")];
@@ -25,7 +26,7 @@ export function readProxyRules(own: Found | undefined, layers: readonly Layer[])
   return { https: serverOf(own ?? https ?? all ?? http), http: serverOf(own ?? http ?? all ?? https), bypass };
 }
 
-function serverOf(found: Found | undefined): ProxyServer | undefined {
+function serverOf(found: SettingValue | undefined): ProxyServer | undefined {
   if (!found) return undefined;
   const text = found.value.includes("://") ? found.value : `http://${found.value}`;
   const url = /^(?:https?|socks5?h?):\/\/./i.test(text) && URL.canParse(text) ? new URL(text) : undefined;

@@ -2,14 +2,14 @@ import { closingFence } from "../markdown/write.ts";
 import { isRecord } from "../text/saved-json.ts";
 import { clip, endWithin, weigh } from "../text/weight.ts";
 import { fullest } from "./fit.ts";
-import { type Format, toJson } from "./view.ts";
+import { type OutputFormat, toJson } from "./view.ts";
 
 const HINT = "Raise the budget to see it.";
 /** Cut, these would mislead or stop working. */
 const WHOLE_FIELDS = new Set(["next", "next_call", "status", "kind", "document_id", "session_id"]);
 
 /** Keeps the budget's promise for output that an operation did not fit by itself. It stays well-formed, and says so. */
-export function cutToBudget(text: string, format: Format, budget: number): string {
+export function cutToBudget(text: string, format: OutputFormat, budget: number): string {
   if (endWithin(text, budget) === text.length) return text;
   const weight = weigh(text);
   return format === "json" ? cutJson(JSON.parse(text), weight, budget) : cutMarkdown(text, weight, budget);

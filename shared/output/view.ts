@@ -2,7 +2,7 @@ import { weigh } from "../text/weight.ts";
 import { printable } from "./markdown.ts";
 
 export const FORMATS = ["json", "markdown"] as const;
-export type Format = (typeof FORMATS)[number];
+export type OutputFormat = (typeof FORMATS)[number];
 
 export const MIN_BUDGET = 1000;
 /** The smallest cap that a host puts on a tool's output. */
@@ -13,7 +13,7 @@ export type SpellCall = (args: readonly string[]) => string;
 
 /** How a result will be shown, so that an operation can choose what to keep. */
 export interface View<Output> {
-  format: Format;
+  format: OutputFormat;
   /** Infinity when there is none. */
   budget: number;
   /** What a result costs of the budget: the weight of the heaviest form in which it is delivered. */
@@ -27,19 +27,19 @@ export interface View<Output> {
 }
 
 /** Puts our own words, and no evidence, in the terms of a caller that has no command line. */
-export interface Wording {
+export interface Phrasing {
   print<Output>(output: Output, plainly: (output: Output) => string): string;
 }
 
 export interface ViewOptions {
-  format: Format;
+  format: OutputFormat;
   /** JSON is not this caller's default, so `next` must ask for it again. */
   namesFormat?: boolean | undefined;
   budget?: number;
   spell: SpellCall;
   /** The result also travels in this form, as MCP's structured content does, and that must fit the budget too. */
   alsoAs?: ((output: unknown) => string) | undefined;
-  wording?: Wording;
+  wording?: Phrasing;
   /** JSON has the default budget too, since a model will read it. */
   alwaysBounded?: boolean;
   /** The host cuts the middle out of more UTF-8 than this. A budget that the caller names overrides it. */

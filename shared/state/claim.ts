@@ -3,13 +3,13 @@ import { codeOf } from "../failure.ts";
 import { writeAtomically } from "./atomic-write.ts";
 import { digest } from "./digest.ts";
 
-export type Release = () => void;
+export type Unclaim = () => void;
 
 /** A claim's file is empty for an instant after its exclusive create. */
 const WRITE_GRACE_MS = 5000;
 
 /** Takes the claim at `path`, unless a live process holds it and it has not expired. */
-export function takeClaim(path: string, ttlMs: number): Release | undefined {
+export function takeClaim(path: string, ttlMs: number): Unclaim | undefined {
   const mine = `1 ${process.pid} ${Date.now() + ttlMs} ${Math.random()}`;
   const release = (): void => {
     if (read(path) === mine) rmSync(path, { force: true });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { Failure } from "../failure.ts";
 import { writeAtomically } from "./atomic-write.ts";
-import { type Release, takeClaim } from "./claim.ts";
+import { takeClaim, type Unclaim } from "./claim.ts";
 import { digest } from "./digest.ts";
 import { makeWritable, privateTempFolder } from "./folders.cjs";
 import { prune, pruneIdle } from "./prune.ts";
@@ -34,7 +34,7 @@ export interface Store {
   /** Every entry, without reading any. */
   list<T>(shelf: Shelf<T>): { name: string; writtenMs: number; get(): T | undefined }[];
   /** Undefined while another live process holds the key. Where nothing can be written, everyone gets it. */
-  claim(key: string, ttlMs: number): Release | undefined;
+  claim(key: string, ttlMs: number): Unclaim | undefined;
   /** Empties every shelf that is not `lasting`, and returns their names. */
   clearCaches(): string[];
   /** The state folder in use, or a folder inside it, created. Undefined when nothing can be written. */

@@ -1,10 +1,10 @@
-import type { Found } from "../config/layers.ts";
+import type { SettingValue } from "../config/layers.ts";
 import { Failure } from "../failure.ts";
 
 /** The cheapest first. */
 const ENGINES = ["search_std", "search_pro", "search_pro_sogou", "search_pro_quark"] as const;
 
-export function zhipuEngine(chosen: Found | undefined): (typeof ENGINES)[number] {
+export function zhipuEngine(chosen: SettingValue | undefined): (typeof ENGINES)[number] {
   if (!chosen) return ENGINES[0];
   const engine = ENGINES.find((name) => name === chosen.value.toLowerCase());
   if (engine) return engine;

@@ -13,7 +13,7 @@ import {
   WALLS,
   type Wall,
 } from "./signs.ts";
-import { decodePunctuation, opensWith, readWording, type Wording } from "./wording.ts";
+import { decodePunctuation, opensWith, type PageVoice, readWording } from "./wording.ts";
 
 /** What is known of a page. A hosted reader gives only `url` and `text`. */
 export interface PageEvidence {
@@ -150,14 +150,14 @@ function headlineOf(html: string): string {
 }
 
 /** Without its structure, a notice is known by its subject: it has no other, and it speaks for the site. */
-function readsAsConsent({ proseWeight, sentences }: Wording): boolean {
+function readsAsConsent({ proseWeight, sentences }: PageVoice): boolean {
   const said = sentences.filter((sentence) => weigh(sentence) > 25);
   const onSubject = said.filter((sentence) => CONSENT_SUBJECT.test(sentence));
   const speaksForSite = said.slice(0, 3).some((sentence) => USES_COOKIES.test(sentence));
   return proseWeight <= WALL_WEIGHT && speaksForSite && onSubject.length > 0.7 * said.length;
 }
 
-function fromCover(page: PageEvidence, url: URL | undefined, markup: string, wording: Wording): Verdict | undefined {
+function fromCover(page: PageEvidence, url: URL | undefined, markup: string, wording: PageVoice): Verdict | undefined {
   if (page.cover === "splash") return SHELL;
   // Whoever asks for the cookie policy has been given it.
   const isPolicy = POLICY.test(url?.pathname ?? "") || wording.titles.some((title) => POLICY.test(title));
@@ -173,7 +173,7 @@ function tagsOf(html: string): string {
   return decodePunctuation(kept.join(""));
 }
 
-function fromWording(wording: Wording, url: URL | undefined, lacksContainer: boolean): Verdict | undefined {
+function fromWording(wording: PageVoice, url: URL | undefined, lacksContainer: boolean): Verdict | undefined {
   const nearlyEmpty = wording.weight <= NEARLY_EMPTY_WEIGHT;
   const hasNoBody = lacksContainer || wording.weight <= WALL_WEIGHT;
   const hasLabel = (wall: Wall, label: string): boolean =>
@@ -185,7 +185,7 @@ function fromWording(wording: Wording, url: URL | undefined, lacksContainer: boo
   );
 }
 
-function fromWeakSigns(url: URL | undefined, markup: string, wording: Wording): Verdict | undefined {
+function fromWeakSigns(url: URL | undefined, markup: string, wording: PageVoice): Verdict | undefined {
   // Whoever asks for the login page has been given what they asked for.
   if (wording.weight > NEARLY_EMPTY_WEIGHT || LOGIN_PATH.test(url?.pathname ?? "")) return undefined;
   const said = [...wording.labels, ...wording.sentences];
@@ -196,13 +196,13 @@ function fromWeakSigns(url: URL | undefined, markup: string, wording: Wording): 
 }
 
 /** A sign-in path is also a fine name for an article, so it counts only after a redirect to a short page. */
-function loginIn(url: URL | undefined, landed: URL | undefined, wording: Wording): Verdict | undefined {
+function loginIn(url: URL | undefined, landed: URL | undefined, wording: PageVoice): Verdict | undefined {
   if (!url || !landed || wording.weight > SCRIPTED_WALL_WEIGHT) return undefined;
   const redirected = LOGIN_PATH.test(landed.pathname) && !LOGIN_PATH.test(url.pathname);
   return redirected ? { kind: "login_required", says: "redirects to its login page" } : undefined;
 }
 
-function paywallIn({ text, html = "" }: PageEvidence, wording: Wording): Verdict | undefined {
+function paywallIn({ text, html = "" }: PageEvidence, wording: PageVoice): Verdict | undefined {
   if (wording.weight > TEASER_WEIGHT) return undefined;
   // Many sites declare a paywall and serve the whole article all the same.
   const declared = wording.weight <= WALL_WEIGHT && /"isAccessibleForFree"\s?:\s?"?false/i.test(html);
@@ -220,7 +220,7 @@ function isOnlyFurniture(html: string): boolean {
   return weigh(rest) <= NEARLY_EMPTY_WEIGHT;
 }
 
-function emptinessOf({ text, html = "" }: PageEvidence, markup: string, wording: Wording): Verdict | undefined {
+function emptinessOf({ text, html = "" }: PageEvidence, markup: string, wording: PageVoice): Verdict | undefined {
   const nearlyEmpty = wording.weight <= NEARLY_EMPTY_WEIGHT;
   const onlyLabels = wording.sentences.every((sentence) => !sentence || wording.labels.includes(sentence));
   const awaitsScripts = EMPTY_MOUNT.test(markup) ? nearlyEmpty || isOnlyFurniture(html) : nearlyEmpty && onlyLabels;

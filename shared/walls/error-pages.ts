@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { weigh } from "../text/weight.ts";
 import type { Wall } from "./signs.ts";
-import type { Wording } from "./wording.ts";
+import type { PageVoice } from "./wording.ts";
 
 // An error page sent with status 200 has a status line for a title: a code, or a few words, and nothing else.
 // An article about the error says more in its title ("How to fix ..."), and has a body.
@@ -110,12 +110,12 @@ function looseVerdictOf(line: string): Verdict | undefined {
 }
 
 /** Whether a short page with a status line for a title is a reference on that status. */
-export function explainsError({ proseWeight, sentences }: Wording): boolean {
+export function explainsError({ proseWeight, sentences }: PageVoice): boolean {
   return proseWeight > BARE_ERROR_WEIGHT && sentences.some((sentence) => EXPLAINS.test(sentence));
 }
 
 /** `markup` is in lower case. */
-export function errorPageIn(wording: Wording, markup: string): Verdict | undefined {
+export function errorPageIn(wording: PageVoice, markup: string): Verdict | undefined {
   if (MARKED_GONE.test(markup)) return GONE;
   const { proseWeight, titles, start } = wording;
   const said = wording.sentences.filter(Boolean);

@@ -4,7 +4,7 @@ import { replaceLinks, withoutLinks } from "../markdown/inline.ts";
 import { weigh } from "../text/weight.ts";
 
 /** What a page says in its own voice, in lower case. */
-export interface Wording {
+export interface PageVoice {
   /** Of the visible text: link targets and images weigh nothing. */
   weight: number;
   /** Of the text that is no link's. */
@@ -64,7 +64,7 @@ export function proseWeight(markdown: string): number {
   return weigh(prose.replace(/[\s#*|>-]+/g, " ").trim());
 }
 
-export function readWording(markdown: string, title = "", headline = ""): Wording {
+export function readWording(markdown: string, title = "", headline = ""): PageVoice {
   const text = visibleText(markdown);
   const lines = withoutQuotations(text).split("\n");
   const heading = withoutQuotations(visibleText(title.slice(0, 300)));
@@ -89,6 +89,6 @@ export function readWording(markdown: string, title = "", headline = ""): Wordin
   };
 }
 
-export function opensWith(wording: Wording, phrases: readonly string[] = []): boolean {
+export function opensWith(wording: PageVoice, phrases: readonly string[] = []): boolean {
   return phrases.some((phrase) => wording.openings.some((opening) => opening.startsWith(phrase)));
 }

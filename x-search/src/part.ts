@@ -4,10 +4,10 @@ import type { Onward } from "../../shared/output/pager.ts";
 import type { View } from "../../shared/output/view.ts";
 import { endWithin, weigh } from "../../shared/text/weight.ts";
 import { postKey } from "./posts.ts";
-import { Report } from "./report.ts";
+import { XReport } from "./report.ts";
 
 /** As much of a report as one budget holds. */
-export const ReportPart = z.extend(Report, {
+export const ReportPart = z.extend(XReport, {
   /** What comes after this part. The raw response is never paged. */
   omitted: z.optional(z.object({ chars: z.number(), citations: z.number(), raw_response: z.optional(z.boolean()) })),
   next: z.optional(z.array(z.string())),
@@ -22,14 +22,14 @@ export interface Position {
 
 type Next = Onward<Position>["next"];
 
-function partOf(report: Report, from: Position, to: Position, next: Next): ReportPart {
+function partOf(report: XReport, from: Position, to: Position, next: Next): ReportPart {
   const answer = report.answer.slice(from.offset, to.offset);
   const citations = report.citations.slice(from.citation, to.citation);
   const shown = new Set(citations.map(postKey));
   const chars = report.answer.length - to.offset;
   const left = report.citations.length - to.citation;
   const rawLeft = report.raw_response !== undefined || undefined;
-  const inlineOf = (cited: Report["inline_citations"][number]): Report["inline_citations"] => {
+  const inlineOf = (cited: XReport["inline_citations"][number]): XReport["inline_citations"] => {
     const { url, start_index: start, end_index: end } = cited;
     if (start === null || end === null) return shown.has(postKey(url)) ? [cited] : [];
     const isHere = start >= from.offset && end <= to.offset;
@@ -49,7 +49,7 @@ function partOf(report: Report, from: Position, to: Position, next: Next): Repor
 }
 
 /** The longest part from a position that fits the view. It always holds something, so that paging ends. */
-export function fitReport(report: Report, from: Position, view: View<ReportPart>, next: Next): ReportPart {
+export function fitReport(report: XReport, from: Position, view: View<ReportPart>, next: Next): ReportPart {
   const { answer, citations } = report;
   const part = (weight: number, citation: number): ReportPart =>
     partOf(report, from, { offset: cutOf(report, from.offset, weight), citation }, next);
@@ -64,7 +64,7 @@ export function fitReport(report: Report, from: Position, view: View<ReportPart>
 }
 
 /** Where a run of text of this weight ends, short of splitting a citation's marker. */
-function cutOf({ answer, inline_citations }: Report, offset: number, weight: number): number {
+function cutOf({ answer, inline_citations }: XReport, offset: number, weight: number): number {
   const end = endWithin(answer, weight, offset);
   const split = inline_citations.find(
     ({ start_index: start, end_index: stop }) => start && stop && start > offset && start < end && stop > end,

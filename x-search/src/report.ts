@@ -6,7 +6,7 @@ import type { DayWindow } from "./filters.ts";
 import { Post, postKey, postsOf, uniqueByPost } from "./posts.ts";
 
 /** Everything that one search brought. */
-export const Report = z.object({
+export const XReport = z.object({
   /** Present unless X is known to have been searched. */
   warning: z.optional(z.string()),
   status: z.enum(["completed", "incomplete", "failed"]),
@@ -29,7 +29,7 @@ export const Report = z.object({
   raw_response: z.optional(z.unknown()),
   failure: z.optional(FailureInfo),
 });
-export type Report = z.infer<typeof Report>;
+export type XReport = z.infer<typeof XReport>;
 
 function warningOf(searched: boolean | null): string | undefined {
   if (searched) return undefined;
@@ -38,7 +38,7 @@ function warningOf(searched: boolean | null): string | undefined {
     : "There is no record that X was searched: this answer is not evidence from X.";
 }
 
-export function reportOf(reply: ModelReply, window: DayWindow, nowMs: number): Report {
+export function reportOf(reply: ModelReply, window: DayWindow, nowMs: number): XReport {
   const failure = shortfallOf(reply)?.toJSON();
   const status = reply.status === "completed" && failure ? "failed" : reply.status;
   const citations = uniqueByPost(reply.citations.map(({ url }) => url));

@@ -13,12 +13,12 @@ import { checkPosts } from "./check.ts";
 import { checkFilters } from "./filters.ts";
 import { fitReport, type Position, ReportPart } from "./part.ts";
 import { renderReport } from "./render.ts";
-import { Report, reportOf } from "./report.ts";
+import { reportOf, XReport } from "./report.ts";
 
 const LONGEST_TIMEOUT_S = 900;
 export const reports = definePager({
   name: "x-reports",
-  schema: Report,
+  schema: XReport,
   noun: "X search",
   again: "Search again.",
   resumeAt: (id, { offset, citation }: Position) => ["x-search", "--resume", `${id}.${offset}.${citation}`],

@@ -3,8 +3,8 @@ import {
   addConsensus,
   addWording,
   CONSENSUS_COLUMN,
+  type ContentModel,
   FEATURE_NAMES,
-  type Model,
 } from "../../../content-extract/src/formats/html/select/score.ts";
 import { runningTotals } from "../../../content-extract/src/formats/html/select/survey.ts";
 import type { Vocabulary } from "../../../content-extract/src/formats/html/select/wording.ts";
@@ -71,7 +71,7 @@ function blockExamples(lessons: Lesson[]): Example[] {
  * Each stage learns from what the stage before says of sites that it was not fitted to. Otherwise it would learn to
  * trust that stage more than it deserves on a new page.
  */
-export function fitModel(lessons: Lesson[]): Model {
+export function fitModel(lessons: Lesson[]): ContentModel {
   const folds = foldsBySite(lessons, INNER_FOLDS);
   const without = (fold: Lesson[]): Lesson[] => folds.filter((other) => other !== fold).flat();
   for (const fold of folds) {

@@ -2,11 +2,11 @@ import type { Head } from "../../../content-extract/src/formats/html/metadata.ts
 import { findMainBox } from "../../../content-extract/src/formats/html/select/consensus.ts";
 import { between } from "../../../content-extract/src/formats/html/select/features.ts";
 import { layOut } from "../../../content-extract/src/formats/html/select/layout.ts";
-import { runningTotals, type Survey, surveyPage } from "../../../content-extract/src/formats/html/select/survey.ts";
+import { type PageSurvey, runningTotals, surveyPage } from "../../../content-extract/src/formats/html/select/survey.ts";
 import { type Element, element, isText, type Node } from "../../../content-extract/src/formats/html/tree.ts";
 
 export interface LabelledPage {
-  page: Survey;
+  page: PageSurvey;
   head: Head;
   url: string;
   kind: string;

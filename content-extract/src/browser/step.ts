@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { FailureInfo } from "../../../shared/failure.ts";
 
 /** One thing to do in a browser. It and what comes of it are plain JSON, since a session runs in another process. */
-export const Step = z.discriminatedUnion("action", [
+export const BrowserStep = z.discriminatedUnion("action", [
   z.object({ action: z.literal("open"), url: z.string() }),
   z.object({ action: z.literal("snapshot") }),
   z.object({ action: z.literal("click"), element: z.string(), confirm: z.boolean() }),
@@ -14,7 +14,7 @@ export const Step = z.discriminatedUnion("action", [
   z.object({ action: z.literal("download"), source: z.string(), folder: z.string() }),
   z.object({ action: z.literal("network"), filter: z.optional(z.string()), bodies: z.boolean() }),
 ]);
-export type Step = z.infer<typeof Step>;
+export type BrowserStep = z.infer<typeof BrowserStep>;
 
 export const Refusal = z.object({ url: z.string(), reason: z.string() });
 export type Refusal = z.infer<typeof Refusal>;

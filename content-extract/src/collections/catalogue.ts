@@ -1,7 +1,7 @@
 import type { Database } from "../../../shared/sqlite.ts";
 import { type Language, languageOf } from "../../../shared/text/language.ts";
 import type { Snapshot } from "../reading/snapshots.ts";
-import type { Outcome } from "./collection.ts";
+import type { ItemOutcome } from "./collection.ts";
 import { indexedText, sectionsOf, withoutAddresses } from "./sections.ts";
 
 /** `sections` keeps no text: a row's number says which section of which item it is. */
@@ -14,7 +14,7 @@ export const TABLES = `
 export const SECTIONS_AN_ITEM = 2 ** 16;
 
 /** An item as it was last read. */
-export interface Card extends Outcome {
+export interface Card extends ItemOutcome {
   key: string;
   stamp: string;
   expires: number;

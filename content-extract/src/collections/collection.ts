@@ -30,7 +30,7 @@ export interface Indexed {
 }
 
 /** What came of reading an item: a document, a failure, or neither where it held nothing. */
-export interface Outcome {
+export interface ItemOutcome {
   document?: Indexed | undefined;
   failure?: FailureInfo | undefined;
   awaitsOcr?: boolean | undefined;

@@ -12,7 +12,7 @@ import { type FileOptions, readFile, readFileBytes, waysOfReading } from "../rea
 import type { Unread } from "../reading/read-url.ts";
 import { filesInZip, ZIP, zipAround } from "../reading/zip.ts";
 import { type Collection, type Item, MANY_DOCUMENTS } from "./collection.ts";
-import { globTest, type Place, slashed, splitGlob } from "./glob.ts";
+import { globTest, type NamedPath, slashed, splitGlob } from "./glob.ts";
 import { causeToSkip, type SkipCause, type Walker, walk } from "./walk.ts";
 
 export const MOST_FILES = 20_000;
@@ -34,7 +34,7 @@ export async function fileCollection(ctx: Context, typed: readonly string[], giv
   const { maxBytes = DEFAULT_MAX_BYTES } = given;
   const items = new Map<string, Item>();
   const unread: Unread[] = [];
-  const zips = new Map<string, Place[]>();
+  const zips = new Map<string, NamedPath[]>();
   const skipped = new Map<SkipCause, number>();
   let [bytes, steps] = [0, 0];
 
@@ -76,8 +76,8 @@ export async function fileCollection(ctx: Context, typed: readonly string[], giv
       return undefined;
     }
   };
-  const wantFromZip = (zip: string, place: Place): void => void zips.set(zip, [...(zips.get(zip) ?? []), place]);
-  const noMatch = ({ root, glob = "" }: Place): void => {
+  const wantFromZip = (zip: string, place: NamedPath): void => void zips.set(zip, [...(zips.get(zip) ?? []), place]);
+  const noMatch = ({ root, glob = "" }: NamedPath): void => {
     const hint = "Check the path. In a glob, ** also goes into folders.";
     fail(resolve(root, glob), new Failure("usage", "No file matches this", { hint }));
   };

@@ -9,13 +9,13 @@ import { filesInZip, zipAround } from "../reading/zip.ts";
 export const slashed = (path: string): string => path.replaceAll(sep, "/");
 
 /** What the user named: a file, a folder, a zip or a path into one, and perhaps a glob below it. */
-export interface Place {
+export interface NamedPath {
   root: string;
   glob?: string;
 }
 
 /** The folder that a glob starts in, and the rest of it. A path that exists is no glob, whatever its name holds. */
-export function splitGlob(ctx: Context, typed: string): Place {
+export function splitGlob(ctx: Context, typed: string): NamedPath {
   const { isGlob, base, glob } = picomatch.scan(slashed(typed), { unescape: true, nonegate: true });
   const root = userPath(ctx, typed);
   return isGlob && !existsSync(root) ? { root: userPath(ctx, base || "."), glob } : { root };

@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
-import type { Engine, ImageMode, LinkMode } from "./html/modes.ts";
+import type { HtmlEngine, ImageMode, LinkMode } from "./html/modes.ts";
 
-export const Heading = z.object({
+export const OutlineItem = z.object({
   level: z.number(),
   title: z.string(),
   /** Where it starts in the Markdown, in UTF-16 units. */
   offset: z.number(),
 });
-export type Heading = z.infer<typeof Heading>;
+export type OutlineItem = z.infer<typeof OutlineItem>;
 
 /** A place that a link can open at: an element's `id`, a moment of a recording, or a comment with a `url` of its own. */
 export const Anchor = z.object({
@@ -49,7 +49,7 @@ export const Content = z.object({
   markdown: z.string(),
   ...contentFields,
   /** A PDF's bookmarks. Other documents have their headings. */
-  outline: z.optional(z.array(Heading)),
+  outline: z.optional(z.array(OutlineItem)),
   /** In the order of their offsets. */
   anchors: z.optional(z.array(Anchor)),
   doubts: z.optional(z.array(DoubtedPlace)),
@@ -69,7 +69,7 @@ export type Content = z.infer<typeof Content>;
 export interface ConvertOptions {
   links?: LinkMode;
   images?: ImageMode;
-  htmlEngine?: Engine;
+  htmlEngine?: HtmlEngine;
   /** The text's encoding, whatever it declares. */
   encoding?: string;
   /** What will be looked for in it. A video's captions are chosen in the same language. */

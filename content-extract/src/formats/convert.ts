@@ -3,7 +3,7 @@ import { Failure } from "../../../shared/failure.ts";
 import { inline, printable } from "../../../shared/output/markdown.ts";
 import { decodeIfText } from "../../../shared/text/decode.ts";
 import type { Content, ConvertOptions } from "./content.ts";
-import type { DocumentInput, LeftToOcr, Read, Source } from "./format.ts";
+import type { DocumentInput, FormatReading, LeftToOcr, Payload } from "./format.ts";
 import { formatOf } from "./registry.ts";
 
 export type { DocumentInput };
@@ -22,7 +22,7 @@ export const MOST_TEXT_CHARS = 50_000_000;
 const DEEPEST_PART = 5;
 const TAG_CHARACTERS = /\udb40[\udc00-\udc7f]/g;
 
-export async function openSource(input: DocumentInput, encoding?: string): Promise<Source> {
+export async function openSource(input: DocumentInput, encoding?: string): Promise<Payload> {
   const { bytes: given, url, contentType = "" } = input;
   const bytes = Buffer.from(given.buffer, given.byteOffset, given.byteLength);
   const path = URL.canParse(url) ? new URL(url).pathname : url;
@@ -38,7 +38,7 @@ export async function openSource(input: DocumentInput, encoding?: string): Promi
 }
 
 /** Any supported source as Markdown. Every rung's output, every file and the library's callers come through here. */
-export async function convert(source: Source, options: ConvertOptions, depth = 0): Promise<Converted> {
+export async function convert(source: Payload, options: ConvertOptions, depth = 0): Promise<Converted> {
   const format = formatOf(source);
   if (!format) {
     throw new Failure(
@@ -49,7 +49,7 @@ export async function convert(source: Source, options: ConvertOptions, depth = 0
       },
     );
   }
-  const convertPart = async (part: DocumentInput): Promise<Read> => {
+  const convertPart = async (part: DocumentInput): Promise<FormatReading> => {
     if (depth >= DEEPEST_PART) throw new Failure("too_large", `Files lie over ${DEEPEST_PART} deep inside one another`);
     const { content, unreadable, pictures } = await convert(await openSource(part), options, depth + 1);
     return { ...content, unreadable, pictures };

@@ -4,7 +4,7 @@ import type { EmbeddedPicture } from "./embedded-pictures.ts";
 import type { PagePicture } from "./pdf/page-picture.ts";
 
 /** Some bytes, and everything that hints at what they are. `text` is empty when they are not text. */
-export interface Source extends Decoded {
+export interface Payload extends Decoded {
   bytes: Buffer;
   /** An http, https or file URL. */
   url: string;
@@ -30,22 +30,22 @@ export interface LeftToOcr {
   pagePictures?: PagePicture[];
 }
 
-export type Read = Content & LeftToOcr;
+export type FormatReading = Content & LeftToOcr;
 
 export interface FormatOptions extends ConvertOptions {
   /** Reads a file that lies inside this one, whatever its format. */
-  convertPart(part: DocumentInput): Promise<Read>;
+  convertPart(part: DocumentInput): Promise<FormatReading>;
 }
 
 /** One kind of file. A new one is a file like its neighbours and a line in registry.ts. */
 export interface Format {
   name: string;
   /** The bytes prove it, whatever the labels say. */
-  signature?(source: Source): boolean;
+  signature?(source: Payload): boolean;
   mediaType?: RegExp;
   extensions?: readonly string[];
   /** A guess, for text that no label explains. */
-  resembles?(source: Source): boolean;
+  resembles?(source: Payload): boolean;
   /** Sites send their refusals in this format, so its wording is checked for walls. */
   carriesWalls?: boolean;
   /** A few of its bytes can stand for gigabytes or hours of work, so it is never converted in the caller's process. */
@@ -53,11 +53,11 @@ export interface Format {
   /** It reads the bytes, so a guess at their encoding is not reported. */
   ignoresText?: boolean;
   /** Load a heavy parser in here, with `await import()`. */
-  convert(source: Source, options: FormatOptions): Promise<Read>;
+  convert(source: Payload, options: FormatOptions): Promise<FormatReading>;
 }
 
 /** The name of the first element, past any XML declaration, doctype and comments. */
-export function rootElementOf({ text }: Source): string | undefined {
+export function rootElementOf({ text }: Payload): string | undefined {
   const start = text.slice(0, 4096).replace(/<!--.*?-->|<[?!][^<>]*>/gs, "");
   return /^\s*<([\w:]+)[\s>/]/.exec(start)?.[1]?.toLowerCase();
 }

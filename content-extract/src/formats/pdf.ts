@@ -1,13 +1,13 @@
 import { pageStarts } from "../../../shared/markdown/pages.ts";
 import type { Content } from "./content.ts";
-import type { Format, Source } from "./format.ts";
+import type { Format, Payload } from "./format.ts";
 
 const ARXIV_ID = String.raw`((?:\d{4}\.\d{4,5}|[a-z-]+/\d{7})(?:v\d+)?)`;
 const ARXIV_URL = new RegExp(String.raw`^https?://(?:\w+\.)?arxiv\.org/pdf/${ARXIV_ID}`);
 const ARXIV_STAMP = new RegExp(String.raw`arXiv:${ARXIV_ID} +\[[\w.-]+\] +\d`);
 
 /** Readers accept junk before the header. An article that quotes one has no objects and no end marker. */
-function startsAfterJunk({ bytes, mediaType, extension }: Source): boolean {
+function startsAfterJunk({ bytes, mediaType, extension }: Payload): boolean {
   const isLabelled = mediaType === "application/pdf" || extension === "pdf";
   if (!isLabelled && !bytes.subarray(-32).includes("%%EOF")) return false;
   const header = bytes.subarray(0, isLabelled ? undefined : 1024).indexOf("%PDF-");

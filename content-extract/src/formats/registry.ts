@@ -2,7 +2,7 @@ import { captions } from "./captions.ts";
 import { code } from "./code.ts";
 import { csv } from "./csv.ts";
 import { feed } from "./feed.ts";
-import type { Format, Source } from "./format.ts";
+import type { Format, Payload } from "./format.ts";
 import { html } from "./html.ts";
 import { image } from "./image.ts";
 import { json } from "./json.ts";
@@ -37,7 +37,7 @@ const FORMATS: readonly Format[] = [
 ];
 
 /** Bytes outrank the media type, which outranks the file's name: servers mislabel, and URLs say anything. */
-export function formatOf(source: Source): Format | undefined {
+export function formatOf(source: Payload): Format | undefined {
   const proven = FORMATS.find((format) => format.signature?.(source));
   if (proven || (source.text === "" && source.bytes.length > 0)) return proven;
   return (

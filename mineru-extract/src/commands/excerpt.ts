@@ -12,9 +12,9 @@ export const excerptFields = {
   next_offset: z.optional(z.number()),
   next: z.optional(z.array(z.string())),
 };
-export type Excerpt = z.infer<z.ZodMiniObject<typeof excerptFields>>;
+export type DocumentExcerpt = z.infer<z.ZodMiniObject<typeof excerptFields>>;
 
-export interface Span {
+export interface ExcerptRange {
   offset: number;
   /** The most characters. */
   length: number;
@@ -23,7 +23,11 @@ export interface Span {
 }
 
 /** A part of the Markdown, never cut inside a character, and the call that reads on from the saved result. */
-export function excerptOf({ markdown, task_id }: Parsed, span: Span, view: Pick<View<never>, "next">): Excerpt {
+export function excerptOf(
+  { markdown, task_id }: Parsed,
+  span: ExcerptRange,
+  view: Pick<View<never>, "next">,
+): DocumentExcerpt {
   const { offset, length, maxChars } = span;
   const total_chars = markdown.length;
   const splitsPair = length > 0 && (markdown.codePointAt(offset + length - 1) ?? 0) > 0xffff;
@@ -37,7 +41,7 @@ export function excerptOf({ markdown, task_id }: Parsed, span: Span, view: Pick<
   };
 }
 
-interface Shown extends Excerpt {
+interface Shown extends DocumentExcerpt {
   markdown_path?: string | null | undefined;
   notes?: string[] | undefined;
 }

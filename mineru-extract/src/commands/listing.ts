@@ -5,12 +5,12 @@ import { fill } from "../../../shared/output/fit.ts";
 import { inline, lines, paragraphs, renderFailure } from "../../../shared/output/markdown.ts";
 import { definePager, type Onward } from "../../../shared/output/pager.ts";
 import type { SpellCall, View } from "../../../shared/output/view.ts";
-import { type Parsed, Result } from "../records.ts";
+import { JobResult, type Parsed } from "../records.ts";
 import { excerptFields, excerptOf, renderExcerpt } from "./excerpt.ts";
 
 const Item = z.object({
   ok: z.boolean(),
-  ...z.partial(Result).shape,
+  ...z.partial(JobResult).shape,
   source: z.string(),
   task_id: z.string(),
   state: z.enum(["done", "pending"]),
@@ -33,7 +33,7 @@ const SourceError = z.object({
 export const Row = z.union([Item, SourceError]);
 export type Row = z.infer<typeof Row>;
 
-export const Listing = z.object({
+export const DocumentListing = z.object({
   ok: z.boolean(),
   items: z.array(Item),
   errors: z.array(SourceError),
@@ -42,7 +42,7 @@ export const Listing = z.object({
   next: z.optional(z.array(z.string())),
   failure: z.optional(FailureInfo),
 });
-export type Listing = z.infer<typeof Listing>;
+export type DocumentListing = z.infer<typeof DocumentListing>;
 
 export const listings = definePager({
   name: "mineru-listings",
@@ -60,13 +60,17 @@ export interface ListingRequest {
 }
 
 /** As many rows as fit, and then an equal share of text for each. */
-export function fitListing({ rows, skip, text }: ListingRequest, view: View<Listing>, onward: Onward<number>): Listing {
+export function fitListing(
+  { rows, skip, text }: ListingRequest,
+  view: View<DocumentListing>,
+  onward: Onward<number>,
+): DocumentListing {
   // Errors first: the budget must not hide why the run failed.
   const wanted = rows.toSorted((a, b) => Number("error" in b) - Number("error" in a)).slice(skip);
   const texts = wanted.map((row) => ("state" in row && row.state === "done" ? text?.parsedOf(row.task_id) : undefined));
   const maxChars = text?.maxChars ?? 0;
   const textFlags = text ? ["--emit-markdown", "--max-chars", `${maxChars}`] : [];
-  const listing = (count: number, length: number, shape = (row: Row): Row => row): Listing => {
+  const listing = (count: number, length: number, shape = (row: Row): Row => row): DocumentListing => {
     const shown = wanted.slice(0, count).map((row, index): Row => {
       const parsed = texts[index];
       return { ...shape(row), ...(parsed && excerptOf(parsed, { offset: 0, length, maxChars }, view)) };
@@ -93,7 +97,7 @@ function briefly(row: Row): Row {
 }
 
 /** Any error fails the run, as it did in the Python script. The errors' own rows say why. */
-function verdictOf(rows: readonly Row[]): Pick<Listing, "ok" | "failure"> {
+function verdictOf(rows: readonly Row[]): Pick<DocumentListing, "ok" | "failure"> {
   const errors = rows.filter((row) => "error" in row);
   const [first] = errors;
   if (!first) return { ok: true };
@@ -105,7 +109,7 @@ function verdictOf(rows: readonly Row[]): Pick<Listing, "ok" | "failure"> {
   };
 }
 
-export function renderListing({ items, errors, omitted, next, failure }: Listing, spell: SpellCall): string {
+export function renderListing({ items, errors, omitted, next, failure }: DocumentListing, spell: SpellCall): string {
   const pending = items.filter(({ state }) => state === "pending").length;
   const counts = [`${items.length - pending} parsed`, pending > 0 && `${pending} submitted`, failure?.message];
   return paragraphs(

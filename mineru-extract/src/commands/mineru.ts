@@ -11,8 +11,8 @@ import { type SpellCall, toJson, type View } from "../../../shared/output/view.t
 import { makeWritable } from "../../../shared/state/folders.cjs";
 import { Id } from "../client.ts";
 import type { ParseOptions } from "../options.ts";
-import type { Outcome } from "../parse.ts";
-import { type Parsed, Result } from "../records.ts";
+import type { ParseOutcome } from "../parse.ts";
+import { JobResult, type Parsed } from "../records.ts";
 import { excerptFields, excerptOf, renderExcerpt } from "./excerpt.ts";
 import { COUNT, commonFlags, commonOptions } from "./flags.ts";
 import { sourceOf } from "./sources.ts";
@@ -38,7 +38,7 @@ type Input = z.output<typeof Input>;
 const Output = z.object({
   ok: z.boolean(),
   state: z.enum(["done", "pending", "failed"]),
-  ...z.partial(Result).shape,
+  ...z.partial(JobResult).shape,
   cached: z.optional(z.boolean()),
   ...excerptFields,
   error: z.optional(z.string()),
@@ -79,7 +79,7 @@ function collectCall(taskId: string, { print, out }: Input): string[] {
   return ["mineru", "--task-id", taskId, ...(print ? ["--print"] : []), ...(out ? ["--out", out] : [])];
 }
 
-async function parse(input: Input, ctx: Context): Promise<Outcome> {
+async function parse(input: Input, ctx: Context): Promise<ParseOutcome> {
   const { source, task_id, model, ocr, formula, table } = input;
   if (Boolean(source) === Boolean(task_id)) {
     throw new Failure("usage", "Give either a SOURCE or --task-id", { hint: "A SOURCE is a URL or a file's path." });
@@ -113,7 +113,7 @@ function fitResult(parsed: Parsed, input: Input, view: View<Output>): Output {
   if (offset > markdown.length) {
     throw new Failure("usage", `--offset is past the end: the Markdown has ${markdown.length} characters`);
   }
-  const showing = (summary: Partial<Result>, length: number): Output => ({
+  const showing = (summary: Partial<JobResult>, length: number): Output => ({
     ok: true,
     state: "done",
     ...summary,

@@ -6,10 +6,10 @@ import { defineOperation } from "../../../shared/operation.ts";
 import type { Onward } from "../../../shared/output/pager.ts";
 import type { View } from "../../../shared/output/view.ts";
 import { checkOptions, type ParseOptions } from "../options.ts";
-import type { Outcome } from "../parse.ts";
+import type { ParseOutcome } from "../parse.ts";
 import type { Parsed } from "../records.ts";
 import { COUNT, commonFlags, commonOptions } from "./flags.ts";
-import { fitListing, Listing, listings, type Row, renderListing } from "./listing.ts";
+import { DocumentListing, fitListing, listings, type Row, renderListing } from "./listing.ts";
 import { sourceOf, splitSources } from "./sources.ts";
 
 export const MAX_SOURCES = 200;
@@ -38,21 +38,21 @@ export const parseDocuments = defineOperation({
     "https://example.org/a.pdf ./slides.pptx --emit-markdown",
     '--file-sources "https://example.org/a.pdf,https://example.org/b.pdf" --enable-ocr --no-wait',
   ],
-  output: Listing,
+  output: DocumentListing,
   oneLine: true,
   failureFields: () => ({ items: [], errors: [] }),
   run,
   render: renderListing,
 });
 
-async function run(input: Input, ctx: Context, view: View<Listing>): Promise<Listing> {
+async function run(input: Input, ctx: Context, view: View<DocumentListing>): Promise<DocumentListing> {
   const { savedResult } = await import("../results.ts");
   const saved = input.listing_id && listings.resume(ctx, view, input.listing_id);
   const { rows, fresh }: Parses = saved ? { rows: saved.whole, fresh: [] } : await parseSources(input, ctx, view);
   const parsedOf = (taskId: string): Parsed | undefined =>
     fresh.find(({ task_id }) => task_id === taskId) ?? savedResult(ctx, taskId);
   const text = input.emit_markdown ? { maxChars: input.max_chars, parsedOf } : undefined;
-  const show = (onward: Onward<number>): Listing => fitListing({ rows, skip: input.skip, text }, view, onward);
+  const show = (onward: Onward<number>): DocumentListing => fitListing({ rows, skip: input.skip, text }, view, onward);
   return saved ? show(saved.onward) : listings.start(ctx, view, rows, show);
 }
 
@@ -61,7 +61,7 @@ interface Parses {
   fresh: Parsed[];
 }
 
-async function parseSources(input: Input, ctx: Context, view: View<Listing>): Promise<Parses> {
+async function parseSources(input: Input, ctx: Context, view: View<DocumentListing>): Promise<Parses> {
   const typed = [...splitSources(ctx, input.file_sources ?? ""), ...(input.sources ?? [])];
   if (typed.length === 0 || typed.length > MAX_SOURCES) {
     throw new Failure("usage", `Give 1 to ${MAX_SOURCES} sources (got ${typed.length})`, {
@@ -85,7 +85,12 @@ async function parseSources(input: Input, ctx: Context, view: View<Listing>): Pr
   };
 }
 
-function rowOf(source: string, { parsed, job, failure }: Outcome, options: ParseOptions, view: View<Listing>): Row {
+function rowOf(
+  source: string,
+  { parsed, job, failure }: ParseOutcome,
+  options: ParseOptions,
+  view: View<DocumentListing>,
+): Row {
   const settings = { language: options.language, enable_ocr: options.ocr, page_ranges: options.pageRanges ?? null };
   if (parsed) {
     const { markdown, ...result } = parsed;

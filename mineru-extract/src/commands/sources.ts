@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { readUserFile, userPath } from "../../../shared/cli/user-file.ts";
 import type { Context } from "../../../shared/context.ts";
-import { isUrl, maxFileBytes, type Source } from "../document.ts";
+import { isUrl, type MineruSource, maxFileBytes } from "../document.ts";
 import { kindOfName } from "../file-type.ts";
 import type { ParseOptions } from "../options.ts";
 
 /** A URL, a path, or "-" for standard input. */
-export function sourceOf(ctx: Context, typed: string, options: ParseOptions): Source {
+export function sourceOf(ctx: Context, typed: string, options: ParseOptions): MineruSource {
   const label = typed.trim();
   if (isUrl(label)) return { label };
   const read = (): Promise<Buffer> => readUserFile(ctx, label, maxFileBytes(options));

@@ -8,7 +8,7 @@ import type { View } from "../../../shared/output/view.ts";
 import { askGrok } from "../../../shared/vendors/xai/grok.ts";
 import { applyPlan } from "../plan/apply.ts";
 import { composeSession } from "./compose.ts";
-import { Input } from "./input.ts";
+import { AnswerInput } from "./input.ts";
 import { AnswerPart, fitAnswer, renderAnswer } from "./part.ts";
 import { requestOf } from "./prompt.ts";
 import { sessions } from "./session.ts";
@@ -19,7 +19,7 @@ function resume(ctx: Context, cursor: string, view: View<AnswerPart>): AnswerPar
   return fitAnswer(whole, Math.min(Number(offset), whole.content.length), view, onward);
 }
 
-async function run(input: Input, ctx: Context, view: View<AnswerPart>): Promise<AnswerPart> {
+async function run(input: AnswerInput, ctx: Context, view: View<AnswerPart>): Promise<AnswerPart> {
   const { query, extra_sources: wanted } = input;
   if (input.resume) return resume(ctx, input.resume, view);
   if (!query) throw new Failure("usage", "QUERY is required", { hint: 'Write answer "your question".' });
@@ -47,7 +47,7 @@ export const answer = defineOperation({
   name: "answer",
   summary: "Get Grok's searched answer to a question, with its sources kept apart",
   effect: "read",
-  input: Input,
+  input: AnswerInput,
   positionals: ["query"],
   examples: [
     '"What changed in the latest Node.js LTS?" --source-preference official --answer-style concise',

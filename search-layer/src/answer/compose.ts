@@ -5,11 +5,11 @@ import { canonicalUrl, parseWebUrl } from "../../../shared/text/canonical-url.ts
 import type { GrokReply } from "../../../shared/vendors/xai/grok.ts";
 import { shortfallOf } from "../../../shared/vendors/xai/model-reply.ts";
 import type { Planning } from "../plan/apply.ts";
-import type { AnswerSource, Found, Session } from "./session.ts";
+import type { AnswerSource, Session, UnnumberedSource } from "./session.ts";
 import { type NamedLink, splitSources } from "./split.ts";
 
 interface Extras {
-  found: Found[];
+  found: UnnumberedSource[];
   /** How many new sources to take from `found`. */
   wanted: number;
   warnings: string[];
@@ -18,7 +18,7 @@ interface Extras {
 /** The text's links keep their numbers. Then come those that only the API names, then the extra ones. */
 function numberSources(links: NamedLink[], reply: GrokReply | undefined, extras: Extras): AnswerSource[] {
   const sources = new Map<string, AnswerSource>();
-  const add = (found: Found): void => {
+  const add = (found: UnnumberedSource): void => {
     const key = canonicalUrl(found.url);
     const known = sources.get(key);
     const title = known?.title ?? found.title;

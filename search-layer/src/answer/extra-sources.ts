@@ -5,7 +5,7 @@ import { ask } from "../search/ask.ts";
 import { createGrace } from "../search/grace.ts";
 import { sourceQuery } from "../search/request.ts";
 import { isSetUp } from "../search/route.ts";
-import type { Found } from "./session.ts";
+import type { UnnumberedSource } from "./session.ts";
 
 const KEYED = ["tavily", "firecrawl"];
 const KEYLESS = "tavily_keyless";
@@ -16,14 +16,14 @@ export async function findExtraSources(
   ctx: Context,
   text: string,
   count: number,
-): Promise<{ found: Found[]; warnings: string[] }> {
+): Promise<{ found: UnnumberedSource[]; warnings: string[] }> {
   const keyed = SOURCES.filter((source) => KEYED.includes(source.id) && isSetUp(ctx, source));
   const sources = keyed.length > 0 ? keyed : SOURCES.filter(({ id }) => id === KEYLESS);
   const question = { query: sourceQuery(text, { num: count }), queryIndex: 0, isNamed: false, useCache: true };
   const replies = await within(ctx, Math.min(TIMEOUT_MS, remainingMs(ctx)), (timed) =>
     Promise.all(sources.map((source) => ask(timed, { ...question, source }, createGrace(ctx.waits.grace)))),
   );
-  const inPlace = (rank: number): Found[] =>
+  const inPlace = (rank: number): UnnumberedSource[] =>
     replies.flatMap(({ source, value }) => {
       const { url, title, snippet } = value?.hits[rank] ?? {};
       return url ? [{ url, title, snippet, provider: source.id, provenance: "retrieved" }] : [];

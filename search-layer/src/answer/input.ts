@@ -5,7 +5,7 @@ import { planInput } from "../plan/apply.ts";
 const text = (most: number): z.ZodMiniOptional<z.ZodMiniString<string>> =>
   z.optional(z.string().check(z.trim(), z.maxLength(most)));
 
-export const Input = z.strictObject({
+export const AnswerInput = z.strictObject({
   query: flag(text(8000), "The question"),
   platform: flag(text(100), "Sites to focus on, such as Reddit, GitHub or X", { value: "NAME" }),
   model: flag(text(100), "The model, for this call", { value: "NAME" }),
@@ -24,4 +24,4 @@ export const Input = z.strictObject({
   timeout: flag(z._default(integer(1, 900), 180), "Seconds to wait"),
   resume: flag(text(100), "From `next`: the rest of a cut answer, free", { value: "CURSOR" }),
 });
-export type Input = z.output<typeof Input>;
+export type AnswerInput = z.output<typeof AnswerInput>;

@@ -2,7 +2,7 @@ import { lines } from "../../../shared/output/markdown.ts";
 import { fenceQuery, QUERY_IS_DATA, todayLine } from "../../../shared/vendors/xai/prompt.ts";
 import type { ResponsesRequest } from "../../../shared/vendors/xai/responses.ts";
 import type { Plan } from "../plan/format.ts";
-import type { Input } from "./input.ts";
+import type { AnswerInput } from "./input.ts";
 
 const PREFERENCES = {
   auto: undefined,
@@ -33,7 +33,7 @@ const DEPTHS = {
 const NAMES_X = /(?:^|[\s,，/])(?:x|x\.com|twitter)(?:$|[\s,，/])|推特/i;
 
 export function requestOf(
-  input: Input & { query: string },
+  input: AnswerInput & { query: string },
   plan: Plan | undefined,
   nowMs: number,
 ): Omit<ResponsesRequest, "model"> {

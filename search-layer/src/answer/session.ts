@@ -18,7 +18,7 @@ export const AnswerSource = z.object({
 export type AnswerSource = z.infer<typeof AnswerSource>;
 
 /** A source that has no number yet. */
-export type Found = Omit<AnswerSource, "number">;
+export type UnnumberedSource = Omit<AnswerSource, "number">;
 
 export const summaryFields = {
   /** `unverified` is a whole answer with no evidence of a search. */

@@ -5,18 +5,18 @@ import type { DropReason } from "./hit.ts";
 import type { MergedPage } from "./pages.ts";
 
 /** Milliseconds since the epoch, both inclusive. */
-export interface Span {
+export interface DateWindow {
   since?: number;
   until?: number;
 }
 
 /** Which pages one query admits. */
-export interface Filter extends Span {
+export interface Filter extends DateWindow {
   /** Domains, each with or without a path. */
   includeDomains?: readonly string[];
   excludeDomains?: readonly string[];
   /** The same span on the user's calendar, written as if in UTC, for dates that are a day and no moment. */
-  calendar?: Span;
+  calendar?: DateWindow;
 }
 
 /** A domain filter as people type it (`https://www.example.com/docs/*`) as `example.com/docs`. */

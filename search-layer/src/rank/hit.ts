@@ -51,8 +51,8 @@ export type SinkReason = (typeof SINK_REASONS)[number];
 /** Reasons for which a hit is left out. */
 export type DropReason = "malformed" | "excluded_domain" | "blocked" | "outside_window" | "garbled";
 
-export const Flag = z.enum([...SINK_REASONS, "undated"]);
-export type Flag = z.infer<typeof Flag>;
+export const HitFlag = z.enum([...SINK_REASONS, "undated"]);
+export type HitFlag = z.infer<typeof HitFlag>;
 
 export const Result = z.object({
   title: z.string(),
@@ -73,6 +73,6 @@ export const Result = z.object({
   explain: z.optional(z.record(z.string(), z.number())),
   /** The same story on other sites. */
   reposts: z.optional(z.array(z.object({ url: z.string(), title: z.string() }))),
-  flags: z.optional(z.array(Flag)),
+  flags: z.optional(z.array(HitFlag)),
 });
 export type Result = z.infer<typeof Result>;

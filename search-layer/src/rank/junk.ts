@@ -45,7 +45,7 @@ function wantsDictionary(query: string, title: string): boolean {
 }
 
 /** What the judge of junk knows about a page beyond its text. */
-export interface Evidence {
+export interface JunkClues {
   /** All the queries, joined. */
   query: string;
   /** Whether its text or address holds any term of any query. */
@@ -58,7 +58,7 @@ const LEAST_TEXT = 20;
 
 function topicFault(
   { title, snippet }: MergedPage,
-  { query, sharesTerm, authority }: Evidence,
+  { query, sharesTerm, authority }: JunkClues,
 ): SinkReason | undefined {
   const text = `${title} ${snippet}`.trim();
   const found = languageOf(text);
@@ -73,7 +73,7 @@ function topicFault(
 }
 
 /** The reasons to rank a page after all others; none for a sound page. */
-export function sinkReasons(page: MergedPage, evidence: Evidence): SinkReason[] {
+export function sinkReasons(page: MergedPage, evidence: JunkClues): SinkReason[] {
   const { host, title } = page;
   const { query } = evidence;
   const isDictionary = DICTIONARY_HOST.test(host) || DICTIONARY_TITLE.test(title);

@@ -1,7 +1,7 @@
 import { classifyIntent, type Intent } from "../query/intent.ts";
 import { createAuthority, createBlockList, domainMatcher, type RankingTables } from "./authority.ts";
 import { createFilter, type Filter } from "./filter.ts";
-import type { DropReason, Flag, Hit, HitList, Result, SinkReason } from "./hit.ts";
+import type { DropReason, Hit, HitFlag, HitList, Result, SinkReason } from "./hit.ts";
 import { orderPages, type RankedPage, type Ranker } from "./order.ts";
 import { type MergedPage, mergeSightings, readSightings } from "./pages.ts";
 import { groupReposts } from "./reposts.ts";
@@ -94,7 +94,7 @@ function verdictOn(
   const hasWindow = page.sightings.some(
     ({ queryIndex: at }) => (filters[at]?.since ?? filters[at]?.until) !== undefined,
   );
-  const flags: Flag[] = hasWindow && !page.published_at ? [...sunk, "undated"] : sunk;
+  const flags: HitFlag[] = hasWindow && !page.published_at ? [...sunk, "undated"] : sunk;
   const isScored = options.intent !== "none";
   const explain = Object.fromEntries(Object.entries(score.parts).map(([name, value]) => [name, round(value)]));
   return {

@@ -9,7 +9,7 @@ import { type HitList, Meta, Paper, Provenance } from "./hit.ts";
 import { paperKeys, paperOf } from "./papers.ts";
 
 /** One hit, checked, with its place in its list. */
-export interface Sighting {
+export interface ListedHit {
   source: string;
   queryIndex: number;
   /** From 1. */
@@ -26,11 +26,11 @@ export interface Sighting {
 }
 
 /** One page, with the best of what its sightings said. */
-export interface MergedPage extends Omit<Sighting, "source" | "queryIndex" | "rank"> {
+export interface MergedPage extends Omit<ListedHit, "source" | "queryIndex" | "rank"> {
   host: string;
   titleTerms: readonly string[];
   snippetTerms: readonly string[];
-  sightings: readonly Sighting[];
+  sightings: readonly ListedHit[];
 }
 
 const LooseHit = z.object({
@@ -46,13 +46,13 @@ const LooseHit = z.object({
 /** By code unit, so that the order is the same in every locale. */
 export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
-function compareSightings(a: Sighting, b: Sighting): number {
+function compareSightings(a: ListedHit, b: ListedHit): number {
   return a.rank - b.rank || a.queryIndex - b.queryIndex || compareText(a.source, b.source) || compareText(a.url, b.url);
 }
 
 /** The usable hits of all lists, in an order that does not depend on the order of the lists. */
-export function readSightings(lists: readonly HitList[], nowMs: number): { sightings: Sighting[]; malformed: number } {
-  const sightings: Sighting[] = [];
+export function readSightings(lists: readonly HitList[], nowMs: number): { sightings: ListedHit[]; malformed: number } {
+  const sightings: ListedHit[] = [];
   let malformed = 0;
   for (const { source, queryIndex, hits } of lists) {
     let rank = 0;
@@ -87,20 +87,20 @@ const USEFUL_TITLE = 120;
 const USEFUL_SNIPPET = 1200;
 
 /** An index quotes the page, while a model describes it, so an index's text is preferred. */
-function textMerit(text: string, useful: number, { provenance }: Sighting): number {
+function textMerit(text: string, useful: number, { provenance }: ListedHit): number {
   if (text === "") return 0;
   if (isGarbled(text) || /^(?:https?:\/\/\S+|\d+|untitled)$/i.test(text)) return 1;
   const isCut = useful === USEFUL_TITLE && /(?:\.\.\.|…)$/.test(text);
   return 2 + Math.min(text.length, useful) / (isCut ? 2 : 1) + (provenance === "retrieved" ? useful : 0);
 }
 
-function urlMerit({ url, key, paper }: Sighting): number {
+function urlMerit({ url, key, paper }: ListedHit): number {
   const isEdition = /[/.](?:m|mobile|wap|amp)\.|[/.?&=]amp\b/.test(url) && url !== key;
   return (paper ? 4 : 0) + (isEdition ? 0 : 2) + (url.startsWith("https:") ? 1 : 0) - url.length / 1e4;
 }
 
 /** A calendar date beats "2 days ago", and either beats a date in the future or text that cannot be read. */
-function dateMerit({ published_at, published_date, provenance }: Sighting, nowMs: number): number {
+function dateMerit({ published_at, published_date, provenance }: ListedHit, nowMs: number): number {
   if (!published_at) return published_date === "" ? 0 : 1;
   if (Date.parse(published_at) > nowMs + DAY_MS) return 2;
   const precision =
@@ -114,7 +114,7 @@ function mergeRecords<T extends object>(records: readonly (T | undefined)[]): T 
   return present[0] && { ...present[0], ...Object.fromEntries(defined.reverse().flat()) };
 }
 
-function toPage(sightings: readonly [Sighting, ...Sighting[]], nowMs: number, isScience: boolean): MergedPage {
+function toPage(sightings: readonly [ListedHit, ...ListedHit[]], nowMs: number, isScience: boolean): MergedPage {
   const { url, key } = best(sightings, urlMerit);
   const { published_date, published_at } = best(sightings, (sighting) => dateMerit(sighting, nowMs));
   const { title } = best(sightings, (sighting) => textMerit(sighting.title, USEFUL_TITLE, sighting));
@@ -138,7 +138,7 @@ function toPage(sightings: readonly [Sighting, ...Sighting[]], nowMs: number, is
 }
 
 /** Joins the sightings that share a canonical URL, a DOI or an arXiv id, directly or through one another. */
-export function mergeSightings(sightings: readonly Sighting[], nowMs: number, isScience: boolean): MergedPage[] {
+export function mergeSightings(sightings: readonly ListedHit[], nowMs: number, isScience: boolean): MergedPage[] {
   const parents = new Map<string, string>();
   const rootOf = (key: string): string => {
     let root = key;
@@ -150,7 +150,7 @@ export function mergeSightings(sightings: readonly Sighting[], nowMs: number, is
       if (rootOf(other) !== rootOf(key)) parents.set(rootOf(key), rootOf(other));
     }
   }
-  const groups = new Map<string, [Sighting, ...Sighting[]]>();
+  const groups = new Map<string, [ListedHit, ...ListedHit[]]>();
   for (const sighting of sightings) {
     const group = groups.get(rootOf(sighting.key));
     if (group) group.push(sighting);

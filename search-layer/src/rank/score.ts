@@ -19,7 +19,7 @@ export interface Scoring {
 }
 
 /** How well a page answers the queries, each from 0 to 1. */
-export interface Match {
+export interface QueryFit {
   /** Its share of the best fusion sum. */
   fusion: number;
   /** The share of a query's terms that it holds. */
@@ -82,7 +82,7 @@ function preferenceOf(
   return undefined;
 }
 
-function relevanceOf({ fusion, coverage, sides = 1, rerank }: Match): number {
+function relevanceOf({ fusion, coverage, sides = 1, rerank }: QueryFit): number {
   // Missing a term or two says little, since the source read the whole page; missing most of them says much.
   const matched = (1 - COVERAGE_SHARE) * fusion + COVERAGE_SHARE * (1 - (1 - coverage) ** 2);
   const fused = rerank === undefined ? matched : (1 - RERANK_SHARE) * matched + RERANK_SHARE * rerank;
@@ -90,7 +90,7 @@ function relevanceOf({ fusion, coverage, sides = 1, rerank }: Match): number {
 }
 
 /** Age and site scale a page's relevance and add nothing to it, so neither can carry an irrelevant page to the top. */
-export function scoreFusion(page: MergedPage, match: Match, scoring: Scoring): Score {
+export function scoreFusion(page: MergedPage, match: QueryFit, scoring: Scoring): Score {
   const weights = WEIGHTS[scoring.intent];
   const relevance = relevanceOf(match);
   const freshness = freshnessOf(page, scoring.nowMs, weights.halfLifeDays);

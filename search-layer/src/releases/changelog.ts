@@ -6,7 +6,7 @@ import { withHashHeadings } from "../../../shared/markdown/rewrite.ts";
 import { paragraphs } from "../../../shared/output/markdown.ts";
 import { parseDate } from "../../../shared/text/dates.ts";
 import { parseVersion } from "../../../shared/text/versions.ts";
-import type { Entry } from "./range.ts";
+import type { VersionEntry } from "./range.ts";
 
 const DOTTED =
   /(?<![\w.])(?:@?[\w./-]{1,80}@)?v?\d{1,9}(?:\.\d{1,9})+(?:[-.]?(?:alpha|beta|rc|dev|pre|next|canary|post)[.-]?\d*(?:\.\d+)?|[a-z]\d*|-\d(?!\d))?(?!\w|\.[\dx])/gi;
@@ -99,7 +99,7 @@ function startsIn(lines: readonly string[], written: readonly TextLine[], patter
 }
 
 /** The versions of a changelog in Markdown, reStructuredText or plain text. */
-export function entriesOf({ text, url }: Changelog, now: number): Entry[] {
+export function entriesOf({ text, url }: Changelog, now: number): VersionEntry[] {
   const markdown = withHashHeadings(text);
   const [lines, written] = [markdown.split("\n"), textLinesOf(markdown)];
   const dotted = startsIn(lines, written, DOTTED);

@@ -1,8 +1,8 @@
 import { withoutLinks } from "../../../shared/markdown/inline.ts";
 import { endWithin } from "../../../shared/text/weight.ts";
-import { type Note, notesIn } from "./notes.ts";
-import type { Entry } from "./range.ts";
-import type { Change, Tier } from "./shapes.ts";
+import { notesIn, type ReleaseNote } from "./notes.ts";
+import type { VersionEntry } from "./range.ts";
+import type { ReleaseChange, Tier } from "./shapes.ts";
 
 /** A longer item is split, so that any budget can show some of it. */
 const LONGEST_CHANGE = 600;
@@ -17,13 +17,13 @@ const wordsOf = ({ text }: { text: string }): string =>
     .toLowerCase();
 
 /** 0.3.0 may break as much as 3.0.0. */
-export function stepOf({ version: { numbers, suffix, isPrerelease } }: Entry): "major" | "minor" | "patch" {
+export function stepOf({ version: { numbers, suffix, isPrerelease } }: VersionEntry): "major" | "minor" | "patch" {
   const last = numbers.findLastIndex(Boolean);
   if (suffix && !isPrerelease) return "patch";
   return last <= numbers.findIndex(Boolean) ? "major" : last === 1 ? "minor" : "patch";
 }
 
-function tierOf({ risk, kind }: Note, step: ReturnType<typeof stepOf>, isSecondTelling: boolean): Tier {
+function tierOf({ risk, kind }: ReleaseNote, step: ReturnType<typeof stepOf>, isSecondTelling: boolean): Tier {
   if (risk) return risk === "deprecation" ? "deprecation" : "risk";
   if (kind === "chore") return "chore";
   if (kind === "behaviour") return step === "patch" ? "behaviour_of_patch" : "behaviour";
@@ -33,12 +33,12 @@ function tierOf({ risk, kind }: Note, step: ReturnType<typeof stepOf>, isSecondT
 export const saysNothing = (notes: string): boolean => notesIn(notes).every(({ isPointer }) => isPointer);
 
 /** What one version changed: its release's notes, what its changelog adds to those, and its pre-releases' notes. */
-export function changesOf(entry: Entry): Change[] {
+export function changesOf(entry: VersionEntry): ReleaseChange[] {
   const step = stepOf(entry);
   const told = [entry, ...(entry.prereleases ?? [])].flatMap(({ body, logged = "", version }, index) => {
     const [released, written] = [notesIn(body), notesIn(logged)];
     const isTold = released.some(({ isPointer }) => !isPointer);
-    const changeOf = (item: Note, isSecondTelling: boolean): Change => ({
+    const changeOf = (item: ReleaseNote, isSecondTelling: boolean): ReleaseChange => ({
       text: item.text,
       heading: [index > 0 && version.text, item.heading].filter(Boolean).join(" > "),
       risk: item.risk,
@@ -64,9 +64,9 @@ const listed = (versions: readonly string[]): string =>
   versions.length > 4 ? `${versions.length} later versions, up to ${versions.at(-1)}` : versions.join(", ");
 
 /** A notice that several versions repeat stays with the lowest, and names the others. `releases` are the highest first. */
-export function withoutRepeats<T extends { version: string; changes: Change[] }>(releases: readonly T[]): T[] {
-  const firsts = new Map<string, { change: Change; version: string; others: string[] }>();
-  const keyOf = ({ risk, text }: Change): string => `${risk}\n${text}`;
+export function withoutRepeats<T extends { version: string; changes: ReleaseChange[] }>(releases: readonly T[]): T[] {
+  const firsts = new Map<string, { change: ReleaseChange; version: string; others: string[] }>();
+  const keyOf = ({ risk, text }: ReleaseChange): string => `${risk}\n${text}`;
   for (const { version, changes } of releases.toReversed()) {
     for (const change of changes.filter(({ text, risk }) => risk || text.length >= SHORTEST_NOTICE)) {
       const first = firsts.get(keyOf(change));
@@ -86,9 +86,9 @@ export function withoutRepeats<T extends { version: string; changes: Change[] }>
   });
 }
 
-export function inParts(change: Change): Change[] {
+export function inParts(change: ReleaseChange): ReleaseChange[] {
   const { text } = change;
-  const parts: Change[] = [];
+  const parts: ReleaseChange[] = [];
   for (let start = 0; start < text.length; ) {
     const most = endWithin(text, LONGEST_CHANGE, start);
     const within = text.slice(start, most);

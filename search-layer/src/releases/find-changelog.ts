@@ -6,7 +6,7 @@ import { inline } from "../../../shared/output/markdown.ts";
 import { isSeriesOf, type Version } from "../../../shared/text/versions.ts";
 import { entriesOf } from "./changelog.ts";
 import { changelogsIn } from "./pointers.ts";
-import type { Entry } from "./range.ts";
+import type { VersionEntry } from "./range.ts";
 
 const MOST_POINTERS = 2;
 /** Above versions of its own, a changelog mostly links to the conventions that it keeps. */
@@ -45,7 +45,13 @@ async function open(ctx: Context, history: History, repo: Repo, url: string): Pr
 }
 
 /** A file's versions, and those of the changelog that it points to. */
-async function follow(ctx: Context, history: History, project: Project, file: Changelog, hops = 0): Promise<Entry[]> {
+async function follow(
+  ctx: Context,
+  history: History,
+  project: Project,
+  file: Changelog,
+  hops = 0,
+): Promise<VersionEntry[]> {
   const own = entriesOf(file, ctx.now());
   const opening = own[0] ? file.text.slice(0, Math.max(0, file.text.indexOf(own[0].version.text))) : file.text;
   if (hops === MOST_POINTERS || (own.length > 0 && !HAS_MOVED.test(opening))) return own;
@@ -68,8 +74,8 @@ export async function readLogged(
   ctx: Context,
   history: History,
   project: Project,
-  pointing: readonly Entry[],
-): Promise<Entry[]> {
+  pointing: readonly VersionEntry[],
+): Promise<VersionEntry[]> {
   const { repo, name, from, isOneOfSeveral } = project;
   const pointed = pointing.flatMap(({ body, url, tag }) =>
     changelogsIn(body, url).flatMap((target) => pathIn(repo, target, tag) ?? []),

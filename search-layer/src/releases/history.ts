@@ -6,7 +6,7 @@ import { inline, paragraphs } from "../../../shared/output/markdown.ts";
 import { compareVersions, ofSeries, parseVersion, type Version } from "../../../shared/text/versions.ts";
 import { saysNothing } from "./changes.ts";
 import { readLogged } from "./find-changelog.ts";
-import type { Entry, Range } from "./range.ts";
+import type { Range, VersionEntry } from "./range.ts";
 
 export const MAX_RELEASE_PAGES = 10;
 /** Branches interleave, so the list is past a version only after this many releases in a row are no higher. */
@@ -21,7 +21,7 @@ export interface Wanted extends Range {
 }
 
 export interface Versions {
-  entries: Entry[];
+  entries: VersionEntry[];
   /** The list of releases goes on past what was read. */
   isCut: boolean;
   failure?: Failure;
@@ -34,7 +34,7 @@ function titleOf({ name, tag_name: tag }: Release, repo: Repo, { text, series }:
   return /\p{L}/u.test(rest.replace(/\b(?:v|version|released?)\b/g, "")) ? `Title: ${inline(name ?? "")}` : undefined;
 }
 
-function toEntry(release: Release, repo: Repo): Entry[] {
+function toEntry(release: Release, repo: Repo): VersionEntry[] {
   const { tag_name: tag, body, published_at: published, created_at: committed } = release;
   const version = parseVersion(tag);
   const url = release.html_url ?? `${repoUrl(repo)}/releases/tag/${encodeURIComponent(tag)}`;
@@ -53,7 +53,7 @@ function toEntry(release: Release, repo: Repo): Entry[] {
     : [];
 }
 
-function hasEnough(entries: readonly Entry[], { from, to, isSearch }: Wanted): boolean {
+function hasEnough(entries: readonly VersionEntry[], { from, to, isSearch }: Wanted): boolean {
   if (!from) return !isSearch && entries.some(({ version }) => !to || compareVersions(version, to) < 0);
   return entries.length > 0 && entries.slice(-PAST_BY).every(({ version }) => compareVersions(version, from) <= 0);
 }
@@ -61,8 +61,9 @@ function hasEnough(entries: readonly Entry[], { from, to, isSearch }: Wanted): b
 /** A project's versions from its releases and its changelog. Either may tell of versions and changes that the other lacks. */
 export async function readVersions(ctx: Context, history: History, wanted: Wanted): Promise<Versions> {
   const { repo, from, to, name } = wanted;
-  const listed: Entry[] = [];
-  const ofPackage = (all: readonly Entry[]): Entry[] => ofSeries(all, repo.repo, to?.series ? to : from, name);
+  const listed: VersionEntry[] = [];
+  const ofPackage = (all: readonly VersionEntry[]): VersionEntry[] =>
+    ofSeries(all, repo.repo, to?.series ? to : from, name);
   let isCut = false;
   const listing = await attempt(async () => {
     let pages = 0;

@@ -10,7 +10,7 @@ import { isPointer } from "./pointers.ts";
 import { type Sense, senseOf } from "./wording.ts";
 
 /** One item of a version's notes. */
-export interface Note extends Sense {
+export interface ReleaseNote extends Sense {
   text: string;
   heading: string;
   /** It only leads elsewhere. */
@@ -78,9 +78,9 @@ function piecesOf(markdown: string): Piece[] {
 }
 
 /** All that a version's notes say, item by item, each with its heading and the risk that the notes' own words give it. */
-export function notesIn(notes: string): Note[] {
+export function notesIn(notes: string): ReleaseNote[] {
   const pieces = piecesOf(outsideCode(withHashHeadings(printable(notes)), compact));
-  const items: Note[] = [];
+  const items: ReleaseNote[] = [];
   let open: { level: number; title: string; isShown: boolean }[] = [];
   const add = (text: string): void => {
     const heading = open.flatMap(({ title, isShown }) => (isShown ? title : [])).join(" > ");

@@ -51,12 +51,12 @@ const Reply = z.union([
   z.strictObject({ vulns: z.optional(z.null()), next_page_token: text }),
 ]);
 
-export interface Package {
+export interface OsvPackage {
   ecosystem: string;
   name: string;
 }
 
-export function packageOf(typed: string): Package {
+export function packageOf(typed: string): OsvPackage {
   const [, given, name] = /^([^:@/]+?)\s?[:：]\s?(\S+)$/.exec(typed) ?? [];
   if (!given || !name) {
     throw new Failure("usage", "--package must be ECOSYSTEM:NAME", {
@@ -68,7 +68,7 @@ export function packageOf(typed: string): Package {
 }
 
 /** The lowest fix above the version, in the ranges that it is in. A record may cover other packages and branches. */
-function fixOf({ affected = [] }: Vulnerability, { name, ecosystem }: Package, from: Version): Version | undefined {
+function fixOf({ affected = [] }: Vulnerability, { name, ecosystem }: OsvPackage, from: Version): Version | undefined {
   const plain = (one: string): string => one.toLowerCase().replace(/[-_.]+/g, "-");
   const ranges = affected
     .filter(
@@ -97,7 +97,7 @@ function grouped(records: readonly Vulnerability[]): Vulnerability[][] {
   return groups;
 }
 
-function toAdvisory(group: readonly Vulnerability[], wanted: Package, from: Version): Advisory[] {
+function toAdvisory(group: readonly Vulnerability[], wanted: OsvPackage, from: Version): Advisory[] {
   const main = group.find(({ summary }) => summary) ?? group[0];
   if (!main) return [];
   const names = new Set(group.flatMap(({ id, aliases = [] }) => [id, ...aliases]));
@@ -117,7 +117,7 @@ function toAdvisory(group: readonly Vulnerability[], wanted: Package, from: Vers
 /** What OSV knows against one version, the gravest first. */
 export async function advisoriesFor(
   ctx: Context,
-  wanted: Package,
+  wanted: OsvPackage,
   from: Version,
 ): Promise<{ advisories: Advisory[]; notes: string[] }> {
   const osv = api(ctx, "osv");

@@ -7,10 +7,18 @@ import { lines } from "../../../shared/output/markdown.ts";
 import { definePager, type Onward } from "../../../shared/output/pager.ts";
 import type { View } from "../../../shared/output/view.ts";
 import { clip } from "../../../shared/text/weight.ts";
-import { type Advisory, Change, type ReleasesInput, type ReleasesOutput, RISKS, TIERS, Upgrade } from "./shapes.ts";
+import {
+  type Advisory,
+  ReleaseChange,
+  type ReleasesInput,
+  type ReleasesOutput,
+  RISKS,
+  TIERS,
+  Upgrade,
+} from "./shapes.ts";
 
 const FirstUpgrade = z.looseObject({
-  releases: z.array(z.looseObject({ changes: z.array(z.omit(Change, { tier: true })) })),
+  releases: z.array(z.looseObject({ changes: z.array(z.omit(ReleaseChange, { tier: true })) })),
 });
 
 /** Version 1 had three tiers. With those, an offset that it printed still holds. */
@@ -40,7 +48,7 @@ export const upgrades = definePager({
 interface Share {
   advisory?: Advisory;
   release?: Upgrade["releases"][number];
-  change?: Change;
+  change?: ReleaseChange;
 }
 
 const isUrgent = ({ advisory, change }: Share): boolean => advisory !== undefined || change?.risk !== undefined;
@@ -52,7 +60,7 @@ function inOrder({ head, releases }: Upgrade): Share[] {
       .flatMap((list) => list.map((share, turn) => ({ share, turn })))
       .sort((a, b) => a.turn - b.turn)
       .map(({ share }) => share);
-  const those = (isWanted: (change: Change) => boolean): Share[][] =>
+  const those = (isWanted: (change: ReleaseChange) => boolean): Share[][] =>
     releases.map((release) => release.changes.filter(isWanted).map((change) => ({ release, change })));
   const advisories = (head.advisories ?? []).map((advisory) => ({ advisory }));
   const silent = releases.flatMap((release) => (release.changes.length === 0 ? [[{ release }]] : []));
@@ -64,7 +72,7 @@ function inOrder({ head, releases }: Upgrade): Share[] {
   });
 }
 
-function textOf(changes: readonly Change[]): string {
+function textOf(changes: readonly ReleaseChange[]): string {
   return lines(
     ...changes.map(({ text, heading }, index) =>
       lines(heading !== (changes[index - 1]?.heading ?? "") && `${heading || "Other"}:`, text),

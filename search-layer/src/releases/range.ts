@@ -4,7 +4,7 @@ import { compareVersions, parseVersion, type Version } from "../../../shared/tex
 import type { ReleasesInput } from "./shapes.ts";
 
 /** One version, from a release or a changelog. */
-export interface Entry {
+export interface VersionEntry {
   version: Version;
   /** Absent for one that only a changelog has. */
   tag?: string;
@@ -15,7 +15,7 @@ export interface Entry {
   logged?: string;
   loggedAt?: string;
   /** Those that led up to it, the highest first. Their notes are its own. */
-  prereleases?: Entry[];
+  prereleases?: VersionEntry[];
   published?: string;
   /** When its commit was made. */
   committed?: string;
@@ -45,10 +45,10 @@ export function rangeOf(input: ReleasesInput): Range {
   return { from, to };
 }
 
-const highestFirst = (a: Entry, b: Entry): number => compareVersions(b.version, a.version);
+const highestFirst = (a: VersionEntry, b: VersionEntry): number => compareVersions(b.version, a.version);
 
 /** It came out after a higher line had, so its changes are copies of ones that the higher line tells of. */
-function isOfOlderBranch(entry: Entry, others: readonly Entry[]): boolean {
+function isOfOlderBranch(entry: VersionEntry, others: readonly VersionEntry[]): boolean {
   // A mistyped date must not hide a release: only a line's first release opens it, and a new major is never old.
   const [, minor = 0, patch = 0] = entry.version.numbers;
   if (minor === 0 && patch === 0) return false;
@@ -64,10 +64,10 @@ function isOfOlderBranch(entry: Entry, others: readonly Entry[]): boolean {
 
 /** The entries between the two versions, highest first, and those that are left out unless asked for. */
 export function select(
-  entries: readonly Entry[],
+  entries: readonly VersionEntry[],
   { from, to }: Range,
   input: ReleasesInput,
-): { shown: Entry[]; prereleases: Entry[]; olderBranches: Entry[] } {
+): { shown: VersionEntry[]; prereleases: VersionEntry[]; olderBranches: VersionEntry[] } {
   // `--to 2` takes in every 2.x, unless there is a release of just that name.
   const isExact =
     to?.suffix || (to?.numbers.length ?? 0) > 2 || entries.some(({ version }) => version.text === to?.text);
@@ -75,7 +75,7 @@ export function select(
     .filter(({ version }) => !from || compareVersions(version, from) > 0)
     .filter(({ version }) => !to || compareVersions(version, to, isExact ? undefined : to.numbers.length) <= 0)
     .sort(highestFirst);
-  const leadsUpTo = ({ version }: Entry): boolean =>
+  const leadsUpTo = ({ version }: VersionEntry): boolean =>
     to !== undefined && (to.isPrerelease ? compareVersions(version, to, 3) : compareVersions(version, to)) === 0;
   const hasOnlyPrereleases = entries.every(({ isPrerelease }) => isPrerelease);
   const prereleases = between.filter(
@@ -83,7 +83,7 @@ export function select(
   );
   const wanted = between.filter((entry) => !prereleases.includes(entry));
   const candidates = wanted.filter((entry) => !entry.isPrerelease || leadsUpTo(entry));
-  const opensLine = (entry: Entry, index: number): boolean => {
+  const opensLine = (entry: VersionEntry, index: number): boolean => {
     const lower = candidates[index + 1];
     return !lower || compareVersions(entry.version, lower.version, 2) > 0;
   };
@@ -91,7 +91,7 @@ export function select(
   const releaseOf = new Map(
     prereleases.map((early) => [early, wanted.findLast(({ version }) => compareVersions(version, early.version) >= 0)]),
   );
-  const leadingTo = (release: Entry | undefined): Entry[] =>
+  const leadingTo = (release: VersionEntry | undefined): VersionEntry[] =>
     prereleases.filter((one) => releaseOf.get(one) === release);
   const whole = wanted.map((entry) => ({ ...entry, prereleases: leadingTo(entry) }));
   const olderBranches = input.all_branches ? [] : whole.filter((entry) => isOfOlderBranch(entry, lines));

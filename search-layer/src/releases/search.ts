@@ -3,13 +3,16 @@ import type { Match } from "../../../shared/passages/match.ts";
 import { holds } from "../../../shared/passages/matcher.ts";
 import { matcherFor, scoreCandidates } from "../../../shared/passages/score.ts";
 import { judgeMatch } from "../../../shared/passages/strength.ts";
-import type { Change } from "./shapes.ts";
+import type { ReleaseChange } from "./shapes.ts";
 
 /** Of the best score. Nearly every change says "fix", and that alone must not name a version. */
 const NEAR_BEST = 0.6;
 
 /** The changes that mention the query, each scored as a document of its own. */
-export function matching(changes: readonly Change[], query: string): { found: Set<Change>; match: Match } {
+export function matching(
+  changes: readonly ReleaseChange[],
+  query: string,
+): { found: Set<ReleaseChange>; match: Match } {
   const documents = changes.map(({ heading, text }) => ({ markdown: `${heading}\n${text}` }));
   const candidates = findCandidates(documents, Number.POSITIVE_INFINITY);
   const matcher = matcherFor(candidates, [query]);

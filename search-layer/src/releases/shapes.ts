@@ -93,17 +93,17 @@ export const TIERS = [
 export type Tier = (typeof TIERS)[number];
 
 /** One item of a release's notes. */
-export const Change = z.object({
+export const ReleaseChange = z.object({
   text: z.string(),
   heading: z.string(),
   risk: z.optional(z.enum(RISKS)),
   tier: z.enum(TIERS),
 });
-export type Change = z.infer<typeof Change>;
+export type ReleaseChange = z.infer<typeof ReleaseChange>;
 
 /** A whole answer, before it is fitted to a budget. */
 export const Upgrade = z.object({
   head: ReleasesOutput,
-  releases: z.array(z.extend(ReleaseHead, { changes: z.array(Change) })),
+  releases: z.array(z.extend(ReleaseHead, { changes: z.array(ReleaseChange) })),
 });
 export type Upgrade = z.infer<typeof Upgrade>;

@@ -18,7 +18,7 @@ import { changesOf, inParts, saysNothing, stepOf, withoutRepeats } from "./chang
 import { MAX_RELEASE_PAGES, readVersions, type Versions } from "./history.ts";
 import { advisoriesFor, packageOf } from "./osv.ts";
 import { guidesIn, namesGuide } from "./pointers.ts";
-import { type Entry, type Range, rangeOf, select } from "./range.ts";
+import { type Range, rangeOf, select, type VersionEntry } from "./range.ts";
 import { matching } from "./search.ts";
 import type { ReleasesInput, ReleasesOutput, Upgrade } from "./shapes.ts";
 
@@ -41,7 +41,7 @@ function repoOf(ctx: Context, typed: string | undefined): Repo {
   });
 }
 
-const namesOf = (entries: readonly Entry[]): string =>
+const namesOf = (entries: readonly VersionEntry[]): string =>
   entries
     .slice(0, 4)
     .map(({ version }) => version.text)
@@ -65,7 +65,7 @@ function endsOf({ entries, isCut }: Versions, { from, to }: Range): { notes: str
   return { notes: notes.flatMap((note) => note || []), hasGap: isCut || Boolean(startsLate) };
 }
 
-function toRelease(entry: Entry): Upgrade["releases"][number] {
+function toRelease(entry: VersionEntry): Upgrade["releases"][number] {
   const { version, tag, published, url, isPrerelease, prereleases = [] } = entry;
   return {
     version: version.text,
@@ -78,18 +78,22 @@ function toRelease(entry: Entry): Upgrade["releases"][number] {
   };
 }
 
-const withEarly = (entries: readonly Entry[]): Entry[] =>
+const withEarly = (entries: readonly VersionEntry[]): VersionEntry[] =>
   entries.flatMap((entry) => [entry, ...(entry.prereleases ?? [])]);
 
-const isSilent = (entry: Entry): boolean =>
+const isSilent = (entry: VersionEntry): boolean =>
   withEarly([entry]).every(({ body, logged = "" }) => saysNothing(body) && saysNothing(logged));
 
 /** Before 1.0, the second number is the one that breaks. */
-const crossesMajor = (shown: readonly Entry[], from: Version | undefined): boolean =>
+const crossesMajor = (shown: readonly VersionEntry[], from: Version | undefined): boolean =>
   shown.some(({ version }) => from && compareVersions(version, from, from.numbers[0] === 0 ? 2 : 1) > 0);
 
 /** Those that the notes link to, or else the repository's own files. */
-async function guidesOf(history: History, shown: readonly Entry[], from: Version | undefined): Promise<string[]> {
+async function guidesOf(
+  history: History,
+  shown: readonly VersionEntry[],
+  from: Version | undefined,
+): Promise<string[]> {
   const linked = withEarly(shown).flatMap(({ body, url, logged = "", loggedAt = url }) => [
     ...guidesIn(body, url),
     ...guidesIn(logged, loggedAt),
@@ -102,7 +106,7 @@ async function guidesOf(history: History, shown: readonly Entry[], from: Version
   return all.filter((url, index) => all.findIndex((one) => page(one) === page(url)) === index).slice(0, MOST_GUIDES);
 }
 
-function sourceOf(shown: readonly Entry[]): ReleasesOutput["source"] {
+function sourceOf(shown: readonly VersionEntry[]): ReleasesOutput["source"] {
   const logged = shown.filter((entry) => entry.logged !== undefined);
   if (logged.length === 0) return shown.length > 0 ? "releases" : undefined;
   return logged.length === shown.length && shown.every(({ body }) => saysNothing(body)) ? "changelog" : "both";
@@ -113,7 +117,8 @@ function choose(
   versions: Versions,
   range: Range,
   input: ReleasesInput,
-): Pick<Upgrade, "releases"> & Pick<ReleasesOutput, "match" | "notes"> & { shown: Entry[]; silent: Entry[] } {
+): Pick<Upgrade, "releases"> &
+  Pick<ReleasesOutput, "match" | "notes"> & { shown: VersionEntry[]; silent: VersionEntry[] } {
   const { shown: all, prereleases, olderBranches } = select(versions.entries, range, input);
   const shown = range.from || input.query ? all : all.slice(0, LATEST_RELEASES);
   const releases = shown.map(toRelease);

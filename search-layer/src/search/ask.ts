@@ -10,7 +10,7 @@ import type { Grace } from "./grace.ts";
 import { restOf, withProxyHint } from "./health.ts";
 import { obstacleOf } from "./route.ts";
 
-export interface Question {
+export interface SourceQuestion {
   source: Source;
   queryIndex: number;
   query: SourceQuery;
@@ -60,7 +60,7 @@ function adapt(query: SourceQuery, { supports }: Provider): SourceQuery {
   return { ...query, ...(!supports.includes("paths") && bare), text: text ?? query.text, num };
 }
 
-async function request(ctx: Context, { source, query: asked }: Question, grace: Grace): Promise<SourceReply> {
+async function request(ctx: Context, { source, query: asked }: SourceQuestion, grace: Grace): Promise<SourceReply> {
   const provider = await source.load();
   const whole = adapt(asked, provider);
   const query = provider.longestQuery ? { ...whole, text: withinLimit(whole.text, provider.longestQuery) } : whole;
@@ -83,7 +83,7 @@ async function request(ctx: Context, { source, query: asked }: Question, grace: 
 }
 
 /** Never throws: one source's fault, or our bug in it, must not lose the others' results. */
-export async function ask(ctx: Context, question: Question, grace: Grace): Promise<Asked> {
+export async function ask(ctx: Context, question: SourceQuestion, grace: Grace): Promise<Asked> {
   const { source, queryIndex, query } = question;
   let via: Asked["via"] = "skipped";
   const outcome = await attempt(async () => {

@@ -1,7 +1,7 @@
 import { formatSpan } from "../../../shared/deadline.ts";
 import { Failure } from "../../../shared/failure.ts";
 
-export interface Watch {
+export interface GraceWatch {
   /** The request waits this long for its service's rate, and its grace starts only afterwards. */
   excuse(waitMs: number): void;
   end(): void;
@@ -9,7 +9,7 @@ export interface Watch {
 
 /** Cuts off a source that is still busy some seconds after another one brought results. */
 export interface Grace {
-  watch(source: string, stop: (reason: Failure) => void): Watch;
+  watch(source: string, stop: (reason: Failure) => void): GraceWatch;
   noteResults(source: string): void;
 }
 

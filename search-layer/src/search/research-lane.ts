@@ -8,7 +8,7 @@ import type { HitList } from "../rank/hit.ts";
 import type { Asked } from "./ask.ts";
 import type { SearchInput } from "./input.ts";
 import type { SearchRequest } from "./request.ts";
-import type { Findings } from "./research.ts";
+import type { ResearchFindings } from "./research.ts";
 import { isSetUp } from "./route.ts";
 
 const SIGNALS = {
@@ -45,7 +45,7 @@ export async function runResearch(
   ctx: Context,
   input: SearchInput,
   request: SearchRequest,
-): Promise<{ findings?: Findings; warning?: string }> {
+): Promise<{ findings?: ResearchFindings; warning?: string }> {
   const query = request.searches[0]?.query;
   if (!query || !isWanted(ctx, input, request)) return {};
   const { research } = await import("./research.ts");
@@ -62,7 +62,10 @@ export function exaStall(asked: readonly Asked[]): Failure | undefined {
 }
 
 /** The lists, with the pages that only the research call found put after Exa's own hits. */
-export function withResearchHits(lists: readonly HitList[], findings: Findings | undefined): readonly HitList[] {
+export function withResearchHits(
+  lists: readonly HitList[],
+  findings: ResearchFindings | undefined,
+): readonly HitList[] {
   if (!findings) return lists;
   const known = new Set(lists.flatMap(({ hits }) => hits.map(({ url }) => canonicalUrl(url))));
   const added = findings.hits.filter(({ url }) => !known.has(canonicalUrl(url)));

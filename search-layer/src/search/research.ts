@@ -11,13 +11,13 @@ import { CACHE_TTL_MS, cacheKey, identityOf, StoredHit } from "./cache.ts";
 import { type Cost, Research } from "./output.ts";
 import { obstacleOf } from "./route.ts";
 
-export interface Findings {
+export interface ResearchFindings {
   research: Research;
   hits: Hit[];
   cost?: Cost;
 }
 
-const FINDINGS: Shelf<Findings> = {
+const FINDINGS: Shelf<ResearchFindings> = {
   name: "research",
   version: 1,
   schema: z.object({ research: Research, hits: z.array(StoredHit) }),
@@ -32,7 +32,7 @@ const Reply = z.extend(ExaReply, {
   output: maybe(z.object({ content: z.unknown(), grounding: maybe(rows(z.object({ citations: rows(Citation) }))) })),
 });
 
-async function askExa(ctx: Context, query: SourceQuery): Promise<Findings> {
+async function askExa(ctx: Context, query: SourceQuery): Promise<ResearchFindings> {
   const body = {
     query: query.text,
     type: "deep",
@@ -58,7 +58,7 @@ async function askExa(ctx: Context, query: SourceQuery): Promise<Findings> {
 }
 
 /** A short synthesis with its sources, from one deep Exa call. */
-export async function research(ctx: Context, query: SourceQuery, useCache: boolean): Promise<Findings> {
+export async function research(ctx: Context, query: SourceQuery, useCache: boolean): Promise<ResearchFindings> {
   const obstacle = obstacleOf(ctx, EXA);
   if (obstacle) throw obstacle;
   const key = cacheKey(identityOf(ctx, EXA), query);

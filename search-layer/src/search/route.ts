@@ -7,7 +7,7 @@ import { SOURCES } from "../providers/registry.ts";
 import type { SubSearch } from "./request.ts";
 
 /** Which sources one query goes to. */
-export interface Route {
+export interface SourceRoute {
   /** The first tier runs. Each further one runs if no source before it answered. */
   tiers: Source[][];
   /** These join the last tier when it finds too little. */
@@ -58,7 +58,7 @@ function roleOf(ctx: Context, source: Source, query: SourceQuery): Source["role"
   return (source.language ?? query.language) === query.language ? source.role : undefined;
 }
 
-function usualRoute(ctx: Context, query: SourceQuery): Route {
+function usualRoute(ctx: Context, query: SourceQuery): SourceRoute {
   const roles = SOURCES.map((source) => source.role !== "named" && roleOf(ctx, source, query));
   const inRole = (role: Source["role"]): Source[] => SOURCES.filter((_, index) => roles[index] === role);
   const main = inRole("main");
@@ -70,7 +70,7 @@ function usualRoute(ctx: Context, query: SourceQuery): Route {
   };
 }
 
-export function routeOf(ctx: Context, { query, named, planned = [] }: SubSearch): Route {
+export function routeOf(ctx: Context, { query, named, planned = [] }: SubSearch): SourceRoute {
   if (named) return { tiers: [SOURCES.filter(({ id }) => named.includes(id))], reserves: [], specialists: [] };
   const { tiers, reserves, specialists } = usualRoute(ctx, query);
   const chosen = SOURCES.filter(({ id }) => planned.includes(id));

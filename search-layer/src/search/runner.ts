@@ -7,14 +7,14 @@ import { type Asked, ask, countFound } from "./ask.ts";
 import { createGrace, type Grace } from "./grace.ts";
 import { recordHealth } from "./health.ts";
 import type { SubSearch } from "./request.ts";
-import { type Route, routeOf } from "./route.ts";
+import { routeOf, type SourceRoute } from "./route.ts";
 
 /** With this share of the time gone and no answer, the next tier starts, or it would have no time left. */
 const HEDGE_SHARE = 0.7;
 /** With fewer pages than this from the keyless sources, the reserves are asked. */
 const ENOUGH_PAGES = 3;
 
-type Standby = Omit<Route, "specialists"> & { enough: number };
+type Standby = Omit<SourceRoute, "specialists"> & { enough: number };
 type AskAll = (ctx: Context, sources: readonly Source[], grace: Grace) => Promise<Asked[]>;
 
 const isAnswered = (tier: readonly Asked[]): boolean => tier.some(({ failure }) => !failure);

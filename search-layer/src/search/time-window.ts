@@ -4,13 +4,13 @@ import { DAY_MS, parseDate } from "../../../shared/text/dates.ts";
 import type { Freshness } from "../providers/provider.ts";
 import { PERIODS } from "../providers/window.ts";
 import type { Operators } from "../query/operators.ts";
-import type { Span } from "../rank/filter.ts";
+import type { DateWindow } from "../rank/filter.ts";
 import type { SearchInput } from "./input.ts";
 
 /** `freshness` is set when the window is nothing but that. */
-export interface TimeWindow extends Span {
+export interface TimeWindow extends DateWindow {
   freshness?: Freshness;
-  calendar?: Span;
+  calendar?: DateWindow;
 }
 
 const NAMES_ZONE = /\d:\d\d.*(?:z|[+-]\d[\d:]*|\b[a-z]{3,4})$|^\d{9,}$/i;

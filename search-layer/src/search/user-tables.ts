@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { Config } from "../../../shared/config/config.ts";
-import { type Found, readSettingsFile } from "../../../shared/config/layers.ts";
+import { readSettingsFile, type SettingValue } from "../../../shared/config/layers.ts";
 import { listOf } from "../../../shared/config/values.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
@@ -10,7 +10,7 @@ import { bareDomain } from "../../../shared/text/canonical-url.ts";
 import { parseSavedJson } from "../../../shared/text/saved-json.ts";
 import { AuthorityTable, type RankingTables } from "../rank/merge.ts";
 
-async function readAuthority(ctx: Context, { value, origin }: Found): Promise<AuthorityTable> {
+async function readAuthority(ctx: Context, { value, origin }: SettingValue): Promise<AuthorityTable> {
   // Beside search.json, never in the working directory, which is somebody else's repository.
   const path = resolve(dirname(ctx.config.credentialsPath), expandHome(value, ctx.env));
   const text = readSettingsFile(path);

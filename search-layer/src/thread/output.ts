@@ -29,7 +29,7 @@ export const Resolution = z.object({
 });
 export type Resolution = z.infer<typeof Resolution>;
 
-export const Node = z.object({
+export const ThreadNode = z.object({
   url: z.string(),
   depth: z.number(),
   type: text,
@@ -43,7 +43,7 @@ export const Node = z.object({
   /** Why it could not be read, or was read only in part. */
   failure: z.optional(FailureInfo),
 });
-export type Node = z.infer<typeof Node>;
+export type ThreadNode = z.infer<typeof ThreadNode>;
 
 export const Edge = z.object({ from: z.string(), to: z.string(), type: z.enum(REF_TYPES) });
 export type Edge = z.infer<typeof Edge>;
@@ -72,7 +72,7 @@ export const ThreadOutput = z.object({
   ),
   /** `comments` again, nested by `replies`, as the Python script gave them. */
   comments_tree: z.optional(z.array(z.looseObject({ author: z.string(), body: z.string() }))),
-  nodes: z.optional(z.array(Node)),
+  nodes: z.optional(z.array(ThreadNode)),
   edges: z.optional(z.array(Edge)),
   leads: z.optional(z.array(Ref)),
   continued: z.optional(z.boolean()),

@@ -4,7 +4,7 @@ import { matchWarning } from "../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../shared/passages/reranker/rerank.ts";
 import type { ChangedFile, Comment, Ref } from "../../../shared/thread.ts";
 import { endorsementOf } from "./choose/cues.ts";
-import type { Edge, Node, Resolution, ThreadOutput } from "./output.ts";
+import type { Edge, Resolution, ThreadNode, ThreadOutput } from "./output.ts";
 
 const FOLDED_AS: Readonly<Record<string, string>> = {
   bots: "by bots",
@@ -165,7 +165,7 @@ function renderResolution(resolution: Resolution): string {
   );
 }
 
-function renderChain(nodes: readonly Node[], edges: readonly Edge[]): string[] {
+function renderChain(nodes: readonly ThreadNode[], edges: readonly Edge[]): string[] {
   return nodes.map(({ url, title, state, failure, type }, index) => {
     const edge = edges.find(({ to }) => to === url);
     const from = nodes.findIndex((node) => node.url === edge?.from) + 1;
@@ -186,7 +186,7 @@ function renderChain(nodes: readonly Node[], edges: readonly Edge[]): string[] {
 }
 
 function renderNode(
-  { url, body, comments = [], omitted_comments: omitted = 0, unread_comments: unread, notes = [] }: Node,
+  { url, body, comments = [], omitted_comments: omitted = 0, unread_comments: unread, notes = [] }: ThreadNode,
   index: number,
 ): string {
   if (!body && comments.length === 0 && notes.length === 0) return "";

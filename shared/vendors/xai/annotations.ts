@@ -3,7 +3,7 @@ import { replaceLinks, writtenLinksOf } from "../../markdown/inline.ts";
 import { maybe } from "../../net/api-reply.ts";
 import { parseWebUrl } from "../../text/canonical-url.ts";
 import { isRecord } from "../../text/saved-json.ts";
-import type { Citation } from "./model-reply.ts";
+import type { CitedUrl } from "./model-reply.ts";
 import { withoutMarkup } from "./model-text.ts";
 
 const Annotation = z.object({
@@ -16,7 +16,7 @@ const Annotation = z.object({
 type Annotation = z.infer<typeof Annotation>;
 
 /** One run of a model's text, with the annotations whose offsets count from its start. */
-export interface TextBlock {
+export interface AnnotatedText {
   text: string;
   annotations: readonly unknown[];
 }
@@ -33,9 +33,9 @@ function readAnnotations(items: readonly unknown[]): Annotation[] {
 }
 
 /** The blocks as one clean text, with each citation's marker located in that text. */
-export function joinBlocks(blocks: readonly TextBlock[]): { text: string; citations: Citation[] } {
+export function joinBlocks(blocks: readonly AnnotatedText[]): { text: string; citations: CitedUrl[] } {
   let text = "";
-  const citations: Citation[] = [];
+  const citations: CitedUrl[] = [];
   for (const block of blocks) {
     const clean = withoutMarkup(block.text);
     if (text && clean) text += BLOCK_GAP;
@@ -49,7 +49,7 @@ export function joinBlocks(blocks: readonly TextBlock[]): { text: string; citati
  * The API counts code points, in text that we then clean. So its offsets only choose among the markers that really
  * link to the URL, and a citation with no such marker gets no span.
  */
-function locate(block: TextBlock, clean: string, shift: number): Citation[] {
+function locate(block: AnnotatedText, clean: string, shift: number): CitedUrl[] {
   const annotations = readAnnotations(block.annotations);
   if (annotations.length === 0) return [];
   const markers = new Set(writtenLinksOf(clean));
@@ -72,7 +72,7 @@ function locate(block: TextBlock, clean: string, shift: number): Citation[] {
 }
 
 /** The words that lead up to a citation's marker: what the model says that source shows. */
-export function claimBefore(text: string, { span }: Citation): string {
+export function claimBefore(text: string, { span }: CitedUrl): string {
   if (!span) return "";
   const line =
     text

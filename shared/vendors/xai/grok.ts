@@ -1,4 +1,4 @@
-import type { Found } from "../../config/layers.ts";
+import type { SettingValue } from "../../config/layers.ts";
 import type { ServiceConfig } from "../../config/service-config.ts";
 import { booleanOf } from "../../config/values.ts";
 import type { Context } from "../../context.ts";
@@ -22,7 +22,7 @@ export interface GrokReply extends ModelReply {
 }
 
 /** The `grok.api` setting. Undefined for "auto". */
-export function chosenRoute({ value, origin }: Found): Route | undefined {
+export function chosenRoute({ value, origin }: SettingValue): Route | undefined {
   if (/^responses$/i.test(value)) return "responses";
   if (/^chat(?:[-_/ ]?completions)?$/i.test(value)) return "chat";
   if (/^auto$/i.test(value)) return undefined;

@@ -7,7 +7,7 @@ export interface Prompt {
 }
 
 /** A URL that the API itself attached to the text. */
-export interface Citation {
+export interface CitedUrl {
   url: string;
   title?: string;
   /** Where its marker stands in the reply's `text`, in UTF-16 units; the end is exclusive. */
@@ -24,7 +24,7 @@ export interface ModelReply {
   text: string;
   /** The model's words, when it declined to answer. */
   refusal?: string;
-  citations: Citation[];
+  citations: CitedUrl[];
   /** Pages that the search tool met, cited or not. */
   consulted: string[];
   /** Null when there is no record either way. */

@@ -5,7 +5,7 @@ import { Failure, messageOf } from "../../../../shared/failure.ts";
 import { tooLarge } from "../../../../shared/net/reply.ts";
 import { checkWall } from "../../../../shared/walls/check.ts";
 import { VIEWPORT } from "../chromium/launch.ts";
-import type { SavedFile, Seen, Step } from "../step.ts";
+import type { BrowserStep, SavedFile, Seen } from "../step.ts";
 import { showsErrorPage } from "./arrivals.ts";
 import { type Browsing, note } from "./browsing.ts";
 import { download } from "./download.ts";
@@ -21,7 +21,7 @@ const WALL_EVIDENCE_LENGTH = 300_000;
 const REPLACED_DOCUMENT = /context was destroyed|page is navigating/;
 
 /** Takes one step, and says what the page is like after it. */
-export async function act(ctx: Context, browsing: Browsing, step: Step): Promise<Seen> {
+export async function act(ctx: Context, browsing: Browsing, step: BrowserStep): Promise<Seen> {
   try {
     const seen = await untilAborted(ctx.signal, perform(ctx, browsing, step));
     const notes = [...browsing.notes];
@@ -38,7 +38,7 @@ export async function act(ctx: Context, browsing: Browsing, step: Step): Promise
 
 type Sight = Omit<Seen, "notes" | "refused">;
 
-async function perform(ctx: Context, browsing: Browsing, step: Step): Promise<Sight> {
+async function perform(ctx: Context, browsing: Browsing, step: BrowserStep): Promise<Sight> {
   switch (step.action) {
     case "open":
       await navigate(ctx, browsing, step.url, "acting");

@@ -12,7 +12,7 @@ export interface EngineQuery {
 }
 
 /** One engine's result page, as selectors. */
-export interface Engine {
+export interface SearchPage {
   label: string;
   /** The page's address without its query, from the service's base URL. */
   page(base: string): string;
@@ -35,7 +35,7 @@ export interface Engine {
 
 const HOME_COUNTRIES: Readonly<Record<string, string>> = { zh: "CN", ja: "JP", ko: "KR" };
 
-export const ENGINES: Readonly<Record<EngineName, Engine>> = {
+export const ENGINES: Readonly<Record<EngineName, SearchPage>> = {
   bing: {
     label: "Bing",
     page: (base) => `${base}/search`,

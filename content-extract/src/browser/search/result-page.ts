@@ -3,9 +3,9 @@ import { Failure } from "../../../../shared/failure.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import type { Seen } from "../step.ts";
-import { ENGINES, type Engine, type EngineName } from "./engines.ts";
+import { ENGINES, type EngineName, type SearchPage } from "./engines.ts";
 
-export interface Listing {
+export interface ListedResult {
   url: string;
   title: string;
   snippet: string;
@@ -20,11 +20,11 @@ const ADVERTISEMENT = /^https?:\/\/(?:[^/]*\.)?(?:duckduckgo\.com\/y\.js|bing\.c
 const SAYS_NONE = /\b(?:no results (?:found )?for|did not match any documents)\b|没有与此相关的结果|找不到和您的?查询/i;
 
 /** The results on a page. A challenge or unknown markup is a Failure, never an empty list. */
-export function readResultPage(name: EngineName, page: Pick<Seen, "url" | "html" | "wall">): Listing[] {
+export function readResultPage(name: EngineName, page: Pick<Seen, "url" | "html" | "wall">): ListedResult[] {
   const engine = ENGINES[name];
   const $ = load(page.html ?? "");
   $(`${engine.noise}, script, style`).remove();
-  const listings = [...$(engine.link)].flatMap((link): Listing[] => {
+  const listings = [...$(engine.link)].flatMap((link): ListedResult[] => {
     // Google nests its blocks. A link's result is the outermost block that holds no other link, or else the nearest.
     const blocks = [...$(link).parents(engine.result)];
     const block = $(blocks.findLast((each) => $(each).find(engine.link).length === 1) ?? blocks[0]);
@@ -49,10 +49,10 @@ export function readResultPage(name: EngineName, page: Pick<Seen, "url" | "html"
 
 function targetOf(
   name: EngineName,
-  engine: Engine,
+  engine: SearchPage,
   href: string | undefined,
   base: string,
-): Pick<Listing, "url" | "opaque"> | undefined {
+): Pick<ListedResult, "url" | "opaque"> | undefined {
   if (!href || !URL.canParse(href, base)) return undefined;
   const link = new URL(href, base);
   const isOwn = link.origin === new URL(base).origin || [`${name}.com`, `www.${name}.com`].includes(link.hostname);

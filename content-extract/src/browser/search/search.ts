@@ -12,11 +12,11 @@ import type { LaunchOptions } from "../chromium/launch.ts";
 import { findBrowser } from "../find.ts";
 import { stepOnce } from "../once.ts";
 import { ENGINE_NAMES, ENGINES, type EngineName, type EngineQuery } from "./engines.ts";
-import { type Listing, readResultPage } from "./result-page.ts";
+import { type ListedResult, readResultPage } from "./result-page.ts";
 
 export interface BrowserSearch {
   engine: EngineName;
-  results: Omit<Listing, "opaque">[];
+  results: Omit<ListedResult, "opaque">[];
   notes: string[];
 }
 
@@ -87,11 +87,11 @@ async function ask(
 
 async function resolved(
   ctx: Context,
-  listings: readonly Listing[],
+  listings: readonly ListedResult[],
   query: EngineQuery,
   origin: string,
 ): Promise<Omit<BrowserSearch, "engine">> {
-  const follow = async ({ opaque, ...listing }: Listing): Promise<Listing[]> => {
+  const follow = async ({ opaque, ...listing }: ListedResult): Promise<ListedResult[]> => {
     if (!opaque) return [listing];
     const { value } = await attempt(() => fetchPage(ctx, listing.url, { manualRedirects: true, namedBy: origin }));
     const target = parseWebUrl(value?.headers.location ?? "");

@@ -8,8 +8,8 @@ import { INSTALL_ROOT } from "../../../../shared/install-root.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import type { LaunchOptions } from "../chromium/launch.ts";
 import { findBrowser } from "../find.ts";
-import type { Seen, Step } from "../step.ts";
-import { HELPER_COMMAND, lineOf, Reply, type Request, receive, rulesOf, SESSIONS } from "./wire.ts";
+import type { BrowserStep, Seen } from "../step.ts";
+import { HELPER_COMMAND, lineOf, type Request, receive, rulesOf, SESSIONS, SessionReply } from "./wire.ts";
 
 interface Line {
   socket: Socket;
@@ -23,7 +23,12 @@ const REPLY_MS = 250;
 const MAX_REPLY_BYTES = 200_000_000;
 
 /** Takes a step in the named session. A step that names a URL to load starts the session if need be. */
-export async function stepInSession(ctx: Context, name: string, step: Step, options: LaunchOptions): Promise<Seen> {
+export async function stepInSession(
+  ctx: Context,
+  name: string,
+  step: BrowserStep,
+  options: LaunchOptions,
+): Promise<Seen> {
   const line = (await dial(ctx, name)) ?? ("url" in step && step.url ? await start(ctx, name) : undefined);
   if (!line) {
     throw new Failure("gone", `No browser session named ${name} is open`, {
@@ -47,8 +52,8 @@ export async function closeSession(ctx: Context, name: string): Promise<boolean>
 }
 
 /** Hanging up is how the session learns that a step was cancelled. */
-async function exchange(ctx: Context, socket: Socket, request: Request): Promise<Reply | undefined> {
-  const reply = receive(socket, Reply, MAX_REPLY_BYTES);
+async function exchange(ctx: Context, socket: Socket, request: Request): Promise<SessionReply | undefined> {
+  const reply = receive(socket, SessionReply, MAX_REPLY_BYTES);
   socket.write(lineOf(request));
   return untilAborted(ctx.signal, reply).finally(() => socket.destroy());
 }

@@ -5,7 +5,7 @@ import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import type { Context } from "../../../../shared/context.ts";
 import { makeScratchFolder, removeFolder, unwritable } from "../chromium/folders.ts";
-import { lineOf, type Reply, Request, receive, SESSIONS } from "./wire.ts";
+import { lineOf, Request, receive, SESSIONS, type SessionReply } from "./wire.ts";
 
 /** macOS allows 104 bytes, and Node cuts a longer path short without a word. */
 const MAX_SOCKET_PATH_BYTES = 100;
@@ -13,7 +13,7 @@ const MAX_REQUEST_BYTES = 1_000_000;
 const SOCKET_NAME = "socket";
 
 /** `hungUp` aborts when the caller goes away. */
-export type Answerer = (request: Request, hungUp: AbortSignal) => Promise<Reply>;
+export type Answerer = (request: Request, hungUp: AbortSignal) => Promise<SessionReply>;
 
 /** Makes the session reachable by its name, for its owner alone. Returns a function that ends that. */
 export async function listen(ctx: Context, name: string, answer: Answerer): Promise<() => void> {

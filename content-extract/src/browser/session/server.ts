@@ -2,13 +2,13 @@ import { positiveNumberOf } from "../../../../shared/config/values.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { onAbort, untilAborted, within } from "../../../../shared/deadline.ts";
 import { asFailure, Failure } from "../../../../shared/failure.ts";
-import type { Release } from "../../../../shared/state/claim.ts";
+import type { Unclaim } from "../../../../shared/state/claim.ts";
 import { claimSessionSlot } from "../chromium/claims.ts";
 import { act } from "../page/act.ts";
 import { type Browsing, startBrowsing } from "../page/browsing.ts";
 import type { Seen } from "../step.ts";
 import { listen } from "./listen.ts";
-import { type Reply, rulesOf, type StepRequest } from "./wire.ts";
+import { rulesOf, type SessionReply, type StepRequest } from "./wire.ts";
 
 export const DEFAULT_IDLE_SECONDS = 600;
 export const MAX_IDLE_SECONDS = 24 * 3600;
@@ -26,7 +26,7 @@ export async function serveSession(parent: Context, name: string): Promise<void>
   const life = new AbortController();
   const ctx = { ...parent, signal: life.signal };
   let opened: Opened | undefined;
-  let releaseSlot: Release | undefined;
+  let releaseSlot: Unclaim | undefined;
   let queue: Promise<unknown> = Promise.resolve();
   let waiting = 0;
   let idleTimer: NodeJS.Timeout | undefined;
@@ -80,7 +80,7 @@ export async function serveSession(parent: Context, name: string): Promise<void>
     return taken;
   }
 
-  const stopListening = await listen(ctx, name, async (request, hungUp): Promise<Reply> => {
+  const stopListening = await listen(ctx, name, async (request, hungUp): Promise<SessionReply> => {
     if ("close" in request) return end().then(() => ({}));
     waiting++;
     try {

@@ -5,7 +5,7 @@ import { FailureInfo } from "../../../../shared/failure.ts";
 import { parseJson } from "../../../../shared/net/api-reply.ts";
 import { digest } from "../../../../shared/state/digest.ts";
 import type { Shelf } from "../../../../shared/state/store.ts";
-import { Seen, Step } from "../step.ts";
+import { BrowserStep, Seen } from "../step.ts";
 
 /** The hidden command of run.mjs that holds a session's browser. */
 export const HELPER_COMMAND = "browser-session";
@@ -26,7 +26,7 @@ export const SESSIONS: Shelf<Address> = {
 
 export const StepRequest = z.object({
   token: z.string(),
-  step: Step,
+  step: BrowserStep,
   timeoutMs: z.number(),
   rules: z.string(),
   headed: z.optional(z.boolean()),
@@ -38,8 +38,8 @@ export const Request = z.union([StepRequest, z.object({ token: z.string(), close
 export type Request = z.infer<typeof Request>;
 
 /** Neither field answers a request to close. */
-export const Reply = z.object({ seen: z.optional(Seen), failure: z.optional(FailureInfo) });
-export type Reply = z.infer<typeof Reply>;
+export const SessionReply = z.object({ seen: z.optional(Seen), failure: z.optional(FailureInfo) });
+export type SessionReply = z.infer<typeof SessionReply>;
 
 /** Names the network settings, which a session takes from the command that opened it. */
 export function rulesOf({ offline, allowHosts, proxy }: Config): string {
@@ -48,7 +48,7 @@ export function rulesOf({ offline, allowHosts, proxy }: Config): string {
 }
 
 /** One connection carries one line of JSON each way. */
-export function lineOf(message: Request | Reply): string {
+export function lineOf(message: Request | SessionReply): string {
   return `${JSON.stringify(message)}\n`;
 }
 

@@ -9,7 +9,7 @@ import { inline } from "../../../../shared/output/markdown.ts";
 import { digest } from "../../../../shared/state/digest.ts";
 import { prune } from "../../../../shared/state/prune.ts";
 import { unwritable } from "../../browser/chromium/folders.ts";
-import type { Step } from "../../browser/step.ts";
+import type { BrowserStep } from "../../browser/step.ts";
 import type { BrowserInput } from "./input.ts";
 
 type Action = BrowserInput["action"];
@@ -49,7 +49,7 @@ export function refuseStrayFields(input: BrowserInput): void {
 }
 
 /** The step that the input asks for, checked before any browser starts. */
-export function stepOf(ctx: Context, input: BrowserInput, action: Exclude<Action, "search" | "close">): Step {
+export function stepOf(ctx: Context, input: BrowserInput, action: Exclude<Action, "search" | "close">): BrowserStep {
   const { target, text, submit = false } = input;
   const needed = (what: string, example: string): string => {
     if (target?.trim()) return target.trim();

@@ -3,7 +3,7 @@ import { FailureInfo } from "../../../../shared/failure.ts";
 import { Match } from "../../../../shared/passages/match.ts";
 import { Lead, Passage, placeFields } from "../../../../shared/passages/passage.ts";
 import { RerankReport } from "../../../../shared/passages/reranker/rerank.ts";
-import { contentFields, Doubt, Heading } from "../../formats/content.ts";
+import { contentFields, Doubt, OutlineItem } from "../../formats/content.ts";
 import { Artifacts, Attempt } from "../../reading/ladder/rung.ts";
 
 /** `text` is the match in its context. */
@@ -77,7 +77,7 @@ export const Extraction = z.object({
   rerank: z.optional(RerankReport),
   passages: z.optional(z.array(Passage)),
   leads: z.optional(z.array(Lead)),
-  outline: z.optional(z.array(z.extend(Heading, { page: z.optional(z.number()) }))),
+  outline: z.optional(z.array(z.extend(OutlineItem, { page: z.optional(z.number()) }))),
   tables: z.optional(z.array(OutlinedTable)),
   /** Of --sql. `row_count` counts all the rows of the answer, shown or not. */
   columns: z.optional(z.array(z.string())),

@@ -5,11 +5,11 @@ import { inline } from "../../../../shared/output/markdown.ts";
 import { headingsOf, namesOf, sectionEnd } from "../../../../shared/text/outline.ts";
 import { closest } from "../../../../shared/text/suggest.ts";
 import { fold } from "../../../../shared/text/words.ts";
-import type { Content, Heading } from "../../formats/content.ts";
+import type { Content, OutlineItem } from "../../formats/content.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 
 /** A PDF's bookmarks, or else the document's headings. */
-export function contentsOf({ markdown, outline }: Content): Heading[] {
+export function contentsOf({ markdown, outline }: Content): OutlineItem[] {
   return outline ?? headingsOf(markdown);
 }
 

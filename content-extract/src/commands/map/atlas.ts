@@ -1,8 +1,8 @@
 import { inline } from "../../../../shared/output/markdown.ts";
 import { canonicalUrl } from "../../../../shared/text/canonical-url.ts";
 import { readablePath } from "./patterns.ts";
-import { type Evidence, questionOf } from "./relevance.ts";
-import type { Scan, ScannedLink } from "./scan.ts";
+import { type PageClues, questionOf } from "./relevance.ts";
+import type { PageSketch, ScannedLink } from "./scan.ts";
 import type { MappedPage, MapRequest } from "./shapes.ts";
 
 export const MAX_PAGES_HELD = 60_000;
@@ -15,7 +15,7 @@ const LEAST_SCORE_SHARE = 0.25;
 /** Whoever starts at /docs/ wants those pages before the blog's. */
 const OUTSIDE_FOLDER_SHARE = 0.7;
 
-export interface KnownPage extends Evidence, Pick<MappedPage, "url" | "title" | "source" | "lastmod"> {
+export interface KnownPage extends PageClues, Pick<MappedPage, "url" | "title" | "source" | "lastmod"> {
   /** It passes --include. Other pages are only crawled through. */
   wanted: boolean;
   inFolder: boolean;
@@ -41,7 +41,7 @@ export interface Atlas {
   add(url: URL, source: KnownPage["source"], lastmod?: string): KnownPage | undefined;
   find(url: URL): KnownPage | undefined;
   noteLink(page: KnownPage, link: ScannedLink, toSection: boolean): void;
-  noteContent(page: KnownPage, content: Pick<Scan, "title" | "headings" | "prose"> & { length?: number }): void;
+  noteContent(page: KnownPage, content: Pick<PageSketch, "title" | "headings" | "prose"> & { length?: number }): void;
   remove(page: KnownPage): void;
   /** Without instructions, nothing found from here on could be listed. */
   isFull(): boolean;

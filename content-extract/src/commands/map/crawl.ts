@@ -7,7 +7,7 @@ import { decode } from "../../../../shared/text/decode.ts";
 import { checkWall } from "../../../../shared/walls/check.ts";
 import type { Atlas, KnownPage } from "./atlas.ts";
 import type { Exploration } from "./indexes.ts";
-import { type Scan, type ScannedLink, scanHtml, scanMarkdown } from "./scan.ts";
+import { type PageSketch, type ScannedLink, scanHtml, scanMarkdown } from "./scan.ts";
 import type { MapRequest } from "./shapes.ts";
 import { Disallowed, linkFrom } from "./visitor.ts";
 
@@ -21,7 +21,7 @@ export const NOT_A_PAGE = /\.(?:pdf|docx?|pptx?|xlsx?|epub|csv|json|xml)$/i;
 
 export interface Opened {
   url: string;
-  scan: Scan;
+  scan: PageSketch;
 }
 
 export interface Crawl {

@@ -2,11 +2,11 @@ import * as z from "zod/mini";
 import { Failure } from "../../../../shared/failure.ts";
 import { blocksOf } from "../../../../shared/markdown/blocks.ts";
 import { parseJson } from "../../../../shared/net/api-reply.ts";
-import { type Scan, scanHtml, scanMarkdown } from "./scan.ts";
+import { type PageSketch, scanHtml, scanMarkdown } from "./scan.ts";
 import { Sphinx, sphinxPages } from "./sphinx.ts";
 
 /** A page as its site's index tells of it. */
-export interface IndexedPage extends Pick<Scan, "title" | "headings" | "prose"> {
+export interface IndexedPage extends Pick<PageSketch, "title" | "headings" | "prose"> {
   /** Relative to the folder that the index is for. Undefined where only its title is known. */
   address: string | undefined;
   /** Of an index that holds no text: how many terms the page has. `prose` then has only those of the question. */

@@ -7,7 +7,7 @@ import { inline } from "../../../../shared/output/markdown.ts";
 import { decode } from "../../../../shared/text/decode.ts";
 import { type Atlas, folderOf } from "./atlas.ts";
 import { scanMarkdown } from "./scan.ts";
-import type { Step, Stop } from "./shapes.ts";
+import type { MapStep, Stop } from "./shapes.ts";
 import { MAX_SITEMAP_BYTES, sitemapEntries } from "./sitemaps.ts";
 import { linkFrom, type Robots, type Visitor } from "./visitor.ts";
 
@@ -27,7 +27,7 @@ export interface Exploration {
   hasIndex?: boolean;
 }
 
-export function stepOf(source: string, count: number, ms: number, cause?: Failure | FailureInfo): Step {
+export function stepOf(source: string, count: number, ms: number, cause?: Failure | FailureInfo): MapStep {
   const failure = cause instanceof Failure ? cause.toJSON() : cause;
   return { source, status: failure ? "failed" : count > 0 ? "ok" : "empty", count, ms, failure };
 }
@@ -51,7 +51,7 @@ function detached(text: string): string {
 }
 
 /** Reads the sitemap that was given, or those that robots.txt names, or the usual ones; and any that they name. */
-export async function readSitemaps(ctx: Context, exploration: Exploration, given?: URL): Promise<Step> {
+export async function readSitemaps(ctx: Context, exploration: Exploration, given?: URL): Promise<MapStep> {
   const { atlas, robots, home, visitor, stops } = exploration;
   const named = given ? [given] : robots.sitemaps.flatMap((address) => linkFrom(home.href, address) ?? []);
   const guessed = named.length > 0 ? [] : usualPlaces(exploration, "sitemap.xml");
@@ -89,7 +89,7 @@ export async function readSitemaps(ctx: Context, exploration: Exploration, given
   return stepOf("sitemap", count, Date.now() - started, firstFailure);
 }
 
-export async function readLlmsTxt(ctx: Context, exploration: Exploration): Promise<Step> {
+export async function readLlmsTxt(ctx: Context, exploration: Exploration): Promise<MapStep> {
   const { atlas, visitor } = exploration;
   const { value, failure, ms } = await attempt(async () => {
     for (const place of usualPlaces(exploration, "llms.txt")) {

@@ -5,7 +5,7 @@ import { Failure, type FailureKind } from "../../../../shared/failure.ts";
 import { createAtlas, listed } from "./atlas.ts";
 import { type Crawl, crawlFrom, type Opened, openReply } from "./crawl.ts";
 import { type Exploration, readLlmsTxt, readSitemaps, stepOf } from "./indexes.ts";
-import type { Findings, MapRequest, Step, Stop } from "./shapes.ts";
+import type { MapRequest, MapStep, SiteFindings, Stop } from "./shapes.ts";
 import { Disallowed, type Visitor } from "./visitor.ts";
 
 /** Of several bounds that were met, the first of these is given as the reason. */
@@ -27,7 +27,7 @@ interface Explored {
   /** Undefined if the site cannot be reached. */
   exploration?: Exploration;
   start?: Opened | undefined;
-  steps: Step[];
+  steps: MapStep[];
   /** Why the start page was not opened. */
   failure?: Failure | undefined;
 }
@@ -72,7 +72,7 @@ export async function explore(
 }
 
 /** Maps a site from its own lists and links. With instructions, it searches the text of as many pages as it may. */
-export async function mapLocally(ctx: Context, request: MapRequest, visitor: Visitor): Promise<Findings> {
+export async function mapLocally(ctx: Context, request: MapRequest, visitor: Visitor): Promise<SiteFindings> {
   const { instructions, limit } = request;
   const { exploration, start, steps, failure } = await explore(ctx, request, visitor, instructions !== undefined);
   if (!exploration) return { pages: [], stop: "failed", steps, notes: [], failure: failure?.toJSON() };

@@ -12,7 +12,7 @@ import type { Batch } from "../extract/output.ts";
 import { mapLocally } from "./local.ts";
 import { compileFilter } from "./patterns.ts";
 import { quotePages, readPage } from "./quote-pages.ts";
-import { type Findings, Input, type MapRequest, type SiteMap } from "./shapes.ts";
+import { MapInput, type MapRequest, type SiteFindings, type SiteMap } from "./shapes.ts";
 import { mapWithTavily } from "./tavily.ts";
 import { createVisitor, type Visitor } from "./visitor.ts";
 
@@ -22,7 +22,7 @@ const READS_AT_ONCE = 3;
 /** Pages quoted for a --query that names no --read. */
 const QUERY_READS = 3;
 
-async function requestOf(input: Input): Promise<MapRequest> {
+async function requestOf(input: MapInput): Promise<MapRequest> {
   const start = parseWebUrl(withoutLogin(parseAddress(input.url ?? "")?.href ?? ""));
   if (!start) {
     const message = input.url ? `Not a web address: ${inline(input.url, 200)}` : "URL is required";
@@ -53,14 +53,14 @@ async function requestOf(input: Input): Promise<MapRequest> {
 }
 
 /** The same call again, for `next`. */
-function againOf(input: Input): string[] {
+function againOf(input: MapInput): string[] {
   const { url, map_id: _id, offset: _offset, query: _query, grep: _grep, find: _find, ...flags } = input;
-  const defaults: Partial<Input> = Input.parse({});
+  const defaults: Partial<MapInput> = MapInput.parse({});
   const given = Object.entries(flags).filter(([field, value]) => value !== Reflect.get(defaults, field));
   return ["map", withoutLogin(url ?? ""), ...argumentsFor(Object.fromEntries(given))];
 }
 
-function siteMapOf(request: MapRequest, found: Findings & Partial<Pick<SiteMap, "engine">>): SiteMap {
+function siteMapOf(request: MapRequest, found: SiteFindings & Partial<Pick<SiteMap, "engine">>): SiteMap {
   return {
     ok: !found.failure,
     status: statusOf(found),
@@ -78,7 +78,7 @@ function siteMapOf(request: MapRequest, found: Findings & Partial<Pick<SiteMap, 
 }
 
 /** Every match of a pattern or of quotes in a whole site. It fits the view as it is. */
-export async function matchSite(caller: Context, input: Input, view: View<SiteMap>): Promise<SiteMap> {
+export async function matchSite(caller: Context, input: MapInput, view: View<SiteMap>): Promise<SiteMap> {
   const request = await requestOf(input);
   const [{ copySite, storedCopy }, { accountOfCopy, collectionOf }, { askCollection }] = await Promise.all([
     import("./whole.ts"),
@@ -133,7 +133,7 @@ export async function matchSite(caller: Context, input: Input, view: View<SiteMa
 /** Finds a site's pages, and reads the best. `passageWeight` is for the passages of all pages together. */
 export async function mapSite(
   caller: Context,
-  input: Input,
+  input: MapInput,
   view: View<SiteMap>,
   passageWeight: number,
 ): Promise<SiteMap> {
@@ -176,9 +176,9 @@ async function findInCopy(
   ctx: Context,
   findingMs: number,
   request: MapRequest,
-  { whole, engine }: Input,
+  { whole, engine }: MapInput,
   visitor: Visitor,
-): Promise<Findings | undefined> {
+): Promise<SiteFindings | undefined> {
   if (!whole && (!request.instructions || engine === "tavily")) return undefined;
   const { copySite, isFresh, storedCopy } = await import("./whole.ts");
   const kept = storedCopy(ctx, request);
@@ -190,9 +190,9 @@ async function findInCopy(
 async function find(
   ctx: Context,
   request: MapRequest,
-  engine: Input["engine"],
+  engine: MapInput["engine"],
   visitor: Visitor,
-): Promise<Findings & Pick<SiteMap, "engine">> {
+): Promise<SiteFindings & Pick<SiteMap, "engine">> {
   if (engine === "tavily") return { ...(await mapWithTavily(ctx, request)), engine };
   const local = await mapLocally(ctx, request, visitor);
   const sawNothing = local.steps.every(({ count }) => count === 0);
@@ -203,7 +203,7 @@ async function find(
   return hosted.pages.length > 0 ? { ...hosted, steps, engine: "tavily" } : { ...local, steps, engine: "local" };
 }
 
-function statusOf({ failure, steps, pages, stop, isPartial }: Findings): SiteMap["status"] {
+function statusOf({ failure, steps, pages, stop, isPartial }: SiteFindings): SiteMap["status"] {
   if (failure) return "unavailable";
   const lacks = steps.some(({ status }) => status === "failed") || pages.some((page) => page.failure);
   if (isPartial || stop === "timeout" || (lacks && pages[0]?.source !== "tavily")) return "partial";

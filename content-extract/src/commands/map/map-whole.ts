@@ -5,7 +5,7 @@ import type { Collection } from "../../collections/collection.ts";
 import { storedPages } from "../../collections/site.ts";
 import { survey } from "../../collections/survey.ts";
 import { rankTexts, textsOf } from "./rank-pages.ts";
-import type { Findings, MappedPage, MapRequest } from "./shapes.ts";
+import type { MappedPage, MapRequest, SiteFindings } from "./shapes.ts";
 import { type CopiedPage, type Copying, MAX_WHOLE_PAGES, type SiteCopy, scopeOf } from "./whole.ts";
 
 const FAILURES_NAMED = 3;
@@ -37,7 +37,7 @@ function notesOn(request: MapRequest, copy: SiteCopy): string[] {
 }
 
 /** What a copy amounts to, when the text of `searched` pages could be asked and `waiting` texts are not yet indexed. */
-export function accountOfCopy(request: MapRequest, copying: Copying, searched: number, waiting = 0): Findings {
+export function accountOfCopy(request: MapRequest, copying: Copying, searched: number, waiting = 0): SiteFindings {
   const { copy, steps, stop, failure } = copying;
   const pages = pagesOf(copy);
   const isCapped = (copy?.leftOut.pastCap ?? 0) > 0;
@@ -65,10 +65,10 @@ const listed = ({ url, title, source, document_id, failure }: CopiedPage): Mappe
 });
 
 /** The pages of a whole site: those that answer the question, best first, or with no question all. */
-export async function mapCopy(ctx: Context, request: MapRequest, copying: Copying): Promise<Findings> {
+export async function mapCopy(ctx: Context, request: MapRequest, copying: Copying): Promise<SiteFindings> {
   const { queries, limit } = request;
   const pages = pagesOf(copying.copy);
-  const cut = (account: Findings, all: MappedPage[]): Findings => ({
+  const cut = (account: SiteFindings, all: MappedPage[]): SiteFindings => ({
     ...account,
     pages: all.slice(0, limit),
     stop: account.stop === "complete" && all.length > limit ? "limit" : account.stop,

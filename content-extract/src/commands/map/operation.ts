@@ -6,7 +6,7 @@ import { definePager, type Onward } from "../../../../shared/output/pager.ts";
 import type { View } from "../../../../shared/output/view.ts";
 import { clip } from "../../../../shared/text/weight.ts";
 import { renderSiteMap } from "./render.ts";
-import { Input, SiteMap } from "./shapes.ts";
+import { MapInput, SiteMap } from "./shapes.ts";
 
 /** About 2,000 tokens of passages, and never so much that the list has no room. */
 const PASSAGE_WEIGHT = 7000;
@@ -24,7 +24,7 @@ export const map = defineOperation({
   name: "map",
   summary: "List a site's pages, or find and read the ones about a question",
   effect: "read",
-  input: Input,
+  input: MapInput,
   positionals: ["url"],
   examples: [
     "https://docs.example.org",
@@ -37,7 +37,7 @@ export const map = defineOperation({
   render: renderSiteMap,
 });
 
-async function run(input: Input, ctx: Context, view: View<SiteMap>): Promise<SiteMap> {
+async function run(input: MapInput, ctx: Context, view: View<SiteMap>): Promise<SiteMap> {
   if (input.map_id) {
     const { whole, onward } = maps.resume(ctx, view, input.map_id);
     return partOf({ ...whole, notes: [], attempts: [] }, input.offset, view, onward);

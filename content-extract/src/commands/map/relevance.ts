@@ -21,7 +21,7 @@ const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.75;
 
 /** What is known to connect one page with the question. */
-export interface Evidence {
+export interface PageClues {
   /** The terms in its address and title. */
   name: number;
   /** The terms of each heading and link text, with the share of that label which they make up. */
@@ -30,16 +30,16 @@ export interface Evidence {
   prose?: { counts: number[]; length: number };
 }
 
-export interface Question {
-  noteName(evidence: Evidence, text: string): void;
-  noteLabel(evidence: Evidence, text: string): void;
+export interface SiteQuestion {
+  noteName(evidence: PageClues, text: string): void;
+  noteLabel(evidence: PageClues, text: string): void;
   /** `length` is given where the text is only a sample of the page's words. */
-  noteProse(evidence: Evidence, text: string, length?: number): void;
+  noteProse(evidence: PageClues, text: string, length?: number): void;
   /** Whether each telling word of the question is in the text of some page. */
-  isMet(all: readonly Evidence[]): boolean;
-  isHeld(word: string, all: readonly Evidence[]): boolean;
+  isMet(all: readonly PageClues[]): boolean;
+  isHeld(word: string, all: readonly PageClues[]): boolean;
   /** Scores from 0 to 1. A term counts by how rare it is among `all`, out of `total` pages seen. */
-  scorer(all: readonly Evidence[], total: number): (evidence: Evidence) => number;
+  scorer(all: readonly PageClues[], total: number): (evidence: PageClues) => number;
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
@@ -61,7 +61,7 @@ export const sensesOf = (instructions: string): string[] => {
   return terms.slice(ownCount).flat();
 };
 
-export function questionOf(instructions: string): Question {
+export function questionOf(instructions: string): SiteQuestion {
   const { terms, ownCount } = termsIn(instructions);
   const isIn = (found: ReadonlySet<string>, forms: readonly string[]): boolean => forms.some((form) => found.has(form));
   const maskOf = (found: ReadonlySet<string>): number =>
@@ -108,7 +108,7 @@ export function questionOf(instructions: string): Question {
 }
 
 /** The share of the question's weight that a set of its terms holds. */
-function coverageAmong(terms: readonly string[][], all: readonly Evidence[], total: number): (mask: number) => number {
+function coverageAmong(terms: readonly string[][], all: readonly PageClues[], total: number): (mask: number) => number {
   const masks = all.map(({ name, labels }) => [...(labels?.keys() ?? [])].reduce((union, mask) => union | mask, name));
   const weights = terms.map((_, bit) => {
     const holders = masks.filter((mask) => mask & (1 << bit)).length;
@@ -118,7 +118,7 @@ function coverageAmong(terms: readonly string[][], all: readonly Evidence[], tot
   return (mask) => sum(weights.filter((_, bit) => mask & (1 << bit))) / whole;
 }
 
-function bm25Among(terms: readonly string[][], all: readonly Evidence[]): (prose: Evidence["prose"]) => number {
+function bm25Among(terms: readonly string[][], all: readonly PageClues[]): (prose: PageClues["prose"]) => number {
   const opened = all.flatMap(({ prose }) => prose ?? []);
   const usualLength = sum(opened.map(({ length }) => length)) / opened.length || 1;
   const weights = terms.map((_, bit) => {

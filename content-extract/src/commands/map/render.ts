@@ -3,9 +3,9 @@ import type { SpellCall } from "../../../../shared/output/view.ts";
 import { matchWarning, renderPassages } from "../../../../shared/passages/passage.ts";
 import { renderRerank } from "../../../../shared/passages/reranker/rerank.ts";
 import { findingsOf, renderMatches } from "../extract/render.ts";
-import { type MappedPage, type SiteMap, STOPS, type Step } from "./shapes.ts";
+import { type MappedPage, type MapStep, type SiteMap, STOPS } from "./shapes.ts";
 
-function renderStep({ source, status, count, failure }: Step): string {
+function renderStep({ source, status, count, failure }: MapStep): string {
   if (!failure) return `${source} ${count}`;
   return `${source} ${count > 0 ? `${count}, partly ` : ""}${status} (${inline(failure.message, 120)})`;
 }

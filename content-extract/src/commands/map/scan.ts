@@ -18,7 +18,7 @@ export interface ScannedLink {
 }
 
 /** What a crawl needs of a page. It is far cheaper than extracting the article. */
-export interface Scan {
+export interface PageSketch {
   title: string;
   headings: string[];
   /** The page's own words: no link texts, menus or footers. */
@@ -31,8 +31,8 @@ export interface Scan {
   isUnlisted?: boolean;
 }
 
-export function scanHtml(html: string): Scan {
-  const scan: Scan = { title: "", headings: [], prose: "", links: [], scripts: [] };
+export function scanHtml(html: string): PageSketch {
+  const scan: PageSketch = { title: "", headings: [], prose: "", links: [], scripts: [] };
   let [unseen, furniture, follows] = [0, 0, true];
   let link: ScannedLink | undefined;
   let label: string | undefined;
@@ -79,7 +79,7 @@ export function scanHtml(html: string): Scan {
 }
 
 /** The links of Markdown such as llms.txt, where a list item reads `- [name](url): notes`. */
-export function scanMarkdown(markdown: string): Scan {
+export function scanMarkdown(markdown: string): PageSketch {
   const blocks = blocksOf(markdown);
   const headings = blocks.flatMap((block) =>
     block.kind === "heading" && block.level <= 4 ? block.title.slice(0, LONGEST_LABEL) : [],

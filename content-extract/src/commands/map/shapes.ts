@@ -11,7 +11,7 @@ import type { PageText } from "./rank-pages.ts";
 
 const Patterns = z.optional(z.array(z.string().check(z.minLength(1), z.maxLength(300))).check(z.maxLength(20)));
 
-export const Input = z.strictObject({
+export const MapInput = z.strictObject({
   url: flag(z.optional(z.string()), "The site, or the page to start from"),
   instructions: flag(
     z.optional(z.string().check(z.maxLength(1000))),
@@ -38,7 +38,7 @@ export const Input = z.strictObject({
   map_id: flag(z.optional(z.string()), "Continue a list that the budget cut", { value: "ID" }),
   offset: flag(z._default(z.int().check(z.gte(0)), 0), "Leave out this many pages, or matches"),
 });
-export type Input = z.output<typeof Input>;
+export type MapInput = z.output<typeof MapInput>;
 
 /** The input, checked, with its defaults filled in. */
 export interface MapRequest {
@@ -81,8 +81,8 @@ export const MappedPage = z.object({
 });
 export type MappedPage = z.infer<typeof MappedPage>;
 
-export const Step = z.object({ source: z.string(), count: z.number(), ...attemptFields });
-export type Step = z.infer<typeof Step>;
+export const MapStep = z.object({ source: z.string(), count: z.number(), ...attemptFields });
+export type MapStep = z.infer<typeof MapStep>;
 
 export const STOPS = {
   complete: "no more pages were found",
@@ -118,17 +118,17 @@ export const SiteMap = z.object({
   next: z.optional(z.array(z.string())),
   notes: z.array(z.string()),
   rerank: z.optional(RerankReport),
-  attempts: z.array(Step),
+  attempts: z.array(MapStep),
   results: z.array(MappedPage),
   failure: z.optional(FailureInfo),
 });
 export type SiteMap = z.infer<typeof SiteMap>;
 
 /** What one engine found. */
-export interface Findings {
+export interface SiteFindings {
   pages: MappedPage[];
   stop: Stop;
-  steps: Step[];
+  steps: MapStep[];
   notes: string[];
   coverage?: SiteMap["coverage"];
   match?: Match;

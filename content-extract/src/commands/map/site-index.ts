@@ -13,7 +13,7 @@ import type { Opened } from "./crawl.ts";
 import { type IndexedPage, pagesInFullText, pagesInSearchIndex } from "./index-formats.ts";
 import { type Exploration, isAbsent, stepOf, usualPlaces } from "./indexes.ts";
 import { sensesOf } from "./relevance.ts";
-import type { Step } from "./shapes.ts";
+import type { MapStep } from "./shapes.ts";
 import { linkFrom } from "./visitor.ts";
 
 export const MAX_INDEX_BYTES = 40_000_000;
@@ -90,7 +90,7 @@ export async function readSiteIndex(
   exploration: Exploration,
   start: Opened | undefined,
   question: string | undefined,
-): Promise<Step> {
+): Promise<MapStep> {
   const { home } = exploration;
   const linked = new Set(start?.scan.links.map(({ href }) => linkFrom(home.href, href.replace(/#.*/, ""))?.href));
   const words = queryWords(question ?? "")

@@ -7,7 +7,7 @@ import { rows } from "../../../../shared/net/api-reply.ts";
 import { canonicalUrl, parseWebUrl } from "../../../../shared/text/canonical-url.ts";
 import { tavilyApi } from "../../../../shared/vendors/tavily.ts";
 import { whyNotHosted } from "../../reading/ladder/hosted.ts";
-import type { Findings, MappedPage, MapRequest } from "./shapes.ts";
+import type { MappedPage, MapRequest, SiteFindings } from "./shapes.ts";
 
 const Reply = z.object({ results: rows(z.string()) });
 const LEAST_TIMEOUT_S = 10;
@@ -36,7 +36,7 @@ async function ask(ctx: Context, request: MapRequest): Promise<MappedPage[]> {
   return [...distinct.values()].map((url) => ({ url, source: "tavily" }));
 }
 
-export async function mapWithTavily(ctx: Context, request: MapRequest): Promise<Findings> {
+export async function mapWithTavily(ctx: Context, request: MapRequest): Promise<SiteFindings> {
   // Unlike its search, Tavily's map has no keyless mode.
   const hasKey = ctx.config.service("tavily").keys.length > 0;
   const obstacle = hasKey

@@ -14,7 +14,7 @@ import { isPrintVersion, NOT_A_PAGE, openReply, REQUESTS_AT_ONCE, targetsOf } fr
 import { stepOf } from "./indexes.ts";
 import { explore } from "./local.ts";
 import { readPolitely } from "./read-page.ts";
-import { MappedPage, type MapRequest, type Step, type Stop } from "./shapes.ts";
+import { MappedPage, type MapRequest, type MapStep, type Stop } from "./shapes.ts";
 import { Disallowed, NoTurn, type Visitor } from "./visitor.ts";
 
 export const MAX_WHOLE_PAGES = 5000;
@@ -61,7 +61,7 @@ const COPIES: Shelf<SiteCopy> = {
 
 export interface Copying {
   copy: SiteCopy | undefined;
-  steps: Step[];
+  steps: MapStep[];
   stop?: Stop;
   failure?: FailureInfo;
 }

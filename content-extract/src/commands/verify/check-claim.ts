@@ -6,7 +6,7 @@ import { agrees, isLike } from "./agreement.ts";
 import { citedPlace } from "./cited-place.ts";
 import type { Claim } from "./claims.ts";
 import { type Exhibit, evidenceFor } from "./evidence.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { figuresIn, type Quantity } from "./figures.ts";
 import { isCheckable, type Literals, literalsOf, MOST_FIGURES } from "./literals.ts";
 import type { CheckedClaim } from "./output.ts";
 import { OUTCOMES, type Sighting, sightFigure, sightQuotation } from "./sightings.ts";
@@ -20,7 +20,7 @@ const WIDE_ROW = 500;
 const DENIAL =
   /(?:\b(?:not|no|never|cannot)|n['’]t)\b(?! (?:only|exceed|\w+ than)|\.)|没有|[并尚][未不非]|不[是会能再支]/i;
 
-type Seen = Sighting & { subject: Subject; name: string; figure?: Figure };
+type Seen = Sighting & { subject: Subject; name: string; figure?: Quantity };
 
 const rankOf = ({ outcome }: Sighting): number => OUTCOMES.indexOf(outcome);
 
@@ -67,7 +67,7 @@ function doubtAbout(claim: Claim, seen: readonly Seen[]): string | undefined {
   if (share < (subject.isTranslated ? SAME_THING.translated : SAME_THING.own)) return "lacks many of its words";
   // The year or version of an amount is the one beside that amount, whatever other passages have.
   const beside = figuresIn(wordsAt(seen.filter(({ figure }) => figure?.kind === "measure")));
-  const isOfOther = (label: Figure): boolean =>
+  const isOfOther = (label: Quantity): boolean =>
     beside.some((one) => isLike(label, one)) && !beside.some((one) => agrees(label, one));
   const misplaced = seen.find(({ figure }) => figure && figure.kind !== "measure" && isOfOther(figure));
   if (misplaced) return `is not plainly of ${misplaced.name}`;

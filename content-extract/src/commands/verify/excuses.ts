@@ -1,8 +1,8 @@
 import { STOP_WORDS } from "../../../../shared/text/stop-words.ts";
 import { agrees, amountOf, isLike, isShare, roundsTo } from "./agreement.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { figuresIn, type Quantity } from "./figures.ts";
 import type { Literals } from "./literals.ts";
-import type { Mention } from "./mentions.ts";
+import type { FigureMention } from "./mentions.ts";
 import type { Stated } from "./sightings.ts";
 import type { IndexedSource, Statement } from "./statements.ts";
 
@@ -20,7 +20,11 @@ const RELATIVE_DAY =
   /\b(?:yesterday|tomorrow|last night|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|[昨明][日天晚]|周[一二三四五六日]/i;
 
 /** A page says "on Friday" and "next year", and its reader writes the dates. */
-function ownDate({ figure }: Mention, { snapshot }: IndexedSource, stated: readonly Stated[]): Excuse | undefined {
+function ownDate(
+  { figure }: FigureMention,
+  { snapshot }: IndexedSource,
+  stated: readonly Stated[],
+): Excuse | undefined {
   const { published, modified, title, source_url, markdown } = snapshot;
   const date = [published, modified].map((day) => day?.slice(0, 10)).join(" ");
   const dates = figuresIn(
@@ -32,7 +36,7 @@ function ownDate({ figure }: Mention, { snapshot }: IndexedSource, stated: reado
     ].join("\n"),
   );
   const [relative, reach] = figure.kind === "year" ? [RELATIVE_YEAR, 1] : [RELATIVE_DAY, 6];
-  const isNear = (own: Figure): boolean =>
+  const isNear = (own: Quantity): boolean =>
     own.kind === figure.kind &&
     Math.abs(amountOf(own) - amountOf(figure) + 30 * ((own.month ?? 0) - (figure.month ?? own.month ?? 0))) <= reach &&
     relative.test(markdown);
@@ -41,7 +45,7 @@ function ownDate({ figure }: Mention, { snapshot }: IndexedSource, stated: reado
   return { note, statements: stated.slice(0, 1).map(({ statement }) => statement) };
 }
 
-function workingsOf({ figure, clause }: Mention, a: Figure, b: Figure): [name: string, value: number][] {
+function workingsOf({ figure, clause }: FigureMention, a: Quantity, b: Quantity): [name: string, value: number][] {
   const [x, y] = [amountOf(a), amountOf(b)];
   if (a.kind === "year" && b.kind === "year")
     return figure.unit?.dimension === "time" || !figure.unit ? [["difference", x - y]] : [];
@@ -56,7 +60,7 @@ function workingsOf({ figure, clause }: Mention, a: Figure, b: Figure): [name: s
 
 /** From two figures of one sentence, row or column, or two that the claim itself gives. */
 function workedOut(
-  claimed: Mention,
+  claimed: FigureMention,
   { figures }: Literals,
   source: IndexedSource,
   stated: readonly Stated[],
@@ -83,7 +87,7 @@ function workedOut(
 }
 
 /** A sentence's first word has a capital in any case, so "Apollo 11" cannot be told from "Supports 11". */
-function mayBeOpeningName({ figure, written, clause, neighbours: [before = ""] }: Mention): boolean {
+function mayBeOpeningName({ figure, written, clause, neighbours: [before = ""] }: FigureMention): boolean {
   const isBare = figure.kind === "measure" && /^[\d.]+$/.test(written) && !figure.hedge;
   return (
     isBare &&
@@ -96,7 +100,7 @@ function mayBeOpeningName({ figure, written, clause, neighbours: [before = ""] }
 
 /** Why a writer may be right to give a figure that the source lacks. `stated` are the source's figures, the best fit first. */
 export function excuseFor(
-  claimed: Mention,
+  claimed: FigureMention,
   literals: Literals,
   source: IndexedSource,
   stated: readonly Stated[],

@@ -12,7 +12,7 @@ import {
 import { CURRENCY, SCALE, scaleNamed, UNIT, type Unit, unitNamed } from "./units.ts";
 
 /** A number in a text, with its sign, scale and unit. */
-export interface Figure extends Span {
+export interface Quantity extends Span {
   /** All but a measure are labels, which name a thing. A `name` is a version, or the 4 of GPT-4. */
   kind: "measure" | "year" | "month" | "day" | "name";
   /** The digits without separators: "1250000", "1.25", "2.4.1". */
@@ -42,7 +42,7 @@ const FIGURE = new RegExp(
     `(?<more>[多余])?(?:\\)?(?<gap>[\\s-])?(?<scale>${SCALE}))?(?:[多余])?(?:\\)?[\\s-]?(?<unit>${UNIT})(?<!\\$|[€£](?=\\d)))?`,
   "gi",
 );
-const HEDGES: readonly [Figure["hedge"], RegExp][] = [
+const HEDGES: readonly [Quantity["hedge"], RegExp][] = [
   ["over", /(?:\bover|more than|above|at least|upwards of|exceed\w*|passed|topped|>|超过?了?|突破|逾|高于|至少)\s*$/i],
   ["under", /(?:\bunder|less than|fewer than|below|nearly|almost|<|不到|不足|低于|近)\s*$/i],
   ["about", /(?:\babout|around|roughly|approx\w*\.?|some|close to|estimated|[~≈约][为有]?|大概)\s*$/i],
@@ -57,7 +57,7 @@ const NAME_BEFORE =
   /(?:[a-zA-Z]|[a-z]{2}-|[#§] ?|(?:(?<![.!?|]\s|^)\b\p{Lu}\p{L}*|\p{Lu}\p{L}*\p{Lu}\p{L}*|\b[Vv]ersion|\.js|版本)[ -]?)$/u;
 
 /** What a number with no scale or unit is, by the text on each side. */
-function kindOf(written: string, before: string, after: string): Figure["kind"] {
+function kindOf(written: string, before: string, after: string): Quantity["kind"] {
   if (/^(?:1[5-9]|20)\d\d$/.test(written)) return "year";
   if (/^\d\d?$/.test(written)) {
     if (/^\s?月/.test(after) || (/\b\d{4}[-/]$/.test(before) && /^[-/]\d/.test(after))) return "month";
@@ -94,12 +94,12 @@ function centuryOf(digits: string, before: string, after: string): string | unde
   return Number(digits) > Number(year) ? century : /\bFY ?['’]?$/.test(before) ? "20" : undefined;
 }
 
-function hedgeOf(before: string, after: string): Figure["hedge"] {
+function hedgeOf(before: string, after: string): Quantity["hedge"] {
   if (/^\+/.test(after)) return "over";
   return /^\s?左右/.test(after) ? "about" : HEDGES.find(([, pattern]) => pattern.test(before))?.[0];
 }
 
-function figureAt(text: string, match: RegExpExecArray): Figure | undefined {
+function figureAt(text: string, match: RegExpExecArray): Quantity | undefined {
   const { share, currency, fraction, power, english, han, month, more, gap, scale, unit } = match.groups ?? {};
   const [start, end] = [match.index, match.index + match[0].length];
   const [before, after] = [text.slice(Math.max(0, start - 24), start), text.slice(end, end + 16)];
@@ -135,8 +135,8 @@ function figureAt(text: string, match: RegExpExecArray): Figure | undefined {
 }
 
 /** "May 3, 2018", "3 May 2018" and "2018年5月3日" are each a year and one day. */
-function withDatesJoined(figures: readonly Figure[]): Figure[] {
-  const beside = (span: Span, at: number, kind: Figure["kind"], reach = 1): Figure | undefined =>
+function withDatesJoined(figures: readonly Quantity[]): Quantity[] {
+  const beside = (span: Span, at: number, kind: Quantity["kind"], reach = 1): Quantity | undefined =>
     figures
       .slice(Math.max(0, at - reach), at + reach + 1)
       .find((one) => one.kind === kind && Math.max(one.start - span.end, span.start - one.end) <= DATE_GAP);
@@ -152,7 +152,7 @@ function withDatesJoined(figures: readonly Figure[]): Figure[] {
 }
 
 /** The figures of a text in order, in digits or in English or Chinese words. */
-export function figuresIn(original: string): Figure[] {
+export function figuresIn(original: string): Quantity[] {
   const text = original.replace(/[０-９％．]/g, (wide) => wide.normalize("NFKC"));
   const figures = withDatesJoined([...text.matchAll(FIGURE)].flatMap((match) => figureAt(text, match) ?? []));
   return figures.map((figure, index) => {

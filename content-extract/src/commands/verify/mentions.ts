@@ -1,9 +1,9 @@
 import { countUpTo } from "../../../../shared/text/outline.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { figuresIn, type Quantity } from "./figures.ts";
 
 /** A figure with the words that say what it is of. Claims and sources are read alike. */
-export interface Mention {
-  figure: Figure;
+export interface FigureMention {
+  figure: Quantity;
   written: string;
   /** Its clause; in a table, also the names of its row and column. */
   clause: string;
@@ -20,10 +20,10 @@ const IN_ORDER = /respectively|分别/;
 const WORD_BEFORE = /(\p{sc=Han}|[a-z]+) ?$/iu;
 const WORD_AFTER = /^ ?(\p{sc=Han}|[a-z]+)/iu;
 
-const isCount = ({ kind, isIncidental }: Figure): boolean => kind === "measure" && !isIncidental;
+const isCount = ({ kind, isIncidental }: Quantity): boolean => kind === "measure" && !isIncidental;
 
 /** A figure's clause runs to where that of another figure begins. Words that could be either's go to both. */
-export function mentionsIn(text: string): Mention[] {
+export function mentionsIn(text: string): FigureMention[] {
   const figures = figuresIn(text);
   const ends =
     figures.length < 2 || IN_ORDER.test(text) ? [] : [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
@@ -47,7 +47,7 @@ export function mentionsIn(text: string): Mention[] {
   });
 }
 
-export function mentionsInRow(cells: readonly string[], columns: readonly string[]): Mention[] {
+export function mentionsInRow(cells: readonly string[], columns: readonly string[]): FigureMention[] {
   const byCell = cells.map(mentionsIn);
   const name = cells.filter((_, at) => at === 0 || !byCell[at]?.some(({ figure }) => isCount(figure))).join(" ");
   return byCell.flatMap((mentions, column) =>

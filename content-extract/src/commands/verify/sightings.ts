@@ -5,7 +5,7 @@ import { findQuote } from "../../reading/quote/find-quote.ts";
 import { agrees, isLike, isShare, mayRoundTo } from "./agreement.ts";
 import { excuseFor } from "./excuses.ts";
 import { isTerm, isTitle, type Literals } from "./literals.ts";
-import type { Mention } from "./mentions.ts";
+import type { FigureMention } from "./mentions.ts";
 import { quotationsIn } from "./quotations.ts";
 import { STEP, type Statement } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
@@ -25,7 +25,7 @@ export interface Sighting {
 }
 
 /** A figure of the source, and how far it is said of what the claimed one is. */
-export interface Stated extends Mention {
+export interface Stated extends FigureMention {
   statement: Statement;
   credits: number[];
   fit: number;
@@ -83,9 +83,9 @@ export function sightQuotation(written: string, sentence: string, { source, near
 }
 
 function fitter(
-  claimed: Mention,
+  claimed: FigureMention,
   { source, concepts, cited, surenessIn }: Subject,
-): (statement: Statement, mention: Mention) => Stated {
+): (statement: Statement, mention: FigureMention) => Stated {
   const [inClause, inFigure] = [surenessIn(claimed.clause), surenessIn(claimed.written)];
   const weights = concepts.map(({ weight }, at) =>
     inFigure[at] === 1 ? 0 : weight * (inClause[at] === 1 ? 1 : CREDIT.aside),
@@ -129,7 +129,7 @@ function ties(rival: Stated, own: Stated): boolean {
 }
 
 /** What sets two figures of the same value apart. */
-function differenceOf(ours: Mention, theirs: Mention): string | undefined {
+function differenceOf(ours: FigureMention, theirs: FigureMention): string | undefined {
   if (ours.figure.isShortened !== theirs.figure.isShortened) return "The source writes that span of years another way.";
   const [said = 0, stated = 0] = [ours, theirs].map(({ figure, clause }) =>
     figure.isNegative ? -1 : Number(RISE.test(clause)) - Number(FALL.test(clause)),
@@ -142,13 +142,13 @@ function differenceOf(ours: Mention, theirs: Mention): string | undefined {
 
 export async function sightFigure(
   ctx: Context,
-  claimed: Mention,
+  claimed: FigureMention,
   literals: Literals,
   subject: Subject,
 ): Promise<Sighting> {
   const { source, nearest } = subject;
   const { figure, written } = claimed;
-  const isSame = (own: Mention, statement: Statement, other: Mention): boolean =>
+  const isSame = (own: FigureMention, statement: Statement, other: FigureMention): boolean =>
     agrees(own.figure, other.figure, source.scalesOf(statement)) &&
     // A bare number in prose is no percentage, though one in a table may be.
     (statement.kind === "table" || isShare(own.figure) === isShare(other.figure) || !own.figure.unit);

@@ -15,7 +15,7 @@ import { doubtWarner } from "../../reading/quote/doubts.ts";
 import { locator } from "../../reading/quote/locate.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 import { mantissaOf } from "./agreement.ts";
-import { type Mention, mentionsIn, mentionsInRow } from "./mentions.ts";
+import { type FigureMention, mentionsIn, mentionsInRow } from "./mentions.ts";
 import { englishSeparatorsFor } from "./separators.ts";
 import { statedScales } from "./units.ts";
 
@@ -42,7 +42,7 @@ export interface IndexedSource {
   locate(statement: Statement): Place;
   /** The statements that a stretch touches. */
   within(span: Span): readonly Statement[];
-  mentionsOf(statement: Statement): readonly Mention[];
+  mentionsOf(statement: Statement): readonly FigureMention[];
   holding(term: string): readonly Statement[];
   /** What a statement is read under: the title, its headings, and the sentences before it or before its table. */
   settingOf(statement: Statement): string;

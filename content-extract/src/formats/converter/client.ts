@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import { untilAborted } from "../../../../shared/deadline.ts";
 import { Failure, messageOf } from "../../../../shared/failure.ts";
 import { INSTALL_ROOT } from "../../../../shared/install-root.ts";
-import { CONVERTER_MEMORY_MB, type Order, type Outcome, type Tasks } from "./wire.ts";
+import { CONVERTER_MEMORY_MB, type TaskOrder, type TaskOutcome, type Tasks } from "./wire.ts";
 
 export const CONVERSIONS_AT_ONCE = 4;
 export const CONVERTER_IDLE_MS = 60_000;
@@ -53,7 +53,7 @@ function deathOf(code: number | null, signal: string | null): Failure {
   return new Failure("internal", `The converter's process ended with ${signal ?? `exit code ${code}`}`);
 }
 
-function outcomeOf<T>(child: ChildProcess, order: Order): Promise<Outcome<T>> {
+function outcomeOf<T>(child: ChildProcess, order: TaskOrder): Promise<TaskOutcome<T>> {
   child.ref();
   child.channel?.ref();
   return new Promise((resolve, reject) => {
@@ -61,7 +61,7 @@ function outcomeOf<T>(child: ChildProcess, order: Order): Promise<Outcome<T>> {
     const onError = (cause: unknown): void =>
       reject(new Failure("unavailable", `The converter's process could not start: ${messageOf(cause)}`, { cause }));
     child.once("exit", onExit).once("error", onError);
-    child.once("message", (outcome: Outcome<T>) => {
+    child.once("message", (outcome: TaskOutcome<T>) => {
       child.off("exit", onExit).off("error", onError);
       resolve(outcome);
     });

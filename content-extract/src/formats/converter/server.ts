@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { Failure } from "../../../../shared/failure.ts";
 import { convertHere } from "../convert.ts";
-import { CONVERTER_MEMORY_MB, type Order, type Outcome, type Tasks } from "./wire.ts";
+import { CONVERTER_MEMORY_MB, type TaskOrder, type TaskOutcome, type Tasks } from "./wire.ts";
 
 const TASKS: Tasks = {
   convert: convertHere,
@@ -25,12 +25,12 @@ export function serveConversions(self: NodeJS.Process): void {
   new Worker(WATCHDOG, { eval: true, workerData, execArgv: [], env: {} }).unref();
   // A terminal signals the whole group. What to do about it is the parent's decision.
   for (const signal of ["SIGINT", "SIGTERM"]) self.on(signal, () => {});
-  self.on("message", async ({ name, args }: Order) => {
+  self.on("message", async ({ name, args }: TaskOrder) => {
     const work: Promise<unknown> = Reflect.apply(TASKS[name], undefined, args);
     const result = await work.then(
       (value) => ({ value }),
       (error: unknown) => (error instanceof Failure ? { failure: error.toJSON() } : { bug: error }),
     );
-    self.send?.({ ...result, residentMb: self.memoryUsage.rss() / 1e6 } satisfies Outcome<unknown>);
+    self.send?.({ ...result, residentMb: self.memoryUsage.rss() / 1e6 } satisfies TaskOutcome<unknown>);
   });
 }

@@ -19,9 +19,9 @@ export interface Tasks {
   drawPage(pdf: Uint8Array, page: number): Promise<Buffer>;
 }
 
-export interface Order<Name extends keyof Tasks = keyof Tasks> {
+export interface TaskOrder<Name extends keyof Tasks = keyof Tasks> {
   name: Name;
   args: Parameters<Tasks[Name]>;
 }
 
-export type Outcome<T> = { residentMb: number } & ({ value: T } | { failure: FailureInfo } | { bug: unknown });
+export type TaskOutcome<T> = { residentMb: number } & ({ value: T } | { failure: FailureInfo } | { bug: unknown });

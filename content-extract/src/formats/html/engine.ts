@@ -7,7 +7,7 @@ import { parseHtml } from "./parse.ts";
 import { chooseBlocks } from "./select/choose.ts";
 import { layOut } from "./select/layout.ts";
 import { prune } from "./select/prune.ts";
-import { type Model, scoreBlocks } from "./select/score.ts";
+import { type ContentModel, scoreBlocks } from "./select/score.ts";
 import { surveyPage } from "./select/survey.ts";
 import { findHiddenBody } from "./signs/cover.ts";
 import { type PageSigns, readSigns } from "./signs/signs.ts";
@@ -40,7 +40,7 @@ interface Content {
   dropped: string[];
 }
 
-function selectContent(root: Element, head: Head, url: string, model: Model): Content {
+function selectContent(root: Element, head: Head, url: string, model: ContentModel): Content {
   if (countNodes(root) > MAX_JUDGED_NODES)
     return { tree: root, confidence: 0, chars: Number.POSITIVE_INFINITY, dropped: [] };
   const page = surveyPage(layOut(root), head, url);
@@ -51,7 +51,7 @@ function selectContent(root: Element, head: Head, url: string, model: Model): Co
 }
 
 /** Our own engine. The model is a parameter so that the benchmark can test each page on one that has not seen it. */
-export function extractWithModel(html: string, options: RenderOptions, model: Model): HtmlPage {
+export function extractWithModel(html: string, options: RenderOptions, model: ContentModel): HtmlPage {
   const parsed = parseHtml(html);
   const page = readPage(parsed, options, model);
   const hidden = page.signs.cover === "splash" ? findHiddenBody(parsed) : undefined;
@@ -61,7 +61,7 @@ export function extractWithModel(html: string, options: RenderOptions, model: Mo
   return { ...shown, notes: [...shown.notes, "The page hides this text until its scripts have run."] };
 }
 
-function readPage(parsed: Element, options: RenderOptions, model: Model): HtmlPage {
+function readPage(parsed: Element, options: RenderOptions, model: ContentModel): HtmlPage {
   const head = readHead(parsed);
   const { root, hiddenChars } = cleanTree(parsed);
   const { tree, confidence, chars, dropped } = selectContent(root, head, options.url, model);

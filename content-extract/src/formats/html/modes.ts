@@ -7,7 +7,7 @@ export const IMAGE_MODES = ["all", "alt", "none"] as const;
 export type ImageMode = (typeof IMAGE_MODES)[number];
 
 export const ENGINES = ["own", "article-extractor"] as const;
-export type Engine = (typeof ENGINES)[number];
+export type HtmlEngine = (typeof ENGINES)[number];
 
 export interface RenderOptions {
   /** The page's address, against which links are resolved. */

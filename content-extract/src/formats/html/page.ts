@@ -1,5 +1,5 @@
 import { extractWithModel, type HtmlPage } from "./engine.ts";
-import type { Engine, RenderOptions } from "./modes.ts";
+import type { HtmlEngine, RenderOptions } from "./modes.ts";
 import modelFile from "./select/model.json" with { type: "json" };
 import { unpackModel } from "./select/model-file.ts";
 
@@ -7,7 +7,7 @@ export type { HtmlPage };
 
 export interface HtmlOptions extends RenderOptions {
   /** Default: `own`. */
-  engine?: Engine;
+  engine?: HtmlEngine;
 }
 
 const MODEL = unpackModel(modelFile);

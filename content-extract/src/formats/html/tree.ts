@@ -1,4 +1,4 @@
-export interface Text {
+export interface TextNode {
   tag: "#text";
   text: string;
 }
@@ -11,7 +11,7 @@ export interface Element {
 }
 
 /** The parser bounds the depth of a tree, so walking one by recursion is safe. */
-export type Node = Text | Element;
+export type Node = TextNode | Element;
 
 export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.trim().split(/\s+/));
@@ -25,7 +25,7 @@ export const BLOCK_TAGS = wordSet(`
   footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre section summary table tbody td
   tfoot th thead tr ul #footnote`);
 
-export function isText(node: Node): node is Text {
+export function isText(node: Node): node is TextNode {
   return node.tag === "#text";
 }
 
@@ -33,7 +33,7 @@ export function isElement(node: Node): node is Element {
   return node.tag !== "#text";
 }
 
-export function textNode(text: string): Text {
+export function textNode(text: string): TextNode {
   return { tag: "#text", text };
 }
 

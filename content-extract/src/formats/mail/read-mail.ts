@@ -6,7 +6,7 @@ import { asProse, escapedInline, heading } from "../../../../shared/markdown/wri
 import { inline, lines, paragraphs } from "../../../../shared/output/markdown.ts";
 import { parseDate } from "../../../../shared/text/dates.ts";
 import { addPicture, type EmbeddedPicture, hasRoomForWords, pixelsOf } from "../embedded-pictures.ts";
-import type { FormatOptions, Read, Source } from "../format.ts";
+import type { FormatOptions, FormatReading, Payload } from "../format.ts";
 import { formatPages } from "../page-markers.ts";
 import type { Attachment, Letter } from "./letter.ts";
 
@@ -77,14 +77,14 @@ async function written(letter: Letter, mailing: Mailing): Promise<string> {
   return paragraphs(...parts);
 }
 
-async function lettersOf({ bytes, fileType }: Source): Promise<(() => Promise<Letter>)[]> {
+async function lettersOf({ bytes, fileType }: Payload): Promise<(() => Promise<Letter>)[]> {
   if (fileType === "cfb") return [async () => (await import("./outlook.ts")).letterOfOutlook(bytes)];
   const { letterOfMime, messagesOf } = await import("./mime.ts");
   return messagesOf(bytes).map((message) => () => letterOfMime(message));
 }
 
 /** A message or a mailbox: for each message its headers, its body once, and its attachments. */
-export async function readMail(source: Source, options: FormatOptions): Promise<Read> {
+export async function readMail(source: Payload, options: FormatOptions): Promise<FormatReading> {
   const mailing: Mailing = { options, pictures: [], lost: [] };
   const readers = await lettersOf(source);
   const texts: string[] = [];

@@ -4,7 +4,7 @@ import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
 import type { Grid } from "../grid.ts";
 import type { Showings } from "./pictures.ts";
 
-export interface Comment {
+export interface MarginComment {
   author?: string;
   /** The words or the cell that it is about. */
   on?: string;
@@ -20,14 +20,14 @@ export interface Section {
   grid?: Grid;
   /** The file has cells for this sheet, whether or not they were read. */
   hasCells?: boolean;
-  comments: Comment[];
+  comments: MarginComment[];
 }
 
 export interface Additions {
   /** The sheets, slides or chapters that the file lists, in order. */
   sections: Section[];
   /** On the document as a whole. */
-  comments: Comment[];
+  comments: MarginComment[];
   notes: string[];
   /** What the file lists and our text lacks, in whole or in part. */
   lost: string[];
@@ -76,7 +76,7 @@ export function shifted({ token }: Additions, tag: "sup" | "sub", text: string):
   return text.trim() === "" ? text : `${token(`<${tag}>`)}${text}${token(`</${tag}>`)}`;
 }
 
-export function renderComments(comments: readonly Comment[]): string {
+export function renderComments(comments: readonly MarginComment[]): string {
   const items = comments
     .filter(({ text }) => text.trim() !== "")
     .map(({ author, on, text }) => {
@@ -86,7 +86,7 @@ export function renderComments(comments: readonly Comment[]): string {
   return items.join("\n");
 }
 
-export function withComments(markdown: string, comments: readonly Comment[]): string {
+export function withComments(markdown: string, comments: readonly MarginComment[]): string {
   const list = renderComments(comments);
   return list ? paragraphs(markdown.trimEnd(), heading(2, "Comments"), list) : markdown;
 }

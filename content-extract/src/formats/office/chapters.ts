@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { type Additions, sectionStart } from "./additions.ts";
-import type { Package } from "./package.ts";
+import type { OfficePackage } from "./package.ts";
 
 /** Marks where each chapter of an EPUB starts, which shows if one was not read. */
-export function prepareBook(pack: Package, { sections }: Additions): void {
+export function prepareBook(pack: OfficePackage, { sections }: Additions): void {
   const book = pack.names.find((name) => name.endsWith(".opf")) ?? "";
   const $ = pack.xml(book);
   const files = new Map(

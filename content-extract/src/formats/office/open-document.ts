@@ -3,15 +3,15 @@ import { decodeXML } from "entities";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
 import { writeGrid } from "../grid.ts";
 import { htmlToMarkdown } from "../html/fragment.ts";
-import { type Additions, addRunning, type Comment, sectionStart, shifted } from "./additions.ts";
-import { type Package, parseXml } from "./package.ts";
+import { type Additions, addRunning, type MarginComment, sectionStart, shifted } from "./additions.ts";
+import { type OfficePackage, parseXml } from "./package.ts";
 import { noteShowings } from "./pictures.ts";
 
 const ANNOTATION = /<(office(?:ooo)?:annotation)[ >].*?<\/\1>/gs;
 const OBJECT = /<draw:object [^>]*?xlink:href="([^"]+)"[^>]*?(?:\/>|>.*?<\/draw:object>)(?:<draw:image [^>]*\/>)?/gs;
 
 /** anydoc would run a comment, with its author and date, into the sentence. */
-function takeComments(xml: string, comments: Comment[]): string {
+function takeComments(xml: string, comments: MarginComment[]): string {
   return xml.replace(ANNOTATION, (annotation: string, _tag, at: number) => {
     const $ = parseXml(annotation);
     const after = xml.slice(at + annotation.length, at + annotation.length + 2000);
@@ -30,7 +30,7 @@ function takeComments(xml: string, comments: Comment[]): string {
 }
 
 /** A chart as its title and figures, or a formula. Each is a document of its own in the package. */
-function objectOf(pack: Package, href: string, withFigures: boolean): string {
+function objectOf(pack: OfficePackage, href: string, withFigures: boolean): string {
   const name = posix.join(decodeXML(href), "content.xml");
   const $ = pack.xml(name);
   if ($("math").length > 0)
@@ -73,14 +73,14 @@ function mendText(xml: string, additions: Additions): string {
     );
 }
 
-export function prepareOpenDocument(pack: Package, additions: Additions, kind: string): void {
+export function prepareOpenDocument(pack: OfficePackage, additions: Additions, kind: string): void {
   const withObjects = (xml: string): string =>
     xml.replace(OBJECT, (object, href: string) => {
       const markdown = objectOf(pack, href, true);
       return markdown ? `<draw:text-box><text:p>${additions.token(markdown)}</text:p></draw:text-box>` : object;
     });
   const asSection = (xml: string): string => {
-    const comments: Comment[] = [];
+    const comments: MarginComment[] = [];
     const bare = takeComments(xml, comments);
     if (kind === "ods") {
       const asides = Array.from(xml.matchAll(OBJECT), ([, href = ""]) => objectOf(pack, href, false));

@@ -11,7 +11,7 @@ const MEDIA =
   /\.(?:png|jpe?g|gif|bmp|tiff?|webp|wdp|[ew]m[fz]|svm|mp[34]|m4[av]|wav|wm[av]|mov|avi|[ot]tf|woff2?|odttf|fntdata|pdf)$/i;
 
 /** The zip that a modern Office file, an OpenDocument file or an EPUB is. A missing part is an empty one. */
-export interface Package {
+export interface OfficePackage {
   names: string[];
   bytes(name: string): Buffer;
   text(name: string): string;
@@ -41,7 +41,7 @@ function checkSize(file: Uint8Array): void {
   });
 }
 
-export function openPackage(file: Uint8Array): Package {
+export function openPackage(file: Uint8Array): OfficePackage {
   checkSize(file);
   const standIns: Record<string, Uint8Array> = {};
   const isPart = ({ name }: { name: string }): boolean => {
@@ -89,6 +89,6 @@ export function openPackage(file: Uint8Array): Package {
 }
 
 /** The part that the package is about: the document, the workbook or the presentation. */
-export function mainPart(pack: Package): string {
+export function mainPart(pack: OfficePackage): string {
   return pack.related("").find(({ type }) => type === "officeDocument")?.name ?? "";
 }

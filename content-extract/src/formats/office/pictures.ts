@@ -1,6 +1,6 @@
 import type { Document } from "@firecrawl/anydoc";
 import { addPicture, type EmbeddedPicture, hasRoomForWords } from "../embedded-pictures.ts";
-import type { Package } from "./package.ts";
+import type { OfficePackage } from "./package.ts";
 
 /** Shown smaller than this, a picture is a logo or an icon. */
 const LEAST_SQUARE_INCHES = 4;
@@ -25,7 +25,7 @@ function areaOf(frame: string): number | undefined {
 }
 
 /** Notes how large this part shows each of its pictures. */
-export function noteShowings(pack: Package, part: string, showings: Showings): void {
+export function noteShowings(pack: OfficePackage, part: string, showings: Showings): void {
   const names = new Map(pack.related(part).map(({ id, name }) => [id, name]));
   for (const [frame] of pack.text(part).matchAll(FRAME)) {
     const [, id = "", path] =
@@ -38,7 +38,7 @@ export function noteShowings(pack: Package, part: string, showings: Showings): v
 /** Adds an asset to `pictures` and gives its mark, if it may hold words. */
 export function pictureMarker(
   { assets }: Document,
-  pack: Package | undefined,
+  pack: OfficePackage | undefined,
   showings: Showings,
   pictures: EmbeddedPicture[],
 ) {

@@ -5,7 +5,7 @@ import { escapedInline } from "../../../../shared/markdown/write.ts";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
 import type { Content } from "../content.ts";
 import type { EmbeddedPicture } from "../embedded-pictures.ts";
-import type { Read } from "../format.ts";
+import type { FormatReading } from "../format.ts";
 import { type Additions, createAdditions, withComments } from "./additions.ts";
 import { prepareBook } from "./chapters.ts";
 import { openCompound, prepareOldWord, type Streams, splitOldSlides } from "./compound.ts";
@@ -13,7 +13,7 @@ import { wordsOf, writerOf } from "./document-tree.ts";
 import { withNumerals } from "./numbering.ts";
 import { prepareOldExcel, withOldNumbersShown } from "./old-sheets.ts";
 import { prepareOpenDocument } from "./open-document.ts";
-import { mainPart, openPackage, type Package } from "./package.ts";
+import { mainPart, type OfficePackage, openPackage } from "./package.ts";
 import { pictureMarker } from "./pictures.ts";
 import { splitSections } from "./sections.ts";
 import { readSheets, renderSheets } from "./sheets.ts";
@@ -21,7 +21,7 @@ import { preparePowerPoint, renderSlides } from "./slides.ts";
 import { prepareRtf, prepareWord } from "./word.ts";
 import { readWorkbook } from "./workbook.ts";
 
-const PREPARE_PACKAGE: Readonly<Record<string, (pack: Package, additions: Additions, kind: string) => void>> = {
+const PREPARE_PACKAGE: Readonly<Record<string, (pack: OfficePackage, additions: Additions, kind: string) => void>> = {
   docx: prepareWord,
   epub: prepareBook,
   pptx: preparePowerPoint,
@@ -47,14 +47,14 @@ function failureOf(error: unknown): Failure {
 }
 
 /** An EPUB also lists the fonts that it merely scrambles. */
-function isLocked(pack: Package): boolean {
+function isLocked(pack: OfficePackage): boolean {
   return (
     pack.text("META-INF/manifest.xml").includes(":encryption-data") ||
     /#aes\d+/.test(pack.text("META-INF/encryption.xml"))
   );
 }
 
-function metadataOf(pack: Package): Pick<Content, "title" | "author" | "language"> & { description?: string } {
+function metadataOf(pack: OfficePackage): Pick<Content, "title" | "author" | "language"> & { description?: string } {
   const book = pack.names.find((name) => name.endsWith(".opf"));
   const $ = pack.xml(book ?? pack.names.find((name) => name === "docProps/core.xml" || name === "meta.xml") ?? "");
   const field = (name: string): string | undefined => $(`dc\\:${name}`).first().text().trim() || undefined;
@@ -88,7 +88,7 @@ function isUnclosed(rtf: Buffer): boolean {
 
 interface Opened {
   file: Buffer;
-  pack: Package | undefined;
+  pack: OfficePackage | undefined;
   streams: Streams | undefined;
   additions: Additions;
   pictures: EmbeddedPicture[];
@@ -160,7 +160,7 @@ function withPreface(body: string, preface: string): string {
   return paragraphs(body.slice(0, end), preface, body.slice(end).trimStart());
 }
 
-async function read(file: Buffer, container: string | undefined): Promise<Read> {
+async function read(file: Buffer, container: string | undefined): Promise<FormatReading> {
   const [additions, pictures]: [Additions, EmbeddedPicture[]] = [createAdditions(), []];
   const streams = container === "cfb" ? openCompound(file) : undefined;
   const isZip = !streams && container !== "rtf";
@@ -204,7 +204,7 @@ async function read(file: Buffer, container: string | undefined): Promise<Read> 
 }
 
 /** Word, Excel, PowerPoint, OpenDocument, EPUB or RTF. `container` is what the file's first bytes say. */
-export function readOffice(file: Buffer, container: string | undefined): Promise<Read> {
+export function readOffice(file: Buffer, container: string | undefined): Promise<FormatReading> {
   return read(file, container).catch((error: unknown) => {
     throw failureOf(error);
   });

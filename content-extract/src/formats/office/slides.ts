@@ -1,8 +1,15 @@
 import { escapedInline, heading } from "../../../../shared/markdown/write.ts";
 import { paragraphs } from "../../../../shared/output/markdown.ts";
-import { type Additions, type Comment, renderComments, SECTION_START, sectionStart, shifted } from "./additions.ts";
+import {
+  type Additions,
+  type MarginComment,
+  renderComments,
+  SECTION_START,
+  sectionStart,
+  shifted,
+} from "./additions.ts";
 import { type OfficeBlock, wordsOf } from "./document-tree.ts";
-import { mainPart, type Package } from "./package.ts";
+import { mainPart, type OfficePackage } from "./package.ts";
 import { noteShowings } from "./pictures.ts";
 import type { Sections } from "./sections.ts";
 
@@ -11,10 +18,10 @@ const SHIFTED_RUN = /(<a:rPr [^>]*baseline="(-?)[1-9][^>]*>(?:(?!<a:r>).){0,2000
 
 /** Both the old kind of comment and the threads of newer versions. */
 function commentsOn(
-  pack: Package,
+  pack: OfficePackage,
   slide: string,
   authors: ReadonlyMap<string | undefined, string | undefined>,
-): Comment[] {
+): MarginComment[] {
   const parts = pack.related(slide).filter(({ type }) => type === "comments");
   return parts.flatMap(({ name }) => {
     const $ = pack.xml(name);
@@ -33,7 +40,7 @@ function commentsOn(
   });
 }
 
-export function preparePowerPoint(pack: Package, additions: Additions): void {
+export function preparePowerPoint(pack: OfficePackage, additions: Additions): void {
   const presentation = mainPart(pack);
   const related = pack.related(presentation);
   const people = related

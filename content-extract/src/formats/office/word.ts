@@ -1,7 +1,7 @@
 import { type Additions, addRunning, shifted } from "./additions.ts";
 import { latexOf } from "./equations.ts";
 import { markNumerals } from "./numbering.ts";
-import { mainPart, type Package, parseXml } from "./package.ts";
+import { mainPart, type OfficePackage, parseXml } from "./package.ts";
 import { noteShowings } from "./pictures.ts";
 
 /** Innermost only: a text box holds paragraphs inside a run. */
@@ -65,7 +65,7 @@ function runningText(xml: string): string {
   );
 }
 
-export function prepareWord(pack: Package, additions: Additions): void {
+export function prepareWord(pack: OfficePackage, additions: Additions): void {
   const document = mainPart(pack);
   const related = pack.related(document);
   const partOf = (kind: string): string => related.find(({ type }) => type === kind)?.name ?? "";

@@ -1,11 +1,11 @@
 import { inline } from "../../../../shared/output/markdown.ts";
-import type { Additions, Comment } from "./additions.ts";
+import type { Additions, MarginComment } from "./additions.ts";
 import { type Show, showOf } from "./number-formats.ts";
-import { mainPart, type Package } from "./package.ts";
+import { mainPart, type OfficePackage } from "./package.ts";
 import { cellsOfSheet, sharedStringsOf } from "./sheet-cells.ts";
 
 /** Charts, by their titles, and text boxes. A chart's figures are in the cells. */
-function asidesOf(pack: Package, drawing: string): string[] {
+function asidesOf(pack: OfficePackage, drawing: string): string[] {
   const linesOf = (name: string, holder: string): string[] => {
     const $ = pack.xml(name);
     return $(holder)
@@ -28,10 +28,10 @@ function asidesOf(pack: Package, drawing: string): string[] {
 }
 
 function commentsOf(
-  pack: Package,
-  parts: ReturnType<Package["related"]>,
+  pack: OfficePackage,
+  parts: ReturnType<OfficePackage["related"]>,
   people: ReadonlyMap<string | undefined, string | undefined>,
-): Comment[] {
+): MarginComment[] {
   const [threads, old] = ["threadedComment", "comments"].map((kind) =>
     pack.xml(parts.find(({ type }) => type === kind)?.name ?? ""),
   );
@@ -58,7 +58,7 @@ function commentsOf(
 }
 
 /** For each style of cell, how it shows a number. */
-function showsOf(pack: Package, workbook: string): (Show | undefined)[] {
+function showsOf(pack: OfficePackage, workbook: string): (Show | undefined)[] {
   const $ = pack.xml(pack.related(workbook).find(({ type }) => type === "styles")?.name ?? "");
   const formats = $("numFmts, x\\:numFmts").children().toArray();
   const codes = new Map(formats.map(({ attribs }) => [Number(attribs.numFmtId), attribs.formatCode ?? ""]));
@@ -68,7 +68,7 @@ function showsOf(pack: Package, workbook: string): (Show | undefined)[] {
 }
 
 /** The sheets of an .xlsx, with their cells. */
-export function readWorkbook(pack: Package, { sections, notes, lost }: Additions): void {
+export function readWorkbook(pack: OfficePackage, { sections, notes, lost }: Additions): void {
   const workbook = mainPart(pack);
   const related = pack.related(workbook);
   const persons = pack

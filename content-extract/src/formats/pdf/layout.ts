@@ -1,6 +1,6 @@
 import { pageMarker, withMarkersEscaped } from "../../../../shared/markdown/pages.ts";
 import { asProse, fenced, heading } from "../../../../shared/markdown/write.ts";
-import type { DoubtedPlace, Heading } from "../content.ts";
+import type { DoubtedPlace, OutlineItem } from "../content.ts";
 import { writeGrid } from "../grid.ts";
 import { blocksOn, type PdfBlock } from "./blocks.ts";
 import type { Bookmark } from "./bookmarks.ts";
@@ -20,7 +20,7 @@ import { SENTENCE_END, startsSmall } from "./wording.ts";
 
 export interface Layout {
   markdown: string;
-  outline: Heading[];
+  outline: OutlineItem[];
   firstHeading: string | undefined;
   /** Pages, from 1. */
   unreadable: number[];
@@ -124,7 +124,7 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
   const levelOf = levelCounter();
 
   let markdown = "";
-  const outline: Heading[] = [];
+  const outline: OutlineItem[] = [];
   const doubts: DoubtedPlace[] = [];
   const pictures: PagePicture[] = [];
   const addDoubt = (doubt: DoubtedPlace): void => {

@@ -7,7 +7,7 @@ import type { ChainOptions } from "../../formats/chain.ts";
 import { judgeAndFollow } from "./follow.ts";
 import type { Judged } from "./judge.ts";
 import { LADDER } from "./ladder.ts";
-import { mayHelp, type Route, type RouteOptions, routeTo, type Step } from "./route.ts";
+import { type LadderStep, mayHelp, type Route, type RouteOptions, routeTo } from "./route.ts";
 import type { Attempt, Fetched, RungRequest } from "./rung.ts";
 import { verdictOf } from "./verdict.ts";
 
@@ -44,7 +44,7 @@ export async function climb(
   /** What this machine fetched, if only OCR can read it. */
   let scan: Fetched | undefined;
   let steps = routeTo(url, route, options);
-  for (let step: Step | undefined = steps.shift(); step; step = steps.shift()) {
+  for (let step: LadderStep | undefined = steps.shift(); step; step = steps.shift()) {
     const { rung: engine, url: address, isMirror } = step;
     const record = (rest: Omit<Attempt, "engine">): void => {
       attempts.push({ engine, ...(address.href !== url.href && { url: address.href }), ...rest });

@@ -3,7 +3,7 @@ import type { Content } from "../../formats/content.ts";
 import { RUNG_NAMES, type RungName } from "./ladder.ts";
 
 /** One rung, on one address of the document. */
-export interface Step {
+export interface LadderStep {
   rung: RungName;
   url: URL;
   /** The address is that of another version of the document. */
@@ -49,7 +49,7 @@ export function mayHelp(rung: RungName, after: FailureKind): boolean {
 }
 
 /** Every step that may be taken, in order. What is free comes before what is paid for. */
-export function routeTo(asked: URL, route: Route, options: RouteOptions): Step[] {
+export function routeTo(asked: URL, route: Route, options: RouteOptions): LadderStep[] {
   const { rung: only, archive, htmlFallback, freeOnly } = options;
   const { address: url = asked, mirrors, firstRungs = [] } = route;
   const live = only

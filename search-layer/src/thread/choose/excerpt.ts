@@ -32,7 +32,7 @@ export function quoteFolder({ body, comments }: Thread): (index: number) => stri
     });
 }
 
-export interface Excerpt {
+export interface CommentExcerpt {
   text: string;
   omittedChars: number;
   /** Where the rest should be read from: after the excerpt if it is the text's start, else from the start. */
@@ -49,7 +49,7 @@ export function breakWithin(text: string, weight: number, start = 0): number {
 }
 
 /** As much of a text as weighs `weight`: its start, unless the key part lies beyond that. */
-export function excerpt(text: string, weight: number, keyOffset: () => number = () => 0): Excerpt {
+export function excerpt(text: string, weight: number, keyOffset: () => number = () => 0): CommentExcerpt {
   const end = breakWithin(text, weight);
   const key = end < text.length ? keyOffset() : 0;
   if (key <= end * 0.6) return { text: text.slice(0, end), omittedChars: text.length - end, resumeAt: end };

@@ -1,6 +1,6 @@
 import { weigh } from "../../../../shared/text/weight.ts";
 import type { Comment, Thread } from "../../../../shared/thread.ts";
-import { type Excerpt, excerpt, quoteFolder } from "./excerpt.ts";
+import { type CommentExcerpt, excerpt, quoteFolder } from "./excerpt.ts";
 import { keyOffset, type Rated } from "./rank.ts";
 
 /** About what a comment's heading and permalink weigh. */
@@ -8,17 +8,17 @@ const HEADING_WEIGHT = 130;
 const SHORTEST_EXCERPT = 60;
 
 /** A comment that may be shown, with its quotes folded. */
-export interface Candidate {
+export interface ShowableComment {
   comment: Comment;
   keyOffset(): number;
 }
 
 export interface Pick {
   comment: Comment;
-  part: Excerpt;
+  part: CommentExcerpt;
 }
 
-export function candidatesOf(thread: Thread, best: readonly Rated[], query: string | undefined): Candidate[] {
+export function candidatesOf(thread: Thread, best: readonly Rated[], query: string | undefined): ShowableComment[] {
   const fold = quoteFolder(thread);
   return best.map(({ comment, index }) => {
     const body = comment.linked ? comment.body : fold(index);
@@ -34,7 +34,7 @@ export function candidatesOf(thread: Thread, best: readonly Rated[], query: stri
 }
 
 /** The best candidates that weigh `room` together, none more than `each`; the very best may take twice that. */
-export function pick(candidates: readonly Candidate[], room: number, each: number): Pick[] {
+export function pick(candidates: readonly ShowableComment[], room: number, each: number): Pick[] {
   const picks: Pick[] = [];
   let left = room;
   for (const { comment, keyOffset } of candidates) {

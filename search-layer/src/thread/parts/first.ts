@@ -6,7 +6,7 @@ import type { Matching } from "../choose/matches.ts";
 import { rateComments } from "../choose/rank.ts";
 import { candidatesOf, firstWithin, inReadingOrder, pick, shownComments } from "../choose/selection.ts";
 import { nonZero, type ThreadOutput } from "../output.ts";
-import { fitFirstPart, type Layout, restOf, type ThreadView } from "./pager.ts";
+import { type FirstPart, fitFirstPart, restOf, type ThreadView } from "./pager.ts";
 
 /** Each part's share of the room. What one does not need goes to the others, since the room grows until the budget is spent. */
 const SHARES = { body: 0.18, refs: 0.16, links: 0.04, files: 0.04, comments: 0.58, oneComment: 0.09 };
@@ -71,7 +71,7 @@ function marked(thread: Thread, { match, opening, comments: shares, rerank }: Ma
   };
 }
 
-function chooser({ thread, verdict }: Marked, maxComments: number, matching?: Matching): (room: number) => Layout {
+function chooser({ thread, verdict }: Marked, maxComments: number, matching?: Matching): (room: number) => FirstPart {
   const { query, comments: shares } = matching ?? {};
   const rated = rateComments(thread.comments, shares);
   const candidates = candidatesOf(thread, rated.filter(({ noise }) => !noise).slice(0, maxComments), query);

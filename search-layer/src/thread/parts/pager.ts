@@ -16,17 +16,17 @@ function resumeAt(id: string, cursor: string): string[] {
 }
 
 /** What a first part left out of a thread. With what it has `shown`, a new question can be put to the whole. */
-const Rest = z.extend(Thread, {
+const ThreadRest = z.extend(Thread, {
   shown: z.optional(z.object({ body: z.string(), comments: z.array(Comment) })),
 });
-export type Rest = z.infer<typeof Rest>;
+export type ThreadRest = z.infer<typeof ThreadRest>;
 
-export function hasRest({ body, refs, links = [], files = [], comments }: Rest): boolean {
+export function hasRest({ body, refs, links = [], files = [], comments }: ThreadRest): boolean {
   return [body, refs, links, files, comments].some(({ length }) => length > 0);
 }
 
 /** What is left of a thread once the start of its text and some comments, perhaps cut, have been shown. */
-export function restOf(thread: Thread, body: string, picks: readonly Pick[]): Rest {
+export function restOf(thread: Thread, body: string, picks: readonly Pick[]): ThreadRest {
   const picked = new Set(picks.map(({ comment }) => comment.position));
   return {
     ...thread,
@@ -42,7 +42,7 @@ export function restOf(thread: Thread, body: string, picks: readonly Pick[]): Re
 /** One rest for each thread that a first part read. */
 export const snapshots = definePager({
   name: "thread-snapshots",
-  schema: z.array(Rest),
+  schema: z.array(ThreadRest),
   maxBytes: 200_000_000,
   idLength: ID_LENGTH,
   noun: "snapshot",
@@ -55,17 +55,17 @@ export interface ThreadView extends View<ThreadOutput> {
 }
 
 /** A first part with some amount of room. */
-export interface Layout {
+export interface FirstPart {
   part: ThreadOutput;
   hasMore: boolean;
-  rest(): Rest[];
+  rest(): ThreadRest[];
 }
 
 /** The fullest layout that fits, with what it leaves out stored for `next`. */
-export function fitFirstPart(ctx: Context, view: ThreadView, layOut: (room: number) => Layout): ThreadOutput {
+export function fitFirstPart(ctx: Context, view: ThreadView, layOut: (room: number) => FirstPart): ThreadOutput {
   // The id depends on what is left out, so one of the same length holds its place.
   const standIn = view.next(resumeAt("0".repeat(ID_LENGTH), ""));
-  const fits = ({ part, hasMore }: Layout): boolean => view.fits(hasMore ? { ...part, next: standIn } : part);
+  const fits = ({ part, hasMore }: FirstPart): boolean => view.fits(hasMore ? { ...part, next: standIn } : part);
   const all = layOut(Number.POSITIVE_INFINITY);
   const { part, hasMore, rest } = fits(all) ? all : fullest({ fits }, 0, view.budget * MOST_ROOM_PER_BUDGET, layOut);
   if (!hasMore) return part;

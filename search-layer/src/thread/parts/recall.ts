@@ -2,11 +2,11 @@ import { recallDocument } from "../../../../content-extract/src/index.ts";
 import type { Context } from "../../../../shared/context.ts";
 import { ageNotes } from "../../../../shared/output/age.ts";
 import type { Comment, Thread } from "../../../../shared/thread.ts";
-import { type Rest, snapshots, type ThreadView } from "./pager.ts";
+import { snapshots, type ThreadRest, type ThreadView } from "./pager.ts";
 
 const PARTIAL_NOTE = "This snapshot lacks the comments that were shown with it. Run thread on the URL for those.";
 
-function wholeOf({ shown, ...rest }: Rest): Thread {
+function wholeOf({ shown, ...rest }: ThreadRest): Thread {
   if (!shown) return { ...rest, notes: [...(rest.notes ?? []), PARTIAL_NOTE] };
   const comments = new Map([...rest.comments, ...shown.comments].map((comment) => [comment.position, comment]));
   return {

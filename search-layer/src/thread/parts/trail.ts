@@ -6,11 +6,11 @@ import { endorsementOf } from "../choose/cues.ts";
 import { excerpt } from "../choose/excerpt.ts";
 import { matchThread } from "../choose/matches.ts";
 import { type Rated, rateComments } from "../choose/rank.ts";
-import { type Candidate, candidatesOf, firstWithin, pick, shownComments } from "../choose/selection.ts";
+import { candidatesOf, firstWithin, pick, type ShowableComment, shownComments } from "../choose/selection.ts";
 import type { Trail, Visit } from "../follow/walk.ts";
-import { type Node, nonZero, type ThreadOutput } from "../output.ts";
+import { nonZero, type ThreadNode, type ThreadOutput } from "../output.ts";
 import { headOf } from "./first.ts";
-import { fitFirstPart, hasRest, type Layout, type Rest, restOf, type ThreadView } from "./pager.ts";
+import { type FirstPart, fitFirstPart, hasRest, restOf, type ThreadRest, type ThreadView } from "./pager.ts";
 
 /** A trail is a digest whatever the budget: `next` has the rest. These are the most of each part. */
 const MOST = { comments: 5, sideComments: 2, comment: 700, body: 500, sideBody: 200, leads: 1500 };
@@ -21,7 +21,7 @@ const WELL_ENDORSED = 3;
 const FEW_COMMENTS = 5;
 
 interface Stop extends Visit {
-  candidates: Candidate[];
+  candidates: ShowableComment[];
   /** It is the start, or was reached as an original or a fix. */
   onChain: boolean;
 }
@@ -57,7 +57,7 @@ function toStop(visit: Visit, trail: Trail, maxComments: number, query: string |
   return { ...visit, onChain, candidates: candidatesOf(thread, best, query) };
 }
 
-function layOutNode(stop: Stop, room: number): { node: Node; rest?: Rest } {
+function layOutNode(stop: Stop, room: number): { node: ThreadNode; rest?: ThreadRest } {
   const { url, depth, thread, candidates, onChain } = stop;
   const failure = stop.failure && { ...stop.failure, message: clip(stop.failure.message, 90 + room / 20) };
   if (!thread) return { node: { url, depth, failure } };
@@ -74,7 +74,7 @@ function layOutNode(stop: Stop, room: number): { node: Node; rest?: Rest } {
   };
 }
 
-function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: boolean): Layout {
+function layOut(trail: Trail, stops: readonly Stop[], room: number, withCopy: boolean): FirstPart {
   const { root, resolution } = trail;
   const kept = Math.floor(room / ROOM_A_NODE);
   const laid = stops.map((stop, index) => layOutNode(stop, index < kept ? room : 0));

@@ -11,7 +11,7 @@ import {
   textOf,
   wordSet,
 } from "../tree.ts";
-import { type Change, changeOf, withSigns } from "./diff.ts";
+import { changeOf, type DiffMark, withSigns } from "./diff.ts";
 
 const GUTTER = /gutter|line-?_?(?:no|num)|numbering|(?:^|[\s_-])(?:ln|lnt|nums?|numbers?|gl)(?:\s|$)/i;
 const CONTROLS = /(?:^|[\s_-])(?:copy|toolbar|clipboard|hljs-button)/i;
@@ -98,8 +98,8 @@ export function asCodeBlock(node: Element): Element | undefined {
 /** The text of a code block as it looks on the screen. `isDropped` tells which elements are not shown. */
 export function codeText(block: Element, isDropped: (node: Element, parent: Element) => boolean): string {
   const pieces: string[] = [];
-  const changes: Change[] = [];
-  let change: Change = "";
+  const changes: DiffMark[] = [];
+  let change: DiffMark = "";
   // An element that is a line of its own ends with a line break, unless the page supplies one.
   let owesBreak = false;
   const add = (text: string): void => {

@@ -1,6 +1,6 @@
 import { classMatches, type Element } from "../tree.ts";
 
-export type Change = "+" | "-" | "";
+export type DiffMark = "+" | "-" | "";
 
 /** Shiki, Expressive Code, Prism, Torchlight, GitHub and their like. */
 const ADDED =
@@ -8,7 +8,7 @@ const ADDED =
 const REMOVED =
   /(?:^|\s)(?:remove|removed|deletion|del|deleted|(?:[\w-]*(?:diff|line|code)-)(?:remove|removed|deletion|del|deleted|minus)(?:-line)?)(?:\s|$)/;
 
-export function changeOf(node: Element): Change {
+export function changeOf(node: Element): DiffMark {
   const stated = node.attrs["data-diff"] ?? node.attrs["data-code-marker"];
   if (stated === "+" || stated === "-") return stated;
   if (node.tag === "ins" || classMatches(node, ADDED)) return "+";
@@ -16,7 +16,7 @@ export function changeOf(node: Element): Change {
 }
 
 /** The code with a sign before each line, if the page leaves the signs to colour. `changes` go with `pieces`. */
-export function withSigns(pieces: string[], changes: Change[]): string | undefined {
+export function withSigns(pieces: string[], changes: DiffMark[]): string | undefined {
   if (!changes.some(Boolean)) return undefined;
   let line = { before: "", after: "", signs: "" };
   const lines = [line];

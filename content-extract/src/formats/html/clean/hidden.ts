@@ -34,9 +34,9 @@ export function stripInvisible(text: string): { text: string; hiddenChars: numbe
   return { text: visible.replace(MEANINGLESS, ""), hiddenChars };
 }
 
-export type Declarations = ReadonlyMap<string, string>;
+export type InlineStyle = ReadonlyMap<string, string>;
 
-export function parseStyle(style: string): Declarations {
+export function parseStyle(style: string): InlineStyle {
   const declarations = new Map<string, string>();
   for (const declaration of style.toLowerCase().split(";")) {
     const colon = declaration.indexOf(":");
@@ -47,12 +47,12 @@ export function parseStyle(style: string): Declarations {
 }
 
 /** Roughly; NaN when the property is not set. */
-function pixels(style: Declarations, property: string): number {
+function pixels(style: InlineStyle, property: string): number {
   const value = style.get(property) ?? "";
   return Number.parseFloat(value) * (value.endsWith("em") ? 16 : /(?:vw|vh|%)$/.test(value) ? 4 : 1);
 }
 
-function isOffScreen(style: Declarations): boolean {
+function isOffScreen(style: InlineStyle): boolean {
   const isFarBack = (property: string): boolean => pixels(style, property) <= -900;
   if (["text-indent", "margin-left", "margin-top"].some(isFarBack)) return true;
   if (/translate[xy]?\(-\d{4}/.test(style.get("transform") ?? "") && style.has("position")) return true;
@@ -60,14 +60,14 @@ function isOffScreen(style: Declarations): boolean {
   return ["left", "top", "right"].some(isFarBack) || pixels(style, "left") >= 5000;
 }
 
-function isClipped(style: Declarations): boolean {
+function isClipped(style: InlineStyle): boolean {
   if (/^rect\([01]\D{1,4}[01]\D/.test(style.get("clip") ?? "")) return true;
   if (/^inset\((?:50|100)%\)/.test(style.get("clip-path") ?? "")) return true;
   if (style.get("overflow") !== "hidden" || style.has("padding-bottom") || style.has("padding-top")) return false;
   return ["width", "height", "max-height", "max-width"].some((property) => pixels(style, property) <= 1);
 }
 
-function isTransparent(node: Element, style: Declarations): boolean {
+function isTransparent(node: Element, style: InlineStyle): boolean {
   const colour = style.get("color");
   if (colour === "transparent" && !style.has("background-clip") && !style.has("-webkit-background-clip")) return true;
   if (colour && /^(?:#|white|black|rgb\()/.test(colour)) {
@@ -79,7 +79,7 @@ function isTransparent(node: Element, style: Declarations): boolean {
   return !isAnimated && node.attrs["data-w-id"] === undefined;
 }
 
-export function isHidden(node: Element, style: Declarations | undefined): boolean {
+export function isHidden(node: Element, style: InlineStyle | undefined): boolean {
   if (node.attrs.hidden !== undefined) return true;
   if (classMatches(node, HIDING_CLASS) && !classMatches(node, SHOWING_CLASS)) return true;
   if (!style) return false;
@@ -88,7 +88,7 @@ export function isHidden(node: Element, style: Declarations | undefined): boolea
 }
 
 /** Whether the element sets a font too small to read. Undefined if it inherits: children may set a real size. */
-export function setsTinyFont(style: Declarations | undefined): boolean | undefined {
+export function setsTinyFont(style: InlineStyle | undefined): boolean | undefined {
   return style?.has("font-size") ? pixels(style, "font-size") <= 1 : undefined;
 }
 

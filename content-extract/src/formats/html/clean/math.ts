@@ -6,7 +6,7 @@ import {
   find,
   isText,
   type Node,
-  type Text,
+  type TextNode,
   textNode,
   textOf,
 } from "../tree.ts";
@@ -79,7 +79,7 @@ export function joinFormulaLines(parent: Element): void {
 }
 
 /** Splits out the LaTeX that a page leaves in its text for a script to draw, so that it is not escaped as prose. */
-export function splitFormulas(node: Text): Node[] {
+export function splitFormulas(node: TextNode): Node[] {
   const { text } = node;
   if (!text.includes("$") && !text.includes("\\")) return [node];
   const nodes: Node[] = [];

@@ -5,12 +5,12 @@ import { findMainBox } from "./consensus.ts";
 import { share } from "./counts.ts";
 import { between } from "./features.ts";
 import { HINTS } from "./hints.ts";
-import { type Box, contains, type TextBlock } from "./layout.ts";
+import { contains, type ElementBox, type TextBlock } from "./layout.ts";
 import { dropRepeats } from "./repeats.ts";
 import type { Opinion } from "./score.ts";
-import { type Path, type Place, placeAt, runningTotals, type Survey } from "./survey.ts";
+import { type BoxPlace, type PageSurvey, type Path, placeAt, runningTotals } from "./survey.ts";
 
-export interface Choice {
+export interface MainContent {
   /** By block index. */
   kept: boolean[];
   /** The F1 score that this choice can expect if the model's probabilities are right. */
@@ -50,7 +50,7 @@ const LEADS_AWAY = (["contents", "breadcrumb", "paging", "button"] as const).map
 const AUTHOR = HINTS.indexOf("author");
 
 /** Keeps the likeliest blocks for as long as that raises the expected F1, so an unsure page gives more, not nothing. */
-function likeliest({ blocks }: Survey, scores: number[]): Choice {
+function likeliest({ blocks }: PageSurvey, scores: number[]): MainContent {
   const ranked = blocks.map(({ index, counts }) => ({ score: scores[index] ?? 0, chars: counts.chars }));
   ranked.sort((a, b) => b.score - a.score);
   const wanted = ranked.reduce((sum, { score, chars }) => sum + score * chars, 0);
@@ -64,17 +64,17 @@ function likeliest({ blocks }: Survey, scores: number[]): Choice {
   return { kept: scores.map((score) => score >= threshold), confidence };
 }
 
-function keptShare(page: Survey, keptBefore: Float64Array, box: Box): number {
+function keptShare(page: PageSurvey, keptBefore: Float64Array, box: ElementBox): number {
   return share(between(keptBefore, box.first, box.end), between(page.charsBefore, box.first, box.end));
 }
 
-function keptTotals(page: Survey, kept: boolean[]): Float64Array {
+function keptTotals(page: PageSurvey, kept: boolean[]): Float64Array {
   return runningTotals(page.blocks, (block) => (kept[block.index] ? block.counts.chars : 0));
 }
 
 /** A short line between two kept paragraphs of the same parent belongs to their text. */
-function fillGaps({ blocks }: Survey, scores: number[], kept: boolean[]): void {
-  const spans = new Map<Box | undefined, { first: number; last: number }>();
+function fillGaps({ blocks }: PageSurvey, scores: number[], kept: boolean[]): void {
+  const spans = new Map<ElementBox | undefined, { first: number; last: number }>();
   for (const { index, container, counts } of blocks) {
     if (!kept[index] || counts.proseChars === 0) continue;
     spans.set(container.parent, { first: spans.get(container.parent)?.first ?? index, last: index });
@@ -86,9 +86,9 @@ function fillGaps({ blocks }: Survey, scores: number[], kept: boolean[]): void {
 }
 
 /** Replies look like the comments under an article, so the model doubts them. In a thread each keeps its likeliest text. */
-function keepThread(page: Survey, scores: number[], kept: boolean[]): void {
+function keepThread(page: PageSurvey, scores: number[], kept: boolean[]): void {
   const keptBefore = keptTotals(page, kept);
-  const texts = new Map<Place, TextBlock[]>();
+  const texts = new Map<BoxPlace, TextBlock[]>();
   for (const block of page.blocks) {
     const { post, hinted } = placeAt(page, block.box);
     // A sidebar's "recent activity" is made of posts too.
@@ -107,7 +107,7 @@ function keepThread(page: Survey, scores: number[], kept: boolean[]): void {
 }
 
 /** In a manual a lost entry costs more than a stray line, so doubtful text stays if it is within the main container. */
-function keepManual(page: Survey, scores: number[], kept: boolean[]): void {
+function keepManual(page: PageSurvey, scores: number[], kept: boolean[]): void {
   const mainBox = findMainBox(page, keptTotals(page, kept));
   const { first, end } = placeAt(page, mainBox).hinted[MAIN] ?? mainBox;
   for (const { index, counts } of page.blocks.slice(first, end)) {
@@ -125,12 +125,12 @@ function keepManual(page: Survey, scores: number[], kept: boolean[]): void {
   if (page.headline?.container.node.tag === "h1" && page.headline.index >= first) kept[page.headline.index] = true;
 }
 
-function isChrome(page: Survey, box: Box): boolean {
+function isChrome(page: PageSurvey, box: ElementBox): boolean {
   return CHROME.some((hint) => placeAt(page, box).hinted[hint]);
 }
 
 /** A page that is nearly all content has no template to strip, so a short paragraph on it is content too. */
-function keepPlainPage(page: Survey, kept: boolean[]): void {
+function keepPlainPage(page: PageSurvey, kept: boolean[]): void {
   if (keptShare(page, keptTotals(page, kept), page.root) < 0.9) return;
   for (const { index, box, container, counts } of page.blocks) {
     const isBare = container.node.tag === "p" && container.node.attrs.class === undefined && counts.linkChars === 0;
@@ -139,7 +139,7 @@ function keepPlainPage(page: Survey, kept: boolean[]): void {
 }
 
 /** On a page with next to no text, the longest is the footer's. All that stands outside the template is its content. */
-function keepBriefPage(page: Survey, kept: boolean[]): void {
+function keepBriefPage(page: PageSurvey, kept: boolean[]): void {
   const charsOf = (blocks: TextBlock[]): number => blocks.reduce((sum, { counts }) => sum + counts.chars, 0);
   const chosen = page.blocks.filter(({ index }) => kept[index]);
   const footer = chosen.filter(
@@ -156,7 +156,7 @@ function keepBriefPage(page: Survey, kept: boolean[]): void {
 }
 
 /** A brief reply such as "That worked" stays if the other posts' text in the same place does. */
-function keepBriefReplies(page: Survey, scores: number[], kept: boolean[]): void {
+function keepBriefReplies(page: PageSurvey, scores: number[], kept: boolean[]): void {
   const inPosts = page.blocks.filter((block) => placeAt(page, block.box).post);
   const keptChars = new Map<Path, number>();
   for (const { index, box, counts } of inPosts) {
@@ -170,13 +170,13 @@ function keepBriefReplies(page: Survey, scores: number[], kept: boolean[]): void
 }
 
 /** The list that a block is an item of, looking through one paragraph inside the item. */
-function listOf({ container }: TextBlock): Box | undefined {
+function listOf({ container }: TextBlock): ElementBox | undefined {
   const item = container.node.tag === "p" ? container.parent : container;
   return item && ["li", "dt", "dd"].includes(item.node.tag) ? item.parent : undefined;
 }
 
 /** Word overlap, which the model learns from, hardly notices a lost heading, list item, tab or code block. A reader does. */
-function keepStructure(page: Survey, { scores, kind }: Opinion, kept: boolean[]): void {
+function keepStructure(page: PageSurvey, { scores, kind }: Opinion, kept: boolean[]): void {
   const isManual = kind === "documentation";
   const keptBefore = keptTotals(page, kept);
   const mainBox = findMainBox(page, keptBefore);
@@ -203,7 +203,7 @@ function keepStructure(page: Survey, { scores, kind }: Opinion, kept: boolean[])
 }
 
 /** An entry, a summary of members or a note on versions is often brief and full of links, but no template has one. Each stays whole. */
-function keepEntries({ boxes }: Survey, kept: boolean[]): void {
+function keepEntries({ boxes }: PageSurvey, kept: boolean[]): void {
   let covered = 0;
   for (const { node, first, end } of boxes) {
     const isEntry =
@@ -222,7 +222,7 @@ function keepEntries({ boxes }: Survey, kept: boolean[]): void {
 }
 
 /** A page's table of its own contents repeats its headings at great length, and `--outline` gives the same. */
-function dropContents(page: Survey, kept: boolean[]): void {
+function dropContents(page: PageSurvey, kept: boolean[]): void {
   const titles = page.blocks.filter(({ container }) => HEADINGS.has(container.node.tag));
   const headings = new Set(titles.map(({ text }) => text));
   const ids = new Set(titles.flatMap(({ container: { node } }) => (node.attrs.id ? `#${node.attrs.id}` : [])));
@@ -244,7 +244,7 @@ function dropContents(page: Survey, kept: boolean[]): void {
   }
 }
 
-function dropCopyLabels({ blocks }: Survey, kept: boolean[]): void {
+function dropCopyLabels({ blocks }: PageSurvey, kept: boolean[]): void {
   for (const { index, container } of blocks) {
     if (container.node.tag !== "pre") continue;
     for (const near of [blocks[index - 1], blocks[index + 1]]) {
@@ -258,16 +258,16 @@ function dropCopyLabels({ blocks }: Survey, kept: boolean[]): void {
   }
 }
 
-function isName(page: Survey, block: TextBlock): boolean {
+function isName(page: PageSurvey, block: TextBlock): boolean {
   const { chars, profileLinks, digits } = block.counts;
   if (chars < 2 || chars > MAX_NAME_CHARS || digits === chars) return false;
   return profileLinks > 0 || (placeAt(page, block.box).hinted[AUTHOR]?.counts.chars ?? Infinity) <= MAX_NAME_CHARS;
 }
 
 /** A post is no evidence without its author. */
-function keepAuthors(page: Survey, kept: boolean[]): void {
+function keepAuthors(page: PageSurvey, kept: boolean[]): void {
   const keptBefore = keptTotals(page, kept);
-  const signed = new Set<Box>();
+  const signed = new Set<ElementBox>();
   for (const block of page.blocks) {
     const post = placeAt(page, block.box).post?.box;
     if (!post || signed.has(post) || !isName(page, block)) continue;
@@ -277,7 +277,7 @@ function keepAuthors(page: Survey, kept: boolean[]): void {
 }
 
 /** Turns the model's probabilities into a choice of blocks. A page with any text always keeps some. */
-export function chooseBlocks(page: Survey, opinion: Opinion): Choice {
+export function chooseBlocks(page: PageSurvey, opinion: Opinion): MainContent {
   const { scores, kind } = opinion;
   const choice = likeliest(page, scores);
   fillGaps(page, scores, choice.kept);

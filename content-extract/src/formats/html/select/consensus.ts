@@ -1,7 +1,7 @@
 import { share } from "./counts.ts";
-import { ANCESTORS, between, type Feature, named, type Subject } from "./features.ts";
-import { type Box, contains, type TextBlock } from "./layout.ts";
-import { best, commonShare, type Path, placeAt, runningTotals, type Survey } from "./survey.ts";
+import { ANCESTORS, type BlockInPage, between, type Feature, named } from "./features.ts";
+import { contains, type ElementBox, type TextBlock } from "./layout.ts";
+import { best, commonShare, type PageSurvey, type Path, placeAt, runningTotals } from "./survey.ts";
 
 /** The first round's opinion of a page, summed up so that the second can judge each block by its company. */
 export interface Consensus {
@@ -12,7 +12,7 @@ export interface Consensus {
   likelyBefore: Float64Array;
   likelyByPath: Map<Path, { chars: number; blocks: number }>;
   /** The one box that would be best to keep whole. */
-  mainBox: Box;
+  mainBox: ElementBox;
   /** The first substantial block that scores about as well as any: where the content starts. */
   lead: TextBlock | undefined;
   topScore: number;
@@ -23,13 +23,13 @@ export interface Consensus {
 
 const FAR = 1e6;
 
-export function findMainBox(page: Survey, likelyBefore: Float64Array): Box {
-  const gain = (box: Box): number => 2 * between(likelyBefore, box.first, box.end) - box.counts.chars;
+export function findMainBox(page: PageSurvey, likelyBefore: Float64Array): ElementBox {
+  const gain = (box: ElementBox): number => 2 * between(likelyBefore, box.first, box.end) - box.counts.chars;
   // Of boxes with the same text, the innermost wins.
   return best(page.boxes, (box) => (box.counts.blocks > 0 ? gain(box) + box.depth * 1e-3 : 0)) ?? page.root;
 }
 
-export function sumUp(page: Survey, scores: number[]): Consensus {
+export function sumUp(page: PageSurvey, scores: number[]): Consensus {
   const likelyBefore = runningTotals(page.blocks, (block) => block.counts.chars * (scores[block.index] ?? 0));
   const likelyByPath: Consensus["likelyByPath"] = new Map();
   const previousLikely = [-FAR];
@@ -53,7 +53,7 @@ export function sumUp(page: Survey, scores: number[]): Consensus {
 }
 
 export interface JudgedSubject {
-  subject: Subject;
+  subject: BlockInPage;
   consensus: Consensus;
 }
 
@@ -79,10 +79,10 @@ function pathScores({ subject, consensus }: JudgedSubject): { chars: number; blo
 }
 
 /** For how many levels up two blocks are wrapped alike. Replies are wrapped like the opening post, comments are not. */
-function sharedTemplates({ page, block }: Subject, other: TextBlock): number {
+function sharedTemplates({ page, block }: BlockInPage, other: TextBlock): number {
   let levels = 0;
-  let a: Box | undefined = block.container;
-  let b: Box | undefined = other.container;
+  let a: ElementBox | undefined = block.container;
+  let b: ElementBox | undefined = other.container;
   for (; a && b && levels < 6; a = a.parent, b = b.parent) {
     if (placeAt(page, a).naming.template !== placeAt(page, b).naming.template) break;
     levels++;
@@ -91,7 +91,7 @@ function sharedTemplates({ page, block }: Subject, other: TextBlock): number {
 }
 
 function ancestorFeatures(name: string, level: number): Feature<JudgedSubject>[] {
-  const boxOf = ({ subject }: JudgedSubject): Box => (subject.ancestors[level] ?? subject.place).box;
+  const boxOf = ({ subject }: JudgedSubject): ElementBox => (subject.ancestors[level] ?? subject.place).box;
   return named<JudgedSubject>(
     {
       score: (input) => meanScore(input, boxOf(input).first, boxOf(input).end),

@@ -1,15 +1,15 @@
 import { share } from "./counts.ts";
 import { HINTS, type Hint } from "./hints.ts";
 import { contains, type TextBlock } from "./layout.ts";
-import { commonShare, overlap, type Place, placeAt, type Survey } from "./survey.ts";
+import { type BoxPlace, commonShare, overlap, type PageSurvey, placeAt } from "./survey.ts";
 
 /** A block with what its features are read from. */
-export interface Subject {
+export interface BlockInPage {
   block: TextBlock;
-  page: Survey;
-  place: Place;
+  page: PageSurvey;
+  place: BoxPlace;
   /** The four nearest ancestors that each add text; the outermost is repeated if there are fewer. */
-  ancestors: Place[];
+  ancestors: BoxPlace[];
 }
 
 /** A named measurement. The trees only compare it with thresholds, so its scale does not matter. */
@@ -17,7 +17,7 @@ export type Feature<Input> = [name: string, measure: (input: Input) => number | 
 
 export const ANCESTORS = ["parent", "grandparent", "thirdAncestor", "fourthAncestor"];
 
-export function subjectOf(block: TextBlock, page: Survey): Subject {
+export function subjectOf(block: TextBlock, page: PageSurvey): BlockInPage {
   const place = placeAt(page, block.box);
   let ancestor = place;
   const ancestors = ANCESTORS.map(() => {
@@ -38,7 +38,7 @@ export function between(totals: Float64Array, first: number, end: number): numbe
 }
 
 /** Of all the text that the page states as its own, the share in these blocks. */
-function statedShare({ statedBefore }: Survey, first: number, end: number): number {
+function statedShare({ statedBefore }: PageSurvey, first: number, end: number): number {
   const total = between(statedBefore, 0, statedBefore.length);
   return total > 0 ? between(statedBefore, first, end) / total : -1;
 }
@@ -52,7 +52,7 @@ function headingLevel(block: TextBlock | undefined): number {
   return tag.length === 2 && tag[0] === "h" ? 7 - (Number(tag[1]) || 7) : 0;
 }
 
-const TEXT = named<Subject>({
+const TEXT = named<BlockInPage>({
   chars: ({ block }) => block.counts.chars,
   shareOfPage: ({ block, page }) => share(block.counts.chars, page.root.counts.chars),
   linkDensity: ({ block }) => linkDensity(block.counts),
@@ -88,7 +88,7 @@ const TEXT = named<Subject>({
   likeDescription: ({ block, page }) => overlap(page.terms[block.index], page.descriptionTerms),
 });
 
-const POSITION = named<Subject>({
+const POSITION = named<BlockInPage>({
   depth: ({ block }) => block.container.depth,
   blockPosition: ({ block, page }) => block.index / page.blocks.length,
   textPosition: ({ block, page }) => share(between(page.charsBefore, 0, block.index), page.root.counts.chars),
@@ -109,7 +109,7 @@ const POSITION = named<Subject>({
   levelOfHeadingAbove: ({ block, page }) => headingLevel(page.headings[block.index]),
 });
 
-const REPETITION = named<Subject>({
+const REPETITION = named<BlockInPage>({
   "path.blocks": ({ place }) => place.path.counts.blocks,
   "path.shareOfPage": ({ place, page }) => share(place.path.counts.chars, page.root.counts.chars),
   "path.shareOfProse": ({ place, page }) => share(place.path.counts.proseChars, page.root.counts.proseChars),
@@ -128,8 +128,8 @@ const REPETITION = named<Subject>({
   "item.listShareOfPage": ({ place, page }) => share(place.item?.box.parent?.counts.chars ?? 0, page.root.counts.chars),
 });
 
-function ancestorFeatures(name: string, level: number): Feature<Subject>[] {
-  const measures = Object.entries<(ancestor: Place, subject: Subject) => number>({
+function ancestorFeatures(name: string, level: number): Feature<BlockInPage>[] {
+  const measures = Object.entries<(ancestor: BoxPlace, subject: BlockInPage) => number>({
     chars: ({ box }) => box.counts.chars,
     shareOfPage: ({ box }, { page }) => share(box.counts.chars, page.root.counts.chars),
     shareOfProse: ({ box }, { page }) => share(box.counts.proseChars, page.root.counts.proseChars),
@@ -148,8 +148,8 @@ function ancestorFeatures(name: string, level: number): Feature<Subject>[] {
   ]);
 }
 
-function neighbourFeatures(name: string, step: number): Feature<Subject>[] {
-  const measures = Object.entries<(neighbour: TextBlock, subject: Subject) => number | boolean>({
+function neighbourFeatures(name: string, step: number): Feature<BlockInPage>[] {
+  const measures = Object.entries<(neighbour: TextBlock, subject: BlockInPage) => number | boolean>({
     chars: ({ counts }) => counts.chars,
     linkDensity: ({ counts }) => linkDensity(counts),
     headingLevel,
@@ -167,7 +167,7 @@ function neighbourFeatures(name: string, step: number): Feature<Subject>[] {
 
 /** The share of the page in the nearest element with each hint: a "sidebar" around everything means little. */
 const HINTED = HINTS.map(
-  (hint, at): Feature<Subject> => [
+  (hint, at): Feature<BlockInPage> => [
     `within.${hint}`,
     ({ place, page }) => (place.hinted[at]?.counts.chars ?? 2 * page.root.counts.chars) / page.root.counts.chars,
   ],
@@ -177,7 +177,7 @@ const DISCUSSION_URL = /forum|bbs|community\.|thread|topic|question|discuss|comm
 const TELLING_HINTS: Hint[] = ["main", "articleTag", "article", "comment", "message", "product", "price", "card"];
 
 /** These are the same for every block of a page. */
-export const PAGE_FEATURES: Feature<Survey>[] = named<Survey>(
+export const PAGE_FEATURES: Feature<PageSurvey>[] = named<PageSurvey>(
   {
     chars: ({ root }) => root.counts.chars,
     proseChars: ({ root }) => root.counts.proseChars,
@@ -198,13 +198,16 @@ export const PAGE_FEATURES: Feature<Survey>[] = named<Survey>(
     urlHasDate: ({ urlPath }) => /\/20\d\d[/-]?\d/.test(urlPath),
     urlLength: ({ urlPath }) => urlPath.length,
     ...Object.fromEntries(
-      TELLING_HINTS.map((hint) => [`shareWithin.${hint}`, (page: Survey) => page.hintShares[HINTS.indexOf(hint)] ?? 0]),
+      TELLING_HINTS.map((hint) => [
+        `shareWithin.${hint}`,
+        (page: PageSurvey) => page.hintShares[HINTS.indexOf(hint)] ?? 0,
+      ]),
     ),
   },
   "page.",
 );
 
-export const BLOCK_FEATURES: Feature<Subject>[] = [
+export const BLOCK_FEATURES: Feature<BlockInPage>[] = [
   ...TEXT,
   ...POSITION,
   ...REPETITION,

@@ -3,9 +3,9 @@ import { BLOCK_TAGS, collapseSpace, type Element, HEADINGS, isText, type Node, t
 import { addCounts, countText, noCounts, type TextCounts } from "./counts.ts";
 
 /** An element with totals for the text inside it. */
-export interface Box {
+export interface ElementBox {
   node: Element;
-  parent: Box | undefined;
+  parent: ElementBox | undefined;
   /** The box's place in `Layout.boxes`, where parents come before their children. */
   index: number;
   depth: number;
@@ -20,9 +20,9 @@ export interface Box {
 export interface TextBlock {
   index: number;
   /** The innermost element around all of the text, which may be an inline one. */
-  box: Box;
+  box: ElementBox;
   /** The innermost element that starts a line. */
-  container: Box;
+  container: ElementBox;
   nodes: Node[];
   text: string;
   counts: TextCounts;
@@ -31,18 +31,18 @@ export interface TextBlock {
 }
 
 /** An image, rule or formula on a line of its own. It has no words to judge, so it follows its surroundings. */
-export interface Figure {
-  box: Box;
+export interface Illustration {
+  box: ElementBox;
   nodes: Node[];
   /** The index of the block after it. */
   next: number;
 }
 
-export interface Layout {
-  root: Box;
-  boxes: Box[];
+export interface BlockLayout {
+  root: ElementBox;
+  boxes: ElementBox[];
   blocks: TextBlock[];
-  figures: Figure[];
+  figures: Illustration[];
 }
 
 export const FIGURE_TAGS = new Set(["img", "hr", "input", "#math", "#media", "#footnote-reference"]);
@@ -58,17 +58,17 @@ interface Line {
   nodes: Node[];
   text: string;
   counts: TextCounts;
-  box: Box | undefined;
+  box: ElementBox | undefined;
   href: string | undefined;
   endsWithBreak: boolean;
 }
 
-interface Walk extends Layout {
+interface Walk extends BlockLayout {
   line: Line;
 }
 
 interface Setting {
-  container: Box;
+  container: ElementBox;
   href: string | undefined;
   isStrong: boolean;
   isEmphasis: boolean;
@@ -80,7 +80,7 @@ function emptyLine(): Line {
   return { nodes: [], text: "", counts: noCounts(), box: undefined, href: undefined, endsWithBreak: false };
 }
 
-export function commonAncestor(first: Box, second: Box): Box {
+export function commonAncestor(first: ElementBox, second: ElementBox): ElementBox {
   let a = first;
   let b = second;
   while (a !== b) {
@@ -90,11 +90,11 @@ export function commonAncestor(first: Box, second: Box): Box {
   return a;
 }
 
-export function contains(box: Box, block: TextBlock): boolean {
+export function contains(box: ElementBox, block: TextBlock): boolean {
   return block.index >= box.first && block.index < box.end;
 }
 
-function endLine(walk: Walk, container: Box): void {
+function endLine(walk: Walk, container: ElementBox): void {
   const { nodes, text: rawText, counts, box, href } = walk.line;
   if (nodes.length === 0) return;
   const index = walk.blocks.length;
@@ -117,7 +117,7 @@ function endLine(walk: Walk, container: Box): void {
   box.end = index + 1;
 }
 
-function addText(walk: Walk, text: string, box: Box, setting: Setting): void {
+function addText(walk: Walk, text: string, box: ElementBox, setting: Setting): void {
   const { line } = walk;
   line.text += text;
   const chars = countText(text, line.counts);
@@ -130,12 +130,12 @@ function addText(walk: Walk, text: string, box: Box, setting: Setting): void {
   if (setting.isEmphasis) line.counts.emphasisChars += chars;
 }
 
-function newBox(node: Element, parent: Box | undefined, index: number): Box {
+function newBox(node: Element, parent: ElementBox | undefined, index: number): ElementBox {
   const depth = parent ? parent.depth + 1 : 0;
   return { node, parent, index, depth, counts: noCounts(), first: NO_BLOCK, end: 0, images: 0 };
 }
 
-function visitElement(walk: Walk, node: Element, parent: Box, outer: Setting): void {
+function visitElement(walk: Walk, node: Element, parent: ElementBox, outer: Setting): void {
   const { tag } = node;
   const box = newBox(node, parent, walk.boxes.length);
   walk.boxes.push(box);
@@ -155,7 +155,7 @@ function visitElement(walk: Walk, node: Element, parent: Box, outer: Setting): v
   if (splits) endLine(walk, box);
 }
 
-function visitChildren(walk: Walk, box: Box, setting: Setting): void {
+function visitChildren(walk: Walk, box: ElementBox, setting: Setting): void {
   for (const node of box.node.children) {
     if (isText(node)) {
       if (walk.line.nodes.length === 0 && !node.text.trim()) continue;
@@ -178,7 +178,7 @@ function visitChildren(walk: Walk, box: Box, setting: Setting): void {
 }
 
 /** Splits a cleaned tree into blocks of text. */
-export function layOut(tree: Element): Layout {
+export function layOut(tree: Element): BlockLayout {
   const root = newBox(tree, undefined, 0);
   const walk: Walk = { root, boxes: [root], blocks: [], figures: [], line: emptyLine() };
   visitChildren(walk, root, { container: root, href: undefined, isStrong: false, isEmphasis: false, isWhole: false });

@@ -1,6 +1,6 @@
 import type { Forest } from "./forest.ts";
 import { type KindWeights, PAGE_KINDS } from "./page-kind.ts";
-import { FEATURE_NAMES, type Model } from "./score.ts";
+import { type ContentModel, FEATURE_NAMES } from "./score.ts";
 
 const VERSION = 2;
 
@@ -20,7 +20,7 @@ interface PackedClues {
 
 const KIND_WEIGHT_UNIT = 1 / 32;
 
-export interface ModelFile {
+export interface PackedModel {
   version: number;
   featureNames: string[];
   /** Words, separated by spaces, under their weight. */
@@ -76,11 +76,11 @@ function unpackClues({ clues, weights }: PackedClues): Map<string, number[]> {
   return new Map(clues.split(" ").map((clue, at) => [clue, weightsAt(at)]));
 }
 
-function unpackKinds(sources: ModelFile["kindClues"]): KindWeights {
+function unpackKinds(sources: PackedModel["kindClues"]): KindWeights {
   return new Map(Object.entries(sources).map(([source, packed]) => [source, unpackClues(packed)]));
 }
 
-export function packModel({ vocabulary, firstRound, secondRound }: Model): ModelFile {
+export function packModel({ vocabulary, firstRound, secondRound }: ContentModel): PackedModel {
   return {
     version: VERSION,
     featureNames: FEATURE_NAMES,
@@ -92,7 +92,7 @@ export function packModel({ vocabulary, firstRound, secondRound }: Model): Model
   };
 }
 
-export function unpackModel(file: ModelFile): Model {
+export function unpackModel(file: PackedModel): ContentModel {
   if (file.version !== VERSION || file.featureNames.join() !== FEATURE_NAMES.join()) {
     throw new Error("model.json was trained on other features than the code measures. Run `npm run train:extract`.");
   }

@@ -1,5 +1,5 @@
 import { type Feature, PAGE_FEATURES } from "./features.ts";
-import type { Survey } from "./survey.ts";
+import type { PageSurvey } from "./survey.ts";
 
 /** What counts as content depends on this: replies do in a forum and not under an article, cards do in a listing. */
 export const PAGE_KINDS = ["article", "documentation", "forum", "listing", "product", "service"] as const;
@@ -30,7 +30,7 @@ function magnitude(value: number): string {
   return value > 0 ? `${Math.round(Math.log2(value) * (value > 1 ? 0.7 : 1.5))}` : "none";
 }
 
-export function cluesOf(page: Survey, pageValues: Float32Array): Clues {
+export function cluesOf(page: PageSurvey, pageValues: Float32Array): Clues {
   const names = tally(page.places.map((place) => place?.naming.words ?? []));
   const labels = tally(page.terms.filter((_, at) => (page.blocks[at]?.counts.chars ?? 0) < MAX_LABEL_CHARS));
   return {

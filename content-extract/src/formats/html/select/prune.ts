@@ -11,8 +11,8 @@ import {
   textNode,
 } from "../tree.ts";
 import { between } from "./features.ts";
-import { type Box, FIGURE_TAGS, type Figure } from "./layout.ts";
-import { runningTotals, type Survey } from "./survey.ts";
+import { type ElementBox, FIGURE_TAGS, type Illustration } from "./layout.ts";
+import { type PageSurvey, runningTotals } from "./survey.ts";
 
 const ORNAMENT = /avatar|icon|logo|badge|spinner/i;
 const MAX_ICON_PIXELS = 48;
@@ -25,9 +25,9 @@ function isOrnament(node: Node): boolean {
 }
 
 /** A figure stays if it stands next to kept text, in an element whose text is mostly kept. */
-function isFigureKept({ box, next }: Figure, kept: boolean[], keptBefore: Float64Array): boolean {
+function isFigureKept({ box, next }: Illustration, kept: boolean[], keptBefore: Float64Array): boolean {
   if (kept[next - 1] && kept[next]) return true;
-  let around: Box = box;
+  let around: ElementBox = box;
   // An element with a single block is the figure with its caption.
   while (around.counts.blocks < Math.min(2, kept.length) && around.parent) around = around.parent;
   const keptChars = between(keptBefore, around.first, around.end);
@@ -67,7 +67,7 @@ function without(
 }
 
 /** The page's tree with only the kept blocks, the figures among them and the footnotes that they refer to. */
-export function prune(page: Survey, kept: boolean[]): Element {
+export function prune(page: PageSurvey, kept: boolean[]): Element {
   const keptBefore = runningTotals(page.blocks, (block) => (kept[block.index] ? block.counts.chars : 0));
   const dropped = new Set<Node>();
   const notes = new Set<string | undefined>();

@@ -2,7 +2,7 @@ import { between } from "./features.ts";
 import { HINTS } from "./hints.ts";
 import type { TextBlock } from "./layout.ts";
 import type { Opinion } from "./score.ts";
-import { placeAt, runningTotals, type Survey } from "./survey.ts";
+import { type PageSurvey, placeAt, runningTotals } from "./survey.ts";
 
 const MIN_REPEAT_CHARS = 100;
 /** A repeat this large a share of the kept text is a second copy, unless it stands under another heading. */
@@ -19,7 +19,7 @@ function repeatLength(blocks: TextBlock[], first: number, second: number): numbe
  * Pages carry a second copy of their text for narrow screens, for crawlers or for a looping carousel. Of two copies the
  * less likely goes. Repeats that the author meant stay: quotations, code, and like sections of a reference page.
  */
-export function dropRepeats(page: Survey, { scores, kind }: Opinion, kept: boolean[]): void {
+export function dropRepeats(page: PageSurvey, { scores, kind }: Opinion, kept: boolean[]): void {
   const { blocks } = page;
   const keptBefore = runningTotals(blocks, ({ index, counts }) => (kept[index] ? counts.chars : 0));
   const likelyBefore = runningTotals(blocks, ({ index, counts }) => counts.chars * (scores[index] ?? 0));

@@ -1,13 +1,13 @@
 import { CONSENSUS_FEATURES, sumUp } from "./consensus.ts";
-import { BLOCK_FEATURES, type Feature, PAGE_FEATURES, type Subject, subjectOf } from "./features.ts";
+import { BLOCK_FEATURES, type BlockInPage, type Feature, PAGE_FEATURES, subjectOf } from "./features.ts";
 import { type Forest, predictor } from "./forest.ts";
 import { HINTS } from "./hints.ts";
 import type { TextBlock } from "./layout.ts";
 import { type Clues, cluesOf, guessKind, KIND_FEATURES, PAGE_KINDS, type PageKind } from "./page-kind.ts";
-import { type Path, placeAt, type Survey } from "./survey.ts";
+import { type PageSurvey, type Path, placeAt } from "./survey.ts";
 import { scoreWording, type Vocabulary, WORDING_FEATURES } from "./wording.ts";
 
-export interface Model {
+export interface ContentModel {
   vocabulary: Vocabulary;
   /** Judges each block by itself and its markup. */
   firstRound: Forest;
@@ -39,9 +39,9 @@ const FIRST_ROUND_SAY = 0.25;
 
 /** A page's features, a row for each block that is judged. The rounds fill in their columns as they go. */
 export interface Sheet {
-  page: Survey;
+  page: PageSurvey;
   clues: Clues;
-  rows: { subject: Subject; values: Float32Array }[];
+  rows: { subject: BlockInPage; values: Float32Array }[];
 }
 
 function fill<Input>(values: Float32Array, firstColumn: number, features: Feature<Input>[], input: Input): void {
@@ -49,13 +49,13 @@ function fill<Input>(values: Float32Array, firstColumn: number, features: Featur
   for (const feature of features) values[column++] = Number(feature[1](input));
 }
 
-function isMenuEntry(page: Survey, { box, counts }: TextBlock): boolean {
+function isMenuEntry(page: PageSurvey, { box, counts }: TextBlock): boolean {
   const { hinted, path } = placeAt(page, box);
   const isShortLink = counts.chars < 40 && path.counts.linkChars > 0.9 * path.counts.chars;
   return isShortLink && MENU_HINTS.some((hint) => hinted[hint]);
 }
 
-export function measure(page: Survey): Sheet {
+export function measure(page: PageSurvey): Sheet {
   const seen = new Map<Path, number>();
   const judged = page.blocks.filter((block) => {
     const { path } = placeAt(page, block.box);
@@ -123,7 +123,7 @@ export interface Opinion {
   kind: PageKind | undefined;
 }
 
-export function scoreBlocks(page: Survey, model: Model): Opinion {
+export function scoreBlocks(page: PageSurvey, model: ContentModel): Opinion {
   const sheet = measure(page);
   const kinds = addWording(sheet, model.vocabulary);
   const firstScores = addConsensus(sheet, model.firstRound, SETTLED);

@@ -4,33 +4,33 @@ import type { Head } from "../metadata.ts";
 import { HEADINGS } from "../tree.ts";
 import { addCounts, noCounts, share, type TextCounts } from "./counts.ts";
 import { HINTS, type Naming, namingOf } from "./hints.ts";
-import { type Box, commonAncestor, type Layout, type TextBlock } from "./layout.ts";
+import { type BlockLayout, commonAncestor, type ElementBox, type TextBlock } from "./layout.ts";
 import { statedTest } from "./stated.ts";
 import { textTerms } from "./words.ts";
 
 /** A box seen among the others. */
-export interface Place {
-  box: Box;
+export interface BoxPlace {
+  box: ElementBox;
   naming: Naming;
   /** For each hint, the nearest element that gives it, on the way up from this one. */
-  hinted: (Box | undefined)[];
+  hinted: (ElementBox | undefined)[];
   /** Shared by the boxes that are reached through the same templates from the root. */
   path: Path;
   /** The nearest ancestor that holds more text than this box. */
-  wider: Place | undefined;
+  wider: BoxPlace | undefined;
   /** How many siblings, this one included, are made from the same template, and this one's turn among them. */
   siblings: Siblings;
   turn: number;
   /** The nearest box, this one included, that is one of several alike and has several blocks: a post or a card. */
-  item: Place | undefined;
+  item: BoxPlace | undefined;
   /** The nearest item that is dated or signed, and is no teaser for another page. */
-  post: Place | undefined;
+  post: BoxPlace | undefined;
 }
 
 export interface Path {
   counts: TextCounts;
   children: Map<string, Path>;
-  lastParent: Box | undefined;
+  lastParent: ElementBox | undefined;
   siblings: Siblings;
 }
 
@@ -41,10 +41,10 @@ interface Siblings {
 }
 
 /** What is worked out once for a page so that each feature of a block takes constant time. */
-export interface Survey extends Layout {
+export interface PageSurvey extends BlockLayout {
   /** By box index. Boxes without text have none. */
-  places: (Place | undefined)[];
-  rootPlace: Place;
+  places: (BoxPlace | undefined)[];
+  rootPlace: BoxPlace;
   /** By block index, with one more entry for the end of the page. */
   charsBefore: Float64Array;
   proseBefore: Float64Array;
@@ -61,14 +61,14 @@ export interface Survey extends Layout {
   descriptionTerms: ReadonlySet<string>;
   headline: TextBlock | undefined;
   /** The box whose children and grandchildren have the most running text. */
-  proseBox: Box;
+  proseBox: ElementBox;
   /** For each hint, the share of the page's text under it. */
   hintShares: number[];
   /** Its Open Graph and JSON-LD types. */
   declaredTypes: string;
   metaNames: string;
   postChars: number;
-  firstPost: Box | undefined;
+  firstPost: ElementBox | undefined;
   host: string;
   urlPath: string;
 }
@@ -77,7 +77,7 @@ function newPath(): Path {
   return { counts: noCounts(), children: new Map(), lastParent: undefined, siblings: { count: 0, signed: 0 } };
 }
 
-function placeOf(box: Box, parent: Place | undefined, namings: Map<string, Naming>): Place {
+function placeOf(box: ElementBox, parent: BoxPlace | undefined, namings: Map<string, Naming>): BoxPlace {
   const naming = namingOf(box.node, namings);
   let hinted = parent?.hinted ?? HINTS.map(() => undefined);
   // The classes of <body> describe the whole site's layout, as in "has-sidebar".
@@ -104,15 +104,15 @@ function placeOf(box: Box, parent: Place | undefined, namings: Map<string, Namin
   };
 }
 
-function isPost({ box: { counts }, siblings }: Place): boolean {
+function isPost({ box: { counts }, siblings }: BoxPlace): boolean {
   const isSigned = counts.datelines + counts.profileLinks > 0 && siblings.signed >= Math.max(2, siblings.count / 2);
   return isSigned && counts.linkChars < 0.6 * counts.chars && counts.linkedHeadings <= counts.profileLinks;
 }
 
-function placeBoxes({ root, boxes }: Layout): Pick<Survey, "places" | "rootPlace"> {
+function placeBoxes({ root, boxes }: BlockLayout): Pick<PageSurvey, "places" | "rootPlace"> {
   const namings = new Map<string, Naming>();
   const rootPlace = placeOf(root, undefined, namings);
-  const places: (Place | undefined)[] = [rootPlace];
+  const places: (BoxPlace | undefined)[] = [rootPlace];
   for (const box of boxes) {
     if (box.parent) places.push(box.counts.blocks > 0 ? placeOf(box, places[box.parent.index], namings) : undefined);
   }
@@ -126,7 +126,7 @@ function placeBoxes({ root, boxes }: Layout): Pick<Survey, "places" | "rootPlace
   return { places, rootPlace };
 }
 
-export function placeAt(page: Pick<Survey, "places" | "rootPlace">, box: Box): Place {
+export function placeAt(page: Pick<PageSurvey, "places" | "rootPlace">, box: ElementBox): BoxPlace {
   return page.places[box.index] ?? page.rootPlace;
 }
 
@@ -155,8 +155,8 @@ export function best<T>(items: Iterable<T>, score: (item: T) => number): T | und
   return winner;
 }
 
-function findProseBox(layout: Layout, placed: Pick<Survey, "places" | "rootPlace">): Box {
-  const scores = new Map<Box, number>();
+function findProseBox(layout: BlockLayout, placed: Pick<PageSurvey, "places" | "rootPlace">): ElementBox {
+  const scores = new Map<ElementBox, number>();
   for (const { box, counts } of layout.blocks) {
     const parent = placeAt(placed, box).wider;
     if (!parent || counts.proseChars === 0) continue;
@@ -166,7 +166,7 @@ function findProseBox(layout: Layout, placed: Pick<Survey, "places" | "rootPlace
   return best(scores, ([, score]) => score)?.[0] ?? layout.root;
 }
 
-export function surveyPage(layout: Layout, head: Head, url: string): Survey {
+export function surveyPage(layout: BlockLayout, head: Head, url: string): PageSurvey {
   const { blocks, root } = layout;
   const placed = placeBoxes(layout);
   const terms = blocks.map((block) => textTerms(block.text));
@@ -223,6 +223,6 @@ export function surveyPage(layout: Layout, head: Head, url: string): Survey {
 }
 
 /** The share of the page's text in the smallest box that holds both. */
-export function commonShare(page: Survey, a: Box, b: Box): number {
+export function commonShare(page: PageSurvey, a: ElementBox, b: ElementBox): number {
   return share(commonAncestor(a, b).counts.chars, page.root.counts.chars);
 }

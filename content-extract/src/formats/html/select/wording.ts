@@ -1,7 +1,7 @@
-import { between, type Feature, named, type Subject } from "./features.ts";
-import type { Box } from "./layout.ts";
+import { type BlockInPage, between, type Feature, named } from "./features.ts";
+import type { ElementBox } from "./layout.ts";
 import type { KindWeights } from "./page-kind.ts";
-import { runningTotals, type Survey } from "./survey.ts";
+import { type PageSurvey, runningTotals } from "./survey.ts";
 import { scoreTerms, type WordWeights } from "./words.ts";
 
 /** Learned weights for the words of class names, the words of the text, and the clues to a page's kind. */
@@ -20,7 +20,7 @@ interface NameScores {
 }
 
 /** How much like main content a page's names and texts sound. */
-export interface Wording {
+export interface WordScores {
   /** By box index. */
   names: (NameScores | undefined)[];
   /** By block index. */
@@ -30,7 +30,7 @@ export interface Wording {
 
 const NEUTRAL: NameScores = { own: 0, lowest: 0, highest: 0, blended: 0 };
 
-export function scoreWording(page: Survey, vocabulary: Vocabulary): Wording {
+export function scoreWording(page: PageSurvey, vocabulary: Vocabulary): WordScores {
   const names: (NameScores | undefined)[] = [];
   for (const place of page.places) {
     const outer = (place?.box.parent && names[place.box.parent.index]) ?? NEUTRAL;
@@ -44,11 +44,11 @@ export function scoreWording(page: Survey, vocabulary: Vocabulary): Wording {
 }
 
 export interface WordedSubject {
-  subject: Subject;
-  wording: Wording;
+  subject: BlockInPage;
+  wording: WordScores;
 }
 
-function namesOf({ subject, wording }: WordedSubject, box: Box = subject.block.box): NameScores {
+function namesOf({ subject, wording }: WordedSubject, box: ElementBox = subject.block.box): NameScores {
   return wording.names[box.index] ?? NEUTRAL;
 }
 

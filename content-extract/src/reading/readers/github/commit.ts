@@ -8,7 +8,7 @@ import { count, text } from "../fields.ts";
 import { ownAddress, pageUrl, type RepoAddress } from "../repo-address.ts";
 import { type Client, repoPath } from "./client.ts";
 import { listAll } from "./paging.ts";
-import { FileChange, Post, toComment, User } from "./posts.ts";
+import { FileChange, GithubPost, toComment, User } from "./posts.ts";
 
 export const FILES_A_PAGE = 300;
 
@@ -35,7 +35,9 @@ export async function read(client: Client, asked: RepoAddress, options: ThreadOp
   const optional = optionalSteps();
   const [pulls, posts] = await Promise.all([
     optional.try(() => unlessGone(client.get(`${path}/pulls`, rows(Pull)))),
-    commit.comment_count ? optional.try(() => listAll(client, `${path}/comments`, Post, optional, options)) : undefined,
+    commit.comment_count
+      ? optional.try(() => listAll(client, `${path}/comments`, GithubPost, optional, options))
+      : undefined,
   ]);
   const opener = value.author?.login ?? commit.author?.name ?? DELETED_AUTHOR;
   const place = { url: pageUrl(address), opener, anchor: asked.anchor };

@@ -16,8 +16,8 @@ import { count, text } from "../fields.ts";
 import { ownAddress, pageUrl, type RepoAddress, threadKey } from "../repo-address.ts";
 import { type Client, repoPath } from "./client.ts";
 import { closerRefs } from "./closers.ts";
-import { type Listing, listAll } from "./paging.ts";
-import { FileChange, type Place, Post, Reactions, reactionsOf, toComment, User } from "./posts.ts";
+import { listAll, type PagedList } from "./paging.ts";
+import { FileChange, GithubPost, type PostThread, Reactions, reactionsOf, toComment, User } from "./posts.ts";
 import { Event, markedDuplicate, mergeCommit, postsIn, reopenedAt, timelineRefs } from "./timeline.ts";
 
 /** The fields of an issue, and those that a pull request adds. */
@@ -55,7 +55,7 @@ interface Reading {
   address: RepoAddress;
   options: ThreadOptions;
   optional: OptionalSteps;
-  place: Place;
+  place: PostThread;
 }
 
 async function getHead(client: Client, address: RepoAddress, section: "issues" | "pulls"): Promise<Head> {
@@ -66,7 +66,7 @@ function list<T>(
   { client, address, optional, options }: Reading,
   path: string,
   row: z.ZodMiniType<T>,
-): Promise<Listing<T>> {
+): Promise<PagedList<T>> {
   return listAll(client, `${repoPath(address)}/${path.replace("N", address.id)}`, row, optional, options);
 }
 
@@ -166,14 +166,14 @@ async function pullHead({ client, address, options, optional }: Reading, first: 
 async function readConversation(
   reading: Reading,
   expected: number,
-): Promise<{ events: Event[]; posts: Post[]; whole: boolean }> {
+): Promise<{ events: Event[]; posts: GithubPost[]; whole: boolean }> {
   const { optional } = reading;
   const timeline = await optional.try(() => unlessGone(list(reading, "issues/N/timeline", Event)));
   const events = timeline?.items ?? [];
   const posts = postsIn(events, "commented");
   // The count includes the odd comment that GitHub withholds, such as a suspended account's.
   const lacking = timeline?.whole !== false && posts.length < expected * 0.9 && optional.failure?.kind !== "quota";
-  const listed = lacking ? await optional.try(() => list(reading, "issues/N/comments", Post)) : undefined;
+  const listed = lacking ? await optional.try(() => list(reading, "issues/N/comments", GithubPost)) : undefined;
   if (listed) return { events, posts: listed.items, whole: listed.whole };
   return { events, posts, whole: !lacking && timeline?.whole === true };
 }
@@ -181,14 +181,14 @@ async function readConversation(
 async function readReview(
   reading: Reading,
   head: Head,
-  inTimeline: Post[],
+  inTimeline: GithubPost[],
 ): Promise<Pick<Draft, "comments" | "files"> & { unread: number }> {
   const { optional, place, options } = reading;
   const listIf = async <T>(wanted: boolean, path: string, row: z.ZodMiniType<T>): Promise<T[] | undefined> =>
     wanted ? (await optional.try(() => unlessGone(list(reading, path, row))))?.items : undefined;
   const [reviews = inTimeline, inline = [], files] = await Promise.all([
-    listIf(!options.brief && inTimeline.length === 0, "pulls/N/reviews", Post),
-    listIf(head.review_comments !== 0, "pulls/N/comments", Post),
+    listIf(!options.brief && inTimeline.length === 0, "pulls/N/reviews", GithubPost),
+    listIf(head.review_comments !== 0, "pulls/N/comments", GithubPost),
     listIf(!options.brief && head.changed_files !== 0, "pulls/N/files", FileChange),
   ]);
   const verdicts = reviews.flatMap((review): DraftComment[] => {

@@ -12,7 +12,7 @@ export const MAX_PAGES = 200;
 export const MAX_BRIEF_PAGES = 10;
 const PAGES_AT_ONCE = 4;
 
-export interface Listing<T> {
+export interface PagedList<T> {
   items: T[];
   /** No page is missing. */
   whole: boolean;
@@ -34,7 +34,7 @@ export async function listAll<T>(
   row: z.ZodMiniType<T>,
   optional: OptionalSteps,
   { brief }: ThreadOptions,
-): Promise<Listing<T>> {
+): Promise<PagedList<T>> {
   const schema = rows(row);
   const maxPages = brief ? MAX_BRIEF_PAGES : MAX_PAGES;
   const fetchPage = (url: URL): Promise<{ value: T[]; link?: string } | undefined> =>

@@ -11,7 +11,7 @@ export const User = maybe(z.object({ login: z.string(), type: text }));
 export const Reactions = maybe(z.object(Object.fromEntries(REACTIONS.map((name) => [name, count]))));
 
 /** A comment, a review or an inline comment. */
-export const Post = z.object({
+export const GithubPost = z.object({
   id: z.number(),
   body: text,
   user: User,
@@ -27,7 +27,7 @@ export const Post = z.object({
   original_line: count,
   in_reply_to_id: count,
 });
-export type Post = z.infer<typeof Post>;
+export type GithubPost = z.infer<typeof GithubPost>;
 
 export const FileChange: z.ZodMiniType<DraftFile> = z.object({
   filename: z.string(),
@@ -51,7 +51,7 @@ export function roleOf(user: z.infer<typeof User>, association: string | undefin
 }
 
 /** The thread that posts belong to. */
-export interface Place {
+export interface PostThread {
   url: string;
   opener: string;
   /** The fragment of the URL that was asked for. */
@@ -59,7 +59,7 @@ export interface Place {
 }
 
 /** `prefix` starts the fragment of this kind of post: `issuecomment-`. */
-export function toComment(post: Post, prefix: string, { url, opener, anchor }: Place): DraftComment {
+export function toComment(post: GithubPost, prefix: string, { url, opener, anchor }: PostThread): DraftComment {
   const fragment = `${prefix}${post.id}`;
   const line = post.line ?? post.original_line;
   return {

@@ -4,7 +4,7 @@ import { inline } from "../../../../../shared/output/markdown.ts";
 import type { DraftRef } from "../draft.ts";
 import { text } from "../fields.ts";
 import { type RepoAddress, repoUrl } from "../repo-address.ts";
-import { Post } from "./posts.ts";
+import { GithubPost } from "./posts.ts";
 
 const Source = z.object({
   html_url: z.string(),
@@ -15,13 +15,13 @@ const Source = z.object({
 });
 
 export const Event = z.union([
-  z.extend(Post, { event: z.enum(["commented", "reviewed"]) }),
+  z.extend(GithubPost, { event: z.enum(["commented", "reviewed"]) }),
   z.object({ event: z.literal("cross-referenced"), source: z.object({ issue: Source }) }),
   z.object({ event: z.string(), created_at: text, commit_id: text, commit_url: text }),
 ]);
 export type Event = z.infer<typeof Event>;
 
-export function postsIn(events: readonly Event[], kind: "commented" | "reviewed"): Post[] {
+export function postsIn(events: readonly Event[], kind: "commented" | "reviewed"): GithubPost[] {
   return events.flatMap((event) => ("id" in event && event.event === kind ? [event] : []));
 }
 

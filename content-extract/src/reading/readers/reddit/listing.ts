@@ -5,7 +5,7 @@ import { count, text } from "../fields.ts";
 
 const ORIGIN = "https://www.reddit.com";
 
-export const Post = z.object({
+export const Submission = z.object({
   id: z.string(),
   title: z.string(),
   author: text,
@@ -19,7 +19,7 @@ export const Post = z.object({
   created_utc: count,
   link_flair_text: text,
 });
-export type Post = z.infer<typeof Post>;
+export type Submission = z.infer<typeof Submission>;
 
 export const Listing = z.object({ data: z.object({ children: z.array(z.unknown()) }) });
 
@@ -74,7 +74,7 @@ export interface Presentation {
   scoresUnknown?: boolean;
 }
 
-export function toDraft(post: Post, { replies, stubs }: Harvest, how: Presentation): Draft {
+export function toDraft(post: Submission, { replies, stubs }: Harvest, how: Presentation): Draft {
   const url = ORIGIN + (post.permalink ?? `/comments/${post.id}/`);
   const permalink = (reply: Reply): string => `${ORIGIN}/comments/${post.id}/_/${reply.id}/`;
   const all = [...replies.values()];

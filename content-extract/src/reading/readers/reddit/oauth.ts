@@ -4,14 +4,17 @@ import { Failure } from "../../../../../shared/failure.ts";
 import { type ApiRequest, api } from "../../../../../shared/net/api.ts";
 import { type ApiReply, errorText, replyFailure, rows } from "../../../../../shared/net/api-reply.ts";
 import { type Draft, optionalSteps, type ThreadOptions } from "../draft.ts";
-import { gather, type Harvest, Listing, Post, toDraft } from "./listing.ts";
+import { gather, type Harvest, Listing, Submission, toDraft } from "./listing.ts";
 
 export const MAX_EXPANSIONS = 50;
 export const MAX_BRIEF_EXPANSIONS = 3;
 const IDS_A_CALL = 100;
 
 const Token = z.object({ access_token: z.string() });
-const PostAndComments = z.tuple([z.object({ data: z.object({ children: rows(z.object({ data: Post })) }) }), Listing]);
+const PostAndComments = z.tuple([
+  z.object({ data: z.object({ children: rows(z.object({ data: Submission })) }) }),
+  Listing,
+]);
 const More = z.object({ json: z.object({ data: z.object({ things: z.array(z.unknown()) }) }) });
 
 type Get = <T>(path: string, schema: z.ZodMiniType<T>, query?: ApiRequest["query"]) => Promise<T>;

@@ -6,7 +6,7 @@ import { type ApiReply, errorText, replyFailure, rows } from "../../../../../sha
 import { fetchPage } from "../../../../../shared/net/page.ts";
 import { type Draft, optionalSteps, shortfall, type ThreadOptions } from "../draft.ts";
 import type { Reader } from "../reader.ts";
-import { gather, type Harvest, Post, toDraft } from "./listing.ts";
+import { gather, type Harvest, Submission, toDraft } from "./listing.ts";
 import { hasApp, readWithOauth, siteOrigin } from "./oauth.ts";
 
 export const MAX_ARCHIVED_COMMENTS = 25_000;
@@ -54,7 +54,8 @@ function diagnoseArchive(reply: ApiReply): Failure | undefined {
 async function readArchive(ctx: Context, { id, linked }: Address): Promise<Draft> {
   const archive = api(ctx, "arctic_shift", { diagnose: diagnoseArchive });
   if (!archive.service.enabled) throw new Failure("config", "Arctic Shift is turned off");
-  const [post] = (await archive.get("/api/posts/ids", z.object({ data: rows(Post) }), { query: { ids: id } })).data;
+  const [post] = (await archive.get("/api/posts/ids", z.object({ data: rows(Submission) }), { query: { ids: id } }))
+    .data;
   if (!post) throw new Failure("gone", "Arctic Shift has not archived it");
   const optional = optionalSteps();
   const query = { link_id: `t3_${id}`, limit: MAX_ARCHIVED_COMMENTS };
