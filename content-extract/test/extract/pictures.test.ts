@@ -4,10 +4,11 @@ import { imageMeta } from "image-meta";
 import { expect, test } from "vitest";
 import { makePdf, rule, setLines } from "../../../shared/test/fakes/pdf.ts";
 import { body } from "../../../shared/test/fakes/server.ts";
-import { fake } from "../../../shared/test/harness.ts";
+import { cli, fake } from "../../../shared/test/harness.ts";
 import { withPdfium } from "../../src/formats/pdf/pdfium.ts";
 import { pngOfPage } from "../../src/formats/pdf/picture.ts";
 import { showPages } from "../../src/formats/pictures.ts";
+import { verify } from "../../src/index.ts";
 import { cells, paragraph, read } from "../pdf/pages.ts";
 import { article, convert, user } from "./samples.ts";
 
@@ -52,6 +53,29 @@ test(
     expect((await run(...id, "--find", "mixed on Fridays")).json.matches[0].warning).toBeUndefined();
   },
 );
+
+test("rows of --sql, a line of --grep and the evidence of verify name the command too", SLOW, async () => {
+  const rows = [
+    [300, "Kiln", "Loss", "Hours"],
+    [318, "Gas", "4.1 4.3", "12"],
+    [336, "Wood", "5.3", "30"],
+    [354, "Coal", "6.0", "22"],
+  ];
+  const pdf = makePdf({ pages: [[...paragraph(200), ...cells([72, 150, 250], rows)]] });
+  const site = await fake({ "GET /kilns.pdf": body(pdf, "application/pdf") });
+  const { run, env } = user();
+  const url = `${site.url}/kilns.pdf`;
+  const { document_id, doubts } = (await run(url)).json;
+  expect(doubts).toEqual([{ page: 1, kind: "table" }]);
+  const warning = `The table may be misread. See the page: \`extract --document-id ${document_id} --pages 1 --picture\``;
+  for (const asked of [
+    ["--sql", "select * from t1"],
+    ["--grep", "wood"],
+  ])
+    expect((await run(url, ...asked, "--format", "markdown")).stdout).toContain(warning);
+  const claim = `The wood kiln has a loss of 5.3 in 30 hours (${url}).`;
+  expect((await cli(verify, ["--text", claim, "--format", "markdown"], env)).stdout).toContain(warning);
+});
 
 test("pages come a few to a call, a changed file is said to be, and what has no pages is refused", SLOW, async () => {
   const { run, save, follow, env } = user();

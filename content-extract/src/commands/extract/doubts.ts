@@ -37,10 +37,10 @@ export function doubtAdder(snapshot: Snapshot, scope?: Scope): (result: Extracti
   };
 }
 
-/** Gives a match the warning of the place where it starts. */
+/** Gives a match the warning of the places that its text covers. */
 export function matchWarner(snapshot: Snapshot): <Match extends Passage>(match: Match) => Match {
   const warningOn = doubtWarner(snapshot);
-  return (match) => ({ ...match, warning: warningOn(match.offset, match.offset + 1) });
+  return (match) => ({ ...match, warning: warningOn(match.offset, match.offset + match.text.length) });
 }
 
 /** One line for the text that is shown. A passage carries its own. */

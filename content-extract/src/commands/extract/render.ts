@@ -78,11 +78,13 @@ function summaryOf(result: Extraction): string {
 function renderLines(matches: Finding["matches"], told: Told): string[] {
   const runs: string[][] = [];
   let last: string | undefined;
-  for (const { text, header, ...place } of matches) {
+  for (const { text, header, warning, ...place } of matches) {
     const key = placeOf({ ...place, offset: undefined }, told);
     if (key !== last) runs.push([`Match: ${placeOf(place, told)}`]);
     last = key;
-    runs.at(-1)?.push(lines(header && quoted(header), quoted(text)));
+    const run = runs.at(-1) ?? [];
+    if (warning && !run.includes(warning)) run.splice(1, 0, warning);
+    run.push(lines(header && quoted(header), quoted(text)));
   }
   return runs.map((run) => lines(...run));
 }
@@ -151,7 +153,7 @@ function renderExtraction(result: Extraction, spell: SpellCall): string {
     result.match && matchWarning(result.match),
     dotted(
       `${result.status === "partial" ? "Partial document. " : ""}${summaryOf(result)}`,
-      page_count && `${page_count} pages`,
+      page_count && `${page_count} ${page_count === 1 ? "page" : "pages"}`,
       readingOf(result),
       hidden_chars && `${hidden_chars} hidden characters dropped`,
       document_id && `document ${document_id}`,
@@ -230,7 +232,7 @@ function renderListed(result: Extraction): string {
     failure && `NOT read (${failure.kind}): ${inline(failure.message)}`,
     title && inline(title, TITLE_WEIGHT),
     total_chars && `${total_chars} characters`,
-    page_count && `${page_count} pages`,
+    page_count && `${page_count} ${page_count === 1 ? "page" : "pages"}`,
     result.status === "partial" && "partial document",
     cached && fetched_at && `read ${fetched_at.slice(0, 16)}Z`,
     document_id && `document ${document_id}`,

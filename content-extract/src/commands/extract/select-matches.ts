@@ -1,11 +1,11 @@
 import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import { clip, weigh } from "../../../../shared/text/weight.ts";
+import { doubtWarner } from "../../reading/quote/doubts.ts";
 import { findQuote } from "../../reading/quote/find-quote.ts";
 import { locator } from "../../reading/quote/locate.ts";
 import { nearestFinder } from "../../reading/quote/nearest.ts";
 import { widened } from "../../reading/quote/surroundings.ts";
-import { matchWarner } from "./doubts.ts";
 import type { Extraction, Finding } from "./output.ts";
 import { joinSpans } from "./places.ts";
 import { quotable } from "./select-passages.ts";
@@ -28,7 +28,7 @@ function finder(selection: Selection, room: number): (quote: string) => Finding 
   const { snapshot, input, scope } = selection;
   const { text, offsetOf } = joinSpans(snapshot.markdown, scope.spans);
   const locate = locator(snapshot);
-  const warned = matchWarner(snapshot);
+  const warningOn = doubtWarner(snapshot);
   let nearestTo: ReturnType<typeof nearestFinder> | undefined;
   return (quote) => {
     const all = findQuote(text, quote);
@@ -38,7 +38,8 @@ function finder(selection: Selection, room: number): (quote: string) => Finding 
     }
     const rest = all.filter(({ start }) => offsetOf(start) >= (input.offset ?? 0));
     const matches = rest.slice(0, MOST_MATCHES + 1).map((span) => {
-      return warned({ ...inContext(text, span, quote, room), ...locate(offsetOf(span.start)) });
+      const [start, end] = [offsetOf(span.start), offsetOf(span.end - 1) + 1];
+      return { ...inContext(text, span, quote, room), ...locate(start), warning: warningOn(start, end) };
     });
     return { quote, found: true, match_count: all.length, matches };
   };
