@@ -42,6 +42,7 @@ const bar = (at: number, from: number, to: number) => ({ at, from, to });
 
 test.each([
   ["$x_i^2$", [glyph("x", 0, 100), glyph("2", 5, 96, 7), glyph("i", 5, 102.5, 7)], []],
+  ["√", [glyph("√", 0, 91, 10, [91, 102])], []],
   ["$e^{x^2}$", [glyph("e", 0, 100), glyph("x", 5, 96, 7), glyph("2", 8.5, 93, 5)], []],
   [
     "$y = \\frac{a}{2b}$",
@@ -183,6 +184,16 @@ test("code with line numbers is code, and the numbers that a program printed sta
   const markdown = await markdownOf([...paragraph(200), ...listing, ...paragraph(400), ...printed]);
   expect(markdown).toContain("````\ndef fire(kiln):\n    kiln.heat(1240)\n    return kiln\n````");
   expect(markdown).toMatch(/`\n1 +0.5\n2 +0.7/);
+});
+
+test("a tutorial with more code than prose still has its code in fences", async () => {
+  const session = ["R> kiln <- read.table(text = Lines, header = TRUE)", "R> summary(kiln, digits = 3, quiet = TRUE)"];
+  const printed = [1, 2, 3, 4].map((day) => `2024-01-0${day}    1240.${day}0    0.304048    -0.793819     26${day}`);
+  const markdown = await markdownOf([
+    ...paragraph(200),
+    ...setLines([...session, ...printed], { y: 260, font: "mono" }),
+  ]);
+  expect(markdown).toContain(`\`\n${[...session, ...printed].join("\n")}\n\``);
 });
 
 test("each distinct running line is kept once, without the page's number", async () => {

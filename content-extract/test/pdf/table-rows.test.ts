@@ -57,3 +57,86 @@ test("a row of standard errors takes no label from the rows around it", async ()
   const page = [...paragraph(100), ...cells([72, 150, 220], rows), ...across(68, 260, [200, 218, 272])];
   expect(rowsIn(await markdownOf(page))).toEqual(rows.map((row) => row.slice(1)));
 });
+
+test("a list of labels between two rules is a row each, and a label that wraps is one", async () => {
+  const rows = [
+    [112, "Tool", "Use"],
+    [130, "rib", "smooths the wall"],
+    [142, "wire", "cuts the pot from"],
+    [154, "", "the wheel"],
+    [172, "A long wooden", "opens the neck of"],
+    [184, "Throwing Stick", "a bottle"],
+    [202, "sponge", "takes up water"],
+  ];
+  expect(
+    rowsIn(await markdownOf([...cells([72, 160], rows), ...grid([68, 156, 280], [100, 118, 160, 190, 208])])),
+  ).toEqual([
+    ["Tool", "Use"],
+    ["rib", "smooths the wall"],
+    ["wire", "cuts the pot from the wheel"],
+    ["A long wooden Throwing Stick", "opens the neck of a bottle"],
+    ["sponge", "takes up water"],
+  ]);
+});
+
+test("a label of two lines, and a figure before the rows' names, hold for all their rows", async () => {
+  const kilns = ["Gas", "Wood", "Coal", "Oil"];
+  const page = [
+    ...cells([72, 140, 190, 250], [[112, "Clay", "Cone", "Kiln", "Loss"]]),
+    ...setLines(["Red 2-", "Fine"], { y: 142 }),
+    { text: "10", x: 140, y: 148 },
+    ...cells(
+      [190, 250],
+      kilns.map((kiln, row) => [130 + row * 12, kiln, `4.${row}`]),
+    ),
+    ...across(68, 280, [100, 118, 172]),
+  ];
+  expect(rowsIn(await markdownOf(page)).slice(1)).toEqual(
+    kilns.map((kiln, row) => ["Red 2-Fine", "10", kiln, `4.${row}`]),
+  );
+});
+
+test("a row of ticks is no part of the header", async () => {
+  const rows = [
+    [200, "Glaze", "Gas", "Wood"],
+    [214, "Ash", "✓", "✓"],
+    [228, "Salt", "-", "✓"],
+    [242, "Tin", "✓", "-"],
+    [256, "Iron", "-", "-"],
+  ];
+  expect(rowsIn(await markdownOf(cells([72, 150, 220], rows)))).toEqual(rows.map((row) => row.slice(1)));
+});
+
+test("a table ends before a numbered heading or equation", async () => {
+  const rows = [
+    [200, "Clay", "Gas", "Wood"],
+    [214, "Red", "71", "1"],
+    [228, "White", "3", "64"],
+  ];
+  const heading = cells([72, 110], [[260, "6", "Further options"]], { font: "bold", size: 14 });
+  for (const next of [heading, cells([100, 300], [[250, "y = 2x + 1", "(4)"]])]) {
+    const markdown = await markdownOf([...paragraph(100), ...cells([72, 200, 300], rows), ...next]);
+    expect(rowsIn(markdown)).toEqual(rows.map((row) => row.slice(1)));
+  }
+});
+
+test("a table without lines is not cut by a ruled one in the next column", async () => {
+  const left = [["Clay", "Gas", "Oil"], ...[..."ABCDEF"].map((name, row) => [name, `1.${row}`, `2.${row}`])];
+  const right = [
+    ["Kiln", "Hours"],
+    ["Gas", "12"],
+    ["Wood", "30"],
+  ];
+  const page = [
+    ...cells(
+      [72, 150, 220],
+      left.map((row, index) => [200 + index * 14, ...row]),
+    ),
+    ...cells(
+      [334, 404],
+      right.map((row, index) => [247 + index * 18, ...row]),
+    ),
+    ...grid([330, 400, 470], [235, 253, 271, 289]),
+  ];
+  expect(rowsIn(await markdownOf(page))).toEqual([...left, ...right]);
+});

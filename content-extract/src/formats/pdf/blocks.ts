@@ -134,7 +134,7 @@ function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyS
 function standIn({ left, right, top, fragments }: RuledTable): Fragment {
   const style = { size: 1, font: "", color: 0, bold: false, italic: false, monospace: false };
   const order = least(fragments, (fragment) => fragment.order);
-  return { text: textOfRow(fragments).slice(0, 80), left, right, baseline: top + 1, order, ...style };
+  return { text: textOfRow(fragments).slice(0, 80), left, right, baseline: top + 1, order, isStandIn: true, ...style };
 }
 
 /** A sentence that a column's end, a footnote or a figure cuts short is taken up again in small letters. */

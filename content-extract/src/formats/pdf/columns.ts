@@ -39,10 +39,12 @@ function isProse(side: readonly Fragment[]): boolean {
 
 /** Tells two columns of text from two sides of a table, which is drawn and read row by row. */
 function areColumns(left: readonly Fragment[], right: readonly Fragment[]): boolean {
-  if (rowsOf(left).length < 2 || rowsOf(right).length < 2) return false;
+  const hasTable = [left, right].some((side) => side.some(({ isStandIn }) => isStandIn));
+  if (Math.min(rowsOf(left).length, rowsOf(right).length) < (hasTable ? 1 : 2)) return false;
   const onLeft = new Set(left);
   const drawn = [...left, ...right].sort((a, b) => a.order - b.order).map((fragment) => onLeft.has(fragment));
   const crossings = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
+  if (crossings === 1 && hasTable && drawn[0]) return true;
   const shorter = Math.min(left.length, right.length);
   const hasText = shorter > 7 || [...left, ...right].filter(({ text }) => weigh(text) > 25).length > 1;
   if (crossings <= Math.max(1, shorter / 4) && meanWeight(left) >= 8 && hasText) return true;

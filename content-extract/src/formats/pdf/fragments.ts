@@ -20,6 +20,8 @@ export interface Fragment {
   parts?: Fragment[];
   /** Two figures in it are printed over each other. */
   overprinted?: boolean;
+  /** It stands for a whole table. */
+  isStandIn?: boolean;
 }
 
 /** What a page has beside text. */

@@ -1,6 +1,6 @@
 import { WORD_GAP } from "./fragments.ts";
-import { type Box, boxOf, type Matrix } from "./geometry.ts";
-import { type MathsFont, mathsFontNamed, meaningOf } from "./maths/tex-fonts.ts";
+import { type Box, boxOf, heightOf, type Matrix, widthOf } from "./geometry.ts";
+import { type MathsFont, mathsFontNamed, meaningOf, UNKNOWN } from "./maths/tex-fonts.ts";
 import type { Pdfium } from "./pdfium.ts";
 
 export interface Font {
@@ -182,7 +182,9 @@ export function readGlyphs(
     const meaning = meaningOf(glyph.text, font, !isUnmapped(index));
     api.FPDFText_GetCharBox(textPage, index, out, out + 8, out + 16, out + 24);
     const ink = boxOf(toPage, double(0), double(2), double(1), double(3));
-    Object.assign(glyph, { text: meaning, ink, isStyled: meaning !== glyph.text });
+    const isStroke =
+      meaning === UNKNOWN && heightOf(ink) > glyph.setting.size * 0.8 && heightOf(ink) > widthOf(ink) * 10;
+    Object.assign(glyph, { text: isStroke ? "|" : meaning, ink, isStyled: meaning !== glyph.text });
   };
   const wordEnd = (first: number, object: number): number => {
     let last = first;

@@ -23,6 +23,7 @@ export function lineJoiner(fragments: readonly Fragment[]): JoinLines {
   };
   const endFor = (line: string, next: string): string => {
     const head = /[-‐\u00ad]$/.test(line) ? BROKEN_WORD.exec(line.slice(-41))?.[0] : undefined;
+    if (/\d-$/.test(line.slice(-2)) && /^(?!(?:and|or|to) )[\p{L}\d]/u.test(next)) return line;
     if (!head) return UNSPACED.test(line.slice(-1)) && UNSPACED.test(next.charAt(0)) ? line : `${line} `;
     const tail = /^\p{Ll}+/u.exec(next)?.[0];
     if (!tail) return line;

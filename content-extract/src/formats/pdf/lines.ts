@@ -30,6 +30,14 @@ export interface Line extends Omit<Fragment, "order" | "parts" | "overprinted"> 
 
 const roundSize = ({ size }: Fragment): number => Math.round(size * 2) / 2;
 
+/** A tutorial may have more code than prose, but its sentences are in another font. */
+function isTypewritten(fragments: readonly Fragment[]): boolean {
+  const isMostlyEven = (some: readonly Fragment[]): boolean | undefined =>
+    commonest(some, ({ monospace }) => monospace);
+  if (!isMostlyEven(fragments)) return false;
+  return isMostlyEven(fragments.filter(({ text }) => /(?: \p{Ll}{1,20},?){5} /u.test(text))) ?? true;
+}
+
 export function bodyStyleOf(pages: readonly PdfPage[]): BodyStyle {
   const fragments = pages.flatMap((page) => page.fragments);
   // Tables and charts may hold more text than the prose around them, in smaller type.
@@ -39,7 +47,7 @@ export function bodyStyleOf(pages: readonly PdfPage[]): BodyStyle {
     size: commonest(prose, roundSize) ?? 0,
     font: commonest(prose, ({ font }) => font) ?? "",
     bold: commonest(prose, ({ bold }) => bold) ?? false,
-    monospace: commonest(fragments, ({ monospace }) => monospace) ?? false,
+    monospace: isTypewritten(fragments),
     join: lineJoiner(fragments),
   };
 }

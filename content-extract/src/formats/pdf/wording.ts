@@ -21,10 +21,11 @@ export const FIGURE_CAPTION =
 export const NUMBERED_TITLE =
   /^(?:(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,4}\.? [\p{Lu}\p{Lo}]|[IVX]{1,4}\. \p{Lu}|第.{1,4}[章节]|[一二三四五六七八九十]{1,3}、)/u;
 export const SENTENCE_END = /[.。!！?？:：;；]["”’)）]?(?:<sup>[^<]*<\/sup>|\d{1,3})?$/;
+export const EQUATION_NUMBER = /^\(\d+(?:\.\d+)?[a-z]?\)$/;
 export const MATHS = /[=∑∏∫≤≥≈∈∂√∀∃⊂⊆→⇒\ufdd1\u{1d400}-\u{1d7ff}]/u;
 
 const AMOUNT =
-  /^(?:[-−–+±~∼<>($€£¥ ]{0,5}\.?\d[\d.,' ]{0,24}(?:[eE][-+]?\d+)?[ )%xXkKMB*]{0,4}(?:bps|pts?)?|[$€£¥]? ?[—–-]{1,2} ?%?|n\/?[am])$/i;
+  /^(?:[-−–+±~∼<>($€£¥ ]{0,5}\.?\d[\d.,' ]{0,24}(?:[eE][-+]?\d+)?[ )%xXkKMB*]{0,4}(?:bps|pts?)?|[$€£¥]? ?[—–-]{1,2} ?%?|n\/?[am]|[✓✔✗✘√])$/i;
 /** As papers give them: with an error, a power of ten or stars, or as an interval. */
 const MEASUREMENT =
   /^\ufdd1?(?:[*∗]{0,3}[-−+]?\d*\.?\d+%? ?(?:± ?\d|[×·] ?10|[_^]\{[-−+±]|\([-−+±]?\d*\.\d+%?\)$|[*∗†↑↓]+$)|[*∗]{1,3}[-−]?\d*\.\d+$|[[(][-−]?\d*\.\d+, ?[-−]?\d*\.\d+[\])]$)/;
@@ -34,7 +35,7 @@ const RANGE = /^(\D{0,2}\d[\d.,]* ?%?) [–−-] (.+)$/;
 /** The words alone, without links and raised marks. */
 export const plain = (text: string): string => withoutLinks(text).replace(/<sup>[^<]*<\/sup>|<\/?sub>/g, "");
 
-/** A figure, a range, a measurement, or what stands for a missing one. A year is more often a column's name. */
+/** A figure, a range, a measurement, a tick, or what stands for a missing one. A year is more often a column's name. */
 export function isAmount(text: string): boolean {
   const bare = text.length < 60 ? plain(text) : "";
   if (AMOUNT.test(bare)) return !YEAR.test(bare);

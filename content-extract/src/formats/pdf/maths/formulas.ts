@@ -22,7 +22,10 @@ function stretchesOf(line: readonly Atom[]): Atom[][] {
     if (atom.kind !== "word" || FUNCTION.test(/^\\([a-zA-Z]+)/.exec(atom.latex)?.[1] ?? "")) return true;
     const [last, next] = [line[index - 1], line[index + 1]];
     const opens = next && gapBetween(atom, next) < TIGHT && (next.kind !== "sign" || /^[([]/.test(next.latex));
-    const isOperand = [last, next].some((other) => other && BINARY.test(other.latex));
+    // A minus that clings to what follows is its sign.
+    const after = line[index + 2];
+    const isSign = next && after && gapBetween(next, after) < TIGHT && gapBetween(atom, next) > TIGHT;
+    const isOperand = [last, !isSign && next].some((other) => other && BINARY.test(other.latex));
     return opens || isOperand || (!!last && last.kind === "variable" && gapBetween(last, atom) < TIGHT);
   };
   const own = new Set(line.filter(belongs));
@@ -54,7 +57,9 @@ function glyphFor(atoms: readonly Atom[], first: Glyph): Glyph {
   const { left, right } = boxAround(atoms);
   const latex = latexOf(atoms);
   const setting = { ...first.setting, size, bold: false };
-  return { text: latex && formula(latex, isStacked), left, right, baseline, setting, spaced: false };
+  // A root with nothing under it is a tick.
+  const text = latex === "" || latex === "√" ? latex : formula(latex, isStacked);
+  return { text, left, right, baseline, setting, spaced: false };
 }
 
 /** A page's glyphs, with each formula as one. `lines` are the bars that no fraction or root took. */

@@ -15,8 +15,9 @@ export const hasFormula = (text: string): boolean => text.includes(START);
 export const hasDoubtedFormula = (text: string): boolean => text.includes(DOUBTED_END) || text.includes(UNKNOWN);
 export const isDisplayed = (line: string): boolean => line.startsWith(START) && DISPLAYED.test(line);
 
-/** The text with its formulas between dollar signs. */
-export const withDollars = (text: string): string => text.replace(/[\ufdd1-\ufdd3]/g, "$");
+/** The text with its formulas between dollar signs. Two that touch are one, since two signs in a row open a display. */
+export const withDollars = (text: string): string =>
+  text.replace(/[\ufdd2\ufdd3]\ufdd1/g, " ").replace(/[\ufdd1-\ufdd3]/g, "$");
 
 /** A line that `isDisplayed`, as one formula between double dollar signs. */
 export function asDisplay(line: string): string {

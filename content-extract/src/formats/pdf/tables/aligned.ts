@@ -12,7 +12,7 @@ import {
   sum,
   widthOf,
 } from "../geometry.ts";
-import { CAPTION, isAmount, SENTENCE_END, startsSmall } from "../wording.ts";
+import { CAPTION, EQUATION_NUMBER, isAmount, SENTENCE_END, startsSmall } from "../wording.ts";
 import { type CellLine, cutAtSharedGaps } from "./cells.ts";
 import { columnsOf, cutAtColumns, placeCells, placeNames, spansColumns } from "./columns.ts";
 import { isTable } from "./look-alikes.ts";
@@ -56,6 +56,9 @@ const isNumberedTitle = ({ cells }: CellLine): boolean =>
   /^(?:item |note |part )?[\dIVX][\d.A-CIVX]*$/i.test(cells[0]?.text ?? "") &&
   !isAmount(cells[1]?.text ?? "");
 
+const isEquation = ({ cells }: CellLine): boolean =>
+  cells.length === 2 && EQUATION_NUMBER.test(cells[1]?.text ?? "") && /[=≤≥≈]/.test(cells[0]?.text ?? "");
+
 /** The share of a line's gaps that run on through the other. */
 function sharedGaps(line: CellLine, other: CellLine): number {
   const pieces = partsOf(other.cells);
@@ -83,6 +86,8 @@ function reachFrom(lines: readonly CellLine[], start: number): number {
     if (
       step > (above.inMargin || line.inMargin ? MARGIN_STEP : WIDEST_STEP) ||
       isCaption(line) ||
+      isEquation(line) ||
+      (isNumberedTitle(line) && line.size > above.size * 1.1) ||
       line.cells.length > MOST_COLUMNS
     )
       break;
@@ -193,7 +198,7 @@ export function tableOf(found: readonly CellLine[], { across, edges, charts }: M
       ...line,
       cells:
         index < named
-          ? placeNames(line.cells, columns, across, cellsOf(cut.slice(index + 1, overRule)).flat())
+          ? placeNames(line.cells, columns, across, cellsOf(cut.slice(index + 1, overRule || named)).flat())
           : placeCells(line.cells, columns),
     }),
   );
@@ -237,6 +242,7 @@ export function alignedTables(lines: readonly CellLine[], marks: Marks): Aligned
     const line = lines[seed];
     if (!line || line.cells.length < 2 || line.cells.length > MOST_COLUMNS || isCaption(line) || isNumberedTitle(line))
       continue;
+    if (isEquation(line)) continue;
     const reach = reachFrom(lines, seed);
     if (reach === seed + 1 && !hasAmounts(line)) continue;
     const [start, end] = widened(lines, found.at(-1)?.end ?? 0, seed, reach, marks.edges);

@@ -1,6 +1,6 @@
 import { textOfRow } from "../fragments.ts";
 import { areaOf, type Box, extentOf, most, share, sharedArea, sum } from "../geometry.ts";
-import { LEADER, LONE_MARK, MATHS, PAGE_REFERENCE, plain, startsSmall } from "../wording.ts";
+import { EQUATION_NUMBER, LEADER, LONE_MARK, MATHS, PAGE_REFERENCE, plain, startsSmall } from "../wording.ts";
 import type { CellLine } from "./cells.ts";
 import { type Cell, holdsAmount, isFilled, type Table } from "./table.ts";
 
@@ -39,8 +39,7 @@ export function isTable(
   const cells = lines.flatMap((line) => line.cells);
   const figures = share(full, (row) => row.slice(1).some(holdsAmount));
   if (columns.length < 2 || full.length < 2 || isContents(lines)) return false;
-  const isNumbered = (line: CellLine | undefined): boolean =>
-    /^\(\d+(?:\.\d+)?[a-z]?\)$/.test(line?.cells.at(-1)?.text ?? "");
+  const isNumbered = (line: CellLine | undefined): boolean => EQUATION_NUMBER.test(line?.cells.at(-1)?.text ?? "");
   const isEquation = (line: CellLine): boolean => isNumbered(line) && line.cells.some(({ text }) => MATHS.test(text));
   if ((share(lines, isEquation) > 0.3 || (isNumbered(lines.at(-1)) && figures * full.length < 2)) && ruleCount < 3)
     return false;

@@ -96,7 +96,9 @@ export function rowsOfLines(
     if (row.every(isLabelOnly)) return step < 1.7 && (!hasLabel || labelWraps(last, line, columns[1]?.left ?? 0));
     const isTight = step < 1.5 && step < isSpaced * 0.85;
     const hasAmounts = row.some(({ cells }) => cells.slice(1).some(holdsAmount));
-    const runsOn = startsSmall(textOf(line.cells[0])) && !startsSmall(textOf(row[0]?.cells[0]));
+    // A label does not skip a line.
+    const runsOn =
+      startsSmall(textOf(line.cells[0])) && !startsSmall(textOf(row[0]?.cells[0])) && isFilled(last.cells[0] ?? []);
     if (hasAmounts && step > 2) return false;
     if (hasLabel && hasAmounts) return isTight || (runsOn && step < 1.7 && !line.cells.some(holdsAmount));
     if (isRuled || isTight) return true;
@@ -118,4 +120,23 @@ export function rowsOfLines(
     if (hasLabel) return runsOn;
     return filled.length < Math.max(2, columns.length - 1) || line.cells.some((cell) => startsSmall(textOf(cell)));
   });
+}
+
+/**
+ * Lines of words between two rules, as rows, if their labels are a list and not one that wraps: each is drawn after
+ * the line above, and most are code or would have fitted on it.
+ */
+export function labelledRows(lines: readonly TableLine[], labels: Extent): TableLine[][] | undefined {
+  const rows = runsOf(lines, (_, { cells }) => !cells[0]?.length);
+  const breaks = rows.slice(1).map(([line], index) => {
+    const last = rows[index]?.at(-1)?.cells ?? [];
+    const [above, label] = [last[0]?.at(-1), line?.cells[0]?.[0]];
+    if (!line || !label || isLabelOnly(line) || last.flat().some(({ order }) => order > label.order)) return "wraps";
+    if (!above || (above.monospace && !line.cells[1]?.[0]?.monospace)) return "ends";
+    if (UNFINISHED.test(above.text)) return "wraps";
+    const firstWord = (widthOf(label) * label.text.replace(/ .*/, "").length) / label.text.length;
+    return widthOf(above) + firstWord + above.size * 1.5 < widthOf(labels) ? "ends" : "full";
+  });
+  const isList = !breaks.includes("wraps") && share(breaks, (kind) => kind === "ends") >= 0.5;
+  return isList && lines[0]?.cells[0]?.length ? rows : undefined;
 }

@@ -15,7 +15,7 @@ import {
 } from "../geometry.ts";
 import { CAPTION, startsSmall } from "../wording.ts";
 import { cellsOf } from "./cells.ts";
-import { mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
+import { labelledRows, mergeLines, rowsOfLines, type TableLine } from "./rows.ts";
 import { spreadLabels } from "./spans.ts";
 import { type Cell, holdsAmount, isFilled, type Table, withoutEmptyColumns } from "./table.ts";
 
@@ -119,7 +119,6 @@ function rowsOfBand(band: Cell[], columns: readonly Extent[], isOnlyBody: boolea
   const lists = lineCounts.filter(
     (lines) => lines.length > 2 && share(lines, (line) => startsSmall(textOfRow(line))) < 0.3,
   );
-  if (figures.length === 0 && !(isOnlyBody && lists.length > 2)) return [band];
   const columnOf = new Map(band.flatMap((cell, column) => cell.map((piece) => [piece, column])));
   const lines = rowsOf(band.flat()).map(
     (line): TableLine => ({
@@ -128,6 +127,8 @@ function rowsOfBand(band: Cell[], columns: readonly Extent[], isOnlyBody: boolea
       size: most(line, ({ size }) => size),
     }),
   );
+  if (figures.length === 0 && !(isOnlyBody && lists.length > 2))
+    return (columns[0] && labelledRows(lines, columns[0])?.map(mergeLines)) ?? [band];
   const rows = rowsOfLines(lines, columns, []).map(mergeLines);
   spreadLabels(columns.length, () => [rows]);
   return rows;
