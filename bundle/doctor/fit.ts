@@ -20,6 +20,7 @@ export function fitReport(whole: DoctorReport, view: View<DoctorReport>): Doctor
     ...hosts,
     ...services.filter(isSetUp),
     ...report.settings,
+    ...(report.codex_loses ?? []),
     report.ocr,
     ...services.filter((service) => !isSetUp(service)),
   ];
@@ -33,6 +34,7 @@ export function fitReport(whole: DoctorReport, view: View<DoctorReport>): Doctor
       live: report.live?.filter(isKept),
       ocr: isKept(report.ocr) ? report.ocr : undefined,
       hosts: hosts.filter(isKept),
+      codex_loses: report.codex_loses?.filter(isKept),
       services: services.filter(isKept),
       settings: report.settings.filter(isKept),
       omitted: Object.fromEntries(lost.filter(([, rowCount]) => rowCount > 0)),

@@ -5,12 +5,14 @@ import { shellWords } from "../../shared/cli/shell-words.ts";
 import { statsOf } from "../../shared/config/layers.ts";
 import type { Context } from "../../shared/context.ts";
 import { Failure } from "../../shared/failure.ts";
+import { hostOf, isLoopback } from "../../shared/net/address.ts";
 import { defineOperation } from "../../shared/operation.ts";
 import type { View } from "../../shared/output/view.ts";
 import { VERSION } from "../../shared/version.ts";
 import { checkValue } from "../config/check.ts";
 import { currentValue, maskLogin } from "../config/current.ts";
 import { ENTRIES, type SettableName } from "../config/names.ts";
+import { reportOnCodex } from "./codex.ts";
 import { fitReport } from "./fit.ts";
 import { reportOnHosts } from "./hosts.ts";
 import { DoctorReport, renderReport } from "./report.ts";
@@ -51,6 +53,26 @@ function machineProblems({ config, store }: Context): DoctorReport["problems"] {
   ];
 }
 
+/** Offline mode is a choice, and a fault only when it leaves no source to ask. */
+async function offlineProblems(
+  { config }: Context,
+  services: DoctorReport["services"],
+): Promise<DoctorReport["problems"]> {
+  if (!config.offline) return [];
+  const { SOURCES } = await import("../../search-layer/src/index.ts");
+  const isUnusable = (id: string): boolean =>
+    services.some((service) => service.id === id && ["off", "broken"].includes(service.status));
+  const urls = SOURCES.flatMap(({ service }) => (service && !isUnusable(service) ? config.service(service).url : []));
+  if (urls.some((url) => URL.canParse(url) && isLoopback(hostOf(new URL(url))))) return [];
+  const origin = config.setting("offline")?.origin;
+  return [
+    {
+      message: "Offline mode stops every search, and every page that is not on this machine",
+      fix: `To reach the internet, remove ${origin}.`,
+    },
+  ];
+}
+
 async function badValues(ctx: Context, entries: readonly SettableName[]): Promise<DoctorReport["problems"]> {
   const problems: DoctorReport["problems"] = [];
   for (const entry of entries) {
@@ -67,8 +89,10 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Docto
   const services = reportOnServices(ctx);
   const broken = services.filter(({ status }) => status === "broken");
   const { findBrowser, reportOnOcr } = await import("../../content-extract/src/index.ts");
-  const [hosts, browser, live, found_proxies] = await Promise.all([
+  const [hosts, codex, offline, browser, live, found_proxies] = await Promise.all([
     reportOnHosts(ctx),
+    reportOnCodex(ctx),
+    offlineProblems(ctx, services),
     findBrowser(ctx),
     input.live ? import("./live.ts").then(({ checkLive }) => checkLive(ctx, services)) : undefined,
     input.find_proxy
@@ -101,7 +125,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Docto
     new Failure("unavailable", `${failedLive.length} of ${live?.length} live checks failed`, { hint });
   const report: DoctorReport = {
     version: VERSION,
-    problems: [...machineProblems(ctx), ...invalid, ...failedLive, ...noted],
+    problems: [...machineProblems(ctx), ...invalid, ...failedLive, ...noted, ...codex.problems, ...offline],
     live,
     found_proxies,
     services,
@@ -112,6 +136,7 @@ async function run(input: z.output<typeof Input>, ctx: Context, view: View<Docto
     state_folder: ctx.store.folder() ?? null,
     credentials_file: config.credentialsPath,
     hosts,
+    codex_loses: codex.codex_loses,
     failure: (unreadable || unreachable || undefined)?.toJSON(),
   };
   return fitReport(report, view);

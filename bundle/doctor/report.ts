@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { attemptFields } from "../../shared/attempt.ts";
 import { FailureInfo } from "../../shared/failure.ts";
 import { inline, lines, paragraphs, renderFailure } from "../../shared/output/markdown.ts";
+import { LostVariable } from "../install/codex-env.ts";
 import { HostReport } from "./hosts.ts";
 import { ServiceReport } from "./services.ts";
 
@@ -13,7 +14,7 @@ export const LiveCheck = z.object({
 });
 export type LiveCheck = z.infer<typeof LiveCheck>;
 
-export const LISTS = ["problems", "live", "hosts", "services", "settings"] as const;
+export const LISTS = ["problems", "live", "hosts", "services", "settings", "codex_loses"] as const;
 
 export const DoctorReport = z.object({
   version: z.string(),
@@ -32,6 +33,8 @@ export const DoctorReport = z.object({
   state_folder: z.nullable(z.string()),
   credentials_file: z.string(),
   hosts: z.array(HostReport),
+  /** Variables in force here that Codex would not pass to the MCP server. */
+  codex_loses: z.optional(z.array(LostVariable)),
   /** Present when the budget cut the report: how many rows each list lost. */
   omitted: z.optional(z.partialRecord(z.enum(LISTS), z.number())),
   failure: z.optional(FailureInfo),
@@ -92,6 +95,13 @@ export function renderReport(report: DoctorReport): string {
     section(
       "Settings",
       report.settings.map(({ name, value, origin }) => `${name}: ${value} (${origin})`),
+    ),
+    section(
+      "Not passed to an MCP server by Codex",
+      (report.codex_loses ?? []).map(
+        ({ variable, keep_with }) =>
+          `${variable}: ${keep_with ? `save it with \`${keep_with}\`, or ` : ""}name it in the server's env_vars`,
+      ),
     ),
     section("This machine", [
       `proxy: ${proxy ? `${proxy.url} (${proxy.origin})` : "none; behind one, try --find-proxy"}`,

@@ -66,6 +66,10 @@ export function defaultWorkspace(ctx: Context): string {
   return named ? expandHome(named, ctx.env) : join(openClawFolder(ctx), "workspace");
 }
 
+export function codexFolder(ctx: Context): string {
+  return folderFrom(ctx, "CODEX_HOME", ".codex");
+}
+
 export function hostsOf(ctx: Context): Host[] {
   const agents = join(ctx.config.home, ".agents", "skills");
   const host = (id: HostId, program: string, folder: string, skillsFolder = join(folder, "skills")): Host => ({
@@ -77,6 +81,6 @@ export function hostsOf(ctx: Context): Host[] {
   return [
     host("openclaw", "openclaw", openClawFolder(ctx)),
     host("claude-code", "claude", folderFrom(ctx, "CLAUDE_CONFIG_DIR", ".claude")),
-    host("codex", "codex", folderFrom(ctx, "CODEX_HOME", ".codex"), agents),
+    host("codex", "codex", codexFolder(ctx), agents),
   ];
 }

@@ -51,7 +51,7 @@ async function run(input: z.output<typeof Input>, ctx: Context): Promise<Report>
       hint: "Run `claude mcp remove search-skills` or `codex mcp remove search-skills`, or edit the client's JSON.",
     });
   }
-  if (input.mcp) return { dry_run, links: [], mcp: mcpRegistration() };
+  if (input.mcp) return { dry_run, links: [], mcp: await mcpRegistration(ctx) };
   if (isLoneSkill()) {
     throw new Failure("usage", "This self-contained skill has nothing to link", {
       hint: `To ${uninstall ? "remove it, delete its folder" : "install it, put its folder in the host's skills folder"}.`,

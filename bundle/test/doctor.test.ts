@@ -13,6 +13,8 @@ import { world } from "./world.ts";
 
 const { config, doctor, search } = OPERATIONS;
 const statusOf = (report, id) => report.services.find((service) => service.id === id).status;
+/** With a source on loopback, the tests' offline mode is no fault. Nothing calls it. */
+const LOCAL_SOURCE = { SEARXNG_API_URL: "http://127.0.0.1:8888" };
 
 test("it shows each service's state and each setting's origin, with no request and no key", async () => {
   const { env, servers } = await world();
@@ -129,13 +131,13 @@ const BAD_VALUES = {
 };
 
 test("a value that a command would refuse or ignore is a fault", async () => {
-  const { code, json: report } = await cli(doctor, [], sandbox(BAD_VALUES));
+  const { code, json: report } = await cli(doctor, [], sandbox({ ...BAD_VALUES, ...LOCAL_SOURCE }));
   const named = report.problems.map(({ message }) => message.split(" ")[0]);
   expect([code, named.sort()]).toEqual([2, Object.keys(BAD_VALUES).sort()]);
 });
 
 test.each([1000, 2000])("a budget of %i keeps faults and fixes whole, and counts what it drops", async (budget) => {
-  const env = sandbox({ ...BAD_VALUES, EXA_API_KEY: "exa-key" });
+  const env = sandbox({ ...BAD_VALUES, ...LOCAL_SOURCE, EXA_API_KEY: "exa-key" });
   const whole = (await cli(doctor, [], env)).json;
   const { stdout, json: cut } = await cli(doctor, ["--budget", `${budget}`], env);
   expect([weigh(stdout) <= budget, cut.cut_to_budget, cut.problems]).toEqual([true, undefined, whole.problems]);
@@ -146,7 +148,7 @@ test.each([1000, 2000])("a budget of %i keeps faults and fixes whole, and counts
 });
 
 test("saving a key does not make OpenClaw seem installed", async () => {
-  const env = sandbox();
+  const env = sandbox(LOCAL_SOURCE);
   await cli(config, ["set", "exa", "exa-key"], env);
   expect((await cli(doctor, [], env)).json.problems).toEqual([]);
   writeFileSync(join(env.HOME, ".openclaw", "openclaw.json"), "{}");
@@ -160,7 +162,7 @@ test("the fix names what stands in install's way", async () => {
 });
 
 test("OpenClaw will not load the skills while its settings cannot be parsed", async () => {
-  const env = sandbox();
+  const env = sandbox(LOCAL_SOURCE);
   mkdirSync(join(env.HOME, ".openclaw", "skills"), { recursive: true });
   for (const skill of SKILLS)
     symlinkSync(join(realRoot(), skill), join(env.HOME, ".openclaw", "skills", skill), "junction");
@@ -171,4 +173,36 @@ test("OpenClaw will not load the skills while its settings cannot be parsed", as
   };
   expect(await report("{ skills: {}, } // JSON5")).toEqual(["loads", []]);
   expect(await report("{ skills: {")).toEqual(["refused", [expect.stringContaining("openclaw.json")]]);
+});
+
+test("offline mode is a fault when it stops every search", async () => {
+  const text = async (env) => (await cli(doctor, ["--format", "markdown"], env)).stdout;
+  expect(await text({})).toMatch(/1 to mend[\s\S]*stops every search.*remove SEARCH_SKILLS_OFFLINE/);
+  expect(await text({ ...LOCAL_SOURCE, SEARXNG_ENABLED: "false" })).toContain("stops every search");
+  expect(await text(LOCAL_SOURCE)).toContain("no faults");
+});
+
+test("it names what Codex would not pass on, as a fault while the registered server lacks it", async () => {
+  const env = sandbox({ ...LOCAL_SOURCE, EXA_API_KEY: "exa-secret-key" });
+  const report = async (settings) => {
+    writeFileSync(join(env.HOME, ".codex", "config.toml"), settings);
+    const { json, stdout } = await cli(doctor, [], env);
+    expect(stdout).not.toContain("secret");
+    return { lost: json.codex_loses, faults: json.problems.filter(({ message }) => !message.includes("linked")) };
+  };
+  expect((await cli(doctor, [], env)).json.codex_loses).toBeUndefined();
+  mkdirSync(join(env.HOME, ".codex"));
+  expect(await report("")).toEqual({
+    lost: expect.arrayContaining([{ variable: "EXA_API_KEY", keep_with: "config set exa.apiKey" }]),
+    faults: [],
+  });
+  const entry = `[mcp_servers.web]
+command = "node"
+args = ${JSON.stringify([join(realRoot(), "run.mjs"), "mcp"])}
+env = { SEARXNG_API_URL = "http://127.0.0.1:8888" }\n`;
+  const { faults } = await report(`${entry}env_vars = ["OTHER"]`);
+  const [line] = /env_vars = \["OTHER", .*?\]/.exec(faults[0].fix);
+  expect([line.includes("EXA_API_KEY"), line.includes("SEARXNG")]).toEqual([true, false]);
+  expect(await report(entry + line)).toEqual({ lost: undefined, faults: [] });
+  expect((await report('key = "a secret')).faults[0].message).toContain("not valid TOML at line 1");
 });

@@ -62,6 +62,28 @@ test("--mcp prints the registration and links nothing", async () => {
   expect(existsSync(me.at(".claude/skills"))).toBe(false);
 });
 
+test("--mcp says how to keep each variable that Codex would drop, and prints no value", async () => {
+  const env = {
+    https_proxy: "http://me:secret-word@127.0.0.1:9",
+    NO_PROXY: "secret.example",
+    EXA_API_KEYS: "secret-one",
+    EXA_API_KEY: "secret-two",
+    MOONSHOT_API_KEY: "secret-for-chat",
+    EDITOR: "vi",
+  };
+  const { variables } = (await cli(install, ["--mcp"], env)).json.mcp.codex_loses;
+  expect(variables.filter(({ variable }) => variable in env)).toEqual([
+    { variable: "https_proxy", keep_with: "config set proxy" },
+    { variable: "EXA_API_KEYS", keep_with: "config set exa.apiKey" },
+    { variable: "EXA_API_KEY", keep_with: "config set exa.apiKey" },
+    { variable: "MOONSHOT_API_KEY" },
+    { variable: "NO_PROXY" },
+  ]);
+  const { stdout } = await cli(install, ["--mcp", "--format", "markdown"], env);
+  expect(stdout).toMatch(/env_vars = \["https_proxy", [\s\S]*--allow-local-files FOLDER \[FOLDER/);
+  expect(stdout).not.toContain("secret");
+});
+
 test.each([
   [["--workspace", "file"], "There is no folder"],
   [["--workspace", ""], "must not be empty"],
