@@ -12,11 +12,23 @@ function launch() {
   const path = bundlePath(script);
   const bundle = path && readFreshBundle(path);
   if (bundle) runBundle(path, bundle);
-  else if (require("./packages.cjs").ensurePackages(command === "install" && !process.argv.includes("--dry-run")))
+  else if (command === "install" && hasFlag("--help", "-h")) process.stdout.write(require("./install-help.json").text);
+  else if (require("./packages.cjs").ensurePackages(command === "install" && !hasFlag("--dry-run")))
     void require("./build.cjs")
       .buildBundle(script, path)
-      .then((built) => runBundle(path, built));
+      .then((built) => runBundle(path, built), sayUnbuilt);
   else process.exitCode = 2;
+}
+
+/** As when esbuild's own program was left out with the optional packages. @param {Error} error @returns {void} */
+function sayUnbuilt({ message }) {
+  console.error(`search-skills could not build its command. ${message}`);
+  process.exitCode = 2;
+}
+
+/** A flag may be shortened. @param {string} flag @param {string} [letter] @returns {boolean} */
+function hasFlag(flag, letter) {
+  return process.argv.slice(2).some((word) => word === letter || (word.length > 2 && flag.startsWith(word)));
 }
 
 /** Builds the most used bundles ahead of their first run, which any other spends a second on. @returns {Promise<void>} */

@@ -13,11 +13,13 @@ import {
 import { basename, join } from "node:path";
 import { Script } from "node:vm";
 import { expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
 import { INSTALL_ROOT } from "../../shared/install-root.ts";
 import { exaRoutes } from "../../shared/test/fakes/exa.ts";
-import { fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
+import { cli, fake, run, sandbox, scratchFolder, start } from "../../shared/test/harness.ts";
 import { COMMANDS } from "../docs/pages.ts";
 import { SKILLS } from "../install/hosts.ts";
+import { install } from "../install/operation.ts";
 import { buildBundle } from "../launcher/build.cjs";
 import { HELPER_SCRIPTS, SCRIPTS } from "../launcher/scripts.cjs";
 
@@ -132,6 +134,26 @@ test.each([
 ])("%s, it says in one line how to mend that", async (_name, names, entry, advice) => {
   const { code, stderr } = await run(["config", "path"], {}, { entry: join(copyOf(names), entry) });
   expect([code, stderr.split("\n")]).toEqual([2, [expect.stringContaining(advice), ""]]);
+});
+
+const LAUNCHER = ["run.mjs", "package.json", "package-lock.json", "bundle/launcher", "shared/state"];
+
+test.each(["--help", "-h"])("with no packages, install %s shows help and fetches none", async (flag) => {
+  const entry = join(copyOf(LAUNCHER), "run.mjs");
+  const { stdout } = await cli(install, [flag]);
+  expect(await run(["install", flag], { PATH: "" }, { entry })).toMatchObject({ code: 0, stdout, stderr: "" });
+});
+
+test.each([
+  ["for another system (aix-ppc64; this is", [".bin", "@esbuild/aix-ppc64"]],
+  ["cut short", []],
+])("packages that cannot be used are named so: %s", async (words, more) => {
+  const root = copyOf(LAUNCHER);
+  for (const name of [...Object.keys(manifest.dependencies), ...more])
+    mkdirSync(join(root, "node_modules", name), { recursive: true });
+  const { code, stderr } = await run(["config", "path"], {}, { entry: join(root, "run.mjs") });
+  expect([code, stderr.split("\n")]).toEqual([2, [expect.stringContaining(words), ""]]);
+  expect(stderr).toContain("Run `npm ci --ignore-scripts --omit=dev`");
 });
 
 test("twenty runs at once, through a link and from a home with spaces and Chinese, all answer", async () => {

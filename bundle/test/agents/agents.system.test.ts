@@ -69,3 +69,13 @@ describe.each([
     expect(refused).not.toMatch(/--[a-z]/);
   });
 });
+
+test("the real Codex passes the shell's settings on with the line that install --mcp prints", async () => {
+  const { env, servers } = await world();
+  const urls = Object.values<any>(servers).map(({ url }) => url);
+  const settingsWith = async (envVars) =>
+    textOf((await codex([{ tool: "doctor", input: {} }], { env, urls, envVars })).shown[0]);
+  expect(await settingsWith('env_vars = ["SEARCH_SKILLS_OFFLINE"]')).not.toContain("(EXA_API_KEY)");
+  const { env_vars } = (await run(["install", "--mcp"], env)).json.mcp.codex_loses;
+  expect(await settingsWith(env_vars)).toContain("(EXA_API_KEY)");
+});

@@ -21,6 +21,8 @@ interface Setup {
   urls: string[];
   /** Registers this HTTP endpoint instead of the stdio server. */
   http?: { url: string; token: string };
+  /** Registers the stdio server in Codex with this line, in place of the values of `env`. */
+  envVars?: string;
 }
 
 const STDIO = { command: process.execPath, args: [join(INSTALL_ROOT, "run.mjs"), "mcp"] };
@@ -40,7 +42,13 @@ async function isolated(script: string, args: string[], env, urls: string[]) {
   // As the first process of its own PID namespace, it takes everything that the host started with it.
   const namespaces = ["--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"];
   const options = { env: { ...env, PATH }, cwd: env.HOME, timeout: 240_000, killSignal: "SIGKILL" } as const;
-  await promisify(execFile)("unshare", [...namespaces, ...command], options);
+  return promisify(execFile)("unshare", [...namespaces, ...command], options);
+}
+
+/** `claude plugin ARGS`, with no network. */
+export function claudePlugin(HOME: string, ...args: string[]) {
+  const env = { HOME, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" };
+  return isolated("@anthropic-ai/claude-code/cli-wrapper.cjs", ["plugin", ...args], env, []);
 }
 
 function stream(response, events) {
@@ -111,7 +119,7 @@ export async function claudeCode(steps: Step[], { env, urls, http }: Setup) {
   };
 }
 
-export async function codex(steps: Step[], { env, urls, http }: Setup) {
+export async function codex(steps: Step[], { env, urls, http, envVars }: Setup) {
   const requests: any[] = [];
   const resultsIn = ({ input }) => input.filter(({ type }) => type === "function_call_output");
   const callOf = (step) => {
@@ -143,7 +151,7 @@ export async function codex(steps: Step[], { env, urls, http }: Setup) {
     'model_provider = "loop"\nmodel = "scripted"\nsandbox_mode = "danger-full-access"\n',
     table("model_providers.loop", { name: "loop", base_url: `${model.url}/v1`, wire_api: "responses" }),
     table("mcp_servers.web", { ...patient, ...(http ? { url: http.url, bearer_token_env_var: "WEB_TOKEN" } : STDIO) }),
-    http ? "" : table("mcp_servers.web.env", env),
+    http ? "" : (envVars ?? table("mcp_servers.web.env", env)),
   ];
   mkdirSync(join(env.HOME, ".codex"), { recursive: true });
   writeFileSync(join(env.HOME, ".codex/config.toml"), config.join(""));

@@ -6,7 +6,7 @@ const { pipeline } = require("node:stream");
 
 const [folder, ports, program, ...args] = process.argv.slice(2);
 execFileSync("ip", ["link", "set", "lo", "up"]);
-for (const port of ports.split(",")) {
+for (const port of ports.split(",").filter(Boolean)) {
   const relay = (socket) => pipeline(socket, connect(`${folder}/${port}.sock`), socket, () => {});
   createServer(relay).listen(Number(port), "127.0.0.1");
 }
