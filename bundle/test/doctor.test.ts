@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { exaRoutes } from "../../shared/test/fakes/exa.ts";
 import { html, json } from "../../shared/test/fakes/server.ts";
+import { parallelRoutes } from "../../shared/test/fakes/web-sources.ts";
 import { xaiRoutes } from "../../shared/test/fakes/xai.ts";
 import { cli, fake, sandbox } from "../../shared/test/harness.ts";
 import { weigh } from "../../shared/text/weight.ts";
@@ -109,7 +110,8 @@ test("--live says the cost first, tries each key, and notices a changed API and 
 
 test("--live passes services that work", async () => {
   const { env } = await world();
-  const { json: report } = await cli(doctor, ["--live"], env);
+  const parallel = await fake(parallelRoutes([{ url: "https://example.org/water", title: "Water", snippet: "Wet." }]));
+  const { json: report } = await cli(doctor, ["--live"], { ...env, PARALLEL_API_URL: parallel.url });
   expect(report.live.filter(({ failure }) => failure).map(({ service }) => service)).toEqual(["brave"]);
 });
 
