@@ -34,9 +34,12 @@ export function termFinder(markdown: string, blocks: readonly Block[]): (offset:
   };
 }
 
+/** Code that follows a name in bold or code is its type. */
+const TYPE_AFTER_NAME = /(?<=\w(?:\*\*|`)) `/;
+
 /** What a row, an item or a term is known by: its first cell, or its words before a colon, a dash or a type. */
 export const keyOfLine = (line: string): string =>
-  (wordsOfLine(line).split(/ \||[:：]\s| [-–—(<{]|\n/, 1)[0] ?? "").trim();
+  (wordsOfLine(line.replace(TYPE_AFTER_NAME, ": `")).split(/ \||[:：]\s| [-–—(<{]|\n/, 1)[0] ?? "").trim();
 
 const lettersIn = (text: string): number => text.replace(/[^\p{L}]+/gu, "").length;
 

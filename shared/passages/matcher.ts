@@ -38,6 +38,8 @@ const RUNS = {
 /** What a run counts that straddles two words. */
 const ACROSS_WORDS = 0.8;
 const STEM_WEIGHT = 0.7;
+/** A name in camel case is two words or more, which its first letters would not tell from the first of them. */
+const NAME_WEIGHT = 2 * STEM_WEIGHT;
 /** Two neighbours in the query count as a pair in a text if they are at most this many words apart. */
 const PAIR_REACH = 3;
 const PAIR_WEIGHT = 0.7;
@@ -81,6 +83,9 @@ export function holds({ whole, fragments, spacing }: Sought, found: { has(featur
   return fragments.filter((number) => found.has(number)).length >= Math.max(2, fragments.length * LEAST_FRAGMENTS);
 }
 
+const nameFeature = (word: string): string => `!${stem(word)}`;
+const isName = ({ typed, spacing }: Term): boolean => spacing === "spaced" && /^\D*[a-z][A-Z]\D*$/.test(typed);
+
 /** A name in camel case also holds the words that it is joined from, as one in snake case does. */
 const withHumps = (text: string): string =>
   /[a-z][A-Z]/.test(text)
@@ -114,13 +119,16 @@ export function createMatcher(given: readonly Wording[]): Matcher {
   const telling = new Set<number>();
   const paired = new Set<number>();
   const wordings = given.map(({ runs, terms }) => {
+    const names = new Set(terms.filter(isName).map(({ word }) => word));
     let previous: number | undefined;
     for (const { word, spacing } of runs) {
       const { major, minor } = featuresOf(word, spacing);
       if (spacing === "spaced") {
         const share = shareOf(word);
         register(minor, share / minor.length ** FRAGMENT_DAMPING);
-        const [own = 0] = register(major, share * STEM_WEIGHT);
+        const [own = 0] = names.has(word)
+          ? register([nameFeature(word)], share * NAME_WEIGHT)
+          : register(major, share * STEM_WEIGHT);
         if (previous !== undefined) register([pairOf(previous, own)], share * PAIR_WEIGHT);
         paired.add(own);
         previous = own;
@@ -141,7 +149,7 @@ export function createMatcher(given: readonly Wording[]): Matcher {
       const sureness = [...term.standIns.values()];
       return {
         ...term,
-        whole: register(major, 0),
+        whole: register(isName(term) ? [nameFeature(term.word)] : major, 0),
         fragments: term.spacing === "spaced" && !/\d/.test(term.word) ? register(minor, 0) : [],
         others: new Map(register(keys, 0).map((number, index) => [number, sureness[index] ?? 0])),
       };
@@ -157,7 +165,7 @@ export function createMatcher(given: readonly Wording[]): Matcher {
     if (!matches) {
       const { major, minor } = featuresOf(word, "spaced");
       // Hashing is the dear part, and most fragments start with a letter that no feature does.
-      const likely = major.concat(minor.filter((fragment) => reach[fragment.charCodeAt(0)]));
+      const likely = [nameFeature(word), ...major, ...minor.filter((fragment) => reach[fragment.charCodeAt(0)])];
       matches = likely.map((feature) => numbers.get(feature)).filter((number) => number !== undefined);
       matchesByWord.set(word, matches);
     }

@@ -59,6 +59,7 @@ describe("a question that names an entry", () => {
   test.each([
     ["a row", "| Name | Meaning |\n| --- | --- |\n", (name, words) => `| \`${name}\` | ${words} |`],
     ["an item", "", (name, words) => `- \`${name}\`: ${words}`],
+    ["an item with a type", "", (name, words) => `- **${name}** \`number | null\` (optional) - ${words}`],
   ])("stops at %s of a setting that has no heading", async (_, header, line) => {
     const others = many(40, (n) => line(`max_step_${n}`, `The most retries of step ${n}, by default ${n}.`));
     const own = line("max_retries", "How often a call is made again. It starts at 3.");
@@ -73,6 +74,14 @@ describe("a question that names an entry", () => {
     expect(quoted(await json("--query", "FlueTimeout celadon cracks draught"))).toContain("A celadon cracks");
     expect(quoted(await json("--query", "RampPlan", "--max-chars", "4000")).length).toBeGreaterThan(2500);
   });
+});
+
+test("a name in camel case outweighs the words that it starts with", async () => {
+  const mock =
+    "## defaultReplyHeaders\n\nThe default headers of a reply. Default headers join the headers that are given.";
+  const own = "## Client\n\nIt waits for five minutes, unless headersTimeout says otherwise. That is the default.";
+  const { passages } = await asker([MANUAL, mock, own].join("\n\n")).json("--query", "headersTimeout default");
+  expect(passages[0].heading).toBe("Client");
 });
 
 describe("a name that occurs nowhere", () => {
