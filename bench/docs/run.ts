@@ -39,7 +39,7 @@ const readme = (spec: string, question: string): Command =>
 
 /** A name that is also an English word counts only where it is written as code or as a title. A file's name never does. */
 function isNamed(output: string, name: string): boolean {
-  const evidence = output.replace(/^(?:Source|Note|More|Weak match|No match).*/gm, "");
+  const evidence = output.replace(/^(?:Source|Note|More|Nowhere|No match).*/gm, "");
   const asCode = new RegExp(`(?:[.\`]|› |under ")${name}(?![\\w-])|\\b${name}(?:[(=\`]|\\??: )`);
   return (/^[A-Z]?[a-z]+$/.test(name) ? asCode : new RegExp(`\\b${name}\\b`)).test(evidence);
 }
@@ -51,24 +51,24 @@ async function answers(): Promise<string> {
   const questions = lines
     .map((line) => Question.parse(JSON.parse(line)))
     .filter(({ part }) => part === (values.part ?? part));
-  const outcomes: (Question & { byDocs: boolean; byReadme: boolean })[] = [];
+  const outcomes: (Question & { byDocs: boolean; byPassage: boolean; byReadme: boolean })[] = [];
   for (const one of questions) {
-    const finds = async (ask: typeof readme): Promise<boolean> => {
-      const { stdout } = await runOnce(ask(one.package, one.question));
-      return one.answers.some((name) => isNamed(stdout, name));
-    };
-    const [byDocs, byReadme] = await Promise.all([finds(docs), !values.misses && finds(readme)]);
+    const printed = async (ask: typeof readme): Promise<string> =>
+      (await runOnce(ask(one.package, one.question))).stdout;
+    const names = (output = ""): boolean => one.answers.some((name) => isNamed(output, name));
+    const [ours, theirs] = await Promise.all([printed(docs), values.misses ? "" : printed(readme)]);
+    const byDocs = names(ours);
     if (values.misses && !byDocs) console.error(`${one.package}: ${one.question} → ${one.answers.join(", ")}`);
-    outcomes.push({ ...one, byDocs, byReadme });
+    outcomes.push({ ...one, byDocs, byPassage: names(ours.split("\nOther names")[0]), byReadme: names(theirs) });
   }
   const rowOf = (label: string): string[] => {
     const some = outcomes.filter((one) => ["all", one.part, one.package].includes(label));
-    const share = (by: "byDocs" | "byReadme"): string =>
+    const share = (by: "byDocs" | "byPassage" | "byReadme"): string =>
       (some.filter((one) => one[by]).length / some.length).toFixed(2);
-    return [label, `${some.length}`, share("byDocs"), values.misses ? "" : share("byReadme")];
+    return [label, `${some.length}`, share("byDocs"), share("byPassage"), values.misses ? "" : share("byReadme")];
   };
   const labels = new Set([...questions.map((one) => one.package), ...questions.map(({ part }) => part), "all"]);
-  return table([["Questions", "Number", "docs", "README through extract"], ...[...labels].map(rowOf)]);
+  return table([["Questions", "Number", "docs", "In a passage", "README through extract"], ...[...labels].map(rowOf)]);
 }
 
 /** Each version must name its own answer, and the older must not know the newer's. */
