@@ -16,6 +16,8 @@ const MOST_LISTED = 300;
 /** What is known of a set of documents without their texts, which are in the collection's index. */
 const Contents = z.extend(Overview, {
   documents: z.array(z.object({ source: z.string(), kind: Kind, chars: z.number(), stamp: z.string() })),
+  /** Those of the entries and their options, with spaces between. */
+  names: z.string(),
   mentions: z.array(z.tuple([z.string(), z.number()])),
   missed: z.array(Missed),
   notes: z.array(z.string()),
@@ -88,6 +90,7 @@ async function build(ctx: Context, origin: Origin): Promise<Built> {
       outline: headings.flatMap(({ level, title }) => (level <= deepest ? { level, title } : [])).slice(0, MOST_LISTED),
       api: api.slice(0, MOST_LISTED),
       api_count: api.length,
+      names: [...new Set(all.flatMap((entry) => [entry, ...entry.options]).map(({ name }) => ownName(name)))].join(" "),
       mentions,
       missed: [...missed, ...unread],
       notes,

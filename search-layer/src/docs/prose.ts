@@ -16,9 +16,10 @@ export interface PackageDocument {
 const MARKED_UP = /\.(?:mdx?|markdown|rst|adoc)$/i;
 const README = /^readme(?:\.\w+)?$|-info\/(?:METADATA|PKG-INFO)$/i;
 const CHANGELOG = /(?:^|\/)(?:change(?:s|log)|history|news|releases?(?:[-_]?notes)?|whatsnew)(?:[-_.][^/]*|\/.*)?$/i;
+const BARE_ANCHOR = /^<a (?:id|name)="[^"\n]*"><\/a>$\n/gm;
 /** About the project, and not about using it. */
 const HOUSEKEEPING =
-  /(?:^|\/)(?:licen[cs]e|notice|authors|contribut|code[-_]of[-_]conduct|governance|third[-_]?party)/i;
+  /^security\.|(?:^|\/)(?:licen[cs]e|notice|authors|contribut|code[-_]of[-_]conduct|governance|third[-_]?party)/i;
 
 export function isProse(path: string): boolean {
   const isPlain = /^(?:readme|changelog|changes|history)(?:\.txt)?$|(?:^|\/)docs?\/.*\.txt$/i.test(path);
@@ -29,7 +30,9 @@ export function isProse(path: string): boolean {
 export async function proseOf({ path, url }: PackageFile, text: string): Promise<PackageDocument> {
   const kind = README.test(path) ? "readme" : CHANGELOG.test(path) ? "changelog" : "guide";
   const isMarkdown = /\.(?:mdx?|markdown)$/i.test(path);
-  const markdown = isMarkdown ? text : (await import("./api/restructured.ts")).fromRestructured(text);
+  const markdown = isMarkdown
+    ? text.replace(BARE_ANCHOR, "")
+    : (await import("./api/restructured.ts")).fromRestructured(text);
   if (!markdown.trim()) return { source: url, kind, content: { markdown: "" } };
   const { extractDocument } = await import("../../../content-extract/src/index.ts");
   // As a local file, its relative links stay as they are written.

@@ -39,6 +39,10 @@ function leading<T>(list: readonly T[], room: number): T[] {
   });
 }
 
+/** The ranker's notes may advise flags that only `extract` has. */
+const withCommand = (note: string): string =>
+  note.replace(/--(?:section|outline|sql)\b/g, "extract --document-id ID $&");
+
 async function answer(input: DocsInput, ctx: Context, view: View<DocsOutput>): Promise<DocsOutput> {
   const choice = await chooseVersion(ctx, input.package, projectOf(ctx, input.project));
   const copy = await choice.open();
@@ -75,8 +79,9 @@ async function answer(input: DocsInput, ctx: Context, view: View<DocsOutput>): P
     notes: notes.map((note) => clip(note, Math.max(80, room * LINE_SHARE))),
     steering: question === undefined ? undefined : (await import("./steering.ts")).steeringFor(all, question),
     mostSections: MOST_SECTIONS,
-    // The overview names the API by its entries, and lists only the prose.
-    ...(!isAsked && { choose: (held) => held.filter(({ document }) => !described.has(document.source_url)) }),
+    // The overview names the API by its entries, and lists only the prose if there is any.
+    ...(!isAsked &&
+      prose > 0 && { choose: (held) => held.filter(({ document }) => !described.has(document.source_url)) }),
   };
 
   const name = `${choice.ecosystem.id}:${about.name}`;
@@ -101,7 +106,7 @@ async function answer(input: DocsInput, ctx: Context, view: View<DocsOutput>): P
         api_count: own.api_count,
       }),
   };
-  const whole = (batch: Batch): DocsOutput => ({ ...head, ...batch });
+  const whole = (batch: Batch): DocsOutput => ({ ...head, ...batch, notes: batch.notes?.map(withCommand) });
   const headed = {
     ...view,
     weigh: (batch: Batch) => view.weigh(whole(batch)),

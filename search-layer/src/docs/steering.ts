@@ -4,7 +4,7 @@ import { tokensOf } from "../../../shared/passages/names.ts";
 import type { Scored } from "../../../shared/passages/score.ts";
 import { DEPRECATED, ownName } from "./api/names.ts";
 import type { Contents } from "./contents.ts";
-import { nameLeads } from "./leads.ts";
+import { bySection, nameLeads } from "./leads.ts";
 import { isApi, type Kind } from "./prose.ts";
 
 /** A changelog tells of other versions, and a bare name matches a question's words without explaining anything. */
@@ -31,18 +31,6 @@ function worthOfEntry(title: string, weight: number, mentions: number): number {
     Math.min(1, weight / PROMINENCE.fullText) ** PROMINENCE.text *
     (1 + mentions) ** PROMINENCE.mentions
   );
-}
-
-/** The candidates of each entry or option, the best first, and in the order of the text within it. */
-function bySection(scored: readonly Scored[]): { members: Scored[]; best: number }[] {
-  const sections = new Map<number, { members: Scored[]; best: number }>();
-  for (const one of scored) {
-    const section = sections.get(one.section) ?? { members: [], best: 0 };
-    section.members.push(one);
-    section.best = Math.max(section.best, one.score);
-    sections.set(one.section, section);
-  }
-  return [...sections.values()].sort((a, b) => b.best - a.best);
 }
 
 function rescoreEntries(entries: readonly Scored[], mentions: ReadonlyMap<string, number>): void {
@@ -81,7 +69,7 @@ export function steeringFor(all: readonly Contents[], question: string): Steerin
     },
     allowsOwner: tokens.length <= LONGEST_LOOKUP || tokens.some(({ kind }) => kind === "code"),
     budget: PASSAGES_WEIGHT,
-    findLeads: nameLeads,
+    findLeads: (scored, isShown) => nameLeads(scored, isShown, new Set(all.flatMap(({ names }) => names.split(" ")))),
     leadRoom: LEAD_ROOM,
   };
 }

@@ -165,6 +165,14 @@ export function declarationsOf(source: string, path: string): Declarations {
     else if (value) within(value);
   };
 
+  /** `export { output as infer }` is all that declares `infer`. Bundlers' names of a letter or two are no aliases. */
+  const addAlias = (node: Node, scope: Scope): void => {
+    if (node.type !== "ExportSpecifier") return;
+    const [local = "", name = ""] = [nameOf(node.local), nameOf(node.exported)];
+    if (local.replace(/^_/, "") !== name && [local, name].every((one) => one.length > 2 && one !== "default"))
+      add(node, name, () => `export { ${local} as ${name} }`, { ...scope, needsComment: false }, node);
+  };
+
   /** Scripts wrap their whole interface in a function. */
   const within = (node: Node): void => {
     if (isTyped) return;
@@ -181,6 +189,7 @@ export function declarationsOf(source: string, path: string): Declarations {
       case "ExportNamedDeclaration":
       case "ExportDefaultDeclaration":
         if (node.declaration) visit(node.declaration, { ...scope, needsComment: false }, node);
+        for (const one of "specifiers" in node ? node.specifiers : []) addAlias(one, scope);
         break;
       case "TSModuleDeclaration": {
         const own = node.id.type === "Identifier" && node.kind !== "global" ? nameOf(node.id) : undefined;

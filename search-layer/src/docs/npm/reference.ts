@@ -103,5 +103,8 @@ export async function npmReference(
   passedOn.delete(name);
   const others = [...passedOn].map((other) => `npm:${other}`).join(", ");
   if (others) reference.notes.push(`It also exports all of ${inline(others, 300)}, which must be asked apart.`);
+  const isUntyped = !hasOwnTypes && typings.length === 0 && !name.startsWith("@");
+  if (isUntyped && files.some(({ path }) => /\.[cm]?js$/.test(path)))
+    reference.notes.push(`It has no type declarations. npm:@types/${inline(name, 220)} may describe its API.`);
   return reference;
 }

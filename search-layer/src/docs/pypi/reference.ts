@@ -112,9 +112,17 @@ function publicNames(modules: readonly Placed[]): Map<Definition, string> {
   return names;
 }
 
-/** The signature, and the parameters that describe themselves as `Annotated[int, Doc("…")]`. */
+/** What a type such as `Annotated[int, Doc("…")]` says. */
+function docIn(type: string): string | undefined {
+  const at = type.search(/\bDoc\(/);
+  if (at < 0) return undefined;
+  const text = stringsIn(aroundBrackets(type.slice(at))[1]).join("");
+  return dedented(text.split("\n")).join("\n");
+}
+
+/** The signature, and the parameters that describe themselves. */
 function signatureOf({ kind, head, decorators }: Definition): { signature: string; options: Option[] } {
-  if (kind !== "def") return { signature: clip(oneLine(head), LONGEST_VALUE), options: [] };
+  if (kind !== "def") return { signature: clip(oneLine(head).replace(/\bDoc\(.*/, "…]"), LONGEST_VALUE), options: [] };
   const marks = decorators.filter((one) => /^@(?:\w+\.)?(?:\w*property|classmethod|staticmethod)$/.test(one));
   const [before, inside, after] = aroundBrackets(head);
   const parameters = splitAt(inside, ",")
@@ -125,13 +133,8 @@ function signatureOf({ kind, head, decorators }: Definition): { signature: strin
       return { name, type, bare: fallback ? `${name}=${fallback}` : name };
     });
   const options = parameters.flatMap(({ name, type }): Option[] => {
-    const at = type.search(/\bDoc\(/);
-    if (at < 0) return [];
-    const text = dedented(
-      stringsIn(aroundBrackets(type.slice(at))[1])
-        .join("")
-        .split("\n"),
-    ).join("\n");
+    const text = docIn(type);
+    if (text === undefined) return [];
     const notice = type.search(/\bdeprecated\(/);
     const deprecation =
       notice < 0
@@ -167,7 +170,8 @@ function borrowedDocstring({ name, decorators }: Definition, templates: Template
 
 function entriesOf(definition: Definition, name: string, isMember: boolean, templates: Templates): Entry[] {
   const { kind, head, line, decorators, members } = definition;
-  const docstring = definition.docstring ?? borrowedDocstring(definition, templates);
+  const docstring =
+    definition.docstring ?? (kind === "value" ? docIn(head) : undefined) ?? borrowedDocstring(definition, templates);
   // A bare variable says something only as a constant or as a class's field.
   const isTelling = isMember
     ? !head.startsWith("self.")
