@@ -44,6 +44,8 @@ export interface Order {
   pins: readonly Pin[];
 }
 
+const labelOf = ({ name, version }: Order): string => (version ? `${name} ${version}` : name);
+
 const hostIn = (address: string): string => (URL.canParse(address) ? new URL(address).host : "an index of its own");
 
 function notByName({ name, file }: Pin, origin: string): Failure {
@@ -52,7 +54,8 @@ function notByName({ name, file }: Pin, origin: string): Failure {
 }
 
 /** A public package of the same name would be a stranger's, and even the question gives the name away. */
-async function checkRegistries(ctx: Context, bench: Workbench, { ecosystem, name, pins }: Order): Promise<void> {
+async function checkRegistries(ctx: Context, bench: Workbench, order: Order): Promise<void> {
+  const { ecosystem, name, pins } = order;
   const named = pins.flatMap((pin) => (pin.registry === undefined ? [] : { pin, address: pin.registry }));
   if (named.length === 0 && !ctx.config.offline) return;
   const { isUnder } = await import("./workbench.ts");
@@ -63,9 +66,13 @@ async function checkRegistries(ctx: Context, bench: Workbench, { ecosystem, name
   }
   const isRemote = (registry: string): boolean => !URL.canParse(registry) || !isLoopback(hostOf(new URL(registry)));
   if (ctx.config.offline && registries.some(isRemote)) {
-    throw new Failure("offline", `${name} is not installed, and offline mode allows only a registry on this machine`, {
-      hint: "Install it in the project, or unset SEARCH_SKILLS_OFFLINE.",
-    });
+    throw new Failure(
+      "offline",
+      `${labelOf(order)} is not installed, and offline mode allows only a registry on this machine`,
+      {
+        hint: "Install it in the project, or unset SEARCH_SKILLS_OFFLINE.",
+      },
+    );
   }
 }
 
@@ -75,7 +82,7 @@ async function download(ctx: Context, order: Order, pin: Pin | undefined): Promi
     import("./workbench.ts"),
     import("./archives.ts"),
   ]);
-  return withWorkbench(ctx, async (bench) => {
+  return withWorkbench(ctx, labelOf(order), async (bench) => {
     await checkRegistries(ctx, bench, order);
     ctx.log.progress(`Fetching ${name} ${version ?? "(newest)"}`);
     const archive = await ecosystem.download(bench, name, version);

@@ -29,7 +29,14 @@ export interface Workbench {
   fetched(ending: string): string;
 }
 
-async function run(ctx: Context, cwd: string, env: Env, program: Program, args: readonly string[]): Promise<string> {
+/** Undefined if the program is not there. */
+async function outputOf(
+  ctx: Context,
+  cwd: string,
+  env: Env,
+  program: Program,
+  args: readonly string[],
+): Promise<string | undefined> {
   // On Windows, npm is a batch file, which Node alone starts only through a shell.
   const { default: spawn } = await import("cross-spawn");
   for (const [command, ...first] of program.commands) {
@@ -41,25 +48,20 @@ async function run(ctx: Context, cwd: string, env: Env, program: Program, args: 
       const [[status], stdout = "", stderr = ""] = await Promise.all([once(child, "close"), ...printed]);
       if (status === 0) return stdout;
       // A version manager's shim exits with 127.
-      if (status !== 127 && !/No module named pip/.test(stderr)) throw complaintOf(ctx, program, stderr);
+      if (status !== 127 && !/No module named pip/.test(stderr)) throw complaintOf(ctx, program, stdout, stderr);
     } catch (error) {
       if (ctx.signal.aborted) throw abortFailure(ctx.signal);
       if (!codeOf(error)) throw error;
     }
   }
-  throw new Failure(
-    "not_configured",
-    `The package is not installed, and there is no ${program.name} to fetch it with`,
-    {
-      hint: `Install the package in the project, or put ${program.name} on the PATH.`,
-    },
-  );
+  return undefined;
 }
 
-function complaintOf(ctx: Context, { name, signs, telling }: Program, stderr: string): Failure {
+function complaintOf(ctx: Context, { name, signs, telling }: Program, stdout: string, stderr: string): Failure {
+  const all = `${stdout}\n${stderr}`;
   const [, kind = "unavailable", hint = `Check that ${name} can fetch it outside the project.`] =
-    signs.find(([sign]) => sign.test(stderr)) ?? [];
-  const said = (stderr.match(telling)?.slice(0, 3) ?? [stderr]).map((line) => inline(line, 200)).join(" ");
+    signs.find(([sign]) => sign.test(all)) ?? [];
+  const said = (all.match(telling)?.slice(0, 3) ?? [stderr]).map((line) => inline(line, 200)).join(" ");
   return new Failure(kind, `${name} failed: ${ctx.config.redactAll(said.replace(/\/\/[^/\s]*@/g, "//"))}`, { hint });
 }
 
@@ -84,7 +86,12 @@ async function withEnvironment<T>(ctx: Context, work: (env: Env) => Promise<T>):
   }
 }
 
-export async function withWorkbench<T>(ctx: Context, work: (bench: Workbench) => Promise<T>): Promise<T> {
+/** `wanted` names the package and its version. */
+export async function withWorkbench<T>(
+  ctx: Context,
+  wanted: string,
+  work: (bench: Workbench) => Promise<T>,
+): Promise<T> {
   const parent = ctx.store.folder(join("caches", "package-work"));
   if (!parent) {
     throw new Failure("config", "There is no folder to fetch the package into", {
@@ -97,10 +104,21 @@ export async function withWorkbench<T>(ctx: Context, work: (bench: Workbench) =>
     if (file) return join(folder, file);
     throw new Failure("bad_reply", `The package manager left no ${ending} file`, { hint: "Check its settings." });
   };
+  const runIn =
+    (env: Env): Workbench["run"] =>
+    async (program, args, edit) => {
+      const output = await outputOf(ctx, folder, edit?.(env) ?? env, program, args);
+      if (output !== undefined) return output;
+      throw new Failure(
+        "not_configured",
+        `${wanted} is not installed, and there is no ${program.name} to fetch it with`,
+        {
+          hint: `Install the package in the project, or put ${program.name} on the PATH.`,
+        },
+      );
+    };
   try {
-    return await withEnvironment(ctx, (env) =>
-      work({ folder, fetched, run: (program, args, edit) => run(ctx, folder, edit?.(env) ?? env, program, args) }),
-    );
+    return await withEnvironment(ctx, (env) => work({ folder, fetched, run: runIn(env) }));
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }

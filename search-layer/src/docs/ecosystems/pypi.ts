@@ -10,10 +10,14 @@ import type { Ecosystem } from "./ecosystem.ts";
 const PIP: Program = {
   name: "pip",
   commands: [["pip"], ["pip3"], ["python3", "-m", "pip"], ["py", "-m", "pip"]],
-  telling: /(?<=^ERROR: )(?!Ignored).*/gm,
+  telling: /(?<=^ERROR: )(?!Ignored).*|Could not fetch URL (?!.*: 404 ).*/gm,
   signs: [
     [/\b40[13] (?:Client )?Error|EOF when reading/, "auth", "Give pip a login for that index."],
-    [/Retrying|ConnectionError|ProxyError/, "network", "Check pip's index and proxy: `pip config list`."],
+    [
+      /Could not fetch URL (?!.*: 404 )|ConnectionError|ProxyError/,
+      "network",
+      "Check pip's index and proxy: `pip config list`.",
+    ],
     [
       /No matching distribution/,
       "gone",
@@ -67,14 +71,15 @@ export const pypi: Ecosystem = {
   isUsualRegistry: async (bench, address) => isUnder(address, await usualIndex(bench)),
   async download(bench, name, version) {
     const wanted = version ? `${name}==${version}${isSeries(version) ? ".*" : ""}` : name;
-    const quietly = ["--no-input", "--disable-pip-version-check", "--progress-bar=off"];
+    // Only with -vv does pip tell an index that failed from one that lacks the package.
+    const plainly = ["--no-input", "--disable-pip-version-check", "--progress-bar=off", "-vv"];
     await bench.run(PIP, [
       "download",
       "--no-deps",
       "--only-binary=:all:",
       "--ignore-requires-python",
       "--dest=.",
-      ...quietly,
+      ...plainly,
       wanted,
     ]);
     return bench.fetched(".whl");

@@ -41,13 +41,23 @@ function resolvedAt(name: string, version: string, resolved: string | undefined)
   return { ...locked, outside: lockedAt(name, resolved).outside ?? "a path" };
 }
 
-const NpmEntries = z.optional(z.record(z.string(), z.object({ name: text, version: text, resolved: text })));
-const NpmLock = z.object({ packages: NpmEntries, dependencies: NpmEntries });
+const NpmEntry = z.object({ name: text, version: text, resolved: text, dependencies: z.optional(z.unknown()) });
+const NpmEntries = z.optional(z.record(z.string(), NpmEntry));
+const NpmLock = z.object({ packages: NpmEntries, dependencies: z.optional(z.unknown()) });
+
+/** The first format nests its entries. The later ones list them by path, as this does. */
+function byPath(dependencies: unknown, above = ""): [string, z.infer<typeof NpmEntry>][] {
+  return Object.entries(NpmEntries.parse(dependencies) ?? {}).flatMap(([name, entry]) => {
+    const path = `${above}node_modules/${name}`;
+    const folder = /^file:(.*)/.exec(entry.version ?? "")?.[1] ?? path;
+    return [[path, entry], ...byPath(entry.dependencies, `${folder}/`)];
+  });
+}
 
 const readNpm: ReadLock = async (json, name, askers) => {
-  const { packages, dependencies = {} } = NpmLock.parse(JSON.parse(json));
+  const { packages, dependencies } = NpmLock.parse(JSON.parse(json));
   const own = `node_modules/${name}`;
-  const entries = new Map(Object.entries(packages ?? { [own]: dependencies[name] }));
+  const entries = new Map(packages ? Object.entries(packages) : byPath(dependencies));
   const nearest = (path: string): string[] =>
     entries.get(path ? `${path}/${own}` : own)
       ? [path ? `${path}/${own}` : own]
