@@ -123,6 +123,8 @@ test.each([
 
 test("with no lockfile, an exact version counts, and a range is told of", async () => {
   expect(await choiceIn({ "package.json": asking("1.5.0") })).toMatchObject({ version: "1.5.0", from: "manifest" });
+  for (const toml of ['[project]\ndependencies = ["widget==1.5.0"]', '[tool.poetry.dependencies]\nwidget = "1.5.0"'])
+    expect(await choiceIn({ "pyproject.toml": toml })).toMatchObject({ version: "1.5.0", from: "manifest" });
   expect(await choiceIn({ "package.json": asking("^1") })).toMatchObject({
     from: "newest",
     notes: [expect.stringContaining("asks for ^1")],

@@ -107,6 +107,10 @@ export async function pyprojectIn(folder: string): Promise<z.infer<typeof Pyproj
   return toml === undefined ? undefined : understand(file, async () => Pyproject.parse(await parseToml(toml)));
 }
 
+/** To Poetry, a bare version is an exact one. */
+const poetryRange = (range: unknown): Locked =>
+  typeof range === "string" ? { range, version: /^(?:==)?(\d[\w.+!]*)$/.exec(range)?.[1] } : {};
+
 async function inPyproject(folder: string, name: string): Promise<Locked[]> {
   const { project, tool, "dependency-groups": groups } = (await pyprojectIn(folder)) ?? {};
   const lists = [project?.dependencies, ...Object.values({ ...groups, ...project?.["optional-dependencies"] })];
@@ -122,13 +126,14 @@ async function inPyproject(folder: string, name: string): Promise<Locked[]> {
   );
   const indexes = [...(uv?.index ?? []), ...(poetry?.source ?? [])];
   const general = indexes.filter(({ url, explicit, priority }) => url && !explicit && priority !== "explicit");
-  return [...required, ...own.map((one): Locked => (isRecord(one) ? originOf(one) : { range: String(one) }))].flatMap(
-    (one) => {
-      if (one.registry)
-        return { ...one, registry: indexes.find((index) => index.name === one.registry)?.url ?? one.registry };
-      return general.length > 0 ? general.map(({ url }) => ({ ...one, registry: url })) : one;
-    },
-  );
+  return [
+    ...required,
+    ...own.map((one): Locked => (isRecord(one) ? { ...poetryRange(one.version), ...originOf(one) } : poetryRange(one))),
+  ].flatMap((one) => {
+    if (one.registry)
+      return { ...one, registry: indexes.find((index) => index.name === one.registry)?.url ?? one.registry };
+    return general.length > 0 ? general.map(({ url }) => ({ ...one, registry: url })) : one;
+  });
 }
 
 const PipfileLock = z.object({
