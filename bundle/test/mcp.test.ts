@@ -147,6 +147,7 @@ test("it exits when its parent dies, although its stdin stays open", async () =>
 test("numbers and booleans may come in quotes, and a small budget still holds doctor's faults", async () => {
   const { call } = await mcpClient(sandbox({ GROK_API: "bogus" }));
   const { data } = await call("doctor", { live: "false", budget: "1000" });
-  expect([data.cut_to_budget, data.live, data.problems.length]).toEqual([undefined, undefined, 1]);
+  expect([data.cut_to_budget, data.live]).toEqual([undefined, undefined]);
+  expect(data.problems.map(({ message }) => message.split(" ")[0])).toEqual(["GROK_API", "Offline"]);
   expect((await call("search", { query: "3", limit: "3" })).data.status).toBe("unavailable");
 });
