@@ -3,7 +3,7 @@ import { queryWords, stem } from "../text/terms.ts";
 import { fold } from "../text/words.ts";
 import { englishFor, isEnglish } from "./glosses.ts";
 import { type Token, tokensOf } from "./names.ts";
-import { segmentsOf } from "./query.ts";
+import { compoundsOf, MOST_TRANSLATED, segmentsOf } from "./query.ts";
 import { shareOf } from "./vocabulary.ts";
 
 /** What a question was put to. */
@@ -75,7 +75,7 @@ function chineseNames(question: string): string[] {
   const runs = queryWords(question)
     .filter(({ spacing }) => spacing === "ideographic")
     .flatMap(({ word }) =>
-      segmentsOf(word)
+      compoundsOf(segmentsOf(word).slice(0, MOST_TRANSLATED))
         .map((segment) => (segment.length === 1 && shareOf(segment) === 1 ? segment : " "))
         .join("")
         .split(" "),

@@ -56,7 +56,7 @@ export const segmentsOf = (run: string): string[] =>
   Array.from(new Intl.Segmenter("zh", { granularity: "word" }).segment(run), ({ segment }) => segment);
 
 /** The segmenter splits names and technical words, which the dictionary may know whole. */
-function compoundsOf(segments: readonly string[]): string[] {
+export function compoundsOf(segments: readonly string[]): string[] {
   const words: string[] = [];
   for (let start = 0, size = 1; start < segments.length; start += size) {
     size = Math.min(LONGEST_COMPOUND, segments.length - start);

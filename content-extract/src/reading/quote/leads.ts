@@ -33,6 +33,10 @@ function gistOf({ words }: Piece, asked: readonly string[]): string {
   return clip(`${from > 0 ? "…" : ""}${text.slice(from)}`, LEAD_WEIGHT);
 }
 
+/** An opening fence or a table's header says nothing of what stands below it. */
+const isFrame = ({ kind, whole }: Scored, { start }: Piece): boolean =>
+  (kind === "code" || kind === "table") && start <= whole.start;
+
 /** The best places that are not shown, best first. `asked` are the question's words. */
 export function findLeads(
   scored: readonly Scored[],
@@ -56,9 +60,7 @@ export function findLeads(
     if (seen.has(placeOf(from)) || (isCrowded && crowded.length === MOST_LEADS)) continue;
     const [best] = from.pieces
       .map((piece, at) => ({ piece, share: from.shares[at] ?? 0 }))
-      .filter(
-        ({ piece }) => /[\p{L}\p{N}]/u.test(piece.words) && (from.kind !== "code" || piece.start > from.whole.start),
-      )
+      .filter(({ piece }) => /[\p{L}\p{N}]/u.test(piece.words) && !isFrame(from, piece))
       .sort((a, b) => b.share - a.share);
     const text = best && gistOf(best.piece, longestFirst);
     // A line that every entry has, such as its module's name, leads to none of them.
