@@ -65,16 +65,18 @@ if (RERANK_ENV) {
   const { ctx, reranker } = await loadReranker();
   const rows = [];
   for (const set of SETS_WITH_TEXT) {
-    const figures: number[] = [];
+    const [figures, ours]: [number[], number[]] = [[], []];
     for (const topic of readCorpus(`rank/${set}.jsonl.gz`, Topic)) {
       const lists = Object.entries(topic.sources).map(([source, hits]) => ({ source, queryIndex: 0, hits }));
-      const reranked = await rerankResults(ctx, reranker, [topic.query], rankLists([topic.query], lists).results);
+      const { results } = rankLists([topic.query], lists);
+      const reranked = await rerankResults(ctx, reranker, [topic.query], results);
+      ours.push(ndcg(topic, results));
       figures.push(ndcg(topic, rankLists([topic.query], lists, { reranked }).results));
     }
     rows.push({
       set,
       reranked: rounded(mean(figures)),
-      ...(set === "dl" && against(mean(figures), RERANKED_DL_TARGET)),
+      ...against(mean(figures), set === "dl" ? RERANKED_DL_TARGET : rounded(mean(ours))),
     });
   }
   console.log("nDCG@10 with the reranker");

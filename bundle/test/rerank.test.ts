@@ -101,3 +101,14 @@ test("search fuses its order with the reranker's, for results and for what it re
   expect(json.results.map(({ title }) => title).indexOf("Service")).toBeLessThan(2);
   expect(json.results.find(({ title }) => title === "Service").passages.map(({ text }) => text)).toContain(ANSWER);
 });
+
+test.each([
+  [4, "Kiln 0"],
+  [20, "Kiln 2"],
+])("among %i results on the subject, its taste counts by their number", async (count, first) => {
+  const taste = (text) => ({ 2: 9, 0: 2 })[/\d+/.exec(text)[0]] ?? 6;
+  const { env } = await setUp(rerankRoutes((_query, text) => taste(text)));
+  const hits = Array.from({ length: count }, (_, n) => ({ url: `https://s${n}.example/`, title: `Kiln ${n}` }));
+  const { json } = await cli(search, ["kiln", "--merge", JSON.stringify({ host: hits }), "--source", "host"], env);
+  expect([json.rerank.status, json.results[0].title]).toEqual(["ok", first]);
+});

@@ -5,6 +5,26 @@ import type { Result } from "../rank/hit.ts";
 
 export const MOST_RERANKED_RESULTS = 60;
 
+/** The model's order counts in full from this many results. Among an engine's best few, a snippet tells it less than the engine knew. */
+const FULL_SAY = 20;
+/** It counts in full too when its first choice leads the second by this share of all the scores' range. */
+const CLEAR_LEAD = 0.8;
+/** A result whose chance is this far below the best one's is off the subject, and keeps this much of its worth. */
+const REJECTED = { gap: 0.7, share: 0.6 };
+
+/** From 1 for the model's best towards 0. Services give chances, and a bare model gives logits. */
+function worthsOf(scores: readonly number[], poolSize: number): number[] {
+  const [first = 0, second = 0] = scores.toSorted((a, b) => b - a);
+  const isClear = first - second > CLEAR_LEAD * (first - Math.min(...scores));
+  const say = isClear ? 1 : Math.min(1, poolSize / FULL_SAY);
+  const areChances = scores.every((score) => score >= 0 && score <= 1);
+  const chances = areChances ? scores : scores.map((score) => 1 / (1 + Math.exp(-score)));
+  const best = Math.max(...chances);
+  return worthOfPlaces(scores).map(
+    (worth, at) => (1 - say * (1 - worth)) * (best - (chances[at] ?? best) >= REJECTED.gap ? REJECTED.share : 1),
+  );
+}
+
 const textOf = ({ title, snippet }: Result): string => `${title}\n${snippet}`.trim();
 
 /** An intranet's hits come through --merge or SearXNG, and a GitHub search with a token finds private repositories. */
@@ -34,7 +54,7 @@ export async function rerankResults(
   );
   if (reranker.report().status !== "ok") return undefined;
   const judged = groups.flatMap(({ own }, index) => {
-    const worths = worthOfPlaces(opinions[index] ?? []);
+    const worths = worthsOf(opinions[index] ?? [], pool.length);
     return own.flatMap(({ url }, at): [string, number][] => (worths[at] ? [[url, worths[at]]] : []));
   });
   const beyond = readable.slice(pool.length).map(({ url }): [string, number] => [url, 0]);
