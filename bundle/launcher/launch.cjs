@@ -9,6 +9,9 @@ function launch() {
   const named = [SCRIPTS, HELPER_SCRIPTS].find((scripts) => Object.hasOwn(scripts, command))?.[command];
   if (named) process.argv.splice(2, 1);
   const script = named ?? OVERVIEW_SCRIPT;
+  // Optimising SQLite's WebAssembly takes longer than a question does, and Node waits for it before it exits.
+  // A code cache holds for one set of flags, so this comes before the bundle.
+  if (script === SCRIPTS.docs) require("node:v8").setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   const path = bundlePath(script);
   const bundle = path && readFreshBundle(path);
   if (bundle) runBundle(path, bundle);

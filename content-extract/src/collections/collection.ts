@@ -4,6 +4,7 @@ import type { Content } from "../formats/content.ts";
 import type { Steering } from "../reading/quote/quote.ts";
 import type { Reading, Unread } from "../reading/read-url.ts";
 import { saveSnapshot } from "../reading/snapshots.ts";
+import type { PickLimits } from "./pick.ts";
 
 /** Something that may hold a document, known without reading it. */
 export interface Item {
@@ -48,8 +49,8 @@ export interface Collection {
   /** Its documents are copies from earlier calls, and are shown with their dates. */
   isPast?: boolean;
   steering?: Steering;
-  /** How many sections the index hands the ranker. Fewer are quicker, and do where each holds several answers. */
-  mostSections?: number;
+  /** Less is quicker, and does where each section holds several answers. */
+  pickLimits?: PickLimits;
   /** Which of the documents are asked, and their order. By default all, in the order of the items. */
   choose?<Held extends { document: Indexed }>(held: readonly Held[]): Held[];
 }

@@ -13,6 +13,12 @@ const WEIGHTS = { title: 2, body: 1, links: 0.1 };
 /** Each costs a pass over its sections. */
 const MOST_PHRASES = 120;
 
+/** How much the index hands the ranker. `chars` is for the whole documents, which are parsed for any of their sections. */
+export interface PickLimits {
+  sections: number;
+  chars: number;
+}
+
 /** The numbers of the picked sections by the card's id, the best document first. */
 export type Picks = Map<number, number[]>;
 
@@ -52,9 +58,9 @@ export function pickSections(
   db: Database,
   cards: readonly FiledCard[],
   queries: readonly string[],
-  most = MOST_SECTIONS,
+  { sections: most, chars }: PickLimits = { sections: MOST_SECTIONS, chars: Number.POSITIVE_INFINITY },
 ): Picks {
-  const asked = new Set(cards.map(({ id }) => id));
+  const asked = new Map(cards.map(({ id, document }) => [id, document?.total_chars ?? 0]));
   const languages = new Set(cards.map(({ language }) => language));
   const wordings = queries.map((query) => readWording(query, languages));
   const terms = wordings.flatMap((wording) => wording.terms);
@@ -69,13 +75,14 @@ export function pickSections(
   const picks: Picks = new Map();
   const isPicked = (id: number, section: number): boolean => picks.get(id)?.includes(section) ?? false;
   const pick = (id: number, section: number): unknown => picks.set(id, [...(picks.get(id) ?? []), section]);
-  let count = 0;
+  let [count, parsed] = [0, 0];
   const pickBest = (phrases: readonly string[], upTo: number): void => {
     const mostDocuments = (MOST_DOCUMENTS * upTo) / most;
     for (const [id, section] of rowsOf(db, phrases, `ORDER BY bm25(sections, ${Object.values(WEIGHTS)})`)) {
       if (!asked.has(id) || isPicked(id, section)) continue;
+      if (!picks.has(id)) parsed += asked.get(id) ?? 0;
       pick(id, section);
-      if (++count >= upTo || picks.size >= mostDocuments) return;
+      if (++count >= upTo || picks.size >= mostDocuments || parsed >= (chars * upTo) / most) return;
     }
   };
   pickBest(own, most * (1 - STAND_IN_SHARE));

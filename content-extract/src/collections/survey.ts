@@ -77,7 +77,7 @@ export async function survey(ctx: Context, collection: Collection, options: Surv
     const isLarge = held.reduce((sum, { document }) => sum + document.total_chars, 0) > WHOLLY_RANKED_CHARS;
     const picks =
       queries && isLarge && (isLast || waiting.length === 0)
-        ? pickSections(db, held, queries, collection.mostSections)
+        ? pickSections(db, held, queries, collection.pickLimits)
         : undefined;
     return { cards, held, waiting, picks, scans: open.filter(({ key }) => cards.get(key)?.awaitsOcr) };
   };

@@ -19,7 +19,7 @@ export const LITTLE_PROSE_CHARS = 40_000;
 const LIST_SHARE = 0.15;
 const LINE_SHARE = 0.1;
 /** An entry of the API is short, so a section holds several. */
-const MOST_SECTIONS = 100;
+const PICK_LIMITS = { sections: 50, chars: 250_000 };
 
 function ownContents(ctx: Context, { ecosystem }: Choice, copy: Copy): Promise<Contents> {
   const { about, typings = [] } = copy;
@@ -78,7 +78,7 @@ async function answer(input: DocsInput, ctx: Context, view: View<DocsOutput>): P
       })),
     notes: notes.map((note) => clip(note, Math.max(80, room * LINE_SHARE))),
     steering: question === undefined ? undefined : (await import("./steering.ts")).steeringFor(all, question),
-    mostSections: MOST_SECTIONS,
+    pickLimits: PICK_LIMITS,
     // The overview names the API by its entries, and lists only the prose if there is any.
     ...(!isAsked &&
       prose > 0 && { choose: (held) => held.filter(({ document }) => !described.has(document.source_url)) }),

@@ -8,6 +8,7 @@ import { lockfileIn, npmPins } from "./locks.ts";
 import { aboutOf, dependantsOf, manifestIn, parseManifest } from "./manifest.ts";
 
 const SKIPPED = /^(?:node_modules|tests?|__\w+__|coverage|benchmarks?|fixtures)$/;
+export const DECLARATION = /\.d\.[cm]?ts$/;
 const CODE = /(?<!\.(?:min|test|spec|test-d))\.(?:[cm]?[jt]s|[jt]sx)$/;
 
 /** Whether a file of a package can hold documentation. */
@@ -30,7 +31,13 @@ const upFrom = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
 
 async function copyIn(folder: string, name: string): Promise<Copy> {
-  const paths = (): string[] => pathsBelow(folder, (one) => SKIPPED.test(one)).filter(isWanted);
+  const paths = (): string[] => {
+    const all = pathsBelow(folder, (one) => SKIPPED.test(one)).filter(isWanted);
+    // Each call looks at every file for a change, and code that has declarations is never read.
+    return all.some((path) => DECLARATION.test(path))
+      ? all.filter((path) => DECLARATION.test(path) || !CODE.test(path))
+      : all;
+  };
   return {
     about: aboutOf((await manifestIn(folder)) ?? {}, name),
     folder,

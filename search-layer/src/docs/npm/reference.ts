@@ -6,9 +6,9 @@ import { isRecord } from "../../../../shared/text/saved-json.ts";
 import { type PackageFile, readEach } from "../copy.ts";
 import type { Reference } from "../ecosystems/ecosystem.ts";
 import { type Declarations, declarationsOf } from "./declarations.ts";
+import { DECLARATION } from "./installed.ts";
 import { type Manifest, parseManifest } from "./manifest.ts";
 
-const DECLARATION = /\.d\.[cm]?ts$/;
 const ENDING = /(?:\.(?:cjs|esm?|umd))?(?:\.d)?\.[cm]?[jt]sx?$/;
 /** Folders that hold the same code for another module format or compiler. */
 const FORMAT_FOLDER = /(?<=^|\/)(?:_?(?:cjs|esm?|mjs|umd|amd|commonjs)\d*|ts\d\.\d+)\//g;
