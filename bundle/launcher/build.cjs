@@ -1,8 +1,9 @@
-const { readFileSync, rmSync, statSync, writeFileSync } = require("node:fs");
+const { rmSync, statSync } = require("node:fs");
 const { join } = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { pathToFileURL } = require("node:url");
 const { ROOT, readFreshBundle, saveBundle } = require("./bundle-cache.cjs");
+const { takeTurn } = require("./turn.cjs");
 
 /** Large and rarely needed, or reading their own files: these load from node_modules, and only when asked for. */
 const UNBUNDLED = [
@@ -69,21 +70,6 @@ async function build(script, path) {
   return saveBundle(path, outputFiles[0]?.text ?? "", [...inputs, "bundle/launcher/build.cjs"], startedAt);
 }
 
-/** False while another process is building. One that died holding the lock is not waited for. @param {string} lock @returns {boolean} */
-function takeTurn(lock) {
-  try {
-    writeFileSync(lock, String(process.pid), { flag: "wx" });
-    return true;
-  } catch {
-    try {
-      process.kill(Number(readFileSync(lock, "utf8")) || process.pid, 0);
-      return Math.abs(Date.now() - statSync(lock).mtimeMs) > LONGEST_BUILD_MS;
-    } catch {
-      return true;
-    }
-  }
-}
-
 /**
  * Of many first runs at once, one builds and the others wait for its bundle. With no path, nothing is kept.
  * @param {string} script @param {string | undefined} path @returns {Promise<import("./bundle-cache.cjs").Bundle>}
@@ -91,7 +77,7 @@ function takeTurn(lock) {
 async function buildBundle(script, path) {
   if (!path) return build(script, path);
   const lock = `${path}.lock`;
-  while (!takeTurn(lock)) await sleep(50);
+  while (!takeTurn(lock, LONGEST_BUILD_MS)) await sleep(50);
   try {
     return readFreshBundle(path) ?? (await build(script, path));
   } finally {

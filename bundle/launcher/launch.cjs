@@ -16,7 +16,9 @@ function launch() {
   const bundle = path && readFreshBundle(path);
   if (bundle) runBundle(path, bundle);
   else if (command === "install" && hasFlag("--help", "-h")) process.stdout.write(require("./install-help.json").text);
-  else if (require("./packages.cjs").ensurePackages(command === "install" && !hasFlag("--dry-run")))
+  else if (
+    require("./packages.cjs").ensurePackages(command === "install" && !hasFlag("--dry-run") ? "install" : undefined)
+  )
     void require("./build.cjs")
       .buildBundle(script, path)
       .then((built) => runBundle(path, built), sayUnbuilt);

@@ -1,9 +1,12 @@
-const { existsSync, readdirSync } = require("node:fs");
+const { existsSync, readdirSync, rmSync } = require("node:fs");
 const { join } = require("node:path");
 const { ROOT } = require("./bundle-cache.cjs");
+const { takeTurn } = require("./turn.cjs");
 
 const MODULES = join(ROOT, "node_modules");
 const SYSTEM = `${process.platform}-${process.arch}`;
+const PLUGIN_COPY = /[\\/]plugins[\\/]cache[\\/][^\\/]+[\\/]search-skills[\\/][^\\/]+$/;
+const LONGEST_FETCH_MS = 300_000;
 
 /** @param {string} name @returns {string | undefined} */
 function folderOf(name) {
@@ -28,23 +31,36 @@ function faultOfPackages(isCheckout) {
   return `has packages that were installed for another system (${systems.join(", ")}; this is ${SYSTEM})`;
 }
 
-/**
- * Whether our packages can be used, after fetching them if `mayFetch`. If not, it has said so.
- * @param {boolean} mayFetch @param {string[]} [npmFlags] @returns {boolean}
- */
-function ensurePackages(mayFetch, npmFlags = []) {
-  const isCheckout = existsSync(join(ROOT, "package-lock.json"));
-  // A contributor's checkout keeps its tools.
-  const omit = existsSync(join(MODULES, "vitest")) ? "" : " --omit=dev";
-  const command = `npm ${isCheckout ? "ci" : "install"} --ignore-scripts${omit}`;
-  if (mayFetch && faultOfPackages(isCheckout)) {
+/** Of several runs at once, one fetches and the others wait. @param {string} command @param {() => unknown} isNeeded @returns {void} */
+function fetchPackages(command, isNeeded) {
+  const lock = join(ROOT, ".fetching");
+  while (!takeTurn(lock, LONGEST_FETCH_MS)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+  if (isNeeded()) {
     console.error(`Fetching the packages that search-skills needs: ${command}`);
     // Through a shell, since on Windows npm is a script. Our stdout is for the result alone.
-    require("node:child_process").spawnSync([command, "--no-audit", "--no-fund", ...npmFlags].join(" "), {
+    require("node:child_process").spawnSync(`${command} --no-audit --no-fund`, {
       cwd: ROOT,
       shell: true,
       stdio: ["ignore", 2, 2],
     });
+  }
+  if (existsSync(lock)) rmSync(lock, { force: true });
+}
+
+/**
+ * Whether our packages can be used. If not, it has said so. They are fetched for `install`, and for Claude Code's plugin,
+ * whose install fetches none.
+ * @param {"install" | "plugin"} [purpose] @returns {boolean}
+ */
+function ensurePackages(purpose = PLUGIN_COPY.test(ROOT) ? "plugin" : undefined) {
+  const isCheckout = existsSync(join(ROOT, "package-lock.json"));
+  // A contributor's checkout keeps its tools.
+  const omit = existsSync(join(MODULES, "vitest")) ? "" : " --omit=dev";
+  const command = `npm ${isCheckout ? "ci" : "install"} --ignore-scripts${omit}`;
+  if (purpose && faultOfPackages(isCheckout)) {
+    // Nobody typed a command to fetch a plugin's, so offline mode leaves it npm's cache alone.
+    const isOffline = purpose === "plugin" && /^(?:1|true|yes|on)$/i.test(process.env.SEARCH_SKILLS_OFFLINE ?? "");
+    fetchPackages(isOffline ? `${command} --offline` : command, () => faultOfPackages(isCheckout));
   }
   const fault = faultOfPackages(isCheckout);
   // As a dependency, our packages are those of the project around us.

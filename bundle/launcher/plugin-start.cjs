@@ -1,4 +1,2 @@
-// Claude Code runs this when a session starts. It enables a plugin even if fetching its packages failed or ran out of
-// time, and reads one that was added by path from a folder for which it fetched none.
-const isOffline = /^(?:1|true|yes|on)$/i.test(process.env.SEARCH_SKILLS_OFFLINE ?? "");
-if (!require("./packages.cjs").ensurePackages(true, isOffline ? ["--offline"] : [])) process.exitCode = 1;
+// Claude Code runs this when a session starts, outside the sandbox that may keep a command from the registry.
+if (!require("./packages.cjs").ensurePackages("plugin")) process.exitCode = 1;

@@ -7,7 +7,9 @@ import { compareVersions, parseVersion } from "../../shared/text/versions.ts";
 import { SKILLS } from "../install/hosts.ts";
 
 const read = (path) => readFileSync(join(INSTALL_ROOT, path), "utf8");
-const packages = Object.entries<any>(JSON.parse(read("package-lock.json")).packages).filter(([path]) => path);
+const packages = Object.entries<any>(JSON.parse(read("package-lock.json")).packages).filter(
+  ([path, { link }]) => path.startsWith("node_modules/") && !link,
+);
 const pathsWhere = (isAmiss) => packages.filter(([, entry]) => isAmiss(entry)).map(([path]) => path);
 const FLOOR = manifest.engines.node.replace(">=", "");
 

@@ -58,7 +58,7 @@ describe.each([
       { tool: "fetch", input: { url: "not a url" } },
     ];
     const { first, shown } = await drive(steps, { env, urls: [...urls, http?.url ?? page], http });
-    const offered = toolsOf("default").filter(({ name }) => !http || name !== "doctor");
+    const offered = toolsOf("default").filter(({ name }) => !http || !["doctor", "docs"].includes(name));
     for (const { name } of offered)
       expect(JSON.stringify(first.tools)).toMatch(new RegExp(`"name":"(mcp__web__)?${name}"`));
     const [found, read, refused] = shown.map(textOf);

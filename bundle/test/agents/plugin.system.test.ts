@@ -22,19 +22,21 @@ async function cloneFor(home: string) {
   return clone;
 }
 
-test("the real Claude Code installs the plugin with no development package, and a session mends a copy that has none", async () => {
+test("the real Claude Code installs the plugin, which fetches its runtime packages alone when it is first needed", async () => {
   const { env, urls, servers } = await world();
   const clone = await cloneFor(env.HOME);
   await claudePlugin(env.HOME, "validate", clone, "--strict");
   await claudePlugin(env.HOME, "marketplace", "add", clone);
   await claudePlugin(env.HOME, "install", "search-skills@search-skills");
 
-  // A plugin from a git URL is run from this copy. Claude Code gives npm a minute for it, which a busy machine may miss.
+  // A plugin from a git URL is run from this copy, perhaps before any new session, and by several commands at once.
   const cached = join(env.HOME, ".claude/plugins/cache/search-skills/search-skills", VERSION);
-  expect(existsSync(join(cached, "node_modules/vitest"))).toBe(false);
-  expect((await run([], env, { entry: join(cached, "bundle/launcher/plugin-start.cjs") })).code).toBe(0);
+  expect(existsSync(join(cached, "node_modules"))).toBe(false);
   const entry = join(cached, "content-extract/run.mjs");
-  expect((await run(["extract", urls.article], env, { entry })).stdout).toContain("maxRetries");
+  const runs = await Promise.all([1, 2, 3].map(() => run(["extract", urls.article], env, { entry })));
+  for (const { stdout, stderr } of runs) expect(stdout, stderr).toContain("maxRetries");
+  expect(runs.filter(({ stderr }) => stderr.includes("Fetching the packages"))).toHaveLength(1);
+  expect(existsSync(join(cached, "node_modules/vitest"))).toBe(false);
 
   // One that was added by path is run from the clone.
   expect(existsSync(join(clone, "node_modules"))).toBe(false);
