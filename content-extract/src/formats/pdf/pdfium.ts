@@ -46,7 +46,9 @@ let warm: Promise<Instance> | undefined;
 
 async function start(): Promise<Instance> {
   const { init } = await import("@embedpdf/pdfium");
-  const { pdfium } = await init({ print: () => {}, printErr: () => {} });
+  // Left to itself it takes our script's path for its name, and aborts if that is not Latin-1.
+  const settings = { thisProgram: "pdfium", print: () => {}, printErr: () => {} };
+  const { pdfium } = await init(settings);
   // The package's own wrappers cost more than the calls do, and a filing takes millions.
   const api = pdfium.wasmExports as Api & { memory: WebAssembly.Memory };
   const { memory } = api;
