@@ -29,6 +29,8 @@ const LEAST_SHARE = 0.15;
 const OPENING_SHARE = 0.85;
 /** A signature or a table of facts may stand between a heading and its first sentence. */
 const FARTHEST_OPENING = 1000;
+/** Prose of this share of the budget between two passages is kept. It may be the very value, or a step that they need. */
+const GAP_SHARE = 0.03;
 /** Labels are dear when this many would take the whole budget. */
 const DEAR_LABELS = 10;
 const MOST_TRIED_FOR_LENGTH = 150;
@@ -103,6 +105,19 @@ function take(
   };
   const outweighsLabel = (way: readonly Option[]): boolean =>
     (costOf(way) - weightOf(way)) * overhead.textPerLabel <= weightOf(way);
+  const gapFrom = (edge: Option | undefined, step: 1 | -1): Option[] => {
+    const gap: Option[] = [];
+    for (let at = edge; at && weightOf(gap) <= budget * GAP_SHARE; ) {
+      const next = options[at.index + step];
+      if (!next || !(step === 1 ? joins(at, next) : joins(next, at))) break;
+      if (chosen.has(next)) return gap;
+      if (next.from.kind !== "prose" || next.from.isPointer || said.has(wordingOf(next))) break;
+      gap.push(next);
+      at = next;
+    }
+    return [];
+  };
+  const bridged = (way: Option[]): Option[] => [...gapFrom(way[0], -1).reverse(), ...way, ...gapFrom(way.at(-1), 1)];
   let [left, least, turn] = [budget, 0, 0];
   const pass = (offered: readonly Option[], isWorthIt: (way: readonly Option[], option: Option) => boolean): void => {
     let misfits = 0;
@@ -110,6 +125,7 @@ function take(
       if (option.score < least || misfits === MOST_MISFITS) break;
       if (chosen.has(option) || hasNoWords(option) || said.has(wordingOf(option))) continue;
       const ways = waysToTake(options, option, chosen.size === 0, budget, overhead.passage * overhead.textPerLabel)
+        .flatMap((way) => [bridged(way), way])
         .map((way) => way.filter((member) => !chosen.has(member)))
         .filter((way) => chosen.size === 0 || isWorthIt(way, option));
       const fresh = ways.find((way) => costOf(way) <= left);

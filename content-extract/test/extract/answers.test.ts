@@ -113,6 +113,17 @@ test("a question that comes alone is asked for guesses, and nothing speaks of st
   );
 });
 
+test("a short sentence between two passages is kept, though it has no word of the question", async () => {
+  const filler = many(60, (n) => `Shelf ${n} holds bowls and mugs, which are stacked with care by the night shift.`);
+  const told = [
+    "The damper closes by itself when the flue has cooled after a long firing.",
+    "This takes 40 minutes.",
+    "The damper opens again once the flue is warm, and the burner has been lit.",
+  ].join("\n\n");
+  const { json } = asker(filler.toSpliced(30, 0, told).join("\n\n"));
+  expect((await json("--query", "damper and flue")).passages).toMatchObject([{ text: told }]);
+});
+
 test("leads are places that were not shown, and --at opens them whole in one call", async () => {
   const { json } = asker();
   const { leads } = await json("--query", "FlueTimeout default");
