@@ -1,4 +1,4 @@
-// npm run bench:docs -- [answers] [versions] [speed] [--folder DIR] [--part tuning] [--misses]
+// npm run bench:docs -- [answers] [versions] [speed] [--folder DIR] [--part NAME] [--misses]
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -77,6 +77,7 @@ async function versions(): Promise<string> {
   const older = installPypi(installNpm(join(folder, "older"), { "date-fns": "1.30.1" }), ["pydantic==1.10.22"]);
   for (const [spec, question, before, now] of [
     ["pypi:pydantic", "convert a model to a dictionary", "dict", "model_dump"],
+    ["pypi:pydantic", "copy a model and change some fields", "copy", "model_copy"],
     ["npm:date-fns", "distance between a date and now in words", "distanceInWordsToNow", "formatDistanceToNow"],
   ] as const) {
     for (const where of [older, project]) {

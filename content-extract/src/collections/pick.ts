@@ -8,6 +8,8 @@ export const MOST_SECTIONS = 200;
 const MOST_DOCUMENTS = 60;
 /** Of the sections, those that are found by synonyms and translations too. */
 const STAND_IN_SHARE = 0.3;
+/** Of the characters, the most that one document counts for, so that a long changelog does not shut out the rest. */
+const LARGEST_SHARE = 0.08;
 /** A list of links leads to answers, and is not one. */
 const WEIGHTS = { title: 2, body: 1, links: 0.1 };
 /** Each costs a pass over its sections. */
@@ -80,7 +82,7 @@ export function pickSections(
     const mostDocuments = (MOST_DOCUMENTS * upTo) / most;
     for (const [id, section] of rowsOf(db, phrases, `ORDER BY bm25(sections, ${Object.values(WEIGHTS)})`)) {
       if (!asked.has(id) || isPicked(id, section)) continue;
-      if (!picks.has(id)) parsed += asked.get(id) ?? 0;
+      if (!picks.has(id)) parsed += Math.min(asked.get(id) ?? 0, chars * LARGEST_SHARE);
       pick(id, section);
       if (++count >= upTo || picks.size >= mostDocuments || parsed >= (chars * upTo) / most) return;
     }

@@ -74,7 +74,7 @@ async function build(ctx: Context, origin: Origin): Promise<Built> {
   const counts = new Map(mentions);
   const tops = all.filter(({ isMember }) => !isMember);
   const rank = ({ name, text }: (typeof tops)[number]): number =>
-    depth(name) + (text ? 0 : 0.5) + 0.5 / (1 + (counts.get(ownName(name)) ?? 0));
+    depth(name) + (text ? 0 : 0.15) + 0.85 / (1 + (counts.get(ownName(name)) ?? 0));
   const api = [...new Set(tops.sort((a, b) => rank(a) - rank(b)).map(({ name }) => name))];
   const headings = headingsOf(written.find(isReadme)?.content.markdown ?? "");
   const deepest = Math.max(2, headings[1]?.level ?? 0);

@@ -36,8 +36,14 @@ function worthOfEntry(title: string, weight: number, mentions: number): number {
 function rescoreEntries(entries: readonly Scored[], mentions: ReadonlyMap<string, number>): void {
   const weights = new Map<unknown, number>();
   for (const { path, pieces } of entries) weights.set(path[0], (weights.get(path[0]) ?? 0) + weightOf(pieces));
+  // Of classes that share a method, the one that is spoken of most is the one that people use.
+  const mentionsOfClass = (title: string): number => 1 + (mentions.get(title.split(".").at(-2) ?? "") ?? 0);
+  const most = new Map<string, number>();
+  for (const { title } of entries.flatMap(({ path }) => path[0] ?? []))
+    most.set(ownName(title), Math.max(mentionsOfClass(title), most.get(ownName(title)) ?? 1));
   for (const one of entries) {
     const title = one.path[0]?.title ?? "";
+    one.score *= (mentionsOfClass(title) / (most.get(ownName(title)) ?? 1)) ** PROMINENCE.mentions;
     one.score *= worthOfEntry(title, weights.get(one.path[0]) ?? 0, mentions.get(ownName(title)) ?? 0);
     if (one.path.some((heading) => heading.title.endsWith(DEPRECATED))) one.score *= DEPRECATED_WORTH;
   }

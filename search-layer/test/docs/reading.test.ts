@@ -144,6 +144,16 @@ export declare function shiftBy${n}(date: Date): Date;\n`;
   expect((await ask("widget", "--query", "shiftBy99", ...MARKDOWN)).stdout).toMatch(/Nowhere.*shiftBy99/);
 });
 
+test("of classes that share a method, the one that the package speaks of most comes first", async () => {
+  const method = "{\n/** Turns the model into a dictionary. */\ndump(): object }\n";
+  const { ask } = withNpm({
+    "index.d.ts": `export class RareModel ${method}export class BaseModel ${method}`,
+    "README.md": "Extend BaseModel.\n\nA BaseModel has fields.",
+  });
+  const { json } = await ask("widget", "--query", "turn it into a dictionary");
+  expect(json.results[0].passages[0].path).toEqual(["BaseModel.dump"]);
+});
+
 test("a changed file is read again", async () => {
   const { ask, home } = withNpm({ "README.md": "It spins." });
   expect(await placesOf(ask, "wobbles")).toEqual([]);
