@@ -109,7 +109,7 @@ test("a large picture is marked and counted, and a logo is neither", async () =>
   const logo = picture(72, 130, 50, 50);
   const { content } = await read([logo, ...paragraph(200), picture(72, 300, 400, 200)], [logo, ...paragraph(300)]);
   expect(content.markdown.match(/\[Figure\]/g)).toHaveLength(1);
-  expect(content.notes).toEqual([expect.stringContaining("1 picture were not read, on pages 1.")]);
+  expect(content.notes).toEqual([expect.stringContaining("1 picture were not read, on page 1.")]);
 });
 
 test("an arXiv paper with doubts names its HTML version, also when it was saved", SLOW, async () => {

@@ -54,6 +54,7 @@ const FILL_AND_STROKE = 2;
 /** What PDFium makes of a hyphen at the end of a line. */
 const LINE_END_HYPHEN = 2;
 const DIRECTIONS_SAMPLED = 24;
+const LONGEST_WORD = 200;
 
 const isAccent = (code: number): boolean =>
   code === 0x60 || code === 0xa8 || code === 0xaf || code === 0xb4 || code === 0xb8 || (code >= 0x2c6 && code <= 0x2dd);
@@ -188,13 +189,13 @@ export function readGlyphs(
   };
   const wordEnd = (first: number, object: number): number => {
     let last = first;
-    while (
-      isInWord(codes[last]) &&
-      isInWord(codes[last + 1]) &&
-      api.FPDFText_GetTextObject(textPage, last + 1) === object
-    )
-      last++;
-    return last;
+    while (last < first + LONGEST_WORD && isInWord(codes[last]) && isInWord(codes[last + 1])) last++;
+    // An object's characters follow one another, so its last letter vouches for the word. Browsers make each an object.
+    if (last === first || api.FPDFText_GetTextObject(textPage, first + 1) !== object) return first;
+    if (api.FPDFText_GetTextObject(textPage, last) === object) return last;
+    let own = first + 1;
+    while (api.FPDFText_GetTextObject(textPage, own + 1) === object) own++;
+    return own;
   };
 
   // Where each letter is an object, PDFium takes the second of two f's that overlap for a copy, and leaves a space.

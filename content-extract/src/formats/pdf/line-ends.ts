@@ -5,22 +5,32 @@ import { bridgeLink } from "./links.ts";
 export type JoinLines = (lines: readonly string[]) => string;
 
 const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
+const IN_WORD = /[a-z\u00c0-\u1fff-]/;
+const MOST_SEARCHES = 100;
 const BROKEN_WORD = /\p{L}{1,40}(?=[-‐\u00ad]$)/u;
+
+/** Tells whether a document has a word. Listing all its words costs as much as a hundred searches, and a report needs few. */
+function wordTeller(fragments: readonly Fragment[]): (word: string) => boolean {
+  let text: string | undefined;
+  let words: Set<string> | undefined;
+  let searches = 0;
+  return (asked) => {
+    const word = asked.toLowerCase();
+    text ??= textOfRow(fragments).toLowerCase();
+    if (searches++ === MOST_SEARCHES) words = new Set(text.match(new RegExp(`${IN_WORD.source}+`, "g")));
+    if (words) return words.has(word);
+    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1))
+      if (!IN_WORD.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+    return false;
+  };
+}
 
 /**
  * A hyphen at the end of a line may be the typesetter's ("infor-mation") or the author's ("well-known").
  * The document's other words tell which.
  */
 export function lineJoiner(fragments: readonly Fragment[]): JoinLines {
-  let words: Set<string> | undefined;
-  const isWord = (word: string): boolean => {
-    words ??= new Set(
-      textOfRow(fragments)
-        .toLowerCase()
-        .match(/[a-z\u00c0-\u1fff-]+/g),
-    );
-    return words.has(word.toLowerCase());
-  };
+  const isWord = wordTeller(fragments);
   const endFor = (line: string, next: string): string => {
     const head = /[-‐\u00ad]$/.test(line) ? BROKEN_WORD.exec(line.slice(-41))?.[0] : undefined;
     if (/\d-$/.test(line.slice(-2)) && /^(?!(?:and|or|to) )[\p{L}\d]/u.test(next)) return line;

@@ -13,7 +13,8 @@ export interface PagePicture {
 }
 
 export function unreadPicturesNote(pictures: readonly PagePicture[]): string {
-  const pages = inline(formatPages([...new Set(pictures.map(({ page }) => page))]), 100);
+  const numbers = [...new Set(pictures.map(({ page }) => page))];
+  const pages = `${numbers.length === 1 ? "page" : "pages"} ${inline(formatPages(numbers), 100)}`;
   const count = pictures.length === 1 ? "1 picture" : `${pictures.length} pictures`;
-  return `Any words in ${count} were not read, on pages ${pages}. Give those as --pages, with --picture to see them or --ocr force.`;
+  return `Any words in ${count} were not read, on ${pages}. Give that as --pages, with --picture to see them or --ocr force.`;
 }

@@ -70,7 +70,18 @@ export function damaged(why: string, cause?: unknown): Failure {
   return new Failure("bad_reply", `The PDF is damaged or cut short: ${why}`, { hint, cause });
 }
 
-function accessTo({ api, heap }: Instance, document: number, form: number, out: number): Pdfium {
+function accessTo(
+  { api, heap }: Instance,
+  document: number,
+  form: number,
+  out: number,
+): Pdfium & { closePages(): void } {
+  // PDFium drops a font with the last page that uses it, so a page stays open until the next has taken its fonts.
+  let lastPage = 0;
+  const closePages = (): void => {
+    if (lastPage) api.FPDF_ClosePage(lastPage);
+    lastPage = 0;
+  };
   const bytes: Pdfium["bytes"] = (pointer, length) => Buffer.from(heap.view.buffer, pointer, length);
   const text: Pdfium["text"] = (fill, encoding = "utf16le") => {
     const length = fill(0, 0);
@@ -96,6 +107,7 @@ function accessTo({ api, heap }: Instance, document: number, form: number, out: 
     double: (index) => heap.view.getFloat64(out + 8 * index, true),
     int: (index) => heap.view.getInt32(out + 4 * index, true),
     key,
+    closePages,
     entry: (get, handle, name) => text((pointer, length) => get(handle, key(name), pointer, length)),
     withPage: (index, read) => {
       const page = api.FPDF_LoadPage(document, index);
@@ -106,7 +118,9 @@ function accessTo({ api, heap }: Instance, document: number, form: number, out: 
       if (form) api.FORM_OnAfterLoadPage(page, form);
       const result = read(page);
       if (form) api.FORM_OnBeforeClosePage(page, form);
-      api.FPDF_ClosePage(page);
+      closePages();
+      lastPage = page;
+      if (heap.view.byteLength > KEPT_MB * MB) closePages();
       return result;
     },
   };
@@ -125,8 +139,10 @@ function open<T>(instance: Instance, file: Uint8Array, read: (pdf: Pdfium) => T)
   }
   const formInfo = api.FPDF_GetFormType(document) && api.PDFiumExt_OpenFormFillInfo();
   const form = formInfo && api.PDFiumExt_InitFormFillEnvironment(document, formInfo);
-  const result = read(accessTo(instance, document, form, out));
+  const pdf = accessTo(instance, document, form, out);
+  const result = read(pdf);
   if (heap.exhausted) throw new RangeError("Out of memory");
+  pdf.closePages();
   if (form) api.PDFiumExt_ExitFormFillEnvironment(form);
   if (formInfo) api.PDFiumExt_CloseFormFillInfo(formInfo);
   api.FPDF_CloseDocument(document);
