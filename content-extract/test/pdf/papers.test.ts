@@ -186,6 +186,12 @@ test("code with line numbers is code, and the numbers that a program printed sta
   expect(markdown).toMatch(/`\n1 +0.5\n2 +0.7/);
 });
 
+test("an algorithm's numbered steps are code, in any font", async () => {
+  const steps = ["1: load the kiln", "2: repeat", "3: add wood", "4: until the cone falls"];
+  const page = [...paragraph(200), ...setLines(["Algorithm 1 Firing", ...steps], { y: 300 }), ...paragraph(400)];
+  expect(await markdownOf(page)).toContain(`Firing\n\n\`\`\`\`\n${steps.join("\n")}\n\`\`\`\`\n\nThe kiln`);
+});
+
 test("a tutorial with more code than prose still has its code in fences", async () => {
   const session = ["R> kiln <- read.table(text = Lines, header = TRUE)", "R> summary(kiln, digits = 3, quiet = TRUE)"];
   const printed = [1, 2, 3, 4].map((day) => `2024-01-0${day}    1240.${day}0    0.304048    -0.793819     26${day}`);

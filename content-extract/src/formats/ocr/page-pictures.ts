@@ -1,11 +1,10 @@
 import type { Context } from "../../../../shared/context.ts";
 import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import { withHeadingsBelow } from "../../../../shared/markdown/rewrite.ts";
-import { inline, printable } from "../../../../shared/output/markdown.ts";
+import { printable } from "../../../../shared/output/markdown.ts";
 import type { Content, OcrOptions } from "../content.ts";
 import { inConverter } from "../converter/client.ts";
-import { formatPages } from "../page-markers.ts";
-import { type PagePicture, unreadPicturesNote } from "../pdf/page-picture.ts";
+import { type PagePicture, pagesWith, unreadPicturesNote } from "../pdf/page-picture.ts";
 import { FAIR_CONFIDENCE, readPages } from "./read-pages.ts";
 import { findTesseract, HOW_TO_GET_OCR, languagesFor } from "./tesseract.ts";
 
@@ -66,10 +65,10 @@ export async function withPagePictures(
       (index >= drawn.length || (drawn[index] && texts.get(index + 1)?.markdown !== "")) &&
       !worded.some((read) => read.picture === picture),
   );
-  const pages = inline(formatPages([...new Set(worded.map(({ picture }) => picture.page))]), 100);
+  const pages = pagesWith(worded.map(({ picture }) => picture));
   const notes = [
     worded.length > 0 &&
-      `The words of pictures on pages ${pages} are from OCR (${languages}), which can misread or miss some.`,
+      `The words of pictures on ${pages} are from OCR (${languages}), which can misread or miss some.`,
     unread.length > 0 && unreadPicturesNote(unread),
   ].filter((note) => note !== false);
   const read = worded.reduceRight((sofar, { picture, markdown }) => withWords(sofar, picture, markdown), content);

@@ -1,7 +1,7 @@
 import { commonest, type Fragment, joinFragments, type PdfPage, rowsOf } from "./fragments.ts";
 import type { Box } from "./geometry.ts";
 import { type JoinLines, lineJoiner } from "./line-ends.ts";
-import { withoutLineNumbers } from "./listings.ts";
+import { withAlgorithms, withoutLineNumbers } from "./listings.ts";
 import { cellsOf } from "./tables/cells.ts";
 import { LEADER, PAGE_REFERENCE, plain } from "./wording.ts";
 
@@ -63,7 +63,7 @@ export function linesOf(
     isTitle,
   }: { width: number; height: number; figures: readonly Box[]; isTitle: (text: string) => boolean },
 ): Line[] {
-  return withoutLineNumbers(rowsOf(fragments)).flatMap((row): Line | [] => {
+  return withAlgorithms(withoutLineNumbers(rowsOf(fragments))).flatMap((row): Line | [] => {
     const joined = joinFragments(row);
     if (!joined) return [];
     const { left, right, baseline, font, color, bold, italic, monospace } = joined;

@@ -12,9 +12,12 @@ export interface PagePicture {
   after: number;
 }
 
-export function unreadPicturesNote(pictures: readonly PagePicture[]): string {
+export function pagesWith(pictures: readonly PagePicture[]): string {
   const numbers = [...new Set(pictures.map(({ page }) => page))];
-  const pages = `${numbers.length === 1 ? "page" : "pages"} ${inline(formatPages(numbers), 100)}`;
+  return `${numbers.length === 1 ? "page" : "pages"} ${inline(formatPages(numbers), 100)}`;
+}
+
+export function unreadPicturesNote(pictures: readonly PagePicture[]): string {
   const count = pictures.length === 1 ? "1 picture" : `${pictures.length} pictures`;
-  return `Any words in ${count} were not read, on ${pages}. Give that as --pages, with --picture to see them or --ocr force.`;
+  return `Any words in ${count} were not read, on ${pagesWith(pictures)}. Give that as --pages, with --picture to see them or --ocr force.`;
 }
