@@ -1,5 +1,6 @@
 // A thread would not do: its limit leaves out buffers, and native code on it cannot be stopped.
 import { type ChildProcess, fork } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { untilAborted } from "../../../../shared/deadline.ts";
@@ -14,6 +15,8 @@ const MOST_IDLE_MB = 300;
 
 /** Above the watchdog's cap, which is the quicker end. It makes V8 collect sooner: a 9 MB table peaks 45 MB lower. */
 const HEAP_LIMIT = "--max-old-space-size=1000";
+/** On two cores, V8's four compiling threads would take the core from the one that converts. */
+const POOL_SIZE = `--v8-pool-size=${Math.max(1, Math.min(4, availableParallelism() - 1))}`;
 
 const inTurn = pLimit(CONVERSIONS_AT_ONCE);
 /** Processes that have their parsers loaded, each with the timer that dismisses it. */
@@ -26,7 +29,7 @@ function takeProcess(): ChildProcess {
     if (child.connected) return child;
   }
   return fork(join(INSTALL_ROOT, "run.mjs"), ["converter"], {
-    execArgv: [HEAP_LIMIT],
+    execArgv: [HEAP_LIMIT, POOL_SIZE],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   }).on("error", () => {});
