@@ -1,4 +1,4 @@
-// `npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers]` scores the readers of files. A missed target exits 1.
+// `npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers] [--baseline FOLDER]` scores the readers of files. A missed target exits 1.
 import { parseArgs } from "node:util";
 import { DATA_OPTION } from "../corpus.ts";
 import { scoreHardPages } from "./hard-pages.ts";
@@ -7,7 +7,7 @@ import { OFFICE_PEERS, OURS, ours, PDF_PEERS, type Reader } from "./readers.ts";
 import { measureSpeed } from "./speed.ts";
 
 const { values, positionals } = parseArgs({
-  options: { ...DATA_OPTION, "no-peers": { type: "boolean" } },
+  options: { ...DATA_OPTION, "no-peers": { type: "boolean" }, baseline: { type: "string" } },
   allowPositionals: true,
 });
 const beside = (peers: Record<string, Reader>): Record<string, Reader> => ({
@@ -29,12 +29,12 @@ const PARTS: Record<string, () => Promise<void>> = {
     }),
   "pdf-long": () => scoreFacts("pdf-long", beside(PDF_PEERS), { overall: 0.92, code: 1 }),
   office: () => scoreFacts("office", beside(OFFICE_PEERS), { overall: 0.95 }),
-  speed: measureSpeed,
+  speed: () => measureSpeed(values.baseline),
 };
 
 if (positionals.some((name) => !Object.hasOwn(PARTS, name))) {
   console.error(
-    `Usage: npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers]\nParts: ${Object.keys(PARTS).join(" ")}`,
+    `Usage: npm run bench:documents -- [PART ...] [--data FOLDER] [--no-peers] [--baseline FOLDER]\nParts: ${Object.keys(PARTS).join(" ")}`,
   );
   process.exit(2);
 }

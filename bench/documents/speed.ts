@@ -33,6 +33,23 @@ async function usageOf(bench: Bench, run: (env: Env) => Promise<unknown>): Promi
   return readUsage(report);
 }
 
+/** The ratio to pdftotext depends on the machine, so an earlier release can be run beside this one. */
+async function baselineFigure(bench: Bench, folder: string): Promise<Figure> {
+  const msOf = async (launcher: string, file: string): Promise<number> => {
+    const args = [launcher, "extract", "--file", file];
+    return (await runOnce({ args, env: () => newUser(bench), prints: ['"page_count":'] })).wallMs;
+  };
+  const [files, earlier] = [filesIn("evidence/filings/pdfs"), resolve(folder, "run.mjs")];
+  for (const file of files.slice(0, 2)) await msOf(earlier, file);
+  let [now, before] = [0, 0];
+  for (const file of files) {
+    before += await msOf(earlier, file);
+    now += await msOf(LAUNCHER, file);
+  }
+  const detail = `${(now / 1000).toFixed(1)} s against ${(before / 1000).toFixed(1)} s`;
+  return { name: `${files.length} filings / the baseline`, value: now / before, unit: "x", target: 1, detail };
+}
+
 async function filingFigures(bench: Bench): Promise<Figure[]> {
   const extract = (file: string, env: Env): ReturnType<typeof runOnce> =>
     runOnce({ args: [...PROBED, "extract", "--file", file], env: () => env, prints: ['"page_count":'] });
@@ -85,10 +102,11 @@ async function serverFigure(bench: Bench): Promise<Figure> {
   return { name: "CPU of a one-page PDF in the MCP server, after the first", value, unit: "ms", target: 100 };
 }
 
-export async function measureSpeed(): Promise<void> {
+export async function measureSpeed(baseline?: string): Promise<void> {
   const bench = { runs: 1, longRuns: 1, scratch: mkdtempSync(join(tmpdir(), "search-skills-documents-")) };
   try {
     const figures = [await serverFigure(bench), ...(await filingFigures(bench))];
+    if (baseline) figures.push(await baselineFigure(bench, baseline));
     console.log(figures.map(lineOf).join("\n"));
     if (figures.some(isMissed)) process.exitCode = 1;
   } finally {
