@@ -1,6 +1,6 @@
 /** Names whose value opens something, however short it is. They are matched in snake_case. */
 const SECRET_NAME =
-  /(?:^|_)(?:signature|sig|hmac|jwt|otp|pwd|passwd|password|secret|credentials?|authorization|rlkey|resourcekey|(?:api|access|auth|reset|private|secret|login|activation|invite|share)_?(?:key|code))$|token$/;
+  /(?:^|_)(?:signature|sig|hmac|jwt|otp|pwd|passwd|password|secret|credentials?|authorization|rlkey|resourcekey|(?:api|access|auth|reset|private|secret|login|activation|invite|share)_?(?:key|code))$|token(?:_?hash)?$/;
 /** Tokens that only say where a list goes on, or, on Xiaohongshu, who shared a public note. */
 const HARMLESS_NAME = /(?:^|_)(?:page|next|continuation|pagination|cursor|xsec)_?token$/;
 /** Names that are also ordinary, as in `?key=title` and `?code=404`: these count only with a random value. */
@@ -10,7 +10,7 @@ const DOUBTFUL_NAME =
 const KEY_FOLLOWS =
   /^(?:(?:password|email)[_-]?)?(?:reset|recover|verify|verification|confirm(?:ation)?|activate|invit(?:e|ation)s?|magic|unsubscribe|token)(?:[_-]?(?:password|email|link))?$/i;
 const WEB_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\./;
-const PARAMETER = /[?&#;]([\w.%[\]-]{1,60})=(?=([^&#;]+))/g;
+const PARAMETER = /[?&#;~]([\w.%[\]-]{1,60})=(?=([^&#;]+))/g;
 
 /** Long, and not words with hyphens between them. */
 function looksRandom(text: string): boolean {

@@ -12,6 +12,8 @@ test.each([
   "/a.pdf?X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Signature=0f9e",
   "/a.pdf?sv=2024-11-04&sp=r&sig=k3%2Bx",
   "/a?token=abc",
+  "/auth/confirm?token_hash=pkce_9f8e7d6c",
+  "/a.m3u8?hdnts=exp=1~hmac=9f8e7d6c5b4a",
   "/a?accessToken=abc",
   "/a#access_token=abc&state=1",
   "/a?api_key=abc",
