@@ -87,3 +87,6 @@ export interface OcrOptions {
   /** The whole document is known to need OCR, and nothing better has read it. */
   isScan?: boolean;
 }
+
+/** The heading over the rest of a section, after its entries. It repeats no title, which would be found and counted twice. */
+export const CONTINUED = "(continued)";

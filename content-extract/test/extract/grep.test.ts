@@ -37,7 +37,7 @@ describe("--grep", () => {
     expect(parts.flatMap((part) => part.matches.map(({ link }) => link))).toEqual(
       flags.map((_, n) => `${url}/flags#f${n}`),
     );
-    expect(parts[0].matches[3].path).toEqual(["Flag 3"]);
+    expect(parts[0].matches[3].path).toEqual(["Flags", "Flag 3"]);
     const { stdout } = await run(`${url}/flags`, "--grep", "glaze", "--budget", "1000", "--format", "markdown");
     expect(stdout).toMatch(/^120 lines match, \d+ shown here/);
   });

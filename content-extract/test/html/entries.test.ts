@@ -15,7 +15,7 @@ describe("entries are headings below their section", () => {
     ["Sphinx", sphinx("fire"), [`### ${FIRE}`]],
     ["a method in its class", sphinx("Kiln", sphinx("fire")), ["### `kiln.Kiln(cone, *, soak=None)`", `#### ${FIRE}`]],
     ["an indented entry", `<blockquote><div>${sphinx("fire")}</div></blockquote>`, [`### ${FIRE}`]],
-    ["text after the entries", `${sphinx("fire")}<p>All of them block.</p>`, [`### ${FIRE}`, "### API (continued)"]],
+    ["text after the entries", `${sphinx("fire")}<p>All of them block.</p>`, [`### ${FIRE}`, "### (continued)"]],
     ["a heading that repeats the name", `<h3>kiln.fire()</h3>${sphinx("fire", "")}<p>${TEXT}</p>`, [`### ${FIRE}`]],
     [
       "DocBook",

@@ -4,13 +4,13 @@ import { statedIdAt } from "../../../../shared/markdown/blocks.ts";
 import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import type { Place } from "../../../../shared/passages/passage.ts";
 import { countUpTo, type Heading, outlineOf, pathFinder, shortTitle } from "../../../../shared/text/outline.ts";
+import { CONTINUED } from "../../formats/content.ts";
 import type { Snapshot } from "../snapshots.ts";
 
 type Located = Pick<Snapshot, "markdown"> & Partial<Omit<Snapshot, "outline">> & { outline?: readonly Heading[] };
 
 /** Ids that a generator counts off change with every edit, so a named one is preferred. */
 const COUNTED_ID = /^(?:id|index|term|idm?)?[-_.\d]+$/;
-const CONTINUED = " (continued)";
 /** Where Markdown is shown with an id on each heading. */
 const SHOWS_MARKDOWN = /^https:\/\/git(?:hub|lab)\.com\/|\.md$/i;
 
@@ -29,10 +29,6 @@ export function slugsOf(document: Located): Map<number, string> {
     }),
   );
 }
-
-/** Such a heading repeats its section's title, or the start of a long one. */
-const leadsBackTo = (title: string, section: string): boolean =>
-  title.endsWith(CONTINUED) && section.startsWith(title.slice(0, -CONTINUED.length));
 
 /** The URL that a fragment can be put on. A page that routes by its fragment has none to spare. */
 function baseOf({ source_url: source = "", final_url: address = source }: Located): string | undefined {
@@ -73,7 +69,7 @@ export function locator(document: Located): (offset: number, path?: readonly Hea
     const page = countUpTo(pages, offset) || undefined;
     const fragment = page ? `page=${page}` : fragmentOf(offset, path);
     // A heading that only leads back to its section, after a list of entries, adds nothing to a path.
-    const steps = path.filter(({ title }, at) => at === 0 || !leadsBackTo(title, path[at - 1]?.title ?? ""));
+    const steps = path.filter(({ title }) => title !== CONTINUED);
     const titles = steps.map(({ title }) => shortTitle(title));
     const link =
       url ?? (base && fragment ? `${base}#${fragment.replace(/[\s"<>`%]/g, encodeURIComponent)}` : undefined);

@@ -1,3 +1,4 @@
+import { CONTINUED } from "../../content.ts";
 import {
   BLOCK_TAGS,
   childElements,
@@ -186,8 +187,7 @@ function headChildren(children: Node[], outline: Outline): Node[] {
     if (!hasText(node) || isText(node) || !(HEADINGS.has(node.tag) || isSignature(node) || isOpen(node))) {
       if (outline.hasEnded && hasText(node)) {
         // Markdown cannot close a heading, so a sibling of the entries leads back to their section.
-        const title = textNode(`${outline.owner.name} (continued)`.trimStart());
-        nodes.push(element(`h${Math.min(outline.owner.level + 1, DEEPEST)}`, {}, [title]));
+        nodes.push(element(`h${Math.min(outline.owner.level + 1, DEEPEST)}`, {}, [textNode(CONTINUED)]));
         outline.hasEnded = false;
       }
       if (hasText(node)) outline.fresh = undefined;
