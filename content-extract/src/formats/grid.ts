@@ -34,6 +34,10 @@ const FIGURE = /^(?!(?:19|20)\d\d$)[-+(]?[$€£¥]?\d[\d,. ]*[%)]?$/;
 export const isFilled = (cell: string | undefined): boolean => !!cell && cell.trim() !== "";
 const countCells = (rows: readonly (readonly unknown[])[]): number => rows.reduce((sum, row) => sum + row.length, 0);
 
+/** Whether a figure is merged over several places, and so is written in each. */
+export const repeatsFigure = ({ rows, merges = [] }: Grid): boolean =>
+  merges.some(({ top, left }) => FIGURE.test(rows[top]?.[left] ?? ""));
+
 export function gridOf(cells: readonly (readonly SpanningCell[])[]): Grid {
   const rows = cells.map((): string[] => []);
   const merges: Merge[] = [];

@@ -33,7 +33,7 @@ test("a sheet's merged cells give each row its region and each column its year, 
     C6: 5,
     F6: 8,
   };
-  const { markdown } = await convert(
+  const { markdown, notes = [] } = await convert(
     workbook(cells(values, ["B1:F1", "B3:B4", "C3:D3", "E3:F3", "B5:B6", "H9:XFD1048576"])),
   );
   expect(markdown.split("\n")).toEqual([
@@ -46,6 +46,13 @@ test("a sheet's merged cells give each row its region and each column its year, 
     "| North | 1 | 2 | 3 | 4 |",
     "| North | 5 |  |  | 8 |",
   ]);
+  expect(notes).toEqual([]);
+});
+
+test("a merged figure, which a sum would count twice, is told of", async () => {
+  const values = { A1: "Team", B1: "Budget", A2: "Ash", B2: 500, A3: "Elm", A4: "Oak", B4: 300 };
+  const { notes } = await convert(workbook(cells(values, ["B2:B3"])));
+  expect(notes).toEqual([expect.stringMatching(/“S0”, a merged figure/)]);
 });
 
 test("a header over two columns does not swallow the first row of data", async () => {

@@ -93,6 +93,14 @@ test("a query gives its columns in order, and says what is left out or looks lik
   expect(await ask("SELECT * FROM t1 WHERE Shop = 'Z'")).toMatchObject({ status: "empty", row_count: 0, rows: [] });
 });
 
+test("a header that may be data is told of, and a value such as all is no total", async () => {
+  const { run, save } = user();
+  const file = save("flags.csv", "Accept,none,core\nSatisfy,all,auth\nTimeout,60,core\n");
+  expect((await run("--file", file, "--sql", "SELECT count(*) FROM t1")).json.notes).toEqual([
+    expect.stringMatching(/header of t1 may be a row of data.*"core"/),
+  ]);
+});
+
 test("a sum of text is refused, with the way to get it", async () => {
   expect((await ask('SELECT sum("Units sold_2") FROM t1')).failure).toMatchObject({
     kind: "usage",

@@ -3,11 +3,14 @@ import type { Column } from "./columns.ts";
 import type { DataTable } from "./data-tables.ts";
 
 const TOTAL =
-  /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt)(?![\p{L}\d])|\b(?:sub)?totals?:?$|^(?:all|overall|average|mean):?$|[合总總小共累] *[计計]|^平均/iu;
+  /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt)(?![\p{L}\d])|\b(?:sub)?totals?:?$|[合总總小共累] *[计計]|^平均/iu;
+/** Further along a row, these are ordinary values. */
+const TOTAL_IF_FIRST = /^(?:all|overall|average|mean):?$/i;
 /** A row's label is in one of its first cells. */
 const LABEL_COLUMNS = 3;
 const LEAST_SUMMED_ROWS = 3;
 const MOST_LISTED = 12;
+const HEADER_SAMPLE = 500;
 
 export const quotedName = (name: string): string =>
   /^[a-z_]\w*$/i.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
@@ -27,7 +30,8 @@ function totalsNote(table: DataTable, columns: readonly Column[]): string | fals
   for (let row = 0; row < table.rowCount; row++) {
     for (let column = 0; column < Math.min(LABEL_COLUMNS, table.columnNames.length); column++) {
       const cell = table.cell(row, column);
-      if (cell.length < 60 && TOTAL.test(cell)) labels.set(row + 1, JSON.stringify(cell));
+      if (cell.length < 60 && (TOTAL.test(cell) || (column === 0 && TOTAL_IF_FIRST.test(cell))))
+        labels.set(row + 1, JSON.stringify(cell));
     }
   }
   for (const row of [0, table.rowCount - 1]) {
@@ -42,6 +46,16 @@ function totalsNote(table: DataTable, columns: readonly Column[]): string | fals
   return `${which} like any other. To leave ${rows.length === 1 ? "it" : "them"} out: ${rows.length <= MOST_LISTED ? `WHERE rowid NOT IN (${rows.join(", ")})` : "filter by the label"}.`;
 }
 
+/** A table with no header gives its first row as one. */
+function headerNote({ name, columnNames, rowCount, cell }: DataTable): string | false {
+  const rows = Array.from({ length: Math.min(rowCount, HEADER_SAMPLE) }, (_, row) => row);
+  const value = columnNames.find((title, column) => rows.some((row) => cell(row, column) === title));
+  return (
+    value !== undefined &&
+    `The header of ${name} may be a row of data, which no query counts: ${JSON.stringify(value)} is also a value of its column.`
+  );
+}
+
 export function obstacleOf({ name, obstacle }: Column): string {
   return `${quotedName(name)} is text, since ${obstacle ?? "its cells are not numbers"}`;
 }
@@ -54,6 +68,7 @@ export function cautionsOf(table: DataTable, columns: readonly Column[], others:
   const header = table.columnNames.join("\n");
   const twins = others.filter(({ columnNames }) => columnNames.join("\n") === header).map(({ name }) => name);
   return [
+    headerNote(table),
     totalsNote(table, columns),
     ...columns.map(({ name, missing }) => {
       const kinds = [...new Set(missing)].slice(0, 3).map((cell) => JSON.stringify(cell));
