@@ -99,3 +99,10 @@ test("an uncited figure is offered a source that was read earlier, but not on a 
   await cli(extract, [`${url}/news`, "--force"], env);
   expect(await offers(verify)).toEqual([undefined, undefined]);
 });
+
+test("after a citation, a sentence may open in lower case", async () => {
+  const site = await fake({ "*": body("The pump weighs 85 kg. undici retries 5 times.", "text/markdown") });
+  const text = `The pump weighs 85 kg ([a](${site.url})).\nundici retries 7 times, i.e. often ([a](${site.url})).`;
+  const { claims } = (await cli(verify, ["--text", text])).json;
+  expect(claims.map(({ verdict }) => verdict).sort()).toEqual(["found", "not_found"]);
+});

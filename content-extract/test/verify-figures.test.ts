@@ -64,6 +64,13 @@ The warranty does not cover the 14 heating elements. We will not cut any corners
       "Lyon has 180 staff",
     ],
   },
+  "a row with two names": {
+    source:
+      "| Region | Depot | Trams |\n|---|---|---|\n| North | Ash | 14 |\n| North | Elm | 24 |\n| South | Oak | 34 |",
+    found: ["Elm in the North region had 24 trams"],
+    not_found: [],
+    to_judge: ["Elm in the South region had 24 trams"],
+  },
   "a table under its introduction": {
     source: `Gaming revenue fell $76 million in 2031. ${"The weather was mild. ".repeat(8)}
 

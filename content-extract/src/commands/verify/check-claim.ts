@@ -53,14 +53,13 @@ function doubtAbout(claim: Claim, seen: readonly Seen[]): string | undefined {
   const sureness = subject.surenessIn([wordsAt(seen), ...seen.map(({ name }) => name)].join("\n"));
   const { concepts } = subject;
   const tables = new Set(seen.flatMap(({ statements }) => statements.flatMap(({ header }) => header ?? [])));
-  // One word of a name is enough. Chinese has no capitals, but a word that other rows of the table have names them.
+  // One word of a name is enough. But a word that other rows of the table have names those, with or without a capital.
   const isNamed = (at: number): boolean => !!concepts[at]?.isName && sureness[at] !== 0;
   const stranger = concepts.find(
     ({ isName, holders }, at) =>
       sureness[at] === 0 &&
-      (isName
-        ? !subject.isTranslated && !(isNamed(at - 1) || isNamed(at + 1))
-        : [...holders].some(([{ header }, surely]) => surely === 1 && header && tables.has(header))),
+      ((isName && !subject.isTranslated && !(isNamed(at - 1) || isNamed(at + 1))) ||
+        [...holders].some(([{ header }, surely]) => surely === 1 && header && tables.has(header))),
   );
   if (stranger) return `does not name ${stranger.word}`;
   const share = sum(subject.concepts.map(({ weight }, at) => weight * (sureness[at] ?? 0)));

@@ -21,7 +21,9 @@ export interface Claim {
   row?: { cells: string[]; columns: string[] };
 }
 
-const SENTENCE_END = /[.!?]["'”’)\]]{0,3}\s+(?![\s\p{Ll}])|[。！？]["”’）」』]{0,3}/gu;
+const SENTENCE_END = /[.!?]["'”’)\]]{0,3}\s+(?!\s)|[。！？]["”’）」』]{0,3}/gu;
+/** Room for the brackets that a citation leaves before a full stop. */
+const CITATION_REACH = 3;
 const ABBREVIATION =
   /(?:\b(?:\p{Lu}|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|Sec|Eq|vs|al|approx|pp?|e\.g|i\.e|Inc|Co|Corp|Ltd)\.|\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.)\s*$/u;
 /** What is left of "(see [1], p. 4)" or "Source: [report](…)" once the citations are taken out. */
@@ -49,11 +51,15 @@ function unwrapped(lines: readonly TextLine[]): TextLine[] {
   return parts;
 }
 
-/** A quotation of several sentences stays whole, and so does code. */
-function sentenceSpans(text: string): Span[] {
+/** A quotation of several sentences stays whole, and so does code. Only after a citation may one open in lower case. */
+function sentenceSpans(text: string, cited: readonly number[]): Span[] {
   const whole = quotationsIn(text, { withCode: true });
   const starts = whole.map(({ start }) => start);
-  const ends = [...text.matchAll(SENTENCE_END)].map(({ 0: stop, index }) => index + stop.length);
+  const ends = [...text.matchAll(SENTENCE_END)].flatMap(({ 0: stop, index }) => {
+    const end = index + stop.length;
+    const isCited = countUpTo(cited, end - 1) > countUpTo(cited, index - CITATION_REACH);
+    return isCited || !/^\s\p{Ll}/u.test(text.slice(end - 1, end + 1)) ? end : [];
+  });
   const spans: Span[] = [];
   for (const end of [...ends, text.length]) {
     const last = spans.at(-1);
@@ -75,7 +81,7 @@ const targetsOf = ({ citations }: Pick<CitedText, "citations">): string[] => [
 /** A sentence with no citation is covered by the next one of its paragraph, and by the last. */
 function sentencesOf({ text, citations }: CitedText, line: number): Claim[] {
   const places = citations.map(({ at }) => at);
-  const claims = sentenceSpans(text).map(({ start, end }): Claim => {
+  const claims = sentenceSpans(text, places).map(({ start, end }): Claim => {
     const own = citations.slice(countUpTo(places, start - 1), countUpTo(places, end - 1));
     const credits = own.flatMap(({ credit }) => credit ?? []);
     return { text: tidy(text.slice(start, end)), line, targets: targetsOf({ citations: own }), credits };
