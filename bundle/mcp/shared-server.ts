@@ -1,6 +1,7 @@
 // What keeps a server that others reach from showing them what is not theirs.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod/mini";
 import { parseAddress } from "../../content-extract/src/index.ts";
 import type { Config } from "../../shared/config/config.ts";
 import { SERVICES } from "../../shared/config/services.ts";
@@ -70,13 +71,21 @@ function keepingNothing(store: Store): Store {
   };
 }
 
-const ADDRESS = /https?:\/\/[^\s"<>]+/gi;
+/** It ends where the next begins, as of two links side by side. */
+const ADDRESS = /https?:\/\/(?:(?!https?:\/\/)[^\s"<>])+/gi;
+const Obtained = z.object({ access: z.string(), source_url: z.string() });
 
 function holdsCredential(argument: unknown): boolean {
   if (typeof argument === "object") return Object.values(argument ?? {}).some(holdsCredential);
   if (typeof argument !== "string") return false;
   const spellings = [...(argument.match(ADDRESS) ?? []), ...(argument.includes("\n") ? [] : [argument.slice(0, 8000)])];
   return spellings.map(parseAddress).some((url) => url && isCredential(url));
+}
+
+/** A draft can spell an address in ways that no pattern foresees, so the snapshot has the last word. */
+function tookCredential(stored: unknown): boolean {
+  const { data } = Obtained.safeParse(stored);
+  return data !== undefined && (data.access === "login" || holdsCredential(data.source_url));
 }
 
 /**
@@ -98,7 +107,10 @@ export function forClient(ctx: Context, session: string | undefined, args: unkno
       isPrivate ||= kept !== undefined;
       return kept ?? common.get(shelf, key);
     },
-    set: (...entry) => (isPrivate ? session !== undefined && own().set(...entry) : common.set(...entry)),
+    set(...entry) {
+      isPrivate ||= tookCredential(entry[2]);
+      return isPrivate ? session !== undefined && own().set(...entry) : common.set(...entry);
+    },
     delete: (...entry) => (isPrivate ? own() : common).delete(...entry),
     folder: (name) => (isPrivate ? own() : common).folder(name),
   };

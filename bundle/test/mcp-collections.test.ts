@@ -9,7 +9,7 @@ import { mcpClient, mcpOverHttp } from "./world.ts";
 test("--allow-local-files with folders opens those alone, to files and to the history", async () => {
   const { env, ask, path } = userWith({ "open/a.md": "A walrus.", "open-not/b.md": "A secret walrus." });
   symlinkSync(path("open-not"), path("open/link"), "dir");
-  await ask(["--file", "open-not"]);
+  const [{ document_id }] = (await ask(["--file", "open-not"])).results;
   const { call } = await mcpClient(env, "--allow-local-files", "open");
   for (const input of [{ file: "open" }, { history: true }])
     expect((await call("fetch", { ...input, grep: "walrus" })).data).toMatchObject({ match_count: 1, count: 1 });
@@ -22,6 +22,8 @@ test("--allow-local-files with folders opens those alone, to files and to the hi
     ["open", "open-not"],
   ])
     expect((await call("fetch", { file })).data.failure.kind).toBe("forbidden");
+  for (const input of [{ document_id }, { document_id: [document_id, "0"], grep: "walrus" }])
+    expect((await call("fetch", input)).data.failure.kind).toBe("forbidden");
   expect((await cli(mcp, ["--allow-local-files=missing"], env)).code).toBe(2);
 });
 

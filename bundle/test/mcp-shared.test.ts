@@ -58,6 +58,17 @@ test("what the owner or one client read with a login reaches no other client", a
   expect(roads[3].claims[0].verdict).toBe("unreadable");
 });
 
+test.each([
+  ["beside another link", (url, withLogin) => `[1](${url}/other)[2](${withLogin})`],
+  ["that has a quotation mark", (_, withLogin) => `[2](${withLogin.replace("-pass", '"pass')})`],
+])("nor does what a client's draft cites with a login %s", async (_, cite) => {
+  const { url, withLogin, draft } = await staffPage();
+  const [first, second] = [await connect(), await connect()];
+  const own = await first("verify", { text: `The harbour master earns 5 euros ${cite(url, withLogin)}.` });
+  expect(JSON.stringify(own)).toContain("91,400");
+  expect(JSON.stringify(await second("verify", { text: draft }))).not.toContain("91,400");
+});
+
 test("nor is it the baseline of another client's diff", async () => {
   const site = await fake({
     "*": ({ headers }, response) =>

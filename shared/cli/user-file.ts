@@ -36,7 +36,7 @@ export function mayUsePath({ localFiles, localFolders }: Context, path: string):
 export function userPath(ctx: Context, path: string): string {
   if (!ctx.localFiles) {
     throw new Failure("forbidden", "This server does not use local files", {
-      hint: "Give a URL. Only a stdio server started with `mcp --allow-local-files FOLDER` uses files.",
+      hint: "Only a stdio server that the user starts with `mcp --allow-local-files FOLDER` opens files and folders.",
     });
   }
   const absolute = /^file:\/\/\//i.test(path) ? fileURLToPath(path) : resolve(ctx.cwd, expandHome(path, ctx.env));

@@ -3,7 +3,7 @@ import type { FailureInfo } from "../../../shared/failure.ts";
 import type { Content } from "../formats/content.ts";
 import type { Steering } from "../reading/quote/quote.ts";
 import type { Reading, Unread } from "../reading/read-url.ts";
-import { saveSnapshot } from "../reading/snapshots.ts";
+import { GENERATED, saveSnapshot } from "../reading/snapshots.ts";
 import type { PickLimits } from "./pick.ts";
 
 /** Something that may hold a document, known without reading it. */
@@ -57,9 +57,6 @@ export interface Collection {
 
 /** From this many on, starting other processes to convert them pays. */
 export const MANY_DOCUMENTS = 20;
-
-/** The engine of documents that a command made for its own use. The history leaves them out. */
-export const GENERATED = "generated";
 
 /** An item whose Markdown is made on demand, and is then stored like any other document. */
 export function generatedItem(made: {

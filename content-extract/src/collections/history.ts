@@ -3,8 +3,8 @@ import { mayUsePath } from "../../../shared/cli/user-file.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure } from "../../../shared/failure.ts";
 import { fromStore } from "../reading/read-url.ts";
-import { addressOf, SNAPSHOTS, type Snapshot } from "../reading/snapshots.ts";
-import { type Collection, GENERATED, type Indexed } from "./collection.ts";
+import { addressOf, GENERATED, SNAPSHOTS, type Snapshot } from "../reading/snapshots.ts";
+import type { Collection, Indexed } from "./collection.ts";
 import { survey } from "./survey.ts";
 
 /**

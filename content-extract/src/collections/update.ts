@@ -53,7 +53,8 @@ function filingFor(ctx: Context, { key, stamp }: Item, reading: Reading | undefi
   // A snapshot that was stored again outlives its date.
   const ends = Date.parse(fetched_at) + SNAPSHOT_TTL_MS;
   const expires = ends > ctx.now() ? ends : ctx.now() + HOUR_MS;
-  const awaitsOcr = unfinished && (!withOcr || unfinished.length > 0);
+  // A stored copy stays as it is.
+  const awaitsOcr = unfinished && !reading.cached && (!withOcr || unfinished.length > 0);
   return filingOf({ ...card, expires, document, awaitsOcr }, reading.snapshot);
 }
 

@@ -12,6 +12,7 @@ import {
   addressOf,
   doubtLastReading,
   fileUnder,
+  isOutdated,
   LATEST,
   loadSnapshot,
   type Snapshot,
@@ -107,7 +108,10 @@ export const fromStore = (snapshot: Snapshot): Read => ({
 export async function readUrl(ctx: Context, typed: string, options: ReadOptions): Promise<Reading> {
   const url = parseAddress(typed);
   if (!url) {
-    const hint = "Give one full http or https URL, or --file PATH for a file on this machine.";
+    const forFile = ctx.localFiles
+      ? "use --file PATH"
+      : "the user starts a stdio server with `mcp --allow-local-files FOLDER`";
+    const hint = `Give one full http or https URL. For a file on this machine, ${forFile}.`;
     const failure = new Failure("usage", `Not a URL: ${inline(typed, 200)}`, { hint }).toJSON();
     return { source: typed, attempts: [], failure };
   }
@@ -127,7 +131,8 @@ export async function readUrl(ctx: Context, typed: string, options: ReadOptions)
     const access = isUnknown ? await accessOf(ctx, url, snapshot.engine, snapshot.final_url) : snapshot.access;
     return { ...fromStore(snapshot), ...saveSnapshot(ctx, { ...snapshot, source_url: source, access }, filing) };
   };
-  if (kept && latest && latest.freshUntil > ctx.now()) return reuse(kept, latest.freshUntil, false);
+  if (kept && latest && latest.freshUntil > ctx.now() && !isOutdated(ctx, source, latest.id, options))
+    return reuse(kept, latest.freshUntil, false);
 
   const { dispatch } = await import("./readers/dispatch.ts");
   const unlessChanged = kept && latest?.convertedBy === VERSION ? latest.conditions : undefined;

@@ -1,4 +1,6 @@
+import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
+import { userPath } from "../../../shared/cli/user-file.ts";
 import type { Context } from "../../../shared/context.ts";
 import { digest } from "../../../shared/state/digest.ts";
 import type { Shelf } from "../../../shared/state/store.ts";
@@ -79,17 +81,30 @@ export const LATEST: Shelf<Latest> = {
   version: 1,
   schema: Latest,
   ttlMs: SNAPSHOT_TTL_MS,
-  maxBytes: 5e6,
+  maxBytes: 20e6,
 };
 
 export function loadSnapshot(ctx: Context, id: string): Snapshot | undefined {
   return ctx.store.get(SNAPSHOTS, id);
 }
 
+/** The engine of documents that a command made for its own use. The history leaves them out. */
+export const GENERATED = "generated";
+
+/** A snapshot that the caller names by its id. That of a file needs the same leave as the file. */
+export function namedSnapshot(ctx: Context, id: string): Snapshot | undefined {
+  const snapshot = loadSnapshot(ctx, id);
+  if (snapshot && snapshot.engine !== GENERATED && isAbsolute(snapshot.source_url)) userPath(ctx, snapshot.source_url);
+  return snapshot;
+}
+
 /** A fragment names a place in a page, unless a script routes by it or it picks lines of a file. */
 export function addressOf(source: string): string {
   return source.replace(/#(?![!/]|L\d).*/, "");
 }
+
+/** In place of an id, once a source has been seen to be gone. */
+const GONE = "gone";
 
 const sourceKey = (ctx: Context, source: string): string =>
   JSON.stringify(["source", addressOf(source), ctx.config.setting("allowHosts")?.value]);
@@ -107,6 +122,24 @@ export function lastSnapshotOf(ctx: Context, source: string): Snapshot | undefin
   return lastReadingOf(ctx, source)?.snapshot;
 }
 
+const shapeOf = ({
+  htmlEngine,
+  links = "all",
+  images = "all",
+  encoding,
+  ocr,
+  ocrLanguage,
+}: Latest["way"] = {}): string => JSON.stringify([htmlEngine, links, images, encoding, ocr, ocrLanguage]);
+
+/** Whether a later reading has shown the source to be gone, or to differ from this copy, which is then not fresh. */
+export function isOutdated(ctx: Context, source: string, id: string, way?: Latest["way"]): boolean {
+  const last = ctx.store.get(LATEST, sourceKey(ctx, source));
+  if (last?.id === GONE) return true;
+  if (!last || last.id === id || shapeOf(last.way) !== shapeOf(way)) return false;
+  const [copy, later] = [loadSnapshot(ctx, id), loadSnapshot(ctx, last.id)];
+  return copy?.engine === later?.engine && copy?.markdown !== later?.markdown;
+}
+
 /** Makes a snapshot the last reading of a source. Only an address that served the text may be given. */
 export function fileUnder(ctx: Context, source: string, latest: Latest): void {
   ctx.store.set(LATEST, sourceKey(ctx, source), latest);
@@ -119,7 +152,7 @@ export function doubtLastReading(ctx: Context, source: string, isGone: boolean):
   const { snapshot, ...latest } = last;
   // Many sites tell a visitor who is not logged in that there is no such page.
   const wasLoggedIn = snapshot.access === "login" || snapshot.access === "profile";
-  if (isGone && !wasLoggedIn) ctx.store.delete(LATEST, sourceKey(ctx, source));
+  if (isGone && !wasLoggedIn) fileUnder(ctx, source, { id: GONE, freshUntil: 0 });
   else fileUnder(ctx, source, { ...latest, freshUntil: 0 });
 }
 
@@ -133,6 +166,8 @@ export function saveSnapshot(
   const markdown = ctx.config.redact(read.markdown);
   const document_id = digest(`${read.source_url}\n${read.engine}\n${markdown}`).slice(0, 16);
   const snapshot = { ...read, markdown, document_id, fetched_at: read.fetched_at ?? new Date(ctx.now()).toISOString() };
+  // The text first, from which a shared server learns whose it is.
+  const stored = ctx.store.set(SNAPSHOTS, document_id, snapshot);
   fileUnder(ctx, read.source_url, { id: document_id, freshUntil, way });
-  return { snapshot, stored: ctx.store.set(SNAPSHOTS, document_id, snapshot) };
+  return { snapshot, stored };
 }

@@ -55,6 +55,21 @@ test("--whole reads every page once, and later questions take no request", async
   });
 });
 
+test("a page that another command saw change or go is read again, and no other", async () => {
+  let reply = page("A walrus eats 40 kilograms of clams.");
+  const { ask, site, env } = await siteWith({ ...GUIDE, "GET /docs/c": (call, response) => reply(call, response) });
+  const askAfter = async (next) => {
+    reply = next;
+    await cli(extract, [`${site.url}/docs/c`, "--force"], env);
+    return ask("/docs/", "--whole", "--grep", "kilograms");
+  };
+  await ask("/docs/", "--whole");
+  const changed = await askAfter(page("A walrus eats 55 kilograms of clams."));
+  expect(changed.results[0].matches[0].text).toContain("55 kilograms");
+  expect(changed.requested).not.toContain("/docs/b");
+  expect((await askAfter(status(404))).match_count).toBe(0);
+});
+
 test("stale pages are asked for again, and a change is seen", async () => {
   let version = 1;
   const headers = { "cache-control": "no-cache" };

@@ -70,7 +70,7 @@ async function checkRegistries(ctx: Context, bench: Workbench, order: Order): Pr
       "offline",
       `${labelOf(order)} is not installed, and offline mode allows only a registry on this machine`,
       {
-        hint: "Install it in the project, or unset SEARCH_SKILLS_OFFLINE.",
+        hint: "Install it in the project (the working folder, or --project), or unset SEARCH_SKILLS_OFFLINE.",
       },
     );
   }

@@ -1,7 +1,7 @@
 import type { Context } from "../../../../shared/context.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import type { Collection, Indexed } from "../../collections/collection.ts";
-import { type Survey, survey } from "../../collections/survey.ts";
+import { READING_MS, type Survey, survey } from "../../collections/survey.ts";
 import { selectingArguments } from "./answer.ts";
 import { verdictOf } from "./batch.ts";
 import type { ExtractInput } from "./input.ts";
@@ -58,8 +58,8 @@ async function* membersOf(collection: Collection, found: Survey): AsyncGenerator
 
 function notesOn({ waiting, scans }: Survey, incomplete: number): string[] {
   return [
-    scans > 0 && `OCR of ${scans} ${scans === 1 ? "scan" : "scans"} is not finished. \`next\` goes on with it.`,
-    scans === 0 && waiting > 0 && "Time ran out. `next` reads on from here, and asks them all again.",
+    scans > 0 && `OCR of ${scans} of them is not finished. The call for the rest goes on with it.`,
+    scans === 0 && waiting > 0 && "Time ran out. The call for the rest reads on, and asks them all again.",
     incomplete > 0 && `Parts of ${incomplete} could not be read, and were not searched.`,
   ].flatMap((note) => note || []);
 }
@@ -87,6 +87,8 @@ export async function askCollection(
   const isEmpty = documents.length + unread.length + waiting === 0;
   const none = collection.isPast ? "Nothing that was read is still stored." : "There is no document here.";
   const told = [...(isEmpty ? [none] : notesOn(found, incomplete)), ...(collection.notes ?? [])];
+  // Unasked, OCR gets only a few seconds, in which a slow machine may not finish one page.
+  const forOcr = scans > 0 && !asked.timeout ? ["--timeout", `${READING_MS / 1000}`] : [];
   const completed = (batch: Batch): Batch => {
     const searched = batch.count - batch.failed;
     const notes = [...told, ...(batch.notes ?? [])];
@@ -99,7 +101,7 @@ export async function askCollection(
         ok: true,
         status: "partial",
         failure: undefined,
-        next: view.next([...again, ...selectingArguments(asked)]),
+        next: view.next([...again, ...forOcr, ...selectingArguments(asked)]),
       }),
       count: batch.count + waiting,
       coverage: { searched, known: batch.count + waiting },

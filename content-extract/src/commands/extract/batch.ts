@@ -7,7 +7,7 @@ import { MIN_BUDGET, type View } from "../../../../shared/output/view.ts";
 import { Comparison, isCompared } from "../../reading/baselines.ts";
 import { Attempt } from "../../reading/ladder/rung.ts";
 import type { Reading } from "../../reading/read-url.ts";
-import { loadSnapshot, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
+import { namedSnapshot, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
 import { answer, selectingArguments } from "./answer.ts";
 import type { ExtractInput } from "./input.ts";
 import type { Batch, Extraction, ExtractOutput } from "./output.ts";
@@ -44,7 +44,7 @@ export function loadBatch(ctx: Context, view: View<ExtractOutput>, batchId: stri
 
 export function readingOf(ctx: Context, outcome: z.infer<typeof Outcomes>[number]): Reading {
   const { source, attempts, id, failure, comparison } = outcome;
-  const snapshot = id && loadSnapshot(ctx, id);
+  const snapshot = id && namedSnapshot(ctx, id);
   if (snapshot) return { snapshot, attempts, stored: true, cached: true, ...(comparison && { comparison }) };
   const message = "There is no such snapshot, or it has expired";
   return { source, attempts, failure: failure ?? { kind: "gone", message, hint: AGAIN } };

@@ -4,7 +4,7 @@ import { defineOperation } from "../../../../shared/operation.ts";
 import type { View } from "../../../../shared/output/view.ts";
 import { type Compared, compareFile, compareUrl } from "../../reading/baselines.ts";
 import { type Reading, readUrl, withoutLogin } from "../../reading/read-url.ts";
-import { loadSnapshot } from "../../reading/snapshots.ts";
+import { namedSnapshot } from "../../reading/snapshots.ts";
 import { answer } from "./answer.ts";
 import { answerAll, loadBatch, pileOf, readingOf } from "./batch.ts";
 import { failedFrame } from "./frame.ts";
@@ -38,7 +38,7 @@ async function read(
   const [id] = ids;
   const options = readOptionsOf(input);
   if (id) {
-    const snapshot = loadSnapshot(ctx, id);
+    const snapshot = namedSnapshot(ctx, id);
     return snapshot ? { snapshot, attempts: [], stored: true, cached: true } : loadBatch(ctx, view, id);
   }
   if (file && input.diff) return compareFile(ctx, file, options);

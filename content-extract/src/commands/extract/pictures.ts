@@ -21,7 +21,7 @@ import { local } from "../../reading/ladder/local.ts";
 import type { Fetched } from "../../reading/ladder/rung.ts";
 import { changeSince, keptOriginal } from "../../reading/originals.ts";
 import { ownersOf } from "../../reading/readers/registry.ts";
-import { loadSnapshot, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
+import { namedSnapshot, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
 import { argumentsOf, type ExtractInput, MOST_BYTES, readOptionsOf } from "./input.ts";
 import type { Extraction, ExtractOutput } from "./output.ts";
 import { parsePages } from "./places.ts";
@@ -70,7 +70,7 @@ async function openFile(ctx: Context, path: string, { maxBytes = DEFAULT_MAX_BYT
 }
 
 async function originalOf(ctx: Context, id: string, options: ReadOptions): Promise<Original> {
-  const snapshot = loadSnapshot(ctx, id);
+  const snapshot = namedSnapshot(ctx, id);
   const kept = snapshot && keptOriginal(ctx, snapshot);
   if (!snapshot || (!kept && snapshot.source_url === "stdin")) {
     throw new Failure("gone", "There is no such snapshot, or it has expired", {

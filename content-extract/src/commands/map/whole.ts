@@ -8,7 +8,7 @@ import type { Shelf } from "../../../../shared/state/store.ts";
 import { canonicalUrl } from "../../../../shared/text/canonical-url.ts";
 import { MANY_DOCUMENTS } from "../../collections/collection.ts";
 import { LONGEST_FRESH_MS } from "../../reading/freshness.ts";
-import { lastReadingOf, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
+import { isOutdated, lastReadingOf, SNAPSHOT_TTL_MS } from "../../reading/snapshots.ts";
 import { type Atlas, createAtlas, LONGEST_TITLE, twinsOf } from "./atlas.ts";
 import { isPrintVersion, NOT_A_PAGE, openReply, REQUESTS_AT_ONCE, targetsOf } from "./crawl.ts";
 import { stepOf } from "./indexes.ts";
@@ -76,9 +76,12 @@ export const storedCopy = (ctx: Context, request: MapRequest): SiteCopy | undefi
 
 const mayRetry = ({ failure }: CopiedPage): boolean => failure !== undefined && PASSING.includes(failure.kind);
 
+const isCurrent = (ctx: Context, { url, document_id: id, freshUntil }: CopiedPage): boolean =>
+  freshUntil > ctx.now() && !(id && isOutdated(ctx, url, id));
+
 /** Whether every page has been read, and the site lets each copy stand. */
 export function isFresh(ctx: Context, { pages, doubt }: SiteCopy): boolean {
-  return !doubt && pages.every((page) => !page.isDue && !mayRetry(page) && page.freshUntil > ctx.now());
+  return !doubt && pages.every((page) => !page.isDue && !mayRetry(page) && isCurrent(ctx, page));
 }
 
 /** The path that every page of the copy starts with. */
@@ -199,8 +202,7 @@ export async function copySite(ctx: Context, given: MapRequest, visitor: Visitor
   if (kept && isFresh(ctx, kept)) return { copy: kept, steps: [] };
   // Or a site whose pages are stale at once could never be finished.
   const isUnderWay = kept?.pages.some(({ isDue }) => isDue) && ctx.now() - kept.begun < UNDER_WAY_MS;
-  const lacksOnlyRetries =
-    kept && !kept.doubt && kept.pages.every((page) => mayRetry(page) || page.freshUntil > ctx.now());
+  const lacksOnlyRetries = kept && !kept.doubt && kept.pages.every((page) => mayRetry(page) || isCurrent(ctx, page));
   if (kept && (isUnderWay || lacksOnlyRetries)) {
     const home = new URL(kept.home);
     const robots = await visitor.robotsOf(ctx, home);
@@ -223,7 +225,7 @@ export async function copySite(ctx: Context, given: MapRequest, visitor: Visitor
   const copy: SiteCopy = {
     home: exploration.home.href,
     begun: ctx.now(),
-    pages: (kept?.pages ?? []).map((page) => ({ ...page, isDue: page.isDue || page.freshUntil <= ctx.now() })),
+    pages: (kept?.pages ?? []).map((page) => ({ ...page, isDue: page.isDue || !isCurrent(ctx, page) })),
     leftOut: kept?.leftOut ?? { outside: 0, files: 0, disallowed: 0, pastCap: 0 },
     doubt: steps.find((step) => step.failure && PASSING.includes(step.failure.kind))?.failure,
   };
