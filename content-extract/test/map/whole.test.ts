@@ -70,6 +70,16 @@ test("a page that another command saw change or go is read again, and no other",
   expect((await askAfter(status(404))).match_count).toBe(0);
 });
 
+test("an index's description of a page leads to it", async () => {
+  const entry = (n) => `<dt><a href="m${n}">m${n}</a></dt><dd>${n === 57 ? "Throttles downloads" : "Does chores"}</dd>`;
+  const { ask } = await siteWith({
+    "GET /": html(`<h1>Modules</h1><dl>${Array.from({ length: 60 }, (_, n) => entry(n)).join("")}</dl>`),
+    "GET /m57": page("Set rate to throttle downloads."),
+    "GET /*": page("Chores are done."),
+  });
+  expect((await ask("/", "--instructions", "throttle downloads")).paths).toContain("/m57");
+});
+
 test("stale pages are asked for again, and a change is seen", async () => {
   let version = 1;
   const headers = { "cache-control": "no-cache" };

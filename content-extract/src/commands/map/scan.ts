@@ -6,6 +6,8 @@ import { linksOf } from "../../../../shared/markdown/links.ts";
 const UNSEEN = new Set(["script", "style", "noscript", "template", "svg"]);
 const FURNITURE = new Set(["nav", "footer", "aside"]);
 const BLOCKS = /^(?:p|div|li|td|th|dt|dd|br|pre|h[1-6]|section|article)$/;
+/** A link that opens one of these is described by the rest, as in an index of modules. */
+const ENTRY = { opens: /^(?:li|dt|tr)$/, closes: /^(?:li|dd|dl|tr)$/ };
 const NAMED_INDEX = /searchindex_js = "([^"]{1,300})"/;
 const LONGEST_LABEL = 300;
 export const MAX_LINKS = 50_000;
@@ -36,6 +38,7 @@ export function scanHtml(html: string): PageSketch {
   let [unseen, furniture, follows] = [0, 0, true];
   let link: ScannedLink | undefined;
   let label: string | undefined;
+  let entry: { link?: ScannedLink } | undefined;
   const parser = new Parser({
     onopentag(name, { href, rel = "", title = "", src, ...attributes }) {
       if (name === "script" && src) scan.scripts.push(src.slice(0, LONGEST_LABEL));
@@ -51,7 +54,9 @@ export function scanHtml(html: string): PageSketch {
       if (target && !/nofollow/i.test(rel) && scan.links.length < MAX_LINKS) {
         link = { href: target.trim(), text: "", notes: title.slice(0, LONGEST_LABEL) };
         scan.links.push(link);
+        if (entry) entry.link ??= link;
       }
+      if (ENTRY.opens.test(name)) entry = {};
       if (BLOCKS.test(name)) scan.prose += "\n";
     },
     ontext(text) {
@@ -62,8 +67,12 @@ export function scanHtml(html: string): PageSketch {
       if (label !== undefined && label.length < LONGEST_LABEL) label += text;
       if (link) link.text += link.text.length < LONGEST_LABEL ? text : "";
       else if (furniture === 0) scan.prose += text;
+      const described = link ? undefined : entry?.link;
+      if (described) described.notes = `${described.notes}${text}`.slice(0, LONGEST_LABEL);
+      else if (!link && text.trim()) entry = undefined;
     },
     onclosetag(name) {
+      if (ENTRY.closes.test(name)) entry = undefined;
       if (UNSEEN.has(name)) unseen--;
       else if (FURNITURE.has(name)) furniture--;
       else if (name === "a" || name === "area" || name === "frame") link = undefined;
