@@ -1,3 +1,4 @@
+// PDFium in WebAssembly needs no native build, and gives text, weights and lines in less time than pdf.js takes for the text.
 import type { WrappedPdfiumModule } from "@embedpdf/pdfium";
 import { Failure } from "../../../../shared/failure.ts";
 
