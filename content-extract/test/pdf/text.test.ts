@@ -247,6 +247,7 @@ test("the ligatures of TeX's bitmap fonts are their letters", () => {
       })),
     ).map((glyph) => glyph.text);
   expect(["de\x1cne", "o\x0ece", "\x0cx=1"].map((text) => read(text).join(""))).toEqual(["define", "office", "x=1"]);
+  expect(["2\x153", "x\x153"].map((text) => read(text).join(""))).toEqual(["2–3", "x3"]);
 });
 
 test("Word's second bullet starts an item, and a code keeps the hyphen at which it wraps", async () => {

@@ -31,6 +31,12 @@ function isInWord(glyphs: readonly Glyph[], index: number, { setting }: Glyph): 
   return !setting.font.name && /[a-z].*[a-z]/is.test(near.map(({ text }) => text).join(""));
 }
 
+/** The en dash of those fonts has the place of ≥, which stands apart from its numbers. */
+function isRangeDash(last: Glyph | undefined, glyph: Glyph, next: Glyph | undefined): boolean {
+  if (glyph.text !== "\x15" || glyph.setting.font.name || !last || !next) return false;
+  return /^\d\d$/.test(last.text + next.text) && glyph.left - last.right < glyph.setting.size / 6;
+}
+
 /** False if no letter lies under it. PDFium may have moved it to the end of its line. */
 function placeAccent(glyphs: readonly Glyph[], index: number, accent: Glyph, mark: string): boolean {
   const middle = middleOf(accent.ink ?? accent);
@@ -89,6 +95,7 @@ export function withSignsRead(glyphs: readonly Glyph[]): Glyph[] {
     glyph.text = SYMBOLS.get(glyph.text) ?? glyph.text;
     const letters = LIGATURES.get(glyph.text);
     if (letters && isInWord(glyphs, index, glyph)) glyph.text = letters;
+    if (isRangeDash(glyphs[index - 1], glyph, glyphs[index + 1])) glyph.text = "–";
     const mark = ACCENTS.get(glyph.text) ?? (glyph.ink && /^\p{M}$/u.test(glyph.text) ? glyph.text : undefined);
     if (mark) return !placeAccent(glyphs, index, glyph, mark);
     const next = glyphs[index + 1];
