@@ -173,10 +173,8 @@ export async function quote(
     const sample = sampleWarning(ranked, isShown, (index) => documents[index]?.markdown ?? "");
     const left = ownership?.scored.flatMap((from) => from.pieces.filter((piece) => !isShown(from, piece))) ?? [];
     const isPart = left.some(({ words }) => /\p{L}{2}/u.test(words));
-    return [
-      ...(isPart ? ["This is a part of the section: --section with its title gives all."] : []),
-      ...(sample ? [sample] : []),
-    ];
+    const way = documents.length > 1 ? "extract --document-id with --section" : "--section with its title";
+    return [...(isPart ? [`This is a part of the section: ${way} gives all.`] : []), ...(sample ? [sample] : [])];
   };
   return inTime(ctx, () => {
     const choose = chooser(ranked);
