@@ -1,4 +1,4 @@
-import type { Passage } from "../../shared/passages/select.ts";
+import type { Slice } from "../../shared/passages/select.ts";
 import { endWithin, weigh } from "../../shared/text/weight.ts";
 
 const K1 = 1.2;
@@ -18,7 +18,7 @@ function termsOf(text: string): string[] {
 }
 
 /** The baseline: paragraphs by BM25, best first, with the last cut to fit. */
-export function selectByBm25(markdown: string, query: string, budget: number): Passage[] {
+export function selectByBm25(markdown: string, query: string, budget: number): Slice[] {
   const paragraphs = Array.from(markdown.matchAll(/^(?:(?!<!-- page \d+ -->).*\S.*\n?)+/gm), (match) => ({
     text: match[0].trimEnd(),
     offset: match.index,
@@ -34,7 +34,7 @@ export function selectByBm25(markdown: string, query: string, budget: number): P
       holder.score += (rarity * count) / (count + K1 * (1 - B + (B * holder.terms.length) / usualLength));
     }
   }
-  const passages: Passage[] = [];
+  const passages: Slice[] = [];
   let left = budget;
   for (const { text, offset } of paragraphs.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)) {
     const part = text.slice(0, endWithin(text, left));

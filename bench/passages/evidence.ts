@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { pageStarts } from "../../shared/markdown/pages.ts";
-import type { Passage } from "../../shared/passages/select.ts";
+import type { Slice } from "../../shared/passages/select.ts";
 import { weigh } from "../../shared/text/weight.ts";
 import { mean, readCorpus } from "../corpus.ts";
 import type { Stored } from "./command.ts";
@@ -52,7 +52,7 @@ function coverage(evidence: string, returned: string): number {
 }
 
 /** Whether the passages keep to the budget and hold the evidence, or for a PDF some of an evidence page. */
-function isHit({ evidence, pages = [] }: Question, markdown: string, passages: readonly Passage[]): boolean {
+function isHit({ evidence, pages = [] }: Question, markdown: string, passages: readonly Slice[]): boolean {
   if (weigh(passages.map(({ text }) => text).join("")) > BUDGET) return false;
   const slices = passages.filter(({ text }) => markdown.includes(text));
   const returned = slices.map(({ text }) => lettersOf(text)).join("");

@@ -1,9 +1,9 @@
-import { type Passage, selectPassages } from "../../shared/passages/select.ts";
+import { type Slice, selectPassages } from "../../shared/passages/select.ts";
 import { RERANK_ENV } from "../reranker.ts";
 import { selectByBm25 } from "./bm25.ts";
 import type { Command } from "./command.ts";
 
-export type Select = (markdown: string, query: string, budget: number) => Passage[];
+export type Select = (markdown: string, query: string, budget: number) => Slice[];
 
 /** One column of the tables. */
 export interface Method {

@@ -2,7 +2,7 @@ import { findCandidates } from "./candidates.ts";
 import { chooser } from "./choose.ts";
 import { matcherFor, scoreCandidates } from "./score.ts";
 
-export interface Passage {
+export interface Slice {
   text: string;
   /** Where `text` starts in the document, in UTF-16 units. */
   offset: number;
@@ -16,7 +16,7 @@ export function selectPassages(
   markdown: string,
   query: string | readonly string[],
   { budget }: { budget: number },
-): Passage[] {
+): Slice[] {
   if (!(budget >= 1)) return [];
   const candidates = findCandidates([{ markdown, withAddresses: true }], budget);
   const scored = scoreCandidates(candidates, matcherFor(candidates, [query].flat()));

@@ -14,7 +14,7 @@ import type { VersionFrom } from "./shapes.ts";
 const VERSION = /^(?!.*\.(?:tgz|tar|gz|whl|zip)$)[\da-z][\w.+!-]{0,99}$/i;
 
 /** The version that is meant, before anything is fetched. */
-export interface Choice {
+export interface ChosenVersion {
   ecosystem: Ecosystem;
   name: string;
   /** Absent for the newest. */
@@ -93,7 +93,7 @@ async function useOf(ctx: Context, project: Project, ecosystems: readonly Ecosys
 }
 
 /** The version named; else the one installed; else the lockfile's; else the newest. */
-export async function chooseVersion(ctx: Context, typed: string, project: Project): Promise<Choice> {
+export async function chooseVersion(ctx: Context, typed: string, project: Project): Promise<ChosenVersion> {
   const { ecosystems, name, version: named } = parse(typed);
   const use = await useOf(ctx, project, ecosystems, name);
   const { ecosystem, copies } = use;

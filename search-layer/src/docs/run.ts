@@ -5,7 +5,7 @@ import { Failure } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
 import { DEFAULT_MARKDOWN_BUDGET, type View } from "../../../shared/output/view.ts";
 import { clip, weigh } from "../../../shared/text/weight.ts";
-import { type Choice, chooseVersion } from "./choose.ts";
+import { type ChosenVersion, chooseVersion } from "./choose.ts";
 import { type Contents, contentsOf } from "./contents.ts";
 import type { Copy } from "./copy.ts";
 import { projectOf } from "./project.ts";
@@ -21,7 +21,7 @@ const LINE_SHARE = 0.1;
 /** An entry of the API is short, so a section holds several. */
 const PICK_LIMITS = { sections: 50, chars: 250_000 };
 
-function ownContents(ctx: Context, { ecosystem }: Choice, copy: Copy): Promise<Contents> {
+function ownContents(ctx: Context, { ecosystem }: ChosenVersion, copy: Copy): Promise<Contents> {
   const { about, typings = [] } = copy;
   return contentsOf(ctx, {
     key: JSON.stringify([copy, ...typings].map((one) => [one.folder, one.about.name, one.stamp()])),

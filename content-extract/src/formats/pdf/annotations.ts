@@ -3,14 +3,14 @@ import { type LinkArea, MOST_ANNOTATIONS } from "./links.ts";
 import type { Pdfium } from "./pdfium.ts";
 
 /** What somebody typed, chose or ticked on the page. */
-export interface Entry extends Box {
+export interface FormEntry extends Box {
   text: string;
 }
 
 export interface Annotations {
   links: string[];
   linkAreas: LinkArea[];
-  entries: Entry[];
+  entries: FormEntry[];
 }
 
 const [LINK, FREE_TEXT, WIDGET] = [2, 3, 20];

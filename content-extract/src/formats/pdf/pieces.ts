@@ -1,5 +1,5 @@
 import { printable } from "../../../../shared/output/markdown.ts";
-import type { Annotations, Entry } from "./annotations.ts";
+import type { Annotations, FormEntry } from "./annotations.ts";
 import {
   commonest,
   type Drawing,
@@ -226,7 +226,7 @@ function turnedLabels(glyphs: readonly Glyph[]): Fragment[] {
 }
 
 /** A value joins the label that asks for it, or else stands on the line of the text beside it. */
-function addEntry(fragments: Fragment[], { text, left, top, right, bottom }: Entry): void {
+function addEntry(fragments: Fragment[], { text, left, top, right, bottom }: FormEntry): void {
   const beside = fragments.filter(({ baseline }) => baseline > top && baseline < Math.min(bottom, top + 24) + 3);
   const label = beside.filter((other) => other.left < left).sort((a, b) => b.left - a.left)[0];
   const value = cleanText(withoutLinks(text).replace(/\s+/g, " "));

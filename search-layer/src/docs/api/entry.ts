@@ -15,17 +15,17 @@ export interface Described {
   /** Set, though perhaps empty, when it is deprecated: since when, or what to use. */
   deprecation?: string | undefined;
   /** Its parameters or options, each of which stands below it as an entry of its own. */
-  options: Option[];
+  options: ApiOption[];
 }
 
-export interface Option extends Omit<Described, "options"> {
+export interface ApiOption extends Omit<Described, "options"> {
   name: string;
   /** Its type and default, as they are written. */
   type?: string | undefined;
 }
 
 /** A function, class, type or property. */
-export interface Entry extends Described {
+export interface ApiEntry extends Described {
   /** Qualified. */
   name: string;
   signature: string;
@@ -45,7 +45,7 @@ function contained(text: string, level: number): string {
 }
 
 /** The title says that it is deprecated, since a passage may show only a part of the entry. */
-function written(level: number, { name, text, deprecation }: Option, signature: string): string {
+function written(level: number, { name, text, deprecation }: ApiOption, signature: string): string {
   return paragraphs(
     heading(level, `${escapedInline(inline(name, 200))}${deprecation === undefined ? "" : DEPRECATED}`),
     signature,
@@ -55,7 +55,7 @@ function written(level: number, { name, text, deprecation }: Option, signature: 
 }
 
 /** The entries of one file, each with a link to its line. A later document's source names its first line. */
-export function documentsOf(file: string, entries: readonly Entry[]): PackageDocument[] {
+export function documentsOf(file: string, entries: readonly ApiEntry[]): PackageDocument[] {
   const documents: PackageDocument[] = [];
   let [markdown, anchors]: [string, { offset: number; url: string }[]] = ["", []];
   let start = 0;

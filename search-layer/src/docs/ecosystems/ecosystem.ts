@@ -1,5 +1,5 @@
 import type { Context } from "../../../../shared/context.ts";
-import type { Entry } from "../api/entry.ts";
+import type { ApiEntry } from "../api/entry.ts";
 import type { Copy, Missed, PackageFile, Texts } from "../copy.ts";
 import type { Project } from "../project.ts";
 import type { Workbench } from "../workbench.ts";
@@ -24,7 +24,7 @@ export interface Pin {
 
 /** What a package tells of its interface, by the file that tells it. */
 export interface Reference {
-  entries: Map<PackageFile, Entry[]>;
+  entries: Map<PackageFile, ApiEntry[]>;
   /** A README that is kept inside another file. */
   prose?: PackageFile[];
   unread: Missed[];

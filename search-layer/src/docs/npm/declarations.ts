@@ -1,7 +1,7 @@
 import { type ParserPlugin, parse } from "@babel/parser";
 import type { Comment, Node } from "@babel/types";
 import { clip } from "../../../../shared/text/weight.ts";
-import type { Entry } from "../api/entry.ts";
+import type { ApiEntry } from "../api/entry.ts";
 import { type Jsdoc, readJsdoc } from "./jsdoc.ts";
 
 const LONGEST_SIGNATURE = 400;
@@ -10,7 +10,7 @@ const MOST_OVERLOADS = 3;
 const SHORT_TYPE = 100;
 
 export interface Declarations {
-  entries: Entry[];
+  entries: ApiEntry[];
   /** The modules that it imports or passes on. */
   imports: string[];
   /** Those of which it passes on everything. */

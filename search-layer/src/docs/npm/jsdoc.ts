@@ -1,7 +1,7 @@
 import { blocksOf } from "../../../../shared/markdown/blocks.ts";
 import { fenced } from "../../../../shared/markdown/write.ts";
 import { paragraphs } from "../../../../shared/output/markdown.ts";
-import { type Described, dedented, type Option } from "../api/entry.ts";
+import { type ApiOption, type Described, dedented } from "../api/entry.ts";
 
 export interface Jsdoc extends Described {
   isPrivate: boolean;
@@ -22,7 +22,7 @@ function afterType(text: string): [type: string | undefined, rest: string] {
   return [undefined, text];
 }
 
-function optionOf(tag: string): Option {
+function optionOf(tag: string): ApiOption {
   const [type, rest] = afterType(tag);
   const [, optional, fallback, plain = "", text = ""] =
     /^(?:\[([^\s=\]]+)(?:=((?:\[\]|[^\]])*))?\]|(\S+))\s*(?:- )?([\s\S]*)/.exec(rest) ?? [];
@@ -64,7 +64,7 @@ export function readJsdoc(comment: string): Jsdoc {
       doc.isPrivate = true;
   }
   // A plain parameter is told of with its function. Only the fields of an options object are entries.
-  const isOwnEntry = ({ name }: Option): boolean => doc.typedef !== undefined || name.includes(".");
+  const isOwnEntry = ({ name }: ApiOption): boolean => doc.typedef !== undefined || name.includes(".");
   const plain = doc.options.filter((option) => !isOwnEntry(option) && (option.text || option.type));
   const listed = plain.map(
     ({ name, type, text }) => `- ${name}${type ? ` (${type})` : ""}: ${text.replace(/\s+/g, " ")}`,

@@ -1,4 +1,4 @@
-import { type Described, dedented, indentOf, type Option } from "../api/entry.ts";
+import { type ApiOption, type Described, dedented, indentOf } from "../api/entry.ts";
 import { endOfBlock, fromRestructured } from "../api/restructured.ts";
 
 const OPTIONS = /^(?:(?:Other |Keyword )?(?:Parameters|Arguments|Args)|Params|Attributes|Options)$/i;
@@ -35,7 +35,7 @@ function optionAt(
   name: string,
   type?: string,
   first = "",
-): [Option, end: number] {
+): [ApiOption, end: number] {
   const end = endOfBlock(lines, at);
   const body = [first.trim(), ...dedented(lines.slice(at + 1, end))];
   return [{ name: name.replaceAll("\\", ""), type, ...described(body) }, end];
@@ -45,7 +45,7 @@ function optionAt(
 export function readDocstring(docstring: string): Described {
   const [first = "", ...others] = docstring.replaceAll("\t", "    ").split("\n");
   const lines = [first.trim(), ...dedented(others)];
-  const [kept, options]: [string[], Option[]] = [[], []];
+  const [kept, options]: [string[], ApiOption[]] = [[], []];
   /** Within a section of options: its style, and for Google's, the line after it. */
   let section: { style: "numpy" } | { style: "google"; end: number } | undefined;
   for (let at = 0; at < lines.length; ) {

@@ -1,6 +1,6 @@
 import type { Context } from "../../../../shared/context.ts";
 import { clip } from "../../../../shared/text/weight.ts";
-import { dedented, type Entry, type Option } from "../api/entry.ts";
+import { type ApiEntry, type ApiOption, dedented } from "../api/entry.ts";
 import { type PackageFile, readEach } from "../copy.ts";
 import type { Reference } from "../ecosystems/ecosystem.ts";
 import { readDocstring } from "./docstring.ts";
@@ -121,7 +121,7 @@ function docIn(type: string): string | undefined {
 }
 
 /** The signature, and the parameters that describe themselves. */
-function signatureOf({ kind, head, decorators }: Definition): { signature: string; options: Option[] } {
+function signatureOf({ kind, head, decorators }: Definition): { signature: string; options: ApiOption[] } {
   if (kind !== "def") return { signature: clip(oneLine(head).replace(/\bDoc\(.*/, "…]"), LONGEST_VALUE), options: [] };
   const marks = decorators.filter((one) => /^@(?:\w+\.)?(?:\w*property|classmethod|staticmethod)$/.test(one));
   const [before, inside, after] = aroundBrackets(head);
@@ -132,7 +132,7 @@ function signatureOf({ kind, head, decorators }: Definition): { signature: strin
       const [name = "", type = ""] = splitAt(typed, ":");
       return { name, type, bare: fallback ? `${name}=${fallback}` : name };
     });
-  const options = parameters.flatMap(({ name, type }): Option[] => {
+  const options = parameters.flatMap(({ name, type }): ApiOption[] => {
     const text = docIn(type);
     if (text === undefined) return [];
     const notice = type.search(/\bdeprecated\(/);
@@ -168,7 +168,7 @@ function borrowedDocstring({ name, decorators }: Definition, templates: Template
   });
 }
 
-function entriesOf(definition: Definition, name: string, isMember: boolean, templates: Templates): Entry[] {
+function entriesOf(definition: Definition, name: string, isMember: boolean, templates: Templates): ApiEntry[] {
   const { kind, head, line, decorators, members } = definition;
   const docstring =
     definition.docstring ?? (kind === "value" ? docIn(head) : undefined) ?? borrowedDocstring(definition, templates);
@@ -221,7 +221,7 @@ export async function pypiReference(
   });
   const names = publicNames(modules);
   const shared = new Map(modules.flatMap(({ templates }) => [...templates]));
-  const entries = new Map<PackageFile, Entry[]>();
+  const entries = new Map<PackageFile, ApiEntry[]>();
   for (const { name, file, docstring = "", definitions, templates } of modules) {
     const lookUp: Templates = (target) =>
       templates.get(target) ?? (target.includes("[") ? shared.get(target) : undefined);

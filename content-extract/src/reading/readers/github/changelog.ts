@@ -1,8 +1,8 @@
 import { Failure } from "../../../../../shared/failure.ts";
 import { optionalSteps, unlessGone } from "../draft.ts";
 import { PUBLIC_ORIGIN, type Repo, repoUrl } from "../repo-address.ts";
-import { type Client, encodePath } from "./client.ts";
-import { bytesOf, contentsAt, download, type Entry, rawUrl, textOf } from "./files.ts";
+import { encodePath, type GithubClient } from "./client.ts";
+import { bytesOf, contentsAt, download, type FolderEntry, rawUrl, textOf } from "./files.ts";
 
 const USUAL_NAME = "CHANGELOG.md";
 const NAME = /^(?:change[-_]?log|changes|history|news|releases|release[-_]?notes)(?:\.(?:md|markdown|rst|txt))?$/i;
@@ -14,13 +14,13 @@ export interface Changelog {
 
 /** A repository's files where a project keeps its own notes, each folder asked for once. */
 export interface TopFolders {
-  root(): Promise<Entry[] | undefined>;
-  docs(): Promise<Entry[]>;
+  root(): Promise<FolderEntry[] | undefined>;
+  docs(): Promise<FolderEntry[]>;
 }
 
-export function topFolders(client: Client, repo: Repo): TopFolders {
-  const listings = new Map<string, Promise<Entry[] | undefined>>();
-  const list = (folder: string): Promise<Entry[] | undefined> => {
+export function topFolders(client: GithubClient, repo: Repo): TopFolders {
+  const listings = new Map<string, Promise<FolderEntry[] | undefined>>();
+  const list = (folder: string): Promise<FolderEntry[] | undefined> => {
     const listing =
       listings.get(folder) ??
       unlessGone(contentsAt(client, repo, folder)).then((found) => (Array.isArray(found) ? found : undefined));
@@ -38,7 +38,7 @@ export function topFolders(client: Client, repo: Repo): TopFolders {
 
 /** In the root, or else in `docs/`. The largest is first, since the others often only point at it. */
 export async function filesNamed(folders: TopFolders, isWanted: (name: string) => boolean): Promise<string[]> {
-  const among = (entries: readonly Entry[] = []): Entry[] =>
+  const among = (entries: readonly FolderEntry[] = []): FolderEntry[] =>
     entries.filter(({ name, type }) => type !== "dir" && isWanted(name));
   const inRoot = among(await folders.root());
   const files = inRoot.length > 0 ? inRoot : among(await folders.docs());
@@ -48,7 +48,7 @@ export async function filesNamed(folders: TopFolders, isWanted: (name: string) =
 export const pageOf = (repo: Repo, path: string): string => `${repoUrl(repo)}/blob/HEAD/${encodePath(path)}`;
 
 export async function readChangelog(
-  client: Client,
+  client: GithubClient,
   repo: Repo,
   folders: TopFolders,
   paths: readonly string[],

@@ -7,7 +7,7 @@ import type { Shelf } from "../../../../../shared/state/store.ts";
 import { githubApi, githubEndpoint } from "../../../../../shared/vendors/github.ts";
 import type { Repo } from "../repo-address.ts";
 
-export interface Client {
+export interface GithubClient {
   ctx: Context;
   /** The base URL of the API. */
   url: string;
@@ -47,7 +47,7 @@ export function repoPath({ owner, repo }: Repo): string {
 export const encodePath = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
 
 /** The API behind the pages at `origin`. */
-export function connect(ctx: Context, origin: string): Client {
+export function connect(ctx: Context, origin: string): GithubClient {
   const endpoint = githubEndpoint(ctx.config, new URL(origin).host);
   const notes = endpoint.note ? [endpoint.note] : [];
   let { keys } = endpoint;

@@ -4,7 +4,7 @@ import { inline } from "../../../../../shared/output/markdown.ts";
 import type { Ref, RefType } from "../../../../../shared/thread.ts";
 import { text } from "../fields.ts";
 import type { RepoAddress } from "../repo-address.ts";
-import type { Client } from "./client.ts";
+import type { GithubClient } from "./client.ts";
 
 const QUERY = `query($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) {
@@ -39,7 +39,7 @@ function toRefs(type: RefType, item: z.infer<typeof Item>): Ref[] {
 }
 
 /** What REST cannot tell: which pull request closed an issue or is linked to it, and what it duplicates. */
-export async function closerRefs(client: Client, address: RepoAddress, isClosed: boolean): Promise<Ref[]> {
+export async function closerRefs(client: GithubClient, address: RepoAddress, isClosed: boolean): Promise<Ref[]> {
   const variables = { owner: address.owner, repo: address.repo, number: Number(address.id) };
   const { issue } = (await client.graphql(QUERY, variables, Reply)).repository;
   const closer = isClosed ? issue.timelineItems?.nodes.at(-1)?.closer : undefined;

@@ -6,7 +6,7 @@ import type { Ref } from "../../../../../shared/thread.ts";
 import { DELETED_AUTHOR, type Draft, optionalSteps, type ThreadOptions, unlessGone } from "../draft.ts";
 import { count, text } from "../fields.ts";
 import { ownAddress, pageUrl, type RepoAddress } from "../repo-address.ts";
-import { type Client, repoPath } from "./client.ts";
+import { type GithubClient, repoPath } from "./client.ts";
 import { listAll } from "./paging.ts";
 import { FileChange, GithubPost, toComment, User } from "./posts.ts";
 
@@ -24,7 +24,7 @@ const Commit = z.object({
 const Pull = z.object({ html_url: z.string(), title: text, state: text, merged_at: text });
 
 /** A commit, with its comments and the pull requests that carry it. */
-export async function read(client: Client, asked: RepoAddress, options: ThreadOptions): Promise<Draft> {
+export async function read(client: GithubClient, asked: RepoAddress, options: ThreadOptions): Promise<Draft> {
   const { value } = await client.get(`${repoPath(asked)}/commits/${asked.id}`, Commit).catch((failure: unknown) => {
     // An unknown hash is a 422.
     throw failure instanceof Failure && failure.httpStatus === 422 ? new Failure("gone", failure.message) : failure;

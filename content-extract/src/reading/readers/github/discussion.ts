@@ -4,7 +4,7 @@ import { maybe } from "../../../../../shared/net/api-reply.ts";
 import { DELETED_AUTHOR, type Draft, type DraftComment, optionalSteps, type ThreadOptions } from "../draft.ts";
 import { count, flag, text } from "../fields.ts";
 import { pageUrl, type RepoAddress } from "../repo-address.ts";
-import type { Client } from "./client.ts";
+import type { GithubClient } from "./client.ts";
 import { roleOf, User } from "./posts.ts";
 
 export const MAX_REQUESTS = 100;
@@ -67,7 +67,7 @@ interface Connection<Node> {
 }
 
 /** A discussion, which only GraphQL serves. */
-export async function read(client: Client, address: RepoAddress, options: ThreadOptions): Promise<Draft> {
+export async function read(client: GithubClient, address: RepoAddress, options: ThreadOptions): Promise<Draft> {
   const variables = { owner: address.owner, repo: address.repo, number: Number(address.id) };
   const ask = async (after?: string): Promise<z.infer<typeof Discussion>> =>
     (await client.graphql(DISCUSSION_QUERY, { ...variables, after }, DiscussionReply)).repository.discussion;

@@ -6,9 +6,9 @@ import { decode } from "../../../../../shared/text/decode.ts";
 import { optionalSteps, unlessGone } from "../draft.ts";
 import { count, text } from "../fields.ts";
 import type { Repo } from "../repo-address.ts";
-import { type Client, encodePath, repoPath } from "./client.ts";
+import { encodePath, type GithubClient, repoPath } from "./client.ts";
 
-export const Entry = z.object({
+export const FolderEntry = z.object({
   name: z.string(),
   path: z.string(),
   type: text,
@@ -18,20 +18,25 @@ export const Entry = z.object({
   /** Base64. Only for a single file, and empty past 1 MB. */
   content: text,
 });
-export type Entry = z.infer<typeof Entry>;
-const Contents = z.union([rows(Entry), Entry]);
+export type FolderEntry = z.infer<typeof FolderEntry>;
+const Contents = z.union([rows(FolderEntry), FolderEntry]);
 
 /** A folder's entries, or one file. With no `ref`, on the default branch. */
-export async function contentsAt(client: Client, repo: Repo, path: string, ref?: string): Promise<Entry[] | Entry> {
+export async function contentsAt(
+  client: GithubClient,
+  repo: Repo,
+  path: string,
+  ref?: string,
+): Promise<FolderEntry[] | FolderEntry> {
   return (await client.get(`${repoPath(repo)}/contents${path && `/${encodePath(path)}`}`, Contents, { ref })).value;
 }
 
 /** What the `REF/PATH` of a web address holds. A ref may have slashes, so only GitHub knows where it ends. */
 export async function contentsOf(
-  client: Client,
+  client: GithubClient,
   repo: Repo,
   place: string,
-): Promise<{ ref: string; path: string; found: Entry[] | Entry }> {
+): Promise<{ ref: string; path: string; found: FolderEntry[] | FolderEntry }> {
   const whole = place.replace(/^refs\/(?:heads|tags)\//, "");
   const at = async (ref: string) => {
     const path = whole.slice(ref.length + 1);
@@ -59,14 +64,17 @@ export const rawUrl = ({ owner, repo }: Repo, place: string): string =>
   `https://raw.githubusercontent.com/${owner}/${repo}/${encodePath(place)}`;
 
 /** A file from outside the API, and so outside its quota. */
-export async function download({ ctx, url: namedBy }: Client, url: string): Promise<Buffer> {
+export async function download({ ctx, url: namedBy }: GithubClient, url: string): Promise<Buffer> {
   const reply = await fetchPage(ctx, url, { namedBy });
   if (reply.status >= 300) throw pageFailure(reply);
   return reply.bytes;
 }
 
 /** A large file comes from the raw host. Where that is out of reach, the API can still give text. */
-export async function bytesOf(client: Client, { content, size, download_url, url, path }: Entry): Promise<Buffer> {
+export async function bytesOf(
+  client: GithubClient,
+  { content, size, download_url, url, path }: FolderEntry,
+): Promise<Buffer> {
   if (content || size === 0) return Buffer.from(content ?? "", "base64");
   const optional = optionalSteps();
   const bytes = download_url && (await optional.try(() => download(client, download_url)));

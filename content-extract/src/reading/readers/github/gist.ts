@@ -5,7 +5,7 @@ import { inline, paragraphs, printable } from "../../../../../shared/output/mark
 import type { Anchor, Content, ConvertOptions } from "../../../formats/content.ts";
 import { optionalSteps } from "../draft.ts";
 import { count, flag, text } from "../fields.ts";
-import type { Client } from "./client.ts";
+import type { GithubClient } from "./client.ts";
 import { download, textOf } from "./files.ts";
 import { User } from "./posts.ts";
 import { fileText } from "./readme.ts";
@@ -21,7 +21,7 @@ const Gist = z.object({
   files: z.record(z.string(), maybe(z.object({ content: text, truncated: flag, raw_url: text }))),
 });
 
-export async function readGist(client: Client, id: string, options: ConvertOptions): Promise<Content> {
+export async function readGist(client: GithubClient, id: string, options: ConvertOptions): Promise<Content> {
   const { value: gist } = await client.get(`/gists/${id}`, Gist);
   const title = inline(gist.description || (Object.keys(gist.files)[0] ?? "Gist"), 300);
   const gaps = gist.truncated ? ["GitHub lists only the first of its files."] : [];

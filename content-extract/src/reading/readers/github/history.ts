@@ -6,7 +6,7 @@ import type { Content, ConvertOptions } from "../../../formats/content.ts";
 import { count, text } from "../fields.ts";
 import type { Repo } from "../repo-address.ts";
 import { changedFiles } from "../thread-content.ts";
-import { type Client, encodePath, repoPath } from "./client.ts";
+import { encodePath, type GithubClient, repoPath } from "./client.ts";
 import { FileChange } from "./posts.ts";
 import { proseOf } from "./readme.ts";
 import { Release } from "./releases.ts";
@@ -37,7 +37,7 @@ function releaseText(release: Release, repo: Repo, level: number, options: Conve
 }
 
 export async function readReleases(
-  client: Client,
+  client: GithubClient,
   repo: Repo,
   page: number,
   options: ConvertOptions,
@@ -64,7 +64,7 @@ export async function readReleases(
 
 /** With no tag, the latest. */
 export async function readRelease(
-  client: Client,
+  client: GithubClient,
   repo: Repo,
   tag: string | undefined,
   options: ConvertOptions,
@@ -81,7 +81,7 @@ export async function readRelease(
   };
 }
 
-export async function readComparison(client: Client, repo: Repo, range: string): Promise<Content> {
+export async function readComparison(client: GithubClient, repo: Repo, range: string): Promise<Content> {
   const { value } = await client.get(`${repoPath(repo)}/compare/${encodePath(range)}`, Comparison);
   const { status, ahead_by: ahead = 0, behind_by: behind = 0, commits, total_commits: total = 0, files = [] } = value;
   const title = inline(`${repo.owner}/${repo.repo} ${range}`);

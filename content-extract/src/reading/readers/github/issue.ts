@@ -14,7 +14,7 @@ import {
 } from "../draft.ts";
 import { count, text } from "../fields.ts";
 import { ownAddress, pageUrl, type RepoAddress, threadKey } from "../repo-address.ts";
-import { type Client, repoPath } from "./client.ts";
+import { type GithubClient, repoPath } from "./client.ts";
 import { closerRefs } from "./closers.ts";
 import { listAll, type PagedList } from "./paging.ts";
 import { FileChange, GithubPost, type PostThread, Reactions, reactionsOf, toComment, User } from "./posts.ts";
@@ -51,14 +51,14 @@ type Head = z.infer<typeof Head>;
 
 /** The state of one read. */
 interface Reading {
-  client: Client;
+  client: GithubClient;
   address: RepoAddress;
   options: ThreadOptions;
   optional: OptionalSteps;
   place: PostThread;
 }
 
-async function getHead(client: Client, address: RepoAddress, section: "issues" | "pulls"): Promise<Head> {
+async function getHead(client: GithubClient, address: RepoAddress, section: "issues" | "pulls"): Promise<Head> {
   return (await client.get(`${repoPath(address)}/${section}/${address.id}`, Head)).value;
 }
 
@@ -71,7 +71,7 @@ function list<T>(
 }
 
 /** An issue or a pull request, with its timeline. */
-export async function read(client: Client, asked: RepoAddress, options: ThreadOptions): Promise<Draft> {
+export async function read(client: GithubClient, asked: RepoAddress, options: ThreadOptions): Promise<Draft> {
   const pull = asked.kind === "pull" ? await unlessGone(getHead(client, asked, "pulls")) : undefined;
   const first = pull ?? (await getHead(client, asked, "issues").catch(explainMissing));
   if (!first) return readAsDiscussion(client, asked, options);
@@ -140,7 +140,7 @@ function explainMissing(failure: unknown): undefined {
   throw failure;
 }
 
-async function readAsDiscussion(client: Client, address: RepoAddress, options: ThreadOptions): Promise<Draft> {
+async function readAsDiscussion(client: GithubClient, address: RepoAddress, options: ThreadOptions): Promise<Draft> {
   if (client.hasToken()) {
     const { read: readDiscussion } = await import("./discussion.ts");
     const discussion = await optionalSteps().try(() => readDiscussion(client, address, options));

@@ -3,7 +3,7 @@ import type * as z from "zod/mini";
 import { Failure } from "../../../../../shared/failure.ts";
 import { rows } from "../../../../../shared/net/api-reply.ts";
 import type { OptionalSteps, ThreadOptions } from "../draft.ts";
-import type { Client } from "./client.ts";
+import type { GithubClient } from "./client.ts";
 
 export const PER_PAGE = 100;
 /** GitHub gives up on a heavy page after ten seconds, with a 5xx. */
@@ -29,7 +29,7 @@ function linked(header: string | undefined, rel: string): URL | undefined {
  * After the first, pages are fetched from the end: the fix is usually there, and the quota may not last.
  */
 export async function listAll<T>(
-  client: Client,
+  client: GithubClient,
   path: string,
   row: z.ZodMiniType<T>,
   optional: OptionalSteps,

@@ -14,7 +14,7 @@ import {
   repoAddress,
   threadKey,
 } from "../repo-address.ts";
-import type { Client } from "./client.ts";
+import type { GithubClient } from "./client.ts";
 
 /** First segments that are GitHub's own pages, and nobody's name. */
 const NOT_OWNERS =
@@ -22,10 +22,10 @@ const NOT_OWNERS =
 const REPO_PATH = /^\/([\w.-]+)\/([\w.-]+?)(?:\.git)?(?:\/([\w-]+)(?:\/(.+?))?)?\/?$/;
 const RAW_HOST = "raw.githubusercontent.com";
 
-const connect = async (ctx: Context, origin: string): Promise<Client> =>
+const connect = async (ctx: Context, origin: string): Promise<GithubClient> =>
   (await import("./client.ts")).connect(ctx, origin);
 
-function document(origin: string, read: (client: Client, options: ConvertOptions) => Promise<Content>): Target {
+function document(origin: string, read: (client: GithubClient, options: ConvertOptions) => Promise<Content>): Target {
   return {
     kind: "document",
     async read(ctx, options) {

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { maybe, rows } from "../../../../../shared/net/api-reply.ts";
 import { flag, text } from "../fields.ts";
 import type { Repo } from "../repo-address.ts";
-import { type Client, repoPath } from "./client.ts";
+import { type GithubClient, repoPath } from "./client.ts";
 import { PER_PAGE } from "./paging.ts";
 
 export const Release = z.object({
@@ -21,7 +21,7 @@ export type Release = z.infer<typeof Release>;
 
 /** Each page of published releases, the most recent first. */
 export async function* releasePages(
-  client: Client,
+  client: GithubClient,
   repo: Repo,
 ): AsyncGenerator<{ releases: Release[]; isLast: boolean }> {
   for (let page = 1, isLast = false; !isLast; page++) {

@@ -8,8 +8,8 @@ import type { Content, ConvertOptions } from "../../../formats/content.ts";
 import { type OptionalSteps, optionalSteps, unlessGone } from "../draft.ts";
 import { count, flag, text } from "../fields.ts";
 import { type Repo, repoUrl } from "../repo-address.ts";
-import { type Client, encodePath, repoPath } from "./client.ts";
-import { bytesOf, contentsAt, contentsOf, Entry, textOf } from "./files.ts";
+import { encodePath, type GithubClient, repoPath } from "./client.ts";
+import { bytesOf, contentsAt, contentsOf, FolderEntry, textOf } from "./files.ts";
 import { fileText } from "./readme.ts";
 
 const STALE_DAYS = 365;
@@ -58,7 +58,7 @@ function factsOf(about: z.infer<typeof About>, now: number): string {
   );
 }
 
-function listingOf(entries: readonly Entry[], most: number): string {
+function listingOf(entries: readonly FolderEntry[], most: number): string {
   const row = (label: string, names: string[]): string | false =>
     names.length > 0 &&
     `- ${label}: ${inline(names.slice(0, most).join(", "))}${names.length > most ? `, and ${names.length - most} more` : ""}`;
@@ -76,14 +76,14 @@ function listingOf(entries: readonly Entry[], most: number): string {
 }
 
 async function readmeIn(
-  client: Client,
+  client: GithubClient,
   repo: Repo,
   ref: string,
   folder: string,
   options: ConvertOptions,
 ): Promise<string> {
   const reply = await unlessGone(
-    client.get(`${repoPath(repo)}/readme${folder && `/${encodePath(folder)}`}`, Entry, { ref }),
+    client.get(`${repoPath(repo)}/readme${folder && `/${encodePath(folder)}`}`, FolderEntry, { ref }),
   );
   if (!reply) return "There is no README.";
   const { path } = reply.value;
@@ -96,7 +96,7 @@ function gapsOf({ failure }: OptionalSteps, what: string): Pick<Content, "partia
 }
 
 /** A repository's front page, in three requests. */
-export async function readRoot(client: Client, asked: Repo, options: ConvertOptions): Promise<Content> {
+export async function readRoot(client: GithubClient, asked: Repo, options: ConvertOptions): Promise<Content> {
   const { value: about } = await client.get(repoPath(asked), About);
   // It may have been renamed.
   const [, owner = asked.owner, name = asked.repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(about.full_name ?? "") ?? [];
@@ -122,7 +122,12 @@ export async function readRoot(client: Client, asked: Repo, options: ConvertOpti
 }
 
 /** A folder with its README, or the file that such an address turns out to name. */
-export async function readTree(client: Client, repo: Repo, place: string, options: ConvertOptions): Promise<Content> {
+export async function readTree(
+  client: GithubClient,
+  repo: Repo,
+  place: string,
+  options: ConvertOptions,
+): Promise<Content> {
   const { ref, path, found } = await contentsOf(client, repo, place);
   const title = inline(`${repo.owner}/${repo.repo}${path && `/${path}`} at ${ref}`);
   if (!Array.isArray(found)) {
@@ -144,7 +149,7 @@ export async function readTree(client: Client, repo: Repo, place: string, option
   };
 }
 
-export async function fileThroughApi(client: Client, repo: Repo, place: string): Promise<Buffer> {
+export async function fileThroughApi(client: GithubClient, repo: Repo, place: string): Promise<Buffer> {
   const { found, path } = await contentsOf(client, repo, place);
   if (Array.isArray(found)) throw new Failure("gone", `${inline(path)} is a folder: write /tree/ for /blob/`);
   return bytesOf(client, found);

@@ -4,7 +4,7 @@ import { compareVersions, ofSeries, parseVersion } from "../../../../../shared/t
 import { optionalSteps, unlessGone } from "../draft.ts";
 import { type Repo, repoUrl } from "../repo-address.ts";
 import { BACKPORT_NOTE, type FindShipment, type Shipment, type Tag, tagOf, versionTags } from "../shipment.ts";
-import { type Client, connect, encodePath, repoPath } from "./client.ts";
+import { connect, encodePath, type GithubClient, repoPath } from "./client.ts";
 import { PER_PAGE } from "./paging.ts";
 import { type Release, releasePages } from "./releases.ts";
 
@@ -17,7 +17,7 @@ const Comparison = z.object({ status: z.string() });
 
 /** One commit's look-ups, each made once. */
 interface Search {
-  client: Client;
+  client: GithubClient;
   repo: Repo;
   /** Undefined for a tag that is missing, or has no history in common. */
   contains(tag: string): Promise<boolean | undefined>;
@@ -26,7 +26,7 @@ interface Search {
 
 const publishedAt = (release: Release): number => Date.parse(release.published_at ?? "");
 
-function searchFor(client: Client, repo: Repo, commit: string): Search {
+function searchFor(client: GithubClient, repo: Repo, commit: string): Search {
   const compared = new Map<string, boolean | undefined>();
   let tags: ReturnType<Search["tags"]> | undefined;
   return {
@@ -44,7 +44,7 @@ function searchFor(client: Client, repo: Repo, commit: string): Search {
   };
 }
 
-async function listTags(client: Client, repo: Repo): ReturnType<Search["tags"]> {
+async function listTags(client: GithubClient, repo: Repo): ReturnType<Search["tags"]> {
   const names: string[] = [];
   let all = false;
   for (let page = 1; page <= MAX_TAG_PAGES && !all; page++) {

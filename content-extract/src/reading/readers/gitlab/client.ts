@@ -19,7 +19,7 @@ export interface Listed<T> {
   whole: boolean;
 }
 
-export interface Client {
+export interface GitlabClient {
   /** The project's groups and name. */
   fullPath: string;
   /** The project's path in the API. */
@@ -57,7 +57,7 @@ export function privateHint(config: Config, origin: string): string {
 }
 
 /** Any host but the user's own is asked as a page is: with address checks. */
-export function connect(ctx: Context, { origin, owner, repo }: Repo): Client {
+export function connect(ctx: Context, { origin, owner, repo }: Repo): GitlabClient {
   const own = ownServer(ctx.config, origin);
   // A server in a subfolder has that before its groups.
   const folder = own ? new URL(`${own.root}/`).pathname.slice(1) : "";

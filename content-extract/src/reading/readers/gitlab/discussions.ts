@@ -4,7 +4,7 @@ import { maybe, rows } from "../../../../../shared/net/api-reply.ts";
 import { type OptionalSteps, optionalSteps } from "../draft.ts";
 import { count, flag, text } from "../fields.ts";
 import type { RepoAddress } from "../repo-address.ts";
-import type { Client, Listed } from "./client.ts";
+import type { GitlabClient, Listed } from "./client.ts";
 
 const PASSING: readonly FailureKind[] = ["rate_limited", "server_error", "network", "timeout"];
 
@@ -45,7 +45,7 @@ const notesQuery = (field: string): string => `query($path: ID!, $iid: String!, 
   } } }
 }`;
 
-export const itemPath = ({ project }: Client, { kind, id }: RepoAddress): string =>
+export const itemPath = ({ project }: GitlabClient, { kind, id }: RepoAddress): string =>
   `${project}/${kind === "issues" ? "issues" : "merge_requests"}/${id}`;
 
 function inDiscussions(notes: readonly GraphNote[]): Discussion[] {
@@ -68,7 +68,7 @@ function inDiscussions(notes: readonly GraphNote[]): Discussion[] {
 
 /** Undefined when a visitor is shown none: what may not be read is null, with no error. */
 async function asVisitor(
-  client: Client,
+  client: GitlabClient,
   { kind, id }: RepoAddress,
   maxPages: number,
   optional: OptionalSteps,
@@ -92,7 +92,7 @@ async function asVisitor(
 
 /** REST gives them only with a token, even on a public project. GraphQL shows a visitor what the web page does. */
 export async function discussionsOf(
-  client: Client,
+  client: GitlabClient,
   address: RepoAddress,
   maxPages: number,
 ): Promise<Listed<Discussion> & Pick<OptionalSteps, "failure">> {

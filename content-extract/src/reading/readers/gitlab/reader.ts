@@ -16,7 +16,7 @@ import {
 import { count, flag, text } from "../fields.ts";
 import type { Reader } from "../reader.ts";
 import { ownAddress, pageUrl, type RepoAddress, repoAddress, threadKey } from "../repo-address.ts";
-import { type Client, connect, privateHint } from "./client.ts";
+import { connect, type GitlabClient, privateHint } from "./client.ts";
 import { discussionsOf, itemPath, type Note, User } from "./discussions.ts";
 import { fileAt } from "./file.ts";
 
@@ -71,7 +71,7 @@ function eventRefs(events: readonly Note[], address: RepoAddress): DraftRef[] {
 }
 
 /** What GitLab records of an issue even for a reader with no token: its merge requests and its original. */
-async function issueRefs(client: Client, path: string, head: Head): Promise<DraftRef[]> {
+async function issueRefs(client: GitlabClient, path: string, head: Head): Promise<DraftRef[]> {
   const optional = optionalSteps();
   const get = <T>(from: string, schema: z.ZodMiniType<T>): Promise<T | undefined> =>
     optional.try(() => unlessGone(client.get(from, schema)));
@@ -108,14 +108,14 @@ async function issueRefs(client: Client, path: string, head: Head): Promise<Draf
   ];
 }
 
-async function readCommit(client: Client, address: RepoAddress): Promise<Draft> {
+async function readCommit(client: GitlabClient, address: RepoAddress): Promise<Draft> {
   const commit = await client.get(`${client.project}/repository/commits/${address.id}`, Commit);
   const [title = "", ...rest] = commit.message.split("\n");
   const metadata = { author: commit.author_name, created: commit.committed_date, sha: commit.id };
   return { url: pageUrl(address), type: "gitlab_commit", title, body: rest.join("\n").trim(), metadata, comments: [] };
 }
 
-async function readItem(client: Client, asked: RepoAddress, { brief }: ThreadOptions): Promise<Draft> {
+async function readItem(client: GitlabClient, asked: RepoAddress, { brief }: ThreadOptions): Promise<Draft> {
   const isIssue = asked.kind === "issues";
   const path = itemPath(client, asked);
   const head = await client.get(path, Head);
