@@ -25,3 +25,8 @@ test("a failure is returned with its causes, or thrown when there is nothing to 
   });
   await expect(library.search({ query: "bun", num: 0 }, { env })).rejects.toBeInstanceOf(library.Failure);
 });
+
+test("a value of the wrong type is told only that", async () => {
+  const asked = library.extract({ url: "https://example.org/a-long-address" }, { env: sandbox() });
+  await expect(asked).rejects.toThrow(/^URL must be a list \([^;]*$/);
+});

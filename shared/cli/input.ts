@@ -14,7 +14,10 @@ interface Command<Input> {
 export function parseInput<Input extends z.ZodMiniObject>(command: Command<Input>, raw: unknown): z.output<Input> {
   const parsed = command.input.safeParse(raw, { reportInput: true });
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.slice(0, 3).map((issue) => describe(issue, command));
+  // A value of the wrong type also breaks rules that were not meant for it.
+  const mistyped = new Set(parsed.error.issues.flatMap(({ code, path }) => (code === "invalid_type" ? `${path}` : [])));
+  const issues = parsed.error.issues.filter(({ code, path }) => code === "invalid_type" || !mistyped.has(`${path}`));
+  const problems = issues.slice(0, 3).map((issue) => describe(issue, command));
   const [first] = parsed.error.issues;
   const meant = first?.code === "invalid_value" ? closest(String(first.input), first.values.map(String)) : undefined;
   throw new Failure("usage", problems.join("; "), {
