@@ -11,8 +11,7 @@ export const CORPUS = resolve(`${parseArgs({ options: DATA_OPTION, strict: false
 /** The records of a JSON or JSON Lines file of the corpus, gzipped or not. */
 export function readCorpus<Schema extends z.ZodMiniType>(name: string, schema: Schema): z.output<Schema>[] {
   const path = resolve(CORPUS, name);
-  if (!existsSync(path))
-    throw new Error(`${path} is missing. bench/README.md describes the data that belongs there.`);
+  if (!existsSync(path)) throw new Error(`${path} is missing. bench/README.md describes the data that belongs there.`);
   const bytes = readFileSync(path);
   const text = (name.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString("utf8");
   const records = name.includes(".jsonl") ? text.split("\n").filter((line) => line.trim() !== "") : [text];
