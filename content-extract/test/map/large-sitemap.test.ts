@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { PROBE, readUsage } from "../../../bench/speed/measure.ts";
 import { body, html, respond } from "../../../shared/test/fakes/server.ts";
 import { fake, run, sandbox } from "../../../shared/test/harness.ts";
 
@@ -16,16 +16,14 @@ test("a 50,000-URL sitemap is ranked to its end in under 200 MB", { timeout: 240
     "GET /catalog/*": html("<p>In stock.</p>"),
   });
   const env = sandbox();
-  const probe = join(env.HOME, "peak.cjs");
-  writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
+  const report = join(env.HOME, "usage.json");
   // The first run builds the command, which is not what is measured.
   await run(["map", "--help"], env);
-  const { json, stderr } = await run(["map", site.url, "--instructions", "copper kettle product", "--timeout", "150"], {
+  const { json } = await run(["map", site.url, "--instructions", "copper kettle product", "--timeout", "150"], {
     ...env,
-    NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
+    NODE_OPTIONS: `--require ${JSON.stringify(PROBE)}`,
+    SPEED_REPORT: report,
   });
   expect(json.results[0].url).toContain("product-49990");
-  const peakMegabytes = (Number(/peak (\d+)/.exec(stderr)[1]) * 1024) / 1e6;
-  console.info(`Peak memory: ${Math.round(peakMegabytes)} MB`);
-  expect(peakMegabytes).toBeLessThan(200);
+  expect(readUsage(report).peakMb).toBeLessThan(200);
 });
