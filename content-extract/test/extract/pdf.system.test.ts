@@ -11,7 +11,7 @@ function paragraph(number: number) {
   return `<p>Start${number} ${words.join(" ")} end${number}.</p>`;
 }
 
-test("a paper printed by Chromium in justified columns is read in order, without its headers", {
+test("a paper printed by Chromium in justified columns is read in order, with each header once", {
   timeout: 120_000,
 }, async () => {
   const ctx = await context({ SEARCH_SKILLS_BROWSER: undefined, PATH: process.env.PATH });
@@ -34,6 +34,6 @@ test("a paper printed by Chromium in justified columns is read in order, without
   expect(page_count).toBeGreaterThan(2);
   expect(markdown.match(/(?:Start|end)\d+/g)).toEqual(numbers.flatMap((number) => [`Start${number}`, `end${number}`]));
   expect(markdown).toContain("שלום עולם זה מבחן");
-  expect(markdown).not.toMatch(/Running title|about:blank|\|/);
+  expect(markdown.match(/Running title|about:blank|\|/g)).toEqual(["Running title", "about:blank"]);
   for (const { title, offset } of outline.slice(1)) expect(markdown.startsWith(`## ${title}\n`, offset)).toBe(true);
 });
