@@ -7,6 +7,9 @@ import { codeOf, Failure, messageOf } from "../failure.ts";
 import { formatBytes } from "../net/reply.ts";
 import { expandHome } from "../state/folders.cjs";
 
+export const HOW_TO_ALLOW_FILES =
+  "Only a stdio server that the user starts with `mcp --allow-local-files FOLDER` opens files and folders.";
+
 /** Whether a path is this folder or lies below it. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -36,7 +39,7 @@ export function mayUsePath({ localFiles, localFolders }: Context, path: string):
 export function userPath(ctx: Context, path: string): string {
   if (!ctx.localFiles) {
     throw new Failure("forbidden", "This server does not use local files", {
-      hint: "Only a stdio server that the user starts with `mcp --allow-local-files FOLDER` opens files and folders.",
+      hint: HOW_TO_ALLOW_FILES,
     });
   }
   const absolute = /^file:\/\/\//i.test(path) ? fileURLToPath(path) : resolve(ctx.cwd, expandHome(path, ctx.env));

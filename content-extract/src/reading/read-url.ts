@@ -1,3 +1,5 @@
+import { isAbsolute } from "node:path";
+import { HOW_TO_ALLOW_FILES } from "../../../shared/cli/user-file.ts";
 import type { Context } from "../../../shared/context.ts";
 import { Failure, type FailureInfo } from "../../../shared/failure.ts";
 import { inline } from "../../../shared/output/markdown.ts";
@@ -108,10 +110,10 @@ export const fromStore = (snapshot: Snapshot): Read => ({
 export async function readUrl(ctx: Context, typed: string, options: ReadOptions): Promise<Reading> {
   const url = parseAddress(typed);
   if (!url) {
-    const forFile = ctx.localFiles
-      ? "use --file PATH"
-      : "the user starts a stdio server with `mcp --allow-local-files FOLDER`";
-    const hint = `Give one full http or https URL. For a file on this machine, ${forFile}.`;
+    const hint =
+      !ctx.localFiles && isAbsolute(typed)
+        ? HOW_TO_ALLOW_FILES
+        : `Give one full http or https URL${ctx.localFiles ? ", or --file PATH for a file on this machine" : ""}.`;
     const failure = new Failure("usage", `Not a URL: ${inline(typed, 200)}`, { hint }).toJSON();
     return { source: typed, attempts: [], failure };
   }
