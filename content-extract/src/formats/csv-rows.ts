@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { unfenced } from "../../../shared/markdown/pasted.ts";
 import { escapedInline } from "../../../shared/markdown/write.ts";
 import type { Content } from "./content.ts";
-import { isFilled } from "./grid.ts";
+import { isFilled, type Merge } from "./grid.ts";
 import { headerIndex, writeSheet } from "./sheet.ts";
 
 /** Where two fit equally well the earlier wins, being the less likely to stand in a name or a number. */
@@ -70,6 +70,17 @@ function delimiterOf(text: string): string {
   return !best || isOneColumn(best.rows, best.delimiter, sample.trimStart()) ? NONE : best.delimiter;
 }
 
+/** Saved from a sheet, a header's merged cells leave blanks: after each group's name, and under the first column's. */
+function headerMerges(rows: readonly string[][], top: number): Merge[] {
+  const [groups = [], [corner, ...parts] = [], values = []] = rows.slice(top, top + 3);
+  const isWords = (cell: string): boolean => /\p{L}/u.test(cell);
+  if (isFilled(corner) || !parts.every(isWords) || values.slice(1).some(isWords)) return [];
+  const starts = groups.flatMap((cell, left) => (left > 0 && isFilled(cell) ? left : []));
+  return starts
+    .map((left, at) => ({ top, left, height: 1, width: (starts[at + 1] ?? parts.length + 1) - left }))
+    .filter(({ width }) => width > 1);
+}
+
 export function readCsv(text: string): Content {
   // Excel names the delimiter on a line of its own.
   const [hint = "", named] = /^"?sep=([^"\r\n])"?[\r\n]+/i.exec(text) ?? [];
@@ -78,6 +89,9 @@ export function readCsv(text: string): Content {
   const delimiter = named ?? delimiterOf(body);
   const { rows, faultyRow } = parse(body, delimiter);
   const headerAt = headerIndex({ rows });
+  const merges = [Math.max(0, headerAt - 1), headerAt]
+    .map((top) => headerMerges(rows, top))
+    .find((some) => some.length);
   const width = rows[headerAt]?.length ?? 0;
   const wideAt = rows.findIndex((row, index) => index > headerAt && row.findLastIndex(isFilled) >= width);
   const mayBeOneColumn = headerAt === 1 && rows[0]?.length === 1 && /^\S+\n[^\n]/.test(body);
@@ -87,7 +101,7 @@ export function readCsv(text: string): Content {
     wideAt >= 0 && `Row ${wideAt + 1} has more cells than the header, so values may stand in the wrong column.`,
   ];
   return {
-    markdown: writeSheet({ rows: rows.map((row) => row.map(escapedInline)) }, delimiter),
+    markdown: writeSheet({ rows: rows.map((row) => row.map(escapedInline)), merges }, delimiter),
     notes: notes.filter((note) => note !== false),
   };
 }
