@@ -24,21 +24,28 @@ test("three processes build one index at once, and clear-cache removes it with t
   expect((await run(["extract", "--history"], env)).json.count).toBe(0);
 });
 
-test("a writer that is killed in its turn costs the next call a rebuild, and no wait", SLOW, async () => {
+const cachesOf = (env) => join(env.SEARCH_SKILLS_HOME, "caches");
+const isLocked = (env) => readdirSync(join(cachesOf(env), "indexes")).some((name) => name.endsWith(".lock"));
+
+/** A new user, whose first question is killed as soon as it is seen to write the index. */
+async function userWithKilledWriter() {
   const { env } = userWith(FILES);
-  const caches = join(env.SEARCH_SKILLS_HOME, "caches");
-  const isLocked = () => readdirSync(join(caches, "indexes")).some((name) => name.endsWith(".lock"));
   const { child, done } = start(QUESTION, env);
   // Its first turn only looks. One that begins after a text was stored writes.
-  await vi.waitFor(() => expect(existsSync(join(caches, "documents")) && isLocked()).toBe(true), {
-    ...SLOW,
-    interval: 2,
-  });
+  const isWriting = () => existsSync(join(cachesOf(env), "documents")) && isLocked(env);
+  await vi.waitUntil(() => child.exitCode !== null || isWriting(), { ...SLOW, interval: 2 });
   child.kill("SIGKILL");
   await done;
-  expect(isLocked()).toBe(true);
+  return env;
+}
+
+test("a writer that is killed in its turn costs the next call a rebuild, and no wait", SLOW, async () => {
+  let env = await userWithKilledWriter();
+  // The turn may end between the look and the signal, and then nothing is left to recover from.
+  for (let tries = 1; tries < 20 && !isLocked(env); tries++) env = await userWithKilledWriter();
+  expect(isLocked(env)).toBe(true);
   expectAnswer(await run(QUESTION, env));
-  expect(isLocked()).toBe(false);
+  expect(isLocked(env)).toBe(false);
 });
 
 test("a scan waits for OCR while the others answer, and next reads it", SLOW, async () => {
