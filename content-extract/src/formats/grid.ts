@@ -28,15 +28,23 @@ const MAX_REPEATED_CHARS = 200;
 /** Merged cells may make the grid this many times larger than the number of real cells. */
 const MAX_GROWTH = 20;
 const MAX_HEADER_ROWS = 4;
+const MAX_LISTED_FIGURES = 5;
 /** A year may head a column; any other number is data. */
 const FIGURE = /^(?!(?:19|20)\d\d$)[-+(]?[$€£¥]?\d[\d,. ]*[%)]?$/;
 
 export const isFilled = (cell: string | undefined): boolean => !!cell && cell.trim() !== "";
 const countCells = (rows: readonly (readonly unknown[])[]): number => rows.reduce((sum, row) => sum + row.length, 0);
 
-/** Whether a figure is merged over several places, and so is written in each. */
-export const repeatsFigure = ({ rows, merges = [] }: Grid): boolean =>
-  merges.some(({ top, left }) => FIGURE.test(rows[top]?.[left] ?? ""));
+/** The figures that are merged over several places, and so are written in each. */
+export const repeatedFigures = ({ rows, merges = [] }: Grid): string[] =>
+  merges.map(({ top, left }) => rows[top]?.[left] ?? "").filter((text) => FIGURE.test(text));
+
+/** Markdown cannot show that a cell is a copy, so whoever adds up the cells must be told. */
+export function repeatNotes(figures: readonly string[]): string[] {
+  const distinct = [...new Set(figures)];
+  const listed = distinct.slice(0, MAX_LISTED_FIGURES).join("; ") + (distinct.length > MAX_LISTED_FIGURES ? "; …" : "");
+  return listed ? [`A merged figure (${listed}) stands in each cell that it covers, so a sum counts it again.`] : [];
+}
 
 export function gridOf(cells: readonly (readonly SpanningCell[])[]): Grid {
   const rows = cells.map((): string[] => []);

@@ -52,7 +52,36 @@ test("a sheet's merged cells give each row its region and each column its year, 
 test("a merged figure, which a sum would count twice, is told of", async () => {
   const values = { A1: "Team", B1: "Budget", A2: "Ash", B2: 500, A3: "Elm", A4: "Oak", B4: 300 };
   const { notes } = await convert(workbook(cells(values, ["B2:B3"])));
-  expect(notes).toEqual([expect.stringMatching(/“S0”, a merged figure/)]);
+  expect(notes).toEqual([expect.stringContaining("A merged figure (500)")]);
+});
+
+test("so is one in a web page, in a Word file, and in a mail's body or attachment", async () => {
+  const html = (shared: string) =>
+    `<!doctype html><table><tr><th>Team<th>Budget<tr><td>Ash<td rowspan=2>${shared}<tr><td>Elm<tr><td>Oak<td>300</table>`;
+  const cell = (text: string, merge = "") => `<w:tc><w:tcPr>${merge}</w:tcPr><w:p>${run(text)}</w:p></w:tc>`;
+  const rows = [
+    cell("Team") + cell("Budget"),
+    cell("Ash") + cell("500", '<w:vMerge w:val="restart"/>'),
+    cell("Elm") + cell("", "<w:vMerge/>"),
+  ];
+  const mail = (part: string) =>
+    `From: a@example.org\nTo: b@example.org\nSubject: Budget\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html\n${part}\n${html("500")}\n--b--\n`;
+  for (const file of [
+    html("500"),
+    word(`<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join("")}</w:tbl>`),
+    mail(""),
+    mail('Content-Disposition: attachment; filename="budget.html"\n'),
+  ])
+    expect((await convert(file)).notes).toEqual([expect.stringContaining("A merged figure (500)")]);
+  expect((await convert(html("shared"))).notes).toEqual([]);
+});
+
+test("an RTF file's headers and footers are given once, in their own encoding, without the page's number", async () => {
+  const header = String.raw`{\header\pard{\f1 \'b7\'a2\'c6\'b1} INV-42 \{copy\}\par}`;
+  const footer = String.raw`{\footerr\pard Acme {\field{\*\fldinst PAGE}{\fldrslt 7}}\par}`;
+  const fonts = String.raw`{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset134 SimSun;}}`;
+  const rtf = String.raw`{\rtf1\ansi\ansicpg1252${fonts}${header}${footer}One\par\sect${header}Two\par}`;
+  expect((await convert(rtf)).markdown).toBe("Page header: 发票 INV-42 {copy}\n\nPage footer: Acme\n\nOne\n\nTwo");
 });
 
 test("a header over two columns does not swallow the first row of data", async () => {

@@ -15,8 +15,11 @@ interface Mailing {
   pictures: EmbeddedPicture[];
   /** Each attachment or message that was not read whole, with the cause. */
   lost: string[];
+  /** What the formats of its bodies and attachments warn of. */
+  notes: string[];
 }
 
+const MOST_NOTES = 8;
 /** They say nothing that a reader wants. */
 const SIGNATURE = /(?:pgp|pkcs7)-signature$/;
 
@@ -44,6 +47,7 @@ async function attachmentText({ name, mediaType, bytes }: Attachment, mailing: M
     if (part.unreadable?.length && !page_count) return addPicture(pictures, bytes);
     if (part.unreadable?.length) lost.push(`${name} (pages ${formatPages(part.unreadable)} need OCR)`);
     else if (partial) lost.push(`${name} (in part)`);
+    else mailing.notes.push(...(part.notes ?? []).map((note) => `${inline(name, 60)}: ${note}`));
     // Its pictures take their numbers among the mail's, the last first so that no new mark is taken for an old one.
     const own = (part.pictures ?? []).map(
       ({ mark, bytes }) => [mark, addPicture(pictures, bytes ?? new Uint8Array())] as const,
@@ -62,11 +66,14 @@ async function written(letter: Letter, mailing: Mailing): Promise<string> {
   const plain = (words: string): string => escapedInline(inline(words, 2000));
   const fields = Object.entries({ From: from, To: to, Cc: cc, Date: date });
   // The HTML has the tables and links, and the text beside it is often only a pointer to it.
-  const rich = html && (await import("../html/fragment.ts")).htmlToMarkdown(html, { ...mailing.options, url: "" });
+  const rich = !html
+    ? undefined
+    : (await import("../html/fragment.ts")).renderFragment(html, { ...mailing.options, url: "" });
+  if (rich) mailing.notes.push(...rich.notes);
   const parts = [
     heading(1, plain(subject || "(No subject)")),
     lines(...fields.map(([name, value]) => value && `${name}: ${plain(value)}`)),
-    rich ? withHeadingsBelow(rich, 1) : asProse(text.replace(/\r\n?/g, "\n").trim()),
+    rich?.markdown ? withHeadingsBelow(rich.markdown, 1) : asProse(text.replace(/\r\n?/g, "\n").trim()),
   ];
   for (const attachment of letter.attachments) {
     const { name, mediaType = "", bytes, isInline } = attachment;
@@ -85,7 +92,7 @@ async function lettersOf({ bytes, fileType }: Payload): Promise<(() => Promise<L
 
 /** A message or a mailbox: for each message its headers, its body once, and its attachments. */
 export async function readMail(source: Payload, options: FormatOptions): Promise<FormatReading> {
-  const mailing: Mailing = { options, pictures: [], lost: [] };
+  const mailing: Mailing = { options, pictures: [], lost: [], notes: [] };
   const readers = await lettersOf(source);
   const texts: string[] = [];
   let only: Letter | undefined;
@@ -105,7 +112,10 @@ export async function readMail(source: Payload, options: FormatOptions): Promise
     author: only?.from,
     published: parseDate(only?.date ?? "", Date.now()) ?? undefined,
     partial: lost !== "",
-    notes: lost ? [`Not read: ${lost}. Save such an attachment, and read it with --file.`] : [],
+    notes: [
+      ...(lost ? [`Not read: ${lost}. Save such an attachment, and read it with --file.`] : []),
+      ...[...new Set(mailing.notes)].slice(0, MOST_NOTES),
+    ],
     pictures: mailing.pictures,
   };
 }

@@ -3,8 +3,9 @@ import type * as Anydoc from "@firecrawl/anydoc";
 import { describing } from "../embedded-pictures.ts";
 import { type Grid, gridOf } from "../grid.ts";
 import { markerOf } from "../html/markdown/list-markers.ts";
-import { renderMarkdown } from "../html/markdown/render.ts";
+import { renderAnchored } from "../html/markdown/render.ts";
 import { type Element, element, type Node, textNode } from "../html/tree.ts";
+import type { Additions } from "./additions.ts";
 import { plainNumber } from "./sheet-cells.ts";
 
 export type OfficeBlock = Anydoc.Block;
@@ -154,19 +155,22 @@ export interface OfficeWriter {
   writeNotes(): string;
 }
 
-/** `token` gives a stand-in for finished Markdown. */
 export function writerOf(
   { notes }: Anydoc.Document,
   markPicture: MarkPicture,
-  token: (markdown: string) => string,
+  additions: Pick<Additions, "token" | "notes">,
 ): OfficeWriter {
   const walk: Walk = { markPicture, marks: [], noteIds: [] };
   const withMarks = (blocks: readonly OfficeBlock[]): Element[] =>
     blocks.flatMap((block) => [
       ...nodesOf([block], walk),
-      ...walk.marks.splice(0).map((mark) => element("p", {}, [textNode(token(mark))])),
+      ...walk.marks.splice(0).map((mark) => element("p", {}, [textNode(additions.token(mark))])),
     ]);
-  const render = (nodes: Element[]): string => renderMarkdown(element("body", {}, nodes), { url: "" });
+  const render = (nodes: Element[]): string => {
+    const rendering = renderAnchored(element("body", {}, nodes), { url: "" });
+    additions.notes.push(...rendering.notes);
+    return rendering.markdown;
+  };
   const write = (blocks: readonly OfficeBlock[]): string => render(withMarks(blocks));
   return {
     write,

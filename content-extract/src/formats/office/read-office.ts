@@ -15,10 +15,11 @@ import { prepareOldExcel, withOldNumbersShown } from "./old-sheets.ts";
 import { prepareOpenDocument } from "./open-document.ts";
 import { mainPart, type OfficePackage, openPackage } from "./package.ts";
 import { pictureMarker } from "./pictures.ts";
+import { isUnclosed, prepareRtf, readRunning } from "./rtf.ts";
 import { splitSections } from "./sections.ts";
 import { readSheets, renderSheets } from "./sheets.ts";
 import { preparePowerPoint, renderSlides } from "./slides.ts";
-import { prepareRtf, prepareWord } from "./word.ts";
+import { prepareWord } from "./word.ts";
 import { readWorkbook } from "./workbook.ts";
 
 const PREPARE_PACKAGE: Readonly<Record<string, (pack: OfficePackage, additions: Additions, kind: string) => void>> = {
@@ -77,15 +78,6 @@ function unlessMalformed<T>({ notes }: Additions, read: () => T): T | undefined 
   }
 }
 
-/** Of these formats only RTF can be read when its end is missing. */
-function isUnclosed(rtf: Buffer): boolean {
-  const braces = rtf
-    .toString("latin1")
-    .replace(/\\[\\{}]/g, "")
-    .replace(/[^{}]+/g, "");
-  return braces.replaceAll("}", "").length * 2 > braces.length;
-}
-
 interface Opened {
   file: Buffer;
   pack: OfficePackage | undefined;
@@ -122,13 +114,17 @@ async function throughAnydoc({ file, pack, streams, additions, pictures }: Opene
   }
 
   const document = await anydoc.toDocument(prepared, format);
+  if (kind === "rtf")
+    await readRunning(file, additions, async (rtf) =>
+      (await anydoc.toDocument(rtf, format)).blocks.flatMap(wordsOf).join(" "),
+    );
   const markPicture = pictureMarker(document, pack, additions.showings, pictures);
   let slide: number | undefined;
   // A book's pictures are its cover and its illustrations.
   const writer = writerOf(
     document,
     (id, alt) => (kind === "epub" ? undefined : markPicture(id, alt, slide)),
-    additions.token,
+    additions,
   );
   const sections =
     (streams &&
@@ -198,7 +194,7 @@ async function read(file: Buffer, container: string | undefined): Promise<Format
       .replace(/\n{4,}/g, "\n\n")
       .trim(),
     partial: notes.length > 0,
-    notes: [...notes, ...additions.notes],
+    notes: [...notes, ...new Set(additions.notes)],
     pictures,
   };
 }

@@ -3,7 +3,7 @@ import { blocksOf } from "../../../../shared/markdown/blocks.ts";
 import { cellMarkdown } from "../../../../shared/markdown/cells.ts";
 import { escapedInline, heading } from "../../../../shared/markdown/write.ts";
 import { inline, paragraphs } from "../../../../shared/output/markdown.ts";
-import { type Grid, repeatsFigure } from "../grid.ts";
+import { type Grid, repeatedFigures, repeatNotes } from "../grid.ts";
 import { writeSheet } from "../sheet.ts";
 import { type Additions, renderComments } from "./additions.ts";
 import { wordsOf, writerOf } from "./document-tree.ts";
@@ -24,7 +24,7 @@ function fromMarkdown(markdown: string): Named {
 }
 
 function fromModel(document: Document): Named {
-  const { gridOf } = writerOf(document, () => undefined, String);
+  const { gridOf } = writerOf(document, () => undefined, { token: String, notes: [] });
   let name: string | undefined;
   return document.blocks.flatMap((block): Named => {
     if (block.level) name = wordsOf(block).join("");
@@ -59,13 +59,7 @@ export async function readSheets(
 
 /** A section for each sheet that holds anything. */
 export function renderSheets({ sections, notes }: Additions): string {
-  const merged = sections.flatMap(({ name = "", grid }) =>
-    grid && repeatsFigure(grid) ? `“${inline(name, 60)}”` : [],
-  );
-  if (merged.length > 0)
-    notes.push(
-      `In ${merged.join(", ")}, a merged figure stands in each cell that it covers, so a sum counts it again.`,
-    );
+  notes.push(...repeatNotes(sections.flatMap(({ grid }) => (grid ? repeatedFigures(grid) : []))));
   const sheets = sections.map(({ name, hidden, grid, asides = [], comments }) => {
     const body = paragraphs(grid && writeSheet(grid), ...asides, renderComments(comments));
     return body && paragraphs(name && heading(2, `${escapedInline(inline(name))}${hidden ? " (hidden)" : ""}`), body);

@@ -99,23 +99,3 @@ export function prepareWord(pack: OfficePackage, additions: Additions): void {
   });
   for (const notes of ["footnotes", "endnotes"]) pack.edit(partOf(notes), (xml) => mendRuns(xml, additions));
 }
-
-/** A group with no other inside it, which is how a run of like text is written. */
-const RTF_RUN = /\{(?:[^{}\\]|\\.){0,5000}?\}/gs;
-
-export function prepareRtf(file: Buffer, additions: Additions): Buffer {
-  const written = (markdown: string): string =>
-    `{\\uc1 ${additions.token(markdown).replace(/\D/g, (mark) => `\\u${mark.charCodeAt(0) - 0x10000}?`)}}`;
-  const mended = file
-    .toString("latin1")
-    .replace(RTF_RUN, (run) => {
-      const has = (words: string): string | undefined => new RegExp(`\\\\(${words})(?![a-z\\d])`).exec(run)?.[1];
-      if (has("sbasedon\\d+|additive|chftn|v0|nosupersub|rtf1")) return run;
-      if (has("deleted|v")) return "";
-      const tag = has("super|sub")?.slice(0, 3);
-      return tag ? `${written(`<${tag}>`)}${run}${written(`</${tag}>`)}` : run;
-    })
-    // As footnotes, which anydoc reads.
-    .replace(/\{\\\*\\annotation\b ?/g, "{\\chftn}{\\footnote Comment: ");
-  return Buffer.from(mended, "latin1");
-}

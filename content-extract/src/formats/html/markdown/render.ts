@@ -12,6 +12,7 @@ import {
   listItem,
 } from "../../../../../shared/markdown/write.ts";
 import type { Anchor } from "../../content.ts";
+import { repeatNotes } from "../../grid.ts";
 import type { RenderOptions } from "../modes.ts";
 import {
   BLOCK_TAGS,
@@ -52,6 +53,8 @@ interface RenderState extends Linking {
   targets: Targets;
   /** How many targets came before the latest text. A later one belongs to the next block. */
   reached: number;
+  /** Of each table, the merged figures that are written more than once. */
+  repeats: string[][];
 }
 
 /** The finished blocks of one container, and the paragraph in progress. */
@@ -186,7 +189,9 @@ function structureOf(node: Element, writer: Writer, style: Style): string | unde
       if (records) return writeBlocks([records], writer, style).join("\n\n");
       const flatten = (cell: Element): string =>
         bareText(cell, writer.page.targets) ?? writeBlocks([cell], writer, {}, true).join("\n");
-      return [...writeBlocks(outsideCells(node), writer, style), writeTable(node, flatten)].join("\n\n").trimEnd();
+      return [...writeBlocks(outsideCells(node), writer, style), writeTable(node, flatten, writer.page.repeats)]
+        .join("\n\n")
+        .trimEnd();
     }
     case "ul":
     case "ol":
@@ -287,15 +292,17 @@ export interface Rendering {
 /** Renders a cleaned tree. `baseHref` is the page's `<base>`, if it has one. */
 export function renderAnchored(root: Element, options: RenderOptions, baseHref?: string): Rendering {
   const targets: Targets = { ids: [], placed: 0 };
-  const page: RenderState = { ...linkingOf(options, baseHref), writtenLinks: new Set(), targets, reached: 0 };
+  const page: RenderState = {
+    ...linkingOf(options, baseHref),
+    writtenLinks: new Set(),
+    targets,
+    reached: 0,
+    repeats: [],
+  };
   const blocks = writeBlocks([headEntries(root)], { page, nesting: -1, isFlat: false, blocks: [], runs: [] }, {});
   if (blocks.at(-1) === "---") blocks.pop();
   const notes = page.hasLostLinks
     ? ["The page's address is so long that its relative links are given as text alone."]
     : [];
-  return { ...takeAnchors(blocks.join("\n\n"), targets), notes };
-}
-
-export function renderMarkdown(root: Element, options: RenderOptions): string {
-  return renderAnchored(root, options).markdown;
+  return { ...takeAnchors(blocks.join("\n\n"), targets), notes: [...notes, ...repeatNotes(page.repeats.flat())] };
 }

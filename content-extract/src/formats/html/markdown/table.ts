@@ -1,4 +1,4 @@
-import { type Grid, gridOf, type SpanningCell, writeGrid } from "../../grid.ts";
+import { type Grid, gridOf, repeatedFigures, type SpanningCell, writeGrid } from "../../grid.ts";
 import {
   childElements,
   type Element,
@@ -133,9 +133,11 @@ function gridOfRows(rows: Element[][], textOfCell: (cell: Element, at: number) =
   return gridOf(rows.map((cells) => cells.map(spanning)));
 }
 
-export function writeTable(table: Element, writeCell: (cell: Element) => string): string {
+export function writeTable(table: Element, writeCell: (cell: Element) => string, repeats: string[][]): string {
   const rows = rowsOf(table);
-  return writeGrid(gridOfRows(rows, writeCell), headerRowsOf(table, rows));
+  const grid = gridOfRows(rows, writeCell);
+  repeats.push(repeatedFigures(grid));
+  return writeGrid(grid, headerRowsOf(table, rows));
 }
 
 /** A table of code as a manual's entries: each row under its name, and each cell after its column's. */

@@ -2,7 +2,7 @@ import { load } from "cheerio/slim";
 import { escapeAttribute, escapeText } from "entities/escape";
 import type { Content } from "../../content.ts";
 import { cleanTree } from "../clean/clean.ts";
-import { renderMarkdown } from "../markdown/render.ts";
+import { renderAnchored } from "../markdown/render.ts";
 import type { RenderOptions } from "../modes.ts";
 import { parseHtml } from "../parse.ts";
 import { collapseSpace } from "../tree.ts";
@@ -77,16 +77,15 @@ export function readByRule(rule: PageRule, html: string, options: RenderOptions)
     .find("a[href]")
     .attr("href", (_, href) => (REDIRECTOR.test(href) && new URL(href).searchParams.get("target")) || href);
   const { root, hiddenChars } = cleanTree(parseHtml(body.html() ?? ""));
-  const markdown = renderMarkdown(root, options);
+  const { markdown, notes } = renderAnchored(root, options);
   if (markdown.trim() === "") return undefined;
-  const notes = state.note ? [state.note] : [];
   return {
     markdown,
     title: state.title || textAt([...rule.title, "title"]),
     author: state.author || textAt(rule.author),
     published: state.published,
     hidden_chars: hiddenChars,
-    notes,
-    partial: notes.length > 0,
+    notes: state.note ? [state.note, ...notes] : notes,
+    partial: Boolean(state.note),
   };
 }
