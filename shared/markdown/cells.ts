@@ -45,7 +45,8 @@ export const rowsOf = (markdown: string, table: Span): Span[][] => [...eachRow(m
 
 /** A cell's inline Markdown, as it was given to `table`. */
 export function cellMarkdown(markdown: string, { start, end }: Span): string {
-  return markdown.slice(start, end).replaceAll("\\|", "|");
+  const cell = markdown.slice(start, end);
+  return cell.includes("\\") ? cell.replaceAll("\\|", "|") : cell;
 }
 
 /** A cell as a reader sees it. */

@@ -44,12 +44,12 @@ function load(database: Database, table: DataTable, columns: readonly Column[], 
   const numeric = divides ? "REAL" : "NUMERIC";
   const declared = columns.map((column) => `${name(column.name)} ${column.type === "number" ? numeric : "TEXT"}`);
   database.exec(`CREATE TABLE ${table.name} (${declared.join(", ")})`);
-  // Crossing into WebAssembly for each cell would take longer than all the rest.
-  const insert = `INSERT INTO ${table.name} SELECT ${columns.map((_, at) => `value ->> ${at}`).join(", ")} FROM jsonb_each(?)`;
+  // Crossing into WebAssembly for each cell would take longer than all the rest. Bytes cross faster than a string.
+  const insert = `INSERT INTO ${table.name} SELECT ${columns.map((_, at) => `value ->> ${at}`).join(", ")} FROM jsonb_each(CAST(? AS TEXT))`;
   for (let first = 0; first < table.rowCount; first += ROWS_AN_INSERT) {
     const length = Math.min(ROWS_AN_INSERT, table.rowCount - first);
     const rows = Array.from({ length }, (_, row) => columns.map(({ values }) => values[first + row]));
-    database.run(insert, [JSON.stringify(rows)]);
+    database.run(insert, [Buffer.from(JSON.stringify(rows))]);
   }
 }
 
