@@ -46,6 +46,7 @@ describe("entries are headings below their section", () => {
     ],
     ["Node", '<h3><code>fire()</code><span><a class="mark" href="#f" id="f">#</a></span></h3>', ["### `fire()`"]],
     ["but not facts", "<dl><dt>Width</dt><dd>60 cm</dd><dt>Power</dt><dd>7 kW</dd></dl>", []],
+    ["nor an index", `<dl><dt>ash</dt><dt>bisque</dt><dt>cone</dt>${defined}</dl>`, []],
     ["nor an entry's fields", `<dl class="field-list"><dt>Returns:</dt>${defined}</dl>`, []],
     ["nor terms in a list", `<ul><li><dl><dt><code>a</code></dt>${defined}</dl></li></ul>`, []],
   ])("%s", (_, html, headings) => expect(headingsOf(html)).toEqual(headings));

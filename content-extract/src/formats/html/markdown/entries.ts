@@ -129,6 +129,8 @@ function holdsEntries(list: Element): boolean {
     return terms.every((term) => lengthOf(term) <= MAX_SIGNATURE_CHARS);
   }
   if (terms.length < 2 && !find(list, ({ tag }) => tag === "p")) return false;
+  // In a book's index few terms have anything under them, and the others are not their synonyms.
+  if (terms.length > 2 * definitions.length) return false;
   const chars = definitions.reduce((sum, definition) => sum + lengthOf(definition), 0);
   const sentences = definitions.filter((definition) => SENTENCE.test(collapseSpace(textOf(definition)).slice(-80)));
   const isDefining = chars >= MIN_DEFINITION_CHARS * definitions.length || sentences.length > definitions.length / 2;
