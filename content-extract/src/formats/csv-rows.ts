@@ -70,14 +70,15 @@ function delimiterOf(text: string): string {
   return !best || isOneColumn(best.rows, best.delimiter, sample.trimStart()) ? NONE : best.delimiter;
 }
 
-/** Saved from a sheet, a header's merged cells leave blanks: after each group's name, and under the first column's. */
+/** Saved from a sheet, a header's merged cells leave blanks: after each group's name, and under the first columns'. */
 function headerMerges(rows: readonly string[][], top: number): Merge[] {
-  const [groups = [], [corner, ...parts] = [], values = []] = rows.slice(top, top + 3);
+  const [groups = [], parts = [], values = []] = rows.slice(top, top + 3);
+  const first = parts.findIndex(isFilled);
   const isWords = (cell: string): boolean => /\p{L}/u.test(cell);
-  if (isFilled(corner) || !parts.every(isWords) || values.slice(1).some(isWords)) return [];
-  const starts = groups.flatMap((cell, left) => (left > 0 && isFilled(cell) ? left : []));
+  if (first < 1 || !parts.slice(first).every(isWords) || values.slice(first).some(isWords)) return [];
+  const starts = groups.flatMap((cell, left) => (left >= first && isFilled(cell) ? left : []));
   return starts
-    .map((left, at) => ({ top, left, height: 1, width: (starts[at + 1] ?? parts.length + 1) - left }))
+    .map((left, at) => ({ top, left, height: 1, width: (starts[at + 1] ?? parts.length) - left }))
     .filter(({ width }) => width > 1);
 }
 

@@ -1,6 +1,7 @@
 import { escapedLineStarts } from "../../../shared/markdown/write.ts";
 import { paragraphs } from "../../../shared/output/markdown.ts";
 import { type Grid, isFilled, type Merge, writeGrid } from "./grid.ts";
+import { MISSING } from "./tables/columns.ts";
 
 const MOST_TITLE_ROWS = 20;
 const MOST_REMARK_CELLS = 3;
@@ -39,8 +40,11 @@ function countBelow(sorted: readonly number[], value: number): number {
   return low;
 }
 
-/** Without the empty rows and columns that space a sheet out. Its arrays may have holes, and a far cell costs nothing. */
-function compacted({ rows, merges = [] }: Grid): Grid {
+/**
+ * Without the empty rows and columns that space a sheet out; `gaps` are the rows that came after empty ones.
+ * Its arrays may have holes, and a far cell costs nothing.
+ */
+function compacted({ rows, merges = [] }: Grid): Grid & { gaps: number[] } {
   const used = new Set<number>();
   const tops: number[] = [];
   rows.forEach((row, top) => {
@@ -59,14 +63,51 @@ function compacted({ rows, merges = [] }: Grid): Grid {
   });
   const compact = (row: string[] = []): string[] =>
     lefts.slice(0, countBelow(lefts, row.length)).map((left) => row[left] ?? "");
-  return { rows: tops.map((top) => compact(rows[top])), merges: moved };
+  const gaps = tops.flatMap((top, at) => (top > (tops[at - 1] ?? top) + 1 ? at : []));
+  return { rows: tops.map((top) => compact(rows[top])), merges: moved, gaps };
 }
 
-/** A sheet's cells as its titles and a table. */
+const hasLetters = (cell = ""): boolean => /\p{L}/u.test(cell);
+const isValue = (cell = ""): boolean => /\d/.test(cell) && !hasLetters(cell);
+
+/** Whether the rows after a gap have a header of their own: it has words where values stand above and below. */
+function opensTable(above: readonly string[], header: readonly string[], rows: string[][]): boolean {
+  const [names = [], values = []] = rows.slice(headerIndex({ rows }));
+  const isName = (cell: string): boolean => !isValue(cell) || /^(?:19|20)\d\d$/.test(cell);
+  const namesAll = values.every((cell, at) => at === 0 || !isFilled(cell) || isFilled(names[at]));
+  if (filledIn(names) < 2 || !names.every(isName) || !namesAll || names.join() === header.join()) return false;
+  return names.some(
+    (name, at) => hasLetters(name) && !MISSING.test(name) && isValue(values[at]) && !hasLetters(above[at]),
+  );
+}
+
+/** The tables that stand one under another, with empty rows between them. */
+function tablesIn({ rows, merges = [], gaps }: Grid & { gaps: number[] }): Grid[] {
+  const headerOf = (start: number): number => start + headerIndex({ rows: rows.slice(start, start + MOST_TITLE_ROWS) });
+  const starts = [0];
+  let headerAt = headerOf(0);
+  for (const gap of gaps) {
+    const next = rows.slice(gap, gap + MOST_TITLE_ROWS);
+    const isHeaded = gap > headerAt + 1;
+    if (!isHeaded || !opensTable(rows[gap - 1] ?? [], rows[headerAt] ?? [], next)) continue;
+    starts.push(gap);
+    headerAt = headerOf(gap);
+  }
+  if (starts.length === 1) return [{ rows, merges }];
+  return starts.map((start, at) => compacted(rowsBetween({ rows, merges }, start, starts[at + 1])));
+}
+
+function rowsBetween({ rows, merges = [] }: Grid, start: number, end = rows.length): Grid {
+  const within = merges.filter(({ top }) => top >= start && top < end);
+  return { rows: rows.slice(start, end), merges: within.map((merge) => ({ ...merge, top: merge.top - start })) };
+}
+
+/** A sheet's cells as its tables, each after its titles. */
 export function writeSheet(sheet: Grid, separator = " "): string {
-  const { rows, merges = [] } = compacted(sheet);
-  const headerAt = headerIndex({ rows, merges });
-  const titles = rows.slice(0, headerAt).map((row) => escapedLineStarts(row.filter(isFilled).join(separator)));
-  const below = merges.flatMap((merge) => (merge.top < headerAt ? [] : [{ ...merge, top: merge.top - headerAt }]));
-  return paragraphs(...titles, writeGrid({ rows: rows.slice(headerAt), merges: below }));
+  const tables = tablesIn(compacted(sheet)).map((grid) => {
+    const headerAt = headerIndex(grid);
+    const titles = grid.rows.slice(0, headerAt).map((row) => escapedLineStarts(row.filter(isFilled).join(separator)));
+    return paragraphs(...titles, writeGrid(rowsBetween(grid, headerAt)));
+  });
+  return tables.join("\n\n");
 }

@@ -265,6 +265,7 @@ test.each([
     "| Region | 2024 / Buses | 2024 / Trams | 2025 / Buses |",
   ],
   ["Fleet\n,Sold,,Back,\n,Q1,Q2,Q1,Q2\nNorth,1,2,3,4", "| Sold / Q1 | Sold / Q2 | Back / Q1 | Back / Q2 |"],
+  ["Region,Shop,2024,\n,,Sold,Back\nNorth,Mill,1,2", "| Region | Shop | 2024 / Sold | 2024 / Back |"],
   ["id,name,\n,Al,late\n2,Bo,early", "|  | Al | late |"],
 ])("the header rows of a CSV file are joined, and no row of data: %j", async (text, line) => {
   expect((await convert(text, "file:///a.csv")).markdown).toContain(line);

@@ -84,6 +84,36 @@ test("an RTF file's headers and footers are given once, in their own encoding, w
   expect((await convert(rtf)).markdown).toBe("Page header: 发票 INV-42 {copy}\n\nPage footer: Acme\n\nOne\n\nTwo");
 });
 
+test("a table below another has its own header, but empty rows alone part nothing", async () => {
+  const first = { A1: "Item", B1: "Sold", C1: "Back", A2: "Nails", B2: 3, C2: 1, A3: "Bolts", B3: 4, C3: 2 };
+  const below = async (values) => (await convert(workbook(cells({ ...first, ...values })))).markdown;
+  expect(await below({ A6: "Shops", A7: "City", B7: "Staff", A8: "Bern", B8: 10 })).toContain(
+    "| Bolts | 4 | 2 |\n\nShops\n\n| City | Staff |\n| --- | --- |\n| Bern | 10 |",
+  );
+  for (const row of [
+    { A6: "Paint" },
+    { A6: "Glue", B6: "n/a", C6: "n/a" },
+    { A6: "Glue", B6: "sold out", C6: 0 },
+    { A6: "Paint", B6: "in tins" },
+    { A6: "Item", B6: "Sold", C6: "Back" },
+  ])
+    expect((await below({ ...row, A7: "Red", B7: 5, C7: 1 })).match(/^\| ---/gm)).toHaveLength(1);
+});
+
+test("an .ods loses no digit to a format that only rounds", async () => {
+  const cell = (value: string, shown: string) =>
+    `<table:table-cell office:value-type="float" office:value="${value}"><text:p>${shown}</text:p></table:table-cell>`;
+  const spaces = ["office", "table", "text"].map(
+    (name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`,
+  );
+  const row = cell("1204.256", "1.204,3") + cell("-300", "(300.00)") + cell("501", "00501") + cell("2500000", "2.5M");
+  const sheet = zip({
+    mimetype: "application/vnd.oasis.opendocument.spreadsheet",
+    "content.xml": `<office:document-content ${spaces.join(" ")}><office:body><office:spreadsheet><table:table table:name="S"><table:table-row>${row}</table:table-row></table:table></office:spreadsheet></office:body></office:document-content>`,
+  });
+  expect((await convert(sheet)).markdown).toContain("| 1204.256 | -300 | 00501 | 2.5M |");
+});
+
 test("a header over two columns does not swallow the first row of data", async () => {
   const values = { A1: "Name", C1: "Age", A2: "Ana", B2: "Ruiz", C2: 31, A3: "Bo", B3: "Li", C3: 40 };
   expect((await convert(workbook(cells(values, ["A1:B1"])))).markdown).toContain(

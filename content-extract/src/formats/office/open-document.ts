@@ -6,9 +6,13 @@ import { htmlToMarkdown } from "../html/fragment.ts";
 import { type Additions, addRunning, type MarginComment, sectionStart, shifted } from "./additions.ts";
 import { type OfficePackage, parseXml } from "./package.ts";
 import { noteShowings } from "./pictures.ts";
+import { plainNumber } from "./sheet-cells.ts";
 
 const ANNOTATION = /<(office(?:ooo)?:annotation)[ >].*?<\/\1>/gs;
 const OBJECT = /<draw:object [^>]*?xlink:href="([^"]+)"[^>]*?(?:\/>|>.*?<\/draw:object>)(?:<draw:image [^>]*\/>)?/gs;
+/** A cell up to the end of its text, if that is only its number, perhaps rounded and grouped. "00501" is more. */
+const ROUNDED_CELL =
+  /(<table:table-cell [^<>]*?office:value-type="float" office:value="([-\d.E+]+)"[^<>]*><text:p>)[-(]?(?!0\d)\d+(?:[,.'\s]\d+){0,6}\)?(?=<\/text:p>)/g;
 
 /** anydoc would run a comment, with its author and date, into the sentence. */
 function takeComments(xml: string, comments: MarginComment[]): string {
@@ -90,7 +94,7 @@ export function prepareOpenDocument(pack: OfficePackage, additions: Additions, k
         comments,
         hasCells: /<text:p[ >][^<]/.test(bare),
       });
-      return bare;
+      return bare.replace(ROUNDED_CELL, (_, cell: string, value: string) => cell + plainNumber(value));
     }
     // As a title, since anydoc puts those first.
     const start = `<draw:frame presentation:class="title"><draw:text-box><text:p>${sectionStart(additions.sections.push({ comments }))}</text:p></draw:text-box></draw:frame>`;

@@ -30,7 +30,7 @@ const WITH_POINT =
 const WITH_COMMA = /^(?:\d+|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?: \d{3})+))(?:,\d+)?$/;
 /** "00501" and a card's sixteen digits name something, and would lose digits as numbers. */
 const CODE = /^0\d|^\d{16}/;
-const MISSING =
+export const MISSING =
   /^(?:[-–—/?*.…]+|#?n\/?a|n\.a\.|nan|null|none|nil|tb[ad]|unknown|missing|#[a-z/0]+[!?]|无|暂无|未知|不适用)$/i;
 /** With more words than this share, nobody takes a column for numbers. */
 const MOST_STRAYS = 0.5;
