@@ -5,7 +5,7 @@ import { definitionIn } from "../../../shared/markdown/links.ts";
 import { withHashHeadings } from "../../../shared/markdown/rewrite.ts";
 import { paragraphs } from "../../../shared/output/markdown.ts";
 import { parseDate } from "../../../shared/text/dates.ts";
-import { parseVersion } from "../../../shared/text/versions.ts";
+import { compareVersions, parseVersion } from "../../../shared/text/versions.ts";
 import type { VersionEntry } from "./range.ts";
 
 const DOTTED =
@@ -82,14 +82,20 @@ function inStyle(starts: readonly Start[]): Start[] {
   const isHeading = (start: Start): boolean => start.isHeading;
   // A project may have been renamed just now, or have only two versions.
   const first = starts.find(isHeading) ?? starts[0];
+  // Such as "Version 2.9 of the protocol".
+  const isSubheading = ({ mark, tail }: Start): boolean => mark > (first?.mark ?? mark) && /^ \p{Ll}/u.test(tail);
   const styled = starts.filter(
     (start) =>
       recurs(start) ||
-      (isHeading(start) && USUAL_LEAD.test(start.lead)) ||
+      (isHeading(start) && USUAL_LEAD.test(start.lead) && !isSubheading(start)) ||
       (start.mark === first?.mark && start.lead === first.lead),
   );
-  // Below a heading that names a version, a plain line that names another is only text.
-  return styled.slice(0, 2).some(isHeading) ? styled.filter(isHeading) : styled;
+  // Below a heading that names a version, a plain line that names another is only text. But the oldest part of a file
+  // may have no headings.
+  const last = styled.findLast(isHeading)?.line ?? 0;
+  return styled.slice(0, 2).some(isHeading)
+    ? styled.filter((start) => isHeading(start) || (start.line > last && start.date))
+    : styled;
 }
 
 function startsIn(lines: readonly string[], written: readonly TextLine[], pattern: RegExp): Start[] {
@@ -112,21 +118,24 @@ export function entriesOf({ text, url }: Changelog, now: number): VersionEntry[]
   const numbers = whole.map(({ number }) => Number(number.replace(/^v/i, "")));
   const countsDown = numbers.length > 1 && numbers.every((number, index) => number > (numbers[index + 1] ?? -1));
   const starts = countsDown ? [...whole, ...dotted] : dotted;
-  return starts.flatMap(({ line, number, tail, date }, index) => {
+  const all = starts.flatMap(({ line, number, tail, date }, index) => {
     const version = parseVersion(number);
     const below = lines
       .slice(line + 1, starts[index + 1]?.line)
       .join("\n")
       .replace(/^\s*\n/, "");
     const [opening = ""] = below.split("\n", 1);
-    if (!version || UNRELEASED.test(tail.slice(0, 40)) || UNRELEASED.exec(opening.replace(/^[\W_]+/, ""))?.index === 0)
-      return [];
+    if (!version) return [];
+    const isUnreleased =
+      UNRELEASED.test(tail.slice(0, 40)) || UNRELEASED.exec(opening.replace(/^[\W_]+/, ""))?.index === 0;
     const dateLine = DATE_LINE.exec(below.slice(0, 80))?.[0] ?? "";
     const dateBelow = DATE.exec(dateLine)?.[0];
     const isOnlyDate =
       dateBelow && !/\p{L}/u.test(dateLine.replace(dateBelow, "").replace(/released?|date|\bon\b/gi, ""));
     // What follows the number may be a code name, a warning, or all of the notes.
-    const remark = tail.replace(/\(\W{0,4}\)/g, "").replace(/^[\s_:：|/,–—-]+|[\s|–—-]{1,500}$/g, "");
+    const remark = tail
+      .replace(/\((?:released?(?: on)?)?\W{0,4}\)/gi, "")
+      .replace(/^[\s_:：|/,–—-]+|[\s|–—-]{1,500}$/g, "");
     return {
       version,
       url,
@@ -135,6 +144,12 @@ export function entriesOf({ text, url }: Changelog, now: number): VersionEntry[]
       logged: paragraphs(/\p{L}/u.test(remark) && remark, isOnlyDate ? below.replace(dateLine, "") : below),
       published: parseDate(date ?? dateBelow ?? "", now) ?? undefined,
       isPrerelease: version.isPrerelease,
+      isUnreleased,
     };
   });
+  // The changes of a version that was skipped came out with the next.
+  const released = all.filter(({ isUnreleased }) => !isUnreleased);
+  return all.filter(
+    ({ version, isUnreleased }) => !isUnreleased || released.some((one) => compareVersions(one.version, version) > 0),
+  );
 }

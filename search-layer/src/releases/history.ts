@@ -86,9 +86,14 @@ export async function readVersions(ctx: Context, history: History, wanted: Wante
   const { value: logged = [], failure } = await attempt(() => readLogged(ctx, history, project, pointing));
   for (const entry of ofPackage(logged)) {
     const known = released.find(({ version }) => compareVersions(version, entry.version) === 0);
-    if (known)
-      Object.assign(known, { logged: paragraphs(known.logged, entry.logged), loggedAt: known.loggedAt ?? entry.url });
-    else released.push(entry);
+    if (!known) {
+      released.push(entry);
+      continue;
+    }
+    Object.assign(known, { logged: paragraphs(known.logged, entry.logged), loggedAt: known.loggedAt ?? entry.url });
+    // "3.2" may only head the line that starts with 3.2.0.
+    if (!known.tag && entry.version.numbers.length > known.version.numbers.length)
+      Object.assign(known, { version: entry.version, published: entry.published });
   }
   const packages = [...new Set([...listed, ...logged].map(({ version }) => version.series))].filter(Boolean);
   if (released.length === 0 && packages.length > 0) {

@@ -10,8 +10,9 @@ const POINTING = new Set(
   rst see the this to txt v version view you 详见 请查看 更新日志`.split(/\s+/),
 );
 
-/** Whether a note says no more than "see the changelog". */
+/** Whether a note says no more than "see the changelog", or than the version's number. */
 export function isPointer(note: string): boolean {
+  if (/^\W{0,4}(?:v|version )?\d+(?:\.\d+)+\W{0,4}$/i.test(note)) return true;
   if (note.length > 500 || !NAMES_NOTES.test(note)) return false;
   const words =
     withoutLinks(note)

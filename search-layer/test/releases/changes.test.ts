@@ -31,11 +31,26 @@ test.each([
   expect(notesIn(notes).map((change) => change.risk)).toEqual([risk]);
 });
 
-const textsOf = (notes) => notesIn(notes).map(({ heading, text }) => (heading ? `${heading}: ${text}` : text));
+const textsOf = (notes) =>
+  notesIn(notes, "https://github.com/acme/app/releases/tag/v1").map(({ heading, text }) =>
+    heading ? `${heading}: ${text}` : text,
+  );
 
 test.each([
   ["* Require a port by @maya in https://github.com/acme/app/pull/12", ["- Require a port by @maya in #12"]],
   ["- Faster (`#7 <https://github.com/acme/app/issues/7>`__)", ["- Faster (#7)"]],
+  ["- Port https://github.com/other/lib/pull/12", ["- Port other/lib#12"]],
+  ["- See [this issue](https://github.com/acme/app/issues/7)", ["- See this issue (#7)"]],
+  ["- See `the issue <https://github.com/acme/app/issues/7>`_", ["- See the issue (#7)"]],
+  [
+    "<details>\n<summary><b>Breaking changes</b></summary>\n\n- No fog\n</details>\n\nEnjoy",
+    ["Breaking changes: - No fog", "Enjoy"],
+  ],
+  [
+    "**Removed**\n\n<details><summary>Why</summary>\nAge\n</details>\n\n- Fog",
+    ["Removed > Why: Age", "Removed: - Fog"],
+  ],
+  ['</td>\n<td valign="top">', []],
   ["- Run it\n\n```sh\n# now\napp &amp; 80\n```\n- Stop", ["- Run it\n```sh\n# now\napp &amp; 80\n```", "- Stop"]],
   ["- Check tides.\n  Always.\n\n  Or not.\n- Be quick", ["- Check tides.\n  Always.\n  Or not.", "- Be quick"]],
   ["Added:\n- Tides\nRemoved:\n- Fog", ["Added: - Tides", "Removed: - Fog"]],
@@ -77,6 +92,10 @@ test("an indented list is still a list of items", () => {
   expect(notesIn(entry.logged).map(({ text }) => text)).toEqual(["- One\n  - inside", "- Two"]);
 });
 
+test("the word that leads a version's date is no note", () => {
+  expect(entriesOf({ url: "", text: "## 1.1 (released 2026-01-02)\n## 1.0" }, 0)[0].logged).toBe("");
+});
+
 test("a mistyped year hides no release", () => {
   const text = "## 1.2.1 (2021-04-26)\n## 1.2.0 (2021-12-27)\n## 1.1.1 (2021-11-20)\n## 1.1.0 (2021-11-18)";
   expect(select(entriesOf({ url: "", text }, Date.now()), {}, { timeout: 1, offset: 0 }).shown).toHaveLength(4);
@@ -93,6 +112,9 @@ test.each([
   ["spans", "## Changes from 1.9 to 2.0 (4 Mar 2026)\nNew\n## Changes from 1.8 to 1.9\nOld"],
   ["subheadings that look back", "## 2.0\n(released March 4th, 2026)\n### Changes since 1.9\nNew\n## 1.9\nOld"],
   ["a version's own subheading", "## 2.0 - 2026-03-04\n### 2.0 migration\nNew\n## 1.9\nOld"],
+  ["a subheading about another version", "## 2.0 - 2026-03-04\n### Version 1.5 of the protocol\nNew\n## 1.9\nOld"],
+  ["plain lines below headings", "## 2.0 - 2026-03-04\nNew\n\n1.9 (2026-01-02)\n\nOld\n\n1.8 (2025-01-02)\n\nOlder"],
+  ["a version that was skipped", "## 2.0 - 2026-03-04\nNew\n## 1.9 [not released]\nOld\n## 1.8"],
   ["dates with dots", "04.03.2026 Release 2.0\n  * New\n\n02.01.2026 Release 1.9\n  * Old"],
   ["a renamed project", "## Kiln 2.0 (2026-03-04)\nNew\n## Oven 1.9\nOld\n## Oven 1.8\n## Oven 1.7"],
   [

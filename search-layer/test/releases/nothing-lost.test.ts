@@ -89,6 +89,31 @@ test("a repeated notice is printed once, but a deprecation does not hide the rem
   expect(output).toMatch(/1\.2\.0.*\n> \(Only repeats notes of 1\.1\.0\.\).*Repeated in 1\.2\.0, 2\.0\.0/s);
 });
 
+test("notes that only look alike are all shown", async () => {
+  const under = (...parts) =>
+    parts.map((part) => `## ${part}\n- Connections are closed after thirty seconds`).join("\n");
+  const { json } = await project({
+    "v1.1.0": `- Support Go 1.10\n- Support Go 11.0\n${under("Postgres", "MySQL")}`,
+    "v1.2.0": under("Redis"),
+  });
+  const notes = (await json()).releases.map((release) => release.notes).join("\n");
+  expect(notes.match(/Go [\d.]+|^\w+(?=:\n- Connections)|Repeated/gm)).toEqual([
+    "Redis",
+    "Go 1.10",
+    "Go 11.0",
+    "Postgres",
+    "MySQL",
+  ]);
+});
+
+test("a heading over a line of versions is no version of its own", async () => {
+  const log = "== 1.1\n\n== 1.1.1 (2026-02-01)\n\n* Fix\n\n== 1.1.0 (2026-01-01)\n\n* New\n\n== 1.0.0";
+  expect((await (await project(undefined, { "CHANGELOG.adoc": log })).json("--to", "1.1")).releases).toMatchObject([
+    { version: "1.1.1" },
+    { version: "1.1.0", published_at: "2026-01-01T00:00:00.000Z" },
+  ]);
+});
+
 test("the changelog adds the versions, warnings and changes that the releases lack", async () => {
   const log =
     "## 1.1.0\n- Faster start (#3)\n- BREAKING: no sync API\n## [1.0.1] - 2026-01-02 [YANKED]\n- Oops\n## 1.0.0";
@@ -136,6 +161,7 @@ test.each([
 
 test.each([
   [{ "v1.1.0": "" }, "partial"],
+  [{ "v1.1.0": "v1.1.0" }, "partial"],
   [{ "v1.1.0": `**Full Changelog**: https://github.com/${repo}/compare/v1.0.0...v1.1.0` }, "partial"],
   [{ "v1.1.0": "- New", "v2.0.0": "" }, "partial"],
   [{ "v1.1.0": "- New", "v1.1.1": "" }, "ok"],

@@ -5,7 +5,8 @@ import { encodePath, type GithubClient } from "./client.ts";
 import { bytesOf, contentsAt, download, type FolderEntry, rawUrl, textOf } from "./files.ts";
 
 const USUAL_NAME = "CHANGELOG.md";
-const NAME = /^(?:change[-_]?log|changes|history|news|releases|release[-_]?notes)(?:\.(?:md|markdown|rst|txt))?$/i;
+const NAME =
+  /^(?:change[-_]?log|changes|history|news|releases|release[-_]?notes)(?:\.(?:mdx?|markdown|rst|txt|[ar]doc))?$/i;
 
 export interface Changelog {
   url: string;
