@@ -82,6 +82,26 @@ test.each([
   expect(stdout.length).toBeLessThan(500);
 });
 
+test("a number that looks like a list's count is still text, where nothing else changed", async () => {
+  const dates = (day) => `1. Mai ist Fest.\n\nDanach:\n\n${day}. Juni ist Schluss.`;
+  expect((await (await site("text/markdown")).diff(dates(1), dates(2))).json.changes).toMatchObject([
+    { added: "2. Juni ist Schluss." },
+  ]);
+});
+
+test("a row that is too long to show whole is shown where it differs", async () => {
+  const row = (fee) => `| Berth | Terms |\n|---|---|\n| North | ${"no fires on deck, ".repeat(300)}fee ${fee} euros |`;
+  const { stdout } = await (await site("text/markdown")).diff(row(5), row(6), ...MARKDOWN, "--budget", "2000");
+  expect(stdout).toMatch(/Was:.*North.*fee 5 euros.*Now:.*North.*fee 6 euros/s);
+});
+
+test("a change that is cut says so", async () => {
+  const { diff } = await site("text/markdown");
+  const grown = (count) => `Sailings.\n\n${Array.from({ length: count }, (_, n) => `- Sailing ${n}`).join("\n")}`;
+  const notesOf = async (count) => (await diff(grown(0), grown(count), "--budget", "2000")).json.notes;
+  expect([await notesOf(3), await notesOf(900)]).toEqual([[], [expect.stringContaining("--offset")]]);
+});
+
 test("the baseline is the last --diff, which no other read moves, for 90 days", async () => {
   const { read, state } = await site("text/markdown");
   const fare = (euros) => `A ticket costs ${euros} euros.`;

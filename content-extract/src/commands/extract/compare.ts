@@ -21,12 +21,13 @@ interface Manner {
   byLine: boolean;
   /** One of the two was read without its links, perhaps. */
   ignoresLinks: boolean;
+  ignoresCounting: boolean;
 }
 
-function sentencesOf({ markdown }: Snapshot, { byLine, ignoresLinks }: Manner): Sentence[] {
+function sentencesOf({ markdown }: Snapshot, { byLine, ignoresLinks, ignoresCounting }: Manner): Sentence[] {
   const blocks: Sentence["block"][] = byLine ? [{ kind: "code", start: 0, end: markdown.length }] : blocksOf(markdown);
   // One new item renumbers a list, and the other items have not changed for that.
-  const uncounted = byLine ? markdown : withCountingBlanked(markdown);
+  const uncounted = ignoresCounting ? withCountingBlanked(markdown) : markdown;
   return blocks.flatMap((block) =>
     splitPieces(markdown, block, Number.POSITIVE_INFINITY).map((span) => {
       const text = uncounted.slice(span.start, span.end);
@@ -72,7 +73,14 @@ const isRunning = (sentences: readonly Sentence[]): boolean =>
 
 /** Undefined when too much has changed to say what. */
 export function changesBetween(older: Snapshot, newer: Snapshot, ignoresLinks: boolean): Change[] | undefined {
-  const manner = { byLine: Boolean(older.plain || newer.plain), ignoresLinks };
+  const byLine = Boolean(older.plain || newer.plain);
+  const changes = changesIn(older, newer, { byLine, ignoresLinks, ignoresCounting: !byLine });
+  // With no item added or removed, a new number was not caused by counting.
+  const mayBeRenumbered = !byLine && changes?.length === 0 && older.markdown !== newer.markdown;
+  return mayBeRenumbered ? changesIn(older, newer, { byLine, ignoresLinks, ignoresCounting: false }) : changes;
+}
+
+function changesIn(older: Snapshot, newer: Snapshot, manner: Manner): Change[] | undefined {
   const [before, after] = [sentencesOf(older, manner), sentencesOf(newer, manner)];
   const [locateOld, locateNew] = [locator(older), locator(newer)];
   return differences(before, after, ({ words }) => words)?.map(({ removed: gone, added: come, at }) => {

@@ -1,7 +1,7 @@
 import type { Context } from "../../../../shared/context.ts";
 import { fill } from "../../../../shared/output/fit.ts";
 import type { View } from "../../../../shared/output/view.ts";
-import { clip, weigh } from "../../../../shared/text/weight.ts";
+import { clip, endWithin, weigh } from "../../../../shared/text/weight.ts";
 import type { Compared } from "../../reading/baselines.ts";
 import { loadSnapshot, SNAPSHOTS, type Snapshot } from "../../reading/snapshots.ts";
 import { changesBetween, changesOutside } from "./compare.ts";
@@ -14,17 +14,23 @@ const MOST_OUTSIDE_WEIGHT = 1000;
 /** These send only what they take for the main content. */
 const HOSTED = ["tavily", "firecrawl"];
 
+const CUT_NOTE = "Long changes are cut at …. --offset reads the new text from a change's offset.";
+
 const weightOf = (changes: readonly Rewording[]): number =>
   changes.reduce((sum, { removed, added, marked }) => sum + weigh(marked ?? removed + added), 0);
 
+const isCut = ({ removed, added, marked }: Rewording, weight: number): boolean =>
+  marked ? weigh(marked) > 2 * weight : Math.max(weigh(removed), weigh(added)) > weight;
+
 function clipped<T extends Rewording>(change: T, weight: number): T {
   const { removed, added, marked } = change;
-  return {
-    ...change,
-    removed: clip(removed, weight),
-    added: clip(added, weight),
-    marked: marked && clip(marked, 2 * weight),
-  };
+  let same = 0;
+  while (same < removed.length && removed[same] === added[same]) same++;
+  // Two long rows may differ only past the cut. Their start names them, and the rest of what they share can go.
+  const isLate = isCut({ removed, added }, weight) && weigh(added.slice(0, same)) > weight / 2;
+  const [head, from] = [clip(added, weight / 3), endWithin(added, weigh(added.slice(0, same)) - weight / 10)];
+  const side = (text: string): string => clip(isLate ? head + text.slice(from) : text, weight);
+  return { ...change, removed: side(removed), added: side(added), marked: marked && clip(marked, 2 * weight) };
 }
 
 function doubtsOf(older: Snapshot, newer: Snapshot, isOtherWay: boolean | undefined): string[] {
@@ -69,7 +75,7 @@ export function selectChanges(
   const rest = all.slice(skipped);
   const show = (count: number, weight: number, showsOutside: number, canGoOn: boolean): Extraction => ({
     ...head,
-    notes,
+    notes: rest.slice(0, count).some((change) => isCut(change, weight)) ? [...notes, CUT_NOTE] : notes,
     changed: all.length > 0 || outside !== undefined,
     change_count: all.length,
     ...(count < rest.length &&
