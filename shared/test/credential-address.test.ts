@@ -24,6 +24,13 @@ test.each([
   "/password/reset/MQ/c9x2ab-4f7c1b9e2d8a6053/",
   "/v/eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln",
   "/out?to=https%3A%2F%2Fexample.com%2Fa%3Ftoken%3Dabc",
+  "/a.zip?md5=_e4Nc3iduzkWRm01TBBNYw&expires=2147483647",
+  "/a.png?ex=65d903de&is=65c68ede&hm=2481f30dd67f503f54d020ae3b5533b9",
+  "/meeting?passcode=839201",
+  "/acs?SAMLResponse=PHNhbWxwOl",
+  "/password_resets/4f7c1b9e2d8a6053/edit",
+  "/forgot-password/4f7c1b9e2d8a6053",
+  "/login/4f7c1b9e2d8a6053",
   "https://jo:pw@example.org/",
 ])("%s is told to no third party", async (address) => {
   expect(await isPublic(address)).toBe(false);
@@ -38,6 +45,9 @@ test.each([
   "/docs/token?author=jo&design=flat&keywords=kiln",
   "/commit/4f7c1b9e2d8a60534f7c1b9e2d8a60534f7c1b9e",
   "/explore/abc?xsec_token=AB3x9Yz",
+  "/offers?expires=1767225600&sort=new",
+  "/news?u=4f7c1b9e2d8a6053&e=0f9e8d7c6b",
+  "/login/help-with-your-account",
   "/a?token=",
 ])("%s is an ordinary address", async (address) => {
   expect(await isPublic(address)).toBe(true);
