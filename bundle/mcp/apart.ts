@@ -47,8 +47,10 @@ const SEARCHING = [
 
 /** Whether the call works through whole documents, whose length is not known until they are read. */
 export function mayHoldTheCore({ operation: { name } }: Tool, args: unknown): boolean {
-  if (name === "verify" || name === "docs") return true;
-  return ["extract", "map", "thread"].includes(name) && isRecord(args) && SEARCHING.some((field) => args[field]);
+  if (["verify", "docs", "releases"].includes(name)) return true;
+  if (!["extract", "map", "thread"].includes(name) || !isRecord(args)) return false;
+  // An address's fragment is looked for as a section is.
+  return SEARCHING.some((field) => args[field]) || (name === "extract" && /#./.test(String(args.url)));
 }
 
 export interface Helpers {

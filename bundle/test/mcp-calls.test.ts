@@ -2,11 +2,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { context, fake } from "../../shared/test/harness.ts";
+import { mayHoldTheCore } from "../mcp/apart.ts";
 import { callTool } from "../mcp/call.ts";
 import { clientNamed } from "../mcp/clients.ts";
 import { definitionOf } from "../mcp/definition.ts";
 import { CODEX_RESULT_BYTES } from "../mcp/limits.ts";
-import { toolsOf } from "../mcp/tools.ts";
+import { toolsOf, toolsOffered } from "../mcp/tools.ts";
 import { toolWording } from "../mcp/wording.ts";
 
 const tools = toolsOf("default");
@@ -118,4 +119,13 @@ test("a document that speaks of flags keeps its words, in titles, text and the c
   expect([whole.text, whole.data.markdown]).toEqual([expect.stringContaining(said), expect.stringContaining(said)]);
   expect(whole.text).toContain('"section":"The --force flag"');
   expect((await call("fetch", { file, outline: true })).text).toContain("The --force flag");
+});
+
+test.each([
+  ["releases", { repo: "acme/app" }, true],
+  ["fetch", { url: ["https://example.org/spec#tables"] }, true],
+  ["fetch", { url: "https://example.org/spec" }, false],
+])("whether %s %j runs apart from the server, where it cannot hold up a ping", (name, args, isApart) => {
+  const tool = toolsOffered("default", { localFiles: false, isShared: true }).find((one) => one.name === name);
+  expect(mayHoldTheCore(tool, args)).toBe(isApart);
 });
