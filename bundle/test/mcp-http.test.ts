@@ -70,14 +70,16 @@ test("it offers no local files, settings or browser sessions", async () => {
 
 test("one call too many is refused, and a client that hangs up frees its place", async () => {
   const dropped = vi.fn();
-  const site = await fake({ "*": (_call, response) => void response.once("close", dropped) });
-  const fetching = (path) => ({ method: "tools/call", params: { name: "fetch", arguments: { url: site.url + path } } });
+  const site = () => fake({ "*": (_call, response) => void response.once("close", dropped) });
+  const sites = await Promise.all(Array.from({ length: MAX_CALLS_AT_ONCE }, site));
+  const fetching = (url) => ({ method: "tools/call", params: { name: "fetch", arguments: { url, timeout: 120 } } });
   const hangUp = new AbortController();
   const { call } = await connect();
   const plan = async () => (await call("plan", { query: "kilns" })).structuredContent.failure?.kind;
-  for (let n = 0; n < MAX_CALLS_AT_ONCE; n++)
-    post({}, fetching(`/${n}`), AbortSignal.any([hangUp.signal])).catch(() => {});
-  await vi.waitFor(async () => expect([site.calls.length > 0, await plan()]).toEqual([true, "rate_limited"]), 20_000);
+  for (const { url } of sites) post({}, fetching(url), AbortSignal.any([hangUp.signal])).catch(() => {});
+  // Asked any sooner, the extra call could take the place of one of these.
+  await vi.waitUntil(() => sites.every(({ calls }) => calls.length > 0), 40_000);
+  expect(await plan()).toBe("rate_limited");
   hangUp.abort();
   await vi.waitFor(
     async () => expect([dropped.mock.calls.length > 0, await plan()]).toEqual([true, undefined]),

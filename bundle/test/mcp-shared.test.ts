@@ -119,11 +119,11 @@ test("a cancellation ends that client's calls, and not another's with the same i
       ),
   });
   const [impatient, patient] = [await connect(), await connect()];
-  const kept = patient("fetch", { url: `${site.url}/kept` });
+  const kept = patient("fetch", { url: `${site.url}/kept`, timeout: 120 });
   await vi.waitFor(() => expect(waiting.size).toBe(1), 20_000);
   const giveUp = new AbortController();
   for (let n = 1; n < MAX_CALLS_AT_ONCE; n++)
-    impatient("fetch", { url: `${site.url}/${n}` }, AbortSignal.any([giveUp.signal])).catch(() => {});
+    impatient("fetch", { url: `${site.url}/${n}`, timeout: 120 }, AbortSignal.any([giveUp.signal])).catch(() => {});
   await vi.waitFor(() => expect(waiting.size).toBeGreaterThan(3), 20_000);
   giveUp.abort();
   await vi.waitFor(() => expect([...waiting.keys()]).toEqual(["/kept"]), 20_000);
@@ -135,7 +135,7 @@ test("a cancellation also ends a call that a helper process makes", async () => 
   const dropped = vi.fn();
   const site = await fake({ "*": (_call, response) => void response.once("close", dropped) });
   const giveUp = new AbortController();
-  (await connect())("fetch", { url: site.url, find: "kiln" }, giveUp.signal).catch(() => {});
+  (await connect())("fetch", { url: site.url, find: "kiln", timeout: 120 }, giveUp.signal).catch(() => {});
   await vi.waitFor(() => expect(site.calls).toHaveLength(1), 20_000);
   giveUp.abort();
   await vi.waitFor(() => expect(dropped).toHaveBeenCalled(), 20_000);

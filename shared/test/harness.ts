@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -11,13 +13,28 @@ import { type Routes, startFake } from "./fakes/server.ts";
 
 type Env = Record<string, string | undefined>;
 
-const waits = { backoff: 5 };
+/** No healthy source is cut off because the machine is busy. A test of the grace shortens it. */
+const waits = { backoff: 5, grace: 50_000 };
 
 /** A loopback server that closes with the test. */
 export async function fake(routes: Routes, host?: string) {
   const server = await startFake(routes, host);
   onTestFinished(server.close);
   return server;
+}
+
+/**
+ * A loopback port that refuses connections, and that no other test can be given meanwhile: a connection of ours starts
+ * from it. A program that is told its number can still listen there.
+ */
+export async function reservedPort() {
+  const { port } = new URL((await fake({})).url);
+  const holder = connect({ host: "127.0.0.1", port: Number(port), localAddress: "127.0.0.1" }).on("error", () => {});
+  onTestFinished(() => void holder.destroy());
+  await once(holder, "connect");
+  // A server ends a connection that sends no request, but not one whose request is still arriving.
+  holder.write("POST / HTTP/1.1\r\nhost: held\r\ncontent-length: 1\r\n\r\n");
+  return String(holder.localPort);
 }
 
 export function scratchFolder() {

@@ -10,7 +10,7 @@ import { fetchPage } from "../net/page.ts";
 import { tavilyApi } from "../vendors/tavily.ts";
 import { compressionBomb, cutBody, drip, endless, hang, reset } from "./fakes/faults.ts";
 import { body, html, json, redirect, respond, status } from "./fakes/server.ts";
-import { context, fake, sandbox } from "./harness.ts";
+import { context, fake, reservedPort, sandbox } from "./harness.ts";
 
 const Results = z.object({ results: rows(z.object({ url: z.string(), title: maybe(z.string()) })) });
 const ok = json({ results: [{ url: "https://example.org/" }] });
@@ -234,8 +234,7 @@ describe("with a proxy", () => {
   });
 
   test("NO_PROXY goes direct, and a dead proxy is named", async () => {
-    const [site, proxy] = [await fake({ "*": html("direct") }), await fake({})];
-    await proxy.close();
+    const [site, proxy] = [await fake({ "*": html("direct") }), { url: `http://127.0.0.1:${await reservedPort()}` }];
     expect((await fetchPage(await context({ ALL_PROXY: proxy.url, NO_PROXY: "127.0.0.1" }), site.url)).status).toBe(
       200,
     );

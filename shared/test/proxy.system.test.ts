@@ -5,15 +5,13 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startFake } from "./fakes/server.ts";
-import { run, scratchFolder } from "./harness.ts";
+import { reservedPort, run, scratchFolder } from "./harness.ts";
 
 /** Both proxies connect out from this address, so a site can tell that a request came through them. */
 const PROXY_SOURCE = "127.0.0.9";
 
 async function startProxy(command: (port: string) => string[]) {
-  const spare = await startFake({});
-  await spare.close();
-  const { port } = new URL(spare.url);
+  const port = await reservedPort();
   const [program, ...args] = command(port);
   const child = spawn(program, args, { stdio: "ignore" });
   onTestFinished(() => void child.kill());

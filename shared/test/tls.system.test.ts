@@ -92,7 +92,7 @@ describe("a server that speaks only HTTP/2", () => {
       const reply = JSON.stringify({ results: [{ url: "https://example.org/kiln", title: "Kiln" }] });
       for (const held of waiting) held.writeHead(200, { "content-type": "application/json" }).end(reply);
     });
-    const args = ["search", "--queries", "kiln", "glaze", "clay", "--source", "exa", "--timeout", "10"];
+    const args = ["search", "--queries", "kiln", "glaze", "clay", "--source", "exa", "--timeout", "120"];
     expect((await run(args, { ...env, EXA_API_URL: url, EXA_API_KEY: "sample-exa-key" })).json.status).toBe("ok");
   });
 

@@ -102,7 +102,8 @@ export async function runTrial(subject: Subject, conditions: Conditions) {
     const allowed = timeout * (subject.stages ?? 1);
     const deadline = setTimeout(() => (atDeadline = performance.eventLoopUtilization()), allowed * 1000);
     const env = { ...settingsFor(server.url), ...subject.env, HOME: home };
-    const { code, stdout, stderr } = await cli({ ...subject.operation, run }, argv, env);
+    // Deadlines are judged with the grace that users have.
+    const { code, stdout, stderr } = await cli({ ...subject.operation, run }, argv, env, { waits: { backoff: 5 } });
     clearTimeout(deadline);
     return {
       code,

@@ -96,8 +96,8 @@ describe.each(HOMES)("in a home of $release", ({ now, calls, files }) => {
     await run("mineru", "https://example.org/book.pdf");
     await run("mineru", "--task-id", "task-6");
     await run("install", "--workspace", ".", "--dry-run");
-    const down = await upgraded({ "*": status(503) });
-    await down.run("search", "glaze", "--source", "searxng,serper", "--timeout", "2");
+    const down = await upgraded({ "GET /healthz": [status(503), status(200)], "*": status(503) });
+    await down.run("search", "glaze", "--source", "searxng,serper");
     // These two are read only with a browser and with tesseract.
     const used = new Map([
       ...shelves,

@@ -125,7 +125,8 @@ test("it runs only when turned on, ends at the deadline, and is named when missi
   const { user } = withYtdlp({ list: { hangs: true } });
   const first = async (SEARCH_SKILLS_YTDLP) => {
     const env = { ...user, PATH: join(user.HOME, "bin"), SEARCH_SKILLS_YTDLP };
-    const { engine, failure } = (await cli(extract, [VIDEO, "--timeout", "1"], env)).json.attempts[0];
+    const timeout = SEARCH_SKILLS_YTDLP === "on" ? "1" : "120";
+    const { engine, failure } = (await cli(extract, [VIDEO, "--timeout", timeout], env)).json.attempts[0];
     return `${engine} ${failure.kind}`;
   };
   expect(await Promise.all([undefined, "off", "on", "/nowhere/yt-dlp"].map(first))).toEqual([

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { ANYSEARCH_ACCOUNT } from "../../../shared/test/fakes/china-sources.ts";
 import { duckduckgoChallenge } from "../../../shared/test/fakes/duckduckgo.ts";
 import { EXA_MCP_LIMITS, exaMcpRoutes } from "../../../shared/test/fakes/exa.ts";
 import { hang } from "../../../shared/test/fakes/faults.ts";
-import { delayed, json, status } from "../../../shared/test/fakes/server.ts";
+import { json, status } from "../../../shared/test/fakes/server.ts";
 import { wikipediaBusy, wikipediaRoutes } from "../../../shared/test/fakes/wikipedia.ts";
 import { cli, fake } from "../../../shared/test/harness.ts";
 import { plan } from "../../src/plan/plan.ts";
@@ -93,10 +93,15 @@ describe("with no key", () => {
     [undefined, "ok"],
     [[page("a")], "partial"],
   ])("a reserve's refusal counts only if slow fallbacks end with too little (%#)", async (pages, verdict) => {
+    const slow = async (call, response) => {
+      await vi.waitUntil(() => duckduckgo.calls.length > 0, 30_000);
+      return exaMcpRoutes({ pages })["POST /mcp"](call, response);
+    };
+    const settings = { PARALLEL_ENABLED: "false" };
     const { hurried, duckduckgo } = await keyless(
-      { exa_mcp: delayed(600, exaMcpRoutes({ pages })["POST /mcp"]), duckduckgo: duckduckgoChallenge },
+      { exa_mcp: slow, duckduckgo: duckduckgoChallenge },
       undefined,
-      { PARALLEL_ENABLED: "false" },
+      settings,
     );
     expect([(await hurried("widget")).json.status, duckduckgo.calls.length]).toEqual([verdict, 1]);
   });
@@ -140,7 +145,7 @@ describe("with no key", () => {
       const passing = await stage({ exa_mcp: { "POST /mcp": [limit, exaMcpRoutes()["POST /mcp"]] } });
       expect(faresOf((await passing.search("widget", "--source", "exa_mcp")).json)).toEqual(["exa_mcp ok"]);
       const lasting = await stage({ exa_mcp: limit });
-      const { json, stdout } = await lasting.search("widget", "--source", "exa_mcp", "--timeout", "0.6");
+      const { json, stdout } = await lasting.search("widget", "--source", "exa_mcp");
       expect([...faresOf(json), stdout.includes("Create a key")]).toEqual(["exa_mcp rate_limited", false]);
     },
   );
@@ -159,13 +164,14 @@ describe("with no key", () => {
   });
 
   test("when DuckDuckGo and Wikipedia hang, the hint names a proxy and the next search does not wait", async () => {
-    const { search, env, duckduckgo } = await keyless({ exa_mcp: [page("a")], duckduckgo: hang, wikipedia: hang });
-    const first = (await search("what is a widget", "--timeout", "1")).json;
+    const { search, hurried, env } = await keyless({ exa_mcp: [page("a")], duckduckgo: hang, wikipedia: hang });
+    const first = (await hurried("what is a widget")).json;
     const second = (await search("what is a gadget")).json;
     expect(faresOf(second)).toEqual(["exa_mcp ok", "wikipedia resting", "parallel ok", "duckduckgo resting"]);
     for (const { providers } of [first, second]) expect(providers[1].failure.hint).toContain("SEARCH_SKILLS_PROXY");
     // A proxy may get through, so it ends the rest.
-    await cli(operation, ["gizmo", "--timeout", "0.5"], { ...env, SEARCH_SKILLS_PROXY: duckduckgo.url });
-    expect(duckduckgo.calls.filter(({ path }) => path === "/html/")).toHaveLength(2);
+    const proxy = await fake({ "*": status(400) });
+    await cli(operation, ["gizmo"], { ...env, SEARCH_SKILLS_PROXY: proxy.url });
+    expect(proxy.calls.filter(({ path }) => path === "/html/")).toHaveLength(1);
   });
 });

@@ -21,15 +21,20 @@ function article(title: string, key: string, date?: string, filler = FILLER) {
 
 describe("--read", () => {
   test("quotes the best passage, takes the page's date, and says why a page was not read", async () => {
+    let third = status(404);
     const site = await fake({
       "GET /a": article("Notes", "The widget timeout is 45 seconds by default.", "2026-03-04T10:00:00Z"),
       "GET /b": status(404),
-      "GET /c": hang,
+      "GET /c": (call, response) => third(call, response),
     });
     const pages = ["a", "b", "c", "d"].map((name) =>
       page(name, { url: `${site.url}/${name}`, date: "2026-06-01T00:00:00Z" }),
     );
-    const { json } = await (await stage({ exa: pages })).search("widget timeout", "--read", "3", "--timeout", "8");
+    const { search } = await stage({ exa: pages });
+    // With no deadline first, so that loading and converting do not have to fit into it.
+    await search("widget timeout", "--read", "3", "--timeout", "120");
+    third = hang;
+    const { json } = await search("widget timeout", "--read", "3", "--timeout", "8");
     const at = (name: string) => json.results.find(({ url }: any) => url.endsWith(`/${name}`));
     expect(at("a")).toMatchObject({ published_at: "2026-03-04T10:00:00.000Z", read: { status: "ok", dated: true } });
     expect(at("a").passages[0].text).toContain("45 seconds");

@@ -57,13 +57,14 @@ describe("which sources run", () => {
     expect([json.status, ...faresOf(json)]).toEqual(["partial", "exa auth", "brave ok"]);
   });
 
-  test.each([
-    ["refuses", status(401)],
-    ["hangs", hang],
-  ])("keyless sources stand in when every key %s", async (_, reply) => {
-    const { search } = await stage({ exa: reply, ...KEYLESS });
-    const { json, code } = await search("widget", "--timeout", "3");
-    expect([json.status, code, json.count]).toEqual(["partial", 0, 4]);
+  test("keyless sources stand in when every key refuses, and before the deadline when it hangs", async () => {
+    const { search } = await stage({ exa: { "*": [html("<p>down</p>"), hang] }, ...KEYLESS });
+    const refused = await (await stage({ exa: status(401), ...KEYLESS })).search("widget");
+    // From now on the stand-ins answer from the cache, so they need none of the time that is left.
+    await search("widget");
+    const hung = await search("widget", "--timeout", "1");
+    for (const { json, code } of [refused, hung]) expect([json.status, code, json.count]).toEqual(["partial", 0, 4]);
+    expect(faresOf(hung.json)[0]).toBe("exa timeout");
   });
 
   test("a keyed source that finds nothing has answered", async () => {
@@ -191,8 +192,9 @@ describe("waiting", { timeout: 40_000 }, () => {
   });
 
   test("five queries on a key limited to one a second are spaced, and none is lost beside a fast source", async () => {
-    const { search } = await stage({ exa: true, brave: braveRoutes({ perSecond: 1 }) });
-    const { json } = await search("--queries", ...FIVE);
+    const { env } = await stage({ exa: true, brave: braveRoutes({ perSecond: 1 }) });
+    // The last query waits for longer than the usual grace.
+    const { json } = await cli(operation, ["--queries", ...FIVE], env, { waits: { backoff: 5 } });
     expect(faresOf(json)).toEqual(FIVE.flatMap(() => ["exa ok", "brave ok"]));
   });
 

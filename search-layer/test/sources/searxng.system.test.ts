@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { json, respond, startFake, status } from "../../../shared/test/fakes/server.ts";
-import { fake, run, sandbox, scratchFolder } from "../../../shared/test/harness.ts";
+import { json, respond, status } from "../../../shared/test/fakes/server.ts";
+import { fake, reservedPort, run, sandbox, scratchFolder } from "../../../shared/test/harness.ts";
 
 /** Whole settings, not additions to the defaults, so that the server has this one engine and no other. */
 function searxSettings(port, engineUrl) {
@@ -56,17 +56,13 @@ async function userOf(command, settingsOf) {
       query.get("q") === "broken" ? status(500) : json(query.get("q") === "none" ? [] : pages),
     ),
   });
-  const vacated = await startFake({});
-  await vacated.close();
+  const port = await reservedPort();
   const user = sandbox({
-    SEARXNG_URL: vacated.url,
+    SEARXNG_URL: `http://127.0.0.1:${port}`,
     SEARXNG_START_COMMAND: `echo $$ > pid; ${command}`,
     TMPDIR: scratchFolder(),
   });
-  writeFileSync(
-    join(user.HOME, "settings.yml"),
-    JSON.stringify(settingsOf(Number(new URL(vacated.url).port), engine.url)),
-  );
+  writeFileSync(join(user.HOME, "settings.yml"), JSON.stringify(settingsOf(Number(port), engine.url)));
   const pidFile = join(user.HOME, "pid");
   onTestFinished(() => void (existsSync(pidFile) && process.kill(Number(readFileSync(pidFile, "utf8")))));
   const ask = async (...argv) => (await run(["search", ...argv, "--source", "searxng", "--timeout", "60"], user)).json;
