@@ -5,7 +5,7 @@ import { regionsOf } from "./columns.ts";
 import { doubtAbout, isTableDoubted, withFigures } from "./doubts.ts";
 import type { figureFinder } from "./figures.ts";
 import { type Fragment, type PdfPage, partsOf, textOfRow } from "./fragments.ts";
-import { areaOf, type Box, type Extent, extentOf, joinRules, least, most, runsOf, widthOf } from "./geometry.ts";
+import { areaOf, type Box, type Extent, extentOf, flat, joinRules, least, most, runsOf, widthOf } from "./geometry.ts";
 import { type HeadingStyle, isHeading, styleOf } from "./headings.ts";
 import type { JoinLines } from "./line-ends.ts";
 import { type BodyStyle, type Line, linesOf } from "./lines.ts";
@@ -35,7 +35,7 @@ const boxOfLines = (lines: readonly (Line | Fragment)[]): Box => ({
 
 function tableBlock(table: Table, isRuled: boolean): PdfBlock {
   const doubt = isTableDoubted(table) ? "table" : undefined;
-  return { kind: "table", table, isRuled, doubt, box: boxOfLines(table.rows.flat(2)) };
+  return { kind: "table", table, isRuled, doubt, box: boxOfLines(flat(flat(table.rows))) };
 }
 
 /** The usual distance between baselines, in font sizes. Low in the range, since paragraph gaps are in there too. */
@@ -76,7 +76,7 @@ function continuesBlock(last: Line, line: Line, leading: number, edge: number, b
 function codeOf(lines: readonly Line[]): string {
   const margin = least(lines, ({ left }) => left);
   const pieces = lines.map(({ cells }) => partsOf(cells));
-  const [longest] = pieces.flat().sort((a, b) => b.text.length - a.text.length);
+  const [longest] = flat(pieces).sort((a, b) => b.text.length - a.text.length);
   const pitch = longest ? Math.max(longest.size * 0.45, widthOf(longest) / longest.text.length) : 1;
   const spaces = (width: number, fewest: number): string =>
     " ".repeat(Math.max(fewest, Math.min(80, Math.round(width / pitch) || 0)));
@@ -191,7 +191,7 @@ export function blocksOn(
     const lines = linesOf(fragments, body, { width: page.width, height: page.height, figures, isTitle });
     const tables = alignedTables(lines, marks);
     const between = [...tables, undefined].map((next, index) => lines.slice(tables[index - 1]?.end ?? 0, next?.start));
-    const column = between.flat();
+    const column = flat(between);
     return between.flatMap((some, index): PdfBlock[] => {
       const table = tables[index]?.table;
       return [...textBlocks(some, column, body), ...(table ? [tableBlock(table, false)] : [])];

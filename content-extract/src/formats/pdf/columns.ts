@@ -1,6 +1,6 @@
 import { weigh } from "../../../../shared/text/weight.ts";
 import { type Fragment, type PdfPage, partsOf, rowsOf } from "./fragments.ts";
-import { least, most, sum, widthOf } from "./geometry.ts";
+import { flat, least, most, sum, widthOf } from "./geometry.ts";
 import { isAmount } from "./wording.ts";
 
 interface Split {
@@ -94,7 +94,7 @@ function ruledAcross(rows: readonly Fragment[][], gutter: number, { across, heig
     if (!above || Math.abs(above.from - below.from) + Math.abs(above.to - below.to) > SLACK * 2) return [];
     if (below.at - above.at > height / 2) return [];
     const between = rows.filter((row) => row[0] && row[0].baseline > above.at && row[0].baseline < below.at);
-    const fragments = between.flat();
+    const fragments = flat(between);
     if (fragments.some(({ left, right }) => left < above.from - SLACK || right > above.to + SLACK)) return [];
     const sides = [fragments.filter(({ left }) => left < gutter), fragments.filter(({ left }) => left >= gutter)];
     return sides.some((side) => side.length > 10 && isProse(side)) ? [] : between;

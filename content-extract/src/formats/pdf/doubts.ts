@@ -2,7 +2,7 @@ import type { Doubt } from "../content.ts";
 import type { PdfBlock } from "./blocks.ts";
 import type { Figure } from "./figures.ts";
 import { partsOf, rowsOf, textOfRow } from "./fragments.ts";
-import { overlap, runsOf, share, sum, widthOf } from "./geometry.ts";
+import { flat, overlap, runsOf, share, sum, widthOf } from "./geometry.ts";
 import type { Line } from "./lines.ts";
 import { hasFormula } from "./maths/marks.ts";
 import { type Cell, holdsAmount, isFilled, type Table } from "./tables/table.ts";
@@ -26,9 +26,9 @@ export function isTableDoubted({ rows: [header = [], ...body], unsure }: Table):
     unsure !== undefined ||
     [header, ...body].some((row) => row.some((cell) => isFused(cell) || holdsRow(cell))) ||
     (values.length > 0 && names.some(isNameless)) ||
-    share(values.flat(), isFilled) < (values.length > 1 ? 0.8 : 0) ||
+    share(flat(values), isFilled) < (values.length > 1 ? 0.8 : 0) ||
     names.some((cell) => rowsOf(cell).length > 3) ||
-    share(values.flat(), (cell) => hasFormula(textOfRow(cell))) > 0.1
+    share(flat(values), (cell) => hasFormula(textOfRow(cell))) > 0.1
   );
 }
 

@@ -27,7 +27,7 @@ function matrixOf({ api, out, float }: Pdfium, object: number): Matrix {
 
 function outlinesOf(pdf: Pdfium, path: number, toPage: Matrix): Point[][] {
   const { api, out, float } = pdf;
-  const [a, b, c, d, e, f] = compose(matrixOf(pdf, path), toPage);
+  const { 0: a, 1: b, 2: c, 3: d, 4: e, 5: f } = compose(matrixOf(pdf, path), toPage);
   const outlines: Point[][] = [];
   for (let index = 0, count = Math.min(MOST_STROKES, api.FPDFPath_CountSegments(path)); index < count; index++) {
     const segment = api.FPDFPath_GetPathSegment(path, index);

@@ -22,7 +22,9 @@ export interface Rule {
 export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 
 /** `inner`, and then `outer`. */
-export function compose([a, b, c, d, e, f]: Matrix, [A, B, C, D, E, F]: Matrix): Matrix {
+export function compose(inner: Matrix, outer: Matrix): Matrix {
+  const { 0: a, 1: b, 2: c, 3: d, 4: e, 5: f } = inner;
+  const { 0: A, 1: B, 2: C, 3: D, 4: E, 5: F } = outer;
   return [a * A + b * C, a * B + b * D, c * A + d * C, c * B + d * D, e * A + f * C + E, e * B + f * D + F];
 }
 
@@ -49,6 +51,13 @@ export function sharedArea(a: Box, b: Box): number {
   return Math.max(0, overlap(a, b)) * Math.max(0, Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top));
 }
 
+/** The built-in `flat` and `flatMap` take ten times as long, which a report's hundreds of tables add up. */
+export function flat<T>(lists: readonly (readonly T[])[]): T[] {
+  const items: T[] = [];
+  for (const list of lists) for (const item of list) items.push(item);
+  return items;
+}
+
 export function most<T>(items: readonly T[], measure: (item: T) => number): number {
   return items.reduce((greatest, item) => Math.max(greatest, measure(item)), Number.NEGATIVE_INFINITY);
 }
@@ -67,7 +76,13 @@ export function share<T>(items: readonly T[], passes: (item: T) => boolean): num
 }
 
 export function extentOf(items: readonly Extent[]): Extent {
-  return { left: least(items, ({ left }) => left), right: most(items, ({ right }) => right) };
+  let left = Number.POSITIVE_INFINITY;
+  let right = Number.NEGATIVE_INFINITY;
+  for (const item of items) {
+    left = Math.min(left, item.left);
+    right = Math.max(right, item.right);
+  }
+  return { left, right };
 }
 
 /** The items in runs, each of which goes on while `continues` holds. `first` is that of the run so far. */
@@ -91,15 +106,18 @@ export function runsOf<T>(
 /** Lines are drawn in pieces, a cell at a time, and often twice. `slack` is the widest gap that is closed. */
 export function joinRules(rules: readonly Rule[], slack = 2.5): Rule[] {
   const sorted = rules.toSorted((a, b) => a.at - b.at);
-  return runsOf(sorted, (last, next, first) => next.at - last.at < 1.3 && next.at - first.at < 3).flatMap((level) => {
-    const joined: Rule[] = [];
-    for (const rule of level.sort((a, b) => a.from - b.from)) {
-      const last = joined.at(-1);
-      if (last && rule.from <= last.to + slack) last.to = Math.max(last.to, rule.to);
-      else joined.push({ ...rule });
+  const joined: Rule[] = [];
+  for (const level of runsOf(sorted, (last, next, first) => next.at - last.at < 1.3 && next.at - first.at < 3)) {
+    let last: Rule | undefined;
+    for (const { at, from, to } of level.sort((a, b) => a.from - b.from)) {
+      if (last && from <= last.to + slack) last.to = Math.max(last.to, to);
+      else {
+        last = { at, from, to };
+        joined.push(last);
+      }
     }
-    return joined;
-  });
+  }
+  return joined;
 }
 
 export const heightOf = ({ top, bottom }: Box): number => bottom - top;

@@ -117,6 +117,20 @@ export function orientation({ api, out, float }: Pdfium, page: number, textPage:
   return matrices[votes.indexOf(Math.max(...votes)) - 1] ?? [1, 0, 0, -1, -left, top];
 }
 
+/** `ascii` has one letter for each code, which is right where the code is ASCII. */
+function charactersOf({ api }: Pdfium, textPage: number): { codes: Uint32Array; ascii: string; hasAccents: boolean } {
+  const codes = new Uint32Array(Math.max(0, api.FPDFText_CountChars(textPage)));
+  const bytes = Buffer.allocUnsafe(codes.length);
+  let hasAccents = false;
+  for (let index = 0; index < codes.length; index++) {
+    const code = api.FPDFText_GetUnicode(textPage, index);
+    codes[index] = code;
+    bytes[index] = code;
+    hasAccents = isAccent(code) || hasAccents;
+  }
+  return { codes, ascii: bytes.toString("latin1"), hasAccents };
+}
+
 /** The characters of a page in the order of drawing. `fonts` gathers what is learnt of each, by its name. */
 export function readGlyphs(
   pdf: Pdfium,
@@ -158,15 +172,15 @@ export function readGlyphs(
     return isSame ? last : { font, size, color, bold, turned };
   };
 
-  const codes = new Uint32Array(Math.max(0, api.FPDFText_CountChars(textPage)));
-  for (let index = 0; index < codes.length; index++) codes[index] = api.FPDFText_GetUnicode(textPage, index);
+  const { codes, ascii, hasAccents } = charactersOf(pdf, textPage);
   // Asking where a word is costs a fifth of asking for each letter, which only links, formulas and loose accents need.
-  const byWord = !hasLinks && !hasMaths && !codes.some(isAccent);
+  const byWord = !hasLinks && !hasMaths && !hasAccents;
 
   let lastOrigin = Number.NaN;
   const glyphAt = (first: number, last: number, setting: Setting, spaced: boolean): Glyph => {
     let text = "";
-    for (let index = first; index <= last; index++) text += String.fromCodePoint(Math.min(codes[index] ?? 0, 0x10ffff));
+    if ((codes[first] ?? 0) < 0x80) text = ascii.slice(first, last + 1);
+    else for (let at = first; at <= last; at++) text += String.fromCodePoint(Math.min(codes[at] ?? 0, 0x10ffff));
     if (codes[first] === LINE_END_HYPHEN && api.FPDFText_IsHyphen(textPage, first)) text = "-";
     api.FPDFText_GetCharOrigin(textPage, first, out + 16, out + 24);
     let left = a * double(2) + c * double(3) + e;

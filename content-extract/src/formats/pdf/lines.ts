@@ -1,5 +1,5 @@
 import { commonest, type Fragment, joinFragments, type PdfPage, rowsOf } from "./fragments.ts";
-import type { Box } from "./geometry.ts";
+import { type Box, flat } from "./geometry.ts";
 import { type JoinLines, lineJoiner } from "./line-ends.ts";
 import { withAlgorithms, withoutLineNumbers } from "./listings.ts";
 import { cellsOf } from "./tables/cells.ts";
@@ -39,7 +39,7 @@ function isTypewritten(fragments: readonly Fragment[]): boolean {
 }
 
 export function bodyStyleOf(pages: readonly PdfPage[]): BodyStyle {
-  const fragments = pages.flatMap((page) => page.fragments);
+  const fragments = flat(pages.map((page) => page.fragments));
   // Tables and charts may hold more text than the prose around them, in smaller type.
   const long = fragments.filter(({ text }) => text.length > 40);
   const prose = long.length >= 3 ? long : fragments;
@@ -63,46 +63,48 @@ export function linesOf(
     isTitle,
   }: { width: number; height: number; figures: readonly Box[]; isTitle: (text: string) => boolean },
 ): Line[] {
-  return withAlgorithms(withoutLineNumbers(rowsOf(fragments))).flatMap((row): Line | [] => {
-    const joined = joinFragments(row);
-    if (!joined) return [];
-    const { left, right, baseline, font, color, bold, italic, monospace } = joined;
-    const text = joined.text.replace(LEADER, "… ");
-    const size = roundSize(joined);
-    const cells = cellsOf(row);
-    const isEntry =
-      /… +\S{1,5}$/.test(text) || (cells.length > 1 && PAGE_REFERENCE.test(plain(cells.at(-1)?.text ?? "")));
-    const isCode = monospace && !body.monospace && !/[\u3000-\u9fff]{8}|^\S*(?:https?:|www\.)\S*$/.test(text);
-    const inFigure = figures.some(
-      (box) =>
-        box.left < left &&
-        box.right > right &&
-        box.top < baseline &&
-        box.bottom > baseline &&
-        box.bottom - box.top > size * 8,
-    );
-    // A page that is read alone keeps its running header.
-    const inMargin = Math.abs(baseline / height - 0.5) > 0.405;
-    const isLabel = inFigure || (inMargin && !bold && size < body.size * 1.3 && /^\d+ |\D \d+$/.test(text));
-    const bookmarked = cells.length <= 2 && isTitle(text);
-    return {
-      text,
-      left,
-      right,
-      baseline,
-      size,
-      font,
-      color,
-      bold,
-      italic,
-      monospace,
-      cells,
-      isEntry: isEntry && !isCode,
-      isCode,
-      bookmarked,
-      isLabel,
-      inMargin,
-      centred: left > width / 6 && Math.abs(left + right - width) < width / 20,
-    };
-  });
+  return withAlgorithms(withoutLineNumbers(rowsOf(fragments)))
+    .map((row): Line | undefined => {
+      const joined = joinFragments(row);
+      if (!joined) return undefined;
+      const { left, right, baseline, font, color, bold, italic, monospace } = joined;
+      const text = joined.text.replace(LEADER, "… ");
+      const size = roundSize(joined);
+      const cells = cellsOf(row);
+      const isEntry =
+        /… +\S{1,5}$/.test(text) || (cells.length > 1 && PAGE_REFERENCE.test(plain(cells.at(-1)?.text ?? "")));
+      const isCode = monospace && !body.monospace && !/[\u3000-\u9fff]{8}|^\S*(?:https?:|www\.)\S*$/.test(text);
+      const inFigure = figures.some(
+        (box) =>
+          box.left < left &&
+          box.right > right &&
+          box.top < baseline &&
+          box.bottom > baseline &&
+          box.bottom - box.top > size * 8,
+      );
+      // A page that is read alone keeps its running header.
+      const inMargin = Math.abs(baseline / height - 0.5) > 0.405;
+      const isLabel = inFigure || (inMargin && !bold && size < body.size * 1.3 && /^\d+ |\D \d+$/.test(text));
+      const bookmarked = cells.length <= 2 && isTitle(text);
+      return {
+        text,
+        left,
+        right,
+        baseline,
+        size,
+        font,
+        color,
+        bold,
+        italic,
+        monospace,
+        cells,
+        isEntry: isEntry && !isCode,
+        isCode,
+        bookmarked,
+        isLabel,
+        inMargin,
+        centred: left > width / 6 && Math.abs(left + right - width) < width / 20,
+      };
+    })
+    .filter((line) => line !== undefined);
 }

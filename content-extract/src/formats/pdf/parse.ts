@@ -60,9 +60,14 @@ function readDocument(pdf: Pdfium): ParsedPdf {
   const { api, document, text, entry, withPage } = pdf;
   const fonts = new Map<string, Font>();
   return {
-    pages: pageIndexes(api.FPDF_GetPageCount(document)).map((index) =>
-      withPage(index, (page) => readPage(pdf, page, fonts)),
-    ),
+    pages: pageIndexes(api.FPDF_GetPageCount(document)).map((index) => {
+      const known = fonts.size;
+      return withPage(
+        index,
+        (page) => readPage(pdf, page, fonts),
+        () => fonts.size > known,
+      );
+    }),
     bookmarks: readBookmarks(pdf),
     title: entry(api.FPDF_GetMetaText, document, "Title"),
     author: entry(api.FPDF_GetMetaText, document, "Author"),

@@ -6,6 +6,7 @@ import { Failure } from "../../../../shared/failure.ts";
 export const PDF_MEMORY_MB = 384;
 /** WebAssembly memory never shrinks, so an instance that grew past this is not kept for the next file. */
 const KEPT_MB = 96;
+const MOST_OPEN_PAGES = 8;
 const MB = 2 ** 20;
 const WASM_PAGE = 2 ** 16;
 const WRONG_PASSWORD = 4;
@@ -33,8 +34,8 @@ export interface Pdfium {
   key(name: string): number;
   /** The string of a function that looks it up by a key. */
   entry(get: Api["FPDF_GetMetaText"], handle: number, name: string): string;
-  /** Undefined for a page that is too damaged to load. */
-  withPage<T>(index: number, read: (page: number) => T): T | undefined;
+  /** Undefined for a page that is too damaged to load. `hadNewFont` is asked after `read`. */
+  withPage<T>(index: number, read: (page: number) => T, hadNewFont?: () => boolean): T | undefined;
 }
 
 interface Instance {
@@ -77,11 +78,10 @@ function accessTo(
   form: number,
   out: number,
 ): Pdfium & { closePages(): void } {
-  // PDFium drops a font with the last page that uses it, so a page stays open until the next has taken its fonts.
-  let lastPage = 0;
-  const closePages = (): void => {
-    if (lastPage) api.FPDF_ClosePage(lastPage);
-    lastPage = 0;
+  // PDFium drops a font with the last page that uses it, so the page that brought one stays open.
+  const openPages: number[] = [];
+  const closePages = (spared = 0): void => {
+    while (openPages.length > spared) api.FPDF_ClosePage(openPages.shift() ?? 0);
   };
   const bytes: Pdfium["bytes"] = (pointer, length) => Buffer.from(heap.view.buffer, pointer, length);
   const text: Pdfium["text"] = (fill, encoding = "utf16le") => {
@@ -110,7 +110,7 @@ function accessTo(
     key,
     closePages,
     entry: (get, handle, name) => text((pointer, length) => get(handle, key(name), pointer, length)),
-    withPage: (index, read) => {
+    withPage: (index, read, hadNewFont) => {
       const page = api.FPDF_LoadPage(document, index);
       // PDFium goes on without a stream that it has no room for.
       if (heap.exhausted) throw new RangeError("Out of memory");
@@ -119,9 +119,9 @@ function accessTo(
       if (form) api.FORM_OnAfterLoadPage(page, form);
       const result = read(page);
       if (form) api.FORM_OnBeforeClosePage(page, form);
-      closePages();
-      lastPage = page;
-      if (heap.view.byteLength > KEPT_MB * MB) closePages();
+      if (hadNewFont?.()) openPages.push(page);
+      else api.FPDF_ClosePage(page);
+      closePages(heap.view.byteLength > KEPT_MB * MB ? 0 : MOST_OPEN_PAGES);
       return result;
     },
   };

@@ -93,7 +93,14 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
       (glyph.spaced ? gap > -0.3 || glyph.right < last.left + 1 : gap > WORD_GAP && glyph.setting !== last.setting)
     )
       space = " ";
-    if (last && space && gap < 0.3 && glyph.text > "\u2e7f" && UNSPACED.test(last.text) && UNSPACED.test(glyph.text))
+    if (
+      last &&
+      space &&
+      gap < 0.3 &&
+      glyph.text.charCodeAt(0) > 0x2e7f &&
+      UNSPACED.test(last.text) &&
+      UNSPACED.test(glyph.text)
+    )
       space = "";
     if (last && gap > 0.25 && dashes.length > 0 && isUnderscored(last, glyph, dashes)) space = "_";
     // A footnote's own mark would run into its first word, or its first figure.
@@ -118,7 +125,8 @@ function textOf(glyphs: readonly Glyph[], dashes: readonly Rule[], areas: readon
     if (here !== link)
       space = (link === undefined ? "" : linkEnd(link)) + space + (here === undefined ? "" : LINK_START);
     link = here;
-    text += space + (glyph.text < "\udbc0" ? glyph.text : withoutLinks(glyph.text).replace(/^[\udbc0-\udbff]$/, ""));
+    const mayBeMark = glyph.text.charCodeAt(0) >= 0xdbc0;
+    text += space + (mayBeMark ? withoutLinks(glyph.text).replace(/^[\udbc0-\udbff]$/, "") : glyph.text);
   }
   return cleanText(text + (link === undefined ? "" : linkEnd(link)) + (script && scriptText(script, isBelow)));
 }
@@ -143,7 +151,8 @@ function pieceOf(glyphs: readonly Glyph[], text: string, order: number): Fragmen
     monospace &&= setting.font.monospace;
     left = Math.min(left, glyph.left);
     right = Math.max(right, glyph.right);
-    if (!LETTER.test(glyph.text)) continue;
+    const small = glyph.text.charCodeAt(0) | 0x20;
+    if (!(small >= 0x61 && small <= 0x7a) && !LETTER.test(glyph.text)) continue;
     letters += length;
     if (setting.bold) bold += length;
     if (setting.font.italic) italic += length;
@@ -166,7 +175,7 @@ function pieceOf(glyphs: readonly Glyph[], text: string, order: number): Fragmen
   };
 }
 
-function continuesPiece(last: Glyph, glyph: Glyph, { down }: Drawing, dashes: readonly Rule[]): boolean {
+function continuesPiece(last: Glyph, glyph: Glyph, down: readonly Rule[], dashes: readonly Rule[]): boolean {
   const size = Math.max(last.setting.size, glyph.setting.size);
   if (Math.abs(glyph.baseline - last.baseline) > size * SAME_LINE * 1.2) return false;
   const rightToLeft = glyph.left < last.left && RIGHT_TO_LEFT.test(glyph.text + last.text);
@@ -177,6 +186,42 @@ function continuesPiece(last: Glyph, glyph: Glyph, { down }: Drawing, dashes: re
   if (gap > (last.setting.font.monospace ? 0.7 : CELL_GAP)) return gap < 1 && isUnderscored(last, glyph, dashes);
   const y = glyph.baseline - size * 0.3;
   return !down.some(({ at, from, to }) => at > last.right - 0.5 && at < glyph.left + 0.5 && from < y && y < to);
+}
+
+/** The glyphs that read across, in runs with no gap, and those that are turned. */
+function runsOn(
+  glyphs: readonly Glyph[],
+  width: number,
+  height: number,
+  down: readonly Rule[],
+  dashes: readonly Rule[],
+): { runs: Glyph[][]; turned: Glyph[] } {
+  const runs: Glyph[][] = [];
+  const turned: Glyph[] = [];
+  let last: Glyph | undefined;
+  for (const glyph of glyphs) {
+    // What lies outside the page, such as a printer's marks or the facing page, is not shown.
+    if (glyph.right < 0 || glyph.left > width || glyph.baseline < 0 || glyph.baseline > height + 5) continue;
+    if (glyph.setting.turned) {
+      turned.push(glyph);
+      continue;
+    }
+    if (last && continuesPiece(last, glyph, down, dashes)) runs[runs.length - 1]?.push(glyph);
+    else runs.push([glyph]);
+    last = glyph;
+  }
+  return { runs, turned };
+}
+
+function piecesOf(runs: readonly Glyph[][], dashes: readonly Rule[], linkAreas: readonly LinkArea[]): Fragment[] {
+  const pieces: Fragment[] = [];
+  for (const run of runs) {
+    const y = run[0]?.baseline ?? 0;
+    const areas = linkAreas.filter(({ top, bottom }) => y > top - 20 && y < bottom + 20);
+    const text = textOf(run, dashes, areas);
+    if (withoutLinks(text).trim()) pieces.push(pieceOf(run, text, pieces.length));
+  }
+  return pieces;
 }
 
 /** A footnote's mark is often drawn apart from the words that it stands beside. */
@@ -254,28 +299,8 @@ export function readText(
   { linkAreas, entries }: Pick<Annotations, "linkAreas" | "entries">,
 ): Pick<PdfPage, "fragments" | "turned"> {
   const dashes = page.across.filter(({ from, to }) => to - from < 12);
-  const pieces: Fragment[] = [];
-  let run: Glyph[] = [];
-  const turned: Glyph[] = [];
-  const closeRun = (): void => {
-    const y = run[0]?.baseline ?? 0;
-    const areas = linkAreas.filter(({ top, bottom }) => y > top - 20 && y < bottom + 20);
-    const text = textOf(run, dashes, areas);
-    if (withoutLinks(text).trim()) pieces.push(pieceOf(run, text, pieces.length));
-    run = [];
-  };
-  for (const glyph of glyphs) {
-    // What lies outside the page, such as a printer's marks or the facing page, is not shown.
-    if (glyph.right < 0 || glyph.left > page.width || glyph.baseline < 0 || glyph.baseline > page.height + 5) continue;
-    if (glyph.setting.turned) {
-      turned.push(glyph);
-      continue;
-    }
-    const last = run[run.length - 1];
-    if (last && !continuesPiece(last, glyph, page, dashes)) closeRun();
-    run.push(glyph);
-  }
-  closeRun();
+  const { runs, turned } = runsOn(glyphs, page.width, page.height, page.down, dashes);
+  const pieces = piecesOf(runs, dashes, linkAreas);
   const fragments = joinPieces(withMarksAttached(pieces));
   addDrawnBullets(fragments, page.shapes);
   for (const entry of entries) addEntry(fragments, entry);

@@ -89,7 +89,8 @@ export function withSignsRead(glyphs: readonly Glyph[]): Glyph[] {
   return glyphs.filter((glyph, index) => {
     if (glyph.text === "o" && isWordBullet(glyphs[index - 1], glyph, glyphs[index + 1])) glyph.text = "•";
     if (glyph.setting.font.maths && joinsNext(glyph, glyphs[index + 1])) return false;
-    if (glyph.text > " " && glyph.text < "~" && glyph.text !== "^" && glyph.text !== "`") return true;
+    const code = glyph.text.charCodeAt(0);
+    if (code > 0x20 && code < 0x7e && glyph.text !== "^" && glyph.text !== "`") return true;
     // A soft hyphen that takes up room is a real one.
     if (glyph.text === "\u00ad" && glyph.right - glyph.left > glyph.setting.size / 6) glyph.text = "-";
     glyph.text = SYMBOLS.get(glyph.text) ?? glyph.text;

@@ -33,7 +33,8 @@ const YEAR = /^(?:\d\d?, )?(?:19|20)\d\d$/;
 const RANGE = /^(\D{0,2}\d[\d.,]* ?%?) [–−-] (.+)$/;
 
 /** The words alone, without links and raised marks. */
-export const plain = (text: string): string => withoutLinks(text).replace(/<sup>[^<]*<\/sup>|<\/?sub>/g, "");
+export const plain = (text: string): string =>
+  /[^ -;=-~]/.test(text) ? withoutLinks(text).replace(/<sup>[^<]*<\/sup>|<\/?sub>/g, "") : text;
 
 /** A figure, a range, a measurement, a tick, or what stands for a missing one. A year is more often a column's name. */
 export function isAmount(text: string): boolean {

@@ -3,6 +3,7 @@ import {
   type Box,
   type Extent,
   extentOf,
+  flat,
   middleOf,
   most,
   overlap,
@@ -136,7 +137,7 @@ function widened(
     own.map(({ cells }) => cells),
     [],
   );
-  const { left, right } = extentOf(own.flatMap(({ cells }) => cells));
+  const { left, right } = extentOf(flat(own.map(({ cells }) => cells)));
   const size = most(own, (line) => line.size);
   if (!labels || !values) return [start, end];
   const loneCell = (line: CellLine | undefined): Fragment | undefined =>
@@ -192,7 +193,7 @@ export function tableOf(found: readonly CellLine[], { across, edges, charts }: M
     cellsOf(lines.slice(named)).filter((cells) => cells.length > 1 || named === 0),
     cellsOf(lines.slice(0, named)),
   );
-  const cut = lines.map((line) => ({ ...line, cells: line.cells.flatMap((cell) => cutAtColumns(cell, columns)) }));
+  const cut = lines.map((line) => ({ ...line, cells: flat(line.cells.map((cell) => cutAtColumns(cell, columns))) }));
   const placed = cut.map(
     (line, index): TableLine => ({
       ...line,

@@ -1,4 +1,4 @@
-import { type Fragment, joinFragments, joinRuns, partsOf } from "../fragments.ts";
+import { type Fragment, joinRuns, partsOf } from "../fragments.ts";
 import { most, runsOf } from "../geometry.ts";
 import { isAmount, LONE_MARK } from "../wording.ts";
 
@@ -22,10 +22,9 @@ const UNIT = /^(?:\)|\)? ?%\)?|bps|pts?|x)$/;
 function withSigns(pieces: readonly Fragment[]): Fragment[] {
   const isSigned = (last: Fragment, next: Fragment): boolean =>
     (CURRENCY.test(last.text) && isAmount(next.text)) || (UNIT.test(next.text) && isAmount(last.text));
-  return runsOf(pieces, isSigned).flatMap((run) => {
-    const joined = joinFragments(run);
-    return joined && run.length > 1 ? Object.assign(joined, { parts: undefined }) : run;
-  });
+  const signed = joinRuns(runsOf(pieces, isSigned));
+  for (const piece of signed) piece.parts = undefined;
+  return signed;
 }
 
 /** A line's fragments as the cells that they would be in a table. A list's mark is no cell. */

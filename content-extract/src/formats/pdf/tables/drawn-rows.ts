@@ -1,5 +1,5 @@
-import { partsOf } from "../fragments.ts";
-import { least, most, runsOf, share } from "../geometry.ts";
+import { type Fragment, partsOf } from "../fragments.ts";
+import { flat, least, most, runsOf, share } from "../geometry.ts";
 import type { TableLine } from "./rows.ts";
 import { isFilled } from "./table.ts";
 
@@ -18,17 +18,20 @@ interface Turn {
  * and the next row after them all. A table that is drawn by lines or by columns tells nothing.
  */
 export function drawnRows(lines: readonly TableLine[]): RowTeller {
-  const orders = partsOf(lines.flatMap(({ cells }) => cells.flat())).map(({ order }) => order);
+  const orders = partsOf(flat(lines.map(({ cells }) => flat(cells)))).map(({ order }) => order);
   const ranks = new Map(orders.sort((a, b) => a - b).map((order, rank) => [order, rank]));
+  const rankOf = ({ order }: Fragment): number => ranks.get(order) ?? 0;
   const turnsIn = ({ cells }: TableLine): Turn[] =>
-    cells.flatMap((cell, column) => {
-      const own = partsOf(cell).map(({ order }) => ranks.get(order) ?? 0);
-      return own.length > 0 ? { column, first: Math.min(...own), last: Math.max(...own) } : [];
-    });
+    cells
+      .map((cell, column) => {
+        const own = partsOf(cell);
+        return { column, first: least(own, rankOf), last: most(own, rankOf) };
+      })
+      .filter(({ first, last }) => first <= last);
   const turns = new Map(lines.map((line) => [line, turnsIn(line)]));
 
   const tell: RowTeller = (line, row) => {
-    const [own, above] = [turns.get(line) ?? [], row.flatMap((other) => turns.get(other) ?? [])];
+    const [own, above] = [turns.get(line) ?? [], flat(row.map((other) => turns.get(other) ?? []))];
     const wraps = own.some(({ column, first }) =>
       above.some((turn) => turn.column === column && turn.last + 1 === first),
     );

@@ -1,5 +1,5 @@
 import { type Fragment, type PdfPage, partsOf, rowsOf, textOfRow } from "../fragments.ts";
-import { least, middleOf, most, type Rule, runsOf, share, widthOf } from "../geometry.ts";
+import { flat, least, middleOf, most, type Rule, runsOf, share, widthOf } from "../geometry.ts";
 import { CAPTION, isAmount, SENTENCE_END } from "../wording.ts";
 import { type Marks, tableOf } from "./aligned.ts";
 import { type CellLine, cellsOf } from "./cells.ts";
@@ -46,7 +46,7 @@ const rowsBetween = (fragments: readonly Fragment[], { from, to }: Rule, top: nu
 /** Between two tables of one width there is a caption, prose or a gap. */
 function isInTable({ above, below, rows }: Band): boolean {
   if (rows.length === 0) return below.at - above.at < DOUBLE_RULE;
-  const size = most(rows.flat(), (fragment) => fragment.size);
+  const size = most(flat(rows), (fragment) => fragment.size);
   const heights = [above.at, ...rows.map(baselineOf), below.at + size];
   const isProse = ([line, ...others]: Fragment[]): boolean => {
     if (!line || others.length > 0 || partsOf([line]).length > 2) return false;
@@ -58,7 +58,7 @@ function isInTable({ above, below, rows }: Band): boolean {
   };
   return (
     heights.every((height, index) => height - (heights[index - 1] ?? height) < size * WIDEST_STEP) &&
-    rows.flat().every(({ left, right }) => left > above.from - size && right < above.to + size) &&
+    flat(rows).every(({ left, right }) => left > above.from - size && right < above.to + size) &&
     !rows.some(isCaption) &&
     !rows.some(isProse)
   );
@@ -92,7 +92,7 @@ function tableIn(
   const filled = bands.filter(({ rows }) => rows.length > 0);
   const [top, bottom] = [filled[0]?.above, filled.at(-1)?.below];
   const rows = filled.flatMap((band) => band.rows);
-  const fragments = rows.flat();
+  const fragments = flat(rows);
   if (!top || !bottom || !isWhole(fragments, top, bottom, all)) return undefined;
   // Reports rule most rows of their wide tables, and their titles too, so there the lines do not show where one ends.
   if (top.to - top.from > width * 0.55 && filled.length > Math.max(3, rows.length / 2.5)) return undefined;

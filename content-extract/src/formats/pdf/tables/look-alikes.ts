@@ -1,5 +1,5 @@
 import { textOfRow } from "../fragments.ts";
-import { areaOf, type Box, extentOf, most, share, sharedArea, sum } from "../geometry.ts";
+import { areaOf, type Box, extentOf, flat, most, share, sharedArea, sum } from "../geometry.ts";
 import { EQUATION_NUMBER, LEADER, LONE_MARK, MATHS, PAGE_REFERENCE, plain, startsSmall } from "../wording.ts";
 import type { CellLine } from "./cells.ts";
 import { type Cell, holdsAmount, isFilled, type Table } from "./table.ts";
@@ -36,7 +36,7 @@ export function isTable(
   charts: readonly Box[],
 ): boolean {
   const full = rows.filter((row) => row.filter(isFilled).length > 1);
-  const cells = lines.flatMap((line) => line.cells);
+  const cells = flat(lines.map((line) => line.cells));
   const figures = share(full, (row) => row.slice(1).some(holdsAmount));
   if (columns.length < 2 || full.length < 2 || isContents(lines)) return false;
   const isNumbered = (line: CellLine | undefined): boolean => EQUATION_NUMBER.test(line?.cells.at(-1)?.text ?? "");
@@ -52,12 +52,12 @@ export function isTable(
     top: (lines[0]?.baseline ?? 0) - (lines[0]?.size ?? 0),
     bottom: lines.at(-1)?.baseline ?? 0,
   };
-  const isGrid = full.length >= rows.length * 0.7 && full.length > 2 && share(full.flat(), isFilled) > 0.9;
+  const isGrid = full.length >= rows.length * 0.7 && full.length > 2 && share(flat(full), isFilled) > 0.9;
   if (!isGrid && sum(charts, (chart) => sharedArea(chart, box)) > areaOf(box) * 0.15) return false;
-  const filled = share(full.flat(), isFilled);
+  const filled = share(flat(full), isFilled);
   if (filled < (ruleCount >= 2 ? 0.35 : 0.55)) return false;
   if (!cells.some(({ text }) => /\p{L}{2}/u.test(text)) && (full.length < 4 || filled < 0.9)) return false;
-  const isBold = (row: Cell[] = []): boolean => row.flat().every(({ bold }) => bold);
+  const isBold = (row: Cell[] = []): boolean => flat(row).every(({ bold }) => bold);
   const [header = [], ...body] = rows;
   const isHeaded = header.every(isFilled) && isBold(header) && !body.some(isBold) && full.length > 2;
   if (ruleCount + Number(isHeaded) >= 2) return true;

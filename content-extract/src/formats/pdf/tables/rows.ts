@@ -1,5 +1,5 @@
 import { type Drawing, textOfRow } from "../fragments.ts";
-import { type Extent, extentOf, joinRules, most, type Rule, runsOf, share, widthOf } from "../geometry.ts";
+import { type Extent, extentOf, flat, joinRules, most, type Rule, runsOf, share, widthOf } from "../geometry.ts";
 import { LIST_MARK, plain, startsSmall } from "../wording.ts";
 import { drawnRows } from "./drawn-rows.ts";
 import { type Cell, holdsAmount, isFilled } from "./table.ts";
@@ -51,7 +51,7 @@ function labelWraps(last: TableLine, line: TableLine, limit: number): boolean {
 }
 
 export function mergeLines(lines: readonly TableLine[]): Cell[] {
-  return lines[0]?.cells.map((_, column) => lines.flatMap(({ cells }) => cells[column] ?? [])) ?? [];
+  return lines[0]?.cells.map((_, column) => flat(lines.map(({ cells }) => cells[column] ?? []))) ?? [];
 }
 
 /** The lines of a table, in rows. `edges` are the heights at which something is drawn across it. */
@@ -82,7 +82,7 @@ export function rowsOfLines(
 
   return runsOf(lines, (last, line, _, row) => {
     const step = stepTo(line);
-    const filled = line.cells.flatMap((cell, column) => (isFilled(cell) ? column : []));
+    const filled = line.cells.map((cell, column) => (isFilled(cell) ? column : -1)).filter((column) => column >= 0);
     const clashes = filled.some(
       (column) => holdsAmount(line.cells[column]) && row.some(({ cells }) => holdsAmount(cells[column])),
     );
@@ -131,7 +131,7 @@ export function labelledRows(lines: readonly TableLine[], labels: Extent): Table
   const breaks = rows.slice(1).map(([line], index) => {
     const last = rows[index]?.at(-1)?.cells ?? [];
     const [above, label] = [last[0]?.at(-1), line?.cells[0]?.[0]];
-    if (!line || !label || isLabelOnly(line) || last.flat().some(({ order }) => order > label.order)) return "wraps";
+    if (!line || !label || isLabelOnly(line) || flat(last).some(({ order }) => order > label.order)) return "wraps";
     if (!above || (above.monospace && !line.cells[1]?.[0]?.monospace)) return "ends";
     if (UNFINISHED.test(above.text)) return "wraps";
     const firstWord = (widthOf(label) * label.text.replace(/ .*/, "").length) / label.text.length;

@@ -1,5 +1,5 @@
 import { commonest, type Fragment, rowsOf, textOfRow } from "../fragments.ts";
-import { type Extent, least, share } from "../geometry.ts";
+import { type Extent, flat, least, share } from "../geometry.ts";
 import type { JoinLines } from "../line-ends.ts";
 import { withoutLinks } from "../links.ts";
 import { isAmount, LEADER } from "../wording.ts";
@@ -35,17 +35,17 @@ export function withoutEmptyColumns({ rows, columns }: Table): Table {
 
 /** Whether the first row names the columns. Where a table runs on from the page before, it may not. */
 export function hasHeader({ rows: [first = [], ...body] }: Table): boolean {
-  const isBold = (row: Cell[]): boolean => row.flat().every(({ bold }) => bold);
-  const fontOf = (cells: Cell[]): string | undefined => commonest(cells.flat(), ({ font }) => font);
+  const isBold = (row: Cell[]): boolean => flat(row).every(({ bold }) => bold);
+  const fontOf = (cells: Cell[]): string | undefined => commonest(flat(cells), ({ font }) => font);
   if (first.slice(1).some(holdsAmount)) return false;
   if (first.some((cell, column) => isFilled(cell) && share(body, (row) => holdsAmount(row[column])) > 0.6))
     return first.filter(isFilled).length > 1 && !first.some(holdsAmount);
-  return (isBold(first) && !body.every(isBold)) || fontOf(first) !== fontOf(body.flat());
+  return (isBold(first) && !body.every(isBold)) || fontOf(first) !== fontOf(flat(body));
 }
 
 /** Lines of text with each piece as far along as it is on the page. */
 export function alignedText(lines: readonly Fragment[][]): string {
-  const pieces = lines.flat();
+  const pieces = flat(lines);
   const margin = least(pieces, ({ left }) => left);
   const pitch = Math.max(2, (commonest(pieces, ({ size }) => size) ?? 10) * 0.42);
   const place = (line: string, { text, left }: Fragment): string =>
