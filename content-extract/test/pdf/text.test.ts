@@ -233,7 +233,7 @@ test("a heading that says what the running header says is kept", async () => {
   expect((await markdownOf(...pages)).match(/.*PART II/g)).toEqual(["# PART II"]);
 });
 
-test("the ligatures of TeX's bitmap fonts are their letters", () => {
+test("the ligatures of TeX's bitmap fonts are their letters, and so are the dingbats that Ghostscript made", () => {
   const setting = { font: fontNamed(""), size: 10, color: 0, bold: false, turned: false };
   const read = (text: string) =>
     withSignsRead(
@@ -248,6 +248,10 @@ test("the ligatures of TeX's bitmap fonts are their letters", () => {
     ).map((glyph) => glyph.text);
   expect(["de\x1cne", "o\x0ece", "\x0cx=1"].map((text) => read(text).join(""))).toEqual(["define", "office", "x=1"]);
   expect(["2\x153", "x\x153"].map((text) => read(text).join(""))).toEqual(["2–3", "x3"]);
+  expect(["❚❤❡✜rst❦✐❧♥✭✶✾✮", "✓✗✓✓★✗✓✓✓✓✗✓"].map((text) => read(text).join(""))).toEqual([
+    "Thefirstkiln(19)",
+    "✓✗✓✓★✗✓✓✓✓✗✓",
+  ]);
 });
 
 test("Word's second bullet starts an item, and a code keeps the hyphen at which it wraps", async () => {

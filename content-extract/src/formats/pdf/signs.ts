@@ -25,6 +25,20 @@ const LIGATURES = new Map(
   ),
 );
 
+/** Those fonts name a glyph by its place, as in "a65", and Ghostscript takes that for the name of a dingbat. */
+const DINGBATS =
+  " ✁✂✄☎✆✝✞✟✠✡☛☞✌✍✎✏✑✒✓✔✕✖✗✘✙✚✛✜✢✣✤✥✦✧★✩✪✫✬✭✮✯✰✱✲✳✴✵✶✷✸✹✺✻✼✽✾✿❀❁❂❃❄❅❆❇❈❉❊❋●❍■❏❑▲▼◆❖ ◗❘❙❚❯❱❲❳❨❩❬❭❪❫❴❵❛❜❝❞❡❢❣❤✐❥❦❧♠♥♦♣    ✉✈✇①②③④⑤⑥⑦⑧";
+/** Real dingbats, such as a table's ticks, are of fewer kinds. */
+const LEAST_DINGBATS = 10;
+
+/** Gives such glyphs their places back, if they are most of the page's text in fonts with no name. */
+function undoDingbats(glyphs: readonly Glyph[]): void {
+  const nameless = glyphs.filter(({ setting }) => !setting.font.name);
+  const taken = nameless.filter(({ text }) => text.length === 1 && DINGBATS.indexOf(text) > 0);
+  if (taken.length < nameless.length / 2 || new Set(taken.map(({ text }) => text)).size < LEAST_DINGBATS) return;
+  for (const glyph of taken) glyph.text = String.fromCharCode(DINGBATS.indexOf(glyph.text));
+}
+
 /** Fonts for mathematics have Greek letters in the same places, but not among words. */
 function isInWord(glyphs: readonly Glyph[], index: number, { setting }: Glyph): boolean {
   const near = glyphs.slice(Math.max(0, index - 2), index + 3).filter((other) => other.setting.font === setting.font);
@@ -86,6 +100,7 @@ function joinsNext({ text, left, spaced }: Glyph, next: Glyph | undefined): bool
 
 /** Puts each accent on its letter, and gives symbols their meaning. */
 export function withSignsRead(glyphs: readonly Glyph[]): Glyph[] {
+  undoDingbats(glyphs);
   return glyphs.filter((glyph, index) => {
     if (glyph.text === "o" && isWordBullet(glyphs[index - 1], glyph, glyphs[index + 1])) glyph.text = "•";
     if (glyph.setting.font.maths && joinsNext(glyph, glyphs[index + 1])) return false;
