@@ -3,8 +3,8 @@ import { rule, setLines } from "../../../shared/test/fakes/pdf.ts";
 import { forEachWord } from "../../../shared/text/words.ts";
 import { fontNamed } from "../../src/formats/pdf/glyphs.ts";
 import { withFormulas } from "../../src/formats/pdf/maths/formulas.ts";
-import { withDollars } from "../../src/formats/pdf/maths/marks.ts";
-import { meaningOf } from "../../src/formats/pdf/maths/tex-fonts.ts";
+import { formula, hasDoubtedFormula, withDollars } from "../../src/formats/pdf/maths/marks.ts";
+import { isWholeBracket, meaningOf } from "../../src/formats/pdf/maths/tex-fonts.ts";
 import { findQuote } from "../../src/reading/quote/find-quote.ts";
 import { cells, grid, markdownOf, paragraph, read, rowsIn } from "./pages.ts";
 
@@ -67,6 +67,50 @@ test.each([
   const read = withFormulas(glyphs, bars);
   expect(read.glyphs.map(({ text }) => withDollars(text))).toEqual([latex]);
   expect(read.lines).toEqual([]);
+});
+
+test("the brackets of two rows that touch are no matrix, unless they are pieces of one", () => {
+  const read = (code: string) => {
+    const isWhole = isWholeBracket(code, "extension", false);
+    const row = (letter: string, y: number) => [
+      { ...glyph("(", 0, y, 10, [y - 11.5, y + 6.5]), isWhole },
+      glyph(letter, 10, y),
+      { ...glyph(")", 15, y, 10, [y - 11.5, y + 6.5]), isWhole },
+    ];
+    return withFormulas([...row("a", 100), ...row("b", 118)], []).glyphs.map(({ text }) => withDollars(text));
+  };
+  expect(read("\x10")).toEqual(["$(a)$", "$(b)$"]);
+  expect(read("0")).toEqual(["$(\\begin{matrix}a \\\\ b\\end{matrix})$"]);
+});
+
+test("a formula beside an accent that found no letter is doubted", () => {
+  const variance = formula("σ^2", false);
+  expect([`${variance} ˆ .`, `${variance} .`, "y ˜ x"].map(hasDoubtedFormula)).toEqual([true, false, false]);
+});
+
+test("the labels of a diagram are no table, and a table of data over a figure's caption is doubted", async () => {
+  const over = async (rows) => {
+    const table = [...grid([100, 200, 300], [200, 260, 320, 380]), ...cells([110, 210], rows)];
+    const { content } = await read([...paragraph(100), ...table, { text: "Figure 1: The kilns.", y: 410 }]);
+    expect(content.doubts?.map(({ kind }) => kind)).toEqual(["figure"]);
+    return content.markdown.slice(content.markdown.indexOf("[Figure]"));
+  };
+  const rows = (...values: string[]) => ["Kiln", "North", "South"].map((name, at) => [235 + at * 60, name, values[at]]);
+  expect(await over(rows("Fuel", "Gas", "Wood"))).toBe(
+    "[Figure]\n\nKiln Fuel\nNorth Gas\nSouth Wood\n\nFigure 1: The kilns.",
+  );
+  expect(rowsIn(await over(rows("Firings", "12", "30")))).toContainEqual(["South", "30"]);
+});
+
+test("large type between the axes of a plot is no heading", async () => {
+  const ticks = [0, 50, 100, 150].flatMap((step) => [
+    rule(96, 200 + step, 100, 200 + step),
+    rule(100 + step * 2, 350, 100 + step * 2, 354),
+  ]);
+  const page = [...paragraph(100), { text: "Gas kilns", x: 200, y: 230, size: 18 }, ...paragraph(450)];
+  expect(await markdownOf(page)).toContain("# Gas kilns");
+  const plotted = await markdownOf([...page, rule(100, 200, 100, 350), rule(100, 350, 400, 350), ...ticks]);
+  expect(plotted).toContain("[Figure]\n\nGas kilns");
 });
 
 test("an underlined figure over another in a table is no fraction", () => {

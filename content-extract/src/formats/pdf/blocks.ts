@@ -2,8 +2,9 @@ import { fenced } from "../../../../shared/markdown/write.ts";
 import type { Doubt } from "../content.ts";
 import { chartsOn } from "./charts.ts";
 import { regionsOf } from "./columns.ts";
-import { doubtAbout, isTableDoubted, withFigures } from "./doubts.ts";
-import type { figureFinder } from "./figures.ts";
+import { doubtAbout, isTableDoubted } from "./doubts.ts";
+import { withFigures } from "./figure-marks.ts";
+import { type figureFinder, plotsOn } from "./figures.ts";
 import { type Fragment, type PdfPage, partsOf, textOfRow } from "./fragments.ts";
 import { areaOf, type Box, type Extent, extentOf, flat, joinRules, least, most, runsOf, widthOf } from "./geometry.ts";
 import { type HeadingStyle, isHeading, styleOf } from "./headings.ts";
@@ -16,7 +17,7 @@ import { framedTables } from "./tables/framed.ts";
 import { rowEdgesOf } from "./tables/rows.ts";
 import { type RuledTable, ruledTables } from "./tables/ruled.ts";
 import type { Table } from "./tables/table.ts";
-import { BULLET, LIST_MARK, NUMBERED_TITLE, SENTENCE_END, startsSmall } from "./wording.ts";
+import { BULLET, LIST_MARK, LONGEST_LABEL, NUMBERED_TITLE, SENTENCE_END, startsSmall } from "./wording.ts";
 
 export type PdfBlock = { box: Box; doubt?: Doubt["kind"] | undefined } & (
   | { kind: "heading"; text: string; style: HeadingStyle }
@@ -118,7 +119,7 @@ function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyS
       };
     if (first.isCode) return { kind: "code", box, text: codeOf(group) };
     const edge = group.length > 2 ? most(group, ({ right }) => right) : columnEdge;
-    const isScattered = group.every(({ cells }) => cells.every(({ text }) => text.length < 40));
+    const isScattered = group.every(({ cells }) => cells.every(({ text }) => text.length < LONGEST_LABEL));
     return {
       kind: "prose",
       box,
@@ -173,6 +174,7 @@ export function blocksOn(
 ): PdfBlock[] {
   const page = body.monospace ? withTypedRules(typed) : typed;
   const charts = chartsOn(page);
+  const plots = plotsOn(page);
   const marks = { across: page.across, edges: rowEdgesOf(page), charts };
   const latticed = ruledTables(page, charts);
   const inLattice = new Set(latticed.flatMap(({ fragments }) => fragments));
@@ -185,7 +187,7 @@ export function blocksOn(
   const taken = new Set([...ruled.values()].flatMap(({ fragments }) => fragments));
   const isFree = (fragment: Fragment): boolean => !taken.has(fragment);
   // A larger picture is the background of a slide or a cover.
-  const figures = [...charts, ...page.pictures].filter((box) => areaOf(box) < page.width * page.height * 0.3);
+  const figures = [...charts, ...plots, ...page.pictures].filter((box) => areaOf(box) < page.width * page.height * 0.3);
 
   const blocksAmong = (fragments: readonly Fragment[]): PdfBlock[] => {
     const lines = linesOf(fragments, body, { width: page.width, height: page.height, figures, isTitle });
@@ -214,5 +216,8 @@ export function blocksOn(
     isScattered: true,
     box: boxOfLines(turned),
   };
-  return withFigures([...mendSentences(columns, body), ...(aside.text ? [aside] : [])], figuresOn(page, charts));
+  return withFigures(
+    [...mendSentences(columns, body), ...(aside.text ? [aside] : [])],
+    figuresOn(page, [...plots, ...charts]),
+  );
 }

@@ -54,7 +54,7 @@ function axesAmong(strokes: readonly Rule[], lines: readonly Rule[]): Rule[] {
 }
 
 /** Where an axis across the page meets one down it. Steps and bars are straight lines, as a table's are. */
-function plotsOn({ across, down }: PdfPage): Box[] {
+export function plotsOn({ across, down }: PdfPage): Box[] {
   const uprights = axesAmong(across, down);
   return (uprights.length > 0 ? axesAmong(down, across) : []).flatMap(({ at, from, to }) => {
     const upright = uprights.findLast(
@@ -93,7 +93,7 @@ export function figureFinder(pages: readonly PdfPage[]): (page: PdfPage, charts:
     )
       .filter(({ box, parts }) => parts.length >= LEAST_SHAPES && textIn(box, 40) < MOST_LABEL_CHARS * 2)
       .map(({ box }) => box);
-    return clustersOf([...pictures, ...drawings, ...plotsOn(page), ...charts.filter(isOwn)], NEAR)
+    return clustersOf([...pictures, ...drawings, ...charts.filter(isOwn)], NEAR)
       .filter(({ box }) => isLarge(box))
       .map(({ box, parts }) => ({ ...box, pictures: pictures.filter((picture) => parts.includes(picture)) }));
   };

@@ -1,6 +1,6 @@
 import { WORD_GAP } from "./fragments.ts";
 import { type Box, boxOf, heightOf, type Matrix, widthOf } from "./geometry.ts";
-import { type MathsFont, mathsFontNamed, meaningOf, UNKNOWN } from "./maths/tex-fonts.ts";
+import { isWholeBracket, type MathsFont, mathsFontNamed, meaningOf, UNKNOWN } from "./maths/tex-fonts.ts";
 import type { Pdfium } from "./pdfium.ts";
 
 export interface Font {
@@ -37,6 +37,8 @@ export interface Glyph {
   ink?: Box;
   /** Its font gave it as a slanted or bold letter. */
   isStyled?: boolean;
+  /** A tall bracket that no piece above or below it continues. */
+  isWhole?: boolean;
 }
 
 const BOLD_NAME =
@@ -194,12 +196,13 @@ export function readGlyphs(
     return { text, left, right, baseline: b * double(2) + d * double(3) + f, setting, spaced };
   };
   const readAsMaths = (glyph: Glyph, index: number, font: MathsFont): void => {
-    const meaning = meaningOf(glyph.text, font, !isUnmapped(index));
+    const isMapped = !isUnmapped(index);
+    const [meaning, isWhole] = [meaningOf(glyph.text, font, isMapped), isWholeBracket(glyph.text, font, isMapped)];
     api.FPDFText_GetCharBox(textPage, index, out, out + 8, out + 16, out + 24);
     const ink = boxOf(toPage, double(0), double(2), double(1), double(3));
     const isStroke =
       meaning === UNKNOWN && heightOf(ink) > glyph.setting.size * 0.8 && heightOf(ink) > widthOf(ink) * 10;
-    Object.assign(glyph, { text: isStroke ? "|" : meaning, ink, isStyled: meaning !== glyph.text });
+    Object.assign(glyph, { text: isStroke ? "|" : meaning, ink, isStyled: meaning !== glyph.text, isWhole });
   };
   const wordEnd = (first: number, object: number): number => {
     let last = first;

@@ -18,6 +18,8 @@ export const CAPTION =
 /** "Figure 3 shows" opens a sentence. */
 export const FIGURE_CAPTION =
   /^(?:(?:Fig(?:ure|ura)?|FIG(?:URE)?|Chart|Diagram|Graph|Abbildung)\.? ?[A-Z]?[.-]?\d+(?:[.-]\d+)*(?:[:|]| ?[–—]|\.? [\p{Lu}(]|\.?$)|图 ?\d+(?:[.-]\d+)*[ :：])/u;
+/** In characters: text this long is no label of a chart. */
+export const LONGEST_LABEL = 40;
 export const NUMBERED_TITLE =
   /^(?:(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2}){0,4}\.? [\p{Lu}\p{Lo}]|[IVX]{1,4}\. \p{Lu}|第.{1,4}[章节]|[一二三四五六七八九十]{1,3}、)/u;
 export const SENTENCE_END = /[.。!！?？:：;；]["”’)）]?(?:<sup>[^<]*<\/sup>|\d{1,3})?$/;

@@ -77,7 +77,7 @@ function withPiecesJoined(large: readonly Atom[]): Atom[] {
     large.toSorted((a, b) => a.left - b.left),
     (last, next) => next.left - last.left < 0.3,
   );
-  const isPiece = ({ latex }: Atom): boolean => !OPERATOR.test(latex);
+  const isPiece = ({ latex, glyphs }: Atom): boolean => !OPERATOR.test(latex) && !glyphs[0]?.isWhole;
   return columns.flatMap((column) =>
     runsOf(
       column.sort((a, b) => a.top - b.top),

@@ -8,11 +8,14 @@ const DOUBTED_END = "\ufdd3";
 const FORMULA = /\ufdd1([^\ufdd1-\ufdd3]*)[\ufdd2\ufdd3]/g;
 /** Formulas alone on their line, but for punctuation and an equation's number. */
 const DISPLAYED = /^(\ufdd1[^\ufdd1-\ufdd3]*[\ufdd2\ufdd3](?: ?[,.;])? ?)+(?=(?:\([\w.]{1,8}\))?$)/;
+/** A wide accent whose letters were not found. */
+const STRAY_ACCENT = /(?:^|[ \ufdd2])[ˆ˜](?: |$)/m;
 
 export const formula = (latex: string, isDoubted: boolean): string => START + latex + (isDoubted ? DOUBTED_END : END);
 
 export const hasFormula = (text: string): boolean => text.includes(START);
-export const hasDoubtedFormula = (text: string): boolean => text.includes(DOUBTED_END) || text.includes(UNKNOWN);
+export const hasDoubtedFormula = (text: string): boolean =>
+  text.includes(DOUBTED_END) || text.includes(UNKNOWN) || (hasFormula(text) && STRAY_ACCENT.test(text));
 export const isDisplayed = (line: string): boolean => line.startsWith(START) && DISPLAYED.test(line);
 
 /** The text with its formulas between dollar signs. Two that touch are one, since two signs in a row open a display. */

@@ -41,6 +41,14 @@ const NEVER_IN: Partial<Record<MathsFont, RegExp>> = { letters: /[¡-´¶-ÿ]/, 
 /** Slanted and bold letters, which no one types into a query. Double-struck and script ones mean something else. */
 const STYLED = /[ℎµ\u{1d400}-\u{1d49b}\u{1d5a0}-\u{1d7d7}]/u;
 
+/** A tall bracket that is one glyph. The tallest are built of pieces, which have other places. */
+export function isWholeBracket(text: string, font: MathsFont, isMapped: boolean): boolean {
+  if (font !== "extension") return false;
+  return isMapped && text > " "
+    ? BRACKETS.includes(text)
+    : text < "0" && BRACKETS.includes(meaningOf(text, font, false));
+}
+
 /** What a glyph of a font for mathematics stands for. Without a map, `text` is only its place in the font. */
 export function meaningOf(text: string, font: MathsFont, isMapped: boolean): string {
   if (font === "blackboard" && /^[A-Z]$/.test(text)) return DOUBLE_STRUCK[CAPITALS.indexOf(text)] ?? text;
