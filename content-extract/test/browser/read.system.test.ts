@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { INSTALL_ROOT } from "../../../shared/install-root.ts";
 import { LISTED, resultPages } from "../../../shared/test/fakes/result-pages.ts";
 import { body, delayed, html, json, redirect, status } from "../../../shared/test/fakes/server.ts";
-import { cli, fake, run } from "../../../shared/test/harness.ts";
+import { cli, fake, reservedPort, run } from "../../../shared/test/harness.ts";
 import { weigh } from "../../../shared/text/weight.ts";
 import { browser } from "../../src/commands/browser/operation.ts";
 import { ARTICLE, browserUser, page, SENTENCES, unfinished } from "./user.ts";
@@ -66,9 +66,8 @@ test("what is not the page is a failure", async () => {
     "GET /file": body("PK", "application/zip"),
   });
   const user = await browserUser();
-  const closed = await fake({});
-  await closed.close();
-  const urls = [...["/wall", "/missing", "/empty", "/file"].map((path) => site.url + path), closed.url];
+  const closed = `http://127.0.0.1:${await reservedPort()}`;
+  const urls = [...["/wall", "/missing", "/empty", "/file"].map((path) => site.url + path), closed];
   // More than the browsers that may run at once, in one process, as under the MCP server.
   const answers = await Promise.all(urls.map((url) => cli(browser, ["read", url, "--timeout", "200"], user.env)));
   expect(answers.map(({ code, json }) => `${code} ${json.failure?.kind}`)).toEqual(

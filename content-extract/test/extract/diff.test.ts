@@ -58,6 +58,17 @@ test("a change outside the main content is told, and shown if it is short", asyn
   expect((await read(html("", menu("Island")))).stdout).not.toContain("Island");
 });
 
+test.each([
+  ['<form><input type="submit" value="WORD"></form>', true],
+  ["<select><option>Deck<option>WORD</select>", true],
+  ["<svg><text>WORD</text></svg>", true],
+  ['<form><input type="hidden" value="WORD"><select hidden><option>WORD</select></form>', false],
+])("words on a control or in a drawing are compared if they are seen: %s", async (control, isSeen) => {
+  const { diff } = await site();
+  const { json } = await diff(...["Sold out", "Book now"].map((word) => html(control.replaceAll("WORD", word))));
+  expect([json.changed, JSON.stringify(json).includes("Book now")]).toEqual([isSeen, isSeen]);
+});
+
 test("plain text is compared by line", async () => {
   const list = (names) => `needs = [\n${names.map((name) => `    "${name}",\n`).join("")}]\n`;
   const { diff } = await site("text/plain");

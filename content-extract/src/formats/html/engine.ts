@@ -63,7 +63,7 @@ export function extractWithModel(html: string, options: RenderOptions, model: Co
 
 function readPage(parsed: Element, options: RenderOptions, model: ContentModel): HtmlPage {
   const head = readHead(parsed);
-  const { root, hiddenChars } = cleanTree(parsed);
+  const { root, hiddenChars, labels } = cleanTree(parsed);
   const { tree, confidence, chars, dropped } = selectContent(root, head, options.url, model);
   const article = chars < SHELL_CHARS ? embeddedArticle(parsed, head.things) : undefined;
   const embedded = article && cleanTree(article);
@@ -75,7 +75,7 @@ function readPage(parsed: Element, options: RenderOptions, model: ContentModel):
     notes: [...notes, ...rendering.notes],
     ...(notes.length > 0 && { partial: true }),
     signs,
-    outside: [...dropped, ...(isShell ? [collapseSpace(textOf(tree))] : [])].join("\n"),
+    outside: [...dropped, ...labels, ...(isShell ? [collapseSpace(textOf(tree))] : [])].join("\n"),
     ...readMetadata(head, root, options.url),
     hiddenChars: hiddenChars + (isShell ? embedded.hiddenChars : 0),
     confidence,

@@ -41,6 +41,8 @@ const MIN_VISIBLE_CHARS = 40;
 export interface CleanTree {
   root: Element;
   hiddenChars: number;
+  /** Words that a person sees on buttons, in lists of choices and in drawings, and that the tree leaves out. */
+  labels: string[];
 }
 
 interface Pass {
@@ -48,6 +50,7 @@ interface Pass {
   revealsWholePage: boolean;
   hiddenChars: number;
   visibleChars: number;
+  labels: string[];
 }
 
 /** What an element inherits. */
@@ -111,6 +114,15 @@ function isDecoration(node: Element, parent: Element): boolean {
   return NOT_TEXT.has(node.tag) || (node.tag !== "div" && classMatches(node, ICON_FONT));
 }
 
+function labelsOf(control: Element): string[] {
+  const { tag, attrs } = control;
+  if (tag === "input") return /^(?:submit|button|reset)$/i.test(attrs.type ?? "") ? [attrs.value ?? ""] : [];
+  if (tag !== "select" && tag !== "svg") return [];
+  return findAll(control, (node) => node.tag === "option" || node.tag === "text")
+    .filter((node) => !isHidden(node, styleOf(node)))
+    .map(textOf);
+}
+
 /** The pilcrow or hash beside a heading, a term or a caption, or the arrow to the top of the page. */
 function isPermalink(node: Element, parent: Element): boolean {
   if (node.tag !== "a" || !(HEADINGS.has(parent.tag) || node.attrs.href?.includes("#"))) return false;
@@ -145,7 +157,11 @@ function cleanElement(node: Element, siblings: Node[], setting: Setting, pass: P
   const [parent, grandparent] = setting.ancestors;
   const formula = asFormula(node);
   const media = asMedia(node);
-  if (!formula && !media && isDecoration(node, parent)) return undefined;
+  if (!formula && !media && isDecoration(node, parent)) {
+    const label = collapseSpace(stripInvisible(labelsOf(node).join(" · ")).text);
+    if (label && !isHidden(node, styleOf(node))) pass.labels.push(label);
+    return undefined;
+  }
   if (isPermalink(node, parent)) return element("a", { id: node.attrs.id, name: node.attrs.name, isPermalink: "" });
   const style = styleOf(node);
   if (dropIfHidden(node, parent, pass, style)) return undefined;
@@ -199,13 +215,13 @@ export function cleanTree(parsed: Element): CleanTree {
   const controls = findAll(parsed, (node) => node.attrs["aria-controls"] !== undefined);
   const controlledIds = new Set(controls.flatMap((node) => node.attrs["aria-controls"]?.match(/\S+/g) ?? []));
   const run = (revealsWholePage: boolean): CleanTree & Pass => {
-    const pass: Pass = { controlledIds, revealsWholePage, hiddenChars: 0, visibleChars: 0 };
+    const pass: Pass = { controlledIds, revealsWholePage, hiddenChars: 0, visibleChars: 0, labels: [] };
     const children = cleanChildren(parsed, { isTiny: false, inProse: false, inCode: false, ancestors: [parsed] }, pass);
     return { ...pass, root: element(parsed.tag, {}, children) };
   };
   const first = run(false);
   const isBlank = first.visibleChars < MIN_VISIBLE_CHARS && first.hiddenChars > 5 * MIN_VISIBLE_CHARS;
-  const { root, hiddenChars } = isBlank ? run(true) : first;
+  const { root, hiddenChars, labels } = isBlank ? run(true) : first;
   linkFootnotes(root);
-  return { root, hiddenChars };
+  return { root, hiddenChars, labels };
 }
