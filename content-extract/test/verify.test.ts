@@ -309,3 +309,22 @@ test("thirty claims fit the default budget, what they share is printed once, and
   }
   expect(new Set(missing).size).toBe(30);
 });
+
+test("the login in a cited address is sent to its host, and never shown", async () => {
+  const server = await site();
+  const url = server.url.replace("//", "//ann:hunter2@");
+  const draft = `Leith employs 412 people (${url}/report, ${url}/gone).\n\nIt has 9 kilns ([a](${url}/gone)).`;
+  for (const format of ["json", "markdown"]) {
+    const { stdout, stderr } = await cli(verify, ["--text", draft, "--format", format]);
+    expect(stdout).toContain(`${server.url}/report`);
+    expect(stdout + stderr).not.toContain("hunter2");
+  }
+  expect(server.calls.find(({ path }) => path === "/report").headers.authorization).toBe(
+    `Basic ${btoa("ann:hunter2")}`,
+  );
+});
+
+test.each(["index.d.ts", "models.py", "docs/api.md"])("a package's short path is no host: %s", async (path) => {
+  const { claims } = (await cli(verify, ["--text", `The default is 5 ([a](${path})).`])).json;
+  expect(claims[0].failure).toMatchObject({ kind: "unsupported", hint: expect.stringContaining("package's folder") });
+});

@@ -11,7 +11,7 @@ import { addressOf, lastSnapshotOf } from "../../reading/snapshots.ts";
 
 export const MOST_SOURCES = 100;
 const SOURCES_AT_ONCE = 10;
-const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|[a-z]{2})$/i;
+const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|(?!ts|js|py)[a-z]{2})$/i;
 
 export type CitedSource = Rechecked;
 
@@ -22,7 +22,7 @@ function readFileAt(ctx: Context, cited: string): string | undefined {
 
 export const isReadFile = (ctx: Context, path: string): boolean => ctx.localFiles && !!readFileAt(ctx, path);
 
-/** With no scheme, "example.org" is a host, but not "scan.png", nor a "notes.rs" that was read as a file. */
+/** With no scheme, "example.org" is a host, but not "scan.png" or "index.js", nor a "notes.rs" that was read as a file. */
 function webAddressOf(ctx: Context, target: string): URL | undefined {
   const url = parseAddress(target);
   if (!url || url.protocol === "file:") return undefined;
@@ -41,7 +41,7 @@ async function readSource(ctx: Context, target: string, force: boolean): Promise
     const file = path && (await recheckFile(ctx, path));
     if (file) return file;
     throw new Failure("unsupported", "This is no web address, nor a file that was read earlier", {
-      hint: "Cite the full URL, or first read the file with `extract --file`.",
+      hint: "Cite the full URL, or read the file with `extract --file` and cite that path. A path from `docs` needs the package's folder before it.",
     });
   }
   return recheckUrl(ctx, url, force);

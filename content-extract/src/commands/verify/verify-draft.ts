@@ -3,6 +3,7 @@ import type { Context } from "../../../../shared/context.ts";
 import { breathe, inTime, remainingMs, within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { remembering } from "../../../../shared/remembering.ts";
+import { withoutLogin } from "../../reading/address.ts";
 import { checkClaim } from "./check-claim.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import { isCheckable, literalsOf } from "./literals.ts";
@@ -39,14 +40,22 @@ async function checkCited(
   const { text, line, targets: urls, isCovered } = claim;
   const unread = urls.filter((url) => sourceOf(url).failure);
   const [failure] = unread.map((url) => sourceOf(url).failure);
-  const unchecked: CheckedClaim = { text, line, urls, verdict: "unreadable", missing: [], passages: [], failure };
+  const unchecked: CheckedClaim = {
+    text,
+    line,
+    urls: urls.map(withoutLogin),
+    verdict: "unreadable",
+    missing: [],
+    passages: [],
+    failure,
+  };
   if (unread.length === urls.length) return unchecked;
   const { value: finding, failure: stop } = await attempt(async () => {
     await breathe(ctx);
     const sources = new Map<string, IndexedSource>();
     for (const url of urls) {
       const source = await indexed(sourceOf(url));
-      if (source) sources.set(url, source);
+      if (source) sources.set(withoutLogin(url), source);
     }
     return checkClaim(ctx, claim, sources);
   });
@@ -57,7 +66,7 @@ async function checkCited(
   const notes = [
     ...finding.notes,
     ...(isCovered && isLacking ? ["It has no citation of its own, and was checked against its paragraph's."] : []),
-    ...unread.map((url) => `Could not be read: ${url}`),
+    ...unread.map((url) => `Could not be read: ${withoutLogin(url)}`),
     ...urls.flatMap((url) => caveatsOf(sourceOf(url), isLacking)),
   ];
   return {
