@@ -328,3 +328,16 @@ test.each(["index.d.ts", "models.py", "docs/api.md"])("a package's short path is
   const { claims } = (await cli(verify, ["--text", `The default is 5 ([a](${path})).`])).json;
   expect(claims[0].failure).toMatchObject({ kind: "unsupported", hint: expect.stringContaining("package's folder") });
 });
+
+test("a sentence has its own line, however its paragraph is wrapped", () => {
+  const draft =
+    "# Kilns\n\nIt is 4. It is\n**5 or\nso** ([annual\nreport](https://a.example/)). It is 6.\nIt is 7.\n\n- 共有\n  8个。\n  另有9个。";
+  expect(claimsIn(draft).map(({ line, text }) => `${line} ${text}`)).toEqual([
+    "3 It is 4.",
+    "3 It is 5 or so.",
+    "6 It is 6.",
+    "7 It is 7.",
+    "9 共有8个。",
+    "11 另有9个。",
+  ]);
+});

@@ -1,15 +1,14 @@
-import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { type TextLine, textLinesOf } from "../../../../shared/markdown/lines.ts";
 import { printable } from "../../../../shared/output/markdown.ts";
 import { countUpTo } from "../../../../shared/text/outline.ts";
-import { type Citable, type CitedText, readCitations } from "./citations.ts";
+import { type Citable, MARK, withMarks } from "./citations.ts";
 import { quotationsIn } from "./quotations.ts";
 import { splitSourceList } from "./source-list.ts";
 
 /** A sentence of a draft, a block quotation, or a row of its tables. */
 export interface Claim {
   text: string;
-  /** Where its paragraph, item or row starts, from 1. */
+  /** Where it starts, from 1. */
   line: number;
   /** What it cites. */
   targets: string[];
@@ -21,9 +20,11 @@ export interface Claim {
   row?: { cells: string[]; columns: string[] };
 }
 
-const SENTENCE_END = /[.!?]["'”’)\]]{0,3}\s+(?!\s)|[。！？]["”’）」』]{0,3}/gu;
-/** Room for the brackets that a citation leaves before a full stop. */
-const CITATION_REACH = 3;
+const SENTENCE_END = new RegExp(
+  String.raw`[.!?](?:["'”’)\]]|\s*${MARK}){0,30}\s+|[。！？](?:["”’）」』]|\s*${MARK}){0,30}\s*`,
+  "g",
+);
+const MARKS = new RegExp(String.raw` ?\[${MARK}\]| ?${MARK}`, "g");
 const ABBREVIATION =
   /(?:\b(?:\p{Lu}|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|Sec|Eq|vs|al|approx|pp?|e\.g|i\.e|Inc|Co|Corp|Ltd)\.|\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.)\s*$/u;
 /** What is left of "(see [1], p. 4)" or "Source: [report](…)" once the citations are taken out. */
@@ -36,7 +37,7 @@ const ONLY_CITES = new RegExp(
 /** Bullets that Markdown does not know. */
 const OTHER_BULLET = /^(?:•\s*|\d{1,3}、)/;
 
-/** Each paragraph, item, quotation, heading or row as one line. A wrapped line goes on with a space, or in Chinese with none. */
+/** Each paragraph, item, quotation, heading or row as one line, with a vertical tab where it was wrapped. */
 function unwrapped(lines: readonly TextLine[]): TextLine[] {
   const parts: TextLine[] = [];
   for (const [index, line] of lines.entries()) {
@@ -45,47 +46,54 @@ function unwrapped(lines: readonly TextLine[]): TextLine[] {
     const kinds = line.kind === "prose" ? ["prose", "item"] : line.kind === "quotation" ? [line.kind] : [];
     const isCredit = ONLY_CITES.test(line.text.split(/[[<]|http/, 1)[0] || "words");
     if (open && kinds.includes(open.kind) && previous?.number === line.number - 1 && !isBulleted && !isCredit)
-      open.text += /[\u3000-\u9fff\uff00-\uffef]$/.test(previous.text) ? line.text : ` ${line.text}`;
+      open.text += ` \v${line.text}`;
     else parts.push(isBulleted ? { ...line, kind: "item", text: line.text.replace(OTHER_BULLET, "") } : { ...line });
   }
   return parts;
 }
 
-/** A quotation of several sentences stays whole, and so does code. Only after a citation may one open in lower case. */
-function sentenceSpans(text: string, cited: readonly number[]): Span[] {
-  const whole = quotationsIn(text, { withCode: true });
-  const starts = whole.map(({ start }) => start);
-  const ends = [...text.matchAll(SENTENCE_END)].flatMap(({ 0: stop, index }) => {
-    const end = index + stop.length;
-    const isCited = countUpTo(cited, end - 1) > countUpTo(cited, index - CITATION_REACH);
-    return isCited || !/^\s\p{Ll}/u.test(text.slice(end - 1, end + 1)) ? end : [];
-  });
-  const spans: Span[] = [];
-  for (const end of [...ends, text.length]) {
-    const last = spans.at(-1);
-    const start = last?.end ?? 0;
-    const isInside = start < (whole[countUpTo(starts, start - 1) - 1]?.end ?? 0);
-    const goesOn = isInside || ABBREVIATION.test(text.slice(Math.max(0, start - 12), start));
-    if (last && (goesOn || ONLY_CITES.test(text.slice(start, end).trim()))) last.end = end;
-    else spans.push({ start, end });
-  }
-  return spans;
+/** Chinese goes on after a wrapped line with no space. */
+const wordsOf = (marked: string): string =>
+  marked
+    .replace(/(?<=[\u3000-\u9fff\uff00-\uffef]) \v/g, "")
+    .replace(/\s+/g, " ")
+    .replace(MARKS, "")
+    .replace(EMPTY_ASIDE, "")
+    .trim();
+
+function claimOf(marked: string, line: number, { citations }: Citable): Claim {
+  const own = (marked.match(MARKS) ?? []).flatMap((mark) => citations[Number(mark.replace(/\D/g, ""))] ?? []);
+  const targets = [...new Set(own.flatMap((citation) => citation.targets))];
+  return { text: wordsOf(marked), line, targets, credits: own.flatMap(({ credit }) => credit ?? []) };
 }
 
-const tidy = (text: string): string => text.replace(EMPTY_ASIDE, "").replace(/\s+/g, " ").trim();
-
-const targetsOf = ({ citations }: Pick<CitedText, "citations">): string[] => [
-  ...new Set(citations.flatMap(({ targets }) => targets)),
-];
+/** A quotation of several sentences stays whole, and so does code. Only after a citation may one open in lower case. */
+function sentencesOf(marked: string): string[] {
+  const whole = quotationsIn(marked, { withCode: true });
+  const starts = whole.map(({ start }) => start);
+  const ends = [...marked.matchAll(SENTENCE_END)].flatMap(({ 0: stop, index }) => {
+    const end = index + stop.length;
+    const before = marked.slice(Math.max(0, index - 12), end);
+    const isInside = end < (whole[countUpTo(starts, end - 1) - 1]?.end ?? 0);
+    const goesOn = /^[.!?]/.test(stop) && /\p{Ll}/u.test(marked.charAt(end)) && !/\ufdd3\W*$/.test(before);
+    return isInside || goesOn || ABBREVIATION.test(before) ? [] : end;
+  });
+  const sentences: string[] = [];
+  for (const [at, end] of [...ends, marked.length].entries()) {
+    const sentence = marked.slice(ends[at - 1], end);
+    sentences.push(ONLY_CITES.test(wordsOf(sentence)) ? (sentences.pop() ?? "") + sentence : sentence);
+  }
+  return sentences;
+}
 
 /** A sentence with no citation is covered by the next one of its paragraph, and by the last. */
-function sentencesOf({ text, citations }: CitedText, line: number): Claim[] {
-  const places = citations.map(({ at }) => at);
-  const claims = sentenceSpans(text, places).map(({ start, end }): Claim => {
-    const own = citations.slice(countUpTo(places, start - 1), countUpTo(places, end - 1));
-    const credits = own.flatMap(({ credit }) => credit ?? []);
-    return { text: tidy(text.slice(start, end)), line, targets: targetsOf({ citations: own }), credits };
-  });
+function claimsOfProse(marked: string, firstLine: number, list: Citable): Claim[] {
+  const claims: Claim[] = [];
+  let line = firstLine;
+  for (const sentence of sentencesOf(marked)) {
+    claims.push(claimOf(sentence, line, list));
+    line += sentence.split("\v").length - 1;
+  }
   let [next, last]: string[][] = [];
   for (const claim of claims.toReversed()) {
     if (claim.targets.length > 0) [next, last] = [claim.targets, last ?? claim.targets];
@@ -96,18 +104,22 @@ function sentencesOf({ text, citations }: CitedText, line: number): Claim[] {
 
 function claimsOfPart({ kind, number: line, text, cells }: TextLine, list: Citable): Claim[] {
   if (cells) {
-    const read = cells.map((cell, index) => readCitations(cell, list, index === 0 ? "name" : undefined));
-    const row = { cells: read.map((cell) => tidy(cell.text)), columns: [] };
-    return [{ text: row.cells.join(" | "), line, targets: [...new Set(read.flatMap(targetsOf))], row }];
+    const marked = cells.map((cell, at) => withMarks(cell, list, at === 0 ? "name" : undefined));
+    const row = { cells: marked.map(wordsOf), columns: [] };
+    return [{ ...claimOf(marked.join(" "), line, list), text: row.cells.join(" | "), row }];
   }
-  const cited = readCitations(text, list, kind === "quotation" ? kind : undefined);
-  const [whole, targets] = [tidy(cited.text), targetsOf(cited)];
-  if (kind === "heading" || ONLY_CITES.test(whole))
-    return targets.length > 0 ? [{ text: kind === "heading" ? whole : "", line, targets }] : [];
+  const marked = withMarks(text, list, kind === "quotation" ? kind : undefined);
+  const whole = claimOf(marked, line, list);
+  if (kind === "heading" || ONLY_CITES.test(whole.text))
+    return whole.targets.length > 0 ? [{ ...whole, text: kind === "heading" ? whole.text : "" }] : [];
   // A block that opens with a label such as "Note:" is the writer's own remark.
-  if (kind === "quotation" && quotationsIn(whole).length === 0 && !/^(?:\[!|[\p{L} ]{1,12}[:：])/u.test(whole))
-    return [{ text: `“${whole.replace(/\s*[—–]{1,2}[^—–]{0,80}$/, "")}”`, line, targets }];
-  return sentencesOf(cited, line);
+  if (
+    kind === "quotation" &&
+    quotationsIn(whole.text).length === 0 &&
+    !/^(?:\[!|[\p{L} ]{1,12}[:：])/u.test(whole.text)
+  )
+    return [{ ...whole, text: `“${whole.text.replace(/\s*[—–]{1,2}[^—–]{0,80}$/, "")}”` }];
+  return claimsOfProse(marked, line, list);
 }
 
 /** Neighbouring parts of one kind: a list, a table, a quotation. Each paragraph stands alone. */
@@ -129,8 +141,8 @@ function groupsOf(parts: readonly TextLine[]): TextLine[][] {
  * sentence that introduces it, of its header, or of the "Source:" line under it.
  */
 export function claimsIn(draft: string, isRead: Citable["isRead"] = () => false): Claim[] {
-  const { body, ...entries } = splitSourceList(textLinesOf(printable(draft)));
-  const list = { ...entries, isRead };
+  const { body, ...entries } = splitSourceList(textLinesOf(printable(draft).replace(/[\ufdd2-\ufdd4]/g, "")));
+  const list = { ...entries, isRead, citations: [] };
   const groups: Claim[][] = [];
   const lend = (targets: string[], to: readonly Claim[]): void => {
     for (const claim of to) if (claim.targets.length === 0) claim.targets = targets;

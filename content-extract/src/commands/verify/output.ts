@@ -16,7 +16,7 @@ export type Evidence = z.infer<typeof Evidence>;
 
 export const CheckedClaim = z.object({
   text: z.string(),
-  /** Where its paragraph, item or row starts in the draft. */
+  /** Where it starts in the draft. */
   line: z.number(),
   urls: z.array(z.string()),
   verdict: z.enum(VERDICTS),
