@@ -106,3 +106,14 @@ test("after a citation, a sentence may open in lower case", async () => {
   const { claims } = (await cli(verify, ["--text", text])).json;
   expect(claims.map(({ verdict }) => verdict).sort()).toEqual(["found", "not_found"]);
 });
+
+test("each figure may come from any cited source, whatever another says", async () => {
+  const { url } = await fake({
+    "GET /a": body("The pump weighs 85 kg. The pump costs 300 euros.", "text/markdown"),
+    "GET /b": body("The pump costs 400 euros.", "text/markdown"),
+  });
+  const text = `The pump weighs 85 kg and costs 400 euros (${url}/a, ${url}/b).`;
+  const [{ verdict, passages }] = (await cli(verify, ["--text", text])).json.claims;
+  expect(verdict).toBe("found");
+  expect(passages.slice(0, 2).map((passage) => passage.url)).toEqual([`${url}/a`, `${url}/b`]);
+});

@@ -4,19 +4,18 @@ import { cli, fake } from "../../shared/test/harness.ts";
 import { verify } from "../src/index.ts";
 
 /** Each source, then what a writer may say of it: `found`, `not_found` and `to_judge`. */
-const CASES: Record<string, { source: string; found: string[]; not_found: string[]; to_judge?: string[] }> = {
+const CASES: Record<string, { source: string; found?: string[]; not_found: string[]; to_judge?: string[] }> = {
   "figures of one sentence": {
     source: `The hoist weighs 85 kg and can lift 450 kg. Tolls will rise from £2.00 to £2.50.
 The first bridge was built in 1887 and collapsed in 1931. Of 3,400 residents, 71% supported it and 12% opposed it.
 Net income rose 17.8% to $340.8 million compared to $289.4 million a year earlier.
 Depreciation was $4.9 billion and $4.1 billion in 2031 and 2030, respectively.`,
-    found: ["The hoist (1) weighs 85 kg, and (2) can lift 450 kg"],
+    found: ["The hoist (1) weighs 85 kg, and (2) can lift 450 kg", "Net income was $341 million, up from $289 million"],
     not_found: ["It collapsed in 1887", "Net income was $289 million"],
     to_judge: [
       "71% were against it",
       "Depreciation was $4.1 billion in 2030",
       "Depreciation was $4.1 billion in 2031",
-      "Net income was $341 million, up from $289 million",
       "Only 12% were against it",
       "The hoist can lift up to 450 kilograms",
       "The hoist can lift up to 85 kilograms",
@@ -64,6 +63,15 @@ The warranty does not cover the 14 heating elements. We will not cut any corners
       "Lyon has 180 staff",
     ],
   },
+  "a figure that only an unrelated column has": {
+    source: "| Games | Points |\n|---|---|\n| 61 | 2,129 |\n| 24 | 815 |",
+    not_found: ["He scored 61 points"],
+  },
+  "a figure said in other words": {
+    source: "The council voted 9 to 4 for the power plant.\n\n# Size\n\nThe turbines will supply 41,000 homes.",
+    not_found: [],
+    to_judge: ["It can power 41,000 households"],
+  },
   "a row with two names": {
     source:
       "| Region | Depot | Trams |\n|---|---|---|\n| North | Ash | 14 |\n| North | Elm | 24 |\n| South | Oak | 34 |",
@@ -82,8 +90,9 @@ Revenue, by product, was as follows:
 |---|---|---|
 | Gaming | 1,546 | 1,622 |
 | Devices | 552 | 730 |`,
-    found: ["Gaming revenue was $1,546 million in 2031", "Gaming revenue was $1,622 million in fiscal 2030"],
+    found: ["Gaming revenue was $1,546 million in 2031"],
     not_found: ["Gaming revenue was $552 million in 2031"],
+    to_judge: ["Gaming revenue was $1,622 million in fiscal 2030"],
   },
   "what a writer may rightly add": {
     source: `# Tidal plant approved
@@ -140,13 +149,14 @@ See Note 18 for taxes.`,
 ${"The weather was mild. ".repeat(8)}
 
 Employees bought 2.5 million shares in their own name in the year 2031.`,
-    found: ["公司 2031 年约有 7,330 名员工"],
+    to_judge: ["公司 2031 年约有 7,330 名员工"],
     not_found: ["公司 2031 年约有 8,330 名员工"],
   },
   "ways to write a number": {
     source: `We enrolled 1,842 patients at eleven sites, beginning on Nov. 5, 2019. One in five patients withdrew.
 The dose was 150 mg. Each sample held 2.5 × 10<sup>6</sup> cells. The towers stand 96 m high. Uptime is 99.95%.
-The trial lasted two and a half years.`,
+The trial lasted two and a half years. The error rate was 1e-3. In March 3,100 doses were given.
+The pilot ran in 1999-2000 and ended on Dec. 20, 2000. Weight 84.6 was the mean.`,
     found: [
       "It enrolled about 1,800 patients",
       "They enrolled 1,842 patients at 11 sites",
@@ -154,6 +164,10 @@ The trial lasted two and a half years.`,
       "20% of patients withdrew",
       "The dose was 0.15 g",
       "The trial lasted 2.5 years",
+      "The error rate was 0.001",
+      "In all, 3,100 doses were given",
+      "The pilot ended on December 20",
+      "The mean weight was 85",
       "A sample held 2.5 million cells",
       "A sample held 2.5×10⁶ cells",
       "The towers are 96 metres high",
@@ -165,6 +179,7 @@ The trial lasted two and a half years.`,
       "The towers are 96 feet tall",
       "Uptime is 100%",
     ],
+    to_judge: ["The pilot ran in 1999–00"],
   },
   "a decimal comma": {
     source:
@@ -198,8 +213,8 @@ The trial lasted two and a half years.`,
       "门票收入为1.2亿元",
       "海洋世界的儿童票是150元",
     ],
-    not_found: ["地铁设有28个车站"],
-    to_judge: ["常住人口约338万", "海洋世界的儿童票是200元"],
+    not_found: ["地铁设有28个车站", "常住人口约338万"],
+    to_judge: ["海洋世界的儿童票是200元"],
   },
 };
 

@@ -137,14 +137,8 @@ describe("citations", () => {
     ["numbers side by side", `It is 5 [1][2].\n\n[1]: ${A}\n[2]: ${B}`, [["It is 5.", A, B]]],
     ["a range", `It is 5 [1-2].\n\n## Sources\n\n1. [One](${A})\n2. Two, 2031. ${B}`, [["It is 5.", A, B]]],
     ["a list with no heading", `It is 5. [1]\n\n1. ${A}`, one],
-    [
-      "a list in a table",
-      `It is 5<sup>1</sup>.\n\n**References**\n\n| # | URL |\n|---|---|\n| 1 | ${A} |`.replace(
-        "5<sup>1</sup>.",
-        "5.<sup>1</sup>",
-      ),
-      one,
-    ],
+    ["a list in a table", `It is 5<sup>1</sup>.\n\n**References**\n\n| # | URL |\n|---|---|\n| 1 | ${A} |`, one],
+    ["a raised link", `It is 5<sup>[1](${A})</sup>.`, one],
     ["a bare URL", `It is 5 (see ${A}).`, one],
     ["a bare URL in Chinese", `共有5个${B}。另有6个。`, [["共有5个。", B]]],
     ["a source line", `It is 5.\nSource: ${A}`, one],
@@ -227,7 +221,7 @@ test("problems come first, each with its cause or the source's nearest words", a
   });
   const { stdout } = await cli(verify, ["--text", draft, "--format", "markdown"]);
   expect(stdout).toMatch(
-    /^Cited sentences: 5 \(1 not found, 2 unreadable.*Missing: "96.1%".*> Satisfaction reached 91.6%.*## Found.*412 people.\n {2}See E/s,
+    /^Cited sentences: 5 \(1 not found, 2 unreadable.*Missing: "96.1%".*> Satisfaction reached 91.6%.*## Found.*> The Leith factory employs 412 people/s,
   );
 });
 

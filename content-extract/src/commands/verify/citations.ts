@@ -29,12 +29,12 @@ const PATH =
   /(?<![\w/.:])(?:file:\/\/|~|[a-z]:)?[/\\][^\s/][^:\v\ufdd2]{0,300}?\.[a-z]\w{1,9}(?![\w/\\-]|\.\w)(?:#[\w=%-]+)?/gi;
 /** "[1]", "[1-3]", "[Source 1]", "<sup>1</sup>", and with a place: "[1, p. 12]", "【1†L10】". */
 const NUMBERS =
-  /(?:[[［【]{1,2}|(?<!\d)<sup>\[?)(?:(?:source|ref\.?|来源) ?)?(\^?\d{1,4}(?:\s*[-–,，、;]\s*\^?\d{1,4}){0,20})(?:(?:†|[,:] ?(?:pp?\.|pages?|§|sec|table|fig|第))[^\]］】]{0,40})?(?:[\]］】]{1,2}(?:<\/sup>)?|<\/sup>)(?!\ufdd2)/gi;
+  /(?:[[［【]{1,2}|<sup>\[?)(?:(?:source|ref\.?|来源) ?)?(\^?\d{1,4}(?:\s*[-–,，、;]\s*\^?\d{1,4}){0,20})(?:(?:†|[,:] ?(?:pp?\.|pages?|§|sec|table|fig|第))[^\]］】]{0,40})?(?:[\]］】]{1,2}(?:<\/sup>)?|<\/sup>)(?!\ufdd2)/gi;
 const LABEL = /\[([^[\]\ufdd2]{1,500})\](?:\[\])?(?!\ufdd2)/g;
 const RAISED = /(?<![\d⁻]|\b[ckm]?m|\bft)[⁰¹²³⁴-⁹]{1,3}|[①-⑳]/g;
 const YEAR = /(?<=[(（,，] ?|al\. |\(\p{L}+ )(?:19|20)\d\d[a-z]?(?=[)）;；]|[,:] ?p)/gu;
 const LINK_WORDS = /\[([^[\]]{0,2000})\](?=\ufdd2)/g;
-const CHAT_DEBRIS = /:contentReference\[\S{0,40}\}/g;
+const DEBRIS = /<sup>(?![-−\d])|(?<!\d)<\/sup>| ?:contentReference\[\S{0,40}\}/g;
 const REACH = 60;
 
 function labelsIn(numbers: string): string[] {
@@ -102,7 +102,7 @@ export function withMarks(written: string, list: Citable, as?: "name" | "quotati
   const linked = replaceLinks(uncoded.join("") + written.slice(code.at(-1)?.end), ({ label, target, isImage }) =>
     isImage ? "" : target.startsWith("#") ? label : link(label, target),
   ).replace(HTML_LINK, (_, target, words) => link(words, target));
-  const plain = plainText(linked.replace(BARE_URL, bareUrl)).replace(CHAT_DEBRIS, "");
+  const plain = plainText(linked.replace(BARE_URL, bareUrl));
   const quotations = quotationsIn(plain);
   const numbered = (all: string, numbers: string, at: number): string => {
     const labels = labelsIn(numbers);
@@ -110,11 +110,13 @@ export function withMarks(written: string, list: Citable, as?: "name" | "quotati
     // In a quotation a number is the source's own, unless it is a listed one just before the closing mark.
     const quotation = quotations.find(({ start, end }) => start < at && at < end);
     if (quotation ? !isListed || at + all.length < quotation.end - 2 : as === "quotation" && !isListed) return "";
-    return !isListed && all.startsWith("[0") ? all : mark(labels.flatMap((label) => lookUp(label) ?? `[${label}]`));
+    const isNotation = all.startsWith("[0") || (all.startsWith("<") && /\d/.test(plain.charAt(at - 1)));
+    return isNotation && !isListed ? all : mark(labels.flatMap((label) => lookUp(label) ?? `[${label}]`));
   };
   const codes = code.map(({ start, end }) => `\`${codeIn(written.slice(start, end))}\``);
   return plain
     .replace(NUMBERS, numbered)
+    .replace(DEBRIS, "")
     .replace(LABEL, labelled)
     .replace(RAISED, (raised) => (lookUp(labelOf(raised)) ? numbered(raised, labelOf(raised), -1) : raised))
     .replace(YEAR, dated)

@@ -1,90 +1,67 @@
-import { weigh } from "../../../../shared/text/weight.ts";
+import { tableRow } from "../../../../shared/markdown/write.ts";
+import { agrees } from "./agreement.ts";
+import type { Figure } from "./figures.ts";
+import type { Evidence } from "./output.ts";
 import type { Statement } from "./statements.ts";
 import { type Subject, sum } from "./subject.ts";
 
-/** A statement of one of a claim's sources. */
-export interface Exhibit {
-  subject: Subject;
-  statement: Statement;
+const EVIDENCE = { characters: 780, statements: 6 };
+/** What a word counts once it has been shown, and the least that a further statement must add. */
+const REPEAT = 0.25;
+const LEAST_GAIN = 0.03;
+const WIDE_ROW = 500;
+
+/** A row comes under its header. Of a wide one, only the first column is kept and those that the claim speaks of. */
+function textOf(statement: Statement, subject: Subject, claimed: readonly Figure[]): string {
+  const { source, text, cells = [], header } = statement;
+  if (!header?.cells) return text;
+  if (header.text.length + text.length <= WIDE_ROW) return `${header.text}\n${text}`;
+  const names = header.cells;
+  const stated = source.figuresOf(statement).filter((one) => claimed.some((own) => agrees(own, one)));
+  const columns = [0, ...stated.map(({ column }) => column)];
+  const kept = cells.map((cell, at) => columns.includes(at) || subject.surenessIn(`${names[at]} ${cell}`).includes(1));
+  const narrowed = (row: readonly string[]): string =>
+    tableRow(row.flatMap((cell, at) => (kept[at] ? cell : kept[at - 1] ? "…" : [])));
+  return `${narrowed(names)}\n${narrowed(cells)}`;
 }
 
-const EVIDENCE = { characters: 720, statements: 4 };
-/** What a word counts once it has been shown, and what a statement gains beside one that is shown. */
-const REPEAT = 0.25;
-const BESIDE = 0.07;
-const AT_CITED_PLACE = 2;
-const LEAST_GAIN = 0.03;
-const FRAGMENT_WEIGHT = 70;
-
-/** A heading, a byline or a date on a line of its own is not counted as a sentence. */
-const isWhole = ({ kind, text }: Statement): boolean =>
-  kind === "table" || (kind !== "heading" && weigh(text) > FRAGMENT_WEIGHT);
-
-/**
- * The few statements that together cover most of a claim. `first` are those on which its verdict rests; then comes the
- * best at each cited place; then, in turn, whichever adds most. A source with none of its words shows how it opens.
- */
-export function evidenceFor(subjects: readonly Subject[], first: readonly Exhibit[]): Exhibit[] {
-  const chosen: Exhibit[] = [];
-  const shown = new Map<string, number>();
-  let room = EVIDENCE.characters;
+/** The best statement at a cited place; those on which the verdict rests; then, in turn, whichever adds most of the claim. */
+function choose({ sources, concepts, cited, nearest }: Subject, decisive: readonly Statement[]): Statement[] {
+  let chosen: Statement[] = [];
+  const gainOf = (statement: Statement): number =>
+    sum(
+      concepts.map(({ weight, holders }) => {
+        const isShown = chosen.some((one) => (holders.get(one) ?? 0) >= (holders.get(statement) ?? 0));
+        return weight * (holders.get(statement) ?? 0) * (isShown ? REPEAT : 1);
+      }),
+    );
+  const bestOf = (statements: readonly Statement[]): Statement[] => {
+    const gains = statements.map((statement) => ({ statement, gain: gainOf(statement) }));
+    const [best] = gains.sort((a, b) => b.gain - a.gain);
+    return best && best.gain > (chosen.length > 0 ? LEAST_GAIN : 0) ? [best.statement] : [];
+  };
   // Two tables may have the same row under other headers.
-  const isChosen = ({ statement }: Exhibit): boolean =>
-    chosen.some((one) => one.statement.text === statement.text && one.statement.header === statement.header);
-  const take = (exhibit: Exhibit | undefined): void => {
-    if (!exhibit || isChosen(exhibit)) return;
-    chosen.push(exhibit);
-    room -= exhibit.statement.text.length;
-    for (const { word, holders } of exhibit.subject.concepts)
-      shown.set(word, Math.max(shown.get(word) ?? 0, holders.get(exhibit.statement) ?? 0));
-  };
-  const gainOf = ({ subject, statement }: Exhibit): number => {
-    const own = subject.concepts.map(({ word, weight, holders }) => {
-      const sureness = holders.get(statement) ?? 0;
-      return weight * Math.max(REPEAT * sureness, sureness - (shown.get(word) ?? 0));
-    });
-    const isBeside = chosen.some(
-      (one) => one.subject === subject && Math.abs(one.statement.index - statement.index) === 1,
-    );
-    // The neighbour of the best statement may go on about it in other words.
-    const isWanted = sum(own) > 0 || chosen.length < 2;
-    return (
-      sum(own) * (subject.cited.has(statement) ? AT_CITED_PLACE : 1) +
-      (isBeside && isWanted && statement.kind !== "table" ? BESIDE : 0)
-    );
-  };
-  const bestOf = (exhibits: readonly Exhibit[]): Exhibit | undefined => {
-    const gains = exhibits.map(gainOf);
-    const most = gains.reduce((a, b) => Math.max(a, b), chosen.length > 0 ? LEAST_GAIN : Number.MIN_VALUE);
-    return exhibits[gains.indexOf(most)];
-  };
-  const exhibitsOf = (subject: Subject, statements: readonly Statement[]): Exhibit[] =>
-    statements.map((statement) => ({ subject, statement }));
+  const isNew = ({ text, header }: Statement): boolean =>
+    !chosen.some((one) => one.text === text && one.header === header);
+  chosen = [...new Set([...bestOf([...cited]), ...decisive])];
+  for (let count = chosen.length; count < EVIDENCE.statements; count++) {
+    const room = count === 0 ? Infinity : EVIDENCE.characters - sum(chosen.map(({ text }) => text.length));
+    chosen.push(...bestOf(nearest.filter((one) => isNew(one) && !one.isHeading && one.text.length <= room)));
+  }
+  // A source with none of the claim's words shows how it opens.
+  return chosen.length > 0 ? chosen : [...sources.keys()].flatMap(({ statements }) => statements.slice(0, 1));
+}
 
-  const places = subjects.map((subject) => exhibitsOf(subject, [...subject.cited]));
-  for (const exhibit of [...places.map(bestOf), ...first]) take(exhibit);
-  const nearest = [...places.flat(), ...subjects.flatMap((subject) => exhibitsOf(subject, subject.nearest))];
-  while (
-    chosen.filter(({ statement }) => isWhole(statement)).length < EVIDENCE.statements &&
-    chosen.length < 2 * EVIDENCE.statements
-  ) {
-    const beside = chosen.flatMap(({ subject, statement: { index } }) =>
-      exhibitsOf(subject, subject.source.statements.slice(Math.max(0, index - 1), index + 2)),
-    );
-    const next = bestOf(
-      [...nearest, ...beside].filter(
-        (one) => !isChosen(one) && (chosen.length === 0 || one.statement.text.length <= room),
-      ),
-    );
-    if (!next) break;
-    take(next);
-  }
-  for (const subject of chosen.length === 0 ? subjects : []) {
-    const { statements } = subject.source;
-    take(exhibitsOf(subject, [...subject.cited, ...statements.filter(isWhole), ...statements].slice(0, 1))[0]);
-  }
+/** The few statements that together cover most of a claim. */
+export function evidenceFor(subject: Subject, decisive: readonly Statement[], claimed: readonly Figure[]): Evidence[] {
   // A row brings its header, and a heading proves least.
-  return chosen
-    .filter(({ statement }) => !chosen.some((one) => one.statement.header === statement))
-    .sort((a, b) => Number(a.statement.kind === "heading") - Number(b.statement.kind === "heading"));
+  return choose(subject, decisive)
+    .filter((statement, _, chosen) => !chosen.some(({ header }) => header === statement))
+    .sort((a, b) => Number(a.isHeading) - Number(b.isHeading))
+    .map((statement) => {
+      const { source } = statement;
+      const { title, published, document_id } = source.snapshot;
+      const about = { url: subject.sources.get(source), title, published, document_id: document_id || undefined };
+      return { text: textOf(statement, subject, claimed), ...source.locate(statement), ...about };
+    });
 }

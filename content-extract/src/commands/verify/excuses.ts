@@ -1,120 +1,89 @@
-import { STOP_WORDS } from "../../../../shared/text/stop-words.ts";
-import { agrees, amountOf, isLike, isShare, roundsTo } from "./agreement.ts";
-import { figuresIn, type Quantity } from "./figures.ts";
-import type { Literals } from "./literals.ts";
-import type { FigureMention } from "./mentions.ts";
-import type { Stated } from "./sightings.ts";
-import type { IndexedSource, Statement } from "./statements.ts";
-
-interface Excuse {
-  note: string;
-  statements: Statement[];
-}
+import { agrees, isLike, isShare, roundsTo } from "./agreement.ts";
+import { type Figure, figuresIn } from "./figures.ts";
+import { isCount, type Mention } from "./mentions.ts";
+import type { Sighting, Stated } from "./sightings.ts";
+import type { Source } from "./statements.ts";
+import type { Subject } from "./subject.ts";
 
 /** With more, some pair would give any figure by chance. */
-const MOST_OPERANDS = 6;
+const MOST_OPERANDS = 4;
 const DATELINE_REACH = 300;
 const RATIO = /\b(?:per|times|average|each|fold)\b|\d[x×/]|[倍每均]/i;
 const RELATIVE_YEAR = /\b(?:next|last|previous|coming) (?:year|spring|summer|autumn|fall|winter)|[去明上]年/i;
 const RELATIVE_DAY =
   /\b(?:yesterday|tomorrow|last night|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|[昨明][日天晚]|周[一二三四五六日]/i;
 
+/** A year, or about which day of the year a date is. */
+const timeOf = ({ digits }: Figure): number => digits.split(".").reduce((time, part) => 30 * time + Number(part), 0);
+
 /** A page says "on Friday" and "next year", and its reader writes the dates. */
-function ownDate(
-  { figure }: FigureMention,
-  { snapshot }: IndexedSource,
-  stated: readonly Stated[],
-): Excuse | undefined {
+function isOwnDate(claimed: Figure, { snapshot }: Source): boolean {
   const { published, modified, title, source_url, markdown } = snapshot;
-  const date = [published, modified].map((day) => day?.slice(0, 10)).join(" ");
-  const dates = figuresIn(
-    [
-      date,
-      title,
-      figure.kind === "day" ? markdown.slice(0, DATELINE_REACH) : "",
-      source_url.replace(/^\w+:\/\/[^/]*/, ""),
-    ].join("\n"),
-  );
-  const [relative, reach] = figure.kind === "year" ? [RELATIVE_YEAR, 1] : [RELATIVE_DAY, 6];
-  const isNear = (own: Quantity): boolean =>
-    own.kind === figure.kind &&
-    Math.abs(amountOf(own) - amountOf(figure) + 30 * ((own.month ?? 0) - (figure.month ?? own.month ?? 0))) <= reach &&
-    relative.test(markdown);
-  if (!dates.some((own) => agrees(figure, own) || isNear(own))) return undefined;
-  const note = `The text lacks its date, which may come from the source's own ${published ? `date, ${published.slice(0, 10)}` : "title, dateline or address"}.`;
-  return { note, statements: stated.slice(0, 1).map(({ statement }) => statement) };
+  const dateline = claimed.kind === "date" ? markdown.slice(0, DATELINE_REACH) : "";
+  const about = [
+    published?.slice(0, 10),
+    modified?.slice(0, 10),
+    title,
+    dateline,
+    source_url.replace(/^\w+:\/\/[^/]*/, ""),
+  ];
+  const [relative, reach] = claimed.kind === "year" ? [RELATIVE_YEAR, 1] : [RELATIVE_DAY, 6];
+  const isNear = (own: Figure): boolean => Math.abs(timeOf(own) - timeOf(claimed)) <= reach && relative.test(markdown);
+  return figuresIn(about.join("\n")).some((own) => own.kind === claimed.kind && (agrees(claimed, own) || isNear(own)));
 }
 
-function workingsOf({ figure, clause }: FigureMention, a: Quantity, b: Quantity): [name: string, value: number][] {
-  const [x, y] = [amountOf(a), amountOf(b)];
-  if (a.kind === "year" && b.kind === "year")
-    return figure.unit?.dimension === "time" || !figure.unit ? [["difference", x - y]] : [];
-  if (a.kind !== "measure" || b.kind !== "measure") return [];
-  const workings: [string, number][] = [];
-  if (isLike(a, b) && isLike(figure, a)) workings.push(["sum", x + y], ["difference", x - y]);
-  if (isLike(a, b) && isShare(figure) && !isShare(a))
-    workings.push(["change", Math.abs(100 * (x / y - 1))], ["share", (100 * x) / y]);
-  if (RATIO.test(clause)) workings.push(["ratio", x / y]);
-  return workings;
+function workingsOf(claimed: Mention, a: Figure, b: Figure): [name: string, value: number][] {
+  // Of a table's cells, as they are and as its caption scales them.
+  return a.scales.flatMap((scale, at) => {
+    const [x, y] = [Number(a.digits) * scale, Number(b.digits) * (b.scales[at] ?? 1)];
+    const workings: [string, number][] = RATIO.test(claimed.clause) ? [["ratio", x / y]] : [];
+    if (!isLike(a, b)) return workings;
+    if (a.kind === "year") return claimed.unit?.dimension === "time" ? [["difference", x - y]] : [];
+    if (isLike(claimed, a)) workings.push(["sum", x + y], ["difference", x - y]);
+    else if (isShare(claimed)) workings.push(["change", Math.abs(100 * (x / y - 1))], ["share", (100 * x) / y]);
+    return workings;
+  });
 }
 
-/** From two figures of one sentence, row or column, or two that the claim itself gives. */
-function workedOut(
-  claimed: FigureMention,
-  { figures }: Literals,
-  source: IndexedSource,
-  stated: readonly Stated[],
-): Excuse | undefined {
-  const isGiven = (one: Stated): boolean =>
-    figures.some(({ figure }) => agrees(figure, one.figure, source.scalesOf(one.statement)));
-  const usable = stated.filter(({ figure, fit }) => !figure.isIncidental && fit > 0);
-  const operands = usable.slice(0, MOST_OPERANDS);
+export function workedOut(claimed: Mention, stated: readonly Stated[]): Sighting | undefined {
+  const operands = stated.filter((one) => one.fit > 0 && (isCount(one) || one.kind === "year")).slice(0, MOST_OPERANDS);
   for (const a of operands) {
-    for (const b of operands) {
-      const isColumn = a.statement.header && a.statement.header === b.statement.header && a.column === b.column;
-      if (a === b || !(a.statement === b.statement || isColumn || isGiven(a) || isGiven(b))) continue;
-      const scales = [1, ...source.scalesOf(a.statement)];
-      const [name] =
-        workingsOf(claimed, a.figure, b.figure).find(([, value]) =>
-          scales.some((scale) => roundsTo(claimed.figure, value * scale)),
-        ) ?? [];
-      if (!name) continue;
-      const note = `${claimed.written} is not there. It may be worked out: the ${name} of ${a.written} and ${b.written}.`;
-      return { note, statements: [a.statement, b.statement] };
+    for (const b of operands.filter((one) => one !== a)) {
+      const [name] = workingsOf(claimed, a, b).find(([, value]) => roundsTo(claimed, value)) ?? [];
+      const note = `${claimed.written} may be worked out: it is the ${name} of ${a.written} and ${b.written}.`;
+      if (name) return { written: claimed.written, note, statements: [a.statement, b.statement] };
     }
   }
   return undefined;
 }
 
-/** A sentence's first word has a capital in any case, so "Apollo 11" cannot be told from "Supports 11". */
-function mayBeOpeningName({ figure, written, clause, neighbours: [before = ""] }: FigureMention): boolean {
-  const isBare = figure.kind === "measure" && /^[\d.]+$/.test(written) && !figure.hedge;
-  return (
-    isBare &&
-    /^[a-z]/.test(before) &&
-    figure.start === before.length + 1 &&
-    /^[A-Z]/.test(clause) &&
-    !STOP_WORDS.has(before)
-  );
-}
-
-/** Why a writer may be right to give a figure that the source lacks. `stated` are the source's figures, the best fit first. */
+/** Why a writer may be right to give a figure that the source lacks. A `rival` stands plainly in its place. */
 export function excuseFor(
-  claimed: FigureMention,
-  literals: Literals,
-  source: IndexedSource,
+  claimed: Mention,
+  { sources }: Subject,
   stated: readonly Stated[],
   rival?: Stated,
-): Excuse | undefined {
-  const { figure, written } = claimed;
-  if (figure.kind === "name" || (!rival && mayBeOpeningName(claimed))) {
-    const isOtherVersion = figure.digits.includes(".") && rival?.neighbours[0] === claimed.neighbours[0];
-    return rival && isOtherVersion
-      ? undefined
-      : { note: `${written} is not there. It may be part of a name.`, statements: [] };
+): Sighting | undefined {
+  const { kind, written, digits, neighbours } = claimed;
+  const because = (reason: string): Sighting => ({
+    written,
+    note: `"${written}" is not there. It may be ${reason}.`,
+    statements: [],
+  });
+  if (kind === "year" || kind === "date") {
+    const { snapshot } = [...sources.keys()].find((source) => isOwnDate(claimed, source)) ?? {};
+    const own = snapshot?.published ? `date, ${snapshot.published.slice(0, 10)}` : "title, dateline or address";
+    return (
+      snapshot && {
+        written,
+        statements: [],
+        note: `The text lacks its date, which may come from the source's own ${own}.`,
+      }
+    );
   }
-  if (figure.kind !== "measure") return ownDate(claimed, source, stated);
-  if (figure.isIncidental && !rival)
-    return { note: `"${written}" is not there. It may be the writer's own count.`, statements: [] };
-  return workedOut(claimed, literals, source, stated);
+  // Another version of the same thing gainsays a version, and a count of the same things a count.
+  const isGainsaid = (side: number): boolean => !!rival && rival.neighbours[side] === neighbours[side];
+  if (kind === "name") return digits.includes(".") && isGainsaid(0) ? undefined : because("part of a name");
+  if (claimed.isIncidental && !(isShare(claimed) ? rival : isGainsaid(1))) return because("the writer's own count");
+  return workedOut(claimed, stated);
 }

@@ -1,5 +1,5 @@
 import type { Claim } from "./claims.ts";
-import { type FigureMention, mentionsIn, mentionsInRow } from "./mentions.ts";
+import { isCount, type Mention, mentionsIn, mentionsInRow } from "./mentions.ts";
 import { quotationsIn } from "./quotations.ts";
 import { englishSeparatorsFor } from "./separators.ts";
 
@@ -7,7 +7,7 @@ import { englishSeparatorsFor } from "./separators.ts";
 export interface Literals {
   quotations: string[];
   /** Those outside quotations. */
-  figures: FigureMention[];
+  figures: Mention[];
   /** What it is about: its words and its columns' names, without its measures. */
   topic: string;
 }
@@ -51,13 +51,10 @@ export function literalsOf({ text: written, row, credits = [] }: Claim): Literal
   const cells = row?.cells.map((cell, at) => (at === 0 && /^\d\d?$/.test(cell) ? "" : unquoted(cell)));
   const mentions = row && cells ? mentionsInRow(cells, row.columns) : mentionsIn(unquoted(text));
   const figures = mentions.filter(
-    ({ figure, written, neighbours: [, after = ""] }) =>
-      !(
-        figure.isIncidental &&
-        (TURN_OF_PHRASE.test(written) || (written.length === 1 && IN_WORD.test(written + after)))
-      ),
+    ({ isIncidental, written, neighbours: [, after = ""] }) =>
+      !isIncidental || !(TURN_OF_PHRASE.test(written) || (written.length === 1 && IN_WORD.test(written + after))),
   );
-  const measures = figures.filter(({ figure }) => figure.kind === "measure" && !figure.isIncidental);
+  const measures = figures.filter(isCount);
   const words = measures
     .slice(0, MOST_FIGURES)
     .reduce(
@@ -73,11 +70,8 @@ export function literalsOf({ text: written, row, credits = [] }: Claim): Literal
 }
 
 /** Whether it has something that could pass a sentence, or that ought to be cited. A name such as GPT-4 is not that. */
-export function isCheckable({ quotations, figures }: Literals, { withVersions = true } = {}): boolean {
-  return (
-    !quotations.every(isTerm) ||
-    figures.some(
-      ({ figure }) => (figure.kind !== "name" || (withVersions && figure.digits.includes("."))) && !figure.isIncidental,
-    )
+export const isCheckable = ({ quotations, figures }: Literals, { withVersions = true } = {}): boolean =>
+  !quotations.every(isTerm) ||
+  figures.some(({ kind, digits, isIncidental }) =>
+    kind === "name" ? withVersions && digits.includes(".") : !isIncidental,
   );
-}

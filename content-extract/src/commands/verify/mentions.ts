@@ -1,10 +1,8 @@
 import { countUpTo } from "../../../../shared/text/outline.ts";
-import { figuresIn, type Quantity } from "./figures.ts";
+import { type Figure, figuresIn } from "./figures.ts";
 
-/** A figure with the words that say what it is of. Claims and sources are read alike. */
-export interface FigureMention {
-  figure: Quantity;
-  written: string;
+/** A figure with the words that say what it is of. */
+export interface Mention extends Figure {
   /** Its clause; in a table, also the names of its row and column. */
   clause: string;
   /** The word on each side, which tells "from 4" from "to 5", and 412 people from 412 patents. */
@@ -20,10 +18,10 @@ const IN_ORDER = /respectively|分别/;
 const WORD_BEFORE = /(\p{sc=Han}|[a-z]+) ?$/iu;
 const WORD_AFTER = /^ ?(\p{sc=Han}|[a-z]+)/iu;
 
-const isCount = ({ kind, isIncidental }: Quantity): boolean => kind === "measure" && !isIncidental;
+export const isCount = ({ kind, isIncidental }: Figure): boolean => kind === "measure" && !isIncidental;
 
 /** A figure's clause runs to where that of another figure begins. Words that could be either's go to both. */
-export function mentionsIn(text: string): FigureMention[] {
+export function mentionsIn(text: string): Mention[] {
   const figures = figuresIn(text);
   const ends =
     figures.length < 2 || IN_ORDER.test(text) ? [] : [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
@@ -39,18 +37,23 @@ export function mentionsIn(text: string): FigureMention[] {
     const to = Math.min((later && endFrom(later.start + 1, -1)) ?? text.length, end + CLAUSE_REACH);
     const [before, after] = [text.slice(Math.max(0, start - 20), start), text.slice(end, end + 20)];
     return {
-      figure,
-      written: text.slice(start, end).trim(),
+      ...figure,
       clause: text.slice(from, to),
       neighbours: [WORD_BEFORE.exec(before)?.[1]?.toLowerCase(), WORD_AFTER.exec(after)?.[1]?.toLowerCase()],
     };
   });
 }
 
-export function mentionsInRow(cells: readonly string[], columns: readonly string[]): FigureMention[] {
+/** `scales` are what a caption's "in millions" makes of the bare figures. */
+export function mentionsInRow(cells: readonly string[], columns: readonly string[], scales: number[] = []): Mention[] {
   const byCell = cells.map(mentionsIn);
-  const name = cells.filter((_, at) => at === 0 || !byCell[at]?.some(({ figure }) => isCount(figure))).join(" ");
+  const name = cells.filter((_, at) => at === 0 || !byCell[at]?.some(isCount)).join(" ");
   return byCell.flatMap((mentions, column) =>
-    mentions.map((mention) => ({ ...mention, column, clause: `${name} ${columns[column] ?? ""} ${mention.clause}` })),
+    mentions.map((mention) => ({
+      ...mention,
+      column,
+      clause: `${name} ${columns[column] ?? ""} ${mention.clause}`,
+      scales: mention.scales[0] === 1 ? [1, ...scales] : mention.scales,
+    })),
   );
 }

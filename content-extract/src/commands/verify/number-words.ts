@@ -4,7 +4,6 @@ const ONES =
   );
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
-const MONTHS = "January February March April May June July August September October November December".split(" ");
 const HAN_DIGITS = "零一二三四五六七八九";
 const HAN_PLACES: Readonly<Record<string, number>> = { 十: 10, 百: 100, 千: 1000, 万: 1e4, 亿: 1e8 };
 
@@ -15,7 +14,6 @@ const BELOW_HUNDRED = `(?:(?:${TENS.join("|")})(?:[- ]${DIGIT_WORD})?|${ONES.joi
 export const ENGLISH_NUMBER = String.raw`\b(?:(?:a|${DIGIT_WORD}) hundred(?: (?:and )?${BELOW_HUNDRED})?|${BELOW_HUNDRED}(?:[- ]and[- ]a[- ]half)?|${ORDINALS.join("|")}|twice|(?:half )?a(?= (?:thousand|[mb]illion)))\b`;
 export const HAN_NUMBER = `[两十${HAN_DIGITS}](?:[两十百千${HAN_DIGITS}]|[万亿](?=[两${HAN_DIGITS}])){0,16}(?:点[${HAN_DIGITS}]{1,4})?`;
 export const FRACTION = String.raw`\b(?:(?<!(?:first|second|and.a).)half(?! an? )|(?:a|${DIGIT_WORD})[- ](?:thirds?|quarters?|fifths?)(?= of)|${DIGIT_WORD} (?:in|out of) ${DIGIT_WORD})\b|[十${HAN_DIGITS}]分之[${HAN_DIGITS}]|一半|[\d两${HAN_DIGITS}]成(?![本员功为立分])`;
-export const MONTH_NAME = String.raw`\b(?:${MONTHS.map((month) => `${month.slice(0, 3)}(?:${month.slice(3)}|t?\\.|t)?`).join("|")})(?![a-z])`;
 
 const WORD_VALUES = new Map([
   ...ONES.map((word, index) => [word, index] as const),
@@ -56,8 +54,4 @@ export function fractionOf(words: string): number {
   if (words.endsWith("成")) return 10 * (Number(first) || hanNumber(first));
   const [part = 1, whole = 2] = words.includes("分之") ? [hanNumber(last), hanNumber(first)] : valuesIn(words);
   return Math.round((100 * part) / whole);
-}
-
-export function monthNumber(name: string): number {
-  return MONTHS.findIndex((month) => month.startsWith(name.slice(0, 3))) + 1;
 }

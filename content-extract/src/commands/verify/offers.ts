@@ -7,7 +7,7 @@ import { lastSnapshotOf } from "../../reading/snapshots.ts";
 import { checkClaim } from "./check-claim.ts";
 import type { Claim } from "./claims.ts";
 import type { Verification } from "./output.ts";
-import { type IndexedSource, indexSource } from "./statements.ts";
+import { indexSource, type Source } from "./statements.ts";
 
 type Offer = Pick<Verification["uncited"][number], "passage" | "fetched_at">;
 
@@ -20,7 +20,7 @@ export const isOutOfTime = (failure: Failure): boolean => failure.kind === "time
 
 /** Uncited sentences, each with a document that was read earlier and bears it out, if one is found in a few seconds. */
 export function withOffers(ctx: Context, claims: readonly Claim[], draft: string): Promise<Verification["uncited"]> {
-  const known = new Map<string, IndexedSource>();
+  const known = new Map<string, Source>();
   const offerFor = async (bounded: Context, claim: Claim): Promise<Offer | undefined> => {
     const { searchHistory } = await import("../../collections/history.ts");
     for (const snapshot of await searchHistory(bounded, clip(claim.text, QUERY_WEIGHT))) {
@@ -28,7 +28,7 @@ export function withOffers(ctx: Context, claims: readonly Claim[], draft: string
       if (snapshot.markdown.trim() === draft.trim() || !lastSnapshotOf(ctx, snapshot.source_url)) continue;
       const source = known.get(snapshot.document_id) ?? (await indexSource(bounded, snapshot));
       known.set(snapshot.document_id, source);
-      const { verdict, passages } = await checkClaim(bounded, claim, new Map([[snapshot.source_url, source]]));
+      const { verdict, passages } = await checkClaim(bounded, claim, new Map([[source, snapshot.source_url]]));
       if (verdict === "found") return { passage: passages[0], fetched_at: snapshot.fetched_at };
     }
     return undefined;

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { flag } from "../../../../shared/cli/flags.ts";
 import { readUserFile } from "../../../../shared/cli/user-file.ts";
 import type { Context } from "../../../../shared/context.ts";
+import { within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { defineOperation } from "../../../../shared/operation.ts";
 import { fill } from "../../../../shared/output/fit.ts";
@@ -121,7 +122,7 @@ export const verify = defineOperation({
       return partOf(whole, input.offset, view, onward);
     }
     const [draft, { verifyDraft }] = await Promise.all([draftOf(ctx, input), import("./verify-draft.ts")]);
-    const whole = await verifyDraft(ctx, draft, { force: input.force ?? false, timeoutMs: input.timeout * 1000 });
+    const whole = await within(ctx, input.timeout * 1000, (bounded) => verifyDraft(bounded, draft, !!input.force));
     return checks.start(ctx, view, whole, (onward) => partOf(whole, input.offset, view, onward));
   },
   render: renderVerification,

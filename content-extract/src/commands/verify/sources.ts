@@ -3,7 +3,7 @@ import pMap from "p-map";
 import { attempt } from "../../../../shared/attempt.ts";
 import { userPath } from "../../../../shared/cli/user-file.ts";
 import type { Context } from "../../../../shared/context.ts";
-import { within } from "../../../../shared/deadline.ts";
+import { remainingMs, within } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { parseAddress } from "../../reading/address.ts";
 import { type Rechecked, recheckFile, recheckUrl } from "../../reading/recheck.ts";
@@ -11,6 +11,8 @@ import { addressOf, lastSnapshotOf } from "../../reading/snapshots.ts";
 
 export const MOST_SOURCES = 100;
 const SOURCES_AT_ONCE = 10;
+/** A source that never answers must leave time to check the others. */
+const READING_SHARE = 0.8;
 const SITE = /^www\.|\/|\.(?:com|org|net|edu|gov|dev|(?!ts|js|py)[a-z]{2})$/i;
 
 export type CitedSource = Rechecked;
@@ -51,7 +53,7 @@ async function readSource(ctx: Context, target: string, force: boolean): Promise
 export async function readSources(
   ctx: Context,
   targets: readonly string[],
-  { force, timeoutMs }: { force: boolean; timeoutMs: number },
+  force: boolean,
 ): Promise<(target: string) => CitedSource> {
   const addresses = [...new Set(targets.map(addressOf))];
   if (addresses.length > MOST_SOURCES) {
@@ -64,7 +66,7 @@ export async function readSources(
     return [address, failure ? { failure: failure.toJSON() } : value];
   };
   const sources = new Map(
-    await within(ctx, timeoutMs, (bounded) =>
+    await within(ctx, remainingMs(ctx) * READING_SHARE, (bounded) =>
       pMap(addresses, (address) => read(bounded, address), { concurrency: SOURCES_AT_ONCE }),
     ),
   );

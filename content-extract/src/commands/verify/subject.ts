@@ -1,27 +1,30 @@
-import type { Span } from "../../../../shared/markdown/blocks.ts";
+import { pageStarts } from "../../../../shared/markdown/pages.ts";
 import { readWording } from "../../../../shared/passages/query.ts";
 import { remembering } from "../../../../shared/remembering.ts";
+import { languageOf } from "../../../../shared/text/language.ts";
 import { termSet, termsOf } from "../../../../shared/text/terms.ts";
-import type { IndexedSource, Statement } from "./statements.ts";
+import { openAtFragment } from "../extract/fragment.ts";
+import { type Source, type Statement, statementsIn } from "./statements.ts";
 
-/** One word of a claim, as one source has it. */
-export interface Concept {
+/** One word of a claim. */
+interface Concept {
+  /** As it was typed. */
   word: string;
   /** Rare words weigh more. Those of a claim add up to 1. */
   weight: number;
-  isName: boolean;
   /** The statements that have it, each with how surely, from 0 to 1: a synonym or a gloss counts less. */
   holders: ReadonlyMap<Statement, number>;
 }
 
-/** What a claim is about, in the terms of one source. */
+/** What a claim is about, in the terms of the sources that it cites. */
 export interface Subject {
-  source: IndexedSource;
+  /** With the address by which it cites each. */
+  sources: ReadonlyMap<Source, string>;
   concepts: readonly Concept[];
   isTranslated: boolean;
   /** The statements that have most of it, best first. */
   nearest: readonly Statement[];
-  /** The statements of the page or section that the citation names. */
+  /** The statements of the page or section that a citation names. */
   cited: ReadonlySet<Statement>;
   /** How surely a text has each concept. */
   surenessIn(text: string): readonly number[];
@@ -33,24 +36,29 @@ const ASSUMED_STATEMENTS = 200;
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-export function subjectOf(words: string, source: IndexedSource, place?: Span): Subject {
-  const { terms } = readWording(words, new Set([source.language]));
-  const distinct = [...new Map(terms.map((term) => [term.word, term])).values()];
-  const forms = distinct.map(({ word, standIns }) =>
+function citedPlace([source, url]: [Source, string]): Statement[] {
+  const { offset: start, end } = openAtFragment({ ...source.snapshot, source_url: url });
+  if (start === 0 && !/#page=1\b/.test(url)) return [];
+  const pageEnd = pageStarts(source.snapshot.markdown).find((page) => page > start);
+  return statementsIn(source, { start, end: end ?? pageEnd ?? Infinity });
+}
+
+export function subjectOf(words: string, sources: Subject["sources"]): Subject {
+  const all = [...sources.keys()];
+  const languages = new Set(all.map(({ language }) => language));
+  const terms = [...new Map(readWording(words, languages).terms.map((term) => [term.word, term])).values()];
+  const forms = terms.map(({ word, standIns }) =>
     [...standIns, [word, 1] as const].map(([form, sureness]) => ({ parts: termsOf(form), sureness })),
   );
-  const found = distinct.map(({ word, typed, share }, at): Concept => {
+  const size = ASSUMED_STATEMENTS + sum(all.map(({ statements }) => statements.length));
+  const found = terms.map(({ typed, share }, at): Concept => {
     const holders = new Map<Statement, number>();
     for (const { parts, sureness } of forms[at] ?? []) {
-      const [first = [], ...rest] = parts.map(source.holding);
+      const [first = [], ...rest] = parts.map((part) => all.flatMap((source) => source.holding(part)));
       const others = rest.map((list) => new Set(list));
       for (const one of first) if (others.every((list) => list.has(one))) holders.set(one, sureness);
     }
-    // Any word that opens a sentence has a capital, so there the source must give it one too.
-    const isCapital = (): boolean => holders.size > 0 && [...holders.keys()].every(({ text }) => text.includes(typed));
-    const isName = /^\p{Lu}/u.test(typed) && (!words.startsWith(typed) || isCapital());
-    const weight = share * Math.log(1 + (source.statements.length + ASSUMED_STATEMENTS) / (holders.size + 1));
-    return { word: isName ? typed : word, weight, isName, holders };
+    return { word: typed, weight: share * Math.log(1 + size / (holders.size + 1)), holders };
   });
   const total = sum(found.map(({ weight }) => weight));
   const concepts = found.map((concept) => ({ ...concept, weight: concept.weight / total }));
@@ -58,15 +66,13 @@ export function subjectOf(words: string, source: IndexedSource, place?: Span): S
   for (const { holders, weight } of concepts) {
     for (const [holder, sureness] of holders) tally.set(holder, (tally.get(holder) ?? 0) + weight * sureness);
   }
+  const ranked = [...tally].sort((a, b) => b[1] - a[1]);
   return {
-    source,
+    sources,
     concepts,
-    isTranslated: distinct.filter(({ isTranslated }) => isTranslated).length > distinct.length / 2,
-    nearest: [...tally]
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, MOST_NEAREST)
-      .map(([statement]) => statement),
-    cited: new Set(place && source.within(place)),
+    isTranslated: !languages.has(languageOf(words)) && terms.some(({ isTranslated }) => isTranslated),
+    nearest: ranked.slice(0, MOST_NEAREST).map(([statement]) => statement),
+    cited: new Set([...sources].flatMap(citedPlace)),
     surenessIn: remembering((text: string) => {
       const held = termSet(text);
       return forms.map(

@@ -1,6 +1,6 @@
 import { attempt } from "../../../../shared/attempt.ts";
 import type { Context } from "../../../../shared/context.ts";
-import { breathe, inTime, remainingMs, within } from "../../../../shared/deadline.ts";
+import { breathe, inTime } from "../../../../shared/deadline.ts";
 import { Failure } from "../../../../shared/failure.ts";
 import { remembering } from "../../../../shared/remembering.ts";
 import { withoutLogin } from "../../reading/address.ts";
@@ -10,17 +10,14 @@ import { isCheckable, literalsOf } from "./literals.ts";
 import { isOutOfTime, withOffers } from "./offers.ts";
 import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
 import { type CitedSource, isReadFile, readSources } from "./sources.ts";
-import { type IndexedSource, indexSource } from "./statements.ts";
+import { indexSource, type Source } from "./statements.ts";
 
 export const MOST_CLAIMS = 1000;
 const MOST_UNCITED_SHOWN = 10;
 const NOTHING_CITED =
   "No sentence cites a source, so nothing was checked. Cite with a Markdown link, a URL, a footnote, or [1] and a list of sources.";
 
-/** A source that never answers must leave time to check the others. */
-const READING_SHARE = 0.8;
-
-type Indexer = (source: CitedSource) => Promise<IndexedSource> | undefined;
+type Indexer = (source: CitedSource) => Promise<Source> | undefined;
 
 /** What a reader must know of a source to trust a verdict. */
 function caveatsOf({ snapshot, oldCopy }: CitedSource, isLacking: boolean): string[] {
@@ -51,11 +48,10 @@ async function checkCited(
   };
   if (unread.length === urls.length) return unchecked;
   const { value: finding, failure: stop } = await attempt(async () => {
-    await breathe(ctx);
-    const sources = new Map<string, IndexedSource>();
+    const sources = new Map<Source, string>();
     for (const url of urls) {
       const source = await indexed(sourceOf(url));
-      if (source) sources.set(withoutLogin(url), source);
+      if (source) sources.set(source, withoutLogin(url));
     }
     return checkClaim(ctx, claim, sources);
   });
@@ -73,21 +69,12 @@ async function checkCited(
     ...unchecked,
     ...finding,
     verdict: isLacking && failure ? "unreadable" : finding.verdict,
-    passage: finding.passages[0],
     notes: notes.length > 0 ? [...new Set(notes)] : undefined,
   };
 }
 
 /** Checks every cited sentence of a draft. Only the addresses that it cites leave this machine. */
-export function verifyDraft(
-  ctx: Context,
-  draft: string,
-  { force, timeoutMs }: { force: boolean; timeoutMs: number },
-): Promise<Verification> {
-  return within(ctx, timeoutMs, (bounded) => verifyInTime(bounded, draft, force));
-}
-
-async function verifyInTime(ctx: Context, draft: string, force: boolean): Promise<Verification> {
+export async function verifyDraft(ctx: Context, draft: string, force: boolean): Promise<Verification> {
   const isRead = remembering((path: string) => isReadFile(ctx, path));
   const all = inTime(ctx, () => claimsIn(draft, isRead));
   const cited = all.filter(({ targets }) => targets.length > 0);
@@ -101,11 +88,8 @@ async function verifyInTime(ctx: Context, draft: string, force: boolean): Promis
     await breathe(ctx);
     if (isCheckable(literalsOf(claim), { withVersions: false })) uncited.push(claim);
   }
-  const sourceOf = await readSources(
-    ctx,
-    cited.flatMap(({ targets }) => targets),
-    { force, timeoutMs: remainingMs(ctx) * READING_SHARE },
-  );
+  const targets = cited.flatMap((claim) => claim.targets);
+  const sourceOf = await readSources(ctx, targets, force);
   // The id of what could not be stored would lead nowhere.
   const indexed = remembering(
     ({ snapshot, isUnstored }: CitedSource) =>
@@ -115,9 +99,7 @@ async function verifyInTime(ctx: Context, draft: string, force: boolean): Promis
   for (const claim of cited) checked.push(await checkCited(ctx, claim, sourceOf, indexed));
   const having = (verdict: CheckedClaim["verdict"]): CheckedClaim[] =>
     checked.filter((claim) => claim.verdict === verdict);
-  const isBlind =
-    cited.length > 0 &&
-    checked.every(({ failure, passages, missing }) => failure && passages.length + missing.length === 0);
+  const isBlind = cited.length > 0 && checked.every(({ failure, passages }) => failure && passages.length === 0);
   return {
     status:
       cited.length === 0 ? "empty" : isBlind ? "failed" : checked.some(({ failure }) => failure) ? "partial" : "ok",
