@@ -137,11 +137,8 @@ ${"The weather was mild. ".repeat(8)}
 
 See Note 18 for taxes.`,
     found: ["The lease runs for 30 years, and its rent is not fixed for the first 10 years"],
-    not_found: [],
-    to_judge: [
-      "The lease runs for 30 years, and its rent is not fixed for the first 18 weeks",
-      "The lease never runs for 30 years, and its rent is not fixed for the first 10 years",
-    ],
+    not_found: ["The lease runs for 30 years, and its rent is not fixed for the first 18 weeks"],
+    to_judge: ["The lease never runs for 30 years, and its rent is not fixed for the first 10 years"],
   },
   "Chinese counters against English": {
     source: `As of May 31, 2031, we had approximately 7,330 employees worldwide.

@@ -1,20 +1,20 @@
-import type { Figure } from "./figures.ts";
+import type { Quantity } from "./figures.ts";
 
 /** How far rounding may move a figure, with and without a word such as "about". */
 const WIDEST_ROUNDING = { plain: 0.1, hedged: 0.25 };
 const NOISE = 1e-9;
 
-export const isShare = ({ unit }: Figure): boolean => unit?.dimension === "percent";
+export const isShare = ({ unit }: Quantity): boolean => unit?.dimension === "percent";
 
 /** The place that a figure was rounded to. Zeros count when it says so, or when there are too many to be exact. */
-function stepOf({ digits, hedge }: Figure): number {
+function stepOf({ digits, hedge }: Quantity): number {
   const [whole = "", decimals] = digits.split(".");
   if (decimals) return 10 ** -decimals.length;
   const zeros = whole.length - whole.replace(/0+$/, "").length;
   return hedge || (zeros >= 2 && whole.length >= 5) ? 10 ** zeros : 1;
 }
 
-export function roundsTo(claimed: Figure, amount: number): boolean {
+export function roundsTo(claimed: Quantity, amount: number): boolean {
   const value = Number(claimed.digits);
   return claimed.scales.some((scale) => {
     const gap = amount / scale - value;
@@ -33,7 +33,7 @@ export function roundsTo(claimed: Figure, amount: number): boolean {
 export const mantissaOf = (digits: string): number => Number(digits.replace(/^[0.,]+|\D/g, "").replace(/^./, "$&."));
 
 /** A quick first test of a source's numbers, by their mantissas. A month may be written beside any. */
-export function mayAgreeWith(claimed: Figure): (mantissa: number) => boolean {
+export function mayAgreeWith(claimed: Quantity): (mantissa: number) => boolean {
   const { kind, digits } = claimed;
   if (kind === "date")
     return (mantissa) => !digits.includes(".") || mantissa === mantissaOf(digits.replace(/.*\./, ""));
@@ -43,7 +43,7 @@ export function mayAgreeWith(claimed: Figure): (mantissa: number) => boolean {
 }
 
 /** Labels agree part by part: version 4.2.1 is of 4.2, and a day of its month, but "3.10" is not "3.1". */
-function isSameLabel(claimed: Figure, actual: Figure): boolean {
+function isSameLabel(claimed: Quantity, actual: Quantity): boolean {
   if ((claimed.kind === "date") !== (actual.kind === "date") || claimed.scales[0] !== actual.scales[0]) return false;
   const [ours = [], theirs = []] = [claimed, actual].map(({ digits }) => digits.replace(/^0+(?=\d)/, "").split("."));
   const mayBeFiner = actual.kind !== "measure" && !claimed.unit && (claimed.kind !== "measure" || theirs.length > 2);
@@ -52,7 +52,7 @@ function isSameLabel(claimed: Figure, actual: Figure): boolean {
 }
 
 /** Whether a source's figure is the claimed one, or rounds to it. */
-export function agrees(claimed: Figure, actual: Figure & { column?: number }): boolean {
+export function agrees(claimed: Quantity, actual: Quantity & { column?: number }): boolean {
   const [a, b] = [claimed.unit, actual.unit];
   if (a && b && a.dimension !== b.dimension) return false;
   // A bare number in prose is no percentage, though one in a table may be.
@@ -65,7 +65,7 @@ export function agrees(claimed: Figure, actual: Figure & { column?: number }): b
 }
 
 /** Whether one could stand where the other does. */
-export function isLike(a: Figure, b: Figure): boolean {
+export function isLike(a: Quantity, b: Quantity): boolean {
   if (a.kind !== b.kind || isShare(a) !== isShare(b) || (b.isIncidental && !a.isIncidental)) return false;
   // A version is no issue's number.
   if (a.kind === "name" && a.digits.includes(".") !== b.digits.includes(".")) return false;

@@ -1,6 +1,6 @@
 import { tableRow } from "../../../../shared/markdown/write.ts";
 import { agrees } from "./agreement.ts";
-import type { Figure } from "./figures.ts";
+import type { Quantity } from "./figures.ts";
 import type { Evidence } from "./output.ts";
 import type { Statement } from "./statements.ts";
 import { type Subject, sum } from "./subject.ts";
@@ -12,7 +12,7 @@ const LEAST_GAIN = 0.03;
 const WIDE_ROW = 500;
 
 /** A row comes under its header. Of a wide one, only the first column is kept and those that the claim speaks of. */
-function textOf(statement: Statement, subject: Subject, claimed: readonly Figure[]): string {
+function textOf(statement: Statement, subject: Subject, claimed: readonly Quantity[]): string {
   const { source, text, cells = [], header } = statement;
   if (!header?.cells) return text;
   if (header.text.length + text.length <= WIDE_ROW) return `${header.text}\n${text}`;
@@ -53,7 +53,11 @@ function choose({ sources, concepts, cited, nearest }: Subject, decisive: readon
 }
 
 /** The few statements that together cover most of a claim. */
-export function evidenceFor(subject: Subject, decisive: readonly Statement[], claimed: readonly Figure[]): Evidence[] {
+export function evidenceFor(
+  subject: Subject,
+  decisive: readonly Statement[],
+  claimed: readonly Quantity[],
+): Evidence[] {
   // A row brings its header, and a heading proves least.
   return choose(subject, decisive)
     .filter((statement, _, chosen) => !chosen.some(({ header }) => header === statement))

@@ -1,8 +1,8 @@
 import { agrees, isLike, isShare, roundsTo } from "./agreement.ts";
-import { type Figure, figuresIn } from "./figures.ts";
-import { isCount, type Mention } from "./mentions.ts";
+import { figuresIn, type Quantity } from "./figures.ts";
+import { type FigureMention, isCount } from "./mentions.ts";
 import type { Sighting, Stated } from "./sightings.ts";
-import type { Source } from "./statements.ts";
+import type { IndexedSource } from "./statements.ts";
 import type { Subject } from "./subject.ts";
 
 /** With more, some pair would give any figure by chance. */
@@ -14,10 +14,10 @@ const RELATIVE_DAY =
   /\b(?:yesterday|tomorrow|last night|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|[昨明][日天晚]|周[一二三四五六日]/i;
 
 /** A year, or about which day of the year a date is. */
-const timeOf = ({ digits }: Figure): number => digits.split(".").reduce((time, part) => 30 * time + Number(part), 0);
+const timeOf = ({ digits }: Quantity): number => digits.split(".").reduce((time, part) => 30 * time + Number(part), 0);
 
 /** A page says "on Friday" and "next year", and its reader writes the dates. */
-function isOwnDate(claimed: Figure, { snapshot }: Source): boolean {
+function isOwnDate(claimed: Quantity, { snapshot }: IndexedSource): boolean {
   const { published, modified, title, source_url, markdown } = snapshot;
   const dateline = claimed.kind === "date" ? markdown.slice(0, DATELINE_REACH) : "";
   const about = [
@@ -28,11 +28,12 @@ function isOwnDate(claimed: Figure, { snapshot }: Source): boolean {
     source_url.replace(/^\w+:\/\/[^/]*/, ""),
   ];
   const [relative, reach] = claimed.kind === "year" ? [RELATIVE_YEAR, 1] : [RELATIVE_DAY, 6];
-  const isNear = (own: Figure): boolean => Math.abs(timeOf(own) - timeOf(claimed)) <= reach && relative.test(markdown);
+  const isNear = (own: Quantity): boolean =>
+    Math.abs(timeOf(own) - timeOf(claimed)) <= reach && relative.test(markdown);
   return figuresIn(about.join("\n")).some((own) => own.kind === claimed.kind && (agrees(claimed, own) || isNear(own)));
 }
 
-function workingsOf(claimed: Mention, a: Figure, b: Figure): [name: string, value: number][] {
+function workingsOf(claimed: FigureMention, a: Quantity, b: Quantity): [name: string, value: number][] {
   // Of a table's cells, as they are and as its caption scales them.
   return a.scales.flatMap((scale, at) => {
     const [x, y] = [Number(a.digits) * scale, Number(b.digits) * (b.scales[at] ?? 1)];
@@ -45,7 +46,7 @@ function workingsOf(claimed: Mention, a: Figure, b: Figure): [name: string, valu
   });
 }
 
-export function workedOut(claimed: Mention, stated: readonly Stated[]): Sighting | undefined {
+export function workedOut(claimed: FigureMention, stated: readonly Stated[]): Sighting | undefined {
   const operands = stated.filter((one) => one.fit > 0 && (isCount(one) || one.kind === "year")).slice(0, MOST_OPERANDS);
   for (const a of operands) {
     for (const b of operands.filter((one) => one !== a)) {
@@ -59,7 +60,7 @@ export function workedOut(claimed: Mention, stated: readonly Stated[]): Sighting
 
 /** Why a writer may be right to give a figure that the source lacks. A `rival` stands plainly in its place. */
 export function excuseFor(
-  claimed: Mention,
+  claimed: FigureMention,
   { sources }: Subject,
   stated: readonly Stated[],
   rival?: Stated,

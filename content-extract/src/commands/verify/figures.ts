@@ -4,7 +4,7 @@ import { ENGLISH_NUMBER, englishNumber, FRACTION, fractionOf, HAN_NUMBER, hanNum
 import { CURRENCY, SCALE, scaleNamed, UNIT, type Unit, unitNamed } from "./units.ts";
 
 /** A number in a text. Claims and sources are read alike. */
-export interface Figure extends Span {
+export interface Quantity extends Span {
   /** All but a measure are labels, which name a thing. A `name` is a version, or the 4 of GPT-4. */
   kind: "measure" | "year" | "date" | "name";
   written: string;
@@ -37,7 +37,7 @@ const FIGURE = new RegExp(
     `(?<more>[多余])?(?:\\)?(?<gap>[\\s-])?(?<scale>${SCALE}))?(?:[多余])?(?:\\)?[\\s-]?(?<unit>${UNIT})(?<!\\$|[€£](?=\\d)))?`,
   "gi",
 );
-const HEDGES: readonly [Figure["hedge"], RegExp][] = [
+const HEDGES: readonly [Quantity["hedge"], RegExp][] = [
   ["over", /(?:\bover|more than|above|at least|upwards of|exceed\w*|passed|topped|>|超过?了?|突破|逾|高于|至少)\s*$/i],
   ["under", /(?:\bunder|less than|fewer than|below|nearly|almost|<|不到|不足|低于|近)\s*$/i],
   ["about", /(?:\babout|around|roughly|approx\w*\.?|some|close to|estimated|[~≈约][为有]?|大概)\s*$/i],
@@ -47,7 +47,7 @@ const RANGE = /^\s*(?:[-–—~至到]|to|and|or)\s*$/;
 const NAME_BEFORE = /(?:(\p{Lu}\p{L}*)[ -]?|[a-z]|[a-z]{2}-|(?:[#§]|version|\.js|版本) ?)$/u;
 const NAME_AFTER = /^(?:\s?号|[A-Z](?![a-z])|-[A-Z])/;
 
-function dateAt({ 0: written, index: start }: RegExpExecArray): Figure {
+function dateAt({ 0: written, index: start }: RegExpExecArray): Quantity {
   const named = MONTHS.findIndex((month) => written.includes(month.slice(0, 3))) + 1;
   const numbers = written.match(/\d+/g)?.map(Number) ?? [];
   const parts = named ? [named, ...numbers] : /^\d+ ?日/.test(written) ? ["", ...numbers] : numbers;
@@ -63,7 +63,7 @@ function yearOf(numeral: string, before: string): string | undefined {
   return span === 1 || Number(numeral) > first % 100 ? `${first + span}` : undefined;
 }
 
-function numberAt({ 0: written, index: start, input, groups = {} }: RegExpExecArray): Figure {
+function numberAt({ 0: written, index: start, input, groups = {} }: RegExpExecArray): Quantity {
   const { share, currency, fraction, mantissa = "1", power, numeral, english, han, more, gap, scale, unit } = groups;
   const end = start + written.length;
   const [before, after] = [input.slice(Math.max(0, start - 24), start), input.slice(end, end + 4)];
@@ -100,7 +100,7 @@ function numberAt({ 0: written, index: start, input, groups = {} }: RegExpExecAr
 }
 
 /** The figures of a text in order, in digits or in English or Chinese words. */
-export function figuresIn(original: string): Figure[] {
+export function figuresIn(original: string): Quantity[] {
   const text = original.replace(/[０-９％．]/g, (wide) => wide.normalize("NFKC"));
   const undated = text.replace(DATE, (date) => "\0".repeat(date.length));
   const numbers = Array.from(undated.matchAll(FIGURE), numberAt).map((figure, at, all) => {

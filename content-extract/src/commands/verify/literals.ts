@@ -1,5 +1,5 @@
 import type { Claim } from "./claims.ts";
-import { isCount, type Mention, mentionsIn, mentionsInRow } from "./mentions.ts";
+import { type FigureMention, isCount, mentionsIn, mentionsInRow } from "./mentions.ts";
 import { quotationsIn } from "./quotations.ts";
 import { englishSeparatorsFor } from "./separators.ts";
 
@@ -7,7 +7,7 @@ import { englishSeparatorsFor } from "./separators.ts";
 export interface Literals {
   quotations: string[];
   /** Those outside quotations. */
-  figures: Mention[];
+  figures: FigureMention[];
   /** What it is about: its words and its columns' names, without its measures. */
   topic: string;
 }

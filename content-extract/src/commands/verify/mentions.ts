@@ -1,8 +1,8 @@
 import { countUpTo } from "../../../../shared/text/outline.ts";
-import { type Figure, figuresIn } from "./figures.ts";
+import { figuresIn, type Quantity } from "./figures.ts";
 
 /** A figure with the words that say what it is of. */
-export interface Mention extends Figure {
+export interface FigureMention extends Quantity {
   /** Its clause; in a table, also the names of its row and column. */
   clause: string;
   /** The word on each side, which tells "from 4" from "to 5", and 412 people from 412 patents. */
@@ -18,10 +18,10 @@ const IN_ORDER = /respectively|分别/;
 const WORD_BEFORE = /(\p{sc=Han}|[a-z]+) ?$/iu;
 const WORD_AFTER = /^ ?(\p{sc=Han}|[a-z]+)/iu;
 
-export const isCount = ({ kind, isIncidental }: Figure): boolean => kind === "measure" && !isIncidental;
+export const isCount = ({ kind, isIncidental }: Quantity): boolean => kind === "measure" && !isIncidental;
 
 /** A figure's clause runs to where that of another figure begins. Words that could be either's go to both. */
-export function mentionsIn(text: string): Mention[] {
+export function mentionsIn(text: string): FigureMention[] {
   const figures = figuresIn(text);
   const ends =
     figures.length < 2 || IN_ORDER.test(text) ? [] : [...text.matchAll(CLAUSE_END)].map(({ index }) => index);
@@ -45,7 +45,11 @@ export function mentionsIn(text: string): Mention[] {
 }
 
 /** `scales` are what a caption's "in millions" makes of the bare figures. */
-export function mentionsInRow(cells: readonly string[], columns: readonly string[], scales: number[] = []): Mention[] {
+export function mentionsInRow(
+  cells: readonly string[],
+  columns: readonly string[],
+  scales: number[] = [],
+): FigureMention[] {
   const byCell = cells.map(mentionsIn);
   const name = cells.filter((_, at) => at === 0 || !byCell[at]?.some(isCount)).join(" ");
   return byCell.flatMap((mentions, column) =>

@@ -7,7 +7,7 @@ import { lastSnapshotOf } from "../../reading/snapshots.ts";
 import { checkClaim } from "./check-claim.ts";
 import type { Claim } from "./claims.ts";
 import type { Verification } from "./output.ts";
-import { indexSource, type Source } from "./statements.ts";
+import { type IndexedSource, indexSource } from "./statements.ts";
 
 type Offer = Pick<Verification["uncited"][number], "passage" | "fetched_at">;
 
@@ -20,7 +20,7 @@ export const isOutOfTime = (failure: Failure): boolean => failure.kind === "time
 
 /** Uncited sentences, each with a document that was read earlier and bears it out, if one is found in a few seconds. */
 export function withOffers(ctx: Context, claims: readonly Claim[], draft: string): Promise<Verification["uncited"]> {
-  const known = new Map<string, Source>();
+  const known = new Map<string, IndexedSource>();
   const offerFor = async (bounded: Context, claim: Claim): Promise<Offer | undefined> => {
     const { searchHistory } = await import("../../collections/history.ts");
     for (const snapshot of await searchHistory(bounded, clip(claim.text, QUERY_WEIGHT))) {

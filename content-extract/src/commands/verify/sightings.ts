@@ -5,7 +5,7 @@ import { findQuote } from "../../reading/quote/find-quote.ts";
 import { agrees, isLike, mayAgreeWith } from "./agreement.ts";
 import { excuseFor, workedOut } from "./excuses.ts";
 import { isTerm, isTitle } from "./literals.ts";
-import { isCount, type Mention } from "./mentions.ts";
+import { type FigureMention, isCount } from "./mentions.ts";
 import { quotationsIn } from "./quotations.ts";
 import { STEP, type Statement, statementsIn } from "./statements.ts";
 import { type Subject, subjectOf, sum } from "./subject.ts";
@@ -22,7 +22,7 @@ export interface Sighting {
 }
 
 /** A figure of the source, and how far it is said of what the claimed one is. */
-export interface Stated extends Mention {
+export interface Stated extends FigureMention {
   statement: Statement;
   /** What each word of the claim adds to the fit. */
   credits: number[];
@@ -79,7 +79,7 @@ export function sightQuotation(written: string, sentence: string, { sources, nea
 }
 
 /** The statements nearest to the claim, and those that have the claimed figure. */
-async function placesFor(ctx: Context, claimed: Mention, { sources, nearest }: Subject): Promise<Statement[]> {
+async function placesFor(ctx: Context, claimed: FigureMention, { sources, nearest }: Subject): Promise<Statement[]> {
   await breathe(ctx);
   const [places, mayAgree] = [new Set(nearest), mayAgreeWith(claimed)];
   const possible = [...sources.keys()].flatMap(({ statements }) =>
@@ -94,7 +94,11 @@ async function placesFor(ctx: Context, claimed: Mention, { sources, nearest }: S
 }
 
 /** The figures of these places, the best fit first. */
-function statedAt(places: readonly Statement[], claimed: Mention, { concepts, cited, surenessIn }: Subject): Stated[] {
+function statedAt(
+  places: readonly Statement[],
+  claimed: FigureMention,
+  { concepts, cited, surenessIn }: Subject,
+): Stated[] {
   const [inClause, inFigure] = [surenessIn(claimed.clause), surenessIn(claimed.written)];
   const weights = concepts.map(({ weight }, at) =>
     inFigure[at] === 1 ? 0 : weight * (inClause[at] === 1 ? 1 : CREDIT.aside),
@@ -117,16 +121,15 @@ function statedAt(places: readonly Statement[], claimed: Mention, { concepts, ci
 }
 
 /** Whether the source has the claimed figure only of something else. Across a long text a better fit is often chance. */
-function displaces(rival: Stated, own: Stated, { neighbours: [, counted] }: Mention): boolean {
+function displaces(rival: Stated, own: Stated, { kind, neighbours: [, counted] }: FigureMention): boolean {
   const countsTheSame = !!counted && rival.clause.toLowerCase().includes(counted);
-  if (own.kind === "measure" && rival.fit >= FIT[countsTheSame ? "fair" : "plain"] && own.fit < rival.fit / 3)
-    return true;
+  if (kind === "measure" && rival.fit >= FIT[countsTheSame ? "fair" : "plain"] && own.fit < rival.fit / 3) return true;
   const isBeside = (rival.statement.header ?? rival.statement) === (own.statement.header ?? own.statement);
   const hasAllItsWords = own.credits.every((credit, at) => credit <= (rival.credits[at] ?? 0));
   return isBeside && hasAllItsWords && rival.fit >= Math.max(FIT.plain, own.fit + LEAD.beside);
 }
 
-function isTurned(ours: Mention, theirs: Mention): boolean {
+function isTurned(ours: FigureMention, theirs: FigureMention): boolean {
   const [said = 0, stated = 0] = [ours, theirs].map(({ isNegative, clause }) =>
     isNegative ? -1 : Number(RISE.test(clause)) - Number(FALL.test(clause)),
   );
@@ -136,8 +139,8 @@ function isTurned(ours: Mention, theirs: Mention): boolean {
 /** `given` are all the figures of the claim. A figure of the source that is one of them is accounted for. */
 export async function sightFigure(
   ctx: Context,
-  claimed: Mention,
-  given: readonly Mention[],
+  claimed: FigureMention,
+  given: readonly FigureMention[],
   subject: Subject,
 ): Promise<Sighting> {
   const { kind, written } = claimed;

@@ -15,13 +15,13 @@ import { doubtWarner } from "../../reading/quote/doubts.ts";
 import { locator } from "../../reading/quote/locate.ts";
 import type { Snapshot } from "../../reading/snapshots.ts";
 import { mantissaOf } from "./agreement.ts";
-import { type Mention, mentionsIn, mentionsInRow } from "./mentions.ts";
+import { type FigureMention, mentionsIn, mentionsInRow } from "./mentions.ts";
 import { englishSeparatorsFor } from "./separators.ts";
 import { statedScales } from "./units.ts";
 
 /** A sentence or heading of a source, or a row of its tables. */
 export interface Statement extends Span {
-  source: Source;
+  source: IndexedSource;
   /** Without markup. */
   text: string;
   /** Of its numbers in digits: a quick way to pass over most statements. */
@@ -35,14 +35,14 @@ export interface Statement extends Span {
 }
 
 /** A document, split and indexed once for all the claims that cite it. */
-export interface Source {
+export interface IndexedSource {
   snapshot: Snapshot;
   statements: Statement[];
   language?: Language;
   /** It is prose in Latin letters, and not English. */
   isForeign?: boolean;
   holding(term: string): Statement[];
-  figuresOf(statement: Statement): readonly Mention[];
+  figuresOf(statement: Statement): readonly FigureMention[];
   locate(statement: Statement): Place;
 }
 
@@ -63,10 +63,10 @@ const tidy = (plain: string): string =>
     .replace(/\s+/g, " ")
     .trim();
 
-export const statementsIn = ({ statements }: Source, span: Span): Statement[] =>
+export const statementsIn = ({ statements }: IndexedSource, span: Span): Statement[] =>
   statements.filter(({ start, end }) => end > span.start && start < span.end);
 
-export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Source> {
+export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<IndexedSource> {
   const { markdown, title = "" } = snapshot;
   const blocks = inTime(ctx, () => blocksOf(markdown));
   const [masked, inEnglishWay] = [maskLinks(markdown, blocks), englishSeparatorsFor(markdown)];
@@ -77,7 +77,7 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Sou
   ];
   const statements: Statement[] = [];
   const holding = remembering((_term: string): Statement[] => []);
-  const locate: Source["locate"] = ({ start, end }) => ({
+  const locate: IndexedSource["locate"] = ({ start, end }) => ({
     ...placeAt(start, pathAt(start)),
     warning: warningAt(start, end),
   });
@@ -90,7 +90,7 @@ export async function indexSource(ctx: Context, snapshot: Snapshot): Promise<Sou
       ? mentionsInRow(row, header?.cells ?? [], header && scalesAbove(header))
       : mentionsIn(inEnglishWay(text));
   });
-  const source: Source = { snapshot, statements, holding, figuresOf, locate };
+  const source: IndexedSource = { snapshot, statements, holding, figuresOf, locate };
   // A long source repeats its words, so each is stemmed once.
   const listsOf = remembering((word: string) => [...termSet(word)].map(holding));
   let leadUp: string[] = [];

@@ -4,7 +4,7 @@ import { remembering } from "../../../../shared/remembering.ts";
 import { languageOf } from "../../../../shared/text/language.ts";
 import { termSet, termsOf } from "../../../../shared/text/terms.ts";
 import { openAtFragment } from "../extract/fragment.ts";
-import { type Source, type Statement, statementsIn } from "./statements.ts";
+import { type IndexedSource, type Statement, statementsIn } from "./statements.ts";
 
 /** One word of a claim. */
 interface Concept {
@@ -19,7 +19,7 @@ interface Concept {
 /** What a claim is about, in the terms of the sources that it cites. */
 export interface Subject {
   /** With the address by which it cites each. */
-  sources: ReadonlyMap<Source, string>;
+  sources: ReadonlyMap<IndexedSource, string>;
   concepts: readonly Concept[];
   isTranslated: boolean;
   /** The statements that have most of it, best first. */
@@ -36,7 +36,7 @@ const ASSUMED_STATEMENTS = 200;
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-function citedPlace([source, url]: [Source, string]): Statement[] {
+function citedPlace([source, url]: [IndexedSource, string]): Statement[] {
   const { offset: start, end } = openAtFragment({ ...source.snapshot, source_url: url });
   if (start === 0 && !/#page=1\b/.test(url)) return [];
   const pageEnd = pageStarts(source.snapshot.markdown).find((page) => page > start);

@@ -10,14 +10,14 @@ import { isCheckable, literalsOf } from "./literals.ts";
 import { isOutOfTime, withOffers } from "./offers.ts";
 import { type CheckedClaim, VERDICTS, type Verification } from "./output.ts";
 import { type CitedSource, isReadFile, readSources } from "./sources.ts";
-import { indexSource, type Source } from "./statements.ts";
+import { type IndexedSource, indexSource } from "./statements.ts";
 
 export const MOST_CLAIMS = 1000;
 const MOST_UNCITED_SHOWN = 10;
 const NOTHING_CITED =
   "No sentence cites a source, so nothing was checked. Cite with a Markdown link, a URL, a footnote, or [1] and a list of sources.";
 
-type Indexer = (source: CitedSource) => Promise<Source> | undefined;
+type Indexer = (source: CitedSource) => Promise<IndexedSource> | undefined;
 
 /** What a reader must know of a source to trust a verdict. */
 function caveatsOf({ snapshot, oldCopy }: CitedSource, isLacking: boolean): string[] {
@@ -48,7 +48,7 @@ async function checkCited(
   };
   if (unread.length === urls.length) return unchecked;
   const { value: finding, failure: stop } = await attempt(async () => {
-    const sources = new Map<Source, string>();
+    const sources = new Map<IndexedSource, string>();
     for (const url of urls) {
       const source = await indexed(sourceOf(url));
       if (source) sources.set(source, withoutLogin(url));
