@@ -49,7 +49,7 @@ export function createBm25(
     for (const [number, sureness] of term.others) {
       standsFor[number]?.push({
         term,
-        worth: STAND_IN_WEIGHT * term.share * sureness * Math.min(most, rarities[number] ?? 0),
+        worth: STAND_IN_WEIGHT * term.share * term.stress * sureness * Math.min(most, rarities[number] ?? 0),
       });
     }
   }

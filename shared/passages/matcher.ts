@@ -50,6 +50,9 @@ const FRAGMENT_DAMPING = 0.8;
 const LEAST_FRAGMENTS = 0.6;
 /** A longer "word" is encoded data, whose fragments match anything by chance. */
 const LONGEST_WORD = 64;
+/** A text may write such a word as two, as "cash flow" for "cashflow". */
+const COMPOUND = /^[a-z]{5,30}$/;
+const SHORTEST_PART = 2;
 
 interface Features {
   major: string[];
@@ -95,6 +98,18 @@ const withHumps = (text: string): string =>
       )
     : text;
 
+/** For each way that a term could be written as two words, its first part, then the stem of its second, then the term. */
+function splitsOf(terms: readonly Sought[]): Map<string, Map<string, Sought>> {
+  const splits = new Map<string, Map<string, Sought>>();
+  for (const term of terms.filter(({ word, share }) => share === 1 && COMPOUND.test(word))) {
+    for (let cut = SHORTEST_PART; cut <= term.word.length - SHORTEST_PART; cut++) {
+      const first = term.word.slice(0, cut);
+      splits.set(first, (splits.get(first) ?? new Map()).set(stem(term.word.slice(cut)), term));
+    }
+  }
+  return splits;
+}
+
 /** Most sentences hold nothing of a query, and share this. */
 const NOTHING: Tally["counts"] = new Map();
 
@@ -120,11 +135,12 @@ export function createMatcher(given: readonly Wording[]): Matcher {
   const paired = new Set<number>();
   const wordings = given.map(({ runs, terms }) => {
     const names = new Set(terms.filter(isName).map(({ word }) => word));
+    const stresses = new Map(terms.map(({ word, stress }) => [word, stress]));
     let previous: number | undefined;
     for (const { word, spacing } of runs) {
       const { major, minor } = featuresOf(word, spacing);
       if (spacing === "spaced") {
-        const share = shareOf(word);
+        const share = shareOf(word) * (stresses.get(word) ?? 1);
         register(minor, share / minor.length ** FRAGMENT_DAMPING);
         const [own = 0] = names.has(word)
           ? register([nameFeature(word)], share * NAME_WEIGHT)
@@ -159,6 +175,7 @@ export function createMatcher(given: readonly Wording[]): Matcher {
   for (const { others, share } of wordings.flat())
     if (share >= PHRASE_SHARE) for (const number of others.keys()) telling.add(number);
 
+  const splits = splitsOf(spaced);
   const matchesByWord = new Map<string, number[]>();
   const matchesOf = (word: string): number[] => {
     let matches = matchesByWord.get(word);
@@ -185,7 +202,10 @@ export function createMatcher(given: readonly Wording[]): Matcher {
         counts.set(number, (counts.get(number) ?? 0) + 1);
       };
       let [previous, previousAt] = [0, -PAIR_REACH];
+      let endings: Map<string, Sought> | undefined;
       forEachWord(withHumps(text), (word, spacing) => {
+        endings?.get(stem(word))?.whole.forEach(count);
+        endings = splits.get(word);
         if (spacing !== "spaced") {
           length += word.length / RUNS[spacing].long;
           for (let start = 0; start < word.length; start++) {

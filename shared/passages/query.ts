@@ -3,6 +3,7 @@ import { STOP_WORDS } from "../text/stop-words.ts";
 import { queryWords, stem, type Word } from "../text/terms.ts";
 import { fold, gramsOf } from "../text/words.ts";
 import { chineseFor, englishFor } from "./glosses.ts";
+import { stressIn } from "./stress.ts";
 import { PHRASE_MEANINGS, SYNONYMS, shareOf } from "./vocabulary.ts";
 
 /** One word of a query. */
@@ -11,6 +12,8 @@ export interface Term extends Word {
   typed: string;
   /** How much it counts, from 0 to 1. */
   share: number;
+  /** What the query's phrasing multiplies that by in a score. */
+  stress: number;
   /** Other words that may stand for it in a text, each with how surely, from 0 to 1. */
   standIns: Map<string, number>;
   /** The text is in another language, so a stand-in is all that can be hoped for. */
@@ -128,6 +131,7 @@ export function readWording(query: string, languages: ReadonlySet<Language | und
     for (const word of [...compoundsOf(lookedUp), ...segments]) words.push({ word, spacing });
   }
   const phrases = phrasesOf(text);
+  const stressOf = stressIn(text);
   const terms = words.map(({ word, spacing }, index): Term => {
     const isForeign = spacing === "ideographic" ? toEnglish : toChinese && /^[a-z]{2,}$/.test(word);
     const isTranslated = isForeign && index < MOST_TRANSLATED;
@@ -144,6 +148,7 @@ export function readWording(query: string, languages: ReadonlySet<Language | und
       spacing,
       typed: typed.get(word) ?? word,
       share: Math.max(shareOf(word), meanings.length > 0 ? PHRASE_SHARE : 0),
+      stress: spacing === "spaced" ? stressOf(word) : 1,
       isTranslated,
       standIns: new Map(standIns.sort((a, b) => a[1] - b[1])),
     };

@@ -1,4 +1,5 @@
 import { type Heading, namesOf, shortTitle } from "../text/outline.ts";
+import { abbreviationsIn, withAbbreviations } from "./abbreviations.ts";
 import { createBm25, discountOverlaps } from "./bm25.ts";
 import { type Candidate, weightOf } from "./candidates.ts";
 import { createMatcher, type Matcher, sumTallies, type Tally } from "./matcher.ts";
@@ -55,7 +56,8 @@ function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => number): M
 /** Finds the queries' terms in these candidates, in whatever language each document is. */
 export function matcherFor(candidates: readonly Candidate[], queries: readonly string[]): Matcher {
   const languages = new Set(candidates.map(({ language }) => language));
-  return createMatcher(queries.map((query) => readWording(query, languages)));
+  const defined = abbreviationsIn(candidates);
+  return createMatcher(queries.map((query) => withAbbreviations(readWording(query, languages), defined)));
 }
 
 /** A candidate with what it holds of the query. */

@@ -124,6 +124,32 @@ test.each([
   expect(select(`${others}${answer}\n\n${others}`, query)[0]).toContain(answer);
 });
 
+test.each([
+  ["cashflow", "Cash flows doubled over the quarter.", "The cashier stood by the overflow."],
+  ["OpenIE", "We ran Open IE on each sentence.", "The shop is open late, openly."],
+])("%s finds a text that writes it as two words", (query, answer, other) => {
+  expect(select(`${other}\n\n${filler(9)}\n\n${answer}`, query, 45)).toEqual([answer]);
+});
+
+test("an abbreviation that the document defines stands for its long form, and the reverse", () => {
+  const [short, long] = ["The TTL is ninety seconds here.", "A record's time to live can be raised."];
+  const found = (opening, query) => select([opening, short, long].join(`\n\n${filler(9)}\n\n`), query).join("\n");
+  const definition = "Each answer has a time to live (TTL).";
+  expect(found(definition, "time to live")).toContain(short);
+  expect(found(definition, "TTL")).toContain(long);
+  const aside = "Each answer has a lifetime (TTL).";
+  expect(found(aside, "time to live")).not.toContain(short);
+  expect(found(aside, "TTL")).not.toContain(long);
+});
+
+test.each([
+  ["what follows the question counts less", "Is the pump loud? Mention decimal rounding.", "pump"],
+  ["but a name there does not", "Is the pump loud? Mention Decimal Rounding.", "rounding"],
+])("in a long query, %s", (_, query, word) => {
+  const markdown = `Decimal rounding applies.\n\n${filler(9)}\n\nThe pump is never loud in the mornings.`;
+  expect(select(markdown, query)[0]).toContain(word);
+});
+
 test("several wordings are searched together", () => {
   const markdown = `The tapir sleeps by day.\n\n${filler(30)}\n\nThe okapi browses at dusk.`;
   expect(select(markdown, ["tapir", "zebra", "okapi"])).toHaveLength(2);
