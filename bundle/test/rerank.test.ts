@@ -51,6 +51,24 @@ describe("passages", () => {
     expect(await passagesBy(() => 0.5)).not.toContain("Service");
   });
 
+  test("a table that it likes does not pass those that match better", async () => {
+    const rows = { Terms: "Kiln warranty", Lids: "Kiln warranty on lids and their hinges", Stock: "Kiln shelves" };
+    const tables = Object.entries(rows).map(
+      ([name, row]) => `## ${name}\n\n| Item | Months |\n| --- | --- |\n| ${row} | 87 |`,
+    );
+    const site = await fake({
+      "GET /": body([...tables, `## Service\n\n${ANSWER}`].join("\n\n"), "text/markdown"),
+      "*": status(404),
+    });
+    const { env } = await setUp(
+      rerankRoutes((_query, text) => (text.includes("Repairs") ? 5 : text.includes("Stock") ? 4.9 : -9)),
+    );
+    const { passages } = (
+      await cli(extract, [site.url, "--query", "kiln warranty for hinges of lids", "--max-chars", "2000"], env)
+    ).json;
+    expect(passages.slice(0, 3).map(({ heading }) => heading)).toEqual(["Lids", "Service", "Terms"]);
+  });
+
   test("when it fails, our order stands and the output says so", async () => {
     const { site, env } = await setUp({ "*": status(401) });
     const args = [site.url, "--query", QUERY];

@@ -8,8 +8,6 @@ export const RERANK_POOL = { alone: 18_000, oneOfMany: 6000, texts: 20, comments
 const MODEL_SHARE = 0.5;
 /** A text loses this much of its worth, as an exponent, for each standard deviation below the model's best. */
 const FALL = 0.5;
-/** The model judged a block whole, so our preferences among its sentences count for less, by this power. */
-const SENTENCE_SPREAD = 0.7;
 /** A text that both put first scores 1. */
 const FIRST_CHOICE_SCORE = 0.85;
 
@@ -68,10 +66,9 @@ export async function rerankCandidates(
     const model = theirs.get(candidate) ?? 0;
     // The model's first choice is always near the top: it may be the answer in other words.
     const least = candidate === firstChoice ? FIRST_CHOICE_SCORE : 0;
-    // Models learn from prose and think little of any table, so they may raise one but not sink it.
-    const opinion = candidate.kind === "table" ? Math.max(model, own) : model;
-    const shares = candidate.shares.map((share) => share ** SENTENCE_SPREAD);
-    return { ...candidate, shares, score: Math.max(least, (1 - MODEL_SHARE) * own + MODEL_SHARE * opinion) };
+    // Models learn from prose, so a table keeps our score unless it is their first choice.
+    const opinion = candidate.kind === "table" ? own : model;
+    return { ...candidate, score: Math.max(least, (1 - MODEL_SHARE) * own + MODEL_SHARE * opinion) };
   });
 }
 
