@@ -4,11 +4,11 @@ import type { Context } from "../../../../shared/context.ts";
 import { type Copy, filesOfTexts, onDisk } from "../copy.ts";
 import { manifestText, namesIn, type Project, pathsBelow } from "../project.ts";
 import { isProse } from "../prose.ts";
+import { DECLARATION, hasOwnTypes } from "./doors.ts";
 import { lockfileIn, npmPins } from "./locks.ts";
 import { aboutOf, dependantsOf, manifestIn, parseManifest } from "./manifest.ts";
 
 const SKIPPED = /^(?:node_modules|tests?|__\w+__|coverage|benchmarks?|fixtures)$/;
-export const DECLARATION = /\.d\.[cm]?ts$/;
 const CODE = /(?<!\.(?:min|test|spec|test-d))\.(?:[cm]?[jt]s|[jt]sx)$/;
 
 /** Whether a file of a package can hold documentation. */
@@ -31,15 +31,14 @@ const upFrom = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
 
 async function copyIn(folder: string, name: string): Promise<Copy> {
+  const manifest = (await manifestIn(folder)) ?? {};
   const paths = (): string[] => {
     const all = pathsBelow(folder, (one) => SKIPPED.test(one)).filter(isWanted);
     // Each call looks at every file for a change, and code that has declarations is never read.
-    return all.some((path) => DECLARATION.test(path))
-      ? all.filter((path) => DECLARATION.test(path) || !CODE.test(path))
-      : all;
+    return hasOwnTypes(manifest, all) ? all.filter((path) => DECLARATION.test(path) || !CODE.test(path)) : all;
   };
   return {
-    about: aboutOf((await manifestIn(folder)) ?? {}, name),
+    about: aboutOf(manifest, name),
     folder,
     isUnpublished: !folder.split(sep).includes("node_modules"),
     ...onDisk(name, () => paths().map((path) => [folder, path])),

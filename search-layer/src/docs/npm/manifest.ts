@@ -20,6 +20,7 @@ const Manifest = z.object({
   main: text,
   types: text,
   typings: text,
+  typesVersions: z.optional(z.unknown()),
   exports: z.optional(z.unknown()),
   workspaces: loose(z.union([Patterns, z.object({ packages: Patterns })])),
   dependencies: Ranges,

@@ -2,21 +2,14 @@ import { posix } from "node:path";
 import type { Context } from "../../../../shared/context.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import { digest } from "../../../../shared/state/digest.ts";
-import { isRecord } from "../../../../shared/text/saved-json.ts";
 import { type PackageFile, readEach } from "../copy.ts";
 import type { Reference } from "../ecosystems/ecosystem.ts";
 import { type Declarations, declarationsOf } from "./declarations.ts";
-import { DECLARATION } from "./installed.ts";
+import { DECLARATION, doorsOf, ENDING, hasOwnTypes, moduleOf, modulesAt } from "./doors.ts";
 import { type Manifest, parseManifest } from "./manifest.ts";
 
-const ENDING = /(?:\.(?:cjs|esm?|umd))?(?:\.d)?\.[cm]?[jt]sx?$/;
-/** Folders that hold the same code for another module format or compiler. */
-const FORMAT_FOLDER = /(?<=^|\/)(?:_?(?:cjs|esm?|mjs|umd|amd|commonjs)\d*|ts\d\.\d+)\//g;
 /** The mean length of a line, past which a file is minified. */
 const MINIFIED_LINE = 300;
-
-/** What the copies of one module share. */
-const moduleOf = (path: string): string => posix.normalize(path).replace(FORMAT_FOLDER, "").replace(ENDING, "");
 
 /** One file for each module. A much smaller copy only passes on another's exports. */
 function withoutCopies(files: readonly PackageFile[]): Map<string, PackageFile> {
@@ -28,32 +21,13 @@ function withoutCopies(files: readonly PackageFile[]): Map<string, PackageFile> 
   return modules;
 }
 
-const targetsIn = (value: unknown): string[] =>
-  typeof value === "string"
-    ? [value]
-    : typeof value === "object" && value
-      ? Object.values(value).flatMap(targetsIn)
-      : [];
-
-/** Each path that can be imported, with its files: the package's own first, then the shortest. */
-function doorsOf({ exports, types, typings, main }: Manifest): [subpath: string, files: string[]][] {
-  const map = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith(".")) ? exports : { ".": exports };
-  const others = Object.entries(map).filter(([subpath]) => subpath !== "." && !subpath.includes("*"));
-  return [
-    ["", targetsIn([map["."], types, typings, main, "index"])],
-    ...others
-      .map(([subpath, to]): [string, string[]] => [subpath.slice(1), targetsIn(to)])
-      .sort(([a], [b]) => a.length - b.length),
-  ];
-}
-
 /** The modules in the order in which imports reach them, each with the subpath that first does. */
 function reached(manifest: Manifest, modules: ReadonlyMap<string, Declarations>): Map<string, string> {
   const subpaths = new Map<string, string>();
   for (const [subpath, targets] of doorsOf(manifest)) {
     const queue = [...targets];
     for (const target of queue) {
-      const key = [moduleOf(target), moduleOf(`${target}/index`)].find((one) => modules.has(one));
+      const key = modulesAt(target).find((one) => modules.has(one));
       if (key === undefined || subpaths.has(key)) continue;
       subpaths.set(key, subpath);
       for (const from of modules.get(key)?.imports ?? [])
@@ -74,9 +48,14 @@ export async function npmReference(
   const reference: Reference = { entries: new Map(), unread: [], notes: [] };
   const seen = new Set<string>();
   const passedOn = new Set<string>();
-  const hasOwnTypes = files.some(({ path }) => DECLARATION.test(path));
+  const manifestOf = async (all: readonly PackageFile[]): Promise<Manifest> =>
+    parseManifest((await all.find(({ path }) => path === "package.json")?.text()) ?? "{}", name);
+  const isTyped = hasOwnTypes(
+    await manifestOf(files),
+    files.map(({ path }) => path),
+  );
   for (const all of [files, ...typings]) {
-    const code = all.filter(({ path }) => (all === files && !hasOwnTypes ? ENDING : DECLARATION).test(path));
+    const code = all.filter(({ path }) => (all === files && !isTyped ? ENDING : DECLARATION).test(path));
     const chosen = withoutCopies(code);
     const modules = new Map<string, Declarations>();
     const unread = await readEach(ctx, [...chosen.values()], (text, { path }) => {
@@ -84,8 +63,7 @@ export async function npmReference(
       if (!isMinified) modules.set(moduleOf(path), declarationsOf(text, path));
     });
     reference.unread.push(...unread);
-    const manifest = await parseManifest((await all.find(({ path }) => path === "package.json")?.text()) ?? "{}", name);
-    for (const [key, subpath] of reached(manifest, modules)) {
+    for (const [key, subpath] of reached(await manifestOf(all), modules)) {
       const [file, { entries = [], reexports = [] } = {}] = [chosen.get(key), modules.get(key)];
       const fresh = entries.filter(({ name, signature, text }) => {
         const before = seen.size;
@@ -103,7 +81,7 @@ export async function npmReference(
   passedOn.delete(name);
   const others = [...passedOn].map((other) => `npm:${other}`).join(", ");
   if (others) reference.notes.push(`It also exports all of ${inline(others, 300)}, which must be asked apart.`);
-  const isUntyped = !hasOwnTypes && typings.length === 0 && !name.startsWith("@");
+  const isUntyped = !isTyped && typings.length === 0 && !name.startsWith("@");
   if (isUntyped && files.some(({ path }) => /\.[cm]?js$/.test(path)))
     reference.notes.push(`It has no type declarations. npm:@types/${inline(name, 220)} may describe its API.`);
   return reference;
