@@ -137,13 +137,15 @@ export function findOwners(
   [question = "", ...guesses]: readonly string[],
   terms: readonly Sought[],
   labels: readonly string[],
+  mayOwn: (token: Token) => boolean = () => true,
 ): Ownership | undefined {
   const tokens = tokensOf(question);
-  const entries = tokens.length > 0 ? entriesOf(scored) : [];
-  const named = tokens.map((token) => ({ token, entries: namedBy(token, tokens, entries) }));
+  const naming = tokens.filter(mayOwn);
+  const entries = naming.length > 0 ? entriesOf(scored) : [];
+  const named = naming.map((token) => ({ token, entries: namedBy(token, tokens, entries) }));
   const titled = named.flatMap((one) => one.entries.map(({ heading }) => heading));
   // A setting with no heading of its own may have a row or an item.
-  const codes = tokens.flatMap(({ text }) => (titled.length === 0 && SETTING.test(text) ? text : []));
+  const codes = naming.flatMap(({ text }) => (titled.length === 0 && SETTING.test(text) ? text : []));
   const listed = unitsNamed(scored, codes);
   const headings = [...new Set([...titled, ...listed.flatMap(({ from }) => from.topics.at(-1) ?? [])])];
   const members = scored.filter(({ topics }) => topics.some((heading) => headings.includes(heading)));

@@ -73,7 +73,7 @@ export function steeringFor(all: readonly Contents[], question: string): Steerin
       );
       return scored;
     },
-    allowsOwner: tokens.length <= LONGEST_LOOKUP || tokens.some(({ kind }) => kind === "code"),
+    mayOwn: ({ kind }) => tokens.length <= LONGEST_LOOKUP || kind === "code",
     budget: PASSAGES_WEIGHT,
     findLeads: (scored, isShown) => nameLeads(scored, isShown, new Set(all.flatMap(({ names }) => names.split(" ")))),
     leadRoom: LEAD_ROOM,

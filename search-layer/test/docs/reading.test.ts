@@ -52,6 +52,28 @@ describe("npm", () => {
     expect(await placesOf(ask, "Squeezed")).toEqual([]);
   });
 
+  test.each([
+    ["only a side entry has declarations", "browser.d.ts", true],
+    ["the main entry has them", "main.d.ts", false],
+  ])("where %s, the code is read or not", async (_, declarations, isRead) => {
+    const files = { "main.js": "export function demand(least) {}", [declarations]: TYPES };
+    const { json } = await withNpm(files, { main: "main.js" }).ask("widget");
+    expect(json.api).toContain("listen");
+    expect(json.api.includes("demand")).toBe(isRead);
+    expect(JSON.stringify(json).includes("npm:@types/widget may describe")).toBe(isRead);
+  });
+
+  test("a word in camel case does not let the question's plain words name an entry", async () => {
+    const types = [
+      "export type Schema = object;",
+      ...["toJson", "fromJson", "isJson"].map((name) => `export declare function ${name}(): void;`),
+      "/** Gives the TypeScript type that a schema accepts. */\nexport type Accepted<T> = T;",
+    ].join("\n");
+    const { ask } = withNpm({ "index.d.ts": types });
+    const [{ passages }] = (await ask("widget", "--query", "get the TypeScript type of a schema")).json.results;
+    expect(passages[0].path).toEqual(["Accepted"]);
+  });
+
   test("without types, JSDoc and @types are read, and nothing is run", async () => {
     const code = `process.exit(9);
 /**

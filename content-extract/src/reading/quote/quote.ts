@@ -5,6 +5,7 @@ import { findCandidates, type Piece, type Text } from "../../../../shared/passag
 import { type Choice, chooser } from "../../../../shared/passages/choose.ts";
 import type { Match } from "../../../../shared/passages/match.ts";
 import { missingNames } from "../../../../shared/passages/missing.ts";
+import type { Token } from "../../../../shared/passages/names.ts";
 import { narrowed } from "../../../../shared/passages/narrow.ts";
 import { findOwners, SHORT_ANSWER } from "../../../../shared/passages/owner.ts";
 import { codeLinesOf, type Lead, type Passage } from "../../../../shared/passages/passage.ts";
@@ -47,8 +48,8 @@ export interface Quotation {
 export interface Steering {
   /** `documents` are those that the candidates' numbers mean. */
   rescore(scored: Scored[], documents: readonly Quotable[]): Scored[];
-  /** Whether a word of the question may name a section that owns the answer. */
-  allowsOwner: boolean;
+  /** Whether this word of the question may name a section that owns the answer. */
+  mayOwn(token: Token): boolean;
   /** The most that the passages' text weighs. */
   budget: number;
   findLeads: typeof findLeads;
@@ -92,10 +93,9 @@ function rank(documents: readonly Quotable[], queries: readonly string[], { budg
     holds,
   });
   const lacksCode = missing.some(({ kind }) => kind !== "word");
-  const ownership =
-    lacksCode || steering?.allowsOwner === false
-      ? undefined
-      : findOwners(scored, queries, matcher.wordings[0] ?? [], titles);
+  const ownership = lacksCode
+    ? undefined
+    : findOwners(scored, queries, matcher.wordings[0] ?? [], titles, steering?.mayOwn);
   // Beside a name that has its own section, a capital only says whose it is, as "Postgres" does.
   const names = missing.filter(({ isProper }) => !ownership || !isProper).map(({ text }) => text);
   return { matcher, scored, ownership, names };
