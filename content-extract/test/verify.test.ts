@@ -221,7 +221,7 @@ test("problems come first, each with its cause or the source's nearest words", a
   });
   const { stdout } = await cli(verify, ["--text", draft, "--format", "markdown"]);
   expect(stdout).toMatch(
-    /^Cited sentences: 5 \(1 not found, 2 unreadable.*Missing: "96.1%".*> Satisfaction reached 91.6%.*## Found.*> The Leith factory employs 412 people/s,
+    /^Cited sentences: 5 \(1 not found, 2 unreadable.*Missing: "96.1%".*> Satisfaction reached 91.6%.*## Found.*412 people.\n {2}See E/s,
   );
 });
 

@@ -12,6 +12,9 @@ const TITLES: Readonly<Record<CheckedClaim["verdict"], string>> = {
 /** The writer has the draft, and needs only to know the sentence again. */
 const CLAIM_WEIGHT = 240;
 
+const isTitleOf = ({ text, url }: Evidence, passages: readonly Evidence[]): boolean =>
+  passages.some((other) => other.url === url && other.text !== text && [other.title, other.heading].includes(text));
+
 /** Gives a printer of evidence. It numbers each passage, and prints no passage, title or date twice. */
 function evidencePrinter(): (passages: readonly Evidence[]) => string {
   const [labels, introduced] = [new Map<string, string>(), new Set<string | undefined>()];
@@ -19,7 +22,10 @@ function evidencePrinter(): (passages: readonly Evidence[]) => string {
   const sectionOf = ({ url, path, page, seconds }: Evidence): string => JSON.stringify([url, path, page, seconds]);
   return (passages) => {
     const earlier = passages.flatMap((passage) => labels.get(keyOf(passage)) ?? []);
-    const fresh = passages.filter((passage) => !labels.has(keyOf(passage)));
+    const fresh = passages.filter(
+      // A title or heading stands in the line that names the source.
+      (passage) => !labels.has(keyOf(passage)) && !(passages.length > 1 && isTitleOf(passage, passages)),
+    );
     const printed = [...new Set(fresh.map(sectionOf))].flatMap((section) => {
       const own = fresh.filter((passage) => sectionOf(passage) === section).sort((a, b) => a.offset - b.offset);
       return own.flatMap((passage, at) => {
