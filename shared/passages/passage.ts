@@ -23,6 +23,8 @@ export const Passage = z.object({
   ...placeFields,
   /** The text is only these lines of longer code, counted from 1. */
   code_lines: z.optional(z.object({ first: z.number(), last: z.number(), total: z.number() })),
+  /** The text ends inside a table, whose further rows it lacks. */
+  more_rows: z.optional(z.boolean()),
   /** This place in a PDF may be misread: why, and the command that shows its page. */
   warning: z.optional(z.string()),
 });
@@ -115,7 +117,7 @@ export function renderPassages(
     const link = inOrder[0]?.link;
     if (link?.includes("#") && anchorOf(link, address) === link) address = link;
     const warnings = new Set(inOrder.flatMap(({ warning }) => (warning ? `${indent}${warning}` : [])));
-    const text = inOrder.map(textOf).join("\n[…]\n");
+    const text = inOrder.map(textOf).join("\n[…]\n") + (inOrder.at(-1)?.more_rows ? "\n[… more rows]" : "");
     return lines(place && `${indent}${label}: ${place}`, ...warnings, quoted(text, indent));
   });
 }

@@ -146,6 +146,13 @@ describe("some of many like things", () => {
     expect(await asker(markdown).text("--query", "all cracked pots", "--budget", "3000")).toMatch(notice);
   });
 
+  test("one row of a table does not pass for its last", async () => {
+    const table = `| Pot | Fate |\n| --- | --- |\n| Jug | shattered |\n${rows}\n| Urn | stolen |`;
+    const ask = (query) => asker(table).text("--query", query, "--budget", "1000");
+    expect(await ask("shattered")).toMatch(/Jug \| shattered.*\n> \[… more rows\]/s);
+    expect(await ask("stolen")).toMatch(/Urn \| stolen \|(?!.*more rows)/s);
+  });
+
   test("are not an answer that a few sections give", async () => {
     expect(await asker().text("--query", "burner, damper and grate")).not.toContain("Only ");
   });

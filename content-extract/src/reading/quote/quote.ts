@@ -1,5 +1,6 @@
 import type { Context } from "../../../../shared/context.ts";
 import { inTime } from "../../../../shared/deadline.ts";
+import type { Span } from "../../../../shared/markdown/blocks.ts";
 import { fullest } from "../../../../shared/output/fit.ts";
 import { findCandidates, type Piece, type Text } from "../../../../shared/passages/candidates.ts";
 import { type Choice, chooser } from "../../../../shared/passages/choose.ts";
@@ -131,6 +132,9 @@ export async function quote(
 
   const locators = documents.map(locator);
   const warners = documents.map(doubtWarner);
+  const tables = documents.map((): Span[] => []);
+  for (const { document, whole } of scored)
+    if (whole.kind === "table" && tables[document]?.at(-1) !== whole) tables[document]?.push(whole);
   const owners = ownership?.headings.map(({ title }) => shortTitle(title)) ?? [];
   const quotationOf = (choices: readonly Choice[], notes: string[] = [], spots: readonly Spot[] = []): Quotation => ({
     passages: locators.map((locate, index) =>
@@ -142,6 +146,7 @@ export async function quote(
           code_lines: isPartOfCode
             ? codeLinesOf(documents[index]?.markdown ?? "", from.whole, { start, end })
             : undefined,
+          more_rows: tables[index]?.some((table) => table.start < end && end < table.end) || undefined,
           warning: warners[index]?.(start, end),
         })),
     ),
