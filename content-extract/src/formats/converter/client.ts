@@ -17,6 +17,20 @@ const MOST_IDLE_MB = 300;
 const HEAP_LIMIT = "--max-old-space-size=1000";
 /** On two cores, V8's four compiling threads would take the core from the one that converts. */
 const POOL_SIZE = `--v8-pool-size=${Math.max(1, Math.min(4, availableParallelism() - 1))}`;
+/**
+ * PDFium spends its time in small functions, and a conversion is too short to pay for unrolled loops.
+ * Later versions have other defaults, and refuse a flag that they do not know.
+ */
+const WASM_TUNING = process.versions.node.startsWith("20.")
+  ? [
+      "--experimental-wasm-inlining",
+      "--wasm-inlining-budget=15000",
+      "--wasm-inlining-max-size=1000",
+      "--wasm-lazy-validation",
+      "--no-wasm-loop-unrolling",
+      "--no-wasm-loop-peeling",
+    ]
+  : [];
 
 const inTurn = pLimit(CONVERSIONS_AT_ONCE);
 /** Processes that have their parsers loaded, each with the timer that dismisses it. */
@@ -29,7 +43,7 @@ function takeProcess(): ChildProcess {
     if (child.connected) return child;
   }
   return fork(join(INSTALL_ROOT, "run.mjs"), ["converter"], {
-    execArgv: [HEAP_LIMIT, POOL_SIZE],
+    execArgv: [HEAP_LIMIT, POOL_SIZE, ...WASM_TUNING],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   }).on("error", () => {});

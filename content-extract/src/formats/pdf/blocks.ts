@@ -102,8 +102,9 @@ function proseOf(lines: readonly Line[], { left: margin, right: edge }: Extent, 
 
 /** The headings, paragraphs and code among lines with no table. `column` is all the lines around them. */
 function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyStyle): PdfBlock[] {
+  if (lines.length === 0) return [];
   const leading = leadingOf(column);
-  const columnEdge = most(column, ({ right }) => right);
+  const { left: margin, right: columnEdge } = extentOf(column);
   const groups = runsOf(lines, (last, line) => continuesBlock(last, line, leading, columnEdge, body));
   return groups.flatMap((group, index): PdfBlock | [] => {
     const [first] = group;
@@ -125,7 +126,7 @@ function textBlocks(lines: readonly Line[], column: readonly Line[], body: BodyS
       box,
       isScattered,
       doubt: doubtAbout(group),
-      text: proseOf(group, { left: least(column, ({ left }) => left), right: edge }, body.join),
+      text: proseOf(group, { left: margin, right: edge }, body.join),
       size: first.size,
     };
   });

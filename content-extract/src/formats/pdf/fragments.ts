@@ -55,6 +55,7 @@ export const SAME_LINE = 0.55;
 const WIDEST_GAP = 0.9;
 const WIDEST_STRETCH = 6;
 
+export const LETTER = /\p{L}/u;
 export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]/;
 
 export function emptyPage(): PdfPage {
@@ -66,7 +67,7 @@ export function emptyPage(): PdfPage {
 export function joinFragments(all: readonly Fragment[]): Fragment | undefined {
   const first = all[0];
   if (!first || all.length === 1) return first;
-  const worded = all.filter(({ text }) => /\p{L}/u.test(text));
+  const worded = all.filter(({ text }) => LETTER.test(text));
   const styled = worded.length > 0 ? worded : all;
   const rightToLeft = worded.length > 0 && worded.every(({ text }) => RIGHT_TO_LEFT.test(text));
   const main = all.reduce((longest, next) => (next.text.length > longest.text.length ? next : longest));

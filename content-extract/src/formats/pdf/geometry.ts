@@ -21,7 +21,7 @@ export interface Rule {
 /** As in a PDF: x becomes `a x + c y + e`, and y becomes `b x + d y + f`. */
 export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 
-/** `inner`, and then `outer`. */
+/** `inner`, and then `outer`. Unpacked by index, since V8 runs an array's pattern through an iterator. */
 export function compose(inner: Matrix, outer: Matrix): Matrix {
   const { 0: a, 1: b, 2: c, 3: d, 4: e, 5: f } = inner;
   const { 0: A, 1: B, 2: C, 3: D, 4: E, 5: F } = outer;

@@ -34,9 +34,11 @@ const MEASUREMENT =
 const YEAR = /^(?:\d\d?, )?(?:19|20)\d\d$/;
 const RANGE = /^(\D{0,2}\d[\d.,]* ?%?) [–−-] (.+)$/;
 
+const MARKED = /[<\ufdd0\udbc0-\udbff]/;
+
 /** The words alone, without links and raised marks. */
 export const plain = (text: string): string =>
-  /[^ -;=-~]/.test(text) ? withoutLinks(text).replace(/<sup>[^<]*<\/sup>|<\/?sub>/g, "") : text;
+  MARKED.test(text) ? withoutLinks(text).replace(/<sup>[^<]*<\/sup>|<\/?sub>/g, "") : text;
 
 /** A figure, a range, a measurement, a tick, or what stands for a missing one. A year is more often a column's name. */
 export function isAmount(text: string): boolean {
@@ -45,4 +47,5 @@ export function isAmount(text: string): boolean {
   return MEASUREMENT.test(bare) || (RANGE.exec(bare)?.slice(1).every(isAmount) ?? false);
 }
 
-export const startsSmall = (text: string): boolean => /^\ufdd0?\p{Ll}/u.test(text);
+const SMALL_START = /^\ufdd0?\p{Ll}/u;
+export const startsSmall = (text: string): boolean => SMALL_START.test(text);
