@@ -1,7 +1,7 @@
 import { pageMarker, withMarkersEscaped } from "../../../../shared/markdown/pages.ts";
 import { asProse, fenced, heading } from "../../../../shared/markdown/write.ts";
 import type { DoubtedPlace, OutlineItem } from "../content.ts";
-import { writeGrid } from "../grid.ts";
+import { repeatedFigures, writeGrid } from "../grid.ts";
 import { blocksOn, type PdfBlock } from "./blocks.ts";
 import type { Bookmark } from "./bookmarks.ts";
 import { figureFinder } from "./figures.ts";
@@ -26,6 +26,8 @@ export interface Layout {
   unreadable: number[];
   doubts: DoubtedPlace[];
   pictures: PagePicture[];
+  /** The merged figures that are written more than once. */
+  repeats: string[];
 }
 
 const FIGURE_MARK = "[Figure]";
@@ -95,13 +97,15 @@ function bridge(before: readonly PdfBlock[], after: readonly PdfBlock[], body: B
 }
 
 /** A page's own text must not pass for a heading, a fence or one of our page markers. */
-function markdownOf(block: Exclude<PdfBlock, { kind: "heading" }>, { join }: BodyStyle): string {
+function markdownOf(block: Exclude<PdfBlock, { kind: "heading" }>, { join }: BodyStyle, repeats: string[][]): string {
   if (block.kind === "figure") return FIGURE_MARK;
   if (block.kind === "prose") return asProse(block.text);
   if (block.kind === "code") return withMarkersEscaped(block.text);
   const { rows, unsure } = block.table;
   if (unsure) return withMarkersEscaped(fenced(alignedText(unsure), "text"));
-  return writeGrid(gridOfCells(rows, (cell) => textOfCell(cell, join)));
+  const grid = gridOfCells(rows, (cell) => textOfCell(cell, join));
+  repeats.push(repeatedFigures(grid));
+  return writeGrid(grid);
 }
 
 /** The pages as one Markdown text, each after its marker. */
@@ -127,6 +131,7 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
   const outline: OutlineItem[] = [];
   const doubts: DoubtedPlace[] = [];
   const pictures: PagePicture[] = [];
+  const repeats: string[][] = [];
   const addDoubt = (doubt: DoubtedPlace): void => {
     const last = doubts.at(-1);
     if (last?.page === doubt.page && last.kind === doubt.kind && doubt.from - last.to < 3) last.to = doubt.to;
@@ -140,7 +145,7 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
     for (const block of blocks) {
       if (block.kind !== "heading") {
         const from = markdown.length - pageStart;
-        const marked = withLinks(markdownOf(block, body), own[index]?.page.links ?? []);
+        const marked = withLinks(markdownOf(block, body, repeats), own[index]?.page.links ?? []);
         const text = withDollars(marked);
         const place = { page: index + 1, from, to: from + text.length };
         if (block.doubt) addDoubt({ ...place, kind: block.doubt });
@@ -171,5 +176,6 @@ export function layOut(rawPages: readonly PdfPage[], bookmarks: readonly Bookmar
     unreadable: numbersOf(own.map(({ isUnreadable }) => isUnreadable)),
     doubts,
     pictures,
+    repeats: repeats.flat(),
   };
 }

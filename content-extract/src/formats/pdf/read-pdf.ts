@@ -2,6 +2,7 @@ import { Failure } from "../../../../shared/failure.ts";
 import { PAGE_MARKER } from "../../../../shared/markdown/pages.ts";
 import { inline } from "../../../../shared/output/markdown.ts";
 import type { Content, ConvertOptions } from "../content.ts";
+import { repeatNotes } from "../grid.ts";
 import { formatPages } from "../page-markers.ts";
 import { emptyPage } from "./fragments.ts";
 import { layOut } from "./layout.ts";
@@ -39,11 +40,12 @@ export function readingOf(
     });
   }
   const whole = pages.map((page) => ({ ...(page ?? emptyPage()), ...(options.links === "none" && { links: [] }) }));
-  const { markdown, outline, firstHeading, unreadable, doubts, pictures } = layOut(whole, bookmarks);
+  const { markdown, outline, firstHeading, unreadable, doubts, pictures, repeats } = layOut(whole, bookmarks);
   const broken = pages.flatMap((page, index) => (page ? [] : index + 1));
   const notes = [
     broken.length > 0 && `Damaged pages that could not be read: ${listed(broken)}.`,
     pictures.length > 0 && unreadPicturesNote(pictures),
+    ...repeatNotes(repeats),
   ];
   const content = {
     markdown,
