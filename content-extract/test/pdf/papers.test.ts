@@ -210,6 +210,19 @@ test("a merged header names each column under it", async () => {
   expect(rowsIn(await markdownOf(page))[0]).toEqual(["Shop", "2025 / Sold", "2025 / Broken"]);
 });
 
+test("a figure that is merged over two rows is told of", async () => {
+  const rows = [
+    [112, "Team", "Budget"],
+    [130, "Ash", "500"],
+    [148, "Elm", ""],
+    [166, "Oak", "300"],
+  ];
+  const rules = [...grid([68, 128, 198], [100, 118, 154, 172]), rule(68, 136, 128, 136)];
+  const { content } = await read([...cells([72, 132], rows), ...rules]);
+  expect(rowsIn(content.markdown)[2]).toEqual(["Elm", "500"]);
+  expect(content.notes).toEqual([expect.stringContaining("A merged figure (500)")]);
+});
+
 test("rows of figures that make no table are doubted", async () => {
   const { content } = await read([
     ...paragraph(100),
